@@ -1,0 +1,60 @@
+"""The interface that every agent implements."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyramid_env.game import ACTIONS, View, Views
+
+
+@dataclass(frozen=True)
+class Advice:
+    """An agent's move, with what it thinks of the position."""
+
+    action: int
+    probabilities: np.ndarray  # float[46]: sums to 1 over the legal actions
+    win_estimate: float | None = None  # its own chance of winning from here, if it has a notion of that
+
+
+class Agent:
+    """A player. Subclass it and write `choose`; the rest has defaults.
+
+    The view holds all that a player may remember, so an agent needs no state between moves. `rng` is the game's own
+    random stream: take all randomness from it, and results will not depend on batching or on the number of jobs.
+    """
+
+    fair = True  # an agent that sets this to False is shown every card, and tables label it so
+    searches = False  # whether it searches at play time; tables say so
+
+    @property
+    def name(self) -> str:
+        return type(self).__name__
+
+    def choose(self, view: View, rng: np.random.Generator) -> int:
+        """One of `view.legal_actions`."""
+        raise NotImplementedError
+
+    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+        """int64[n]: an action for each of many unfinished games. Override it for speed."""
+        return np.array([self.choose(view, rng) for view, rng in zip(views, rngs, strict=True)])
+
+    def advise(self, view: View, rng: np.random.Generator) -> Advice:
+        """The move that `choose` makes, with move probabilities and an estimate of winning."""
+        action = self.choose(view, rng)
+        return Advice(action, np.eye(ACTIONS)[action])
+
+
+class BatchAgent(Agent):
+    """An agent that writes `choose_batch` in place of `choose`."""
+
+    def choose(self, view: View, rng: np.random.Generator) -> int:
+        return int(self.choose_batch(Views(view.state.copy()), [rng])[0])
+
+    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+        raise NotImplementedError
+
+
+def game_rng(seed: int, index: int) -> np.random.Generator:
+    """The agent's random stream for the game at `index` in a list of games."""
+    return np.random.default_rng([seed, index])

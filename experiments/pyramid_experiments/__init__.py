@@ -1,0 +1,1 @@
+"""Training, evaluation, sweeps, reports and the `pyramid` command."""

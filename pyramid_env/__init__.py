@@ -1,0 +1,16 @@
+"""Pyramid solitaire: the game, its Gymnasium environments and an exact solver."""
+
+import gymnasium
+
+from pyramid_env.errors import InputError
+from pyramid_env.game import Deal, Game, Rules, View
+
+__all__ = ["Deal", "Game", "InputError", "Rules", "View"]
+
+for _stock in ("face-up", "face-down"):
+    gymnasium.register(
+        Rules(_stock).env_id,
+        entry_point="pyramid_env.envs:PyramidEnv",
+        vector_entry_point="pyramid_env.envs:PyramidVectorEnv",
+        kwargs={"stock": _stock},
+    )

@@ -1,0 +1,12 @@
+"""The one exception for input that a user can correct."""
+
+from collections.abc import Collection
+
+
+class InputError(ValueError):
+    """Bad input. The message is one line that names the cause; the command line prints it and exits 2."""
+
+
+def require_choice(name: str, value: object, choices: Collection[object]) -> None:
+    if isinstance(value, bool) or value not in tuple(choices):
+        raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")

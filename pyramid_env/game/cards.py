@@ -1,0 +1,20 @@
+"""A card is a number from 0 to 51: Ac, Ad, Ah, As, 2c, ... Ks."""
+
+RANKS = "A23456789TJQK"
+SUITS = "cdhs"
+DECK = 52
+KING = 13
+
+
+def rank_of(card: int) -> int:
+    """1 for an Ace up to 13 for a King."""
+    return card // 4 + 1
+
+
+def suit_of(card: int) -> int:
+    """An index into `SUITS`."""
+    return card % 4
+
+
+def card_name(card: int) -> str:
+    return RANKS[rank_of(card) - 1] + SUITS[suit_of(card)]

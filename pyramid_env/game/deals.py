@@ -1,0 +1,55 @@
+"""Deals, by number or card by card."""
+
+from dataclasses import dataclass, field
+from typing import Self
+
+import numpy as np
+
+from pyramid_env.errors import InputError
+from pyramid_env.game.cards import DECK, card_name
+from pyramid_env.game.shuffle import deal_cards
+
+MAX_DEAL = 2**63 - 1
+# Evaluation takes deals 1..N, so three uses never share a deal. Training numbers stay exact in any JSON reader.
+EVALUATION_DEALS = range(1, 10**9 + 1)
+VALIDATION_DEALS = range(10**9 + 1, 2 * 10**9 + 1)
+TRAINING_DEALS = range(2**40, 2**53)
+
+
+@dataclass(frozen=True)
+class Deal:
+    """52 cards: the pyramid (apex first, each row left to right), then the stock (top card first)."""
+
+    cards: tuple[int, ...]
+    number: int | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        if sorted(self.cards) != list(range(DECK)):
+            raise InputError("a deal holds each of the cards 0 to 51 once")
+
+    @classmethod
+    def numbered(cls, number: int) -> Self:
+        if not 0 <= number <= MAX_DEAL:
+            raise InputError(f"a deal number lies between 0 and {MAX_DEAL}, not {number}")
+        cards = np.empty(DECK, np.int8)
+        deal_cards(cards, int(number))
+        return cls(tuple(cards.tolist()), int(number))
+
+    @classmethod
+    def of(cls, deal: "DealLike") -> "Deal":
+        """A deal from a number, from text in any form that the reader takes, or as it is."""
+        if isinstance(deal, Deal):
+            return deal
+        if isinstance(deal, int | np.integer) and not isinstance(deal, bool):
+            return cls.numbered(int(deal))
+        if isinstance(deal, str):
+            from pyramid_env.game.reader import parse_deal  # the reader builds Deals
+
+            return parse_deal(deal)
+        raise InputError(f"a deal is a number or text, not {type(deal).__name__}")
+
+    def __str__(self) -> str:
+        return " ".join(map(card_name, self.cards))
+
+
+DealLike = Deal | int | str

@@ -1,0 +1,80 @@
+"""One game, with its history."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from pyramid_env.errors import InputError
+from pyramid_env.game.deals import Deal, DealLike
+from pyramid_env.game.position import Position, View, Views
+from pyramid_env.game.rules import Rules
+from pyramid_env.game.step import blank_states, start_all, step_all
+
+
+def opening_states(deals: Sequence[Deal], rules: Rules) -> np.ndarray:
+    """STATE[n]: each deal before its first move."""
+    states = blank_states(len(deals), rules)
+    if deals:
+        states["cards"] = [deal.cards for deal in deals]
+    start_all(states)
+    return states
+
+
+class Game(Position):
+    """A game that can be played and taken back. In Jupyter it displays as a picture.
+
+    >>> game = Game(42, Rules("face-down"), moves=["draw"])
+    >>> game.play(game.legal_actions[0])
+    >>> game.undo()
+    """
+
+    def __init__(self, deal: DealLike, rules: Rules | None = None, moves: Iterable[int | str] = ()) -> None:
+        self.deal = Deal.of(deal)
+        super().__init__(opening_states([self.deal], rules or Rules()))
+        self.actions: list[int] = []
+        self._earlier: list[np.ndarray] = []
+        for move in moves:
+            self.play(move)
+
+    @property
+    def moves(self) -> list[str]:
+        """The names of the moves so far."""
+        return [Position(state).move_name(action) for state, action in zip(self._earlier, self.actions, strict=True)]
+
+    @property
+    def removed(self) -> list[int]:
+        """The removed cards, first to last."""
+        played = zip(self._earlier, self.actions, strict=True)
+        return [card for state, action in played for card in Position(state).action_cards(action)]
+
+    def play(self, move: int | str) -> None:
+        """Play an action or a move by name. An illegal one raises `InputError` and changes nothing."""
+        action = self.action_of(move) if isinstance(move, str) else int(move)
+        self._require_legal(action)
+        self._earlier.append(self.state)
+        self.actions.append(action)
+        self.state = self.state.copy()
+        step_all(self.state, np.array([action], np.int64))
+
+    def undo(self) -> None:
+        if not self.actions:
+            raise InputError("there is no move to undo")
+        self.actions.pop()
+        self.state = self._earlier.pop()
+
+    def copy(self, moves: int | None = None) -> "Game":
+        """An independent game, as it stands or as it stood after its first `moves` moves."""
+        return Game(self.deal, self.rules, self.actions[:moves])
+
+    def view(self, fair: bool = True) -> View:
+        """What a player knows. With `fair=False` every card counts as seen."""
+        return Views.of(self.state, fair)[0]
+
+    def __repr__(self) -> str:
+        deal = repr(str(self.deal)) if self.deal.number is None else self.deal.number
+        return f"Game({deal}, {self.rules!r}, moves={self.moves})"
+
+    def _repr_png_(self) -> bytes:
+        from pyramid_env.render import render_png  # pygame loads only when something is drawn
+
+        return render_png(self)

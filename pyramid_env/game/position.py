@@ -1,0 +1,170 @@
+"""Reading a position, and the fair view of one that agents get."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pyramid_env.errors import InputError, require_choice
+from pyramid_env.game.board import NOWHERE, PYRAMID, PYRAMID_SIZE, ROWS
+from pyramid_env.game.cards import DECK, card_name
+from pyramid_env.game.rules import Rules
+from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, first_score
+from pyramid_env.game.step import ACTION_SOURCES, ACTIONS, DRAW, SOURCES, place_in_play
+
+_ACTION_BITS = 1 << np.arange(ACTIONS, dtype=np.int64)
+
+
+class Position:
+    """What a `Game` and a `View` have in common. `state` is STATE[1]; `board` has the diagram of places."""
+
+    def __init__(self, state: np.ndarray) -> None:
+        self.state = state
+
+    @property
+    def rules(self) -> Rules:
+        return Rules("face-up" if self._field("face_up") else "face-down", self._field("redeals"))
+
+    @property
+    def pyramid(self) -> list[int | None]:
+        """The card at each of the 28 pyramid places, None where it is gone."""
+        left = self._field("left")
+        return [card if left >> place & 1 else None for place, card in enumerate(self._cards()[:PYRAMID_SIZE])]
+
+    @property
+    def waste(self) -> list[int]:
+        """Bottom card first."""
+        return self._held(PYRAMID_SIZE, self._field("gap"))
+
+    @property
+    def stock(self) -> list[int | None]:
+        """Top card first, None for a card that has not been shown yet."""
+        return [*self._held(self._field("gap"), self._field("seen")), *[None] * len(self.unseen)]
+
+    @property
+    def unseen(self) -> list[int]:
+        """The cards that have not been shown yet, sorted."""
+        return sorted(self._cards()[self._field("seen") :])
+
+    @property
+    def in_play(self) -> list[int | None]:
+        """The card that each source offers: the seven diagonals, the waste, the stock."""
+        cards = self._cards()
+        places = (place_in_play(self.state, source) for source in range(SOURCES))
+        return [None if place == NOWHERE else cards[place] for place in places]
+
+    @property
+    def free_places(self) -> list[int]:
+        """The pyramid places whose card is uncovered, left to right."""
+        return [place for source in range(ROWS) if (place := place_in_play(self.state, source)) != NOWHERE]
+
+    @property
+    def redeals_left(self) -> int:
+        return self._field("redeals_left")
+
+    @property
+    def current_pass(self) -> int:
+        """Counted from 1."""
+        return self._field("redeals") - self.redeals_left + 1
+
+    @property
+    def move_count(self) -> int:
+        return self._field("moves")
+
+    @property
+    def won(self) -> bool:
+        return self._field("left") & PYRAMID == 0
+
+    @property
+    def over(self) -> bool:
+        return self._field("legal") == 0
+
+    @property
+    def action_mask(self) -> np.ndarray:
+        """bool[46]"""
+        return self._field("legal") & _ACTION_BITS != 0
+
+    @property
+    def legal_actions(self) -> list[int]:
+        return np.flatnonzero(self.action_mask).tolist()
+
+    def score(self, scoring: str = "standard", seconds: float | None = None) -> int:
+        """The score so far. Without `seconds`, timed scoring uses an agent's clock of two seconds a move."""
+        require_choice("scoring", scoring, SCORINGS)
+        seconds = self.move_count * SECONDS_PER_MOVE if seconds is None else seconds
+        return first_score(self.state, scoring == "timed", float(seconds))
+
+    def action_cards(self, action: int) -> tuple[int, ...]:
+        """The cards that a legal action removes: two, one or none."""
+        self._require_legal(action)
+        if action == DRAW:
+            return ()
+        cards = self._cards()
+        sources = dict.fromkeys(ACTION_SOURCES[action].tolist())
+        return tuple(cards[place_in_play(self.state, source)] for source in sources)
+
+    def move_name(self, action: int) -> str:
+        """A legal action as `Kh`, `6d 7c`, `draw` or `redeal`."""
+        return " ".join(map(card_name, self.action_cards(action))) or ("draw" if self.stock else "redeal")
+
+    def action_of(self, move: str) -> int:
+        """The action for a move's name. Letter case and the order of a pair do not matter."""
+        names = {action: self.move_name(action) for action in self.legal_actions}
+        for action, name in names.items():
+            if sorted(name.lower().split()) == sorted(move.lower().split()):
+                return action
+        raise InputError(f"{move!r} is not a legal move here (legal: {', '.join(names.values()) or 'none'})")
+
+    def _require_legal(self, action: int) -> None:
+        if not (0 <= action < ACTIONS and self._field("legal") >> int(action) & 1):
+            raise InputError(f"action {action} is not legal here (legal: {self.legal_actions})")
+
+    def _field(self, name: str) -> int:
+        return self.state[name].item()
+
+    def _cards(self) -> list[int]:
+        return self.state["cards"][0].tolist()
+
+    def _held(self, first: int, end: int) -> list[int]:
+        cards, left = self._cards(), self._field("left")
+        return [cards[place] for place in range(first, end) if left >> place & 1]
+
+
+class View(Position):
+    """One game as a player knows it. It holds no deal number, and its unseen cards lie in sorted order."""
+
+
+class Views:
+    """The views of many games under the same rules. `states` is STATE[n], a copy for the agent to use as it likes."""
+
+    def __init__(self, states: np.ndarray) -> None:
+        self.states = states
+
+    @classmethod
+    def of(cls, states: np.ndarray, fair: bool = True) -> "Views":
+        """Copy true states, wiping the order of the unseen cards; or, if not `fair`, showing every card."""
+        states = states.copy()
+        if fair:
+            places = np.arange(DECK)
+            order = np.where(places < states["seen"][:, None], places, DECK + states["cards"]).argsort(axis=1)
+            states["cards"] = np.take_along_axis(states["cards"], order, axis=1)
+        else:
+            states["seen"] = DECK
+        return cls(states)
+
+    @property
+    def rules(self) -> Rules:
+        return self[0].rules
+
+    @property
+    def action_masks(self) -> np.ndarray:
+        """bool[n, 46]"""
+        return self.states["legal"][:, None] & _ACTION_BITS != 0
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def __getitem__(self, game: int) -> View:
+        return View(self.states[[game]])
+
+    def __iter__(self) -> Iterator[View]:
+        return (self[game] for game in range(len(self)))

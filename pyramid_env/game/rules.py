@@ -1,0 +1,46 @@
+"""The six rule settings."""
+
+from dataclasses import dataclass
+
+from pyramid_env.errors import require_choice
+
+DEFAULT_REDEALS = {"face-up": 2, "face-down": 1}
+REDEALS = (0, 1, 2)
+
+
+@dataclass(frozen=True, init=False)
+class Rules:
+    """`stock` is "face-up" or "face-down". `redeals` is 0, 1 or 2: by default 2 face-up and 1 face-down."""
+
+    stock: str
+    redeals: int
+
+    def __init__(self, stock: str = "face-up", redeals: int | None = None) -> None:
+        require_choice("stock", stock, DEFAULT_REDEALS)
+        redeals = DEFAULT_REDEALS[stock] if redeals is None else redeals
+        require_choice("redeals", redeals, REDEALS)
+        object.__setattr__(self, "stock", stock)
+        object.__setattr__(self, "redeals", int(redeals))
+
+    @property
+    def face_up(self) -> bool:
+        return self.stock == "face-up"
+
+    @property
+    def passes(self) -> int:
+        return self.redeals + 1
+
+    @property
+    def key(self) -> str:
+        """A name for files and tables, such as "face-up-2"."""
+        return f"{self.stock}-{self.redeals}"
+
+    @property
+    def env_id(self) -> str:
+        return "Pyramid-v0" if self.face_up else "PyramidFaceDown-v0"
+
+    def __str__(self) -> str:
+        return f"{self.stock}, {('no redeal', '1 redeal', '2 redeals')[self.redeals]}"
+
+
+ALL_RULES = tuple(Rules(stock, redeals) for stock in DEFAULT_REDEALS for redeals in REDEALS)

@@ -1,0 +1,174 @@
+"""The rules, compiled. The envs, the window, the agents and the solver's replay all call this step.
+
+A card in play comes from one of nine sources: the seven diagonals (each holds at most one free card), the waste and
+the stock. Actions 0..35 pair two sources, 36..44 remove a King from one, and 45 draws or redeals.
+"""
+
+from itertools import combinations
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from pyramid_env.game.bits import lowest
+from pyramid_env.game.board import (
+    DIAGONALS,
+    FULL,
+    NOWHERE,
+    PYRAMID,
+    PYRAMID_SIZE,
+    ROWS,
+    free_cards,
+    stock_cards,
+    stock_top,
+    waste_cards,
+    waste_top,
+)
+from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.rules import Rules
+from pyramid_env.jit import inner, kernel
+
+WASTE, STOCK, SOURCES = ROWS, ROWS + 1, ROWS + 2
+ACTION_SOURCES = np.array([*combinations(range(SOURCES), 2), *((source, source) for source in range(SOURCES))])
+FIRST_KING = len(ACTION_SOURCES) - SOURCES
+DRAW = len(ACTION_SOURCES)
+ACTIONS = DRAW + 1
+
+STATE = np.dtype(
+    [
+        ("left", np.int64),  # a bit for each place that still holds its card
+        ("legal", np.int64),  # a bit for each legal action; none once the game is over
+        ("gap", np.int64),  # the waste lies before this place, the stock from it on
+        ("seen", np.int64),  # the cards before this place have been shown
+        ("moves", np.int64),
+        ("cards", np.int8, DECK),  # the card dealt to each place
+        ("face_up", np.bool_),
+        ("redeals", np.int8),
+        ("redeals_left", np.int8),
+        ("padding", np.int8),  # named, so that equal states have equal bytes
+    ],
+    align=True,
+)
+State: TypeAlias = Any  # one STATE record, as compiled code sees it
+
+
+def blank_states(count: int, rules: Rules) -> np.ndarray:
+    """STATE[count] with the rules set. Fill in the cards, then `start` them."""
+    states = np.zeros(count, STATE)
+    states["face_up"] = rules.face_up
+    states["redeals"] = rules.redeals
+    return states
+
+
+@inner
+def rank_at(state: State, place: int) -> int:
+    return (state.cards[place] >> 2) + 1
+
+
+@inner
+def source_place(state: State, source: int) -> int:
+    """The place of the card that a source has in play, or NOWHERE."""
+    if source == WASTE:
+        return waste_top(state.left, state.gap)
+    if source == STOCK:
+        return stock_top(state.left, state.gap) if state.face_up else NOWHERE
+    free = free_cards(state.left) & DIAGONALS[source]
+    return lowest(free) if free else NOWHERE
+
+
+@inner
+def is_won(state: State) -> bool:
+    return state.left & PYRAMID == 0
+
+
+@inner
+def _legal_actions(state: State) -> int:
+    if is_won(state):
+        return 0
+    ranks = 0  # four bits a source, 0 where it has no card
+    for source in range(SOURCES):
+        place = source_place(state, source)
+        if place != NOWHERE:
+            ranks |= rank_at(state, place) << (4 * source)
+    legal = 0
+    action = 0
+    for first in range(SOURCES):
+        rank = (ranks >> (4 * first)) & 15
+        legal |= int(rank == KING) << (FIRST_KING + first)
+        for second in range(first + 1, SOURCES):
+            other = (ranks >> (4 * second)) & 15
+            legal |= int((rank + other == KING) & (rank * other > 0)) << action
+            action += 1
+    can_redeal = state.redeals_left > 0 and waste_cards(state.left, state.gap) != 0
+    if stock_cards(state.left, state.gap) or can_redeal:
+        legal |= 1 << DRAW
+    return legal
+
+
+@kernel
+def settle(state: State) -> None:
+    """Bring the fields that follow from the others up to date."""
+    shown = stock_top(state.left, state.gap) + 1 if state.face_up else 0
+    state.seen = max(state.seen, state.gap, shown)
+    state.legal = _legal_actions(state)
+
+
+@inner
+def start(state: State) -> None:
+    """Begin a game on the state's cards and rules."""
+    state.left = FULL
+    state.gap = state.seen = PYRAMID_SIZE
+    state.moves = 0
+    state.redeals_left = state.redeals
+    settle(state)
+
+
+@inner
+def removed_by(state: State, action: int) -> int:
+    """The places that a legal action clears."""
+    if action == DRAW:
+        return 0
+    first, second = ACTION_SOURCES[action, 0], ACTION_SOURCES[action, 1]
+    return (1 << source_place(state, first)) | (1 << source_place(state, second))
+
+
+@kernel
+def step(state: State, action: int) -> bool:
+    """Play an action. An illegal one changes nothing and returns False."""
+    if not (0 <= action < ACTIONS and (state.legal >> action) & 1):
+        return False
+    if action != DRAW:
+        removed = removed_by(state, action)
+        top = stock_top(state.left, state.gap)
+        if top != NOWHERE and (removed >> top) & 1:
+            state.gap = top + 1
+        state.left &= ~removed
+    elif stock_cards(state.left, state.gap):
+        state.gap = stock_top(state.left, state.gap) + 1
+    else:
+        state.gap = PYRAMID_SIZE
+        state.redeals_left -= 1
+    state.moves += 1
+    settle(state)
+    return True
+
+
+@kernel
+def start_all(states: np.ndarray) -> None:
+    for state in states:
+        start(state)
+
+
+@kernel
+def step_all(states: np.ndarray, actions: np.ndarray) -> int:
+    """Play one action (int64) in each game. Returns the last game whose action was illegal, or NOWHERE."""
+    illegal = NOWHERE
+    for game in range(len(states)):
+        if not step(states[game], actions[game]):
+            illegal = game
+    return illegal
+
+
+@kernel
+def place_in_play(states: np.ndarray, source: int) -> int:
+    """`source_place` of the first state, for Python."""
+    return source_place(states[0], source)

@@ -1,0 +1,85 @@
+"""Numba compilation, with a cache that cannot go stale and need not be writable.
+
+Numba notices edits only in a function's own file, so a cached solver could keep old rules. Here the cache folder of a
+module is named after the text of that module and of every project module that it imports, directly or not.
+"""
+
+import functools
+import hashlib
+import inspect
+import os
+import re
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_IMPORT = re.compile(rb"^from (pyramid_[\w.]+) import", re.MULTILINE)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    folder = _cache_folder(inspect.getfile(function))
+    if folder is None:
+        return cast(Function, numba.njit(function, nogil=True, error_model="numpy"))
+    config: Any = numba.config
+    previous, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+    try:
+        return cast(Function, numba.njit(function, nogil=True, error_model="numpy", cache=True))
+    finally:
+        config.CACHE_DIR = previous
+
+
+def inner(function: Function) -> Function:
+    """Compile a function that only other compiled code calls, and that allocates nothing.
+
+    Without Python wrappers it compiles faster, and without reference counts it passes arrays for free.
+    """
+    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(function, error_model="numpy", forceinline=True, **options))
+
+
+def announce_compilation() -> None:
+    """From now on, say once on stderr that a pause is the compiler's."""
+    event.register("numba:compile", _Announcer())
+
+
+class _Announcer(event.Listener):
+    said = False
+
+    def on_start(self, event: event.Event) -> None:
+        if not self.said:
+            self.said = True
+            print("Compiling for this machine. It takes some seconds, and is kept for next time.", file=sys.stderr)
+
+    def on_end(self, event: event.Event) -> None:
+        pass
+
+
+@functools.cache
+def _cache_folder(file: str) -> Path | None:
+    digest = hashlib.sha256()
+    for source in sorted(_sources(Path(file), set())):
+        digest.update(source.read_bytes())
+    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("pyramid-env")
+    folder = Path(root, "kernels", digest.hexdigest()[:16])
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder
+
+
+def _sources(file: Path, found: set[Path]) -> set[Path]:
+    if file not in found:
+        found.add(file)
+        for name in _IMPORT.findall(file.read_bytes()):
+            _sources(Path(inspect.getfile(sys.modules[name.decode()])), found)
+    return found
