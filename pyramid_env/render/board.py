@@ -1,0 +1,192 @@
+"""Painting one board: the pyramid, the piles, and the cards on their way between them."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+
+import pygame
+from pygame import Rect, Surface, Vector2
+from pygame.typing import Point
+
+from pyramid_env.game import Game
+from pyramid_env.game.board import PYRAMID_SIZE
+from pyramid_env.render import cards, ink
+from pyramid_env.render.layout import REMOVED, STOCK, WASTE, Layout
+from pyramid_env.render.motion import FLIGHT_SECONDS, SHAKE_SECONDS, Flight, Spot, dealing, shake_offset, spots_of
+from pyramid_env.render.tables import FELT, Theme
+from pyramid_env.render.text import pass_text
+
+CARDS_PER_LAYER = 8  # a pile looks one edge thicker for this many cards
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What is shown on top of the position, by slot."""
+
+    lifted: int | None = None
+    dragged_to: Point | None = None  # the lifted card's top left corner
+    focus: int | None = None
+    glows: Mapping[int, str] = field(default_factory=dict)  # colours
+    labels: Mapping[int, str] = field(default_factory=dict)
+
+
+class Board:
+    """A position as it lies on the table. Times are seconds on any clock."""
+
+    def __init__(self, area: Rect) -> None:
+        self.layout = Layout.of(area)
+        self.spots: dict[int, Spot] = {}
+        self.tops: dict[int, int] = {}  # the top card of each slot that has one
+        self._flights: dict[int, Flight] = {}
+        self._shakes: dict[int, float] = {}
+        self._free: list[int] = []
+        self._counter = ""
+        self._can_redeal = False
+
+    def place(self, area: Rect) -> None:
+        if area != self.layout.area:
+            self.layout = Layout.of(area)
+            self._flights.clear()
+
+    def show(self, game: Game, now: float = 0, seconds: float = 0, hidden: Collection[int] = ()) -> None:
+        """Take this position; the cards that moved fly for `seconds`."""
+        spots = spots_of(game, hidden)
+        if not seconds:
+            self._flights.clear()
+        for card, old in self.spots.items() if seconds else ():
+            if old.slot != spots[card].slot:
+                self._flights[card] = Flight(
+                    self._position(card, now), old.face_up and card not in hidden, now, seconds
+                )
+        self.spots = dict(sorted(spots.items(), key=lambda item: item[1]))
+        self.tops = {spot.slot: card for card, spot in self.spots.items()}
+        self._free, self._counter = game.free_places, pass_text(game)
+        self._can_redeal = not game.stock and bool(game.action_mask[-1])
+
+    def deal(self, game: Game, now: float, seconds: float = FLIGHT_SECONDS, hidden: Collection[int] = ()) -> None:
+        """Take this position, laying its pyramid out from the stock."""
+        self.show(game, hidden=hidden)
+        self._flights = dealing(self.spots, Vector2(self.layout.slots[STOCK].topleft), now, seconds)
+
+    def release(self, slot: int, corner: Point, now: float) -> None:
+        """Let go of a dragged card: it flies from there to wherever it belongs."""
+        card = self.tops[slot]
+        self._flights[card] = Flight(Vector2(corner), self.spots[card].face_up, now, FLIGHT_SECONDS * 0.6)
+
+    def shake(self, slot: int, now: float) -> None:
+        self._shakes[slot] = now
+
+    def shaking(self, now: float) -> set[int]:
+        return {slot for slot, start in self._shakes.items() if now < start + SHAKE_SECONDS}
+
+    def moving(self, now: float) -> bool:
+        return bool(self.shaking(now)) or not all(flight.landed(now) for flight in self._flights.values())
+
+    def slot_at(self, point: Point) -> int | None:
+        """The pile or the topmost pyramid card under a point."""
+        slots = (slot for slot in range(STOCK, -1, -1) if slot in self.tops or slot >= PYRAMID_SIZE)
+        return next((slot for slot in slots if self.layout.slots[slot].collidepoint(point)), None)
+
+    def paint(self, surface: Surface, now: float = 0, theme: Theme = FELT, marks: Marks | None = None) -> None:
+        marks = marks or Marks()
+        held = self.tops.get(marks.lifted) if marks.lifted is not None else None
+        flying = [card for card in self.spots if card in self._flights and not self._flights[card].landed(now)]
+        resting: dict[int, list[int]] = {}
+        for card, spot in self.spots.items():
+            if card not in flying and card != held:
+                resting.setdefault(spot.slot, []).append(card)
+        for slot in (STOCK, WASTE, REMOVED):
+            self._paint_pile(surface, slot, len(resting.get(slot, ())), now, theme)
+        for slot, pile in resting.items():
+            covered = slot < PYRAMID_SIZE and slot not in self._free
+            picture = self._picture(pile[-1], self.spots[pile[-1]].face_up, theme, covered)
+            self._paint_card(surface, picture, self._rect(slot, now))
+        for slot, colour in marks.glows.items():
+            self._paint_ring(surface, self._rect(slot, now), colour)
+        for card in flying:
+            if card != held:
+                self._paint_flight(surface, card, now, theme)
+        if held is not None:
+            self._paint_held(surface, held, now, theme, marks)
+        self._paint_signs(surface, now, marks)
+
+    def _rect(self, slot: int, now: float) -> Rect:
+        shift = shake_offset(now - self._shakes[slot]) if slot in self._shakes else 0
+        return self.layout.slots[slot].move(round(shift * self.layout.card[0]), 0)
+
+    def _position(self, card: int, now: float) -> Vector2:
+        home = Vector2(self._rect(self.spots[card].slot, now).topleft)
+        flight = self._flights.get(card)
+        return flight.origin.lerp(home, flight.progress(now)) if flight else home
+
+    def _picture(self, card: int, face_up: bool, theme: Theme, covered: bool = False) -> Surface:
+        size = self.layout.card
+        return cards.face(card, size, theme, covered) if face_up else cards.back(size, theme)
+
+    def _paint_card(self, surface: Surface, picture: Surface, rect: Rect, raised: bool = False) -> None:
+        blur = max(rect.w // (14 if raised else 36), 1)
+        shadow = ink.halo(rect.size, blur, "#00000078")
+        ink.put(surface, shadow, center=(rect.centerx, rect.centery + (blur if raised else blur // 3)))
+        surface.blit(picture, rect)
+
+    def _paint_pile(self, surface: Surface, slot: int, count: int, now: float, theme: Theme) -> None:
+        """What lies under a pile's top card: the edges of the others, or the mark on the table."""
+        rect, radius = self._rect(slot, now), cards.corner_radius(self.layout.card)
+        for layer in range(min(math.ceil((count - 1) / CARDS_PER_LAYER), 3), 0, -1):
+            shift = layer * max(rect.w // 60, 2)
+            surface.blit(ink.plate(rect.size, radius, "#e4e0d5", "#5d5a54"), rect.move(shift // 2, shift))
+        if count:
+            return
+        edge = "#ffffff" if theme.plain else "#ffffff55"
+        surface.blit(ink.plate(rect.size, radius, "#00000030", edge, max(rect.w // 50, 1)), rect)
+        if slot == STOCK and self._can_redeal:
+            ink.put(surface, ink.icon("retry", rect.w * 3 // 5), center=rect.center)
+        elif slot == REMOVED:
+            ink.put(surface, ink.icon("pyramid", rect.w // 2, edge), center=rect.center)
+
+    def _paint_flight(self, surface: Surface, card: int, now: float, theme: Theme) -> None:
+        flight, face_up = self._flights[card], self.spots[card].face_up
+        progress, rect = flight.progress(now), Rect(self._position(card, now), self.layout.card)
+        picture = self._picture(card, face_up if progress >= 0.5 else flight.face_up, theme)
+        if progress == 0:
+            surface.blit(picture, rect)
+        elif flight.face_up == face_up:
+            self._paint_card(surface, picture, rect)
+        else:
+            turned = (max(round(rect.w * abs(1 - 2 * progress)), 1), rect.h)
+            ink.put(surface, pygame.transform.smoothscale(picture, turned), center=rect.center)
+
+    def _paint_held(self, surface: Surface, card: int, now: float, theme: Theme, marks: Marks) -> None:
+        rect = self._marked_rect(self.spots[card].slot, now, marks)
+        self._paint_card(surface, self._picture(card, self.spots[card].face_up, theme), rect, raised=True)
+        self._paint_ring(surface, rect, ink.GOLD)
+
+    def _marked_rect(self, slot: int, now: float, marks: Marks) -> Rect:
+        rect = self._rect(slot, now)
+        if slot != marks.lifted:
+            return rect
+        return rect.move(0, -rect.w // 9) if marks.dragged_to is None else Rect(marks.dragged_to, rect.size)
+
+    def _paint_ring(self, surface: Surface, rect: Rect, colour: str) -> None:
+        line = max(rect.w // 24, 3)
+        ring = rect.inflate(2 * line - 2, 2 * line - 2)
+        surface.blit(ink.plate(ring.size, cards.corner_radius(ring.size), colour + "22", colour, line), ring)
+
+    def _paint_signs(self, surface: Surface, now: float, marks: Marks) -> None:
+        width, counter = self.layout.card[0], self.layout.counter
+        small = max(width * 0.14, 9)
+        ink.put(surface, ink.lettering(self._counter, small, ink.WHITE, ink.BOLD), center=counter.center)
+        for slot in (STOCK, WASTE, REMOVED):
+            if slot in self.tops and slot != marks.lifted:
+                rect, count = self.layout.slots[slot], str(self.spots[self.tops[slot]].depth + 1)
+                badge = ink.pill(count, max(width * 0.115, 8), fill="#14191de0")
+                ink.put(surface, badge, bottomleft=(rect.x - width // 20, rect.bottom + width // 20))
+        for slot, label in marks.labels.items():
+            rect, glow = self.layout.slots[slot], marks.glows.get(slot)
+            badge = ink.pill(label, max(width * 0.17, 10), ink.DARK if glow else ink.WHITE, glow or "#14191de8")
+            ink.put(surface, badge, center=(rect.centerx, rect.y + rect.h * 0.72))
+        if marks.focus is not None:
+            rect = self._marked_rect(marks.focus, now, marks)
+            ring = rect.inflate(width // 9, width // 9)
+            for colour, line in ((ink.DARK, max(width // 16, 4)), (ink.BLUE, max(width // 26, 2))):
+                surface.blit(ink.plate(ring.size, width * 0.11, None, colour, line), ring)

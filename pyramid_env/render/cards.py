@@ -1,0 +1,54 @@
+"""Card faces and backs, drawn afresh for each size so that they stay crisp."""
+
+from functools import lru_cache
+
+import pygame
+from pygame import Surface
+
+from pyramid_env.game import rank_of, suit_of
+from pyramid_env.render import artwork, ink
+from pyramid_env.render.tables import Theme
+
+RANK_LABELS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+DETAIL_WIDTH = 68  # a narrower card shows one large rank and suit in place of pips and figures
+
+
+def corner_radius(size: tuple[int, int]) -> float:
+    return size[0] * 0.07
+
+
+def _card(body: str, size: tuple[int, int]) -> Surface:
+    surface = ink.plate(size, corner_radius(size), artwork.PAPER, "#77736b").copy()
+    surface.blit(ink.vector(body, artwork.BOX, size))
+    return surface
+
+
+def _rank(rank: int, height: float, width: float, colour: str) -> Surface:
+    label = ink.lettering(RANK_LABELS[rank - 1], height, colour, ink.BOLD)
+    return pygame.transform.smoothscale(label, (max(round(width), 1), label.height)) if label.width > width else label
+
+
+@lru_cache(maxsize=8)
+def back(size: tuple[int, int], theme: Theme) -> Surface:
+    return _card(artwork.back(theme.back), size)
+
+
+@lru_cache(maxsize=256)
+def face(card: int, size: tuple[int, int], theme: Theme, covered: bool = False) -> Surface:
+    """A covered card is a shade darker, so that the free ones stand out."""
+    if covered:
+        surface = face(card, size, theme, False).copy()
+        surface.fill((222, 222, 220), special_flags=pygame.BLEND_RGB_MULT)
+        return surface
+    rank, suit, scale = rank_of(card), suit_of(card), size[0] / artwork.BOX[0]
+    colour = theme.suits[suit]
+    if theme.plain or size[0] < DETAIL_WIDTH:
+        surface = _card(artwork.pip(suit, 77, 29, 32, colour) + artwork.pip(suit, 50, 97, 58, colour), size)
+        ink.put(surface, _rank(rank, 50 * scale, 54 * scale, colour), center=(31 * scale, 29 * scale))
+        return surface
+    middle = artwork.court(rank, suit, colour) if rank > 10 else artwork.pips(rank, suit, colour)
+    surface = _card(middle + artwork.both_ways(artwork.pip(suit, 13, 38, 15, colour)), size)
+    label = _rank(rank, 26 * scale, 23 * scale, colour)
+    corner = ink.put(surface, label, center=(round(13.3 * scale), round(16.5 * scale)))
+    ink.put(surface, pygame.transform.flip(label, True, True), bottomright=(size[0] - corner.x, size[1] - corner.y))
+    return surface

@@ -1,0 +1,45 @@
+"""Opening a real window, and finding out when there can be none."""
+
+import os
+import sys
+
+import pygame
+
+from pyramid_env.render import ink
+
+MIN_SIZE = (640, 480)
+FRAME_SECONDS = 1 / 60
+_INVISIBLE_DRIVERS = ("offscreen", "dummy", "evdev")
+
+
+def has_display() -> bool:
+    """SDL falls back to an invisible driver without a word. That counts as a display only if the user chose it."""
+    chosen = bool(os.environ.get("SDL_VIDEODRIVER"))
+    if sys.platform == "linux" and not (chosen or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        return False
+    os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")  # or SDL would turn SIGTERM into a closed window
+    os.environ.setdefault("SDL_VIDEO_ALLOW_SCREENSAVER", "1")
+    os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    was_running = pygame.display.get_init()
+    try:
+        pygame.display.init()
+    except pygame.error:
+        return False
+    if chosen or pygame.display.get_driver() not in _INVISIBLE_DRIVERS:
+        return True
+    if not was_running:
+        pygame.display.quit()
+    return False
+
+
+def open_window(title: str) -> pygame.Window:
+    """A resizable window that suits the desktop. Call `has_display` first."""
+    desktop = pygame.display.get_desktop_sizes()[0]
+    height = max(min(desktop[1] * 4 // 5, desktop[0] * 3 // 5), 600)
+    window = pygame.Window(title, (height * 4 // 3, height), resizable=True)
+    window.minimum_size = MIN_SIZE
+    emblem = ink.plate((64, 64), 12, "#187a46").copy()
+    ink.put(emblem, ink.icon("pyramid", 52, ink.GOLD), center=(32, 32))
+    window.set_icon(emblem)
+    return window

@@ -1,0 +1,162 @@
+"""Anti-aliased text and shapes as cached surfaces. None of it needs a display, or pygame to be initialised."""
+
+import io
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import pygame
+from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from pygame import Rect, Surface
+
+WHITE, MUTED, GOLD, DARK = "#f7f4ec", "#b9c2c0", "#f5c451", "#14191d"
+GREEN, RED, BLUE = "#62d68b", "#ff7468", "#5cc8ff"
+SHADE = "#0a0e1299"
+REGULAR, BOLD, SERIF = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif-Bold"
+
+
+@lru_cache(maxsize=64)
+def _font(face: str, size: int) -> ImageFont.FreeTypeFont:
+    matplotlib = find_spec("matplotlib")  # it ships the DejaVu fonts, and finding it does not import it
+    if matplotlib is None or matplotlib.origin is None:
+        raise ModuleNotFoundError("drawing needs the fonts that come with matplotlib: pip install matplotlib")
+    path = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{face}.ttf"
+    return ImageFont.truetype(path, max(size, 4), layout_engine=ImageFont.Layout.BASIC)
+
+
+def surface_of(image: Image.Image) -> Surface:
+    """In the pixel order of a window, which pygame blits fastest."""
+    return pygame.image.frombytes(image.convert("RGBA").tobytes("raw", "BGRA"), image.size, "BGRA")
+
+
+def image_of(surface: Surface) -> Image.Image:
+    return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
+
+
+def canvas(size: tuple[int, int]) -> Surface:
+    """An opaque surface to paint a frame on."""
+    return Surface(size, 0, 32)
+
+
+@lru_cache(maxsize=2048)
+def text_width(text: str, size: float, face: str = REGULAR) -> int:
+    return round(_font(face, round(size)).getlength(text))
+
+
+@lru_cache(maxsize=512)
+def lettering(text: str, size: float, colour: str = WHITE, face: str = REGULAR) -> Surface:
+    font = _font(face, round(size))
+    shape = (text_width(text, size, face) + 2, sum(font.getmetrics()))
+    mask = Image.new("L", shape)
+    ImageDraw.Draw(mask).text((1, 0), text.replace("\n", " "), 255, font)
+    image = Image.new("RGB", shape, colour)
+    image.putalpha(mask)
+    return surface_of(image)
+
+
+def put(surface: Surface, picture: Surface, **anchor: Any) -> Rect:
+    """Blit by an anchor such as `center=(x, y)`."""
+    rect = picture.get_rect(**anchor)
+    surface.blit(picture, rect)
+    return rect
+
+
+@lru_cache(maxsize=256)
+def shorten(text: str, size: float, width: float, face: str = REGULAR, keep_end: bool = False) -> str:
+    """The text, cut with an ellipsis if it is wider than `width`."""
+    if text_width(text, size, face) <= width:
+        return text
+    font = _font(face, round(size))
+    for length in range(min(len(text) - 1, int(4 * width / size)), 0, -1):
+        cut = "…" + text[-length:] if keep_end else text[:length].rstrip() + "…"
+        if font.getlength(cut) <= width:
+            return cut
+    return ""
+
+
+@lru_cache(maxsize=128)
+def wrap(text: str, size: float, width: float) -> tuple[str, ...]:
+    lines: list[str] = []
+    for word in text.split():
+        if lines and text_width(f"{lines[-1]} {word}", size) <= width:
+            lines[-1] += f" {word}"
+        else:
+            lines.append(shorten(word, size, width, keep_end=True))
+    return tuple(lines)
+
+
+def vector(body: str, box: tuple[float, float], size: tuple[int, int]) -> Surface:
+    """Rasterise SVG elements, drawn in a `box` of their own units, to `size` pixels."""
+    width, height = max(size[0], 1), max(size[1], 1)
+    scaled = f'<g transform="scale({width / box[0]} {height / box[1]})">{body}</g>'
+    document = f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">{scaled}</svg>'
+    return pygame.image.load(io.BytesIO(document.encode()), "shape.svg").convert(Surface((1, 1), pygame.SRCALPHA, 32))
+
+
+def _paint(kind: str, colour: str | None) -> str:
+    if colour is None:
+        return f'{kind}="none"'
+    return f'{kind}="{colour[:7]}" {kind}-opacity="{pygame.Color(colour).a / 255}"'
+
+
+@lru_cache(maxsize=128)
+def plate(size: tuple[int, int], radius: float, fill: str | None, edge: str | None = None, line: float = 1) -> Surface:
+    """A rounded rectangle. Colours are "#rrggbb" or "#rrggbbaa"."""
+    inset = line / 2 if edge else 0
+    shape = f'x="{inset}" y="{inset}" width="{size[0] - 2 * inset}" height="{size[1] - 2 * inset}" rx="{radius}"'
+    body = f'<rect {shape} {_paint("fill", fill)} {_paint("stroke", edge)} stroke-width="{line}"/>'
+    return vector(body, (max(size[0], 1), max(size[1], 1)), size)
+
+
+@lru_cache(maxsize=32)
+def halo(size: tuple[int, int], blur: int, colour: str) -> Surface:
+    """A soft shadow or glow for a rectangle of `size`, to be centred on it."""
+    margin = 2 * blur
+    mask = Image.new("L", (size[0] + 2 * margin, size[1] + 2 * margin))
+    box = (margin, margin, margin + size[0] - 1, margin + size[1] - 1)
+    ImageDraw.Draw(mask).rounded_rectangle(box, min(size) // 12, pygame.Color(colour).a)
+    image = Image.new("RGB", mask.size, colour[:7])
+    image.putalpha(mask.filter(ImageFilter.GaussianBlur(blur * 0.8)))
+    return surface_of(image)
+
+
+@lru_cache(maxsize=128)
+def pill(text: str, size: float, colour: str = WHITE, fill: str = SHADE, face: str = BOLD) -> Surface:
+    """Text on a capsule."""
+    words = lettering(text, size, colour, face)
+    shape = (words.width + round(size * 1.1), words.height + round(size * 0.4))
+    capsule = plate(shape, shape[1] / 2, fill).copy()
+    put(capsule, words, center=capsule.get_rect().center)
+    return capsule
+
+
+# Strokes on a 24 x 24 grid.
+_ICONS = {
+    "new": "M12 5v14M5 12h14",
+    "retry": "M19.5 13a7.6 7.6 0 1 1-2.6-6.7L20 9M20 4v5h-5",
+    "deal": "M10 4L8 20M16 4l-2 16M5 9h15M4 15h15",
+    "undo": "M9 4L4 9l5 5M4 9h10a5.5 5.5 0 0 1 0 11h-4",
+    "hint": "M9.5 17c0-3-3.5-4-3.5-8a6 6 0 0 1 12 0c0 4-3.5 5-3.5 8zM10 21h4",
+    "ask": "M10.5 4a6.5 6.5 0 1 0 .01 0zM15.5 15.5L21 21",
+    "play": "M7 4.5l13 7.5l-13 7.5z",
+    "pause": "M8 5v14M16 5v14",
+    "step": "M6 5.5l9 6.5l-9 6.5zM19 5v14",
+    "back": "M18 5.5l-9 6.5l9 6.5zM5 5v14",
+    "next": "M4 12h15M13 6l6 6l-6 6",
+    "slower": "M11 6l-6 6l6 6M19 6l-6 6l6 6",
+    "faster": "M13 6l6 6l-6 6M5 6l6 6l-6 6",
+    "flag": "M6 21V4h13l-3 4.5l3 4.5H6",
+    "record": "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3.5c0 4 1.5 5 3.7 5M17 6h3.5c0 4-1.5 5-3.7 5M12 15v5M8 20h8",
+    "options": "M4 6h16M4 12h16M4 18h16M9 3.5v5M16 9.5v5M8 15.5v5",
+    "help": "M8 8.5a4 4 0 1 1 6 3.4c-1.4.8-2 1.6-2 3.1M12 19.3v.4",
+    "close": "M6 6l12 12M18 6L6 18",
+    "lock": "M6 11h12v9H6zM8.5 11V8a3.5 3.5 0 0 1 7 0v3",
+    "pyramid": "M12 4L2 20h20zM7 12h10M12 12v8",
+}
+
+
+@lru_cache(maxsize=128)
+def icon(name: str, size: int, colour: str = WHITE) -> Surface:
+    stroke = f'{_paint("stroke", colour)} stroke-width="2" stroke-linecap="round" stroke-linejoin="round"'
+    return vector(f'<path d="{_ICONS[name]}" fill="none" {stroke}/>', (24, 24), (size, size))

@@ -1,0 +1,69 @@
+"""Where each card belongs, and its flight there. Any change of position animates alike: a move, an undo, a deal."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pygame import Vector2
+
+from pyramid_env.game import Game
+from pyramid_env.game.board import PYRAMID_SIZE
+from pyramid_env.render.layout import REMOVED, STOCK, WASTE
+
+FLIGHT_SECONDS = 0.26
+SHAKE_SECONDS = 0.35
+DEAL_STAGGER = 0.018  # between one dealt card and the next
+
+
+class Spot(NamedTuple):
+    """Spots sort in painting order."""
+
+    slot: int
+    depth: int  # in a pile, from the bottom
+    face_up: bool
+
+
+def spots_of(game: Game, hidden: Collection[int] = ()) -> dict[int, Spot]:
+    """Every card's spot. `hidden` cards lie face down wherever they are."""
+    spots = {card: Spot(place, 0, True) for place, card in enumerate(game.pyramid) if card is not None}
+    for slot, pile in ((WASTE, game.waste), (REMOVED, game.removed)):
+        spots |= {card: Spot(slot, depth, card not in hidden) for depth, card in enumerate(pile)}
+    # The unseen cards are all backs, so their order shows nowhere.
+    unseen = iter(game.unseen)
+    stock = [(next(unseen), False) if card is None else (card, game.rules.face_up) for card in game.stock]
+    for depth, (card, face_up) in enumerate(reversed(stock)):
+        spots[card] = Spot(STOCK, depth, face_up and card not in hidden)
+    return spots
+
+
+@dataclass(frozen=True)
+class Flight:
+    origin: Vector2
+    face_up: bool  # at take-off
+    start: float
+    seconds: float
+
+    def progress(self, now: float) -> float:
+        """From 0 to 1, easing in and out."""
+        time = min(max((now - self.start) / self.seconds, 0.0), 1.0)
+        return time * time * (3 - 2 * time)
+
+    def landed(self, now: float) -> bool:
+        return now >= self.start + self.seconds
+
+
+def dealing(spots: dict[int, Spot], stock: Vector2, now: float, seconds: float) -> dict[int, Flight]:
+    """The flights that lay out the pyramid."""
+    stagger = DEAL_STAGGER * seconds / FLIGHT_SECONDS
+    return {
+        card: Flight(stock, False, now + spot.slot * stagger, seconds)
+        for card, spot in spots.items()
+        if spot.slot < PYRAMID_SIZE
+    }
+
+
+def shake_offset(elapsed: float) -> float:
+    """Sideways, in card widths."""
+    part = elapsed / SHAKE_SECONDS
+    return 0.09 * (1 - part) * math.sin(6 * math.pi * part) if 0 <= part < 1 else 0.0

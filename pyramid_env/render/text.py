@@ -1,0 +1,67 @@
+"""The table as text, and the words that text and pictures share."""
+
+from pyramid_env.game import Game, card_name
+from pyramid_env.game.board import ROWS
+from pyramid_env.game.scoring import SECONDS_PER_MOVE
+
+FACE_DOWN, EMPTY = "##", "--"
+
+
+def render_text(game: Game) -> str:
+    """What a player sees, in ASCII. Free pyramid cards stand in brackets."""
+    pyramid, free, stock, waste = game.pyramid, game.free_places, game.stock, game.waste
+
+    def cell(place: int) -> str:
+        card = pyramid[place]
+        if card is None:
+            return " .  "
+        return f"[{card_name(card)}]" if place in free else f" {card_name(card)} "
+
+    rows = [
+        "  " * (ROWS - 1 - row) + "".join(cell(row * (row + 1) // 2 + column) for column in range(row + 1))
+        for row in range(ROWS)
+    ]
+    top = game.in_play[-1]
+    on_stock = card_name(top) if top is not None else FACE_DOWN if stock else EMPTY
+    on_waste = card_name(waste[-1]) if waste else EMPTY
+    lines = [
+        *(row.rstrip() for row in rows),
+        "",
+        f"Stock {on_stock} ({len(stock)})   Waste {on_waste} ({len(waste)})   Removed {len(game.removed)}",
+        f"{pass_text(game)}   Moves {game.move_count}   Points {game.score()}",
+    ]
+    if game.actions:
+        lines.append(f"Last move: {game.moves[-1]}")
+    if game.over:
+        lines.append(ending_text(game))
+    return "\n".join(lines) + "\n"
+
+
+def pass_text(game: Game) -> str:
+    return f"Pass {game.current_pass} of {game.rules.passes}"
+
+
+def ending_text(game: Game) -> str:
+    return "Pyramid cleared" if game.won else "No more moves"
+
+
+def deal_text(game: Game) -> str:
+    return "Custom deal" if game.deal.number is None else f"Deal {game.deal.number}"
+
+
+def clock_text(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
+
+
+def symbol_text(move: str) -> str:
+    """A move's name as the cards print it: "Th 3s" becomes "10♥ 3♠"."""
+    if move in ("draw", "redeal"):
+        return move.capitalize()
+    return move.translate(str.maketrans({"T": "10", "c": "♣", "d": "♦", "h": "♥", "s": "♠"}))
+
+
+def figures(game: Game, scoring: str, seconds: float | None) -> list[tuple[str, str]]:
+    """The labelled numbers of the status bar."""
+    clock = game.move_count * SECONDS_PER_MOVE if seconds is None else seconds
+    return [("Moves", str(game.move_count)), ("Time", clock_text(clock)), ("Score", f"{game.score(scoring, clock):,}")]
