@@ -18,6 +18,7 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import event
+from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _IMPORT = re.compile(rb"^from (pyramid_[\w.]+) import", re.MULTILINE)
@@ -41,8 +42,7 @@ def inner(function: Function) -> Function:
 
     Without Python wrappers it compiles faster, and without reference counts it passes arrays for free.
     """
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(function, error_model="numpy", forceinline=True, **options))
+    return cast(Function, register_jitable(error_model="numpy", forceinline=True, _nrt=False)(function))
 
 
 def announce_compilation() -> None:

@@ -55,6 +55,16 @@ def free_cards(left: int) -> int:
 
 
 @inner
+def clear_free(left: int, wanted: int) -> int:
+    """What is left after removing the `wanted` pyramid cards, for as long as any of them is free."""
+    while True:
+        ready = free_cards(left) & wanted
+        if not ready:
+            return left
+        left ^= ready
+
+
+@inner
 def waste_cards(left: int, gap: int) -> int:
     return left & TALON & below(gap)
 

@@ -1,0 +1,84 @@
+"""The batched env as a Stable-Baselines3 `VecEnv`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
+
+from pyramid_env.envs import PyramidVectorEnv
+
+
+class PyramidVecEnv(VecEnv):
+    """`num_envs` games for MaskablePPO. It takes the env's arguments, and needs no Monitor.
+
+    Unlike SB3's own VecEnvs, `seed(s)` and `seed(s + 1)` share no deals.
+    """
+
+    games_class = PyramidVectorEnv
+
+    def __init__(self, num_envs: int = 1024, **options: Any) -> None:
+        self.games = self.games_class(num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
+        self._returns, self._lengths = np.zeros(num_envs), np.zeros(num_envs, np.int64)
+        super().__init__(num_envs, self.games.single_observation_space, self.games.single_action_space)
+
+    def seed(self, seed: int | None = None) -> Sequence[int | None]:
+        self._seeds = list(np.random.SeedSequence(seed).generate_state(self.num_envs, np.uint64).tolist())
+        return self._seeds
+
+    def reset(self) -> np.ndarray:
+        deals = [options.get("deal") for options in self._options]
+        observations, _ = self.games.reset(seed=self._seeds, options={"deal": deals})
+        self._reset_seeds()
+        self._reset_options()
+        self._returns[:] = self._lengths[:] = 0
+        return observations
+
+    def step_async(self, actions: np.ndarray) -> None:
+        self._actions = actions
+
+    def step_wait(self) -> VecEnvStepReturn:
+        observations, rewards, terminated, truncated, info = self.games.step(self._actions)
+        self._returns += rewards
+        self._lengths += 1
+        dones = terminated | truncated
+        infos: list[dict[str, Any]] = [{"illegal": illegal} for illegal in info["illegal"].tolist()]
+        for game in np.flatnonzero(dones).tolist():
+            final = info["final_info"]
+            infos[game] = {
+                "illegal": bool(final["illegal"][game]),
+                "is_success": bool(final["is_success"][game]),
+                "score": int(final["score"][game]),
+                "episode": {"r": float(self._returns[game]), "l": int(self._lengths[game])},
+                "terminal_observation": info["final_obs"][game],
+                "TimeLimit.truncated": not terminated[game],
+            }
+        self._returns[dones] = self._lengths[dones] = 0
+        return observations, rewards.astype(np.float32), dones, infos
+
+    def action_masks(self) -> np.ndarray:
+        """bool[n, 46], for the games now in progress."""
+        return self.games.action_masks()
+
+    def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> Any:
+        if method_name == "action_masks":
+            return self.action_masks()[list(self._get_indices(indices))]
+        if method_name == "move_name":
+            return [self.games.move_name(game, *args, **kwargs) for game in self._get_indices(indices)]
+        raise AttributeError(f"the batched env has no method {method_name!r} for single games")
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self.games, attr_name) for _ in self._get_indices(indices)]
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        if indices is not None:
+            raise ValueError("the games of a batch share their attributes, so none can be set for only some")
+        setattr(self.games, attr_name, value)
+
+    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
+        return [False for _ in self._get_indices(indices)]
+
+    def close(self) -> None:
+        self.games.close()

@@ -1,0 +1,50 @@
+"""The arguments that the single and the batched env share."""
+
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+
+from pyramid_env.envs.observation import MODES
+from pyramid_env.errors import InputError, require_choice
+from pyramid_env.game.rules import Rules
+from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE
+
+WIN, SCORE, CARDS = range(3)
+REWARDS = {"win": WIN, "score": SCORE, "cards": CARDS}
+RENDER_MODES = ["human", "rgb_array", "ansi"]
+SETTINGS = np.dtype([("seconds_per_move", np.float64), ("reward", np.int64), ("observe", np.int64), ("timed", np.int64)])
+
+
+@dataclass(frozen=True)
+class Options:
+    """`PyramidEnv` documents each of these."""
+
+    stock: str = "face-up"
+    redeals: int | None = None
+    scoring: str = "timed"
+    reward: str = "win"
+    observe: str = "memory"
+    seconds_per_move: float = SECONDS_PER_MOVE
+    illegal: str = "ignore"
+    winnable_only: bool = False
+
+    def __post_init__(self) -> None:
+        Rules(self.stock, self.redeals)
+        require_choice("scoring", self.scoring, SCORINGS)
+        require_choice("reward", self.reward, REWARDS)
+        require_choice("observe", self.observe, MODES)
+        require_choice("illegal", self.illegal, ("ignore", "raise"))
+        if not isinstance(self.winnable_only, bool | np.bool_):
+            raise InputError(f"winnable_only must be True or False, not {self.winnable_only!r}")
+        if not (isinstance(self.seconds_per_move, Real) and 0 <= self.seconds_per_move <= 86_400):
+            raise InputError(f"seconds_per_move must be a number from 0 to 86400, not {self.seconds_per_move!r}")
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.stock, self.redeals)
+
+    def settings(self) -> np.ndarray:
+        """SETTINGS[1]: what the kernels need besides the state."""
+        values = (self.seconds_per_move, REWARDS[self.reward], MODES[self.observe], self.scoring == "timed")
+        return np.array([values], SETTINGS)

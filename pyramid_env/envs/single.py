@@ -1,0 +1,155 @@
+"""The single-game environment."""
+
+import operator
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from pyramid_env import render
+from pyramid_env.envs.dealing import Dealer, check_reset_options, stream_of
+from pyramid_env.envs.observation import observation_size, observation_space
+from pyramid_env.envs.options import RENDER_MODES, Options
+from pyramid_env.envs.transition import step_one
+from pyramid_env.errors import InputError, require_choice
+from pyramid_env.game.deals import Deal
+from pyramid_env.game.game import Game
+from pyramid_env.game.position import Position
+from pyramid_env.game.step import ACTIONS, blank_states
+
+_NO_ACTION = -1
+
+
+class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
+    """Pyramid solitaire: remove pairs that add up to 13, and Kings, until the pyramid is gone.
+
+    ## Actions
+
+    `Discrete(46)`. A card in play comes from one of nine sources: the pyramid's seven diagonals (0 to 6), the waste (7)
+    and the stock (8). Actions 0 to 35 pair two sources, in the order (0, 1), (0, 2), ... (7, 8); 36 + s removes the King
+    of source s; 45 draws, or redeals if the stock is empty. The legal ones are in `info["action_mask"]` (int8) and in
+    `action_masks()` (bool), and `move_name(action)` names one.
+
+    ## Observation
+
+    A flat int8 array of zeros and ones; `observation_fields` gives named views into it. `observe="table"` (534 values)
+    shows the pyramid, the cards in play and the pile sizes. "memory" (898) adds every talon card seen so far, in order,
+    and the ranks still unseen. "all" (898) reveals the order of the whole stock.
+
+    ## Rewards
+
+    "win": 1 for clearing the pyramid. "cards": that, and 1/28 for each pyramid card. "score": the change in score.
+
+    ## Start and end
+
+    `reset` deals from the training range, or takes `options={"deal": number or text}`. The episode terminates when the
+    pyramid is cleared or no move is left, and `info["is_success"]` then says which. Closing the "human" window
+    truncates it.
+
+    ## Arguments
+
+    - `stock`: "face-up" or "face-down". `redeals`: 0, 1 or 2; by default 2 face-up and 1 face-down.
+    - `scoring`: "timed" or "standard". `seconds_per_move`: the simulated clock of timed scoring, 2 by default.
+    - `reward`, `observe`: as above; by default "win" and "memory".
+    - `illegal`: "ignore" (nothing changes, and `info["illegal"]` is True) or "raise".
+    - `winnable_only`: deal only games that the solver can win.
+    - `render_mode`: None, "human", "rgb_array" or "ansi".
+    """
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 3}  # noqa: RUF012
+
+    def __init__(self, render_mode: str | None = None, **options: Any) -> None:
+        require_choice("render_mode", render_mode, (None, *RENDER_MODES))
+        self.options = Options(**options)
+        self.render_mode = render_mode
+        self.action_space = spaces.Discrete(ACTIONS)
+        self.observation_space = observation_space(self.options.observe)
+        self._size = observation_size(self.options.observe)
+        self._settings = self.options.settings()
+        self._state = blank_states(1, self.options.rules)
+        self._dealer = Dealer(1, self.options)
+        self._actions: list[int] | None = None
+        self._viewer: render.Viewer | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[np.ndarray, dict[str, Any]]:
+        given = check_reset_options(options, "deal").get("deal")
+        deal = None if given is None else Deal.of(given)
+        super().reset(seed=seed)
+        if seed is not None:
+            self._dealer.streams[0] = stream_of(seed)
+        if deal is None:
+            self._dealer.deal(self._state, np.zeros(1, np.int64))
+        else:
+            self._dealer.place(self._state, 0, deal)
+        self._actions = []
+        observation, mask = np.zeros(self._size, np.int8), np.zeros(ACTIONS, np.int8)
+        step_one(self._state, self._settings, _NO_ACTION, observation, mask)
+        if self.render_mode == "human":
+            self._show()
+        return observation, {"action_mask": mask, "score": 0}
+
+    def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        if self._actions is None:
+            raise gymnasium.error.ResetNeeded("call reset before step")
+        try:
+            action = operator.index(action)
+        except TypeError:
+            raise InputError(f"an action is a whole number from 0 to {ACTIONS - 1}, not {action!r}") from None
+        observation, mask = np.zeros(self._size, np.int8), np.zeros(ACTIONS, np.int8)
+        checked = action if 0 <= action < ACTIONS else _NO_ACTION
+        legal, reward, score, over, won = step_one(self._state, self._settings, checked, observation, mask)
+        if legal:
+            self._actions.append(action)
+        elif self.options.illegal == "raise":
+            raise InputError(f"action {action} is not legal here (legal: {np.flatnonzero(mask).tolist()})")
+        info = {"action_mask": mask, "score": score, "illegal": not legal}
+        if over:
+            info["is_success"] = won
+        truncated = self.render_mode == "human" and self._show()
+        return observation, reward, over, truncated, info
+
+    def action_masks(self) -> np.ndarray:
+        """bool[46], for MaskablePPO."""
+        return Position(self._state).action_mask
+
+    def move_name(self, action: int) -> str:
+        """A legal action as `Kh`, `6d 7c`, `draw` or `redeal`."""
+        return Position(self._state).move_name(action)
+
+    @property
+    def game(self) -> Game:
+        """A copy of the game in progress, hidden cards included: for the solver and for display, not for agents."""
+        if self._actions is None:
+            raise gymnasium.error.ResetNeeded("call reset first")
+        number = int(self._dealer.numbers[0])
+        deal = Deal(tuple(self._state["cards"][0].tolist()), None if number < 0 else number)
+        return Game(deal, self.options.rules, self._actions)
+
+    def render(self) -> Any:
+        if self.render_mode == "ansi":
+            return render.render_text(self.game, self.options.scoring, self._seconds())
+        if self.render_mode == "rgb_array":
+            return render.render_rgb(self.game, self.options.scoring, self._seconds())
+        return None
+
+    def close(self) -> None:
+        if self._viewer is not None:
+            self._viewer.close()
+            self._viewer = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**self.__dict__, "_viewer": None}
+
+    def _seconds(self) -> float:
+        return Position(self._state).move_count * self.options.seconds_per_move
+
+    def _show(self) -> bool:
+        """Draw the game in the window. Returns whether the user has just closed it."""
+        if self._viewer is None:
+            self._viewer = render.Viewer(self.options.scoring, fps=self.metadata["render_fps"])
+        was_closed = self._viewer.closed
+        self._viewer.show(self.game, self._seconds())
+        return self._viewer.closed and not was_closed

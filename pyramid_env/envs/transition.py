@@ -1,0 +1,69 @@
+"""One env step, compiled: the move, its reward, the observation and the mask."""
+
+from typing import Any
+
+import numpy as np
+
+from pyramid_env.envs.observation import write_observation
+from pyramid_env.envs.options import CARDS, SCORE
+from pyramid_env.game.bits import count, lowest
+from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE
+from pyramid_env.game.scoring import score_of
+from pyramid_env.game.step import State, is_won, step
+from pyramid_env.jit import inner, kernel
+
+
+@inner
+def _score(state: State, settings: Any) -> int:
+    return score_of(state, settings.timed != 0, state.moves * settings.seconds_per_move)
+
+
+@inner
+def _earned(state: State, settings: Any) -> float:
+    """The sum of the game's rewards so far."""
+    if settings.reward == SCORE:
+        return float(_score(state, settings))
+    progress = 1 - count(state.left & PYRAMID) / PYRAMID_SIZE if settings.reward == CARDS else 0.0
+    return progress + is_won(state)
+
+
+@inner
+def _show(state: State, settings: Any, observation: np.ndarray, mask: np.ndarray) -> int:
+    write_observation(state, settings.observe, observation)
+    legal = state.legal
+    while legal:
+        mask[lowest(legal)] = 1
+        legal &= legal - 1
+    return _score(state, settings)
+
+
+@kernel
+def step_one(
+    states: np.ndarray, settings: np.ndarray, action: int, observation: np.ndarray, mask: np.ndarray
+) -> tuple[bool, float, int, bool, bool]:
+    """Step `states[0]` and fill the zeroed arrays. Returns (legal, reward, score, over, won)."""
+    state = states[0]
+    before = _earned(state, settings[0])
+    legal = step(state, action)
+    score = _show(state, settings[0], observation, mask)
+    return legal, _earned(state, settings[0]) - before, score, state.legal == 0, is_won(state)
+
+
+@kernel
+def step_many(states: np.ndarray, settings: np.ndarray, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Step every game. Returns float64[n] rewards and bool[n] illegal."""
+    rewards, illegal = np.empty(len(states)), np.empty(len(states), np.bool_)
+    for game in range(len(states)):
+        before = _earned(states[game], settings[0])
+        illegal[game] = not step(states[game], actions[game])
+        rewards[game] = _earned(states[game], settings[0]) - before
+    return rewards, illegal
+
+
+@kernel
+def show_many(states: np.ndarray, settings: np.ndarray, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    """Fill the zeroed arrays for every game. Returns int64[n] scores."""
+    scores = np.empty(len(states), np.int64)
+    for game in range(len(states)):
+        scores[game] = _show(states[game], settings[0], observations[game], masks[game])
+    return scores

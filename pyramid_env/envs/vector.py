@@ -1,0 +1,159 @@
+"""The batched environment: many games in one array, stepped by compiled loops."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from pyramid_env import render
+from pyramid_env.envs.dealing import Dealer, check_reset_options, stream_of
+from pyramid_env.envs.observation import observation_size, observation_space
+from pyramid_env.envs.options import Options
+from pyramid_env.envs.single import PyramidEnv
+from pyramid_env.envs.transition import show_many, step_many
+from pyramid_env.errors import InputError, require_choice
+from pyramid_env.game.board import PYRAMID
+from pyramid_env.game.deals import Deal
+from pyramid_env.game.position import Position, Views
+from pyramid_env.game.step import ACTIONS, blank_states
+
+
+class PyramidVectorEnv(VectorEnv):
+    """`num_envs` games that match a `SyncVectorEnv` of `PyramidEnv`s step for step, and take the same arguments.
+
+    `autoreset_mode` is any of Gymnasium's three. `reset` also takes a list of deals, one for each game, and
+    `reset_mask`. Every array returned is new. To render, use `make_vec(..., vectorization_mode="sync")`.
+    """
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        render_mode: str | None = None,
+        **options: Any,
+    ) -> None:
+        if not isinstance(num_envs, int | np.integer) or num_envs < 1:
+            raise InputError(f"num_envs must be a whole number above 0, not {num_envs!r}")
+        if render_mode is not None:
+            raise InputError('the batched env does not render: pass vectorization_mode="sync" to make_vec')
+        self.options = Options(**options)
+        self.num_envs = int(num_envs)
+        self.max_episode_steps = max_episode_steps
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.metadata = {"autoreset_mode": self.autoreset_mode, "render_modes": []}
+        self.single_action_space = spaces.Discrete(ACTIONS)
+        self.single_observation_space = observation_space(self.options.observe)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.states = blank_states(self.num_envs, self.options.rules)  # hidden cards included
+        self._settings = self.options.settings()
+        self._dealer = Dealer(self.num_envs, self.options)
+        self._steps = np.zeros(self.num_envs, np.int64)
+        self._ended: np.ndarray | None = None
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[np.ndarray, dict[str, Any]]:
+        options = check_reset_options(options, "deal", "reset_mask")
+        chosen = np.array(self._each("reset_mask", options.get("reset_mask", True)), bool)
+        deals = [deal if deal is None else Deal.of(deal) for deal in self._each("deal", options.get("deal"))]
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            seed = range(int(seed), int(seed) + self.num_envs)
+        seeds = self._each("seed", seed)
+        if self._ended is None and not chosen.all():
+            raise gymnasium.error.ResetNeeded("reset every game before resetting some")
+        for game in np.flatnonzero(chosen):
+            if seeds[game] is not None:
+                self._dealer.streams[game] = stream_of(seeds[game])
+            if deals[game] is not None:
+                self._dealer.place(self.states, game, deals[game])
+        self._deal(chosen & [deal is None for deal in deals])
+        self._steps[chosen] = 0
+        self._ended = ~chosen if self._ended is None else self._ended & ~chosen
+        return self._show(self.states, chosen)
+
+    def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        if self._ended is None:
+            raise gymnasium.error.ResetNeeded("call reset before step")
+        restarting = self._ended & (self.autoreset_mode == AutoresetMode.NEXT_STEP)
+        rewards, illegal = self._play(self._checked(actions, ~restarting))
+        self._steps += 1
+        self._deal(restarting)
+        rewards[restarting] = 0
+        terminated = self._terminated() & ~restarting
+        truncated = self._steps >= (self.max_episode_steps or np.inf)
+        self._ended = terminated | truncated
+        won = self.states["left"] & PYRAMID == 0
+        outcome = {"illegal": illegal & ~restarting, "_illegal": ~restarting, "is_success": won, "_is_success": terminated.copy()}
+        if self.autoreset_mode == AutoresetMode.SAME_STEP and self._ended.any():
+            outcome = self._restart_now(self._ended, outcome)
+        observations, info = self._show(self.states, np.ones(self.num_envs, bool))
+        return observations, rewards, terminated, truncated, info | outcome
+
+    def action_masks(self) -> np.ndarray:
+        """bool[n, 46]"""
+        return Views(self.states).action_masks
+
+    def move_name(self, game: int, action: int) -> str:
+        return Position(self.states[[game]]).move_name(action)
+
+    def _play(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return step_many(self.states, self._settings, actions)
+
+    def _terminated(self) -> np.ndarray:
+        return self.states["legal"] == 0
+
+    def _deal(self, games: np.ndarray) -> None:
+        self._dealer.deal(self.states, np.flatnonzero(games))
+        self._steps[games] = 0
+
+    def _show(self, states: np.ndarray, shown: np.ndarray) -> tuple[np.ndarray, dict[str, Any]]:
+        observations = np.zeros((len(states), observation_size(self.options.observe)), np.int8)
+        masks = np.zeros((len(states), ACTIONS), np.int8)
+        scores = show_many(states, self._settings, observations, masks)
+        return observations, {"action_mask": masks, "_action_mask": shown.copy(), "score": scores, "_score": shown.copy()}
+
+    def _restart_now(self, ended: np.ndarray, outcome: dict[str, Any]) -> dict[str, Any]:
+        """Deal new games at once, and move what the finished ones had to say into `final_obs` and `final_info`."""
+        last_observations, last = self._show(self.states[ended], ended)
+        final_observations = np.full(self.num_envs, None, object)
+        for game, observation in zip(np.flatnonzero(ended), last_observations, strict=True):
+            final_observations[game] = observation
+        for key in ("action_mask", "score"):
+            values = np.zeros((self.num_envs, *last[key].shape[1:]), last[key].dtype)
+            values[ended] = last[key]
+            last[key] = values
+        self._deal(ended)
+        return {
+            "illegal": outcome["illegal"] & ~ended,
+            "_illegal": ~ended,
+            "final_obs": final_observations,
+            "_final_obs": ended.copy(),
+            "final_info": last | outcome | {"illegal": outcome["illegal"] & ended, "_illegal": ended.copy()},
+            "_final_info": ended.copy(),
+        }
+
+    def _checked(self, actions: Any, playing: np.ndarray) -> np.ndarray:
+        actions = np.asarray(actions)
+        if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
+            raise InputError(f"actions must be {self.num_envs} whole numbers, not {actions.dtype}{list(actions.shape)}")
+        actions = np.ascontiguousarray(actions, np.int64)
+        if self.options.illegal == "raise":
+            legal = (self.action_masks() & (actions[:, None] == np.arange(ACTIONS))).any(axis=1)
+            for game in np.flatnonzero(playing & ~legal):
+                raise InputError(f"action {actions[game]} is not legal in game {game}")
+        return actions
+
+    def _each(self, name: str, value: Any) -> Sequence[Any]:
+        """One value for each game, from one for all or from a sequence."""
+        if isinstance(value, str) or not isinstance(value, Sequence | np.ndarray):
+            return [value] * self.num_envs
+        if len(value) != self.num_envs:
+            raise InputError(f"{name} has {len(value)} entries for {self.num_envs} games")
+        return list(value)

@@ -1,0 +1,176 @@
+"""Exact answers about one position."""
+
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from pyramid_env.errors import InputError, require_choice
+from pyramid_env.game import Game, View
+from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.position import Position
+from pyramid_env.game.step import step_all
+from pyramid_env.solver.deadlock import FAMILIES
+from pyramid_env.solver.nodes import OBJECTIVES, SCORE, SHORTEST, WIN
+from pyramid_env.solver.search import FOUND, MOST_MOVES, PAUSED, Workspace, advance, begin, new_workspace, play_line
+
+_SLICE = 200_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
+_EASY = 4000  # nodes after which a proof of loss is sought in easier games
+_threads = threading.local()
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Past `nodes` or `seconds` the answer is unknown. `megabytes` caps the table; a full one only slows the search."""
+
+    nodes: int | None = None
+    seconds: float | None = None
+    megabytes: float = 256
+
+    def __post_init__(self) -> None:
+        for name in ("nodes", "seconds"):
+            if (value := getattr(self, name)) is not None and not value > 0:
+                raise InputError(f"the limit on {name} must be above 0, not {value}")
+        if not 0 < self.megabytes <= 16384:
+            raise InputError(f"the limit on megabytes must be above 0 and at most 16384, not {self.megabytes}")
+
+
+NO_LIMITS = Limits()
+
+
+@dataclass(frozen=True)
+class Solution:
+    winnable: bool | None  # None if a limit stopped the search; the line is then empty
+    actions: tuple[int, ...]  # the line from the position; empty for an unwinnable one, unless the objective is `score`
+    score: int  # the standard score at the end of the line
+    seconds: float
+    nodes: int
+    start: Position = field(repr=False, compare=False)
+
+    @cached_property
+    def moves(self) -> tuple[str, ...]:
+        """The line in move notation."""
+        position, names = Position(self.start.state.copy()), []
+        for action in self.actions:
+            names.append(position.move_name(action))
+            step_all(position.state, np.array([action], np.int64))
+        return tuple(names)
+
+
+class _Stopped(Exception):
+    """A limit was reached."""
+
+
+class _Effort:
+    """Runs searches from one position against one set of limits."""
+
+    def __init__(self, state: np.ndarray, limits: Limits, cancel: threading.Event | None) -> None:
+        self.state, self.limits, self.cancel = state, limits, cancel
+        self.space = _workspace(limits.megabytes)
+        self.nodes = 0
+        self.started = time.perf_counter()
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self.started
+
+    def search(self, objective: int, goal: int = 0, state: np.ndarray | None = None) -> bool:
+        begin(self.space, self.state if state is None else state, objective, goal)
+        status = PAUSED
+        while status == PAUSED:
+            status = self._advance(_SLICE)
+        return status == FOUND
+
+    def can_win(self) -> bool:
+        begin(self.space, self.state, WIN, 0)
+        status = self._advance(_EASY)
+        if status != PAUSED:
+            return status == FOUND
+        return all(self.search(WIN, state=easier) for easier in _easier_games(self.state)) and self.search(WIN)
+
+    def _advance(self, budget: int) -> int:
+        if self.limits.nodes is not None:
+            budget = min(budget, int(self.limits.nodes) - self.nodes)
+        late = self.limits.seconds is not None and self.seconds > self.limits.seconds
+        if budget <= 0 or late or (self.cancel is not None and self.cancel.is_set()):
+            raise _Stopped
+        counter = self.space.search["nodes"]
+        before = counter.item()
+        status = advance(self.space, budget)
+        self.nodes += counter.item() - before
+        return status
+
+
+def _easier_games(state: np.ndarray) -> Iterator[np.ndarray]:
+    """The position with the cards of two families, and then of one, turned into Kings.
+
+    Any win also wins these games, so one that is lost proves the position lost; and they have far fewer states.
+    """
+    ranks = state["cards"] // 4 + 1
+    families = np.minimum(ranks, KING - ranks) - 1
+    for first, second in (*combinations(range(FAMILIES), 2), *((family, family) for family in range(FAMILIES))):
+        easier = state.copy()
+        easier["cards"][(families == first) | (families == second)] = DECK - 1
+        yield easier
+
+
+def _workspace(megabytes: float) -> Workspace:
+    """This thread's workspace. Making one also loads the kernels, so that no search is charged for that."""
+    if getattr(_threads, "megabytes", None) != megabytes:
+        _threads.space, _threads.megabytes = new_workspace(megabytes), megabytes
+        state = Game(0).state
+        begin(_threads.space, state, WIN, 0)
+        advance(_threads.space, 0)
+    return _threads.space
+
+
+def solve(
+    position: Position, objective: str = "win", limits: Limits = NO_LIMITS, cancel: threading.Event | None = None
+) -> Solution:
+    """Solve a game from where it stands, seeing every card. Safe to call from many threads.
+
+    `win` finds some win, `shortest` one in the fewest moves, and `score` the highest standard score, winnable or not.
+    Setting `cancel` stops the search as a limit does.
+    """
+    require_choice("objective", objective, OBJECTIVES)
+    if isinstance(position, View) and position.unseen:
+        raise InputError("this view hides the order of its unseen cards, so it has no exact answer: pass the Game")
+    start, end = Position(position.state.copy()), Position(position.state.copy())
+    effort = _Effort(start.state, limits, cancel)
+    try:
+        winnable = effort.can_win()
+        if objective == "score" and not start.over:
+            effort.search(SCORE, DECK + 1)
+        elif objective == "shortest" and winnable:
+            effort.search(SHORTEST, MOST_MOVES)
+    except _Stopped:
+        return Solution(None, (), start.score(), effort.seconds, effort.nodes, start)
+    seconds = effort.seconds
+    actions = np.empty(MOST_MOVES, np.int64)
+    played = play_line(effort.space, end.state, actions)
+    return Solution(winnable, tuple(actions[:played].tolist()), end.score(), seconds, effort.nodes, start)
+
+
+def winning_actions(position: Position, limits: Limits = NO_LIMITS) -> dict[int, bool | None]:
+    """For each legal action, whether the game can still be won after it. The limits apply to each action."""
+    verdicts = {}
+    for action in position.legal_actions:
+        after = position.state.copy()
+        step_all(after, np.array([action], np.int64))
+        verdicts[action] = solve(View(after) if isinstance(position, View) else Position(after), limits=limits).winnable
+    return verdicts
+
+
+def last_winnable(game: Game) -> int | None:
+    """The most moves after which the game could still be won, or None if the deal never could."""
+    if not solve(game.copy(0)).winnable:
+        return None
+    good, bad = 0, len(game.actions) + 1
+    while bad - good > 1:
+        middle = (good + bad) // 2
+        good, bad = (middle, bad) if solve(game.copy(middle)).winnable else (good, middle)
+    return good

@@ -1,0 +1,98 @@
+"""Bounds that prune the searches for `shortest` and `score`."""
+
+from pyramid_env.game.bits import below, count, highest, lowest
+from pyramid_env.game.board import PYRAMID, free_cards, stock_cards, waste_cards
+from pyramid_env.game.cards import KING
+from pyramid_env.jit import inner
+from pyramid_env.solver.deadlock import FAMILIES, Layout, debt, fewest_stranded, highs, lows
+from pyramid_env.solver.nodes import Node, Search
+
+
+@inner
+def fewest_cards_left(search: Search, layout: Layout, left: int) -> int:
+    """No line leaves fewer cards on the table."""
+    cards = fewest_stranded(layout, left)
+    if not search.face_up:
+        # A face-down talon card goes only with a pyramid card, so a family's spare talon pairs stay.
+        for family in range(FAMILIES):
+            cards += 2 * max(0, -debt(layout, left, family))
+    return cards
+
+
+@inner
+def fewest_removals(layout: Layout, left: int) -> int:
+    """No win takes fewer moves to remove the pyramid's cards: one for each King and each card of a larger side."""
+    moves = count(left & PYRAMID & layout.of_rank[KING])
+    for family in range(FAMILIES):
+        moves += max(count(left & PYRAMID & lows(layout, family)), count(left & PYRAMID & highs(layout, family)))
+    return moves
+
+
+@inner
+def _stock_to_pass(layout: Layout, node: Node) -> int:
+    """The stock cards that every win draws or removes: all down to the last one that it cannot do without."""
+    stock = stock_cards(node.left, node.gap)
+    at_hand = node.left & ~stock
+    reach = 0
+    for rank in range(1, KING):
+        needed = count(node.left & PYRAMID & layout.of_rank[KING - rank]) - count(at_hand & layout.of_rank[rank])
+        if needed > 0:
+            supply = stock & layout.of_rank[rank]
+            for _ in range(needed - 1):
+                supply &= supply - 1
+            reach = max(reach, lowest(supply) + 1)
+    return stock & below(reach)
+
+
+@inner
+def fewest_moves(search: Search, layout: Layout, node: Node) -> int:
+    """No line clears the pyramid in fewer moves."""
+    pyramid = node.left & PYRAMID
+    passed = _stock_to_pass(layout, node)
+    moves = count(pyramid & layout.of_rank[KING])
+    if not search.face_up:
+        moves += count(passed)
+        passed = 0
+    moves += count(passed & layout.of_rank[KING])
+    for family in range(FAMILIES):
+        low, high = count(pyramid & lows(layout, family)), count(pyramid & highs(layout, family))
+        passed_low, passed_high = count(passed & lows(layout, family)), count(passed & highs(layout, family))
+        # One move makes a pair inside the pyramid, or takes at most one pyramid card and passes at most one of the
+        # stock. This number of inside pairs makes the sum smallest.
+        inside = max(0, min(high - passed_low, low - passed_high), debt(layout, node.left, family))
+        moves += inside + max(high - inside, passed_low) + max(low - inside, passed_high)
+    return moves
+
+
+@inner
+def is_buried(search: Search, layout: Layout, node: Node) -> bool:
+    """Whether the last pass has buried a card that the pyramid needs.
+
+    Without a redeal the waste opens only from the top. Let the whole stock be at hand, and let a card that has once
+    been in play serve any number of partners: if even that does not clear the pyramid, nothing does.
+    """
+    pyramid, waste, stock = node.left & PYRAMID, waste_cards(node.left, node.gap), stock_cards(node.left, node.gap)
+    by_stock = by_pyramid = by_waste = layout.of_rank[KING]
+    while stock:
+        by_stock |= search.partners[lowest(stock)]
+        stock &= stock - 1
+    opens_waste = by_stock if search.face_up else 0
+    counted = 0
+    while pyramid:
+        free = free_cards(pyramid)
+        new = free & ~counted
+        counted |= free
+        while new:
+            by_pyramid |= search.partners[lowest(new)]
+            new &= new - 1
+        while waste:
+            top = highest(waste)
+            by_waste |= search.partners[top]
+            if not (by_pyramid | opens_waste) >> top & 1:
+                break
+            waste ^= 1 << top
+        ready = free & (by_stock | by_pyramid | by_waste)
+        if not ready:
+            return True
+        pyramid ^= ready
+    return False

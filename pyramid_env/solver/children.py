@@ -1,0 +1,130 @@
+"""The moves of the search: "draw until these cards are in play, then remove them", each at its earliest time.
+
+Waiting a whole pass for the same removal is never better: removing now and drawing on reaches the same position, with
+no more draws.
+"""
+
+import numpy as np
+
+from pyramid_env.game.bits import count, highest, lowest
+from pyramid_env.game.board import PYRAMID, clear_free, free_cards, stock_cards, waste_cards
+from pyramid_env.game.cards import DECK, KING
+from pyramid_env.jit import inner
+from pyramid_env.solver.bounds import fewest_removals
+from pyramid_env.solver.deadlock import Layout
+from pyramid_env.solver.nodes import SCORE, SHORTEST, Node, Search
+
+APEX = 1
+
+
+@inner
+def sweep_kings(search: Search, layout: Layout, node: Node) -> None:
+    """Remove the free Kings of the pyramid: each must go, and going early only uncovers more.
+
+    For `score` a King at the apex waits, since removing it ends the game.
+    """
+    kings = layout.of_rank[KING] & ~APEX if search.objective == SCORE else layout.of_rank[KING]
+    left = clear_free(node.left, kings)
+    node.moves += count(node.left ^ left)
+    node.left = left
+
+
+@inner
+def _push(search: Search, stack: np.ndarray, parent: Node, taken: int, tried: int) -> Node:
+    child = stack[search.pending]
+    search.pending += 1
+    child.left = parent.left ^ taken
+    child.taken = taken
+    child.tried = tried
+    child.gap = parent.gap
+    child.redeals_left = parent.redeals_left
+    child.moves = parent.moves + 1
+    child.depth = parent.depth + 1
+    return child
+
+
+@inner
+def _push_pairs_of(search: Search, stack: np.ndarray, node: Node, card: int, partners: int, tried: int) -> None:
+    """A pair that an ancestor has tried is skipped: the same removals in the other order have already failed."""
+    if card & node.tried:
+        partners &= ~node.tried
+    while partners:
+        _push(search, stack, node, card | partners & -partners, tried)
+        partners &= partners - 1
+
+
+@inner
+def _cannot_gain_by_waiting(search: Search, node: Node, place: int, in_play: int) -> bool:
+    """Whether all partners of a card are in play. Whichever it would take later, it can take now at no loss."""
+    ends_game = search.objective == SCORE and node.left & PYRAMID == APEX
+    return search.partners[place] & node.left & ~in_play == 0 and not ends_game
+
+
+@inner
+def _push_in_hand(search: Search, layout: Layout, stack: np.ndarray, node: Node, free: int, waste_top: int) -> bool:
+    """The removals among the free cards and the top of the waste. Returns whether one of them is forced."""
+    first = search.pending
+    cards = free
+    while cards:
+        place = highest(cards)
+        card = 1 << place
+        cards ^= card
+        partners = search.partners[place] & (free | waste_top)
+        if partners and _cannot_gain_by_waiting(search, node, place, free | waste_top):
+            search.pending = first
+            _push_pairs_of(search, stack, node, card, partners, node.tried)
+            return True
+        _push_pairs_of(search, stack, node, card, partners & cards, node.tried)
+    if waste_top:
+        _push_pairs_of(search, stack, node, waste_top, search.partners[lowest(waste_top)] & free, free)
+    kings = (free | waste_top) & layout.of_rank[KING]
+    while kings:
+        _push(search, stack, node, kings & -kings, free)
+        kings &= kings - 1
+    return False
+
+
+@inner
+def _push_after_draws(search: Search, layout: Layout, stack: np.ndarray, node: Node, free: int, waste_top: int) -> None:
+    """The removals of each talon card as it comes up, in this pass and then after a redeal."""
+    ahead, previous = stock_cards(node.left, node.gap), waste_top
+    draws = 0 if search.face_up else 1
+    most_draws = search.goal - node.moves - fewest_removals(layout, node.left) if search.objective == SHORTEST else DECK
+    for redeals in range(min(node.redeals_left, 1) + 1):
+        while ahead and draws <= most_draws:
+            place = lowest(ahead)
+            card = 1 << place
+            ahead ^= card
+            in_play = (0 if card == waste_top else free) | (previous if search.face_up else 0)
+            king = card & layout.of_rank[KING]
+            partners = king | in_play & search.partners[place]
+            if partners:
+                while partners:
+                    child = _push(search, stack, node, card | partners & -partners, free)
+                    child.gap = place
+                    child.redeals_left -= redeals
+                    child.moves += draws
+                    partners &= partners - 1
+                # No line needs to draw past such a card, unless it counts moves and removing a King is an extra one.
+                optional = king and search.objective == SHORTEST and not search.face_up
+                if not optional and _cannot_gain_by_waiting(search, node, place, in_play):
+                    return
+            previous = card
+            draws += 1
+        ahead, previous = waste_cards(node.left, node.gap), 0
+        draws += 1
+
+
+@inner
+def push_children(search: Search, layout: Layout, stack: np.ndarray, node: Node) -> None:
+    """Put a node's children on the stack, with pyramid pairs on top and then the earliest."""
+    first = search.pending
+    free, waste = free_cards(node.left), waste_cards(node.left, node.gap)
+    waste_top = 1 << highest(waste) if waste else 0
+    if not _push_in_hand(search, layout, stack, node, free, waste_top):
+        _push_after_draws(search, layout, stack, node, free, waste_top)
+    top = search.pending
+    for offset in range((top - first) // 2):
+        stack[top] = stack[first + offset]
+        stack[first + offset] = stack[top - 1 - offset]
+        stack[top - 1 - offset] = stack[top]

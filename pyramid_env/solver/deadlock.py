@@ -1,0 +1,167 @@
+"""The order-free relaxation: what could be cleared if every talon card were always at hand.
+
+It reads which cards are left and never the talon's order, so fair agents may use it too.
+
+The cards of two ranks that add up to 13 form a family; family f holds ranks f + 1 ("low") and 12 - f ("high"). If the
+pyramid has more low cards than the talon has high ones, the difference is the family's debt: that many pairs must be
+made inside the pyramid. A family without debt never gets in the way, so only families in debt are searched.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from pyramid_env.game.bits import count, lowest
+from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE, TALON, clear_free, free_cards
+from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.step import State, rank_at
+from pyramid_env.jit import inner, kernel
+
+FAMILIES = 6
+# A node is a pyramid (28 bits) and each family's debt (3 bits). A memo entry is a deal's stamp, a node and its value.
+_DEBT_BITS, _VALUE_BITS = 3, 6
+_NODE_BITS = PYRAMID_SIZE + _DEBT_BITS * FAMILIES
+_STAMPS = 1 << (63 - _NODE_BITS - _VALUE_BITS)
+_MEMO_BITS = 12
+_MOST_PENDING = 12 * PYRAMID_SIZE
+
+LAYOUT = np.dtype(
+    [
+        ("of_rank", np.int64, KING + 1),  # the places dealt each rank
+        ("stamp", np.int64),
+        ("memo", np.int64, 1 << _MEMO_BITS),
+        ("pending", np.int64, _MOST_PENDING),
+    ],
+    align=True,
+)
+Layout: TypeAlias = Any  # one LAYOUT record
+
+
+@kernel
+def lay_out(layout: Layout, state: State) -> None:
+    """Point a LAYOUT at a deal."""
+    for rank in range(KING + 1):
+        layout.of_rank[rank] = 0
+    for place in range(DECK):
+        layout.of_rank[rank_at(state, place)] |= 1 << place
+    layout.stamp += 1
+    if layout.stamp == _STAMPS:
+        layout.stamp = 1
+        for slot in range(1 << _MEMO_BITS):
+            layout.memo[slot] = 0
+
+
+@inner
+def lows(layout: Layout, family: int) -> int:
+    return layout.of_rank[family + 1]
+
+
+@inner
+def highs(layout: Layout, family: int) -> int:
+    return layout.of_rank[KING - 1 - family]
+
+
+@inner
+def debt(layout: Layout, left: int, family: int) -> int:
+    """The pairs that a family must make inside the pyramid. Negative when it has talon pairs to spare."""
+    return count(left & PYRAMID & lows(layout, family)) - count(left & TALON & highs(layout, family))
+
+
+@inner
+def _debt_unit(family: int) -> int:
+    return 1 << (PYRAMID_SIZE + _DEBT_BITS * family)
+
+
+@inner
+def _owed(node: int, family: int) -> int:
+    return (node >> (PYRAMID_SIZE + _DEBT_BITS * family)) & 7
+
+
+@inner
+def _tidy(layout: Layout, node: int) -> int:
+    """Remove Kings and the cards of families without debt, for as long as any is free."""
+    easy = layout.of_rank[KING]
+    for family in range(FAMILIES):
+        if _owed(node, family) == 0:
+            easy |= lows(layout, family) | highs(layout, family)
+    return node & ~PYRAMID | clear_free(node & PYRAMID, easy)
+
+
+@inner
+def _slot(node: int) -> int:
+    return ((node * 0x2545F4914F6CDD1D) >> (64 - _MEMO_BITS)) & ((1 << _MEMO_BITS) - 1)
+
+
+@inner
+def _recall(layout: Layout, node: int) -> int:
+    """A node's value, or -1 if it is not in the memo."""
+    if node == 0:
+        return 0
+    entry = layout.memo[_slot(node)]
+    return entry & ((1 << _VALUE_BITS) - 1) if entry >> _VALUE_BITS == layout.stamp << _NODE_BITS | node else -1
+
+
+@inner
+def _stranded_now(layout: Layout, pyramid: int) -> int:
+    """The cards lost by stopping here: the pyramid's Kings, and a pair for each card of a family's larger side."""
+    cards = count(pyramid & layout.of_rank[KING])
+    for family in range(FAMILIES):
+        cards += 2 * max(count(pyramid & lows(layout, family)), count(pyramid & highs(layout, family)))
+    return cards
+
+
+@inner
+def _push_children(layout: Layout, node: int, top: int) -> int:
+    pyramid = node & PYRAMID
+    free = free_cards(pyramid)
+    for family in range(FAMILIES):
+        for side in (lows(layout, family), highs(layout, family)):
+            singles = free & side if count(pyramid & side) > _owed(node, family) else 0
+            while singles:
+                layout.pending[top] = node ^ (singles & -singles)
+                top += 1
+                singles &= singles - 1
+    for family in range(FAMILIES):
+        low = free & lows(layout, family)
+        while low:
+            high = free & highs(layout, family)
+            while high:
+                layout.pending[top] = (node ^ (1 << lowest(low)) ^ (1 << lowest(high))) - _debt_unit(family)
+                top += 1
+                high &= high - 1
+            low &= low - 1
+    return top
+
+
+@kernel
+def fewest_stranded(layout: Layout, left: int) -> int:
+    """A lower bound on the cards that the pyramid's structure keeps on the table. 0 means no deadlock."""
+    root = left & PYRAMID
+    for family in range(FAMILIES):
+        root += max(0, debt(layout, left, family)) * _debt_unit(family)
+    root = _tidy(layout, root)
+    value = _recall(layout, root)
+    if value >= 0:
+        return value
+
+    # Depth first. Under its children lies a node's marker: the node and its parent's best value so far, inverted.
+    value = DECK
+    layout.pending[0] = root
+    top = 1
+    while top:
+        top -= 1
+        item = layout.pending[top]
+        if item < 0:
+            node = ~item >> _VALUE_BITS
+            layout.memo[_slot(node)] = (layout.stamp << _NODE_BITS | node) << _VALUE_BITS | value
+            value = min(value, ~item & ((1 << _VALUE_BITS) - 1))
+        elif value > 0:
+            node = _tidy(layout, item)
+            known = _recall(layout, node)
+            if known >= 0:
+                value = min(value, known)
+            else:
+                layout.pending[top] = ~(node << _VALUE_BITS | value)
+                value = _stranded_now(layout, node & PYRAMID)
+                top = _push_children(layout, node, top + 1)
+    return value

@@ -1,0 +1,46 @@
+"""The records of a search."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from pyramid_env.game.cards import DECK
+
+WIN, SHORTEST, SCORE = range(3)
+OBJECTIVES = {"win": WIN, "shortest": SHORTEST, "score": SCORE}
+MOST_DEPTH = 32  # a line has at most 24 pairs and 4 Kings
+MOST_CHILDREN = 72  # 12 pairs in the pyramid, 28 of pyramid and talon, 23 in the talon, 5 Kings
+
+NODE = np.dtype(
+    [
+        ("left", np.int64),
+        ("taken", np.int64),  # the pair or King that led here
+        ("tried", np.int64),  # pyramid cards among which an ancestor has tried every pair
+        ("gap", np.int16),
+        ("redeals_left", np.int16),
+        ("moves", np.int16),  # single moves since the root, draws included
+        ("depth", np.int16),
+    ],
+    align=True,
+)
+Node: TypeAlias = Any  # one NODE record
+
+SEARCH = np.dtype(
+    [
+        ("objective", np.int64),
+        ("face_up", np.bool_),
+        ("goal", np.int64),  # `shortest`: the most moves allowed. `score`: the fewest cards left by any line so far
+        ("pending", np.int64),  # the height of the stack of nodes
+        ("nodes", np.int64),
+        ("table_size", np.int64),
+        ("table_entries", np.int64),
+        ("partners", np.int64, DECK),  # for each place, the places of the cards that make 13 with it
+        ("path_left", np.int64, MOST_DEPTH),  # the nodes from the root to the current one
+        ("path_taken", np.int64, MOST_DEPTH),
+        ("line_left", np.int64, MOST_DEPTH),  # the best path found
+        ("line_taken", np.int64, MOST_DEPTH),
+        ("line_length", np.int64),
+    ],
+    align=True,
+)
+Search: TypeAlias = Any  # one SEARCH record

@@ -1,0 +1,154 @@
+"""Depth-first search on an explicit stack, so that it can stop after any number of nodes and go on later."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pyramid_env.game.bits import count, lowest
+from pyramid_env.game.board import PYRAMID, TALON, waste_cards
+from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.rules import REDEALS
+from pyramid_env.game.step import DRAW, State, rank_at, removed_by, step
+from pyramid_env.jit import inner, kernel
+from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves, is_buried
+from pyramid_env.solver.children import push_children, sweep_kings
+from pyramid_env.solver.deadlock import LAYOUT, Layout, fewest_stranded, lay_out
+from pyramid_env.solver.nodes import MOST_CHILDREN, MOST_DEPTH, NODE, SCORE, SEARCH, SHORTEST, WIN, Node, Search
+from pyramid_env.solver.table import SMALLEST, clear_table, is_dominated
+
+EXHAUSTED, FOUND, PAUSED = range(3)
+MOST_MOVES = 128  # three passes of draws, two redeals and 28 removals are fewer
+_MOST_REDEALS = max(REDEALS)
+
+
+class Workspace(NamedTuple):
+    """The memory of one search at a time."""
+
+    search: np.ndarray  # SEARCH[1]
+    layout: np.ndarray  # LAYOUT[1]
+    stack: np.ndarray  # NODE[]: slot 0 holds the current node, the rest those still to try
+    arena: np.ndarray  # int64[]: the table. Pages that it never reaches cost no memory
+
+
+def new_workspace(megabytes: float) -> Workspace:
+    arena = np.empty(max(SMALLEST, int(megabytes * 2**20) // 8), np.int64)
+    return Workspace(np.zeros(1, SEARCH), np.zeros(1, LAYOUT), np.zeros(MOST_DEPTH * MOST_CHILDREN, NODE), arena)
+
+
+@kernel
+def begin(space: Workspace, states: np.ndarray, objective: int, goal: int) -> None:
+    """Set up a search from `states[0]`."""
+    search, layout, root, state = space.search[0], space.layout[0], space.stack[1], states[0]
+    lay_out(layout, state)
+    for place in range(DECK):
+        search.partners[place] = layout.of_rank[KING - rank_at(state, place)]
+    search.objective, search.goal, search.face_up = objective, goal, state.face_up
+    search.pending = 2
+    search.nodes = search.line_length = 0
+    clear_table(search, space.arena)
+    # A King in the talon can go whenever it is in the way, so for `win` it might as well not be there.
+    root.left = state.left & ~(layout.of_rank[KING] & TALON) if objective == WIN else state.left
+    root.gap, root.redeals_left = state.gap, state.redeals_left
+    root.taken = root.tried = root.moves = root.depth = 0
+
+
+@inner
+def _time(node: Node) -> int:
+    """The draws and redeals that lead from the start of the first possible pass to here, with the cards now left."""
+    pass_length = count(node.left & TALON) + 1
+    return (_MOST_REDEALS - node.redeals_left) * pass_length + count(waste_cards(node.left, node.gap))
+
+
+@inner
+def _may_deadlock(search: Search, node: Node) -> bool:
+    """The parent had no deadlock, and a move cannot make one unless it leaves its own family in debt."""
+    if not node.taken:
+        return True
+    one_rank = search.partners[lowest(node.taken)]
+    if not one_rank:
+        return False
+    other_rank = search.partners[lowest(one_rank)]
+    return count(node.left & PYRAMID & one_rank) > count(node.left & TALON & other_rank)
+
+
+@inner
+def _is_pruned(search: Search, layout: Layout, arena: np.ndarray, node: Node) -> bool:
+    time, cost = _time(node), 0
+    if search.objective == SHORTEST:
+        if node.moves + fewest_moves(search, layout, node) > search.goal:
+            return True
+        cost = node.moves - time + MOST_MOVES
+    if is_dominated(search, arena, node.left, time, cost):
+        return True
+    if search.objective == SCORE:
+        return fewest_cards_left(search, layout, node.left) >= search.goal
+    if _may_deadlock(search, node) and fewest_stranded(layout, node.left) > 0:
+        return True
+    return node.redeals_left == 0 and is_buried(search, layout, node)
+
+
+@inner
+def _keep_line(search: Search, depth: int) -> None:
+    for level in range(depth + 1):
+        search.line_left[level] = search.path_left[level]
+        search.line_taken[level] = search.path_taken[level]
+    search.line_length = depth + 1
+
+
+@kernel
+def advance(space: Workspace, budget: int) -> int:
+    """Search up to `budget` more nodes. FOUND comes only once the line is known to be the best."""
+    search, layout, stack, node = space.search[0], space.layout[0], space.stack, space.stack[0]
+    stop = search.nodes + budget
+    while search.pending > 1:
+        if search.nodes >= stop:
+            return PAUSED
+        search.nodes += 1
+        search.pending -= 1
+        stack[0] = stack[search.pending]
+        sweep_kings(search, layout, node)
+        if _is_pruned(search, layout, space.arena, node):
+            continue
+        search.path_left[node.depth], search.path_taken[node.depth] = node.left, node.taken
+        if search.objective == SCORE and count(node.left) < search.goal:
+            search.goal = count(node.left)
+            _keep_line(search, node.depth)
+        if node.left & PYRAMID:
+            push_children(search, layout, stack, node)
+        elif search.objective != SCORE:
+            _keep_line(search, node.depth)
+            search.goal = node.moves - 1
+            if search.objective == WIN:
+                return FOUND
+    return FOUND if search.line_length else EXHAUSTED
+
+
+@inner
+def _action_toward(state: State, taken: int, kings: int) -> int:
+    """The legal action that removes one of `kings`, or else `taken`, or else the draw."""
+    choice = DRAW
+    legal = state.legal & ~(1 << DRAW)
+    while legal:
+        action = lowest(legal)
+        removed = removed_by(state, action)
+        if removed & kings:
+            return action
+        if removed == taken:
+            choice = action
+        legal &= legal - 1
+    return choice
+
+
+@kernel
+def play_line(space: Workspace, states: np.ndarray, actions: np.ndarray) -> int:
+    """Play the line found on `states[0]` with the game's own step. Fills `actions` and returns how many there are."""
+    search, layout, state = space.search[0], space.layout[0], states[0]
+    played = 0
+    for level in range(search.line_length):
+        left, taken = search.line_left[level], search.line_taken[level]
+        while state.left & (taken | PYRAMID & ~left):
+            actions[played] = _action_toward(state, taken, layout.of_rank[KING] & ~left)
+            if not step(state, actions[played]):
+                raise RuntimeError("the solver's line does not replay")
+            played += 1
+    return played
