@@ -41,7 +41,7 @@ class Board:
         self._shakes: dict[int, float] = {}
         self._free: list[int] = []
         self._counter = ""
-        self._can_redeal = False
+        self.can_redeal = False
 
     def place(self, area: Rect) -> None:
         if area != self.layout.area:
@@ -61,7 +61,7 @@ class Board:
         self.spots = dict(sorted(spots.items(), key=lambda item: item[1]))
         self.tops = {spot.slot: card for card, spot in self.spots.items()}
         self._free, self._counter = game.free_places, pass_text(game)
-        self._can_redeal = not game.stock and bool(game.action_mask[-1])
+        self.can_redeal = not game.stock and bool(game.action_mask[-1])
 
     def deal(self, game: Game, now: float, seconds: float = FLIGHT_SECONDS, hidden: Collection[int] = ()) -> None:
         """Take this position, laying its pyramid out from the stock."""
@@ -139,7 +139,7 @@ class Board:
             return
         edge = "#ffffff" if theme.plain else "#ffffff55"
         surface.blit(ink.plate(rect.size, radius, "#00000030", edge, max(rect.w // 50, 1)), rect)
-        if slot == STOCK and self._can_redeal:
+        if slot == STOCK and self.can_redeal:
             ink.put(surface, ink.icon("retry", rect.w * 3 // 5), center=rect.center)
         elif slot == REMOVED:
             ink.put(surface, ink.icon("pyramid", rect.w // 2, edge), center=rect.center)

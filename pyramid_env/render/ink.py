@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from pygame import Rect, Surface
 
 WHITE, MUTED, GOLD, DARK = "#f7f4ec", "#b9c2c0", "#f5c451", "#14191d"
-GREEN, RED, BLUE = "#62d68b", "#ff7468", "#5cc8ff"
+GREEN, RED, BLUE, HINT = "#62d68b", "#ff7468", "#5cc8ff", "#ff8f1f"
 SHADE = "#0a0e1299"
 REGULAR, BOLD, SERIF = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif-Bold"
 

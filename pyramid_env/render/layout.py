@@ -21,6 +21,7 @@ _PITCH = 1.06  # from one card to the next in a row
 _MARGIN = 0.13
 _NEEDED = (ROWS * _PITCH + 2 * _MARGIN, (ROWS + 1) / 2 * _ASPECT + 2 * _MARGIN)
 _WIDEST = 10.6  # on a wider table the piles stay within reach of the pyramid
+_LARGER_SHARE = 0.58
 
 
 def unit_of(size: tuple[int, int]) -> float:
@@ -69,3 +70,11 @@ class Layout:
         counter = Rect(stock.x, stock.bottom + round(0.09 * width), width, max(round(0.24 * width), 14))
         draw = Rect(stock.x, counter.bottom + round(0.06 * width), width, max(round(0.38 * width), 24))
         return cls(area, (width, height), (*pyramid, waste, stock, removed), counter, draw)
+
+
+def split(area: Rect) -> tuple[Rect, Rect]:
+    """Two boards, the first a little larger: side by side or one under the other, whichever gives larger cards."""
+    width, height = round(area.w * _LARGER_SHARE), round(area.h * _LARGER_SHARE)
+    beside = Rect(area.x, area.y, width, area.h), Rect(area.x + width, area.y, area.w - width, area.h)
+    stacked = Rect(area.x, area.bottom - height, area.w, height), Rect(area.x, area.y, area.w, area.h - height)
+    return max(beside, stacked, key=lambda halves: card_width(halves[0]))

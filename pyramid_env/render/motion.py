@@ -37,6 +37,16 @@ def spots_of(game: Game, hidden: Collection[int] = ()) -> dict[int, Spot]:
     return spots
 
 
+def action_slots(game: Game, action: int) -> tuple[int, ...]:
+    """The slots that a legal action takes cards from. A draw or a redeal has the stock."""
+    pyramid, waste = game.pyramid, game.waste
+    slots = (
+        pyramid.index(card) if card in pyramid else WASTE if card in waste else STOCK
+        for card in game.action_cards(action)
+    )
+    return tuple(slots) or (STOCK,)
+
+
 @dataclass(frozen=True)
 class Flight:
     origin: Vector2

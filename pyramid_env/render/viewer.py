@@ -50,28 +50,31 @@ class Viewer:
 
     def close(self) -> None:
         self.closed = True
-        _open_viewers.discard(self)
-        if self._window is not None:
-            import pygame
-
-            if pygame.display.get_init():
-                self._window.destroy()
-            self._window = None
+        self._drop_window()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy opens a window of its own."""
         return Viewer, (self.scoring, self.fps)
+
+    def _drop_window(self) -> None:
+        _open_viewers.discard(self)
+        if self._window is not None:
+            self._window.destroy()
+            self._window = None
 
     def _open(self) -> bool:
         import pygame
 
         from pyramid_env.render.display import has_display, open_window
 
-        if self._window is None or not pygame.display.get_init():  # other code may have called pygame.quit()
+        if not pygame.display.get_init():
+            _drop_windows()
+        if self._window is None:
             if not has_display():
                 return False
             self._window = open_window("Pyramid")
             _open_viewers.add(self)
+            pygame.register_quit(_drop_windows)
         return True
 
     def _animate(self, game: Game, seconds: float | None) -> None:
@@ -97,6 +100,12 @@ class Viewer:
             if now >= self._due:
                 return
             time.sleep(max(min(now + FRAME_SECONDS, self._due) - time.monotonic(), 0))
+
+
+def _drop_windows() -> None:
+    """Other code quit pygame, as many envs do in `close`. Each viewer opens a new window at its next `show`."""
+    for viewer in list(_open_viewers):
+        viewer._drop_window()
 
 
 def _read_events() -> bool:

@@ -1,0 +1,86 @@
+"""A panel for picking a file."""
+
+import math
+import os
+from collections.abc import Callable
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from pyramid_env.play.screen import Screen
+from pyramid_env.play.widgets import Button, Buttons, Entry, Panel, Row, Text
+from pyramid_env.render import ink
+
+ROWS, COLUMNS = 6, 2
+MAX_LISTED = 5000
+
+
+class FileChooser:
+    """A typed path, over a list of the folder that it names. With `suggest`, it picks a file to write."""
+
+    def __init__(self, screen: Screen, title: str, verb: str, use: Callable[[Path], None], suggest: str = "") -> None:
+        self.screen, self.title, self.verb, self.use, self.suggest = screen, title, verb, use, suggest
+        self.entry = Entry(prompt="The path of a file")
+        self.page = 0
+
+    def open(self) -> None:
+        self._enter(Path.cwd())
+        self.screen.open_panel(self._panel)
+
+    @property
+    def _typed(self) -> str:
+        return os.path.expanduser(self.entry.text)
+
+    def _enter(self, folder: Path) -> None:
+        self.entry.set(os.path.join(os.path.abspath(folder), self.suggest))
+        self.page = 0
+
+    def _names(self, folder: Path) -> list[str]:
+        """Folders first, with a slash. When opening, only the names that begin as typed."""
+        start = "" if self.suggest else os.path.basename(self._typed)
+        try:
+            with os.scandir(folder) as entries:
+                names = [entry.name + "/" * entry.is_dir() for entry in islice(entries, MAX_LISTED)]
+        except OSError:
+            return []
+        shown = (name for name in names if name.startswith(start) and name.isprintable() and (start or name[0] != "."))
+        return sorted(shown, key=lambda name: (not name.endswith("/"), name.lower()))
+
+    def _panel(self) -> Panel:
+        folder = Path(os.path.dirname(self._typed))
+        names = self._names(folder)
+        pages = max(math.ceil(len(names) / (ROWS * COLUMNS)), 1)
+        self.page %= pages
+        listed = names[self.page * ROWS * COLUMNS :][: ROWS * COLUMNS]
+        files = [Button(name, partial(self._pick, folder / name)) for name in listed]
+        rows: list[Row] = [self.entry]
+        rows += [Buttons(files[row * COLUMNS : (row + 1) * COLUMNS], columns=COLUMNS, height=28) for row in range(ROWS)]
+        note = f"Page {self.page + 1} of {pages}" if names else "Nothing to list here."
+        rows.append(Text(self.entry.error or note, ink.RED if self.entry.error else ink.MUTED, 13))
+        buttons = [
+            Button("Up a folder", partial(self._enter, folder / "..")),
+            Button("Previous", partial(self._turn, -1), enabled=pages > 1),
+            Button("Next", partial(self._turn, 1), enabled=pages > 1),
+            Button(self.verb, self._submit, primary=True),
+        ]
+        return Panel(self.title, [*rows, Buttons(buttons)], 640)
+
+    def _turn(self, pages: int) -> None:
+        self.page += pages
+
+    def _pick(self, path: Path) -> None:
+        self.entry.set(str(path))
+        self._submit()
+
+    def _submit(self) -> None:
+        path = Path(self._typed)
+        if os.path.isdir(path):
+            self._enter(path)
+        elif not self.suggest and not os.path.isfile(path):
+            self.entry.error = "There is no such file."
+        elif self.suggest and os.path.exists(path):
+            back = Button("Back", lambda: self.screen.open_panel(self._panel), primary=True)
+            rows: list[Row] = [Text(f"{path} exists."), Buttons([Button("Replace it", partial(self.use, path)), back])]
+            self.screen.open_panel(lambda: Panel("Replace this file?", rows))
+        else:
+            self.use(path)

@@ -1,0 +1,134 @@
+"""Painting the controls: buttons, panels, messages and the confetti."""
+
+import math
+from functools import cache
+
+import numpy as np
+import pygame
+from pygame import Rect, Surface
+
+from pyramid_env.play import widgets
+from pyramid_env.play.widgets import Award, Button, Buttons, Entry, PlacedPanel, Row, Table, Text
+from pyramid_env.render import ink
+from pyramid_env.render.layout import unit_of
+from pyramid_env.render.scene import darken
+
+PANEL, RAISED, HOVERED, SUNKEN, DISABLED = "#1c242b", "#33404a", "#465764", "#10151a", "#77828a"
+CONFETTI_SECONDS = 3.5
+
+
+def paint_tool(surface: Surface, button: Button, rect: Rect, hovered: bool) -> None:
+    """A toolbar button: an icon over its label."""
+    unit = unit_of(surface.size)
+    if hovered and button.enabled:
+        pad = rect.inflate(-2, -round(6 * unit))
+        surface.blit(ink.plate(pad.size, 6 * unit, "#ffffff26"), pad)
+    colour = DISABLED if not button.enabled else ink.GOLD if button.chosen else ink.WHITE
+    ink.put(surface, ink.icon(button.icon, round(21 * unit), colour), center=(rect.centerx, rect.y + 17 * unit))
+    label = ink.lettering(button.label, widgets.TOOL_TEXT * unit, colour)
+    ink.put(surface, label, center=(rect.centerx, rect.y + 37 * unit))
+
+
+def paint_button(surface: Surface, button: Button, rect: Rect, hovered: bool, focused: bool = False) -> None:
+    unit = unit_of(surface.size)
+    lit, hovered = button.enabled and (button.primary or button.chosen), hovered and button.enabled
+    if lit:
+        fill = "#ffd978" if hovered else ink.GOLD if button.primary else "#dfe6e4"
+    else:
+        fill = HOVERED if hovered else PANEL if button.icon else RAISED
+    surface.blit(ink.plate(rect.size, 7 * unit, fill), rect)
+    colour = ink.DARK if lit else ink.WHITE if button.enabled else DISABLED
+    if button.icon:
+        picture = ink.icon(button.icon, rect.h // 2, colour)
+    else:
+        size = min(13 * unit, rect.w / 4.6) if len(button.label) > 2 else 13 * unit
+        picture = ink.lettering(ink.shorten(button.label, size, rect.w - 4, ink.BOLD), size, colour, ink.BOLD)
+    ink.put(surface, picture, center=rect.center)
+    if focused:
+        ring = rect.inflate(round(3 * unit) * 2, round(3 * unit) * 2)
+        surface.blit(ink.plate(ring.size, 9 * unit, None, ink.BLUE, 2 * unit), ring)
+
+
+def paint_panel(surface: Surface, placed: PlacedPanel, hover: Rect | None, focus: int | None) -> None:
+    unit, rect = unit_of(surface.size), placed.rect
+    surface.blit(ink.plate(rect.size, 14 * unit, PANEL, "#5b6973", 1.5), rect)
+    title = ink.shorten(placed.panel.title, 21 * unit, rect.w - 76 * unit, ink.SERIF)
+    corner = (rect.x + widgets.PADDING * unit - 1, rect.y + 18 * unit)
+    surface.blit(ink.lettering(title, 21 * unit, ink.GOLD, ink.SERIF), corner)
+    for row, area in placed.rows:
+        _paint_row(surface, row, area, unit)
+    for index, (button, area) in enumerate(placed.buttons):
+        paint_button(surface, button, area, area == hover, index == focus)
+
+
+def _paint_row(surface: Surface, row: Row, rect: Rect, unit: float) -> None:
+    match row:
+        case Text():
+            size = row.size * unit
+            for index, line in enumerate(ink.wrap(row.text, size, rect.w)):
+                surface.blit(ink.lettering(line, size, row.colour), (rect.x, rect.y + index * size * widgets.LEADING))
+        case Buttons() if row.label:
+            ink.put(surface, ink.lettering(row.label, 14 * unit), midleft=rect.midleft)
+        case Table():
+            _paint_table(surface, row, rect, unit)
+        case Entry():
+            surface.blit(ink.plate(rect.size, 6 * unit, SUNKEN, ink.RED if row.error else DISABLED), rect)
+            text = ink.shorten(row.text or row.prompt, 15 * unit, rect.w - 24 * unit, keep_end=True)
+            words = ink.lettering(text, 15 * unit, ink.WHITE if row.text else DISABLED)
+            typed = ink.put(surface, words, midleft=(rect.x + 10 * unit, rect.centery))
+            surface.fill(ink.GOLD, (typed.right if row.text else typed.x - 2, typed.y, max(unit * 1.5, 1), typed.h))
+        case Award():
+            colour = ink.GOLD if row.unlocked else ink.MUTED
+            surface.blit(ink.plate(rect.size, 8 * unit, SUNKEN, colour if row.unlocked else None), rect)
+            emblem = ink.icon("pyramid" if row.unlocked else "lock", round(30 * unit), colour)
+            left = ink.put(surface, emblem, midleft=(rect.x + 12 * unit, rect.centery)).right + 12 * unit
+            surface.blit(ink.lettering("Pyramid razed", 14 * unit, colour, ink.BOLD), (left, rect.y + 8 * unit))
+            state = "Award unlocked: you cleared a pyramid." if row.unlocked else "Locked until you clear a pyramid."
+            surface.blit(ink.lettering(state, 12 * unit, ink.MUTED), (left, rect.y + 27 * unit))
+
+
+def _paint_table(surface: Surface, table: Table, rect: Rect, unit: float) -> None:
+    height, size, inset = rect.h // len(table.rows), 13 * unit, 6 * unit
+    for index, cells in enumerate(table.rows):
+        line = Rect(rect.x, rect.y + index * height, rect.w, height)
+        heading = table.header and index == 0
+        if index % 2 == table.header:
+            surface.fill("#242e36", line)
+        left = float(line.x)
+        for column, (cell, share) in enumerate(zip(cells, table.widths, strict=True)):
+            width = line.w * share / sum(table.widths)
+            colour = ink.MUTED if heading else ink.WHITE if table.figures or column else ink.GOLD
+            words = ink.lettering(ink.shorten(cell, size, width - inset), size, colour)
+            if column and table.figures:
+                ink.put(surface, words, midright=(left + width - inset, line.centery))
+            else:
+                ink.put(surface, words, midleft=(left + inset, line.centery))
+            left += width
+
+
+def dim(surface: Surface) -> None:
+    darken(surface, surface.get_rect(), 120)
+
+
+def paint_message(surface: Surface, text: str, area: Rect) -> None:
+    """A line of news at the foot of the table."""
+    size = 13 * unit_of(surface.size)
+    capsule = ink.pill(ink.shorten(text, size * 1.1, area.w - 3 * size), size * 1.1, fill="#14191df2", face=ink.REGULAR)
+    ink.put(surface, capsule, midbottom=(area.centerx, area.bottom - size / 3))
+
+
+@cache
+def _scraps() -> list[list[float]]:
+    return np.random.default_rng(7).random((140, 4)).tolist()
+
+
+def paint_confetti(surface: Surface, elapsed: float) -> None:
+    colours, side = (ink.GOLD, ink.WHITE, ink.RED, ink.BLUE, ink.GREEN), 7 * unit_of(surface.size)
+    for index, (across, delay, pace, phase) in enumerate(_scraps()):
+        fallen = (elapsed / CONFETTI_SECONDS - 0.35 * delay) * (1.7 + pace)
+        if 0 < fallen < 1.05:
+            spin = 6 * phase + elapsed * (4 + 5 * pace)
+            x, y = across * surface.width + 3 * side * math.sin(spin / 2), fallen * surface.height - side
+            dx, dy, flutter = side * math.cos(spin), side * math.sin(spin), 0.6 * math.cos(1.7 * spin)
+            corners = [(x + dx, y + dy), (x - dy * flutter, y + dx * flutter)]
+            pygame.draw.polygon(surface, colours[index % 5], corners + [(2 * x - a, 2 * y - b) for a, b in corners])

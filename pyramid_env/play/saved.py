@@ -1,0 +1,127 @@
+"""What is kept between runs, as validated JSON."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from pyramid_env.errors import InputError
+from pyramid_env.game import Game, Rules
+from pyramid_env.game.deals import MAX_DEAL
+
+VERSION = 1
+MAX_BYTES = 64 * 2**20
+MAX_SECONDS = 10**8
+MAX_INITIALS = 3
+
+Mode = Literal["solo", "versus"]
+Result = Literal["won", "lost", "drawn"]
+Stock = Literal["face-up", "face-down"]
+Scoring = Literal["timed", "standard"]
+Redeals = Annotated[int, Field(ge=0, le=2)]
+Initials = Annotated[str, Field(max_length=MAX_INITIALS, pattern=r"^\w*$")]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
+
+
+class Options(_Strict):
+    version: Literal[1] = 1
+    stock: Stock = "face-up"
+    redeals: Redeals = 2
+    scoring: Scoring = "timed"
+    winnable_only: bool = False
+    sound: bool = True
+    table: Literal["felt", "wood", "marble", "midnight", "contrast"] = "felt"
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.stock, self.redeals)
+
+    def changed(self, **changes: object) -> "Options":
+        return Options.model_validate(self.model_dump() | changes)
+
+
+class SavedGame(_Strict):
+    id: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+    mode: Mode
+    deal: Annotated[int, Field(ge=0, le=MAX_DEAL)] | Annotated[str, Field(max_length=200)]
+    stock: Stock
+    redeals: Redeals
+    scoring: Scoring
+    moves: Annotated[str, Field(max_length=2000)]  # "6d 7c, draw, Kh"
+    seconds: Annotated[float, Field(ge=0, le=MAX_SECONDS)]
+    score: int
+    cleared: bool  # by the player, not by the solver's demonstration
+    used_solver: bool
+    result: Result | None  # None while unfinished
+    initials: Initials
+    updated: float  # Unix time
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.stock, self.redeals)
+
+    def replay(self) -> Game:
+        """The game, which must bear out the score and the result."""
+        try:
+            game = Game(self.deal, self.rules, self.moves.split(", ") if self.moves else ())
+        except InputError as error:
+            raise Damaged(f"game {self.id} does not replay: {error}") from error
+        false_result = self.mode == "solo" and self.result not in (("won",) if self.cleared else ("lost", None))
+        if false_result or (self.cleared and not game.won) or self.score != game.score(self.scoring, self.seconds):
+            raise Damaged(f"the moves of game {self.id} do not lead to its score and result")
+        return game
+
+
+class Record(_Strict):
+    """The record, one game in progress, or an export of both."""
+
+    version: Literal[1] = 1
+    initials: Initials
+    games: tuple[SavedGame, ...]
+
+
+EMPTY_RECORD = Record(initials="", games=())
+Stored = TypeVar("Stored", Options, Record)
+
+
+class Damaged(InputError):
+    """The file can be read, but is not what it should be."""
+
+
+def load(path: Path, kind: type[Stored]) -> Stored:
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
+    content = content.removeprefix(b"\xef\xbb\xbf")  # some editors add a byte-order mark
+    try:
+        stored = kind.model_validate_json(content)
+    except ValidationError as error:
+        if (version := _version(content)) > VERSION:
+            raise InputError(
+                f"{path} has format {version}, from a newer pyramid-env; this one reads {VERSION}"
+            ) from None
+        first = error.errors()[0]
+        cause = ": ".join(filter(None, [".".join(map(str, first["loc"]))[:80], first["msg"]]))
+        raise Damaged(f"{path} is not a valid {kind.__name__.lower()} file ({cause})") from None
+    if "version" not in stored.model_fields_set:
+        raise Damaged(f"{path} has no format version")
+    return stored
+
+
+def _version(content: bytes) -> int:
+    try:
+        return int(json.loads(content)["version"])
+    except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
+        return 0
+
+
+def dump(stored: Options | Record) -> bytes:
+    content = stored.model_dump_json(indent=1).encode() + b"\n"
+    if len(content) > MAX_BYTES:
+        raise InputError(f"the record has reached its limit of {MAX_BYTES >> 20} MB")
+    return content

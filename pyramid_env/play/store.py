@@ -1,0 +1,219 @@
+"""The data folder.
+
+    options.json        record.json: the initials and the finished games        games/ID.json: a game in progress
+
+Every file has a twin, NAME.bak, that replaces it if it is damaged. Each change reads, merges and writes under one lock,
+so windows can share the folder, and a window holds games/ID.lock for as long as it has that game.
+"""
+
+import os
+import time
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import BaseFileLock, FileLock, Timeout
+from platformdirs import user_data_path
+
+from pyramid_env.errors import InputError
+from pyramid_env.files import write_atomic
+from pyramid_env.game import Rules
+from pyramid_env.play.saved import EMPTY_RECORD, Damaged, Mode, Options, Record, SavedGame, Stored, dump, load
+
+LOCK_SECONDS = 20
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("PYRAMID_DATA_DIR") or user_data_path("pyramid-env", appauthor=False))
+
+
+def export_record(path: str | Path) -> int:
+    """Write the initials and all games, finished or not, to one JSON file. Returns the number of games."""
+    return Store().export_to(Path(path))
+
+
+def import_record(path: str | Path) -> int:
+    """Merge an exported file into the record, or change nothing if it is bad. Returns the number of games it added."""
+    return Store().import_from(Path(path))
+
+
+@contextmanager
+def _reporting(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except Timeout as error:
+        raise InputError(f"cannot {doing}: another window has held it for {LOCK_SECONDS} seconds") from error
+    except OSError as error:
+        raise InputError(f"cannot {doing}: {error.strerror or error}") from error
+
+
+def _twin(path: Path) -> Path:
+    return path.with_suffix(".bak")
+
+
+def _merged(games: Iterable[SavedGame]) -> tuple[SavedGame, ...]:
+    """Oldest first. Of two endings of one game a win stands, or else the later one."""
+    ranked = sorted(games, key=lambda game: (game.result == "won", game.updated))
+    return tuple(sorted({game.id: game for game in ranked}.values(), key=lambda game: game.updated))
+
+
+class Store:
+    """Its methods raise `InputError` when the folder cannot be used. `notices` tells of files that were set aside."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or data_folder()
+        self.notices: list[str] = []
+        self._options, self._record = self.folder / "options.json", self.folder / "record.json"
+        self._games = self.folder / "games"
+        self._claims: dict[str, BaseFileLock] = {}
+
+    def options(self) -> Options:
+        with self._locked():
+            return self._read(self._options, Options) or Options()
+
+    def change_options(self, **changes: Any) -> None:
+        with self._locked():
+            options = self._read(self._options, Options) or Options()
+            self._write(self._options, options.changed(**changes))
+
+    def record(self) -> Record:
+        """The finished games, with any whose save was cut short."""
+        with self._locked():
+            return self._file_away([game for game in self._loose_games() if game.result])
+
+    def set_initials(self, initials: str, sign: str | None = None) -> Record:
+        """Remember the initials, and put them to the finished game whose id is `sign`."""
+        with self._locked():
+            signed = {"initials": initials, "updated": time.time()}
+            games = (game.model_copy(update=signed) if game.id == sign else game for game in self._read_record().games)
+            record = Record(initials=initials, games=tuple(games))
+            self._write(self._record, record)
+            return record
+
+    def save(self, game: SavedGame) -> Record | None:
+        """Keep a game. A finished one goes on into the record, which is returned."""
+        with self._locked():
+            self._claim(game.id)
+            self._write_game(game)
+            return self._file_away([game]) if game.result else None
+
+    def resume(self, mode: Mode, rules: Rules | None = None) -> SavedGame | None:
+        """Take the latest unfinished game that no other window has."""
+        with self._locked():
+            for game in sorted(self._loose_games(), key=lambda game: -game.updated):
+                if not game.result and game.mode == mode and rules in (None, game.rules) and self._claim(game.id):
+                    return game
+        return None
+
+    def release(self) -> None:
+        """Let other windows have the games that this one held."""
+        if self._claims:
+            with suppress(InputError), self._locked():
+                for name in list(self._claims):
+                    self._release(name)
+
+    def export_to(self, path: Path) -> int:
+        record = self.record()
+        with self._locked():
+            games = (*record.games, *(game for game in self._loose_games() if not game.result))
+        with _reporting(f"write {path}"):
+            if path.is_file():
+                with suppress(Damaged):
+                    load(path, Record)  # refuses to overwrite a newer format
+            write_atomic(path, dump(Record(initials=record.initials, games=games)))
+        return len({game.id for game in games})
+
+    def import_from(self, path: Path) -> int:
+        with _reporting(f"read {path}"):
+            incoming = load(path, Record)
+        known = set(self.record().games)
+        for game in incoming.games:
+            if game not in known:
+                game.replay()
+        with self._locked():
+            before, loose = self._read_record(), self._loose_games()
+            finished = _merged([*before.games, *(game for game in incoming.games if game.result)])
+            self._write(self._record, Record(initials=incoming.initials or before.initials, games=finished))
+            latest = {game.id: game for game in _merged([*finished, *loose])}
+            for game in incoming.games:
+                ours = latest.get(game.id)
+                if not game.result and (ours is None or (ours.result != "won" and ours.updated < game.updated)):
+                    self._write_game(game)
+        return len({game.id for game in incoming.games} - {game.id for game in (*before.games, *loose)})
+
+    @contextmanager
+    def _locked(self) -> Iterator[None]:
+        with _reporting(f"use the data folder {self.folder}"):
+            self._games.mkdir(parents=True, exist_ok=True)
+            with FileLock(self.folder / "lock", LOCK_SECONDS):
+                yield
+
+    def _claim(self, name: str) -> bool:
+        if name not in self._claims:
+            lock = FileLock(self._games / f"{name}.lock", thread_local=False)
+            try:
+                lock.acquire(blocking=False)
+            except Timeout:
+                return False
+            self._claims[name] = lock
+        return True
+
+    def _release(self, name: str) -> None:
+        self._claims.pop(name).release()
+        (self._games / f"{name}.lock").unlink(missing_ok=True)
+
+    def _read_record(self) -> Record:
+        return self._read(self._record, Record) or EMPTY_RECORD
+
+    def _loose_games(self) -> list[SavedGame]:
+        games: list[SavedGame] = []
+        for name in sorted({path.stem for path in self._games.iterdir() if path.suffix in (".json", ".bak")}):
+            try:
+                games += (self._read(self._games / f"{name}.json", Record) or EMPTY_RECORD).games
+            except InputError as error:
+                self.notices.append(str(error))
+        return games
+
+    def _write_game(self, game: SavedGame) -> None:
+        self._write(self._games / f"{game.id}.json", Record(initials=game.initials, games=(game,)))
+
+    def _file_away(self, games: list[SavedGame]) -> Record:
+        """Move finished games from their own files into the record. Until that is done, their files stay."""
+        record = self._read_record()
+        if games:
+            record = Record(initials=record.initials, games=_merged([*record.games, *games]))
+            self._write(self._record, record)
+        for game in games:
+            path = self._games / f"{game.id}.json"
+            _twin(path).unlink(missing_ok=True)
+            path.unlink(missing_ok=True)
+            if self._claim(game.id):
+                self._release(game.id)
+        return record
+
+    def _read(self, path: Path, kind: type[Stored]) -> Stored | None:
+        """The file, or else its twin. A damaged one is set aside under another name, never deleted."""
+        for source in (path, _twin(path)):
+            try:
+                stored = load(source, kind)
+                if isinstance(stored, Record) and path != self._record:
+                    for game in stored.games:
+                        game.replay()
+            except FileNotFoundError:
+                continue
+            except Damaged:
+                aside = source.rename(source.with_name(f"{source.name}.damaged-{uuid.uuid4().hex[:6]}"))
+                self.notices.append(f"{source.name} was damaged and is kept as {aside.name}.")
+                continue
+            if source != path:
+                write_atomic(path, dump(stored))
+                self.notices.append(f"{path.name} was restored from its backup.")
+            return stored
+        return None
+
+    def _write(self, path: Path, stored: Options | Record) -> None:
+        content = dump(stored)
+        write_atomic(path, content)
+        write_atomic(_twin(path), content)

@@ -1,0 +1,181 @@
+"""Plays a screen with synthetic events on a made-up clock."""
+
+import os
+from functools import cache
+from itertools import count
+from types import SimpleNamespace
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+import numpy as np
+import pygame
+
+from pyramid_env import Deal, Game, Rules
+from pyramid_env.game import ACTIONS, DRAW, card_name
+from pyramid_env.play.widgets import Table, Text
+from pyramid_env.render import ink
+from pyramid_env.render.motion import action_slots
+from pyramid_env.solver import solve
+
+CARDS = {card_name(card): card for card in range(52)}
+KEYS = {
+    "left": pygame.K_LEFT,
+    "right": pygame.K_RIGHT,
+    "up": pygame.K_UP,
+    "down": pygame.K_DOWN,
+    "enter": pygame.K_RETURN,
+    "escape": pygame.K_ESCAPE,
+    "backspace": pygame.K_BACKSPACE,
+    "tab": pygame.K_TAB,
+    "home": pygame.K_HOME,
+}
+
+
+class Greedy:
+    """Takes the first legal move, and draws last."""
+
+    name, fair = "greedy", True
+
+    def __init__(self, rules=None):
+        self.views = []
+
+    def choose(self, view, rng):
+        return view.legal_actions[0]
+
+    def advise(self, view, rng):
+        self.views.append(view)
+        spread = view.action_mask / view.action_mask.sum()
+        action = self.choose(view, rng)
+        return SimpleNamespace(action=action, probabilities=(np.eye(ACTIONS)[action] + spread) / 2, win_estimate=0.25)
+
+
+def greedy_game(deal, rules=None):
+    game = Game(deal, rules)
+    while not game.over:
+        game.play(game.legal_actions[0])
+    return game
+
+
+@cache
+def deal_where(winnable, greedy_wins=False, rules=None):
+    """The first deal number of this kind."""
+    return next(
+        number
+        for number in count(1)
+        if greedy_game(number, rules).won == greedy_wins and solve(Game(number, rules)).winnable == winnable
+    )
+
+
+def winning_line(deal, rules=None):
+    return solve(Game(deal, rules or Rules())).actions
+
+
+def stacked(bottom="", stock="", stock_end=""):
+    """A deal with these cards first in the bottom row, first in the stock and last in the stock."""
+    bottom, stock, stock_end = ([CARDS[name] for name in text.split()] for text in (bottom, stock, stock_end))
+    rest = [card for card in range(52) if card not in bottom + stock + stock_end]
+    cut = 28 - len(bottom)
+    return Deal((*rest[:21], *bottom, *rest[21:cut], *stock, *rest[cut:], *stock_end))
+
+
+class Driver:
+    def __init__(self, screen):
+        self.screen = screen
+        self.wait(0)
+
+    @property
+    def game(self):
+        return self.screen.game
+
+    @property
+    def title(self):
+        return self.screen.panel and self.screen.panel.panel.title
+
+    @property
+    def words(self):
+        """The open panel's text."""
+        rows = self.screen.panel.panel.rows
+        return " ".join([row.text for row in rows if isinstance(row, Text)] + [" ".join(line) for line in self.table])
+
+    @property
+    def table(self):
+        return [tuple(line) for row in self.screen.panel.panel.rows if isinstance(row, Table) for line in row.rows]
+
+    def close(self):
+        if not self.screen.jobs.closing.is_set():
+            self.screen.close()
+
+    def wait(self, seconds=1.0):
+        """Let time pass, and all background work finish."""
+        self.screen.tick(self.screen.now + seconds)
+        while self.screen.jobs.busy:
+            self.screen.jobs.wait()
+            self.screen.tick(self.screen.now)
+
+    def wait_until(self, condition):
+        for _ in range(500):
+            if condition():
+                return
+            self.wait()
+        raise AssertionError("it never happened")
+
+    def send(self, kind, **fields):
+        self.screen.handle(pygame.Event(kind, **fields))
+
+    def key(self, *names):
+        for name in names:
+            typed = "" if name in KEYS else name
+            self.send(pygame.KEYDOWN, key=KEYS.get(name) or ord(name.lower()), unicode=typed, mod=0)
+
+    def type(self, text):
+        """Replace what the text field holds, and press Enter."""
+        self.send(pygame.KEYDOWN, key=pygame.K_BACKSPACE, unicode="", mod=pygame.KMOD_CTRL)
+        self.key(*str(text), "enter")
+        self.wait(0)
+
+    def point(self, slot):
+        """In the part of a card that the row below leaves open."""
+        rect = self.screen.board.layout.slots[slot]
+        return rect.centerx, rect.y + rect.h // 4
+
+    def stroke(self, start, end, touch=False):
+        self.send(pygame.MOUSEBUTTONDOWN, pos=start, button=1, touch=touch)
+        self.send(pygame.MOUSEMOTION, pos=end, touch=touch)
+        self.send(pygame.MOUSEBUTTONUP, pos=end, button=1, touch=touch)
+
+    def click(self, *slots, touch=False):
+        for slot in slots:
+            self.stroke(self.point(slot), self.point(slot), touch)
+
+    def drag(self, slot, target):
+        self.stroke(self.point(slot), self.point(target))
+
+    def press(self, *labels):
+        for label in labels:
+            (rect,) = [rect for button, rect in self.screen.buttons if button.label == label]
+            self.stroke(rect.center, rect.center)
+            self.wait(0)
+
+    def enabled(self, label):
+        return next(button.enabled for button, _ in self.screen.buttons if button.label == label)
+
+    def slots(self, action):
+        """In clicking order: the stock comes last, or the click would draw."""
+        return sorted(action_slots(self.game, action))
+
+    def play(self, actions, touch=False):
+        """By mouse alone."""
+        for action in actions:
+            if action == DRAW:
+                self.stroke(*[self.screen.board.layout.draw.center] * 2, touch)
+            else:
+                self.click(*self.slots(action), touch=touch)
+
+    def frame(self, size=None):
+        surface = ink.canvas(size or self.screen.size)
+        self.screen.paint(surface)
+        return pygame.surfarray.array3d(surface)
+
+    @property
+    def shaking(self):
+        return self.screen.board.shaking(self.screen.now)
