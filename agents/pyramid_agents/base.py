@@ -24,12 +24,13 @@ class Agent:
     random stream: take all randomness from it, and results will not depend on batching or on the number of jobs.
     """
 
+    name = "agent"  # in tables; a subclass that sets none goes by its class name
     fair = True  # an agent that sets this to False is shown every card, and tables label it so
     searches = False  # whether it searches at play time; tables say so
 
-    @property
-    def name(self) -> str:
-        return type(self).__name__
+    def __init_subclass__(cls) -> None:
+        if "name" not in vars(cls):
+            cls.name = cls.__name__
 
     def choose(self, view: View, rng: np.random.Generator) -> int:
         """One of `view.legal_actions`."""

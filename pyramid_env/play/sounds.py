@@ -1,5 +1,9 @@
 """Sounds, synthesised. With no audio device the game is silent."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 import pygame
 
@@ -45,6 +49,19 @@ def waves() -> dict[str, np.ndarray]:
     return {name: (wave.clip(-1, 1) * 32767).astype(np.int16) for name, wave in sounds.items()}
 
 
+@contextmanager
+def _without_stderr() -> Iterator[None]:
+    """ALSA prints a page of errors on a machine that has no sound card."""
+    kept = os.dup(2)
+    try:
+        with open(os.devnull, "w") as nowhere:
+            os.dup2(nowhere.fileno(), 2)
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
 class Speaker:
     """Opens the audio device at the first sound."""
 
@@ -55,8 +72,9 @@ class Speaker:
         if self._sounds is None:
             self._sounds = {}
             try:
-                pygame.mixer.init(RATE, -16, 1, 1024, allowedchanges=0)
-            except (pygame.error, NotImplementedError):
+                with _without_stderr():
+                    pygame.mixer.init(RATE, -16, 1, 1024, allowedchanges=0)
+            except (pygame.error, NotImplementedError, OSError):
                 return
             self._sounds = {name: pygame.mixer.Sound(buffer=wave.tobytes()) for name, wave in waves().items()}
         if name in self._sounds:

@@ -35,6 +35,8 @@ def has_display() -> bool:
 
 def open_window(title: str) -> pygame.Window:
     """A resizable window that suits the desktop. Call `has_display` first."""
+    if pygame.display.get_driver() == "x11":  # frames are ready-made pixels: OpenGL would only add a copy
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     desktop = pygame.display.get_desktop_sizes()[0]
     height = max(min(desktop[1] * 4 // 5, desktop[0] * 3 // 5), 600)
     window = pygame.Window(title, (height * 4 // 3, height), resizable=True)

@@ -133,12 +133,23 @@ def _push_children(layout: Layout, node: int, top: int) -> int:
     return top
 
 
-@kernel
+@inner
 def fewest_stranded(layout: Layout, left: int) -> int:
     """A lower bound on the cards that the pyramid's structure keeps on the table. 0 means no deadlock."""
     root = left & PYRAMID
     for family in range(FAMILIES):
         root += max(0, debt(layout, left, family)) * _debt_unit(family)
+    return _value(layout, root)
+
+
+@inner
+def family_can_clear(layout: Layout, left: int, family: int) -> bool:
+    """Whether one family's cards could all leave the pyramid, if no other family were in the way."""
+    return _value(layout, (left & PYRAMID) + max(0, debt(layout, left, family)) * _debt_unit(family)) == 0
+
+
+@kernel
+def _value(layout: Layout, root: int) -> int:
     root = _tidy(layout, root)
     value = _recall(layout, root)
     if value >= 0:

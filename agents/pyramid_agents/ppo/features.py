@@ -3,6 +3,7 @@
 Everything is deduced from what the player knows. No feature names a rank or a suit, and none plays the game out.
 """
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from pyramid_env.game.board import (
     waste_cards,
 )
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.step import DRAW, FIRST_KING, SOURCES, State, rank_at, removed_by
+from pyramid_env.game.step import ACTIONS, DRAW, FIRST_KING, SOURCES, State, rank_at, removed_by
 from pyramid_env.jit import inner, kernel
 from pyramid_env.solver.deadlock import FAMILIES, LAYOUT, Layout, debt, fewest_stranded, highs, lay_out, lows
 
@@ -39,7 +40,7 @@ AT_PLACES = AT_TIMING + 12
 AT_FAMILIES = AT_PLACES + PER_PLACE * PYRAMID_SIZE
 AT_TALON = AT_FAMILIES + PER_FAMILY * FAMILIES
 FEATURES = AT_TALON + PER_TALON * (BEHIND + AHEAD)
-MOST_CANDIDATES = 17  # four cards of a rank against four of its partner, and the draw
+DEADLOCK_PENALTY = 20.0  # taken from the score of a move into deadlock, and added to that of a winning one
 _KINGS = below(SOURCES) << FIRST_KING
 
 
@@ -50,15 +51,11 @@ class Scratch(NamedTuple):
     support: np.ndarray  # float64[2, 52]
 
 
-def new_scratch() -> Scratch:
-    return Scratch(np.zeros(1, LAYOUT), np.zeros(1, SCHEDULE), np.zeros((WEIGHTINGS, SIDE, SIDE)), np.zeros((2, DECK)))
-
-
 @inner
-def candidates(state: State) -> int:
-    """The actions worth weighing. A King in play simply goes: that never costs a win."""
-    kings = state.legal & _KINGS
-    return kings & -kings if kings else state.legal
+def candidates(legal: Any) -> Any:
+    """The legal actions worth weighing, for one game or an array. A King in play simply goes: that costs no win."""
+    kings = legal & _KINGS
+    return kings & -kings | legal * (kings == 0)
 
 
 @inner
@@ -163,52 +160,66 @@ def _tightness(row: np.ndarray, at: int) -> float:
     return 0.01 * (row[at + 2] + 0.3 * row[at + 1]) - row[at + 4 + IN_WINDOW] if row[at + 1] else -9.0
 
 
-@kernel
-def describe_moves(scratch: Scratch, states: np.ndarray, game: int, groups: int, rows: np.ndarray, actions: np.ndarray) -> int:
-    """Fill float32[k, FEATURES] `rows` and int64[k] `actions` for the k candidate moves of one game, and return k."""
-    plan, layout, state = scratch.plan[0], scratch.layout[0], states[game]
-    lay_out(layout, state)
+@inner
+def _describe_move(scratch: Scratch, state: State, action: int, groups: int, row: np.ndarray) -> None:
+    plan, layout = scratch.plan[0], scratch.layout[0]
     for place in range(DECK):
-        plan.partners[place] = layout.of_rank[KING - rank_at(state, place)]
-    choices = candidates(state)
-    total = count(choices)
-    for index in range(total):
-        actions[index], row = lowest(choices), rows[index]
-        choices &= choices - 1
-        for slot in range(FEATURES):
-            row[slot] = 0
-        for place in range(DECK):
-            scratch.support[0, place] = scratch.support[1, place] = 0
-        _look_after(plan, layout, state, actions[index], row)
-        if groups & DEADLOCK:
-            row[AT_DEADLOCK] = fewest_stranded(layout, plan.left) > 0
-        make_schedule(plan, layout)
-        _describe_table(plan, row)
-        _describe_families(scratch, groups & TIMING != 0, row)
-        _describe_talon(plan, scratch.support, row)
-        if groups & TIMING:
-            _describe_timing(plan, scratch.support, row)
-    return total
+        scratch.support[0, place] = scratch.support[1, place] = 0
+    _look_after(plan, layout, state, action, row)
+    if groups & DEADLOCK:
+        row[AT_DEADLOCK] = fewest_stranded(layout, plan.left) > 0
+    make_schedule(plan, layout)
+    _describe_table(plan, row)
+    _describe_families(scratch, groups & TIMING != 0, row)
+    _describe_talon(plan, scratch.support, row)
+    if groups & TIMING:
+        _describe_timing(plan, scratch.support, row)
 
 
 @kernel
-def _count_candidates(states: np.ndarray) -> np.ndarray:
-    counts = np.empty(len(states), np.int64)
-    for game in range(len(states)):
-        counts[game] = count(candidates(states[game]))
-    return counts
+def _describe_moves(
+    scratch: Scratch, states: np.ndarray, games: np.ndarray, actions: np.ndarray, groups: int, rows: np.ndarray
+) -> None:
+    plan, layout = scratch.plan[0], scratch.layout[0]
+    for move in range(len(games)):
+        state = states[games[move]]
+        if move == 0 or games[move] != games[move - 1]:
+            lay_out(layout, state)
+            for place in range(DECK):
+                plan.partners[place] = layout.of_rank[KING - rank_at(state, place)]
+        _describe_move(scratch, state, actions[move], groups, rows[move])
 
 
-@kernel
-def _describe_all(scratch: Scratch, states: np.ndarray, groups: int, rows: np.ndarray, actions: np.ndarray) -> None:
-    done = 0
-    for game in range(len(states)):
-        done += describe_moves(scratch, states, game, groups, rows[done:], actions[done:])
+def candidate_masks(states: np.ndarray) -> np.ndarray:
+    """bool[n, 46]"""
+    chosen = candidates(states["legal"]).astype("<i8")
+    return np.unpackbits(chosen.view(np.uint8).reshape(-1, 8), axis=1, count=ACTIONS, bitorder="little").view(bool)
 
 
-def describe(scratch: Scratch, states: np.ndarray, groups: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """All m candidate moves of many games: float32[m, FEATURES] rows, and each row's game and action (int64[m])."""
-    games = np.repeat(np.arange(len(states)), _count_candidates(states))
-    rows, actions = np.empty((len(games), FEATURES), np.float32), np.empty(len(games), np.int64)
-    _describe_all(scratch, states, groups, rows, actions)
-    return rows, games, actions
+def only_candidates(states: np.ndarray) -> np.ndarray:
+    """int64[n]: each game's one candidate move, or -1 where it has a choice."""
+    masks = candidate_masks(states)
+    return np.where(masks.sum(axis=1) == 1, masks.argmax(axis=1), -1)
+
+
+class Moves(NamedTuple):
+    """The m candidate moves of some games, game by game."""
+
+    rows: np.ndarray  # float32[m, FEATURES]
+    games: np.ndarray  # int64[m]
+    actions: np.ndarray  # int64[m]
+
+
+class Describer:
+    """Turns STATE[n] into `Moves`, with the given groups of deductions. Use one for each thread."""
+
+    def __init__(self, groups: Iterable[str]) -> None:
+        self._groups = sum(GROUPS[name] for name in set(groups))
+        weights, support = np.zeros((WEIGHTINGS, SIDE, SIDE)), np.zeros((2, DECK))
+        self._scratch = Scratch(np.zeros(1, LAYOUT), np.zeros(1, SCHEDULE), weights, support)
+
+    def __call__(self, states: np.ndarray) -> Moves:
+        games, actions = np.divmod(np.flatnonzero(candidate_masks(states)), ACTIONS)
+        rows = np.zeros((len(games), FEATURES), np.float32)
+        _describe_moves(self._scratch, states, games, actions, self._groups, rows)
+        return Moves(rows, games, actions)

@@ -1,6 +1,6 @@
 """The move scorer as a Stable-Baselines3 policy."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -13,12 +13,12 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import nn
 
 from pyramid_agents.ppo.decode import decode
-from pyramid_agents.ppo.features import AT_DEADLOCK, AT_WON, FEATURES, GROUPS, describe, new_scratch
+from pyramid_agents.ppo.features import AT_DEADLOCK, AT_WON, DEADLOCK_PENALTY, FEATURES, GROUPS, Moves
+from pyramid_agents.ppo.rollout_memory import RolloutMemory
 from pyramid_env import InputError, Rules
 from pyramid_env.envs.observation import FULL_SIZE
 from pyramid_env.game import ACTIONS
 
-DEADLOCK_PENALTY = 20.0
 _NEVER = -1e8
 
 
@@ -42,8 +42,7 @@ class MoveScorerPolicy(MaskableActorCriticPolicy):
         if observation_space.shape != (FULL_SIZE,):
             raise InputError('the move scorer needs observe="memory" or "all"')
         self.rules, self.hidden, self.features = Rules(stock), tuple(hidden), tuple(features)
-        self._groups = sum(GROUPS[name] for name in set(features))
-        self._scratch = new_scratch()
+        self._memory = RolloutMemory(features)
         super().__init__(observation_space, action_space, lr_schedule, **kwargs)
 
     def _build(self, lr_schedule: Schedule) -> None:
@@ -56,11 +55,11 @@ class MoveScorerPolicy(MaskableActorCriticPolicy):
         own = {"stock": self.rules.stock, "hidden": self.hidden, "features": self.features}
         return super()._get_constructor_parameters() | own
 
-    def _judge(self, observations: Any, action_masks: Any = None) -> tuple[torch.Tensor, torch.Tensor]:
+    def _judge(self, observations: Any, action_masks: Any, describe: Callable[[np.ndarray], Moves]) -> tuple[torch.Tensor, torch.Tensor]:
         """[n, 46] log probabilities and [n, 1] values."""
         states = decode(observations.cpu().numpy(), self.rules)
         rows, games, actions = (
-            torch.from_numpy(array).to(self.device) for array in describe(self._scratch, states, self._groups)
+            torch.from_numpy(array).to(self.device) for array in describe(states)
         )
         out = rows
         for layer in self.layers[:-1]:
@@ -80,7 +79,7 @@ class MoveScorerPolicy(MaskableActorCriticPolicy):
     def forward(
         self, obs: torch.Tensor, deterministic: bool = False, action_masks: np.ndarray | None = None
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        log_probabilities, values = self._judge(obs, action_masks)
+        log_probabilities, values = self._judge(obs, action_masks, self._memory.remember)
         if deterministic:
             actions = log_probabilities.argmax(dim=1)
         else:
@@ -92,15 +91,15 @@ class MoveScorerPolicy(MaskableActorCriticPolicy):
     def evaluate_actions(
         self, obs: torch.Tensor, actions: torch.Tensor, action_masks: torch.Tensor | None = None
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor | None]:
-        log_probabilities, values = self._judge(obs, action_masks)
+        log_probabilities, values = self._judge(obs, action_masks, self._memory.recall)
         entropy = -(_probabilities(log_probabilities) * log_probabilities).sum(dim=1)
         return values, log_probabilities.gather(1, actions[:, None])[:, 0], entropy
 
     def get_distribution(self, obs: Any, action_masks: np.ndarray | None = None) -> MaskableDistribution:
-        return MaskableCategoricalDistribution(ACTIONS).proba_distribution(self._judge(obs, action_masks)[0])
+        return MaskableCategoricalDistribution(ACTIONS).proba_distribution(self._judge(obs, action_masks, self._memory.describe)[0])
 
     def predict_values(self, obs: Any) -> torch.Tensor:
-        return self._judge(obs)[1]
+        return self._judge(obs, None, self._memory.describe)[1]
 
 
 def _probabilities(log_probabilities: torch.Tensor) -> torch.Tensor:

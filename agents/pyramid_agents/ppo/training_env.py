@@ -1,5 +1,7 @@
 """The batched env as training sees it: one step is one real decision."""
 
+from typing import Any
+
 import numpy as np
 
 from pyramid_agents.ppo.features import candidates
@@ -18,15 +20,15 @@ def _skip_to_decisions(states: np.ndarray, games: np.ndarray, layouts: np.ndarra
     ended = np.zeros(len(states), np.bool_)
     for game in games:
         state = states[game]
-        while count(candidates(state)) == 1:
-            step(state, lowest(candidates(state)))
+        while count(candidates(state.legal)) == 1:
+            step(state, lowest(candidates(state.legal)))
         lay_out(layouts[0], state)
         ended[game] = state.legal == 0 or fewest_stranded(layouts[0], state.left) > 0
     return ended
 
 
 class _Decisions(PyramidVectorEnv):
-    def __init__(self, *args, **kwargs) -> None:  # type: ignore[no-untyped-def]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._layouts = np.zeros(1, LAYOUT)
 

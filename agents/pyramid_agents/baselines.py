@@ -1,0 +1,74 @@
+"""The simple players that every learned agent should beat."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pyramid_agents.base import Advice, BatchAgent
+from pyramid_env.game import View, Views
+from pyramid_env.game.bits import lowest
+from pyramid_env.game.cards import KING
+from pyramid_env.game.step import ACTION_SOURCES, DRAW, FIRST_KING, WASTE, rank_at, removed_by
+from pyramid_env.jit import kernel
+from pyramid_env.solver.deadlock import LAYOUT, family_can_clear, lay_out
+
+# Lower goes first: Kings, pairs in the pyramid, pyramid with talon, stock with waste, and last the draw.
+_TURN = np.append(1 + (ACTION_SOURCES >= WASTE).sum(axis=1), 4)
+_TURN[FIRST_KING:DRAW] = 0
+_RUINOUS = 10
+
+
+class RandomAgent(BatchAgent):
+    """Any legal move."""
+
+    name = "random"
+
+    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+        so_far = views.action_masks.cumsum(axis=1)
+        drawn = np.array([rng.random() for rng in rngs]) * so_far[:, -1]
+        return (so_far <= drawn[:, None]).sum(axis=1)
+
+    def advise(self, view: View, rng: np.random.Generator) -> Advice:
+        return Advice(self.choose(view, rng), view.action_mask / len(view.legal_actions))
+
+
+class GreedyAgent(BatchAgent):
+    """Kings, then pyramid pairs, then pyramid with stock or waste, then stock with waste, else draw."""
+
+    name = "greedy"
+
+    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+        return np.where(views.action_masks, _TURN, _RUINOUS).argmin(axis=1)
+
+
+class CarefulAgent(BatchAgent):
+    """Greedy, but never a pair that leaves its two ranks unable to clear, while there is any other move."""
+
+    name = "careful"
+
+    def __init__(self) -> None:
+        self._layouts = np.zeros(1, LAYOUT)
+
+    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+        return _careful_actions(views.states, self._layouts)
+
+
+@kernel
+def _careful_actions(states: np.ndarray, layouts: np.ndarray) -> np.ndarray:
+    actions = np.empty(len(states), np.int64)
+    for game in range(len(states)):
+        state, best = states[game], 2 * _RUINOUS
+        lay_out(layouts[0], state)
+        legal = state.legal
+        while legal:
+            action = lowest(legal)
+            legal &= legal - 1
+            turn = _TURN[action]
+            if action < FIRST_KING:
+                removed = removed_by(state, action)
+                rank = rank_at(state, lowest(removed))
+                if not family_can_clear(layouts[0], state.left & ~removed, min(rank, KING - rank) - 1):
+                    turn += _RUINOUS
+            if turn < best:
+                best, actions[game] = turn, action
+    return actions

@@ -1,0 +1,51 @@
+"""Keeps a rollout's features for the update that follows, which would otherwise deduce them all again."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from pyramid_agents.ppo.features import FEATURES, Describer, Moves
+
+_CAPACITY = 1 << 17  # rows, 160 MB if all are used
+
+
+class RolloutMemory:
+    """Three ways to the same `Moves`. Positions are looked up by their bytes, so a miss costs time and nothing else."""
+
+    def __init__(self, groups: Iterable[str]) -> None:
+        self._groups = tuple(groups)
+        self.describe = Describer(self._groups)
+        self._rows = np.empty((_CAPACITY, FEATURES), np.float32)
+        self._actions = np.empty(_CAPACITY, np.int64)
+        self._spans: dict[bytes, tuple[int, int]] = {}
+        self._used = 0
+        self._recalled = False
+
+    def __reduce__(self) -> tuple:
+        return RolloutMemory, (self._groups,)
+
+    def remember(self, states: np.ndarray) -> Moves:
+        if self._recalled:  # a new rollout
+            self._spans, self._used, self._recalled = {}, 0, False
+        moves = self.describe(states)
+        first, end = self._used, self._used + len(moves.games)
+        if end <= _CAPACITY:
+            self._rows[first:end], self._actions[first:end], self._used = moves.rows, moves.actions, end
+            sizes = np.bincount(moves.games, minlength=len(states))
+            spans = zip((first + sizes.cumsum() - sizes).tolist(), sizes.tolist(), strict=True)
+            self._spans.update(zip(_keys(states), spans, strict=True))
+        return moves
+
+    def recall(self, states: np.ndarray) -> Moves:
+        self._recalled = True
+        try:
+            starts, sizes = np.array([self._spans[key] for key in _keys(states)]).T
+        except KeyError:
+            return self.describe(states)
+        games = np.repeat(np.arange(len(states)), sizes)
+        index = np.arange(len(games)) + (starts - sizes.cumsum() + sizes)[games]
+        return Moves(self._rows.take(index, axis=0), games, self._actions[index])
+
+
+def _keys(states: np.ndarray) -> list[bytes]:
+    return states.view(f"V{states.itemsize}").tolist()
