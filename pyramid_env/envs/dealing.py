@@ -1,4 +1,4 @@
-"""Where an env's deals come from. Each env has a stream: one int64 that yields training deal numbers, one after another."""
+"""Where an env's deals come from. Each env has a stream: one int64 that yields training deal numbers in turn."""
 
 from typing import Any
 

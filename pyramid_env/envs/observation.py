@@ -58,7 +58,7 @@ def observe(position: Position | Views, mode: str = "memory") -> np.ndarray:
 
 
 @inner
-def _write_talon(state: State, cards: int, row: int, known: int, out: np.ndarray) -> None:
+def _write_talon(state: State, cards: int, row: int | np.int64, known: int, out: np.ndarray) -> None:
     while cards and lowest(cards) < known:
         out[AT_TALON + KING * row + rank_at(state, lowest(cards)) - 1] = 1
         cards &= cards - 1

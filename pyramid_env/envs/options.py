@@ -13,7 +13,9 @@ from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE
 WIN, SCORE, CARDS = range(3)
 REWARDS = {"win": WIN, "score": SCORE, "cards": CARDS}
 RENDER_MODES = ["human", "rgb_array", "ansi"]
-SETTINGS = np.dtype([("seconds_per_move", np.float64), ("reward", np.int64), ("observe", np.int64), ("timed", np.int64)])
+SETTINGS = np.dtype(
+    [("seconds_per_move", np.float64), ("reward", np.int64), ("observe", np.int64), ("timed", np.int64)]
+)
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from pyramid_env.game.deals import Deal
 from pyramid_env.game.game import Game
 from pyramid_env.game.position import Position
 from pyramid_env.game.step import ACTIONS, blank_states
+from pyramid_env.render.text import clock_text
 
 _NO_ACTION = -1
 
@@ -27,9 +28,9 @@ class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
     ## Actions
 
     `Discrete(46)`. A card in play comes from one of nine sources: the pyramid's seven diagonals (0 to 6), the waste (7)
-    and the stock (8). Actions 0 to 35 pair two sources, in the order (0, 1), (0, 2), ... (7, 8); 36 + s removes the King
-    of source s; 45 draws, or redeals if the stock is empty. The legal ones are in `info["action_mask"]` (int8) and in
-    `action_masks()` (bool), and `move_name(action)` names one.
+    and the stock (8). Actions 0 to 35 pair two sources, in the order (0, 1), (0, 2), ... (7, 8); 36 + s removes the
+    King of source s; 45 draws, or redeals if the stock is empty. The legal ones are in `info["action_mask"]` (int8) and
+    in `action_masks()` (bool), and `move_name(action)` names one.
 
     ## Observation
 
@@ -130,7 +131,9 @@ class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
 
     def render(self) -> Any:
         if self.render_mode == "ansi":
-            return render.render_text(self.game, self.options.scoring, self._seconds())
+            game, seconds = self.game, self._seconds()
+            score = game.score(self.options.scoring, seconds)
+            return f"{render.render_text(game)}Time {clock_text(seconds)}   Score {score} ({self.options.scoring})\n"
         if self.render_mode == "rgb_array":
             return render.render_rgb(self.game, self.options.scoring, self._seconds())
         return None

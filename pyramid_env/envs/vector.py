@@ -9,13 +9,11 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from pyramid_env import render
 from pyramid_env.envs.dealing import Dealer, check_reset_options, stream_of
 from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import Options
-from pyramid_env.envs.single import PyramidEnv
 from pyramid_env.envs.transition import show_many, step_many
-from pyramid_env.errors import InputError, require_choice
+from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID
 from pyramid_env.game.deals import Deal
 from pyramid_env.game.position import Position, Views
@@ -68,11 +66,11 @@ class PyramidVectorEnv(VectorEnv):
         seeds = self._each("seed", seed)
         if self._ended is None and not chosen.all():
             raise gymnasium.error.ResetNeeded("reset every game before resetting some")
-        for game in np.flatnonzero(chosen):
+        for game in np.flatnonzero(chosen).tolist():
             if seeds[game] is not None:
                 self._dealer.streams[game] = stream_of(seeds[game])
-            if deals[game] is not None:
-                self._dealer.place(self.states, game, deals[game])
+            if (deal := deals[game]) is not None:
+                self._dealer.place(self.states, game, deal)
         self._deal(chosen & [deal is None for deal in deals])
         self._steps[chosen] = 0
         self._ended = ~chosen if self._ended is None else self._ended & ~chosen
@@ -90,7 +88,12 @@ class PyramidVectorEnv(VectorEnv):
         truncated = self._steps >= (self.max_episode_steps or np.inf)
         self._ended = terminated | truncated
         won = self.states["left"] & PYRAMID == 0
-        outcome = {"illegal": illegal & ~restarting, "_illegal": ~restarting, "is_success": won, "_is_success": terminated.copy()}
+        outcome = {
+            "illegal": illegal & ~restarting,
+            "_illegal": ~restarting,
+            "is_success": won,
+            "_is_success": terminated.copy(),
+        }
         if self.autoreset_mode == AutoresetMode.SAME_STEP and self._ended.any():
             outcome = self._restart_now(self._ended, outcome)
         observations, info = self._show(self.states, np.ones(self.num_envs, bool))
@@ -117,7 +120,12 @@ class PyramidVectorEnv(VectorEnv):
         observations = np.zeros((len(states), observation_size(self.options.observe)), np.int8)
         masks = np.zeros((len(states), ACTIONS), np.int8)
         scores = show_many(states, self._settings, observations, masks)
-        return observations, {"action_mask": masks, "_action_mask": shown.copy(), "score": scores, "_score": shown.copy()}
+        return observations, {
+            "action_mask": masks,
+            "_action_mask": shown.copy(),
+            "score": scores,
+            "_score": shown.copy(),
+        }
 
     def _restart_now(self, ended: np.ndarray, outcome: dict[str, Any]) -> dict[str, Any]:
         """Deal new games at once, and move what the finished ones had to say into `final_obs` and `final_info`."""

@@ -91,6 +91,8 @@ class Position:
         """The score so far. Without `seconds`, timed scoring uses an agent's clock of two seconds a move."""
         require_choice("scoring", scoring, SCORINGS)
         seconds = self.move_count * SECONDS_PER_MOVE if seconds is None else seconds
+        if not 0 <= seconds < 2**53:
+            raise InputError(f"seconds must be a finite number from 0 up, not {seconds}")
         return first_score(self.state, scoring == "timed", float(seconds))
 
     def action_cards(self, action: int) -> tuple[int, ...]:

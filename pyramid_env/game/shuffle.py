@@ -18,7 +18,7 @@ def splitmix(seed: int, index: int) -> np.uint64:
 
 
 @inner
-def shuffle_from(cards: np.ndarray, first: int, seed: int) -> None:
+def shuffle_from(cards: np.ndarray, first: int | np.int64, seed: int) -> None:
     """Shuffle `cards[first:]` in place."""
     for last in range(DECK - 1, first, -1):
         other = first + np.int64(splitmix(seed, DECK - last) % np.uint64(last - first + 1))

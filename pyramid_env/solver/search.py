@@ -36,7 +36,7 @@ def new_workspace(megabytes: float) -> Workspace:
 
 
 @kernel
-def begin(space: Workspace, states: np.ndarray, objective: int, goal: int) -> None:
+def begin(space: Workspace, states: np.ndarray, objective: int | np.int64, goal: int | np.int64) -> None:
     """Set up a search from `states[0]`."""
     search, layout, root, state = space.search[0], space.layout[0], space.stack[1], states[0]
     lay_out(layout, state)

@@ -26,7 +26,7 @@ class _Card(NamedTuple):
 
 
 def assemble(rows: Iterable[Row]) -> Iterator[Deal]:
-    """A deal may span lines, but ends where a line ends. So a short deal is an error, and never borrows from the next."""
+    """A deal may span lines, but ends where a line ends. So a short one is an error: it never borrows cards."""
     block: list[Row] = []
     section, found = "", False
     for row in rows:
@@ -58,13 +58,13 @@ def _extended(block: list[Row], row: Row) -> list[Row]:
             before = len(CARD.findall(" ".join([*row.words[:index], word[: word.find(unreadable)]])))
             raise InputError(f"line {row.line}: cannot read {unreadable!r} as a card (card {before + 1} of the line)")
     cards = _cards([row])
-    if len(block) == 1 and re.fullmatch(r"\d{1,8}", " ".join(block[0].words)) and len(cards) != 2:
-        if cards[0].suit is not None or len(cards) == DECK:
-            return [row]  # the number on the line before was a title
+    after_number = len(block) == 1 and re.fullmatch(r"\d{1,8}", " ".join(block[0].words))
+    if after_number and len(cards) != 2 and (cards[0].suit is not None or len(cards) == DECK):
+        return [row]  # the number on the line before was a title
     starts_triangle = len(cards) == 1 and len(block) > ROWS and _size(block[-1:]) > ROWS
-    if block and (len(cards) >= DECK - ROWS or starts_triangle) and not _deal_of([*block, row]):
-        if _size(block) + len(cards) != DECK or starts_triangle:
-            raise _fault(block)
+    starts_deal = starts_triangle or (len(cards) >= DECK - ROWS and _size(block) + len(cards) != DECK)
+    if block and starts_deal and not _deal_of([*block, row]):
+        raise _fault(block)
     return [*block, row]
 
 

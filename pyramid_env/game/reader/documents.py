@@ -82,8 +82,7 @@ class _Walk:
                 return
             words = [str(item).strip() or "''" for item in value]
             self._reach(words[0])
-            for row in rows_of_line(self.line, " ".join(words), section):
-                yield row
+            yield from rows_of_line(self.line, " ".join(words), section)
             for word in words[1:]:
                 self._reach(word)
 

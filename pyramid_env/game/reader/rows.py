@@ -23,7 +23,8 @@ _COMMENT = re.compile(r"(?<![a-zA-Z] )#.*|#(?![0-9]).*|//.*")
 _DATE_OR_TIME = re.compile(r"\b(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d(:\d\d)?)\b")
 _LEADING_LABEL = re.compile(r"^(\s*\d{1,7}(\)|\.\s)|[^:=]*[:=])")
 _KNOWN_LABEL = re.compile(
-    r"\b((?:pyramid|tableau|stock|talon|draw|reserve|deck)(?: pile| cards)?)\b(?:\s*\(\d+[a-z ]*\))?|^\W*row\s*\d\b", re.I
+    r"\b((?:pyramid|tableau|stock|talon|draw|reserve|deck)(?: pile| cards)?)\b(?:\s*\(\d+[a-z ]*\))?|^\W*row\s*\d\b",
+    re.I,
 )
 _MANY = 8  # more cards than any title has, or any pyramid row
 
