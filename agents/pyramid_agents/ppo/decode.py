@@ -2,7 +2,15 @@
 
 import numpy as np
 
-from pyramid_env.envs.observation import AT_PYRAMID, AT_REDEALS, AT_STOCK_SIZE, AT_TALON, AT_UNSEEN, AT_WASTE_SIZE, COPIES
+from pyramid_env.envs.observation import (
+    AT_PYRAMID,
+    AT_REDEALS,
+    AT_STOCK_SIZE,
+    AT_TALON,
+    AT_UNSEEN,
+    AT_WASTE_SIZE,
+    COPIES,
+)
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.rules import REDEALS, Rules

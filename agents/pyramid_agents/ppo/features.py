@@ -15,12 +15,10 @@ from pyramid_env.game.board import (
     BLOCKERS,
     PYRAMID,
     PYRAMID_SIZE,
-    TALON,
     clear_free,
     free_cards,
     stock_cards,
     stock_top,
-    waste_cards,
 )
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.step import ACTIONS, DRAW, FIRST_KING, SOURCES, State, rank_at, removed_by
@@ -78,7 +76,11 @@ def _look_after(plan: Schedule, layout: Layout, state: State, action: int, row: 
     inside, freed = count(removed & PYRAMID), count(free_cards(plan.left) & ~free_cards(state.left))
     row[AT_WON] = plan.left & PYRAMID == 0
     from_stock = stock_cards(removed, state.gap) != 0
-    _put(row, AT_MOVE, (1.0 * (action == DRAW), 1.0 * redeal, 1.0 * (inside == 2), 1.0 * (inside == 1), 1.0 * from_stock, freed / 2))
+    _put(
+        row,
+        AT_MOVE,
+        (1.0 * (action == DRAW), 1.0 * redeal, 1.0 * (inside == 2), 1.0 * (inside == 1), 1.0 * from_stock, freed / 2),
+    )
 
 
 @inner
@@ -86,8 +88,23 @@ def _describe_table(plan: Schedule, row: np.ndarray) -> None:
     pyramid, free = plan.left & PYRAMID, free_cards(plan.left)
     cards, stock = count(pyramid), plan.size - plan.waste_size
     left = plan.redeals_left
-    _put(row, AT_TABLE, (cards / 14, count(free) / 4, plan.size / 12, stock / 12, plan.waste_size / 12, (plan.size - plan.known) / 12))
-    _put(row, AT_TABLE + 6, (1.0 * (left == 0), 1.0 * (left == 1), 1.0 * (left == 2), 1.0 * (stock == 0), (plan.end - NOW) / 24, 2 / (1 + cards)))
+    _put(
+        row,
+        AT_TABLE,
+        (cards / 14, count(free) / 4, plan.size / 12, stock / 12, plan.waste_size / 12, (plan.size - plan.known) / 12),
+    )
+    _put(
+        row,
+        AT_TABLE + 6,
+        (
+            1.0 * (left == 0),
+            1.0 * (left == 1),
+            1.0 * (left == 2),
+            1.0 * (stock == 0),
+            (plan.end - NOW) / 24,
+            2 / (1 + cards),
+        ),
+    )
     while pyramid:
         place = lowest(pyramid)
         pyramid &= pyramid - 1
@@ -128,7 +145,11 @@ def _describe_timing(plan: Schedule, support: np.ndarray, row: np.ndarray) -> No
         squeezed += slack < 0
         least = min(least, slack)
         wait, cover = (plan.earliest[place] - NOW) / 16, support[0, place]
-        _put(row, AT_PLACES + PER_PLACE * place + 2, (wait, slack / 24, 1 / (0.5 + cover), 1 / (1 + 2 * support[1, place])))
+        _put(
+            row,
+            AT_PLACES + PER_PLACE * place + 2,
+            (wait, slack / 24, 1 / (0.5 + cover), 1 / (1 + 2 * support[1, place])),
+        )
     spare = plan.end - plan.earliest[0]
     _put(row, AT_TIMING, (at_once / 6, this_pass / 12, urgent / 6, tight / 6, squeezed / 6, least / 12))
     _put(row, AT_TIMING + 6, (spare / 24, 1.0 * (spare < 0), count(plan.missed) / 2))

@@ -31,7 +31,9 @@ def _dense(rows: np.ndarray, weights: np.ndarray, bias: np.ndarray, floor: float
             a, b, c, d = active[at], active[at + 1], active[at + 2], active[at + 3]
             xa, xb, xc, xd = inputs[a], inputs[b], inputs[c], inputs[d]
             for unit in range(len(total)):
-                total[unit] += (xa * weights[a, unit] + xb * weights[b, unit]) + (xc * weights[c, unit] + xd * weights[d, unit])
+                total[unit] += (xa * weights[a, unit] + xb * weights[b, unit]) + (
+                    xc * weights[c, unit] + xd * weights[d, unit]
+                )
         for at in range(used - used % 4, used):
             a = active[at]
             for unit in range(len(total)):
@@ -46,9 +48,9 @@ class PPOAgent(BatchAgent):
 
     name = "ppo"
 
-    def __init__(self, weights: Weights) -> None:
+    def __init__(self, weights: Weights, name: str = "ppo") -> None:
         spec, tensors = weights.spec, weights.tensors
-        self.fair = spec.observe != "all"
+        self.name, self.fair = name, spec.observe != "all"
         self._describe = Describer(spec.features)
         self._layers = []
         for index, (inputs, outputs) in enumerate(pairwise((FEATURES, *spec.hidden, 2))):

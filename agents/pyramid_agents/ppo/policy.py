@@ -55,12 +55,12 @@ class MoveScorerPolicy(MaskableActorCriticPolicy):
         own = {"stock": self.rules.stock, "hidden": self.hidden, "features": self.features}
         return super()._get_constructor_parameters() | own
 
-    def _judge(self, observations: Any, action_masks: Any, describe: Callable[[np.ndarray], Moves]) -> tuple[torch.Tensor, torch.Tensor]:
+    def _judge(
+        self, observations: Any, action_masks: Any, describe: Callable[[np.ndarray], Moves]
+    ) -> tuple[torch.Tensor, torch.Tensor]:
         """[n, 46] log probabilities and [n, 1] values."""
         states = decode(observations.cpu().numpy(), self.rules)
-        rows, games, actions = (
-            torch.from_numpy(array).to(self.device) for array in describe(states)
-        )
+        rows, games, actions = (torch.from_numpy(array).to(self.device) for array in describe(states))
         out = rows
         for layer in self.layers[:-1]:
             out = torch.relu(layer(out))
@@ -96,7 +96,9 @@ class MoveScorerPolicy(MaskableActorCriticPolicy):
         return values, log_probabilities.gather(1, actions[:, None])[:, 0], entropy
 
     def get_distribution(self, obs: Any, action_masks: np.ndarray | None = None) -> MaskableDistribution:
-        return MaskableCategoricalDistribution(ACTIONS).proba_distribution(self._judge(obs, action_masks, self._memory.describe)[0])
+        return MaskableCategoricalDistribution(ACTIONS).proba_distribution(
+            self._judge(obs, action_masks, self._memory.describe)[0]
+        )
 
     def predict_values(self, obs: Any) -> torch.Tensor:
         return self._judge(obs, None, self._memory.describe)[1]

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, Self
@@ -40,12 +41,14 @@ class Spec(BaseModel):
 class Weights:
     spec: Spec
     tensors: dict[str, np.ndarray]  # the policy's `state_dict`
+    history: Sequence[dict[str, float]] = ()  # its run's validations: steps, seconds, win_rate, share_of_winnable
 
     def save(self, path: str | Path) -> None:
         """The JSON never changes during a run, so each later save is one atomic write."""
         about = {"format": FORMAT, "feature_version": FEATURE_VERSION, **self.spec.model_dump()}
         write_atomic(Path(path).with_suffix(".json"), json.dumps(about, indent=2) + "\n")
-        save_tensors(Path(path).with_suffix(".safetensors"), self.tensors)
+        notes = {"spec": self.spec.model_dump(), "history": list(self.history)}
+        save_tensors(Path(path).with_suffix(".safetensors"), self.tensors, notes)
 
     @classmethod
     def load(cls, source: str | Path = "ppo", rules: Rules | None = None) -> Self:
@@ -55,12 +58,15 @@ class Weights:
         spec = _read_spec(path.with_suffix(".json"))
         if rules is not None and spec.rules != rules:
             raise InputError(f"the weights in {source} were trained for {spec.rules}, not for {rules}")
-        return cls(spec, load_tensors(path.with_suffix(".safetensors"))[0])
+        tensors, notes = load_tensors(path.with_suffix(".safetensors"))
+        if notes.get("spec") != spec.model_dump(mode="json"):
+            raise InputError(f"{path.with_suffix('.json')} does not describe the weights in the file beside it")
+        return cls(spec, tensors, notes["history"])
 
 
-def save_tensors(path: Path, tensors: dict[str, np.ndarray], notes: dict | None = None) -> None:
+def save_tensors(path: Path, tensors: dict[str, np.ndarray], notes: dict) -> None:
     """Write arrays and JSON notes as one file, with a checksum."""
-    text = json.dumps(notes or {})
+    text = json.dumps(notes)
     about = {"format": FORMAT, "notes": text, "sha256": _checksum(tensors, text)}
     write_atomic(path, safetensors.numpy.save(tensors, {"pyramid": json.dumps(about)}))
 

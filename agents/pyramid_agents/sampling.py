@@ -1,6 +1,5 @@
 """Fair players that search: they sample the order of the unseen cards and ask the solver."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +7,7 @@ import numpy as np
 from pyramid_agents.base import Advice, Agent
 from pyramid_agents.ppo.features import only_candidates
 from pyramid_agents.ppo.network import PPOAgent, softmax
-from pyramid_env.game import ACTIONS, View, Views
+from pyramid_env.game import View
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.step import step_all
 from pyramid_env.solver.batch import verdicts
@@ -71,3 +70,17 @@ class SamplingAgent(Agent):
         v = verdicts(self._space, states, e.nodes).reshape(len(order), -1)
         value = ((v == FOUND) + e.unknown * (v == PAUSED)).mean(axis=1)
         return Advice(int(order[(value + e.prior * np.log(p[order])).argmax()]), p, 0)
+
+
+class LookaheadAgent(SamplingAgent):
+    name = "ppo-lookahead"
+
+    def __init__(self, weights):
+        super().__init__(PPOAgent(weights), Effort(32, 2000, 100000))
+
+
+class SearchAgent(SamplingAgent):
+    name = "search"
+
+    def __init__(self, weights, budget=None):
+        super().__init__(PPOAgent(weights), Effort(32, 2000, 100000))

@@ -1,0 +1,1 @@
+"""Playing agents on the same deals, and what can be said of the results."""

@@ -1,0 +1,46 @@
+"""An agent plays a list of deals, all at once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pyramid_agents import Agent
+from pyramid_agents.base import game_rng
+from pyramid_env import Deal, InputError, Rules
+from pyramid_env.game import Views
+from pyramid_env.game.game import opening_states
+from pyramid_env.game.position import Position
+from pyramid_env.game.step import step_all
+from pyramid_env.solver.search import MOST_MOVES
+
+
+class Played(NamedTuple):
+    actions: bytes  # one for each move
+    won: bool
+    score: int
+
+
+def play_games(
+    agent: Agent, deals: Sequence[Deal], rules: Rules, seed: int = 0, first: int = 0, scoring: str = "timed"
+) -> list[Played]:
+    """`first` is the place of `deals[0]` in the whole list of games, which picks each game's random stream."""
+    states = opening_states(deals, rules)
+    rngs = [game_rng(seed, first + game) for game in range(len(deals))]
+    lines = np.zeros((len(deals), MOST_MOVES), np.uint8)
+    while len(going := np.flatnonzero(states["legal"])):
+        batch = states[going]
+        actions = np.asarray(agent.choose_batch(Views.of(batch, agent.fair), [rngs[game] for game in going.tolist()]))
+        if actions.shape != going.shape or actions.dtype.kind not in "iu":
+            raise InputError(f"{agent.name} must choose one whole number for each game, not {actions.ravel()[:1]}")
+        lines[going, batch["moves"]] = actions
+        illegal = step_all(batch, actions.astype(np.int64))
+        if illegal >= 0:
+            legal = Position(batch[[illegal]]).legal_actions
+            raise InputError(f"{agent.name} chose action {actions[illegal]}, which is not legal there (legal: {legal})")
+        states[going] = batch
+    ends = (Position(states[game : game + 1]) for game in range(len(deals)))
+    return [
+        Played(line[: end.move_count].tobytes(), end.won, end.score(scoring))
+        for line, end in zip(lines, ends, strict=True)
+    ]

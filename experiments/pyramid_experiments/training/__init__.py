@@ -1,0 +1,1 @@
+"""Training: a config, the run folder, and the loop between them."""

@@ -1,0 +1,161 @@
+"""The training loop."""
+
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch.utils.tensorboard import SummaryWriter
+
+from pyramid_env import InputError
+from pyramid_experiments.progress import progress_bar
+from pyramid_experiments.training.config import Config, load_config
+from pyramid_experiments.training.learner import Learner
+from pyramid_experiments.training.run_folder import RunFolder, locked, new_folder
+from pyramid_experiments.training.validation import validate
+
+CHECKPOINT_SECONDS = 30
+_ONE_AT_A_TIME = threading.Lock()  # torch's and NumPy's random state belongs to the whole process
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run as it stands. Pass it, or its `path`, to `evaluate`."""
+
+    path: Path
+    steps: int
+    steps_per_second: float
+    finished: bool
+    history: list[dict[str, float]]  # for each validation: steps, seconds, win_rate, share_of_winnable, ceiling
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+def train(
+    config: Config | str | Path | None = None, out: str | Path | None = None, *, progress: bool = False, **changes: Any
+) -> Run:
+    """Train in a new run folder. `config` is a TOML file or a shipped config's name, and `changes` override its keys.
+
+    Ctrl-C and SIGTERM save, and return a run that is not `finished`.
+    """
+    config = (config.changed(changes) if isinstance(config, Config) else load_config(config, **changes)).resolved()
+    if config.start_from is not None:
+        Learner(config).warm_start()  # refused before there is a folder
+    folder = RunFolder(new_folder(out, config.rules.key))
+    folder.create(config)
+    return resume(folder.path, progress=progress)
+
+
+def resume(path: str | Path, *, progress: bool = False, until: float = 1.0, **changes: Any) -> Run:
+    """Go on from a run's last whole checkpoint, on new deals, and pause once the part `until` of it is over.
+
+    `changes` may give a new total of `steps` or `minutes`, and another `device` or number of `threads`.
+    """
+    folder = RunFolder(path)
+    stored = folder.read_config()
+    config = stored.changed(changes)
+    for key in changes.keys() - {"steps", "minutes", "device", "threads"}:
+        if getattr(config, key) != getattr(stored, key):
+            raise InputError(f"a resumed run keeps its {key} ({getattr(stored, key)}): start a new one with start_from")
+    try:
+        with _ONE_AT_A_TIME, locked(folder.path), _tuned_torch(config.threads), _stop_requests() as stop:
+            learner = Learner(config)
+            if checkpoint := folder.load_checkpoint():
+                learner.restore(*checkpoint)
+            else:
+                learner.warm_start()
+            if config != stored:
+                folder.write_config(config)
+            if learner.standing.done(config) < until:
+                _learn(learner, folder, until, stop, progress)
+    except OSError as error:
+        cure = f"Make room or mend that, then go on with --resume {path}"
+        raise InputError(f"cannot write in {path}: {error.strerror or error}. {cure}") from None
+    now = learner.standing
+    return Run(folder.path, now.steps, now.steps / (now.seconds or 1), now.done(config) >= 1, now.history)
+
+
+def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Event, progress: bool) -> None:
+    config, now = learner.config, learner.standing
+    folder.note_start(config, now.steps)
+    board = SummaryWriter(str(folder.path / "tensorboard"), purge_step=now.steps + 1 if now.steps else 0)
+    with closing(board):
+        if not now.history:
+            board.add_text("config", f"```\n{config.model_dump_json(indent=2)}\n```", 0)
+            _validate(learner, folder, board)
+            _save(learner, folder, board)
+        learner.reseed()
+        started, saved = time.monotonic() - now.seconds, time.monotonic()
+        with progress_bar("Training", 1.0, progress) as show:
+            while now.done(config) < until and not stop.is_set():
+                stage = int(now.done(config) * config.validations)
+                losses = learner.learn_rollout()
+                now.seconds = time.monotonic() - started
+                for name, value in (losses | {"time/steps_per_second": now.steps / now.seconds}).items():
+                    board.add_scalar(name, value, now.steps)
+                if int(now.done(config) * config.validations) > stage:
+                    _validate(learner, folder, board)
+                if time.monotonic() - saved > CHECKPOINT_SECONDS:
+                    _save(learner, folder, board)
+                    saved = time.monotonic()
+                wins = (
+                    f"wins {now.history[-1]['win_rate']:.1%} ({now.history[-1]['share_of_winnable']:.1%} of winnable)"
+                )
+                show(now.done(config), f"{now.steps:,} steps, {now.steps / now.seconds:,.0f}/s, {wins}")
+        _save(learner, folder, board)
+
+
+def _validate(learner: Learner, folder: RunFolder, board: SummaryWriter) -> None:
+    now = learner.standing
+    result = validate(learner.weights(), learner.config.validation_deals)
+    is_best = all(result["win_rate"] >= earlier["win_rate"] for earlier in now.history)
+    now.history.append({"steps": now.steps, "seconds": round(now.seconds, 1), **result})
+    for name, value in result.items():
+        board.add_scalar(f"validation/{name}", value, now.steps)
+    if is_best:
+        learner.weights().save(folder.path / "best")
+
+
+def _save(learner: Learner, folder: RunFolder, board: SummaryWriter) -> None:
+    learner.weights().save(folder.path / "last")
+    folder.save_checkpoint(learner.standing.steps, *learner.checkpoint())
+    board.flush()
+
+
+@contextmanager
+def _tuned_torch(threads: int) -> Iterator[None]:
+    """Adam's moments of rare features sink into denormal numbers, which are many times slower."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+        torch.set_num_threads(before)
+
+
+@contextmanager
+def _stop_requests() -> Iterator[threading.Event]:
+    """Turn Ctrl-C and SIGTERM into an event, so that the run stops between two rollouts. A second one acts at once."""
+    stop = threading.Event()
+    main = threading.current_thread() is threading.main_thread()
+    before = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM) if main}
+
+    def request(number: int, _frame: Any) -> None:
+        stop.set()
+        signal.signal(number, before[signal.Signals(number)])
+
+    for number in before:
+        signal.signal(number, request)
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

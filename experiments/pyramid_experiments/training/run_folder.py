@@ -1,0 +1,117 @@
+"""The files of one run. Each is written atomically, so a kill at any moment leaves a folder that can resume."""
+
+import json
+import platform
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from importlib.metadata import version
+from itertools import count
+from pathlib import Path
+
+import filelock
+import numpy as np
+import tomli_w
+
+from pyramid_agents.ppo.weights import load_tensors, save_tensors
+from pyramid_env import InputError
+from pyramid_env.files import write_atomic
+from pyramid_experiments.training.config import Config, load_config
+
+FORMAT = 1
+_PACKAGES = ("pyramid-env", "gymnasium", "stable-baselines3", "sb3-contrib", "torch", "numpy", "numba")
+_KEPT_CHECKPOINTS = 2
+
+
+def new_folder(out: str | Path | None, stem: str) -> Path:
+    """Make `out`, which must hold nothing yet; or else the first free runs/STEM-N."""
+    try:
+        if out is not None:
+            Path(out).mkdir(parents=True, exist_ok=True)
+            if any(not entry.name.startswith(".") for entry in Path(out).iterdir()):
+                raise InputError(f"{out} is not empty: choose another --out, or go on with --resume")
+            return Path(out)
+        path = next(path for number in count(1) if not (path := Path("runs", f"{stem}-{number}")).exists())
+        path.mkdir(parents=True, exist_ok=True)
+        return path
+    except OSError as error:
+        raise InputError(f"cannot make the folder {out or 'runs'}: {error.strerror}") from None
+
+
+@contextmanager
+def locked(folder: Path, wait: float = 0) -> Iterator[None]:
+    """Keep other processes out. The system lets go of the lock if this one dies."""
+    lock = filelock.FileLock(folder / ".lock", timeout=wait)
+    try:
+        lock.acquire()
+    except filelock.Timeout:
+        raise InputError(f"{folder} is in use by another process") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+class RunFolder:
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+
+    @property
+    def exists(self) -> bool:
+        return (self.path / "config.toml").is_file()
+
+    def create(self, config: Config) -> None:
+        with locked(self.path):
+            if self.exists:
+                raise InputError(f"{self.path} has just been taken by another run")
+            self.write_config(config)
+
+    def read_config(self) -> Config:
+        if not self.exists:
+            raise InputError(f"{self.path} is not a run folder: it has no config.toml")
+        return load_config(self.path / "config.toml")
+
+    def write_config(self, config: Config) -> None:
+        write_atomic(self.path / "config.toml", tomli_w.dumps(config.resolved().model_dump(exclude_none=True)))
+
+    def note_start(self, config: Config, steps: int) -> None:
+        """Add the command and versions of this start or resumption to run.json, and clear what a kill left half done."""
+        for draft in (*self.path.glob(".*.tmp"), *self.path.glob("checkpoints/.*.tmp")):
+            draft.unlink()
+        path = self.path / "run.json"
+        try:
+            starts = json.loads(path.read_bytes())["starts"] if path.exists() else []
+        except (ValueError, KeyError, TypeError):
+            raise InputError(f"{path} is damaged: move it away to resume without it") from None
+        start = {
+            "time": datetime.now(UTC).isoformat(timespec="seconds"),
+            "at_step": steps,
+            "command": shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]]),
+            "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
+        }
+        about = {"format": FORMAT, "seed": config.seed, "starts": [*starts, start]}
+        write_atomic(path, json.dumps(about, indent=2) + "\n")
+
+    def save_checkpoint(self, steps: int, tensors: dict[str, np.ndarray], notes: dict) -> None:
+        path = self.path / "checkpoints" / f"{steps:012}.safetensors"
+        save_tensors(path, tensors, notes)
+        for old in [other for other in self._checkpoints() if other <= path][_KEPT_CHECKPOINTS:]:
+            old.unlink()
+
+    def load_checkpoint(self) -> tuple[dict[str, np.ndarray], dict] | None:
+        """The newest whole checkpoint; None if the run has not written one yet."""
+        faults = []
+        for path in self._checkpoints():
+            try:
+                return load_tensors(path)
+            except InputError as fault:
+                faults.append(fault)
+                print(f"Passing over a checkpoint: {fault}", file=sys.stderr)
+        if faults:
+            raise InputError(f"{self.path} has no whole checkpoint: {faults[0]}")
+        return None
+
+    def _checkpoints(self) -> list[Path]:
+        return sorted(self.path.glob("checkpoints/[0-9]*.safetensors"), reverse=True)
