@@ -13,7 +13,7 @@ from pyramid_env.envs.dealing import Dealer, check_reset_options, stream_of
 from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import Options
 from pyramid_env.envs.transition import show_many, step_many
-from pyramid_env.errors import InputError
+from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.board import PYRAMID
 from pyramid_env.game.deals import Deal
 from pyramid_env.game.position import Position, Views
@@ -37,6 +37,10 @@ class PyramidVectorEnv(VectorEnv):
     ) -> None:
         if not isinstance(num_envs, int | np.integer) or num_envs < 1:
             raise InputError(f"num_envs must be a whole number above 0, not {num_envs!r}")
+        if max_episode_steps is not None and not max_episode_steps > 0:
+            raise InputError(f"max_episode_steps must be None or above 0, not {max_episode_steps!r}")
+        if not isinstance(autoreset_mode, AutoresetMode):
+            require_choice("autoreset_mode", autoreset_mode, [mode.value for mode in AutoresetMode])
         if render_mode is not None:
             raise InputError('the batched env does not render: pass vectorization_mode="sync" to make_vec')
         self.options = Options(**options)

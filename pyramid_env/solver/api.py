@@ -94,7 +94,7 @@ class _Effort:
 
     def _advance(self, budget: int) -> int:
         if self.limits.nodes is not None:
-            budget = min(budget, int(self.limits.nodes) - self.nodes)
+            budget = int(min(budget, self.limits.nodes - self.nodes))
         late = self.limits.seconds is not None and self.seconds > self.limits.seconds
         if budget <= 0 or late or (self.cancel is not None and self.cancel.is_set()):
             raise _Stopped

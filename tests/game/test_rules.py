@@ -1,0 +1,120 @@
+"""The compiled step against the plain model, and the game object around it."""
+
+import random
+
+import numpy as np
+import pytest
+
+from model import Model, move_of
+from pyramid_env.errors import InputError
+from pyramid_env.game import ACTIONS, ALL_RULES, DRAW, Game, Rules, card_name
+from pyramid_env.game.step import ACTION_SOURCES, step_all
+from pyramid_env.solver import solve
+
+
+def names(cards):
+    return [None if card is None else card_name(card) for card in cards]
+
+
+def assert_same(game, model, rng):
+    moves = [move_of(game.move_name(action)) for action in game.legal_actions]
+    assert len(moves) == len(model.moves()) and set(moves) == set(model.moves())
+    assert names(game.pyramid) == model.pyramid
+    assert names(game.waste) == model.waste
+    assert names(game.stock) == [card if card in model.shown else None for card in model.stock]
+    assert set(names(game.unseen)) == set(model.stock) - model.shown
+    assert {model.pyramid[place] for place in game.free_places} == set(model.free())
+    assert (game.won, game.over, game.redeals_left) == (model.won, not model.moves(), model.redeals)
+    assert game.score() == model.points
+    assert game.score("timed") == model.timed_score(2 * len(game.actions))
+    seconds = rng.choice([0, 9.9, 10, 29, 31, rng.uniform(0, 2000)])
+    assert game.score("timed", seconds) == model.timed_score(seconds)
+
+
+@pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.key)
+def test_random_play_with_undo_matches_the_model(rules):
+    rng = random.Random(rules.key)
+    # Random play hardly ever wins, so some games follow a winning line.
+    lines = {deal: line for deal in range(100, 220) if (line := solve(Game(deal, rules)).moves)}
+    for deal in [*range(20), *list(lines)[:3]]:
+        game = Game(deal, rules)
+        models = [Model.deal(str(game.deal), rules.stock, rules.redeals)]
+        assert_same(game, models[-1], rng)
+        while not game.over:
+            if game.actions and rng.random() < 0.1:
+                game.undo()
+                models.pop()
+            else:
+                move = lines[deal][game.move_count] if deal in lines else game.move_name(rng.choice(game.legal_actions))
+                game.play(move)
+                models.append(models[-1].replay([move]))
+            assert_same(game, models[-1], rng)
+        assert game.won or deal not in lines
+        assert 5 * len(set(game.removed)) == models[-1].points
+        assert Game(deal, rules, game.moves).state.tobytes() == game.state.tobytes()
+    assert len(lines) >= 3
+
+
+def test_actions_are_numbered_by_source():
+    pairs = [[first, second] for first in range(9) for second in range(first + 1, 9)]
+    assert ACTION_SOURCES.tolist() == pairs + [[source, source] for source in range(9)]
+    assert (ACTIONS, DRAW) == (46, 45)
+    game, rng = Game(5), random.Random(0)
+    while not game.over:
+        for action in set(game.legal_actions) - {DRAW}:
+            assert set(game.action_cards(action)) == {game.in_play[source] for source in ACTION_SOURCES[action]}
+        game.play(rng.choice(game.legal_actions))
+
+
+def test_an_illegal_move_changes_nothing():
+    game = Game(42, moves=["draw"])
+    before = game.state.tobytes()
+    for action in set(range(-70, 140)) - set(game.legal_actions):
+        assert step_all(game.state, np.array([action])) == 0
+        with pytest.raises(InputError, match="not legal"):
+            game.play(action)
+    for name in ("redeal", "", "Ac Ad"):
+        with pytest.raises(InputError, match=r"legal: .*draw"):
+            game.play(name)
+    assert game.state.tobytes() == before and game.moves == ["draw"]
+
+
+def test_a_move_may_be_named_in_any_case_and_order():
+    game = Game(2)
+    for name in solve(game).moves:
+        assert game.move_name(game.action_of(" ".join(name.swapcase().split()[::-1]))) == name
+        game.play(name)
+    assert game.won
+
+
+def test_undo_stops_at_the_deal_and_copies_are_independent():
+    game = Game(7, moves=["draw", "draw"])
+    first, whole = game.copy(1), game.copy()
+    game.undo()
+    game.undo()
+    assert (first.moves, whole.moves, game.moves) == (["draw"], ["draw", "draw"], [])
+    with pytest.raises(InputError, match="no move to undo"):
+        game.undo()
+
+
+def test_passes_are_counted():
+    game = Game(3, moves=["draw"] * 24)
+    assert game.current_pass == 1
+    game.play("redeal")
+    assert (game.current_pass, game.waste, len(game.stock)) == (2, [], 24)
+
+
+@pytest.mark.parametrize("seconds", [-1, float("nan"), float("inf")])
+def test_an_impossible_clock_is_refused(seconds):
+    with pytest.raises(InputError, match="seconds"):
+        Game(2).score("timed", seconds)
+
+
+def test_the_stock_picks_the_default_redeals():
+    assert (Rules().redeals, Rules("face-down").redeals, Rules("face-down", 0).redeals) == (2, 1, 0)
+
+
+@pytest.mark.parametrize("arguments", [("up",), ("face-up", 3), ("face-up", True), ("face-up", "1"), ([],)])
+def test_unknown_rules_are_refused(arguments):
+    with pytest.raises(InputError, match="must be one of"):
+        Rules(*arguments)

@@ -1,0 +1,36 @@
+"""The solver's bounds, which only compiled code can call."""
+
+from typing import NamedTuple
+
+from pyramid_env.jit import kernel
+from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves, fewest_removals, is_buried
+from pyramid_env.solver.deadlock import fewest_stranded
+from pyramid_env.solver.nodes import SCORE
+from pyramid_env.solver.search import begin, new_workspace
+
+_SPACE = new_workspace(0.01)
+
+
+class Bounds(NamedTuple):
+    stranded: int
+    cards_left: int
+    removals: int
+    moves: int
+    buried: bool
+
+
+@kernel
+def _bounds(space):
+    search, layout, root = space.search[0], space.layout[0], space.stack[1]
+    return (
+        fewest_stranded(layout, root.left),
+        fewest_cards_left(search, layout, root.left),
+        fewest_removals(layout, root.left),
+        fewest_moves(search, layout, root),
+        root.redeals_left == 0 and is_buried(search, layout, root),
+    )
+
+
+def bounds_of(position):
+    begin(_SPACE, position.state, SCORE, 0)
+    return Bounds(*_bounds(_SPACE))

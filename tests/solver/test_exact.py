@@ -1,0 +1,112 @@
+"""Every answer and every bound against a search that prunes nothing."""
+
+import functools
+import random
+from collections import Counter
+
+import pytest
+
+from pyramid_env.game import ALL_RULES, Game
+from pyramid_env.game.position import Position
+from pyramid_env.game.step import settle
+from pyramid_env.solver import Limits, api, solve, winning_actions
+from solver.positions import model_of, small_position, unpruned
+from solver.probe import bounds_of
+
+pytestmark = pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.key)
+
+
+def endgames(rng, rules):
+    """The last moves of real games, some of them spoiled by a random move or two."""
+    for deal in range(1000):
+        if line := solve(Game(deal, rules)).actions:
+            game = Game(deal, rules, line[: -rng.randint(4, 12)])
+            for _ in range(rng.randint(0, 2)):
+                if not game.over:
+                    game.play(rng.choice(game.legal_actions))
+            if len(game.removed) >= 34:
+                yield game
+
+
+@functools.cache
+def cases(rules):
+    rng = random.Random(rules.key)
+    positions = [small_position(rng, rules, rng.randint(2, 6)) for _ in range(150)]
+    positions += [game for _, game in zip(range(6), endgames(rng, rules), strict=False)]
+    return [(position, model := model_of(position), unpruned(model)) for position in positions]
+
+
+def assert_exact(rules):
+    for position, model, truth in cases(rules):
+        win, shortest, score = (solve(position, objective) for objective in ("win", "shortest", "score"))
+        winnable = truth.shortest is not None
+        assert win.winnable is shortest.winnable is score.winnable is winnable
+        assert model.replay(win.moves).won == model.replay(shortest.moves).won == winnable
+        assert winnable or not win.moves
+        assert len(shortest.moves) == (truth.shortest or 0)
+        assert score.score == truth.score
+        assert all(model.replay(found.moves).points == found.score for found in (win, shortest, score))
+
+
+def test_each_objective_is_exact_and_replays(rules):
+    assert_exact(rules)
+    kinds = Counter((model.redeals, truth.shortest is None) for _, model, truth in cases(rules))
+    assert len(kinds) == 2 * rules.passes, "the cases must hold wins and losses on every pass"
+
+
+def test_answers_hold_when_easier_games_are_tried_at_once(rules, monkeypatch):
+    monkeypatch.setattr(api, "_EASY", 1)
+    assert_exact(rules)
+
+
+def test_an_easier_game_is_lost_only_if_the_position_is(rules):
+    proofs = 0
+    for position, _, truth in cases(rules):
+        games = list(api._easier_games(position.state))
+        for easier in games:
+            settle(easier[0])
+        if not all(solve(Position(easier)).winnable for easier in games):
+            assert truth.shortest is None
+            proofs += 1
+    assert proofs
+
+
+def test_no_bound_contradicts_the_truth(rules):
+    bites = Counter()
+    for position, _, truth in cases(rules):
+        bounds, cards_left = bounds_of(position), 52 - truth.score // 5
+        assert bounds.stranded <= bounds.cards_left <= cards_left
+        if truth.shortest is not None:
+            assert not bounds.stranded and not bounds.buried
+            assert max(bounds.moves, bounds.removals) <= truth.shortest
+        bites["deadlock"] += bounds.stranded > 0
+        bites["buried"] += bounds.buried and not bounds.stranded
+        bites["moves"] += bounds.removals < bounds.moves == truth.shortest
+        bites["cards"] += 0 < bounds.cards_left == cards_left
+    assert all(bites.values()), bites
+
+
+def test_winning_actions(rules):
+    verdicts = set()
+    for position, model, _ in cases(rules)[-30:]:
+        after = {action: model.replay([position.move_name(action)]) for action in position.legal_actions}
+        expected = {action: unpruned(model).shortest is not None for action, model in after.items()}
+        assert winning_actions(position) == expected
+        verdicts.update(expected.values())
+    assert verdicts == {True, False}
+
+
+def test_a_tiny_table_gives_the_same_answers(rules):
+    rng, overflows = random.Random(1), 0
+    positions = [small_position(rng, rules, 16) for _ in range(60)]
+    for objective, measure in {
+        "win": lambda _: 0,
+        "shortest": lambda s: len(s.actions),
+        "score": lambda s: s.score,
+    }.items():
+        roomy = [solve(position, objective) for position in positions]
+        tiny = [solve(position, objective, Limits(megabytes=1e-6)) for position in positions]
+        for large, small in zip(roomy, tiny, strict=True):
+            assert (small.winnable, measure(small)) == (large.winnable, measure(large))
+            overflows += small.nodes > large.nodes
+    assert overflows
