@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from pyramid_env.errors import InputError
-from pyramid_env.game.board import ROWS, TALON_SIZE
+from pyramid_env.game.board import PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK, RANKS, SUITS, card_name
 from pyramid_env.game.deals import Deal
 from pyramid_env.game.reader.rows import CARD, RANK_OF, SUIT_OF, Row, is_cards
@@ -78,14 +79,18 @@ def _cards(block: list[Row], reading: re.Pattern[str] = CARD) -> list[_Card]:
 
 
 def _size(block: list[Row]) -> int:
-    return sum(len(CARD.findall(word)) for row in block for word in row.words)
+    return sum(1 if word in RANK_OF else len(CARD.findall(word)) for row in block for word in row.words)
 
 
 def _in_deal_order(block: list[Row], reading: re.Pattern[str]) -> list[_Card]:
     """The stock may be given first, and the triangle base first."""
-    rows = [_cards([row], reading) for row in sorted(block, key=lambda row: row.section == "stock")]
-    if len(rows) == ROWS + 1 and len(rows[0]) == TALON_SIZE and sorted(map(len, rows[1:])) == _TRIANGLE:
-        rows = [*rows[1:], rows[0]]
+    rows = [_cards([row], reading) for row in block]
+    sizes = list(map(len, rows))
+    cut = next((index for index, total in enumerate(accumulate(sizes[:-1]), 1) if total == TALON_SIZE), 0)
+    first, rest = block[0].section, block[cut].section
+    labelled = first == "stock" or first != rest == "pyramid"
+    if labelled or sorted(sizes[cut:]) == _TRIANGLE or sizes == [TALON_SIZE, PYRAMID_SIZE]:
+        rows = rows[cut:] + rows[:cut]
     if list(map(len, rows[:ROWS])) == _TRIANGLE[::-1]:
         rows[:ROWS] = reversed(rows[:ROWS])
     return [card for row in rows for card in row]

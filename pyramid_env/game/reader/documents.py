@@ -6,10 +6,10 @@ from itertools import chain
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.cards import DECK, card_name
-from pyramid_env.game.reader.rows import STOCK_LABELS, Row, rows_of_line, section_of
+from pyramid_env.game.reader.rows import Row, rows_of_line, section_of
 
 MAX_JSON = 16 * 2**20  # one JSON document is held in memory; JSON lines and plain text are not
-_CARD_KEYS = ("deal", "deals", "cards", "deck", "pyramid", "tableau", "rows", *STOCK_LABELS)
+_CARD_KEYS = ("deal", "deals", "cards", "deck", "rows")
 _PLAIN_CARDS = frozenset(map(card_name, range(DECK)))
 
 
@@ -39,7 +39,7 @@ def _rows_of_document(first: int, line: str, lines: Iterator[tuple[int, str]]) -
     if document is None:  # a Python list, say, or a title in brackets
         yield from chain.from_iterable(_rows_of_one(*entry) for entry in held)
     else:
-        yield from _Walk(first, text).rows(document, "")
+        yield from _Walk(first, text).record(document, "", 0)
 
 
 def _rows_of_one(number: int, line: str) -> Iterator[Row]:
@@ -47,7 +47,7 @@ def _rows_of_one(number: int, line: str) -> Iterator[Row]:
     if len(words) == DECK and _PLAIN_CARDS.issuperset(words):
         return iter([Row(number, words)])
     document = _parse(line)
-    return rows_of_line(number, line) if document is None else _Walk(number, line).rows(document, "")
+    return rows_of_line(number, line) if document is None else _Walk(number, line).record(document, "", 0)
 
 
 def _parse(text: str) -> list | dict | None:
@@ -58,13 +58,35 @@ def _parse(text: str) -> list | dict | None:
         return None
 
 
+def _card_word(item: object) -> object:
+    """A card object, such as {"rank": "queen", "suit": "spades"}, as a word. Anything else stays as it is."""
+    if not isinstance(item, dict):
+        return item
+    fields = {key.lower(): str(value) for key, value in item.items() if isinstance(value, str | int)}
+    rank, suit = fields.get("rank") or fields.get("value"), fields.get("suit")
+    if not (rank and suit):
+        return item
+    return (rank[0] if rank.lower() in ("ace", "jack", "queen", "king") else rank) + suit[0]
+
+
 class _Walk:
     """Visits a JSON value in order, keeping track of the line that it has come to."""
 
     def __init__(self, line: int, text: str) -> None:
         self.line, self.text, self.at = line, text, 0
 
-    def rows(self, value: object, section: str, depth: int = 0) -> Iterator[Row]:
+    def record(self, value: object, section: str, depth: int) -> Iterator[Row]:
+        """A document or an item of a list. One that promises a deal must hold cards, or later deals would shift."""
+        found = False
+        for row in self._rows(value, section, depth):
+            found |= bool(row.words)
+            yield row
+        for key in value if isinstance(value, dict) and not found else ():
+            if key.lower() in _CARD_KEYS:
+                self._reach(f'"{key}"')
+                raise InputError(f"line {self.line}: {key!r} holds no cards")
+
+    def _rows(self, value: object, section: str, depth: int) -> Iterator[Row]:
         if depth > 8:
             raise InputError(f"line {self.line}: the JSON is nested too deeply to be a deal")
         if isinstance(value, str):
@@ -74,11 +96,12 @@ class _Walk:
         elif isinstance(value, dict):
             for key, item in value.items():
                 if self._holds_cards(key.lower(), item):
-                    yield from self.rows(item, section_of(key), depth + 1)
+                    yield from self._rows(item, section_of(key), depth + 1)
         elif isinstance(value, list) and value:
+            value = list(map(_card_word, value))
             if any(isinstance(item, list | dict) or len(str(item)) > 5 for item in value):
                 for item in value:
-                    yield from self.rows(item, section, depth + 1)
+                    yield from self.record(item, section, depth + 1)
                 return
             words = [str(item).strip() or "''" for item in value]
             self._reach(words[0])
