@@ -10,7 +10,7 @@ from pyramid_agents.ppo.network import PPOAgent, softmax
 from pyramid_env.game import View
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.step import step_all
-from pyramid_env.solver.batch import verdicts
+from pyramid_env.solver.batch import judge_actions as verdicts
 from pyramid_env.solver.search import FOUND, PAUSED, new_workspace
 
 

@@ -1,1 +1,29 @@
-"""Training, evaluation, sweeps, reports and the `pyramid` command."""
+"""Training, evaluation, sweeps and reports. docs/experiments.md is the manual.
+
+Names load on first use, so that `pyramid --help` waits for none of them.
+"""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pyramid_experiments import plots
+    from pyramid_experiments.evaluation.evaluate import evaluate
+    from pyramid_experiments.evaluation.results import Evaluation
+    from pyramid_experiments.training.loop import Run, resume, train
+
+__all__ = ["Evaluation", "Run", "evaluate", "plots", "resume", "train"]
+
+_HOMES = {
+    "evaluate": "evaluation.evaluate",
+    "Evaluation": "evaluation.results",
+    **dict.fromkeys(("Run", "resume", "train"), "training.loop"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "plots":
+        return importlib.import_module(f"{__name__}.plots")
+    if name in _HOMES:
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

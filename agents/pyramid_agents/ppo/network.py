@@ -60,7 +60,7 @@ class PPOAgent(BatchAgent):
             self._layers.append((np.ascontiguousarray(matrix.T, np.float32), bias.astype(np.float32)))
 
     def judge(self, states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For STATE[n], float[n, 46] each: the moves' scores (-inf unless a candidate), and their chances of winning."""
+        """For STATE[n], float[n, 46] each: the moves' scores (-inf unless a candidate), and their chances to win."""
         scores, chances = np.full((len(states), ACTIONS), -np.inf), np.zeros((len(states), ACTIONS))
         for first in range(0, len(states), _BLOCK):
             rows, games, actions = self._describe(states[first : first + _BLOCK])

@@ -49,7 +49,7 @@ class _Decisions(PyramidVectorEnv):
 class DecisionVecEnv(PyramidVecEnv):
     """Kings and forced moves play themselves, and a game ends at a deadlock, which no move can undo.
 
-    The reward is 1 for a win. Deals that start in deadlock are skipped, so the win rate seen here is above the true one.
+    The reward is 1 for a win. Deals that start in deadlock are skipped, which lifts the win rate seen here.
     """
 
     games_class = _Decisions

@@ -22,6 +22,10 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Model = TypeVar("Model", bound=BaseModel)
 
 
+class Diverged(InputError):
+    """These settings made the loss blow up."""
+
+
 class Config(BaseModel):
     """The defaults are tuned for the move scorer on a laptop's CPU."""
 
@@ -105,8 +109,10 @@ class Config(BaseModel):
 
 def load_config(source: str | Path | None = None, **changes: Any) -> Config:
     """The config in a TOML file, or a shipped one by name, or the defaults; with `changes` on top."""
-    config = Config() if source is None else checked(Config, read_toml(source), f"{source}: ")
-    return config.changed(changes)
+    values = {} if source is None else read_toml(source)
+    if "sweep" in values:
+        raise InputError(f"{source} has a [sweep] table: run it with pyramid sweep")
+    return checked(Config, values, f"{source}: ").changed(changes)
 
 
 def read_toml(source: str | Path) -> dict[str, Any]:
@@ -154,7 +160,7 @@ def checked(kind: type[Model], values: Mapping[str, Any], origin: str = "") -> M
         raise InputError(f"{origin}{message}")
     choices = fault.get("ctx", {}).get("expected", "").split("'")[1::2]
     hint = f". {_suggestion(str(fault['input']), choices)}" if choices else ""
-    where = ".".join(map(str, fault["loc"][:1]))
+    where = ".".join(map(str, fault["loc"][:2]))
     raise InputError(f"{origin}{where} = {fault['input']!r}: {message[0].lower()}{message[1:]}{hint}")
 
 

@@ -8,9 +8,8 @@ from stable_baselines3.common.logger import Logger
 
 from pyramid_agents.ppo.model import make_env, make_model, set_tensors, tensors_of
 from pyramid_agents.ppo.weights import Weights
-from pyramid_env import InputError
 from pyramid_env.game import ALL_RULES
-from pyramid_experiments.training.config import Config
+from pyramid_experiments.training.config import Config, Diverged
 
 _PPO_KEYS = {
     *("n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda", "clip_range"),
@@ -51,7 +50,7 @@ class Learner:
         self.standing.steps = self.model.num_timesteps
         losses = {name: float(value) for name, value in self.model.logger.name_to_value.items()}
         if not np.isfinite(losses["train/loss"]):
-            raise InputError(f"the loss is not a number at step {self.standing.steps}: lower learning_rate")
+            raise Diverged(f"the loss is not a number at step {self.standing.steps}: lower learning_rate")
         return losses
 
     def weights(self) -> Weights:

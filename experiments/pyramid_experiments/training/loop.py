@@ -30,7 +30,7 @@ class Run:
     path: Path
     steps: int
     steps_per_second: float
-    finished: bool
+    interrupted: bool  # by Ctrl-C or SIGTERM
     history: list[dict[str, float]]  # for each validation: steps, seconds, win_rate, share_of_winnable, ceiling
 
     def __fspath__(self) -> str:
@@ -42,7 +42,7 @@ def train(
 ) -> Run:
     """Train in a new run folder. `config` is a TOML file or a shipped config's name, and `changes` override its keys.
 
-    Ctrl-C and SIGTERM save, and return a run that is not `finished`.
+    Ctrl-C and SIGTERM save, and return a run that is `interrupted`.
     """
     config = (config.changed(changes) if isinstance(config, Config) else load_config(config, **changes)).resolved()
     if config.start_from is not None:
@@ -78,7 +78,7 @@ def resume(path: str | Path, *, progress: bool = False, until: float = 1.0, **ch
         cure = f"Make room or mend that, then go on with --resume {path}"
         raise InputError(f"cannot write in {path}: {error.strerror or error}. {cure}") from None
     now = learner.standing
-    return Run(folder.path, now.steps, now.steps / (now.seconds or 1), now.done(config) >= 1, now.history)
+    return Run(folder.path, now.steps, now.steps / (now.seconds or 1), now.done(config) < until, now.history)
 
 
 def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Event, progress: bool) -> None:

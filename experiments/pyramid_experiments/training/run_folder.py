@@ -77,7 +77,7 @@ class RunFolder:
         write_atomic(self.path / "config.toml", tomli_w.dumps(config.resolved().model_dump(exclude_none=True)))
 
     def note_start(self, config: Config, steps: int) -> None:
-        """Add the command and versions of this start or resumption to run.json, and clear what a kill left half done."""
+        """Add the command and versions of this start or resumption to run.json, and clear a kill's leftovers."""
         for draft in (*self.path.glob(".*.tmp"), *self.path.glob("checkpoints/.*.tmp")):
             draft.unlink()
         path = self.path / "run.json"

@@ -1,0 +1,80 @@
+"""`pyramid solve`."""
+
+import sys
+from itertools import chain, islice
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from pyramid_experiments.cli.options import (
+    Jobs,
+    Json,
+    OneDeal,
+    Redeals,
+    Scheduler,
+    Stock,
+    at_most_one,
+    print_json,
+    start,
+)
+
+_SHOWN_IN_FULL = 5
+
+
+def solve(
+    file: Annotated[str | None, Argument(metavar="[FILE|-]", help="Deals, typed in almost any way.")] = None,
+    deal: OneDeal = None,
+    deals: Annotated[int | None, Option(metavar="N", min=1, max=10**9, help="Deals 1 to N.")] = None,
+    objective: Annotated[
+        str, Option(metavar="win|shortest|score", help="Any win, the fewest moves, or the top score.")
+    ] = "win",
+    stock: Stock = None,
+    redeals: Redeals = None,
+    max_nodes: Annotated[int | None, Option(metavar="N", help="For each deal; past it the answer is unknown.")] = None,
+    max_seconds: Annotated[float | None, Option(metavar="S", help="Likewise.")] = None,
+    max_megabytes: Annotated[float, Option(metavar="M", help="For each job's table.")] = 256,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    json: Json = False,
+) -> None:
+    """Say exactly whether deals can be won, and how."""
+    at_most_one(FILE=file, deal=deal, deals=deals)
+    if file is None and deal is None and deals is None and sys.stdin.isatty():
+        raise typer.TyperException("give a FILE of deals, - for standard input, --deal N or --deals N")
+    start()
+    from pyramid_env import Deal, Rules
+    from pyramid_env.errors import require_choice
+    from pyramid_env.game.reader import read_deals
+    from pyramid_env.solver import Limits
+    from pyramid_env.solver.nodes import OBJECTIVES
+    from pyramid_experiments.executor import Executor
+    from pyramid_experiments.progress import progress_bar
+    from pyramid_experiments.solving import Tally, answer_record, solve_all, verdict_text, walkthrough
+
+    require_choice("objective", objective, OBJECTIVES)
+    rules, limits = Rules(stock or "face-up", redeals), Limits(max_nodes, max_seconds, max_megabytes)
+    if deals is not None:
+        source = map(Deal.numbered, range(1, deals + 1))
+    else:
+        source = read_deals(file or "-") if deal is None else map(Deal.of, [deal])  # type: ignore[assignment]
+    typed = deals is None and file in (None, "-") and scheduler is None  # answer each deal as it arrives
+    lists_deals, tally, few = json or deals is None, Tally(), False
+    with Executor(jobs, scheduler, threads=True) as executor:
+        answers = solve_all(source, rules, objective, limits, executor, 1 if typed else 32)
+        if not json:
+            first = list(islice(answers, _SHOWN_IN_FULL + 1))
+            few, answers = len(first) <= _SHOWN_IN_FULL, chain(first, answers)
+        with progress_bar("Solving", deals, not (few or (lists_deals and sys.stdout.isatty()))) as show:
+            for dealt, solution in answers:
+                tally.counts[solution.winnable] += 1
+                if json:
+                    print_json(answer_record(dealt, solution))
+                elif few:
+                    print(walkthrough(dealt, solution, rules, objective))
+                elif lists_deals:
+                    print(f"{tally.deals}. {verdict_text(solution, objective)}")
+                if tally.deals % 32 == 0:
+                    show(tally.deals, str(tally))
+    if tally.deals > 1:
+        print(f"{str(rules).capitalize()}: {tally}", file=sys.stderr if json else sys.stdout)

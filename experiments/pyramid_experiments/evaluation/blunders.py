@@ -1,0 +1,33 @@
+"""The move that lost a winnable game, as the solver sees it."""
+
+from typing import NamedTuple
+
+from pyramid_env import Game
+from pyramid_env.game import DRAW
+from pyramid_env.game.step import ACTION_SOURCES, FIRST_KING, STOCK, WASTE
+from pyramid_env.solver import last_winnable
+
+KINDS = ("draw", "redeal", "pyramid pair", "pyramid and waste", "pyramid and stock", "waste and stock", "King")
+
+
+class Blunder(NamedTuple):
+    move: int  # counted from 1
+    in_pass: int
+    kind: str  # one of KINDS
+    stock_seen: bool  # whether the order of the whole stock was known. If not, the move may have been sound but unlucky
+
+
+def find_blunder(game: Game) -> Blunder | None:
+    """None if the game never was winnable, or still is."""
+    moves = None if game.won else last_winnable(game)
+    if moves is None or moves == len(game.actions):
+        return None
+    before = game.copy(moves)
+    return Blunder(moves + 1, before.current_pass, _kind(before, game.actions[moves]), len(before.unseen) <= 1)
+
+
+def _kind(game: Game, action: int) -> str:
+    if action >= FIRST_KING:
+        return game.move_name(action) if action == DRAW else "King"
+    first, second = ({WASTE: "waste", STOCK: "stock"}.get(source, "pyramid") for source in ACTION_SOURCES[action])
+    return "pyramid pair" if first == second else f"{first} and {second}"

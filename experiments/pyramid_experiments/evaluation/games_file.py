@@ -1,0 +1,91 @@
+"""Per-game results, as JSON lines or as CSV."""
+
+import codecs
+import csv
+import io
+import json
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from pyramid_env import Deal, Game, InputError, Rules
+from pyramid_experiments.evaluation.blunders import Blunder
+from pyramid_experiments.evaluation.results import Evaluation
+
+FORMAT = 1
+MAX_LINE = 2**16
+_BLUNDER_KEYS = ("blunder_move", "blunder_pass", "blunder_kind", "blunder_stock_seen")
+_FORMULA_STARTS = tuple("=+-@\t\r'")
+
+
+def game_records(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
+    """Agent by agent, in the order of the deals."""
+    for result in evaluation.results:
+        for index, (deal, played) in enumerate(zip(evaluation.deals, result.games, strict=True)):
+            blunder = result.blunders.get(index, [None] * len(Blunder._fields))
+            yield {
+                "agent": result.agent,
+                "deal": str(deal),
+                "moves": evaluation.game(result.agent, index).moves,
+                "won": played.won,
+                "winnable": bool(evaluation.winnable[index]),
+                "score": played.score,
+                "number": deal.number,
+                "stock": evaluation.rules.stock,
+                "redeals": evaluation.rules.redeals,
+                **(dict(zip(_BLUNDER_KEYS, blunder, strict=True)) if evaluation.has_blunders else {}),
+                "format": FORMAT,
+            }
+
+
+def write_games(evaluation: Evaluation, file: BinaryIO, as_csv: bool) -> None:
+    text = codecs.getwriter("utf-8")(file, "replace")
+    table = csv.writer(text)
+    for index, record in enumerate(game_records(evaluation)):
+        if not as_csv:
+            text.write(json.dumps(record) + "\n")
+            continue
+        if index == 0:
+            table.writerow(record)
+        guard = "'" * record["agent"].startswith(_FORMULA_STARTS)  # a spreadsheet must not run a name
+        table.writerow((record | {"agent": guard + record["agent"], "moves": ", ".join(record["moves"])}).values())
+
+
+def read_games(path: Path, agent: str | None = None, skip: int = 0) -> Iterator[tuple[str, Game]]:
+    """Each game with its agent's name, one by one; or only those of `agent`. The first `skip` are passed over."""
+    number = 0
+    try:
+        with path.open("rb") as file:
+            wide = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+            with io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", errors="replace") as text:
+                for record in _records(line for line in iter(lambda: text.readline(MAX_LINE), "") if line.strip()):
+                    if agent in (None, record["agent"]) and (skip := skip - 1) < 0:
+                        yield str(record["agent"]), _game(record)
+                    number += 1
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except KeyError as error:
+        raise InputError(f"{path}, game {number + 1}: {error} is missing") from None
+    except (ValueError, TypeError, AttributeError, RecursionError, csv.Error) as error:
+        raise InputError(f"{path}, game {number + 1}: {error}") from None
+
+
+def _records(lines: Iterator[str]) -> Iterator[dict[str, Any]]:
+    first = next(lines, "{}")
+    if first.lstrip().startswith("{"):
+        yield from map(json.loads, chain([first], lines))
+        return
+    for row in csv.DictReader(chain([first], lines), delimiter=max(",;\t", key=first.count)):
+        if any(row.values()):
+            moves = [move for move in row["moves"].split(",") if move.strip()]
+            yield row | {"agent": row["agent"].removeprefix("'"), "moves": moves}
+
+
+def _game(record: dict[str, Any]) -> Game:
+    if str(record["format"]) != str(FORMAT):
+        raise InputError(f"it has format {record['format']}, and this release reads format {FORMAT}")
+    deal, number = Deal.of(record["deal"]), str(record.get("number"))
+    if number.isdecimal() and Deal.numbered(int(number)) == deal:  # a spreadsheet may have rounded the number
+        deal = Deal.numbered(int(number))
+    return Game(deal, Rules(record["stock"], int(record["redeals"])), record["moves"])

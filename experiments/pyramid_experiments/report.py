@@ -1,0 +1,55 @@
+"""One HTML page that needs no other file and no network."""
+
+import base64
+from collections.abc import Sequence
+from html import escape
+from importlib.metadata import version
+
+from pyramid_agents.loading import is_stored
+from pyramid_experiments import plots
+from pyramid_experiments.evaluation.results import Evaluation
+
+_STYLE = """
+body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff }
+body { max-width: 920px; margin: 2em auto; padding: 0 1em }
+h2 { margin-top: 2em; border-bottom: 1px solid #ddd }
+table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
+th, td { padding: .3em .7em; border-bottom: 1px solid #eee }
+th { border-color: #999 }
+td:first-child { overflow-wrap: anywhere }
+img { display: block; max-width: 100%; margin: 1.5em 0 }
+footer { margin-top: 3em; color: #666; font-size: .85em }
+"""
+_RESULTS = """Every agent played the same deals. The solver sees every card, so no player can pass its ceiling. An agent
+marked "searches" calls the solver on sampled stocks as it plays."""
+_BLUNDERS = """For each winnable game that was lost, the solver found the move after which no win was left. Before the
+whole stock has been seen, such a move may have been sound and merely unlucky."""
+
+
+def report_page(evaluation: Evaluation) -> str:
+    """The evaluation must have its blunders."""
+    *results, blunders = (table._repr_html_() for table in evaluation.tables())
+    trained = [result.agent for result in evaluation.results if result.agent == "ppo" or is_stored(result.agent)]
+    sections = [_section("Results", _RESULTS, [results[0], _image(plots.win_rates(evaluation)), *results[1:]])]
+    if trained:
+        curves = _image(plots.learning_curves(*trained, rules=evaluation.rules))
+        sections.append(_section("Training", "Each run is validated on deals that it never trains on.", [curves]))
+    pictures = (_image(plot(evaluation)) for plot in (plots.blunder_moves, plots.blunder_kinds))
+    sections.append(_section("Where games were lost", _BLUNDERS, [blunders, *pictures]))
+    title = f"Pyramid solitaire: {evaluation.rules}"
+    return f"""<!doctype html>
+<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title><style>{_STYLE}</style></head>
+<body><h1>{title}</h1>
+{"".join(sections)}
+<footer>Made by pyramid-env {version("pyramid-env")}, with seed {evaluation.seed}.</footer></body></html>
+"""
+
+
+def _section(title: str, text: str, parts: Sequence[str]) -> str:
+    return "\n".join([f"<h2>{title}</h2>", f"<p>{text}</p>", *parts])
+
+
+def _image(plot: plots.Figure) -> str:
+    data = base64.b64encode(plot._repr_png_()).decode()
+    return f'<img alt="{escape(plot.get_suptitle())}" src="data:image/png;base64,{data}">'

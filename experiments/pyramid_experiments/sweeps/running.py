@@ -1,0 +1,33 @@
+"""Runs on the executor's workers."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from pyramid_experiments.executor import Executor
+from pyramid_experiments.sweeps.plan import Plan
+from pyramid_experiments.training.config import Config
+from pyramid_experiments.training.run_folder import RunFolder
+
+
+def advance(task: tuple[Path, Config, float]) -> dict[str, Any]:
+    """Start or resume a run, until that part of it is over. It is safe to repeat, so a killed worker costs little."""
+    from pyramid_experiments.training.loop import resume  # only workers need torch
+
+    path, config, until = task
+    folder = RunFolder(path)
+    if not folder.exists:
+        folder.write_config(config)
+    run = resume(path, until=until)
+    if run.interrupted:
+        raise SystemExit(f"{path} was stopped, and is saved")
+    last = run.history[-1]
+    figures = {"validation_win_rate": last["win_rate"], "validation_share_of_winnable": last["share_of_winnable"]}
+    return {"steps": run.steps, "steps_per_second": round(run.steps_per_second), **figures}
+
+
+def run_seeds(plan: Plan, folder: Path, executor: Executor) -> Iterator[dict[str, Any]]:
+    runs = plan.runs()
+    tasks = [(folder.absolute() / name, config, 1.0) for name, config in runs.items()]
+    for (name, config), outcome in zip(runs.items(), executor.map(advance, tasks), strict=True):
+        yield {"run": str(folder / name), "seed": config.seed, **outcome}
