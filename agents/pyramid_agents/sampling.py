@@ -1,86 +1,123 @@
-"""Fair players that search: they sample the order of the unseen cards and ask the solver."""
+"""Fair players that search. They shuffle the unseen cards, and ask the solver which moves keep each such game winnable.
 
-from dataclasses import dataclass
+The solver plays each sampled game as if it knew the order, so it often sees no harm in a move that a player would
+regret. The network was trained without that knowledge, so its preference counts too, and settles what is close.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pyramid_agents.base import Advice, Agent
 from pyramid_agents.ppo.features import only_candidates
 from pyramid_agents.ppo.network import PPOAgent, softmax
-from pyramid_env.game import View
-from pyramid_env.game.cards import DECK
+from pyramid_agents.ppo.weights import Weights
+from pyramid_env import InputError
+from pyramid_env.game import ACTIONS, View
+from pyramid_env.game.position import Position
 from pyramid_env.game.step import step_all
-from pyramid_env.solver.batch import judge_actions as verdicts
+from pyramid_env.solver import Limits, solve
+from pyramid_env.solver.batch import judge_actions
 from pyramid_env.solver.search import FOUND, PAUSED, new_workspace
+
+_ROUND = 16  # stocks sampled between looks at the tally
+_UNDECIDED = 0.3  # the worth of a move whose search ran out of nodes: a win that is hard to find is easy to miss
+_LEAST_LOG_ODDS = -8  # the network's dislike of a move counts up to here
+_HEAD_START = 10  # the network's preference counts as if this many winnable stocks had been sampled already
 
 
 @dataclass(frozen=True)
 class Effort:
-    samples: int
-    nodes: int
-    known_nodes: int
-    prior: float = 0.02
-    playout: bool = False
-    unknown: float = 0.3
-    ignore: float = 0.01
+    """Counted in solver nodes and never in seconds, so that a game is the same on any machine."""
+
+    budget: int  # nodes for one move; the round that passes it is the last
+    samples: int  # the most stocks for one move
+    nodes: int  # for one search of a sampled stock
+    known_nodes: int | None  # for one search once the whole stock is known; None is no limit
+    prior: float  # what one unit of the network's log odds is worth, as a share of the winnable stocks
+    confidence: float  # a move drops out once it trails by this many standard errors
 
 
-class SamplingAgent(Agent):
+class _SamplingAgent(Agent):
     searches = True
 
-    def __init__(self, policy: PPOAgent, effort: Effort) -> None:
-        self.policy, self.effort = policy, effort
-        self._space = new_workspace(64)
+    def __init__(self, weights: Weights, effort: Effort) -> None:
+        self.network, self.effort = PPOAgent(weights), effort
+        self._space = new_workspace(1)
 
     def choose(self, view: View, rng: np.random.Generator) -> int:
         (only,) = only_candidates(view.state)
         return int(only) if only >= 0 else self.advise(view, rng).action
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
-        e = self.effort
-        (scores,), (chances,) = self.policy.judge(view.state)
-        p = softmax(scores)
-        order = np.argsort(-scores, kind="stable")[: np.isfinite(scores).sum()]
-        seen = view.state["seen"].item()
-        if seen >= DECK - 1:
-            fallback = None
-            for action in order:
-                after = view.state.copy()
-                step_all(after, np.array([action]))
-                (v,) = verdicts(self._space, after, e.known_nodes)
-                if v == FOUND:
-                    return Advice(int(action), p, 1.0)
-                if v == PAUSED and fallback is None:
-                    fallback = action
-            return Advice(int(order[0] if fallback is None else fallback), p, 0.0)
-        order = order[p[order] >= e.ignore]
-        if len(order) == 1 or e.samples == 0 or chances.max() == 0:
-            return Advice(int(order[0]), p, 0)
-        stocks = np.repeat(view.state, e.samples)
-        stocks["cards"][:, seen:] = rng.permuted(stocks["cards"][:, seen:], axis=1)
-        states = np.tile(stocks, len(order))
-        step_all(states, np.repeat(order, e.samples))
-        while e.playout:
-            going = np.flatnonzero((states["seen"] < DECK - 1) & (states["legal"] != 0))
-            if not len(going):
+        """Until the whole stock is known, the estimate is the network's own, which search improves on."""
+        (scores,), (chances,) = self.network.judge(view.state)
+        probabilities = softmax(scores)
+        estimate = min(1.0, float(probabilities @ chances))
+        actions = np.array([action for action in np.argsort(-scores, kind="stable") if chances[action] > 0])
+        if len(actions) and len(view.unseen) <= 1:
+            probabilities, estimate = self._solved(view, actions, probabilities, estimate)
+        elif len(actions) > 1:
+            probabilities = self._sampled(view, actions, np.maximum(scores - scores.max(), _LEAST_LOG_ODDS), rng)
+        return Advice(int(probabilities.argmax()), probabilities / probabilities.sum(), estimate)
+
+    def _solved(
+        self, view: View, actions: np.ndarray, probabilities: np.ndarray, estimate: float
+    ) -> tuple[np.ndarray, float]:
+        """The network's favourite among the moves that win. Those that it likes better are refuted, and get 0."""
+        limits = Limits(self.effort.known_nodes)
+        solution = solve(Position(view.state), limits=limits)
+        if not solution.winnable:
+            return probabilities, estimate if solution.winnable is None else 0.0
+        left = np.zeros(ACTIONS)
+        left[actions] = np.maximum(probabilities[actions], 1e-30)
+        for action in actions[:-1]:
+            after = view.state.copy()
+            step_all(after, action[None])
+            if action == solution.actions[0] or solve(Position(after), limits=limits).winnable:
+                left[action] *= 1 + 1e-9  # ahead of its equals
                 break
-            part = states[going]
-            step_all(part, self.policy.best_actions(part))
-            states[going] = part
-        v = verdicts(self._space, states, e.nodes).reshape(len(order), -1)
-        value = ((v == FOUND) + e.unknown * (v == PAUSED)).mean(axis=1)
-        return Advice(int(order[(value + e.prior * np.log(p[order])).argmax()]), p, 0)
+            left[action] = 0
+        return left, 1.0
+
+    def _sampled(self, view: View, actions: np.ndarray, log_odds: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Race the moves on the same stocks. A move's weight falls with the standard errors by which it trailed."""
+        effort, seen = self.effort, view.state["seen"].item()
+        worth, behind = np.zeros((0, len(actions))), np.full(ACTIONS, np.inf)
+        nodes = samples = 0
+        while len(actions) > 1 and nodes < effort.budget and samples < effort.samples:
+            states, verdicts = np.repeat(view.state, _ROUND), np.empty((_ROUND, 1 + len(actions)), np.int64)
+            states["cards"][:, seen:] = rng.permuted(states["cards"][:, seen:], axis=1)
+            nodes += judge_actions(self._space, states, actions, effort.nodes, verdicts)
+            samples += _ROUND
+            telling = verdicts[verdicts[:, 0] == FOUND, 1:]
+            worth = np.vstack([worth, (telling == FOUND) + _UNDECIDED * (telling == PAUSED)])
+            totals = worth.sum(axis=0) + effort.prior * log_odds[actions] * (len(worth) + _HEAD_START)
+            errors = np.sqrt(np.square(worth - worth[:, [totals.argmax()]]).sum(axis=0) + 1)
+            behind[actions] = (totals.max() - totals) / errors
+            racing = behind[actions] <= effort.confidence
+            actions, worth = actions[racing], worth[:, racing]
+        return np.exp(-behind * (1 + behind / 2))
 
 
-class LookaheadAgent(SamplingAgent):
+class LookaheadAgent(_SamplingAgent):
+    """The network, checked by a small bounded search."""
+
     name = "ppo-lookahead"
 
-    def __init__(self, weights):
-        super().__init__(PPOAgent(weights), Effort(32, 2000, 100000))
+    def __init__(self, weights: Weights) -> None:
+        super().__init__(weights, Effort(25_000, 64, 1500, 50_000, prior=0.01, confidence=1.5))
 
 
-class SearchAgent(SamplingAgent):
+class SearchAgent(_SamplingAgent):
+    """The best fair player. Once it has seen the whole stock, it wins if that can be done."""
+
     name = "search"
+    DEFAULT = Effort(400_000, 1024, 5000, None, prior=0.005, confidence=2.5)
 
-    def __init__(self, weights, budget=None):
-        super().__init__(PPOAgent(weights), Effort(32, 2000, 100000))
+    def __init__(self, weights: Weights, budget: int | None = None) -> None:
+        if budget is not None and budget < 1:
+            raise InputError(f"the budget is a number of nodes above 0, not {budget}")
+        scale = 1 if budget is None else budget / self.DEFAULT.budget
+        samples = max(_ROUND, int(scale * self.DEFAULT.samples))
+        super().__init__(weights, replace(self.DEFAULT, budget=budget or self.DEFAULT.budget, samples=samples))

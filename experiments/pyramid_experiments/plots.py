@@ -135,7 +135,8 @@ def by_rules(evaluations: Sequence[Evaluation]) -> Figure:
         _plain(result.label): [evaluation.win_rate(result.agent) for evaluation in evaluations]
         for result in evaluations[0].results
     } | {"solver (ceiling)": [evaluation.ceiling for evaluation in evaluations]}
-    width, handles = 0.8 / len(bars), []
+    width = 0.8 / len(bars)
+    handles: list[Any] = []
     for index, (label, rates) in enumerate(bars.items()):
         places = np.arange(len(rates)) + width * (index + 0.5) - 0.4
         colour = _GREY if label == "solver (ceiling)" else _COLOURS[index % len(_COLOURS)]

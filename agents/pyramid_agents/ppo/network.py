@@ -16,7 +16,7 @@ _BLOCK = 512  # games at a time, to bound memory
 
 
 @kernel
-def _dense(rows: np.ndarray, weights: np.ndarray, bias: np.ndarray, floor: float) -> np.ndarray:
+def _dense(rows: np.ndarray, weights: np.ndarray, bias: np.ndarray, floor: np.float32) -> np.ndarray:
     """max(rows @ weights + bias, floor), summed in a fixed order and skipping the many zeros."""
     out = np.empty((len(rows), len(bias)), np.float32)
     active = np.empty(rows.shape[1] + 4, np.int64)

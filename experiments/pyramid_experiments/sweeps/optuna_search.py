@@ -99,7 +99,7 @@ class Search:
     def _load(self) -> list[dict[str, Any]]:
         path = self.folder / "trials.json"
         try:
-            stored = json.loads(path.read_bytes()) if path.exists() else {"format": FORMAT, "trials": []}
+            stored: Any = json.loads(path.read_bytes()) if path.exists() else {"format": FORMAT, "trials": []}
             version, records = stored["format"], stored["trials"]
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{path} is damaged") from None

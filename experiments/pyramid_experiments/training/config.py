@@ -90,7 +90,8 @@ class Config(BaseModel):
     @property
     def spec(self) -> Spec:
         shape = self.model_dump(include=set(Spec.model_fields))
-        return Spec(**shape | {"redeals": self.rules.redeals, "features": self.features * (self.policy == "scorer")})
+        features = self.features if self.policy == "scorer" else ()
+        return Spec.model_validate(shape | {"redeals": self.rules.redeals, "features": features})
 
     def changed(self, changes: Mapping[str, Any], origin: str = "") -> "Config":
         """A copy with other values. A new length replaces the old, and a new `stock` brings its own redeals."""
