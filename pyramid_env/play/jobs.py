@@ -2,13 +2,17 @@
 
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
+from queue import SimpleQueue
 from typing import Any, Literal, TypeVar
 
 from pyramid_env.errors import InputError
 
+GRACE_SECONDS = 0.2  # for a job to end by itself when the window closes
+
 T = TypeVar("T")
 Lane = Literal["agent", "solver", "disk"]
+_Queue = SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None]  # None ends the lane
 
 
 def explain(error: BaseException) -> str:
@@ -16,11 +20,14 @@ def explain(error: BaseException) -> str:
 
 
 class Jobs:
-    """Each lane is one thread, so its jobs run in order: agents are not thread-safe, and saves must not overtake."""
+    """Each lane is one thread, so its jobs run in order: agents are not thread-safe, and saves must not overtake.
+
+    The threads are daemons, so an agent that is still loading or thinking cannot keep the program from ending.
+    """
 
     def __init__(self) -> None:
         self.closing = threading.Event()  # for long jobs to watch
-        self._lanes: dict[Lane, ThreadPoolExecutor] = {}
+        self._lanes: dict[Lane, tuple[_Queue, threading.Thread]] = {}
         self._pending: list[tuple[Future[Any], Callable[[Any], None], Callable[[str], None]]] = []
 
     @property
@@ -30,8 +37,13 @@ class Jobs:
     def run(self, lane: Lane, work: Callable[[], T], done: Callable[[T], None], failed: Callable[[str], None]) -> None:
         """Start `work`. A later `poll` hands its result to `done`, or its error's message to `failed`."""
         if lane not in self._lanes:
-            self._lanes[lane] = ThreadPoolExecutor(1, f"pyramid-{lane}")
-        self._pending.append((self._lanes[lane].submit(work), done, failed))
+            queue = _Queue()
+            thread = threading.Thread(target=self._serve, args=(lane, queue), name=f"pyramid-{lane}", daemon=True)
+            self._lanes[lane] = queue, thread
+            thread.start()
+        future = Future[T]()
+        self._lanes[lane][0].put((future, work))
+        self._pending.append((future, done, failed))
 
     def poll(self) -> bool:
         """Deliver what has finished. Returns whether anything had."""
@@ -51,6 +63,15 @@ class Jobs:
     def close(self) -> None:
         """Finish the saves and drop the rest."""
         self.closing.set()
-        for lane, executor in self._lanes.items():
-            executor.shutdown(wait=lane == "disk", cancel_futures=lane != "disk")
+        for lane, (queue, thread) in self._lanes.items():
+            queue.put(None)
+            thread.join(None if lane == "disk" else GRACE_SECONDS)
         self._pending.clear()
+
+    def _serve(self, lane: Lane, queue: _Queue) -> None:
+        while (job := queue.get()) and (lane == "disk" or not self.closing.is_set()):
+            future, work = job
+            try:
+                future.set_result(work())
+            except BaseException as error:  # a user's agent may even call sys.exit
+                future.set_exception(error)

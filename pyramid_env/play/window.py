@@ -5,8 +5,10 @@ import time
 
 import pygame
 
+from pyramid_env.game import Game
 from pyramid_env.play.screen import Screen
 from pyramid_env.play.sounds import Speaker
+from pyramid_env.render import render_text
 from pyramid_env.render.display import FRAME_SECONDS, open_window
 
 DOZE_AFTER, DOZE_SECONDS = 1.0, 0.04  # pygame's blocking wait polls every millisecond, so the loop sleeps instead
@@ -15,6 +17,7 @@ SWITCH_SECONDS = 0.001  # how long a thinking agent may keep the interpreter fro
 
 def run(screen: Screen) -> None:
     """Until the user closes the window. However it ends, the game is saved."""
+    _load_kernels()
     window, speaker, switch = open_window(screen.title), Speaker(), sys.getswitchinterval()
     sys.setswitchinterval(SWITCH_SECONDS)
     try:
@@ -27,8 +30,16 @@ def run(screen: Screen) -> None:
         window.destroy()
 
 
+def _load_kernels() -> None:
+    """Use every kernel that the painting thread needs. Numba compiles one at a time, so a first use in mid-game would
+    freeze the window for as long as an agent or the solver is being compiled.
+    """
+    render_text(Game(0, moves=["draw"]))
+
+
 def _loop(screen: Screen, window: pygame.Window, speaker: Speaker) -> None:
-    screen.resize(window.get_surface().size)
+    screen.paint(window.get_surface())  # the first frame makes the table, which would eat into the deal's animation
+    window.flip()
     opened, active, fullscreen, typing = time.monotonic(), 0.0, False, False
     while not screen.closed:
         now = time.monotonic() - opened

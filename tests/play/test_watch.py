@@ -1,5 +1,6 @@
 """Watching, recording, and the entry points."""
 
+import os
 import subprocess
 import sys
 from itertools import count
@@ -132,6 +133,29 @@ def test_the_window_plays_events_and_saves_when_it_is_closed(monkeypatch):
     play(Greedy, deal=Deal.of(4))
     pygame.display.quit()
     assert Store().resume("solo").moves == "draw"
+
+
+def test_kernels_load_before_the_window_opens_and_a_stuck_agent_does_not_keep_the_program_alive():
+    code = """
+import threading, pygame
+from pyramid_env import Deal, Rules
+from pyramid_env.game import scoring, step
+from pyramid_env.play import watch, window
+
+def stuck(rules):
+    pygame.event.post(pygame.Event(pygame.QUIT))
+    threading.Event().wait()
+
+def opening(title, open_window=window.open_window):
+    print(all(kernel.signatures for kernel in (step.step_all, step.place_in_play, scoring.first_score)))
+    return open_window(title)
+
+window.open_window = opening
+watch(stuck, rules=Rules(), deals=[Deal.of(4)])
+"""
+    env = os.environ | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
+    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=env, timeout=300)
+    assert (ended.returncode, ended.stdout) == (0, "True\n")
 
 
 def test_sounds_are_audible_and_do_not_clip():
