@@ -359,7 +359,6 @@ class PlayingScreen(Screen):
         marks = Marks(hand.lifted, hand.dragged_to, hand.focus, dict.fromkeys(self.lit, ink.HINT))
         self.board.paint(surface, self.now, self.theme, marks)
 
-    def paint(self, surface: Surface) -> None:
-        super().paint(surface)
+    def paint_effects(self, surface: Surface) -> None:
         if self.now < self._confetti_from + painter.CONFETTI_SECONDS:
             painter.paint_confetti(surface, self.now - self._confetti_from)

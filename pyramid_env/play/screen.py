@@ -84,6 +84,9 @@ class Screen:
     def paint_table(self, surface: Surface) -> None:
         raise NotImplementedError
 
+    def paint_effects(self, surface: Surface) -> None:
+        """What flies over the table and behind a panel."""
+
     def escape(self) -> bool:
         """Call off whatever is under way. Returns whether anything was."""
         return False
@@ -213,6 +216,8 @@ class Screen:
         self.paint_table(surface)
         if self.panel:
             painter.dim(surface)
+        self.paint_effects(surface)
+        if self.panel:
             painter.paint_panel(surface, self.panel, hover, self.focus)
         if self.message:
             painter.paint_message(surface, self.message, self.area)

@@ -146,10 +146,8 @@ class SoloScreen(PlayingScreen):
             return Panel("That was the solution", [Text(text), Buttons([back, retry, new])])
         numbers = [("Time", clock_text(sitting.seconds)), ("Moves", str(game.move_count))]
         if sitting.scoring == "timed":
-            numbers += [("Cards", f"{game.score():,}")]
-            numbers += [
-                ("Time bonus and penalty" if game.won else "Time penalty", f"{sitting.score - game.score():+,}")
-            ]
+            extra = sitting.score - game.score()
+            numbers += [("Points for cards", f"{game.score():,}"), ("Points for time", f"{extra:+,}" if extra else "0")]
         summary = Table([*numbers, ("Score", f"{sitting.score:,}")], (2, 1))
         if game.won:
             sign = Button("Initials…", lambda: RecordMenu(self).ask_initials(self.ending, sitting.id), "i")

@@ -22,6 +22,7 @@ class Standing:
         setting = (mode, rules.stock, rules.redeals)
         games = [game for game in record.games if game.result and (game.mode, game.stock, game.redeals) == setting]
         unaided = [game for game in games if not game.used_solver]
+        scored = [game for game in unaided if game.scoring == scoring and game.score]
         run = best_run = 0
         for game in games:
             run = run + (not game.used_solver) if game.result == "won" else 0
@@ -30,7 +31,7 @@ class Standing:
             played=len(games),
             won=sum(game.result == "won" for game in games),
             drawn=sum(game.result == "drawn" for game in games),
-            best=max((game for game in unaided if game.scoring == scoring), key=lambda game: game.score, default=None),
+            best=max(scored, key=lambda game: game.score, default=None),
             fastest=min((game for game in unaided if game.cleared), key=lambda game: game.seconds, default=None),
             best_run=best_run,
         )

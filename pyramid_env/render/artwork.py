@@ -40,7 +40,7 @@ def pips(rank: int, suit: int, colour: str) -> str:
         return pip(suit, 50, 70, 50, colour)
     outer, middle = _PIPS[rank]
     spots = [(x, y) for y in outer for x in (35.5, 64.5)] + [(50, y) for y in middle]
-    return "".join(pip(suit, x, y, 19 if rank > 3 else 24, colour, y > 70) for x, y in spots)
+    return "".join(pip(suit, x, y, 24 if rank < 4 else 19 if rank < 9 else 17, colour, y > 70) for x, y in spots)
 
 
 def _shape(path: str, fill: str = "none") -> str:

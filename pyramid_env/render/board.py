@@ -9,7 +9,7 @@ from pygame import Rect, Surface, Vector2
 from pygame.typing import Point
 
 from pyramid_env.game import Game
-from pyramid_env.game.board import PYRAMID_SIZE
+from pyramid_env.game.board import PYRAMID_SIZE, ROW
 from pyramid_env.render import cards, ink
 from pyramid_env.render.layout import REMOVED, STOCK, WASTE, Layout
 from pyramid_env.render.motion import FLIGHT_SECONDS, SHAKE_SECONDS, Flight, Spot, dealing, shake_offset, spots_of
@@ -97,12 +97,16 @@ class Board:
                 resting.setdefault(spot.slot, []).append(card)
         for slot in (STOCK, WASTE, REMOVED):
             self._paint_pile(surface, slot, len(resting.get(slot, ())), now, theme)
+        still = resting.keys() - self.shaking(now)
         for slot, pile in resting.items():
             covered = slot < PYRAMID_SIZE and slot not in self._free
             picture = self._picture(pile[-1], self.spots[pile[-1]].face_up, theme, covered)
             self._paint_card(surface, picture, self._rect(slot, now))
+            if covered:
+                self._paint_crevice(surface, slot, still)
         for slot, colour in marks.glows.items():
             self._paint_ring(surface, self._rect(slot, now), colour)
+        self._paint_counts(surface, marks)
         for card in flying:
             if card != held:
                 self._paint_flight(surface, card, now, theme)
@@ -128,6 +132,13 @@ class Board:
         shadow = ink.halo(rect.size, blur, "#00000078")
         ink.put(surface, shadow, center=(rect.centerx, rect.centery + (blur if raised else blur // 3)))
         surface.blit(picture, rect)
+
+    def _paint_crevice(self, surface: Surface, slot: int, still: Collection[int]) -> None:
+        """Blank what shows between the two cards that cover this one: slivers of pips would look like smudges."""
+        left = slot + int(ROW[slot]) + 1
+        if slot in still and left in still and left + 1 in still:
+            rect = self.layout.slots[slot]
+            surface.fill("#b9b7b0", (rect.x + rect.w // 3, rect.centery, rect.w // 3, rect.h // 2 - 1))
 
     def _paint_pile(self, surface: Surface, slot: int, count: int, now: float, theme: Theme) -> None:
         """What lies under a pile's top card: the edges of the others, or the mark on the table."""
@@ -172,7 +183,7 @@ class Board:
         ring = rect.inflate(2 * line - 2, 2 * line - 2)
         surface.blit(ink.plate(ring.size, cards.corner_radius(ring.size), colour + "22", colour, line), ring)
 
-    def _paint_signs(self, surface: Surface, now: float, marks: Marks) -> None:
+    def _paint_counts(self, surface: Surface, marks: Marks) -> None:
         width, counter = self.layout.card[0], self.layout.counter
         small = max(width * 0.14, 9)
         ink.put(surface, ink.lettering(self._counter, small, ink.WHITE, ink.BOLD), center=counter.center)
@@ -181,12 +192,16 @@ class Board:
                 rect, count = self.layout.slots[slot], str(self.spots[self.tops[slot]].depth + 1)
                 badge = ink.pill(count, max(width * 0.115, 8), fill="#14191de0")
                 ink.put(surface, badge, bottomleft=(rect.x - width // 20, rect.bottom + width // 20))
+
+    def _paint_signs(self, surface: Surface, now: float, marks: Marks) -> None:
+        width = self.layout.card[0]
         for slot, label in marks.labels.items():
             rect, glow = self.layout.slots[slot], marks.glows.get(slot)
-            badge = ink.pill(label, max(width * 0.17, 10), ink.DARK if glow else ink.WHITE, glow or "#14191de8")
+            badge = ink.pill(label, max(width * 0.17, 10), ink.DARK if glow else ink.WHITE, glow or "#33404a")
             ink.put(surface, badge, center=(rect.centerx, rect.y + rect.h * 0.72))
         if marks.focus is not None:
             rect = self._marked_rect(marks.focus, now, marks)
-            ring = rect.inflate(width // 9, width // 9)
+            margin = width // (5 if marks.focus in (*marks.glows, marks.lifted) else 9)  # to leave their ring in sight
+            ring = rect.inflate(margin, margin)
             for colour, line in ((ink.DARK, max(width // 16, 4)), (ink.BLUE, max(width // 26, 2))):
                 surface.blit(ink.plate(ring.size, width * 0.11, None, colour, line), ring)

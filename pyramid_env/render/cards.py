@@ -1,5 +1,6 @@
 """Card faces and backs, drawn afresh for each size so that they stay crisp."""
 
+import math
 from functools import lru_cache
 
 import pygame
@@ -24,8 +25,11 @@ def _card(body: str, size: tuple[int, int]) -> Surface:
 
 
 def _rank(rank: int, height: float, width: float, colour: str) -> Surface:
+    """Cut to its ink and fitted: the font's 10 is too wide, and its J and Q hang down into the suit."""
     label = ink.lettering(RANK_LABELS[rank - 1], height, colour, ink.BOLD)
-    return pygame.transform.smoothscale(label, (max(round(width), 1), label.height)) if label.width > width else label
+    label = label.subsurface(label.get_bounding_rect())
+    size = (min(label.width, math.ceil(width)), min(label.height, math.ceil(0.8 * height)))
+    return pygame.transform.smoothscale(label, size)
 
 
 @lru_cache(maxsize=8)
@@ -43,12 +47,12 @@ def face(card: int, size: tuple[int, int], theme: Theme, covered: bool = False) 
     rank, suit, scale = rank_of(card), suit_of(card), size[0] / artwork.BOX[0]
     colour = theme.suits[suit]
     if theme.plain or size[0] < DETAIL_WIDTH:
-        surface = _card(artwork.pip(suit, 77, 29, 32, colour) + artwork.pip(suit, 50, 97, 58, colour), size)
-        ink.put(surface, _rank(rank, 50 * scale, 54 * scale, colour), center=(31 * scale, 29 * scale))
+        surface = _card(artwork.pip(suit, 77, 29, 32, colour) + artwork.pip(suit, 50, 101, 56, colour), size)
+        ink.put(surface, _rank(rank, 50 * scale, 48 * scale, colour), center=(31 * scale, 29 * scale))
         return surface
     middle = artwork.court(rank, suit, colour) if rank > 10 else artwork.pips(rank, suit, colour)
     surface = _card(middle + artwork.both_ways(artwork.pip(suit, 13, 38, 15, colour)), size)
-    label = _rank(rank, 26 * scale, 23 * scale, colour)
-    corner = ink.put(surface, label, center=(round(13.3 * scale), round(16.5 * scale)))
+    label = _rank(rank, 26 * scale, 20 * scale, colour)
+    corner = ink.put(surface, label, center=(round(13 * scale), round(16.5 * scale)))
     ink.put(surface, pygame.transform.flip(label, True, True), bottomright=(size[0] - corner.x, size[1] - corner.y))
     return surface

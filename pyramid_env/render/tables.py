@@ -51,9 +51,12 @@ def _wood(rng: np.random.Generator) -> np.ndarray:
 
 def _marble(rng: np.random.Generator) -> np.ndarray:
     slope = np.arange(_WIDTH, dtype=np.float32) * 0.006 + np.arange(_HEIGHT, dtype=np.float32)[:, None] * 0.008
-    veins = np.exp(-9 * np.abs(np.sin(slope + 0.6 * _noise(rng, 4, 3, 7))))
-    threads = np.exp(-16 * np.abs(np.sin(1.7 * slope[::-1] + 0.8 * _noise(rng, 5, 4, 6))))
-    return _tint((1 + 0.05 * _noise(rng, 5, 4, 5) + 0.6 * veins + 0.25 * threads) * _lamp(0.35), 92, 101, 110)
+    flow = 1.6 * slope + 0.7 * _noise(rng, 4, 3, 7)
+    bands = 0.05 * np.sin(3 * flow) + 0.025 * np.sin(11 * flow)
+    veins = np.exp(-14 * np.abs(np.sin(flow))) * (1 + 0.5 * _noise(rng, 6, 4)).clip(0)
+    threads = np.exp(-18 * np.abs(np.sin(1.3 * slope[::-1] + 0.8 * _noise(rng, 5, 4, 6))))
+    light = 1 + bands + 0.02 * _noise(rng, 40, 30, 3) - 0.3 * veins + 0.14 * threads
+    return _tint(light * _lamp(0.35), 134, 119, 105)
 
 
 def _midnight(rng: np.random.Generator) -> np.ndarray:

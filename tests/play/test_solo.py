@@ -263,6 +263,12 @@ def test_the_record_panel_with_initials_export_and_import(solo, tmp_path):
     assert table.title == "Replace this file?"
 
 
+def test_a_game_given_up_without_a_point_is_no_best(solo):
+    table = solo(1)
+    table.press("Draw", "New game", "Leave it", "Record")
+    assert ("Face-up, 2 redeals", "1", "0", "0", "0%", "–", "–", "0") in table.table
+
+
 def test_a_data_folder_that_cannot_be_used_does_not_stop_play(solo, data):
     data.write_text("a file is in the way")
     table = solo(1)

@@ -105,6 +105,21 @@ def test_the_top_half_tells_every_card_apart(theme, size):
     assert len({ink.image_of(half).tobytes() for half in halves}) == 52
 
 
+def test_no_sliver_of_a_pip_shows_between_the_cards_that_cover_it():
+    board, surface = Board(Rect(0, 0, 1920, 1080)), ink.canvas((1920, 1080))
+    board.show(Game(SORTED))
+    board.paint(surface)
+    for rect in board.layout.slots[:21]:
+        gap = [surface.get_at((rect.centerx, y)) for y in range(rect.centery, rect.bottom - 4)]
+        assert all(min(pixel[:3]) > 100 for pixel in gap)
+
+
+@pytest.mark.parametrize("rank", range(1, 14))
+def test_a_rank_does_not_touch_the_suit_under_it(rank):
+    face = cards.face(4 * (rank - 1), (200, 280), THEMES["felt"])
+    assert np.array(ink.image_of(face))[56:60, 6:46].min() > 200
+
+
 def test_a_move_flies_and_then_lands_on_the_still_picture():
     def painted(board, now):
         surface = ink.canvas((800, 600))
