@@ -4,8 +4,11 @@ import gymnasium
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, Game, Rules, View
+from pyramid_env.render import render_png
 
 __all__ = ["Deal", "Game", "InputError", "Rules", "View"]
+
+Game._repr_png_ = render_png  # type: ignore[attr-defined]  # for Jupyter; set here, since `game` knows no renderer
 
 for _stock in ("face-up", "face-down"):
     gymnasium.register(

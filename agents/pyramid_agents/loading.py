@@ -5,7 +5,6 @@ import importlib
 import os
 import re
 import sys
-from pathlib import Path
 from typing import Any
 
 from pyramid_agents.base import Agent
@@ -16,6 +15,7 @@ from pyramid_agents.ppo.weights import Weights
 from pyramid_agents.sampling import LookaheadAgent, SearchAgent
 from pyramid_env import InputError, Rules
 
+DEVICES = r"^(cpu|auto|mps|cuda(:\d+)?)$"
 _PLAIN = {kind.name: kind for kind in (RandomAgent, GreedyAgent, CarefulAgent, SolverAgent)}
 _SHIPPED = (PPOAgent.name, LookaheadAgent.name, SearchAgent.name)
 _IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d][\w.]*)")
@@ -26,26 +26,29 @@ def load_agent(source: Any, rules: Rules | None = None, *, budget: int | None = 
 
     `budget` is that of `search`. With a `device` other than "cpu", a network alone plays through torch.
     """
-    if not isinstance(source, str | Path):
+    if not re.fullmatch(DEVICES, device):
+        raise InputError(f"device must be cpu, cuda, cuda:N, mps or auto, not {device!r}")
+    source = os.fspath(source) if isinstance(source, os.PathLike) else source
+    if not isinstance(source, str):
         return _from_object(source)
     if source in _PLAIN:
-        return _PLAIN[str(source)]()
+        return _PLAIN[source]()
     if source == LookaheadAgent.name:
         return LookaheadAgent(Weights.load("ppo", rules))
     if source == SearchAgent.name:
         return SearchAgent(Weights.load("ppo", rules), budget)
     if source == PPOAgent.name or is_stored(source):
-        return from_weights(Weights.load(source, rules), str(source), device)
-    if match := _IMPORT_PATH.fullmatch(str(source)):
+        return from_weights(Weights.load(source, rules), source, device)
+    if match := _IMPORT_PATH.fullmatch(source):
         return _from_object(_imported(*match.groups()))
     names = [*_PLAIN, *_SHIPPED]
-    hint = "".join(f" Did you mean {name}?" for name in difflib.get_close_matches(str(source), names, 1))
-    raise InputError(f"no agent {str(source)!r}: give {', '.join(names)}, a run folder or module:attribute.{hint}")
+    hint = "".join(f" Did you mean {name}?" for name in difflib.get_close_matches(source, names, 1))
+    raise InputError(f"no agent {source!r}: give {', '.join(names)}, a run folder or module:attribute.{hint}")
 
 
 def is_stored(source: Any) -> bool:
     """Whether this names a run folder or a weights file. A built-in name wins over a folder of the same name."""
-    return isinstance(source, str | Path) and source not in (*_PLAIN, *_SHIPPED) and os.path.exists(source)
+    return isinstance(source, str) and source not in (*_PLAIN, *_SHIPPED) and os.path.exists(source)
 
 
 def from_weights(weights: Weights, name: str, device: str = "cpu") -> Agent:

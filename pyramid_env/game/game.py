@@ -73,8 +73,3 @@ class Game(Position):
     def __repr__(self) -> str:
         deal = repr(str(self.deal)) if self.deal.number is None else self.deal.number
         return f"Game({deal}, {self.rules!r}, moves={self.moves})"
-
-    def _repr_png_(self) -> bytes:
-        from pyramid_env.render import render_png  # pygame loads only when something is drawn
-
-        return render_png(self)

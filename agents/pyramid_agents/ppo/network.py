@@ -69,7 +69,8 @@ class PPOAgent(BatchAgent):
                 out = _dense(out, matrix, bias, np.float32(-np.inf if depth == len(self._layers) else 0))
             lost, won = rows[:, AT_DEADLOCK], rows[:, AT_WON]
             scores[first + games, actions] = out[:, 0] + DEADLOCK_PENALTY * (won - lost)
-            chances[first + games, actions] = np.maximum((1 + np.tanh(out[:, 1] / 2)) / 2 * (1 - lost), won)
+            chance = 1 / (1 + np.exp(-out[:, 1].clip(-30, 30)))  # never 0: that is kept for a proven deadlock
+            chances[first + games, actions] = np.maximum(chance * (1 - lost), won)
         return scores, chances
 
     def best_actions(self, states: np.ndarray) -> np.ndarray:

@@ -54,6 +54,8 @@ class Weights:
     def load(cls, source: str | Path = "ppo", rules: Rules | None = None) -> Self:
         """From "ppo" (the shipped weights for `rules`), a run folder (its best weights) or a weights file."""
         path = SHIPPED / (rules or Rules()).key if source == "ppo" else Path(source)
+        if path.suffix in (".zip", ".pt", ".pth", ".pkl") and path.is_file():
+            raise InputError(f"loading {source} can run code: if you trust it, load it yourself and pass the model")
         path = path / "best" if path.is_dir() else path
         spec = _read_spec(path.with_suffix(".json"))
         if rules is not None and spec.rules != rules:

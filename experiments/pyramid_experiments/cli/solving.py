@@ -1,7 +1,7 @@
 """`pyramid solve`."""
 
 import sys
-from itertools import chain, islice
+from itertools import chain
 from typing import Annotated
 
 import typer
@@ -48,7 +48,7 @@ def solve(
     from pyramid_env.game.reader import read_deals
     from pyramid_env.solver import Limits
     from pyramid_env.solver.nodes import OBJECTIVES
-    from pyramid_experiments.executor import Executor
+    from pyramid_experiments.executor import Executor, chunks
     from pyramid_experiments.progress import progress_bar
     from pyramid_experiments.solving import Tally, answer_record, solve_all, verdict_text, walkthrough
 
@@ -63,8 +63,9 @@ def solve(
     with Executor(jobs, scheduler, threads=True) as executor:
         answers = solve_all(source, rules, objective, limits, executor, 1 if typed else 32)
         if not json:
-            first = list(islice(answers, _SHOWN_IN_FULL + 1))
-            few, answers = len(first) <= _SHOWN_IN_FULL, chain(first, answers)
+            batches = chunks(answers, _SHOWN_IN_FULL + 1)
+            first = next(batches, [])
+            few, answers = len(first) <= _SHOWN_IN_FULL, chain(first, chain.from_iterable(batches))
         with progress_bar("Solving", deals, not (few or (lists_deals and sys.stdout.isatty()))) as show:
             for dealt, solution in answers:
                 tally.counts[solution.winnable] += 1

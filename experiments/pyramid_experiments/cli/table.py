@@ -24,8 +24,9 @@ def play(deal: OneDeal = None, deal_file: DealFile = None, stock: Stock = None, 
     """Play in a window."""
     options.start()
     from pyramid_agents import load_agent
-    from pyramid_env import play
+    from pyramid_env import Rules, play
 
+    Rules(stock or "face-up", redeals)
     play.play(
         lambda rules: load_agent("ppo-lookahead", rules), stock=stock, redeals=redeals, deal=_one(deal, deal_file)
     )

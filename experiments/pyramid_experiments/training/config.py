@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from pyramid_agents.loading import DEVICES
 from pyramid_agents.ppo.weights import Spec
 from pyramid_env import InputError, Rules
 
@@ -64,7 +65,7 @@ class Config(BaseModel):
     validation_deals: int = Field(1000, gt=0, le=10**6)
     validations: int = Field(8, gt=0)  # evenly spaced, besides the one before the first step
     threads: int = Field(2, gt=0, le=256)
-    device: str = Field("cpu", pattern=r"^(cpu|auto|mps|cuda(:\d+)?)$")
+    device: str = Field("cpu", pattern=DEVICES)
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:

@@ -1,0 +1,148 @@
+"""What holds for every built-in agent."""
+
+import numpy as np
+import pytest
+
+from pyramid_agents import Agent, load_agent
+from pyramid_agents.base import game_rng
+from pyramid_env import Deal, Game, InputError, Rules
+from pyramid_env.game import ALL_RULES, DRAW, View, rank_of
+from pyramid_env.solver import last_winnable, solve
+from pyramid_experiments.evaluation.playing import play_games
+
+FAIR = ["random", "greedy", "careful", "ppo", "ppo-lookahead", "search"]
+DEALS = [Deal.numbered(number) for number in range(1, 121)]
+each_setting = pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+
+
+def make(name, rules):
+    return load_agent(name, rules, budget=3000)
+
+
+def positions(rules, deals=6, every=5):
+    for deal, played in zip(DEALS, play_games(load_agent("careful"), DEALS[:deals], rules), strict=False):
+        for moves in range(0, len(played.actions), every):
+            yield Game(deal, rules, played.actions[:moves])
+
+
+def with_unseen_shuffled(game, rng):
+    cards = list(game.deal.cards)
+    first = len(cards) - len(game.unseen)
+    cards[first:] = rng.permutation(cards[first:]).tolist()
+    return Game(Deal(tuple(cards)), game.rules, game.actions)
+
+
+def changed_choices(agent, rules):
+    rng, changed = np.random.default_rng(0), 0
+    for game in positions(rules, every=3):
+        one, other = (
+            agent.advise(each.view(agent.fair), game_rng(0, 0)) for each in (game, with_unseen_shuffled(game, rng))
+        )
+        same = (one.action, one.win_estimate) == (other.action, other.win_estimate)
+        changed += not (same and np.array_equal(one.probabilities, other.probabilities))
+    return changed
+
+
+@pytest.mark.parametrize("name", FAIR)
+@each_setting
+def test_shuffling_the_unseen_cards_changes_no_fair_choice(name, rules):
+    agent = make(name, rules)
+    assert agent.fair
+    assert changed_choices(agent, rules) == 0
+
+
+def test_the_same_check_catches_the_solver():
+    assert changed_choices(load_agent("solver"), Rules("face-down")) > 0
+
+
+def test_a_batch_shows_a_fair_agent_no_hidden_order():
+    class Peeker(Agent):
+        def choose(self, view, rng):
+            hidden = view.state["cards"][0][view.state["seen"].item() :].tolist()
+            assert hidden == sorted(hidden)
+            assert not hasattr(view, "deal")
+            return view.legal_actions[0]
+
+    assert len(play_games(Peeker(), DEALS[:3], Rules("face-down"))) == 3
+
+
+@pytest.mark.parametrize("name", [*FAIR, "solver"])
+@pytest.mark.parametrize("rules", [Rules("face-up"), Rules("face-down")], ids=str)
+def test_advice_is_the_chosen_move_with_a_distribution_over_legal_moves(name, rules):
+    agent = make(name, rules)
+    for game in positions(rules):
+        view = game.view(agent.fair)
+        advice = agent.advise(view, game_rng(1, 2))
+        assert advice.action == agent.choose(view, game_rng(1, 2))
+        assert advice.probabilities[view.action_mask].sum() == pytest.approx(1)
+        assert advice.probabilities[advice.action] == advice.probabilities.max()
+        assert (advice.win_estimate is None) == (name in ("random", "greedy", "careful"))
+        assert 0 <= (advice.win_estimate or 0) <= 1
+
+
+@pytest.mark.parametrize("name", [*FAIR, "solver"])
+def test_games_do_not_depend_on_the_batch(name):
+    rules = Rules("face-down")
+    agent = make(name, rules)
+    alone = [play_games(agent, [deal], rules, seed=3, first=index)[0] for index, deal in enumerate(DEALS[:6])]
+    assert play_games(agent, DEALS[:6], rules, seed=3) == alone
+
+
+@each_setting
+def test_the_solver_wins_exactly_the_winnable_deals(rules):
+    played = play_games(load_agent("solver"), DEALS[:40], rules)
+    assert [game.won for game in played] == [solve(Game(deal, rules)).winnable for deal in DEALS[:40]]
+
+
+@pytest.mark.parametrize("rules", [rules for rules in ALL_RULES if rules.redeals], ids=str)
+def test_search_never_loses_a_won_game_once_it_has_seen_the_stock(rules):
+    games = play_games(load_agent("search", rules, budget=1), DEALS[:60], rules)
+    lost = [Game(deal, rules, game.actions) for deal, game in zip(DEALS, games, strict=False) if not game.won]
+    before_blunders = [game.copy(moves) for game in lost if (moves := last_winnable(game)) is not None]
+    assert before_blunders
+    assert all(len(game.unseen) > 1 for game in before_blunders)
+
+
+def test_each_player_beats_the_one_before():
+    rules = Rules("face-down")
+    deals = [Deal.numbered(number) for number in range(1, 201)]
+    names = ["random", "greedy", "careful", "ppo", "ppo-lookahead", "solver"]
+    wins = [sum(game.won for game in play_games(load_agent(name, rules), deals, rules)) for name in names]
+    assert wins == sorted(set(wins))
+
+
+@each_setting
+def test_shipped_weights_beat_careful(rules):
+    deals = [Deal.numbered(number) for number in range(1, 501)]
+    ppo, careful = (
+        sum(g.won for g in play_games(load_agent(name, rules), deals, rules)) for name in ("ppo", "careful")
+    )
+    assert ppo > careful
+
+
+def test_greedy_takes_kings_then_pyramid_pairs_then_the_talon_and_last_draws():
+    def turn(game, action):
+        cards = game.action_cards(action)
+        return 4 if action == DRAW else 0 if rank_of(cards[0]) == 13 else 3 - sum(c in game.pyramid for c in cards)
+
+    for game in positions(Rules(), every=1):
+        chosen = load_agent("greedy").choose(game.view(), None)
+        assert turn(game, chosen) == min(turn(game, action) for action in game.legal_actions)
+
+
+def test_one_view_is_left_as_it_was():
+    view = Game(3).view()
+    before = View(view.state.copy())
+    for name in FAIR:
+        make(name, Rules()).advise(view, game_rng(0, 0))
+    assert view.state == before.state
+
+
+@pytest.mark.parametrize("choice", [0, 99, -1, 1.5, None, "draw"])
+def test_a_bad_move_names_the_agent(choice):
+    class Clumsy(Agent):
+        def choose(self, view, rng):
+            return choice
+
+    with pytest.raises(InputError, match="Clumsy"):
+        play_games(Clumsy(), DEALS[:2], Rules())

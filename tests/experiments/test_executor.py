@@ -1,0 +1,90 @@
+import itertools
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+from distributed import LocalCluster
+
+from pyramid_agents.ppo.weights import Weights
+from pyramid_env import InputError
+from pyramid_experiments.executor import Executor
+
+
+def dying_once(marker):
+    def square(number):
+        if number == 5 and not os.path.exists(marker):
+            Path(marker).touch()
+            os.kill(os.getpid(), signal.SIGKILL)
+        return number * number
+
+    return square
+
+
+@pytest.fixture(scope="module")
+def scheduler(tmp_path_factory):
+    folder = str(tmp_path_factory.mktemp("dask"))
+    ports = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with LocalCluster(n_workers=2, threads_per_worker=1, local_directory=folder, **ports) as cluster:
+        yield cluster.scheduler_address
+
+
+def test_results_keep_their_order_and_endless_input_is_read_only_a_little_ahead():
+    def slow_at_first(number):
+        time.sleep(0.05 * (number == 0))
+        return number
+
+    numbers = itertools.count()
+    with Executor(3, threads=True) as executor:
+        assert list(itertools.islice(executor.map(slow_at_first, numbers), 10)) == list(range(10))
+    assert next(numbers) < 30
+
+
+def test_a_killed_local_worker_loses_nothing(tmp_path):
+    with Executor(2) as executor:
+        assert list(executor.map(dying_once(tmp_path / "died"), range(9))) == [n * n for n in range(9)]
+    assert (tmp_path / "died").exists()
+
+
+def test_a_task_that_always_kills_its_worker_is_given_up():
+    with Executor(2) as executor, pytest.raises(InputError, match="died"):
+        list(executor.map(lambda _: os._exit(1), [0]))
+
+
+def test_workers_do_not_outlive_a_killed_parent(wait_for):
+    code = (
+        "import os, time; from pyramid_experiments.executor import Executor\n"
+        "print(*Executor(2).map(lambda _: os.getpid(), [0]), flush=True); time.sleep(600)"
+    )
+    with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as parent:
+        worker = psutil.Process(int(parent.stdout.readline()))
+        parent.kill()
+    wait_for(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+
+
+def test_a_killed_dask_worker_loses_nothing(scheduler, tmp_path):
+    with Executor(scheduler=scheduler) as executor:
+        assert list(executor.map(dying_once(tmp_path / "died"), range(9))) == [n * n for n in range(9)]
+    assert (tmp_path / "died").exists()
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["solve --deals 80", "evaluate random ppo ppo-lookahead --deals 30 --blunders", "sweep tiny.toml --seeds 2"],
+)
+def test_a_cluster_gives_the_same_results_as_this_machine(pyramid, scheduler, command):
+    def results(flags):
+        records = pyramid(f"{command} --json {flags}").records
+        if "sweep" in command:
+            return [tensors(record["run"]) for record in records]
+        return [record | {"seconds": 0} for record in records]
+
+    assert results(f"--scheduler {scheduler}") == results("--jobs 1") != []
+
+
+def tensors(run):
+    return [tensor.tobytes() for _, tensor in sorted(Weights.load(Path(run, "last.json")).tensors.items())]

@@ -1,0 +1,86 @@
+import signal
+from pathlib import Path
+
+import pytest
+
+from pyramid_experiments.sweeps import optuna_search
+from pyramid_experiments.training.run_folder import RunFolder
+
+
+def plan(text):
+    Path("plan.toml").write_text(Path("tiny.toml").read_text() + text)
+
+
+def test_seeds_and_variants_are_trained_grouped_and_extended(pyramid):
+    plan("[sweep]\nseeds = 2\n[sweep.variants]\nfull = {}\nbare = { features = [] }")
+    first = pyramid("sweep plan.toml --out s --jobs 1 --json").records
+    assert [Path(record["run"]).name for record in first] == [
+        "full-seed-0",
+        "full-seed-1",
+        "bare-seed-0",
+        "bare-seed-1",
+    ]
+    assert RunFolder("s/bare-seed-1").read_config().features == ()
+    more = pyramid("sweep --resume s --seeds 3 --jobs 1 --json").records
+    assert len(more) == 6 and all(record in more for record in first)
+    records = pyramid("evaluate s --deals 30 --json").records
+    for group in (records[:3], records[3:]):
+        assert group[0]["over_seeds"]["runs"] == [record["agent"] for record in group]
+        assert group[0]["over_seeds"]["win_rate"] == pytest.approx(sum(record["win_rate"] for record in group) / 3)
+    assert "s/full-seed-*" in pyramid("evaluate s --deals 5").out
+    assert "s/full-seed-*" in pyramid("sweep --resume s --jobs 1").out
+
+
+def test_a_search_prunes_and_is_the_same_after_a_stop(pyramid, monkeypatch):
+    plan(
+        "[sweep]\ntrials = 6\ntogether = 2\n[sweep.space]\nlearning_rate = {low = 1e-3, high = 1}\nhidden = [[4], [8]]"
+    )
+
+    def outcomes(command):
+        return [(r["state"], r["changes"], r["steps"], r["validation_win_rate"]) for r in pyramid(command).records]
+
+    whole = outcomes("sweep plan.toml --out whole --jobs 1 --json")
+    assert {"complete", "pruned"} == {state for state, *_ in whole}
+    assert all(steps < 512 for state, _, steps, _ in whole if state == "pruned")
+    calls, advance = iter(range(11)), optuna_search.advance
+
+    def stopping(task):
+        if next(calls, None) is None:
+            raise KeyboardInterrupt
+        return advance(task)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(optuna_search, "advance", stopping)
+        assert pyramid("sweep plan.toml --out parts --jobs 1").status == 130
+    assert outcomes("sweep --resume parts --jobs 1 --json") == whole
+    assert "best first" in pyramid("sweep --resume parts --jobs 1").out
+
+
+def test_a_trial_that_blows_up_fails_alone(pyramid):
+    plan("[sweep]\ntrials = 4\n[sweep.space]\nlearning_rate = [1e-3, 1e30]")
+    records = pyramid("sweep plan.toml --jobs 1 --json").records
+    assert {(r["changes"]["learning_rate"], r["state"]) for r in records} == {(1e-3, "complete"), (1e30, "fail")}
+
+
+def test_a_stopped_sweep_saves_its_runs(spawn, wait_for):
+    process = spawn("sweep tiny.toml --steps 100000000 --seeds 1 --jobs 2 --out s")
+    wait_for(lambda: any(b"train/loss" in path.read_bytes() for path in Path("s").glob("*/tensorboard/*")))
+    process.send_signal(signal.SIGTERM)
+    assert "Traceback" not in process.communicate()[1]
+    assert process.returncode == 130
+    assert RunFolder("s/seed-0").load_checkpoint()[1]["steps"] > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[sweep]\nseed = 2", "Did you mean 'seeds'"),
+        ("[sweep.variants]\na = { gama = 1 }", "variant a: unknown key 'gama'"),
+        ('[sweep.variants]\n"../a" = {}', "variants"),
+        ("[sweep]\ntrials = 2\n[sweep.space]\ngamma = { low = 0, high = 2 }", "sweep.space: gamma"),
+    ],
+)
+def test_a_bad_plan_is_refused_before_any_run(pyramid, text, cause):
+    plan(text)
+    assert cause in pyramid("sweep plan.toml").err
+    assert not Path("runs").exists()
