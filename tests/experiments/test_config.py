@@ -9,14 +9,14 @@ from pyramid_env import InputError, Rules
 from pyramid_experiments.sweeps.plan import Plan
 from pyramid_experiments.training.config import SHIPPED, Config, load_config, read_toml
 
-TEXT = '# Björn\'s run\nstock = "face-down"\nsteps = 1e6\nhidden = [32, 16]\n'
+TEXT = '# Björn\'s run\nstock = "face-down"\nredeals = "1"\nsteps = 1e6\nhidden = [32, 16]\n'
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_config_reads_the_same_however_it_was_saved(encoding, newline):
     Path("c.toml").write_bytes(TEXT.replace("\n", newline).encode(encoding))
-    assert load_config("c.toml") == Config(stock="face-down", steps=10**6, hidden=(32, 16))
+    assert load_config("c.toml") == Config(stock="face-down", redeals=1, steps=10**6, hidden=(32, 16))
 
 
 def test_flags_override_the_file():

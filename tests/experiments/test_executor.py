@@ -28,8 +28,10 @@ def dying_once(marker):
 @pytest.fixture(scope="module")
 def scheduler(tmp_path_factory):
     folder = str(tmp_path_factory.mktemp("dask"))
-    ports = {"host": "127.0.0.1", "dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
-    with LocalCluster(n_workers=2, threads_per_worker=1, local_directory=folder, **ports) as cluster:
+    ports = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
+    with LocalCluster(
+        n_workers=2, threads_per_worker=1, dashboard_address=None, local_directory=folder, **ports
+    ) as cluster:
         yield cluster.scheduler_address
 
 

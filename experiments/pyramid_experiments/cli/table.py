@@ -103,7 +103,7 @@ def export_record(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
     """Write your record, games and initials as one JSON file."""
     from pyramid_env import play
 
-    play.export_record(file)
+    print(f"Wrote your record to {file} (games: {play.export_record(file):,}).")
 
 
 @record.command("import")
@@ -111,7 +111,7 @@ def import_record(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
     """Add an exported file to your record."""
     from pyramid_env import play
 
-    play.import_record(file)
+    print(f"Imported {file} (new games: {play.import_record(file):,}).")
 
 
 def _one(deal: str | None, file: Path | None) -> "Deal | None":

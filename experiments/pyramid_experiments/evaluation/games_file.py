@@ -2,7 +2,6 @@
 
 import codecs
 import csv
-import io
 import json
 from collections.abc import Iterator
 from itertools import chain
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from pyramid_env import Deal, Game, InputError, Rules
+from pyramid_env.files import as_text
 from pyramid_experiments.evaluation.blunders import Blunder
 from pyramid_experiments.evaluation.results import Evaluation
 
@@ -56,13 +56,11 @@ def read_games(path: Path, agent: str | None = None, skip: int = 0) -> Iterator[
     """Each game with its agent's name, one by one; or only those of `agent`. The first `skip` are passed over."""
     number = 0
     try:
-        with path.open("rb") as file:
-            wide = file.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-            with io.TextIOWrapper(file, "utf-16" if wide else "utf-8-sig", errors="replace") as text:
-                for record in _records(line for line in iter(lambda: text.readline(MAX_LINE), "") if line.strip()):
-                    if agent in (None, record["agent"]) and (skip := skip - 1) < 0:
-                        yield str(record["agent"]), _game(record)
-                    number += 1
+        with path.open("rb") as file, as_text(file) as text:
+            for record in _records(line for line in iter(lambda: text.readline(MAX_LINE), "") if line.strip()):
+                if agent in (None, record["agent"]) and (skip := skip - 1) < 0:
+                    yield str(record["agent"]), _game(record)
+                number += 1
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     except KeyError as error:

@@ -1,6 +1,5 @@
 """The settings of a training run. The keys of a TOML config are the fields of `Config`."""
 
-import codecs
 import difflib
 import tomllib
 from collections.abc import Mapping
@@ -12,10 +11,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from pyramid_agents.loading import DEVICES
 from pyramid_agents.ppo.weights import Spec
 from pyramid_env import InputError, Rules
+from pyramid_env.files import as_text
 
 MAX_CONFIG = 2**20
 MAX_ROLLOUT = 2**20
 DEFAULT_MINUTES = 5.0
+_AS_TYPED = str.maketrans("“”\u00a0", '"" ', "\x1a")  # what word processors and old editors put in
 _PACKAGE = Path(__file__).parent.parent
 SHIPPED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"  # wheel, checkout
 
@@ -34,7 +35,7 @@ class Config(BaseModel):
 
     format: Literal[1] = 1
     stock: Literal["face-up", "face-down"] = "face-up"
-    redeals: Literal[0, 1, 2] | None = None  # by default 2 face-up and 1 face-down
+    redeals: int | None = Field(None, ge=0, le=2)  # by default 2 face-up and 1 face-down
     seed: int = Field(0, ge=0, lt=2**32)
 
     # The length of the run: one of the two, or five minutes. Steps are rounded up to whole rollouts.
@@ -121,28 +122,17 @@ def read_toml(source: str | Path) -> dict[str, Any]:
     shipped = {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
     path = Path(source) if Path(source).is_file() else shipped.get(str(source).removesuffix(".toml"), Path(source))
     try:
-        with path.open("rb") as file:
-            data = file.read(MAX_CONFIG + 1)
-        if len(data) > MAX_CONFIG:
+        with path.open("rb") as file, as_text(file) as text:
+            content = text.read(MAX_CONFIG + 1)
+        if len(content) > MAX_CONFIG:
             raise InputError(f"{source} is larger than the limit of 1 MiB for a config")
-        return tomllib.loads(_text(data))
+        return tomllib.loads(content.translate(_AS_TYPED))
     except FileNotFoundError:
         raise InputError(f"no config {source}: give a TOML file, or one of {', '.join(shipped)}") from None
     except OSError as error:
         raise InputError(f"cannot read {source}: {error.strerror}") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{source} is not valid TOML: {error}") from None
-
-
-def _text(data: bytes) -> str:
-    """The text as its writer saw it, whichever editor saved it."""
-    wide = "utf-16" if data[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else None
-    encoding = wide or {0: "utf-16-be", 1: "utf-16-le"}.get(data.find(0), "utf-8-sig")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return "\n".join(text.translate(str.maketrans("“”\u00a0", '"" ', "\x1a")).splitlines())
 
 
 def checked(kind: type[Model], values: Mapping[str, Any], origin: str = "") -> Model:

@@ -1,6 +1,5 @@
 """The one reader of deals that people type or save. docs/deals.md lists the forms that it takes."""
 
-import codecs
 import io
 import re
 import sys
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from pyramid_env.errors import InputError
+from pyramid_env.files import as_text
 from pyramid_env.game.deals import Deal
 from pyramid_env.game.reader.assemble import assemble
 from pyramid_env.game.reader.documents import MAX_JSON, rows_of
@@ -52,20 +52,8 @@ def parse_deal(text: str) -> Deal:
 
 
 def _read(file: Any) -> Iterator[Deal]:
-    buffered = file if hasattr(file, "peek") else io.BufferedReader(file)
-    text = io.TextIOWrapper(buffered, _encoding(buffered.peek(4)[:4]), errors="replace")
-    try:
+    with as_text(file) as text:
         yield from assemble(rows_of(_lines(text)))
-    finally:
-        text.detach()
-
-
-def _encoding(start: bytes) -> str:
-    if start in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
-        return "utf-32"
-    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    return {0: "utf-16-be", 1: "utf-16-le"}.get(start.find(0), "utf-8-sig")
 
 
 def _lines(text: IO[str]) -> Iterator[tuple[int, str]]:

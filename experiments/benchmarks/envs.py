@@ -1,0 +1,57 @@
+"""Steps per second of the envs, with observations and masks: python experiments/benchmarks/envs.py
+
+Random legal play is recorded first and then replayed on the clock, so the figure holds the env and its resets, and not
+the choosing of moves. Each figure is the median of five rounds, on one core.
+"""
+
+import statistics
+import time
+
+import gymnasium
+import numpy as np
+
+ROUNDS = 5
+
+
+def single(env_id: str, steps: int = 100_000) -> float:
+    """Through `gymnasium.make`, its default wrappers included."""
+    env, actions = gymnasium.make(f"pyramid_env:{env_id}"), []
+    env.action_space.seed(0)
+    _, info = env.reset(seed=0)
+    for _ in range(steps):
+        actions.append(env.action_space.sample(info["action_mask"]))
+        _, _, over, _, info = env.step(actions[-1])
+        if over:
+            _, info = env.reset()
+
+    def replay() -> float:
+        env.reset(seed=0)
+        started = time.perf_counter()
+        for action in actions:
+            if env.step(action)[2]:
+                env.reset()
+        return steps / (time.perf_counter() - started)
+
+    return statistics.median(replay() for _ in range(ROUNDS))
+
+
+def batched(env_id: str, games: int = 1024, steps: int = 1000) -> float:
+    envs, rng, actions = gymnasium.make_vec(f"pyramid_env:{env_id}", games), np.random.default_rng(0), []
+    _, info = envs.reset(seed=0)
+    for _ in range(steps):
+        actions.append((rng.random(info["action_mask"].shape) * info["action_mask"]).argmax(axis=1))
+        info = envs.step(actions[-1])[-1]
+
+    def replay() -> float:
+        envs.reset(seed=0)
+        started = time.perf_counter()
+        for batch in actions:
+            envs.step(batch)
+        return games * steps / (time.perf_counter() - started)
+
+    return statistics.median(replay() for _ in range(ROUNDS))
+
+
+if __name__ == "__main__":
+    for name in ("Pyramid-v0", "PyramidFaceDown-v0"):
+        print(f"{name}: single {single(name):,.0f} steps/s, batch of 1,024 {batched(name):,.0f} steps/s")
