@@ -86,11 +86,11 @@ class _SamplingAgent(Agent):
         worth, behind = np.zeros((0, len(actions))), np.full(ACTIONS, np.inf)
         nodes = samples = 0
         while len(actions) > 1 and nodes < effort.budget and samples < effort.samples:
-            states, verdicts = np.repeat(view.state, _ROUND), np.empty((_ROUND, 1 + len(actions)), np.int64)
+            states, verdicts = np.repeat(view.state, _ROUND), np.empty((_ROUND, len(actions)), np.int64)
             states["cards"][:, seen:] = rng.permuted(states["cards"][:, seen:], axis=1)
             nodes += judge_actions(self._space, states, actions, effort.nodes, verdicts)
             samples += _ROUND
-            telling = verdicts[verdicts[:, 0] == FOUND, 1:]
+            telling = verdicts[(verdicts == FOUND).any(axis=1)]
             worth = np.vstack([worth, (telling == FOUND) + _UNDECIDED * (telling == PAUSED)])
             totals = worth.sum(axis=0) + effort.prior * log_odds[actions] * (len(worth) + _HEAD_START)
             errors = np.sqrt(np.square(worth - worth[:, [totals.argmax()]]).sum(axis=0) + 1)
