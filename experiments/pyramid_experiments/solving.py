@@ -69,7 +69,7 @@ def _steps(game: Game, actions: Iterable[int]) -> Iterator[str]:
     for action in actions:
         cards = map(card_name, game.action_cards(action))
         sources = ACTION_SOURCES[action] if action != DRAW else ()
-        piles = ({WASTE: " from the waste", STOCK: " from the stock"}.get(source, "") for source in sources)
+        piles = ({WASTE: " (waste)", STOCK: " (stock)"}.get(source, "") for source in sources)
         removed = " and ".join(card + pile for card, pile in zip(cards, piles, strict=False))
         name = game.move_name(action)
         game.play(action)

@@ -12,6 +12,7 @@ from pyramid_agents.ppo.weights import Weights
 from pyramid_env import InputError
 from pyramid_experiments import resume, train
 from pyramid_experiments.training import loop
+from pyramid_experiments.training.board import Board
 from pyramid_experiments.training.config import load_config
 from pyramid_experiments.training.learner import Learner
 from pyramid_experiments.training.run_folder import RunFolder, locked
@@ -147,6 +148,16 @@ def test_a_warm_start_begins_at_the_given_weights():
     run = train("tiny.toml", hidden=[128, 64], start_from="face-up-2", learning_rate=1e-30)
     shipped = Weights.load("ppo").tensors
     assert all(np.allclose(tensor, shipped[name]) for name, tensor in Weights.load(run.path).tensors.items())
-    with pytest.raises(InputError, match="hidden"):
+    with pytest.raises(InputError, match=r"set hidden = \[128, 64\]"):
         train("tiny.toml", "other", start_from="face-up-2")
     assert not Path("other").exists()
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_under_the_log_raises_in_the_caller():
+    board = Board(Path("log"), 0)
+    (path,) = Path("log").iterdir()
+    path.unlink()
+    path.symlink_to("/dev/full")
+    with pytest.raises(OSError, match="No space"):
+        board.add_scalars({"loss": 1.0}, 1)

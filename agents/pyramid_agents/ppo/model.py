@@ -31,6 +31,8 @@ def make_env(spec: Spec, num_envs: int, reward: str = "win") -> VecEnv:
 
 def make_model(spec: Spec, env: Any, **settings: Any) -> MaskablePPO:
     """An untrained model. The `settings` are MaskablePPO's."""
+    if settings.get("device") == "mps" and not torch.backends.mps.is_available():
+        raise InputError("device mps is not available on this machine")
     if spec.policy == "mlp":
         return MaskablePPO("MlpPolicy", env, policy_kwargs={"net_arch": list(spec.hidden)}, **settings)
     shape = {"stock": spec.stock, "hidden": spec.hidden, "features": spec.features}

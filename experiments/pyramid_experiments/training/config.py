@@ -45,7 +45,7 @@ class Config(BaseModel):
     policy: Literal["scorer", "mlp"] = "scorer"  # the move scorer, or SB3's MlpPolicy on the plain env
     observe: Literal["table", "memory", "all"] = "memory"
     reward: Literal["win", "score", "cards"] = "win"
-    hidden: tuple[Annotated[int, Field(gt=0, le=4096)], ...] = Field((128, 64), max_length=8)  # layer widths
+    hidden: tuple[Annotated[int, Field(gt=0, le=4096)], ...] = Field((64, 32), max_length=8)  # layer widths
     features: tuple[Literal["deadlock", "timing"], ...] = ("deadlock", "timing")  # the scorer's deductions
     start_from: str | None = None  # a run folder, or shipped weights such as "face-up-2"
 
@@ -64,7 +64,7 @@ class Config(BaseModel):
     max_grad_norm: float = Field(0.5, gt=0)
 
     validation_deals: int = Field(1000, gt=0, le=10**6)
-    validations: int = Field(8, gt=0)  # evenly spaced, besides the one before the first step
+    validations: int = Field(6, gt=0)  # evenly spaced, besides the one before the first step
     threads: int = Field(2, gt=0, le=256)
     device: str = Field("cpu", pattern=DEVICES)
 

@@ -1,5 +1,6 @@
 """A MaskablePPO with all that a checkpoint must hold."""
 
+import json
 from dataclasses import asdict, dataclass, field
 
 import numpy as np
@@ -8,6 +9,7 @@ from stable_baselines3.common.logger import Logger
 
 from pyramid_agents.ppo.model import make_env, make_model, set_tensors, tensors_of
 from pyramid_agents.ppo.weights import Weights
+from pyramid_env import InputError
 from pyramid_env.game import ALL_RULES
 from pyramid_experiments.training.config import Config, Diverged
 
@@ -39,6 +41,9 @@ class Learner:
         if (source := self.config.start_from) is not None:
             shipped = {rules.key: rules for rules in ALL_RULES}
             weights = Weights.load("ppo", shipped[source]) if source in shipped else Weights.load(source)
+            for key in ("policy", "hidden"):
+                if (theirs := weights.spec.model_dump(mode="json")[key]) != self.config.model_dump(mode="json")[key]:
+                    raise InputError(f"to start from {source}, set {key} = {json.dumps(theirs)}")
             set_tensors(self.model, weights.tensors)
 
     def learn_rollout(self) -> dict[str, float]:

@@ -4,16 +4,16 @@ import signal
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
-from torch.utils.tensorboard import SummaryWriter
 
 from pyramid_env import InputError
 from pyramid_experiments.progress import progress_bar
+from pyramid_experiments.training.board import Board
 from pyramid_experiments.training.config import Config, load_config
 from pyramid_experiments.training.learner import Learner
 from pyramid_experiments.training.run_folder import RunFolder, locked, new_folder
@@ -45,8 +45,8 @@ def train(
     Ctrl-C and SIGTERM save, and return a run that is `interrupted`.
     """
     config = (config.changed(changes) if isinstance(config, Config) else load_config(config, **changes)).resolved()
-    if config.start_from is not None:
-        Learner(config).warm_start()  # refused before there is a folder
+    with _ONE_AT_A_TIME:
+        Learner(config).warm_start()  # a bad `device` or `start_from` is refused before there is a folder
     folder = RunFolder(new_folder(out, config.rules.key))
     folder.create(config)
     return resume(folder.path, progress=progress)
@@ -84,48 +84,42 @@ def resume(path: str | Path, *, progress: bool = False, until: float = 1.0, **ch
 def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Event, progress: bool) -> None:
     config, now = learner.config, learner.standing
     folder.note_start(config, now.steps)
-    board = SummaryWriter(str(folder.path / "tensorboard"), purge_step=now.steps + 1 if now.steps else 0)
-    with closing(board):
-        if not now.history:
-            board.add_text("config", f"```\n{config.model_dump_json(indent=2)}\n```", 0)
-            _validate(learner, folder, board)
-            _save(learner, folder, board)
-        learner.reseed()
-        started, saved = time.monotonic() - now.seconds, time.monotonic()
-        with progress_bar("Training", 1.0, progress) as show:
-            while now.done(config) < until and not stop.is_set():
-                stage = int(now.done(config) * config.validations)
-                losses = learner.learn_rollout()
-                now.seconds = time.monotonic() - started
-                for name, value in (losses | {"time/steps_per_second": now.steps / now.seconds}).items():
-                    board.add_scalar(name, value, now.steps)
-                if int(now.done(config) * config.validations) > stage:
-                    _validate(learner, folder, board)
-                if time.monotonic() - saved > CHECKPOINT_SECONDS:
-                    _save(learner, folder, board)
-                    saved = time.monotonic()
-                wins = (
-                    f"wins {now.history[-1]['win_rate']:.1%} ({now.history[-1]['share_of_winnable']:.1%} of winnable)"
-                )
-                show(now.done(config), f"{now.steps:,} steps, {now.steps / now.seconds:,.0f}/s, {wins}")
-        _save(learner, folder, board)
+    board = Board(folder.path / "tensorboard", now.steps + 1 if now.history else 0)
+    if not now.history:
+        board.add_text("config", f"```\n{config.model_dump_json(indent=2)}\n```")
+        _validate(learner, folder, board)
+        _save(learner, folder)
+    learner.reseed()
+    started, saved = time.monotonic() - now.seconds, time.monotonic()
+    with progress_bar("Training", 1.0, progress) as show:
+        while now.done(config) < until and not stop.is_set():
+            stage = int(now.done(config) * config.validations)
+            losses = learner.learn_rollout()
+            now.seconds = time.monotonic() - started
+            board.add_scalars(losses | {"time/steps_per_second": now.steps / now.seconds}, now.steps)
+            if int(now.done(config) * config.validations) > stage:
+                _validate(learner, folder, board)
+            if time.monotonic() - saved > CHECKPOINT_SECONDS:
+                _save(learner, folder)
+                saved = time.monotonic()
+            wins = "wins {win_rate:.1%} ({share_of_winnable:.1%} of winnable)".format(**now.history[-1])
+            show(now.done(config), f"{now.steps:,} steps, {now.steps / now.seconds:,.0f}/s, {wins}")
+    _save(learner, folder)
 
 
-def _validate(learner: Learner, folder: RunFolder, board: SummaryWriter) -> None:
+def _validate(learner: Learner, folder: RunFolder, board: Board) -> None:
     now = learner.standing
     result = validate(learner.weights(), learner.config.validation_deals)
     is_best = all(result["win_rate"] >= earlier["win_rate"] for earlier in now.history)
     now.history.append({"steps": now.steps, "seconds": round(now.seconds, 1), **result})
-    for name, value in result.items():
-        board.add_scalar(f"validation/{name}", value, now.steps)
+    board.add_scalars({f"validation/{name}": value for name, value in result.items()}, now.steps)
     if is_best:
         learner.weights().save(folder.path / "best")
 
 
-def _save(learner: Learner, folder: RunFolder, board: SummaryWriter) -> None:
+def _save(learner: Learner, folder: RunFolder) -> None:
     learner.weights().save(folder.path / "last")
     folder.save_checkpoint(learner.standing.steps, *learner.checkpoint())
-    board.flush()
 
 
 @contextmanager
