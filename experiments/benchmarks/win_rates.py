@@ -7,6 +7,8 @@ tables are then printed from that file. "plain-mlp" is first trained, with the c
 import argparse
 import json
 import tempfile
+from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -19,12 +21,15 @@ RESULTS = Path(__file__).parent.parent / "results" / "win-rates.jsonl"
 AGENTS = ("random", "greedy", "careful", "plain-mlp", "ppo", "ppo-lookahead", "search", "solver")
 
 
-def measure(agent: str, rules: Rules, jobs: int | None) -> dict[str, Any]:
+def measure(agents: list[str], rules: Rules, jobs: int | None) -> Iterator[dict[str, Any]]:
     setting: dict[str, Any] = {"stock": rules.stock, "redeals": rules.redeals}
-    with tempfile.TemporaryDirectory() as folder:
-        player = train(agent, folder, **setting) if agent == "plain-mlp" else agent
-        found = evaluate(player, 2000 if agent == "search" else 10_000, jobs=jobs, **setting)
-    return found.records()[0] | {"agent": agent, "format": 1}
+    for deals, group in groupby(agents, lambda agent: 2000 if agent == "search" else 10_000):
+        with tempfile.TemporaryDirectory() as folder:
+            players = {name: train(name, folder, **setting) if name == "plain-mlp" else name for name in group}
+            found = evaluate(list(players.values()), deals, jobs=jobs, **setting)
+        for name, record in zip(players, found.records(), strict=True):
+            record.pop("difference", None)
+            yield record | {"agent": name, "format": 1}
 
 
 def stored() -> dict[tuple[str, Rules], dict[str, Any]]:
@@ -59,12 +64,10 @@ def main() -> None:
     parser.add_argument("--rules", nargs="+", choices=[rules.key for rules in ALL_RULES])
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
-    for agent in arguments.agents:
-        for rules in ALL_RULES:
-            if rules.key in (arguments.rules or [rules.key]):
-                record = measure(agent, rules, arguments.jobs)
-                records = (stored() | {(agent, rules): record}).values()
-                write_atomic(RESULTS, "".join(sorted(json.dumps(each) + "\n" for each in records)))
+    for rules in (rules for rules in ALL_RULES if rules.key in (arguments.rules or [rules.key])):
+        for record in measure(arguments.agents, rules, arguments.jobs):
+            records = (stored() | {(record["agent"], rules): record}).values()
+            write_atomic(RESULTS, "".join(sorted(json.dumps(each) + "\n" for each in records)))
     print_tables()
 
 
