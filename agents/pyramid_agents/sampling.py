@@ -113,7 +113,7 @@ class SearchAgent(_SamplingAgent):
     """The best fair player. Once it has seen the whole stock, it wins if that can be done."""
 
     name = "search"
-    DEFAULT = Effort(400_000, 1024, 5000, None, prior=0.005, confidence=2.5)
+    DEFAULT = Effort(600_000, 768, 10_000, None, prior=0.004, confidence=2.3)
 
     def __init__(self, weights: Weights, budget: int | None = None) -> None:
         if budget is not None and budget < 1:
