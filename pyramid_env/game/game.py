@@ -6,6 +6,7 @@ import numpy as np
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.deals import Deal, DealLike
+from pyramid_env.game.notation import move_names
 from pyramid_env.game.position import Position, View, Views
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.step import blank_states, start_all, step_all
@@ -39,7 +40,7 @@ class Game(Position):
     @property
     def moves(self) -> list[str]:
         """The names of the moves so far."""
-        return [Position(state).move_name(action) for state, action in zip(self._earlier, self.actions, strict=True)]
+        return move_names(self._earlier[0], self.actions) if self.actions else []
 
     @property
     def removed(self) -> list[int]:

@@ -6,7 +6,8 @@ import numpy as np
 
 from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.board import NOWHERE, PYRAMID, PYRAMID_SIZE, ROWS
-from pyramid_env.game.cards import DECK, card_name
+from pyramid_env.game.cards import DECK
+from pyramid_env.game.notation import move_names
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, first_score
 from pyramid_env.game.step import ACTION_SOURCES, ACTIONS, DRAW, SOURCES, place_in_play
@@ -106,7 +107,8 @@ class Position:
 
     def move_name(self, action: int) -> str:
         """A legal action as `Kh`, `6d 7c`, `draw` or `redeal`."""
-        return " ".join(map(card_name, self.action_cards(action))) or ("draw" if self.stock else "redeal")
+        self._require_legal(action)
+        return move_names(self.state, [action])[0]
 
     def action_of(self, move: str) -> int:
         """The action for a move's name. Letter case and the order of a pair do not matter."""

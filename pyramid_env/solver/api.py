@@ -12,6 +12,7 @@ import numpy as np
 from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game import Game, View
 from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.notation import move_names
 from pyramid_env.game.position import Position
 from pyramid_env.game.step import step_all
 from pyramid_env.solver.deadlock import FAMILIES
@@ -54,11 +55,7 @@ class Solution:
     @cached_property
     def moves(self) -> tuple[str, ...]:
         """The line in move notation."""
-        position, names = Position(self.start.state.copy()), []
-        for action in self.actions:
-            names.append(position.move_name(action))
-            step_all(position.state, np.array([action], np.int64))
-        return tuple(names)
+        return tuple(move_names(self.start.state, self.actions))
 
 
 class _Stopped(Exception):

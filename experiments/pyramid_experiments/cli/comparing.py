@@ -1,6 +1,5 @@
 """`pyramid evaluate` and `pyramid report`."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -31,21 +30,23 @@ def evaluate(
 ) -> None:
     """Play agents on the same deals, and compare them with the solver."""
     options.at_most_one(deals=deals, deals_file=deals_file)
+    options.check_output(games, deals_file)
     options.start()
     from pyramid_experiments.evaluation.evaluate import evaluate
     from pyramid_experiments.evaluation.games_file import write_games
 
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, device=device, jobs=jobs)
-    with options.output(games, deals_file) if games else nullcontext() as file:
-        found = evaluate(
-            agents, **settings, seed=seed, scoring=scoring, blunders=blunders, scheduler=scheduler, progress=True
-        )
-        if games and file:
+    found = evaluate(
+        agents, **settings, seed=seed, scoring=scoring, blunders=blunders, scheduler=scheduler, progress=True
+    )
+    if json:
+        for record in found.records():
+            options.print_json(record)
+    else:
+        print(found, flush=True)
+    if games:
+        with options.output(games) as file:
             write_games(found, file, games.suffix.lower() == ".csv")
-    if not json:
-        print(found)
-    for record in found.records() if json else ():
-        options.print_json(record)
 
 
 def report(
@@ -64,13 +65,14 @@ def report(
 ) -> None:
     """Write one HTML page: results, learning curves and blunders."""
     options.at_most_one(deals=deals, deals_file=deals_file)
+    options.check_output(out, deals_file)
     options.start()
     from pyramid_experiments.evaluation.evaluate import evaluate
     from pyramid_experiments.report import report_page
 
     agents = agents or ["random", "greedy", "careful", "ppo"]
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, jobs=jobs)
-    with options.output(out, deals_file) as file:
-        found = evaluate(agents, **settings, seed=seed, blunders=True, scheduler=scheduler, progress=True)
+    found = evaluate(agents, **settings, seed=seed, blunders=True, scheduler=scheduler, progress=True)
+    with options.output(out) as file:
         file.write(report_page(found).encode(errors="replace"))
     print(out)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -45,17 +46,34 @@ def print_json(record: dict[str, Any]) -> None:
     print(json.dumps(record), flush=True)
 
 
-@contextmanager
-def output(path: Path, *inputs: Path | None) -> Iterator[BinaryIO]:
-    """A file for results. Open it before the work, so that a bad path wastes none."""
-    from pyramid_env.files import atomic_open
-
+def check_output(path: Path | None, source: Path | None) -> None:
+    """Call before the work, so that a bad path wastes none."""
+    if path is None or _is_stream(path):
+        return
     if path.is_dir():
         raise typer.TyperException(f"cannot write {path}: it is a folder")
-    if any(source and os.path.realpath(source) == os.path.realpath(path) for source in inputs):
+    if source and os.path.realpath(source) == os.path.realpath(path):
         raise typer.TyperException(f"{path} is the input: choose another file for the results")
+    with _writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()
+
+
+@contextmanager
+def output(path: Path) -> Iterator[BinaryIO]:
+    from pyramid_env.files import atomic_open
+
+    with _writing(path), path.open("wb") if _is_stream(path) else atomic_open(path) as file:
+        yield file
+
+
+def _is_stream(path: Path) -> bool:
+    return os.path.exists(path) and not (path.is_file() or path.is_dir())
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
     try:
-        with path.open("wb") if path.exists() and not path.is_file() else atomic_open(path) as file:  # a pipe, say
-            yield file
+        yield
     except OSError as error:
         raise typer.TyperException(f"cannot write {path}: {error.strerror or error}") from None

@@ -10,6 +10,8 @@ from typing import Any, BinaryIO
 
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.files import as_text
+from pyramid_env.game.game import opening_states
+from pyramid_env.game.notation import move_names
 from pyramid_experiments.evaluation.blunders import Blunder
 from pyramid_experiments.evaluation.results import Evaluation
 
@@ -21,13 +23,14 @@ _FORMULA_STARTS = tuple("=+-@\t\r'")
 
 def game_records(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
     """Agent by agent, in the order of the deals."""
+    openings = opening_states(evaluation.deals, evaluation.rules)
     for result in evaluation.results:
         for index, (deal, played) in enumerate(zip(evaluation.deals, result.games, strict=True)):
             blunder = result.blunders.get(index, [None] * len(Blunder._fields))
             yield {
                 "agent": result.agent,
                 "deal": str(deal),
-                "moves": evaluation.game(result.agent, index).moves,
+                "moves": move_names(openings[index : index + 1], played.actions),
                 "won": played.won,
                 "winnable": bool(evaluation.winnable[index]),
                 "score": played.score,

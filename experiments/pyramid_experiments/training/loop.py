@@ -97,9 +97,9 @@ def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Ev
             losses = learner.learn_rollout()
             now.seconds = time.monotonic() - started
             board.add_scalars(losses | {"time/steps_per_second": now.steps / now.seconds}, now.steps)
-            if int(now.done(config) * config.validations) > stage:
+            if validating := int(now.done(config) * config.validations) > stage:
                 _validate(learner, folder, board)
-            if time.monotonic() - saved > CHECKPOINT_SECONDS:
+            if validating or time.monotonic() - saved > CHECKPOINT_SECONDS:
                 _save(learner, folder)
                 saved = time.monotonic()
             wins = "wins {win_rate:.1%} ({share_of_winnable:.1%} of winnable)".format(**now.history[-1])
