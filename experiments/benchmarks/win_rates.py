@@ -23,9 +23,12 @@ AGENTS = ("random", "greedy", "careful", "plain-mlp", "ppo", "ppo-lookahead", "s
 
 def measure(agents: list[str], rules: Rules, jobs: int | None) -> Iterator[dict[str, Any]]:
     setting: dict[str, Any] = {"stock": rules.stock, "redeals": rules.redeals}
+    steps = 200_000 if rules == Rules(rules.stock) else 50_000  # for "plain-mlp", which takes minutes either way
     for deals, group in groupby(agents, lambda agent: 2000 if agent == "search" else 10_000):
         with tempfile.TemporaryDirectory() as folder:
-            players = {name: train(name, folder, **setting) if name == "plain-mlp" else name for name in group}
+            players = {
+                name: train(name, folder, steps=steps, **setting) if name == "plain-mlp" else name for name in group
+            }
             found = evaluate(list(players.values()), deals, jobs=jobs, **setting)
         for name, record in zip(players, found.records(), strict=True):
             record.pop("difference", None)
