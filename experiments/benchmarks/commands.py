@@ -31,7 +31,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for command, cache in (("solve --deal 1", "a"), ("evaluate ppo --deals 1", "b"), ("train --steps 1", "cache")):
             first = run(command, folder, cache)[0]
-            later = statistics.median(run(command, folder, cache)[0] for _ in range(3))
+            later = run(command, folder, cache)[0]
             print(f"pyramid {command}: {first:.1f} s the first time, then {later:.2f} s")
         print(f"pyramid --help: {statistics.median(run('--help', folder)[0] for _ in range(5)):.2f} s")
         _, megabytes, output = run("train --minutes 1 --out minute --json", folder)

@@ -122,7 +122,9 @@ def test_training_steps_are_real_choices():
         assert rewards.tolist() == [done and info["is_success"] for done, info in zip(dones, infos, strict=True)]
 
 
-def test_remembered_features_equal_fresh_ones():
+@pytest.mark.parametrize("threads", [1, 2])
+def test_remembered_features_equal_fresh_ones(monkeypatch, threads):
+    monkeypatch.setattr(torch, "get_num_threads", lambda: threads)
     memory, states = RolloutMemory(["timing"]), sampled_views(Rules()).states
     memory.remember(states[:400])
     memory.remember(states[400:])

@@ -1,12 +1,15 @@
 """Keeps a rollout's features for the update that follows, which would otherwise deduce them all again."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import torch
 
 from pyramid_agents.ppo.features import FEATURES, Describer, Moves
 
 _CAPACITY = 1 << 17  # rows, 160 MB if all are used
+_MANY = 256  # games
 
 
 class RolloutMemory:
@@ -14,7 +17,7 @@ class RolloutMemory:
 
     def __init__(self, groups: Iterable[str]) -> None:
         self._groups = tuple(groups)
-        self.describe = Describer(self._groups)
+        self.describe, self._describe_too = Describer(self._groups), Describer(self._groups)
         self._rows = np.empty((_CAPACITY, FEATURES), np.float32)
         self._actions = np.empty(_CAPACITY, np.int64)
         self._spans: dict[bytes, tuple[int, int]] = {}
@@ -27,7 +30,7 @@ class RolloutMemory:
     def remember(self, states: np.ndarray) -> Moves:
         if self._recalled:  # a new rollout
             self._spans, self._used, self._recalled = {}, 0, False
-        moves = self.describe(states)
+        moves = self._describe_in_halves(states) if _worth_two_threads(states) else self.describe(states)
         first, end = self._used, self._used + len(moves.games)
         if end <= _CAPACITY:
             self._rows[first:end], self._actions[first:end], self._used = moves.rows, moves.actions, end
@@ -45,6 +48,17 @@ class RolloutMemory:
         games = np.repeat(np.arange(len(states)), sizes)
         index = np.arange(len(games)) + (starts - sizes.cumsum() + sizes)[games]
         return Moves(self._rows.take(index, axis=0), games, self._actions[index])
+
+    def _describe_in_halves(self, states: np.ndarray) -> Moves:
+        half = len(states) // 2
+        with ThreadPoolExecutor(1) as helper:
+            waiting = helper.submit(self._describe_too, states[half:])
+            first, second = self.describe(states[:half]), waiting.result()
+        return Moves(*map(np.concatenate, zip(first, second._replace(games=second.games + half), strict=True)))
+
+
+def _worth_two_threads(states: np.ndarray) -> bool:
+    return len(states) >= _MANY and torch.get_num_threads() > 1
 
 
 def _keys(states: np.ndarray) -> list[bytes]:

@@ -41,6 +41,8 @@ def run(arguments: list[str]) -> int:
 
 
 def main() -> NoReturn:
+    # By default torch's idle threads spin, which more than halves training speed if another program wants a core.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     signal.signal(signal.SIGTERM, _interrupt)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
