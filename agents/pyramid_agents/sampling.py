@@ -118,6 +118,7 @@ class SearchAgent(_SamplingAgent):
     def __init__(self, weights: Weights, budget: int | None = None) -> None:
         if budget is not None and budget < 1:
             raise InputError(f"the budget is a number of nodes above 0, not {budget}")
-        scale = 1 if budget is None else budget / self.DEFAULT.budget
-        samples = max(_ROUND, int(scale * self.DEFAULT.samples))
-        super().__init__(weights, replace(self.DEFAULT, budget=budget or self.DEFAULT.budget, samples=samples))
+        if budget is None:  # without a redeal every move is played blind, and most use their whole budget
+            budget = self.DEFAULT.budget if weights.spec.redeals else self.DEFAULT.budget // 2
+        samples = max(_ROUND, self.DEFAULT.samples * budget // self.DEFAULT.budget)
+        super().__init__(weights, replace(self.DEFAULT, budget=budget, samples=samples))
