@@ -4,20 +4,20 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from pyramid_agents.base import Advice, Agent
-from pyramid_agents.loading import load_agent
+from pyramid_agents.sources import load_agent
 
 if TYPE_CHECKING:
-    from pyramid_agents.ppo.model import ModelAgent, load_model
-    from pyramid_agents.ppo.policy import MoveScorerPolicy
-    from pyramid_agents.vec_env import PyramidVecEnv
+    from pyramid_agents.networks.scorer.policy import MoveScorerPolicy
+    from pyramid_agents.sb3.model import ModelAgent, load_model
+    from pyramid_agents.sb3.vec_env import PyramidVecEnv
 
 __all__ = ["Advice", "Agent", "ModelAgent", "MoveScorerPolicy", "PyramidVecEnv", "load_agent", "load_model"]
 
 _NEED_TORCH = {
-    "ModelAgent": "ppo.model",
-    "load_model": "ppo.model",
-    "MoveScorerPolicy": "ppo.policy",
-    "PyramidVecEnv": "vec_env",
+    "ModelAgent": "sb3.model",
+    "load_model": "sb3.model",
+    "MoveScorerPolicy": "networks.scorer.policy",
+    "PyramidVecEnv": "sb3.vec_env",
 }
 
 

@@ -8,9 +8,9 @@ from pyramid_agents.base import Advice, BatchAgent
 from pyramid_env.game import View, Views
 from pyramid_env.game.bits import lowest
 from pyramid_env.game.cards import KING
+from pyramid_env.game.deadlock import LAYOUT, family_can_clear, lay_out
 from pyramid_env.game.step import ACTION_SOURCES, DRAW, FIRST_KING, WASTE, rank_at, removed_by
 from pyramid_env.jit import kernel
-from pyramid_env.solver.deadlock import LAYOUT, family_can_clear, lay_out
 
 # Lower goes first: Kings, pairs in the pyramid, pyramid with talon, stock with waste, and last the draw.
 _TURN = np.append(1 + (ACTION_SOURCES >= WASTE).sum(axis=1), 4)

@@ -13,11 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from pyramid_agents import load_agent
+from pyramid_agents.rollout import play_games
 from pyramid_env import Rules
 from pyramid_env.files import write_atomic
 from pyramid_env.game import ALL_RULES
 from pyramid_experiments import evaluate, train
-from pyramid_experiments.evaluation.playing import play_games
 from pyramid_experiments.intervals import proportion
 
 RESULTS = Path(__file__).parent.parent / "results" / "win-rates.jsonl"

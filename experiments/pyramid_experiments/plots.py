@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from pyramid_agents import Agent
-from pyramid_agents.ppo.weights import Weights
+from pyramid_agents.weights import Weights
 from pyramid_env import Game, InputError, Rules
 from pyramid_env.solver import last_winnable
 from pyramid_experiments.evaluation.blunders import KINDS

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from importlib.metadata import version
 
-from pyramid_agents.loading import is_stored
+from pyramid_agents.sources import is_stored
 from pyramid_experiments import plots
 from pyramid_experiments.evaluation.results import Evaluation
 

@@ -12,10 +12,10 @@ import numpy as np
 from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game import Game, View
 from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.deadlock import FAMILIES
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.position import Position
 from pyramid_env.game.step import step_all
-from pyramid_env.solver.deadlock import FAMILIES
 from pyramid_env.solver.nodes import OBJECTIVES, SCORE, SHORTEST, WIN
 from pyramid_env.solver.search import FOUND, MOST_MOVES, PAUSED, Workspace, advance, begin, new_workspace, play_line
 

@@ -3,8 +3,8 @@
 from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import PYRAMID, free_cards, stock_cards, waste_cards
 from pyramid_env.game.cards import KING
+from pyramid_env.game.deadlock import FAMILIES, Layout, debt, fewest_stranded, highs, lows
 from pyramid_env.jit import inner
-from pyramid_env.solver.deadlock import FAMILIES, Layout, debt, fewest_stranded, highs, lows
 from pyramid_env.solver.nodes import Node, Search
 
 

@@ -9,9 +9,9 @@ import numpy as np
 from pyramid_env.game.bits import count, highest, lowest
 from pyramid_env.game.board import PYRAMID, clear_free, free_cards, stock_cards, waste_cards
 from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.deadlock import Layout
 from pyramid_env.jit import inner
 from pyramid_env.solver.bounds import fewest_removals
-from pyramid_env.solver.deadlock import Layout
 from pyramid_env.solver.nodes import SCORE, SHORTEST, Node, Search
 
 APEX = 1

@@ -7,12 +7,12 @@ import numpy as np
 from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import PYRAMID, TALON, waste_cards
 from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.deadlock import LAYOUT, Layout, fewest_stranded, lay_out
 from pyramid_env.game.rules import REDEALS
 from pyramid_env.game.step import DRAW, State, rank_at, removed_by, step
 from pyramid_env.jit import inner, kernel
 from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves, is_buried
 from pyramid_env.solver.children import push_children, sweep_kings
-from pyramid_env.solver.deadlock import LAYOUT, Layout, fewest_stranded, lay_out
 from pyramid_env.solver.nodes import MOST_CHILDREN, MOST_DEPTH, NODE, SCORE, SEARCH, SHORTEST, WIN, Node, Search
 from pyramid_env.solver.table import SMALLEST, clear_table, is_dominated
 

@@ -5,10 +5,10 @@ import pytest
 
 from pyramid_agents import Agent, load_agent
 from pyramid_agents.base import game_rng
+from pyramid_agents.rollout import play_games
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import ALL_RULES, DRAW, View, rank_of
 from pyramid_env.solver import last_winnable, solve
-from pyramid_experiments.evaluation.playing import play_games
 
 FAIR = ["random", "greedy", "careful", "ppo", "ppo-lookahead", "search"]
 DEALS = [Deal.numbered(number) for number in range(1, 121)]

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from pyramid_agents import load_agent
-from pyramid_agents.ppo.weights import SHIPPED
+from pyramid_agents.weights import SHIPPED
 from pyramid_env import InputError, Rules
 
 

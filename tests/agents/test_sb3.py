@@ -8,11 +8,11 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.utils import get_action_masks
 
 from pyramid_agents import ModelAgent, PyramidVecEnv, load_agent, load_model
-from pyramid_agents.ppo.decode import decode
-from pyramid_agents.ppo.features import Describer, candidate_masks
-from pyramid_agents.ppo.model import tensors_of
-from pyramid_agents.ppo.rollout_memory import RolloutMemory
-from pyramid_agents.ppo.training_env import DecisionVecEnv
+from pyramid_agents.networks.scorer.cache import RolloutMemory
+from pyramid_agents.networks.scorer.decode import decode
+from pyramid_agents.networks.scorer.features import Describer, candidate_masks
+from pyramid_agents.sb3.model import tensors_of
+from pyramid_agents.sb3.training_env import DecisionVecEnv
 from pyramid_env import Game, Rules
 from pyramid_env.envs import observe
 from pyramid_env.game import ALL_RULES, Views

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyramid_env import InputError, Rules
+from pyramid_experiments.runs.config import SHIPPED, Config, load_config, read_toml
 from pyramid_experiments.sweeps.plan import Plan
-from pyramid_experiments.training.config import SHIPPED, Config, load_config, read_toml
 
 TEXT = '# Björn\'s run\nstock = "face-down"\nredeals = "1"\nsteps = 1e6\nhidden = [32, 16]\n'
 

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from distributed import LocalCluster
 
-from pyramid_agents.ppo.weights import Weights
+from pyramid_agents.weights import Weights
 from pyramid_env import InputError
 from pyramid_experiments.executor import Executor
 

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from pyramid_experiments.runs.run_folder import RunFolder
 from pyramid_experiments.sweeps import optuna_search
-from pyramid_experiments.training.run_folder import RunFolder
 
 
 def plan(text):

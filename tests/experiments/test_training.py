@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from pyramid_agents.ppo.weights import Weights
+from pyramid_agents.weights import Weights
 from pyramid_env import InputError
 from pyramid_experiments import resume, train
+from pyramid_experiments.runs.config import load_config
+from pyramid_experiments.runs.run_folder import RunFolder, locked
 from pyramid_experiments.training import loop
 from pyramid_experiments.training.board import Board
-from pyramid_experiments.training.config import load_config
 from pyramid_experiments.training.learner import Learner
-from pyramid_experiments.training.run_folder import RunFolder, locked
 
 
 def weights(run):

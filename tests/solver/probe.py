@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from pyramid_env.game.deadlock import fewest_stranded
 from pyramid_env.jit import kernel
 from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves, fewest_removals, is_buried
-from pyramid_env.solver.deadlock import fewest_stranded
 from pyramid_env.solver.nodes import SCORE
 from pyramid_env.solver.search import begin, new_workspace
 

@@ -43,7 +43,7 @@ def versus(
     """Play the same deal as an agent, side by side."""
     options.start()
     from pyramid_agents import load_agent
-    from pyramid_agents.loading import is_stored
+    from pyramid_agents.sources import is_stored
     from pyramid_env import play
     from pyramid_experiments.evaluation.entrants import rules_for
 

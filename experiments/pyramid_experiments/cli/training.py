@@ -42,7 +42,7 @@ def train(
     options.at_most_one(resume=resume, CONFIG=config)
     options.at_most_one(resume=resume, out=out)
     options.start()
-    from pyramid_experiments.training.config import load_config
+    from pyramid_experiments.runs.config import load_config
 
     flags = given(minutes=minutes, steps=steps, seed=seed, stock=stock, redeals=redeals, threads=threads, device=device)
     changes = _parsed(settings) | flags

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from pyramid_agents import Agent, load_agent
-from pyramid_agents.loading import from_weights, is_stored
-from pyramid_agents.ppo.weights import Weights
+from pyramid_agents.sources import from_weights, is_stored
+from pyramid_agents.weights import Weights
 from pyramid_env import InputError, Rules
-from pyramid_experiments.training.run_folder import RunFolder
+from pyramid_experiments.runs.run_folder import RunFolder
 
 _threads = threading.local()
 

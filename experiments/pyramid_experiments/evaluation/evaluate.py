@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_agents.ppo.weights import Weights
+from pyramid_agents.rollout import Played, play_games
+from pyramid_agents.weights import Weights
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.errors import require_choice
 from pyramid_env.game import DealLike
@@ -19,7 +20,6 @@ from pyramid_env.game.scoring import SCORINGS
 from pyramid_env.solver import solve
 from pyramid_experiments.evaluation.blunders import Blunder, find_blunder
 from pyramid_experiments.evaluation.entrants import Entrant, enter, rules_for
-from pyramid_experiments.evaluation.playing import Played, play_games
 from pyramid_experiments.evaluation.results import Evaluation, Result
 from pyramid_experiments.executor import Executor
 from pyramid_experiments.progress import progress_bar

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
+from pyramid_agents.rollout import Played
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_experiments.evaluation.blunders import Blunder
-from pyramid_experiments.evaluation.playing import Played
 from pyramid_experiments.intervals import Estimate, mean_over_seeds, paired_difference, proportion
 from pyramid_experiments.tables import Table
 

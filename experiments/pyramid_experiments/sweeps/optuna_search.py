@@ -13,9 +13,9 @@ from pyramid_env import InputError
 from pyramid_env.files import write_atomic
 from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.extras import import_extra
+from pyramid_experiments.runs.config import Config, Diverged
 from pyramid_experiments.sweeps.plan import Plan, Span
 from pyramid_experiments.sweeps.running import advance
-from pyramid_experiments.training.config import Config, Diverged
 
 FORMAT = 1
 RUNGS = 4

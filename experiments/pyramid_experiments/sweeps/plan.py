@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
-from pyramid_experiments.training.config import Config, checked, read_toml
+from pyramid_experiments.runs.config import Config, checked, read_toml
 
 
 class Span(BaseModel):

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from pyramid_experiments.executor import Executor
+from pyramid_experiments.runs.config import Config
+from pyramid_experiments.runs.run_folder import RunFolder
 from pyramid_experiments.sweeps.plan import Plan
-from pyramid_experiments.training.config import Config
-from pyramid_experiments.training.run_folder import RunFolder
 
 
 def advance(task: tuple[Path, Config, float]) -> dict[str, Any]:

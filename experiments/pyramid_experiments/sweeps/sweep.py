@@ -11,11 +11,11 @@ from pyramid_env import InputError
 from pyramid_experiments.executor import Executor
 from pyramid_experiments.intervals import mean_over_seeds
 from pyramid_experiments.progress import progress_bar
+from pyramid_experiments.runs.run_folder import locked, new_folder
 from pyramid_experiments.sweeps.optuna_search import Search, require_optuna
 from pyramid_experiments.sweeps.plan import Plan
 from pyramid_experiments.sweeps.running import run_seeds
 from pyramid_experiments.tables import Table
-from pyramid_experiments.training.run_folder import locked, new_folder
 
 
 def run_sweep(

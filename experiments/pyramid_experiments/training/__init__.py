@@ -1,1 +1,1 @@
-"""Training: a config, the run folder, and the loop between them."""
+"""Training: the learner, its validation and the loop around them."""

@@ -7,11 +7,11 @@ import numpy as np
 import torch
 from stable_baselines3.common.logger import Logger
 
-from pyramid_agents.ppo.model import make_env, make_model, set_tensors, tensors_of
-from pyramid_agents.ppo.weights import Weights
+from pyramid_agents.sb3.model import make_env, make_model, set_tensors, tensors_of
+from pyramid_agents.weights import Weights
 from pyramid_env import InputError
 from pyramid_env.game import ALL_RULES
-from pyramid_experiments.training.config import Config, Diverged
+from pyramid_experiments.runs.config import Config, Diverged
 
 _PPO_KEYS = {
     *("n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda", "clip_range"),

@@ -13,10 +13,10 @@ import torch
 
 from pyramid_env import InputError
 from pyramid_experiments.progress import progress_bar
+from pyramid_experiments.runs.config import Config, load_config
+from pyramid_experiments.runs.run_folder import RunFolder, locked, new_folder
 from pyramid_experiments.training.board import Board
-from pyramid_experiments.training.config import Config, load_config
 from pyramid_experiments.training.learner import Learner
-from pyramid_experiments.training.run_folder import RunFolder, locked, new_folder
 from pyramid_experiments.training.validation import validate
 
 CHECKPOINT_SECONDS = 30

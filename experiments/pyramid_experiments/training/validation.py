@@ -2,12 +2,12 @@
 
 from functools import lru_cache
 
-from pyramid_agents.loading import from_weights
-from pyramid_agents.ppo.weights import Weights
+from pyramid_agents.rollout import play_games
+from pyramid_agents.sources import from_weights
+from pyramid_agents.weights import Weights
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.game import VALIDATION_DEALS
 from pyramid_env.solver import solve
-from pyramid_experiments.evaluation.playing import play_games
 
 
 @lru_cache(maxsize=2)

@@ -6,8 +6,15 @@ from itertools import pairwise
 import numpy as np
 
 from pyramid_agents.base import Advice, BatchAgent
-from pyramid_agents.ppo.features import AT_DEADLOCK, AT_WON, DEADLOCK_PENALTY, FEATURES, Describer, only_candidates
-from pyramid_agents.ppo.weights import Weights
+from pyramid_agents.networks.scorer.features import (
+    AT_DEADLOCK,
+    AT_WON,
+    DEADLOCK_PENALTY,
+    FEATURES,
+    Describer,
+    only_candidates,
+)
+from pyramid_agents.weights import Weights
 from pyramid_env import InputError
 from pyramid_env.game import ACTIONS, View, Views
 from pyramid_env.jit import kernel

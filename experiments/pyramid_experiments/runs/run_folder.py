@@ -15,10 +15,10 @@ import filelock
 import numpy as np
 import tomli_w
 
-from pyramid_agents.ppo.weights import load_tensors, save_tensors
+from pyramid_agents.weights import load_tensors, save_tensors
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
-from pyramid_experiments.training.config import Config, load_config
+from pyramid_experiments.runs.config import Config, load_config
 
 FORMAT = 1
 _PACKAGES = ("pyramid-env", "gymnasium", "stable-baselines3", "sb3-contrib", "torch", "numpy", "numba")

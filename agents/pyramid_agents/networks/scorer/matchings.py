@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from pyramid_agents.ppo.schedule import HORIZON, NOW, RELATED, Schedule
+from pyramid_agents.networks.scorer.timing import HORIZON, NOW, RELATED, Schedule
 from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import BLOCKED, BLOCKERS, PYRAMID_SIZE
 from pyramid_env.jit import inner

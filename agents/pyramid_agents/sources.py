@@ -10,9 +10,9 @@ from typing import Any
 from pyramid_agents.base import Agent
 from pyramid_agents.baselines import CarefulAgent, GreedyAgent, RandomAgent
 from pyramid_agents.ceiling import SolverAgent
-from pyramid_agents.ppo.network import PPOAgent
-from pyramid_agents.ppo.weights import Weights
-from pyramid_agents.sampling import LookaheadAgent, SearchAgent
+from pyramid_agents.networks.scorer.inference import PPOAgent
+from pyramid_agents.search import LookaheadAgent, SearchAgent
+from pyramid_agents.weights import Weights
 from pyramid_env import InputError, Rules
 
 DEVICES = r"^(cpu|auto|mps|cuda(:\d+)?)$"
@@ -54,7 +54,7 @@ def is_stored(source: Any) -> bool:
 def from_weights(weights: Weights, name: str, device: str = "cpu") -> Agent:
     if weights.spec.policy == "scorer" and device == "cpu":
         return PPOAgent(weights, name)
-    from pyramid_agents.ppo.model import ModelAgent, load_model, make_env  # torch takes seconds to load
+    from pyramid_agents.sb3.model import ModelAgent, load_model, make_env  # torch takes seconds to load
 
     model = load_model(weights, env=make_env(weights.spec, 1), device=device)
     return ModelAgent(model, weights.spec.observe, name)
@@ -83,7 +83,7 @@ def _from_object(source: Any) -> Agent:
     if isinstance(source, Agent):
         return source
     if "sb3_contrib" in sys.modules and isinstance(source, sys.modules["sb3_contrib"].MaskablePPO):
-        from pyramid_agents.ppo.model import ModelAgent
+        from pyramid_agents.sb3.model import ModelAgent
 
         return ModelAgent(source)
     raise InputError(f"an agent is a pyramid_agents.Agent or a MaskablePPO, not {type(source).__name__}")

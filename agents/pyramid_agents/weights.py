@@ -12,12 +12,12 @@ import safetensors
 import safetensors.numpy
 from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
 
-from pyramid_agents.ppo.features import FEATURE_VERSION
+from pyramid_agents.networks.scorer.features import FEATURE_VERSION
 from pyramid_env import InputError, Rules
 from pyramid_env.files import write_atomic
 
 FORMAT = 1
-SHIPPED = Path(__file__).parent.parent / "weights"
+SHIPPED = Path(__file__).parent / "weights"
 
 
 class Spec(BaseModel):

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyramid_agents import Agent
-from pyramid_agents.base import game_rng
+from pyramid_agents.base import Agent, game_rng
 from pyramid_env import Deal, InputError, Rules
 from pyramid_env.game import Views
 from pyramid_env.game.game import opening_states

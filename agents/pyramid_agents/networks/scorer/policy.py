@@ -12,9 +12,9 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import nn
 
-from pyramid_agents.ppo.decode import decode
-from pyramid_agents.ppo.features import AT_DEADLOCK, AT_WON, DEADLOCK_PENALTY, FEATURES, GROUPS, Moves
-from pyramid_agents.ppo.rollout_memory import RolloutMemory
+from pyramid_agents.networks.scorer.cache import RolloutMemory
+from pyramid_agents.networks.scorer.decode import decode
+from pyramid_agents.networks.scorer.features import AT_DEADLOCK, AT_WON, DEADLOCK_PENALTY, FEATURES, GROUPS, Moves
 from pyramid_env import InputError, Rules
 from pyramid_env.envs.observation import FULL_SIZE
 from pyramid_env.game import ACTIONS

@@ -10,10 +10,10 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import VecEnv
 
 from pyramid_agents.base import Advice, BatchAgent
-from pyramid_agents.ppo.policy import MoveScorerPolicy
-from pyramid_agents.ppo.training_env import DecisionVecEnv
-from pyramid_agents.ppo.weights import Spec, Weights
-from pyramid_agents.vec_env import PyramidVecEnv
+from pyramid_agents.networks.scorer.policy import MoveScorerPolicy
+from pyramid_agents.sb3.training_env import DecisionVecEnv
+from pyramid_agents.sb3.vec_env import PyramidVecEnv
+from pyramid_agents.weights import Spec, Weights
 from pyramid_env import InputError, Rules
 from pyramid_env.envs import observe
 from pyramid_env.envs.observation import MODES, observation_size

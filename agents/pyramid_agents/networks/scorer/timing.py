@@ -11,8 +11,8 @@ import numpy as np
 from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import BLOCKED, BLOCKERS, COLUMN, PYRAMID, PYRAMID_SIZE, ROW, ROWS, TALON, TALON_SIZE
 from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.deadlock import Layout
 from pyramid_env.jit import inner, kernel
-from pyramid_env.solver.deadlock import Layout
 
 NOW = 5
 HORIZON = 62

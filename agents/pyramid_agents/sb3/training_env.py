@@ -4,14 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_agents.ppo.features import candidates
-from pyramid_agents.vec_env import PyramidVecEnv
+from pyramid_agents.networks.scorer.features import candidates
+from pyramid_agents.sb3.vec_env import PyramidVecEnv
 from pyramid_env.envs import PyramidVectorEnv
 from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import PYRAMID
+from pyramid_env.game.deadlock import LAYOUT, fewest_stranded, lay_out
 from pyramid_env.game.step import step
 from pyramid_env.jit import kernel
-from pyramid_env.solver.deadlock import LAYOUT, fewest_stranded, lay_out
 
 
 @kernel

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyramid_agents.base import Advice, Agent
-from pyramid_agents.ppo.features import only_candidates
-from pyramid_agents.ppo.network import PPOAgent, softmax
-from pyramid_agents.ppo.weights import Weights
+from pyramid_agents.networks.scorer.features import only_candidates
+from pyramid_agents.networks.scorer.inference import PPOAgent, softmax
+from pyramid_agents.weights import Weights
 from pyramid_env import InputError
 from pyramid_env.game import ACTIONS, View
 from pyramid_env.game.position import Position

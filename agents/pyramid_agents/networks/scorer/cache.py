@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import torch
 
-from pyramid_agents.ppo.features import FEATURES, Describer, Moves
+from pyramid_agents.networks.scorer.features import FEATURES, Describer, Moves
 
 _CAPACITY = 1 << 17  # rows, 160 MB if all are used
 _MANY = 256  # games

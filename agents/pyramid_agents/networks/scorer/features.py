@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyramid_agents.ppo.matchings import IN_WINDOW, SIDE, WEIGHTINGS, log_ways, weigh_family
-from pyramid_agents.ppo.schedule import NOW, RELATED, SCHEDULE, Schedule, make_schedule
+from pyramid_agents.networks.scorer.matchings import IN_WINDOW, SIDE, WEIGHTINGS, log_ways, weigh_family
+from pyramid_agents.networks.scorer.timing import NOW, RELATED, SCHEDULE, Schedule, make_schedule
 from pyramid_env.game.bits import below, count, lowest
 from pyramid_env.game.board import (
     BLOCKERS,
@@ -21,9 +21,9 @@ from pyramid_env.game.board import (
     stock_top,
 )
 from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.deadlock import FAMILIES, LAYOUT, Layout, debt, fewest_stranded, highs, lay_out, lows
 from pyramid_env.game.step import ACTIONS, DRAW, FIRST_KING, SOURCES, State, rank_at, removed_by
 from pyramid_env.jit import inner, kernel
-from pyramid_env.solver.deadlock import FAMILIES, LAYOUT, Layout, debt, fewest_stranded, highs, lay_out, lows
 
 FEATURE_VERSION = 1  # raise it whenever a row changes: stored weights are tied to it
 DEADLOCK, TIMING = 1, 2

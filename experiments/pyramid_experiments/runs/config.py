@@ -8,8 +8,8 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from pyramid_agents.loading import DEVICES
-from pyramid_agents.ppo.weights import Spec
+from pyramid_agents.sources import DEVICES
+from pyramid_agents.weights import Spec
 from pyramid_env import InputError, Rules
 from pyramid_env.files import as_text
 

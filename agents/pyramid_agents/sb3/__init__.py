@@ -1,0 +1,1 @@
+"""What Stable-Baselines3 needs. Each module here loads torch."""
