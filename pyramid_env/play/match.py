@@ -11,7 +11,7 @@ from pyramid_env.play.playing import PlayingScreen
 from pyramid_env.play.saved import Result, Scoring
 from pyramid_env.play.sitting import Sitting
 from pyramid_env.play.store import Store
-from pyramid_env.play.widgets import Button, Buttons, Panel, Row, Table, Text
+from pyramid_env.play.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.board import Board
 from pyramid_env.render.layout import split, unit_of
@@ -168,7 +168,7 @@ class MatchScreen(PlayingScreen):
         title = {"won": "You win!", "lost": f"{self.rival} wins", "drawn": "A draw"}
         scores = [_summary("You", self.game), _summary(self.rival, self.line.game)]
         rows: list[Row] = [
-            Table([("", "Pyramid", "Score"), *scores, self.ceiling or ("The solver", "…", "…")], (2, 1, 1), True),
+            Grid([("", "Pyramid", "Score"), *scores, self.ceiling or ("The solver", "…", "…")], (2, 1, 1), True),
             Text("The solver sees every card: its row shows what could have been done.", ink.MUTED, 12),
             *self.honours,
             Buttons([Button("Retry", self.retry, "r"), self.new_button(primary=True)]),

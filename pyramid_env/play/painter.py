@@ -8,7 +8,7 @@ import pygame
 from pygame import Rect, Surface
 
 from pyramid_env.play import widgets
-from pyramid_env.play.widgets import Award, Button, Buttons, Entry, PlacedPanel, Row, Table, Text
+from pyramid_env.play.widgets import Award, Button, Buttons, Entry, Grid, PlacedPanel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.layout import unit_of
 from pyramid_env.render.scene import darken
@@ -69,7 +69,7 @@ def _paint_row(surface: Surface, row: Row, rect: Rect, unit: float) -> None:
                 surface.blit(ink.lettering(line, size, row.colour), (rect.x, rect.y + index * size * widgets.LEADING))
         case Buttons() if row.label:
             ink.put(surface, ink.lettering(row.label, 14 * unit), midleft=rect.midleft)
-        case Table():
+        case Grid():
             _paint_table(surface, row, rect, unit)
         case Entry():
             surface.blit(ink.plate(rect.size, 6 * unit, SUNKEN, ink.RED if row.error else DISABLED), rect)
@@ -87,7 +87,7 @@ def _paint_row(surface: Surface, row: Row, rect: Rect, unit: float) -> None:
             surface.blit(ink.lettering(state, 12 * unit, ink.MUTED), (left, rect.y + 27 * unit))
 
 
-def _paint_table(surface: Surface, table: Table, rect: Rect, unit: float) -> None:
+def _paint_table(surface: Surface, table: Grid, rect: Rect, unit: float) -> None:
     height, size, inset = rect.h // len(table.rows), 13 * unit, 6 * unit
     for index, cells in enumerate(table.rows):
         line = Rect(rect.x, rect.y + index * height, rect.w, height)

@@ -10,7 +10,7 @@ from pyramid_env.game import ALL_RULES
 from pyramid_env.play.chooser import FileChooser
 from pyramid_env.play.saved import MAX_INITIALS
 from pyramid_env.play.standings import Standing, razed
-from pyramid_env.play.widgets import Award, Button, Buttons, Entry, Panel, Row, Table, Text
+from pyramid_env.play.widgets import Award, Button, Buttons, Entry, Grid, Panel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.text import clock_text
 
@@ -58,7 +58,7 @@ class RecordMenu:
         ]
         if any(standing.played for standing in standings.values()):
             lines = [(str(rules).capitalize(), *cells(standing)) for rules, standing in standings.items()]
-            rows.append(Table([HEADER, *lines], WIDTHS, header=True))
+            rows.append(Grid([HEADER, *lines], WIDTHS, header=True))
             note = f"Best is for {scoring} scoring. Games that used the solver set no best."
         else:
             rows.append(Text(f"No {'games' if mode == 'solo' else 'matches'} yet. Finish one and it will appear here."))

@@ -27,7 +27,7 @@ class _Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
 
 
-class Options(_Strict):
+class Preferences(_Strict):
     version: Literal[1] = 1
     stock: Stock = "face-up"
     redeals: Redeals = 2
@@ -40,8 +40,8 @@ class Options(_Strict):
     def rules(self) -> Rules:
         return Rules(self.stock, self.redeals)
 
-    def changed(self, **changes: object) -> "Options":
-        return Options.model_validate(self.model_dump() | changes)
+    def changed(self, **changes: object) -> "Preferences":
+        return Preferences.model_validate(self.model_dump() | changes)
 
 
 class SavedGame(_Strict):
@@ -85,7 +85,7 @@ class Record(_Strict):
 
 
 EMPTY_RECORD = Record(initials="", games=())
-Stored = TypeVar("Stored", Options, Record)
+Stored = TypeVar("Stored", Preferences, Record)
 
 
 class Damaged(InputError):
@@ -120,7 +120,7 @@ def _version(content: bytes) -> int:
         return 0
 
 
-def dump(stored: Options | Record) -> bytes:
+def dump(stored: Preferences | Record) -> bytes:
     content = stored.model_dump_json(indent=1).encode() + b"\n"
     if len(content) > MAX_BYTES:
         raise InputError(f"the record has reached its limit of {MAX_BYTES >> 20} MB")

@@ -15,9 +15,9 @@ from pygame.typing import Point
 from pyramid_env.errors import InputError
 from pyramid_env.play import painter, widgets
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.saved import Options
+from pyramid_env.play.saved import Preferences
 from pyramid_env.play.store import Store
-from pyramid_env.play.widgets import Button, Buttons, Entry, Panel, Placed, PlacedPanel, Row, Table, Text
+from pyramid_env.play.widgets import Button, Buttons, Entry, Grid, Panel, Placed, PlacedPanel, Row, Text
 from pyramid_env.render.layout import status_bar
 from pyramid_env.render.scene import darken
 from pyramid_env.render.tables import THEMES, Theme, table
@@ -58,7 +58,7 @@ class Screen:
         self._pressed: Rect | None = None
         self._was_moving = False
         self.trouble: list[str] = []  # with the data folder, at the start
-        self.options = Options()
+        self.options = Preferences()
         try:
             self.options = store.options() if store else self.options
         except InputError as error:
@@ -159,7 +159,7 @@ class Screen:
         self.say(f"Not saved: {cause}", 2 * MESSAGE_SECONDS)
 
     def help_button(self) -> Button:
-        rows = [Table([*self.controls, *_EVERYWHERE], (1, 3), figures=False)]
+        rows = [Grid([*self.controls, *_EVERYWHERE], (1, 3), figures=False)]
         return Button("Controls", lambda: self.open_panel(lambda: Panel("Controls", rows, 640)), "? f1", "help")
 
     # What its owner calls.

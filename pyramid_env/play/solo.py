@@ -10,7 +10,7 @@ from pyramid_env.game import DRAW
 from pyramid_env.play.player import SOLVER_LIMITS
 from pyramid_env.play.playing import PlayingScreen
 from pyramid_env.play.record_menu import RecordMenu
-from pyramid_env.play.widgets import Button, Buttons, Panel, Row, Table, Text
+from pyramid_env.play.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render.motion import action_slots
 from pyramid_env.render.scene import paint_ending
 from pyramid_env.render.text import clock_text, symbol_text
@@ -148,7 +148,7 @@ class SoloScreen(PlayingScreen):
         if sitting.scoring == "timed":
             extra = sitting.score - game.score()
             numbers += [("Points for cards", f"{game.score():,}"), ("Points for time", f"{extra:+,}" if extra else "0")]
-        summary = Table([*numbers, ("Score", f"{sitting.score:,}")], (2, 1))
+        summary = Grid([*numbers, ("Score", f"{sitting.score:,}")], (2, 1))
         if game.won:
             sign = Button("Initials…", lambda: RecordMenu(self).ask_initials(self.ending, sitting.id), "i")
             return Panel("Pyramid cleared!", [summary, *self.honours, Buttons([sign, retry, new])], 440)

@@ -20,7 +20,7 @@ from platformdirs import user_data_path
 from pyramid_env.errors import InputError
 from pyramid_env.files import write_atomic
 from pyramid_env.game import Rules
-from pyramid_env.play.saved import EMPTY_RECORD, Damaged, Mode, Options, Record, SavedGame, Stored, dump, load
+from pyramid_env.play.saved import EMPTY_RECORD, Damaged, Mode, Preferences, Record, SavedGame, Stored, dump, load
 
 LOCK_SECONDS = 20
 
@@ -69,13 +69,13 @@ class Store:
         self._games = self.folder / "games"
         self._claims: dict[str, BaseFileLock] = {}
 
-    def options(self) -> Options:
+    def options(self) -> Preferences:
         with self._locked():
-            return self._read(self._options, Options) or Options()
+            return self._read(self._options, Preferences) or Preferences()
 
     def change_options(self, **changes: Any) -> None:
         with self._locked():
-            options = self._read(self._options, Options) or Options()
+            options = self._read(self._options, Preferences) or Preferences()
             self._write(self._options, options.changed(**changes))
 
     def record(self) -> Record:
@@ -213,7 +213,7 @@ class Store:
             return stored
         return None
 
-    def _write(self, path: Path, stored: Options | Record) -> None:
+    def _write(self, path: Path, stored: Preferences | Record) -> None:
         content = dump(stored)
         write_atomic(path, content)
         write_atomic(_twin(path), content)

@@ -40,7 +40,7 @@ class Buttons:
 
 
 @dataclass(frozen=True)
-class Table:
+class Grid:
     """The first column is set left, and so are the others unless they hold `figures`."""
 
     rows: Sequence[Sequence[str]]
@@ -74,7 +74,7 @@ class Entry:
         self.set(self.text[:-1])
 
 
-Row = Text | Buttons | Table | Award | Entry
+Row = Text | Buttons | Grid | Award | Entry
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def _height(row: Row, width: int, unit: float) -> int:
     match row:
         case Text():
             return round(max(len(ink.wrap(row.text, row.size * unit, width)), 1) * row.size * LEADING * unit)
-        case Table():
+        case Grid():
             return len(row.rows) * round(LINE_HEIGHT * unit)
         case Buttons():
             return round(row.height * unit)

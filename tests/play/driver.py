@@ -12,7 +12,7 @@ import pygame
 
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.game import ACTIONS, DRAW, card_name
-from pyramid_env.play.widgets import Table, Text
+from pyramid_env.play.widgets import Grid, Text
 from pyramid_env.render import ink
 from pyramid_env.render.motion import action_slots
 from pyramid_env.solver import solve
@@ -99,7 +99,7 @@ class Driver:
 
     @property
     def table(self):
-        return [tuple(line) for row in self.screen.panel.panel.rows if isinstance(row, Table) for line in row.rows]
+        return [tuple(line) for row in self.screen.panel.panel.rows if isinstance(row, Grid) for line in row.rows]
 
     def close(self):
         if not self.screen.jobs.closing.is_set():

@@ -1,1 +1,1 @@
-"""The PPO policy: its features, its network, its files and its Stable-Baselines3 side."""
+"""SB3 zips name the class of their policy by its path, and those that users have saved name this one."""

@@ -14,7 +14,7 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 from torch.utils.tensorboard import summary
 
 
-class Board:
+class EventLog:
     def __init__(self, folder: Path, first_step: int) -> None:
         """TensorBoard drops what earlier starts logged from `first_step` on: a kill made that part void."""
         folder.mkdir(exist_ok=True)

@@ -20,7 +20,7 @@ _PPO_KEYS = {
 
 
 @dataclass
-class Standing:
+class RunState:
     steps: int = 0
     seconds: float = 0  # of training and validation, without start-up
     history: list[dict[str, float]] = field(default_factory=list)  # one entry for each validation
@@ -32,7 +32,7 @@ class Standing:
 
 class Learner:
     def __init__(self, config: Config) -> None:
-        self.config, self.standing = config, Standing()
+        self.config, self.standing = config, RunState()
         self.env = make_env(config.spec, config.num_envs, config.reward)
         self.model = make_model(config.spec, self.env, **config.model_dump(include=_PPO_KEYS))
         self.model.set_logger(Logger(None, []))
@@ -68,7 +68,7 @@ class Learner:
         return tensors, asdict(self.standing)
 
     def restore(self, tensors: dict[str, np.ndarray], notes: dict) -> None:
-        self.standing = Standing(**notes)
+        self.standing = RunState(**notes)
         self.model.num_timesteps = self.standing.steps
         own = {name.removeprefix("policy/"): tensor for name, tensor in tensors.items() if name.startswith("policy/")}
         set_tensors(self.model, own)

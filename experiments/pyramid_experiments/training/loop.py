@@ -15,7 +15,7 @@ from pyramid_env import InputError
 from pyramid_experiments.progress import progress_bar
 from pyramid_experiments.runs.config import Config, load_config
 from pyramid_experiments.runs.run_folder import RunFolder, locked, new_folder
-from pyramid_experiments.training.board import Board
+from pyramid_experiments.training.board import EventLog
 from pyramid_experiments.training.learner import Learner
 from pyramid_experiments.training.validation import validate
 
@@ -84,7 +84,7 @@ def resume(path: str | Path, *, progress: bool = False, until: float = 1.0, **ch
 def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Event, progress: bool) -> None:
     config, now = learner.config, learner.standing
     folder.note_start(config, now.steps)
-    board = Board(folder.path / "tensorboard", now.steps + 1 if now.history else 0)
+    board = EventLog(folder.path / "tensorboard", now.steps + 1 if now.history else 0)
     if not now.history:
         board.add_text("config", f"```\n{config.model_dump_json(indent=2)}\n```")
         _validate(learner, folder, board)
@@ -107,7 +107,7 @@ def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Ev
     _save(learner, folder)
 
 
-def _validate(learner: Learner, folder: RunFolder, board: Board) -> None:
+def _validate(learner: Learner, folder: RunFolder, board: EventLog) -> None:
     now = learner.standing
     result = validate(learner.weights(), learner.config.validation_deals)
     is_best = all(result["win_rate"] >= earlier["win_rate"] for earlier in now.history)

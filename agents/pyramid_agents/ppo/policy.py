@@ -1,0 +1,1 @@
+from pyramid_agents.networks.scorer.policy import MoveScorerPolicy as MoveScorerPolicy
