@@ -7,18 +7,19 @@ module is named after the text of that module and of every project module that i
 import functools
 import hashlib
 import inspect
-import os
 import re
 import sys
-import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
+import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
+
+from pyramid_env.kernel_cache import KernelFiles, cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _IMPORT = re.compile(rb"^from (pyramid_[\w.]+) import", re.MULTILINE)
@@ -26,15 +27,15 @@ _IMPORT = re.compile(rb"^from (pyramid_[\w.]+) import", re.MULTILINE)
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    folder = _cache_folder(inspect.getfile(function))
-    if folder is None:
-        return cast(Function, numba.njit(function, nogil=True, error_model="numpy"))
-    config: Any = numba.config
-    previous, config.CACHE_DIR = config.CACHE_DIR, str(folder)
-    try:
-        return cast(Function, numba.njit(function, nogil=True, error_model="numpy", cache=True))
-    finally:
+    compiled: Any = numba.njit(function, nogil=True, error_model="numpy")
+    if folder := _cache_folder(inspect.getfile(function)):
+        config: Any = numba.config
+        previous, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+        with suppress(RuntimeError):  # Numba found the folder unusable after all
+            compiled.enable_caching()
+            compiled._cache._cache_file = KernelFiles(folder, function.__name__)
         config.CACHE_DIR = previous
+    return cast(Function, compiled)
 
 
 def inner(function: Function) -> Function:
@@ -64,17 +65,11 @@ class _Announcer(event.Listener):
 
 @functools.cache
 def _cache_folder(file: str) -> Path | None:
-    digest = hashlib.sha256()
+    config: Any = numba.config
+    digest = hashlib.sha256(repr((sys.version, numba.__version__, np.__version__, config.BOUNDSCHECK, file)).encode())
     for source in sorted(_sources(Path(file), set())):
         digest.update(source.read_bytes())
-    root = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_dir("pyramid-env")
-    folder = Path(root, "kernels", digest.hexdigest()[:16])
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError:
-        return None
-    return folder
+    return cache_folder(digest.hexdigest()[:16])
 
 
 def _sources(file: Path, found: set[Path]) -> set[Path]:

@@ -7,15 +7,27 @@ from pyramid_agents.base import Advice, Agent
 from pyramid_agents.sources import load_agent
 
 if TYPE_CHECKING:
+    from pyramid_agents.models import load_model
+    from pyramid_agents.networks.cards.policy import CardPolicy
     from pyramid_agents.networks.scorer.policy import MoveScorerPolicy
-    from pyramid_agents.sb3.model import ModelAgent, load_model
+    from pyramid_agents.sb3.model import ModelAgent
     from pyramid_agents.sb3.vec_env import PyramidVecEnv
 
-__all__ = ["Advice", "Agent", "ModelAgent", "MoveScorerPolicy", "PyramidVecEnv", "load_agent", "load_model"]
+__all__ = [
+    "Advice",
+    "Agent",
+    "CardPolicy",
+    "ModelAgent",
+    "MoveScorerPolicy",
+    "PyramidVecEnv",
+    "load_agent",
+    "load_model",
+]
 
 _NEED_TORCH = {
+    "CardPolicy": "networks.cards.policy",
     "ModelAgent": "sb3.model",
-    "load_model": "sb3.model",
+    "load_model": "models",
     "MoveScorerPolicy": "networks.scorer.policy",
     "PyramidVecEnv": "sb3.vec_env",
 }

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pyramid_env import InputError, Rules
 from pyramid_env.game import ACTIONS, View, Views
+from pyramid_env.game.soundness import require_one
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,7 @@ class Advice:
     action: int
     probabilities: np.ndarray  # float[46]: sums to 1 over the legal actions
     win_estimate: float | None = None  # its own chance of winning from here, if it has a notion of that
+    card_chances: np.ndarray | None = None  # float[28]: each pyramid card's chance of being removed; 1 where it is gone
 
 
 class Agent:
@@ -22,11 +25,13 @@ class Agent:
 
     The view holds all that a player may remember, so an agent needs no state between moves. `rng` is the game's own
     random stream: take all randomness from it, and results will not depend on batching or on the number of jobs.
+    Threads may share one agent, as they can every built-in one.
     """
 
     name = "agent"  # in tables; a subclass that sets none goes by its class name
-    fair = True  # an agent that sets this to False is shown every card, and tables label it so
+    fair = True  # an agent that sets this to False before it plays is shown every card, and labelled so
     searches = False  # whether it searches at play time; tables say so
+    trained_for: tuple[Rules, ...] = ()  # if given, it is evaluated under the first, and refused under any but these
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
@@ -42,6 +47,7 @@ class Agent:
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
         """The move that `choose` makes, with move probabilities and an estimate of winning."""
+        require_one(view.state, unfinished=True)
         action = self.choose(view, rng)
         return Advice(action, np.eye(ACTIONS)[action])
 
@@ -50,12 +56,12 @@ class BatchAgent(Agent):
     """An agent that writes `choose_batch` in place of `choose`."""
 
     def choose(self, view: View, rng: np.random.Generator) -> int:
-        return int(self.choose_batch(Views(view.state.copy()), [rng])[0])
+        return int(self.choose_batch(Views(require_one(view.state, unfinished=True).copy()), [rng])[0])
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
         raise NotImplementedError
 
 
-def game_rng(seed: int, index: int) -> np.random.Generator:
-    """The agent's random stream for the game at `index` in a list of games."""
-    return np.random.default_rng([seed, index])
+def require_trained(who_was: str, trained_for: Sequence[Rules], rules: Rules) -> None:
+    if trained_for and rules not in trained_for:
+        raise InputError(f"{who_was} trained for {' and '.join(map(str, trained_for))}, not for {rules}")

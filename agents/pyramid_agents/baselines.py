@@ -9,7 +9,8 @@ from pyramid_env.game import View, Views
 from pyramid_env.game.bits import lowest
 from pyramid_env.game.cards import KING
 from pyramid_env.game.deadlock import LAYOUT, family_can_clear, lay_out
-from pyramid_env.game.step import ACTION_SOURCES, DRAW, FIRST_KING, WASTE, rank_at, removed_by
+from pyramid_env.game.soundness import require_sound
+from pyramid_env.game.step import ACTION_SOURCES, DRAW, FIRST_KING, WASTE, masks_of, rank_at, removed_by
 from pyramid_env.jit import kernel
 
 # Lower goes first: Kings, pairs in the pyramid, pyramid with talon, stock with waste, and last the draw.
@@ -18,13 +19,17 @@ _TURN[FIRST_KING:DRAW] = 0
 _RUINOUS = 10
 
 
+def _masks(views: Views) -> np.ndarray:
+    return masks_of(require_sound(views.states, unfinished=True)["legal"])
+
+
 class RandomAgent(BatchAgent):
     """Any legal move."""
 
     name = "random"
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        so_far = views.action_masks.cumsum(axis=1)
+        so_far = _masks(views).cumsum(axis=1)
         drawn = np.array([rng.random() for rng in rngs]) * so_far[:, -1]
         return (so_far <= drawn[:, None]).sum(axis=1)
 
@@ -38,7 +43,7 @@ class GreedyAgent(BatchAgent):
     name = "greedy"
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        return np.where(views.action_masks, _TURN, _RUINOUS).argmin(axis=1)
+        return np.where(_masks(views), _TURN, _RUINOUS).argmin(axis=1)
 
 
 class CarefulAgent(BatchAgent):
@@ -46,11 +51,8 @@ class CarefulAgent(BatchAgent):
 
     name = "careful"
 
-    def __init__(self) -> None:
-        self._layouts = np.zeros(1, LAYOUT)
-
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        return _careful_actions(views.states, self._layouts)
+        return _careful_actions(require_sound(views.states, unfinished=True), np.zeros(1, LAYOUT))
 
 
 @kernel

@@ -7,6 +7,7 @@ import numpy as np
 from pyramid_agents.base import Advice, BatchAgent
 from pyramid_agents.baselines import CarefulAgent
 from pyramid_env.game import ACTIONS, View, Views
+from pyramid_env.game.soundness import require_sound
 from pyramid_env.game.step import step_all
 from pyramid_env.solver import solve
 
@@ -26,7 +27,7 @@ class SolverAgent(BatchAgent):
         self._plans: dict[bytes, tuple[int, ...] | None] = {}  # the rest of the line, by the state it goes on from
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        states = views.states.copy()
+        states = require_sound(views.states, unfinished=True).copy()
         plans = [self._plan(states[game : game + 1]) for game in range(len(states))]
         actions = np.array([plan[0] if plan else _LOST for plan in plans])
         lost = actions == _LOST
@@ -34,7 +35,7 @@ class SolverAgent(BatchAgent):
         step_all(states, actions)
         if len(self._plans) > _MOST_REMEMBERED:
             self._plans.clear()
-        self._plans.update((state.tobytes(), plan and plan[1:]) for state, plan in zip(states, plans, strict=True))
+        self._plans |= {state.tobytes(): plan and plan[1:] for state, plan in zip(states, plans, strict=True)}
         return actions
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
@@ -42,5 +43,5 @@ class SolverAgent(BatchAgent):
         return Advice(action, np.eye(ACTIONS)[action], float(bool(solve(view).winnable)))
 
     def _plan(self, state: np.ndarray) -> tuple[int, ...] | None:
-        key = state.tobytes()
-        return self._plans[key] if key in self._plans else solve(View(state)).actions or None
+        plan = self._plans.get(state.tobytes(), ())  # one look: another thread may clear them
+        return plan if plan != () else solve(View(state)).actions or None

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyramid_agents.base import Agent, game_rng
+from pyramid_agents.base import Agent
 from pyramid_env import Deal, InputError, Rules
 from pyramid_env.game import Views
+from pyramid_env.game.chance import game_rng
 from pyramid_env.game.game import opening_states
 from pyramid_env.game.position import Position
-from pyramid_env.game.step import step_all
-from pyramid_env.solver.search import MOST_MOVES
+from pyramid_env.game.step import MOST_MOVES, step_all
 
 
 class Played(NamedTuple):
@@ -21,15 +21,26 @@ class Played(NamedTuple):
 
 
 def play_games(
-    agent: Agent, deals: Sequence[Deal], rules: Rules, seed: int = 0, first: int = 0, scoring: str = "timed"
+    agent: Agent,
+    deals: Sequence[Deal],
+    rules: Rules,
+    seed: int = 0,
+    places: Sequence[int] | None = None,
+    scoring: str = "timed",
+    fair: bool | None = None,
 ) -> list[Played]:
-    """`first` is the place of `deals[0]` in the whole list of games, which picks each game's random stream."""
-    states = opening_states(deals, rules)
-    rngs = [game_rng(seed, first + game) for game in range(len(deals))]
+    """`places` are those of the deals in the whole list of games, which pick their random streams.
+
+    `fair` is what the agent is labelled as, by default what it says now. It cannot change that in play.
+    """
+    states, fair = opening_states(deals, rules), agent.fair if fair is None else fair
+    rngs = [game_rng(seed, place) for place in places or range(len(deals))]
     lines = np.zeros((len(deals), MOST_MOVES), np.uint8)
     while len(going := np.flatnonzero(states["legal"])):
         batch = states[going]
-        actions = np.asarray(agent.choose_batch(Views.of(batch, agent.fair), [rngs[game] for game in going.tolist()]))
+        actions = np.asarray(agent.choose_batch(Views.of(batch, fair), [rngs[game] for game in going.tolist()]))
+        if agent.fair != fair:
+            raise InputError(f"{agent.name} changed `fair` during play: set it in the class or in __init__")
         if actions.shape != going.shape or actions.dtype.kind not in "iu":
             raise InputError(f"{agent.name} must choose one whole number for each game, not {actions.ravel()[:1]}")
         lines[going, batch["moves"]] = actions

@@ -1,7 +1,8 @@
-"""Fair players that search. They shuffle the unseen cards, and ask the solver which moves keep each such game winnable.
+"""Fair players that search where the network is unsure. They shuffle the unseen cards, and ask two judges.
 
-The solver plays each sampled game as if it knew the order, so it often sees no harm in a move that a player would
-regret. The network was trained without that knowledge, so its preference counts too, and settles what is close.
+The solver says whether a move keeps that game winnable. It sees to the end, but as if it knew the order. The network
+plays on for a few cards and says how its chances then stand. It has no foresight, but can misjudge. Their errors have
+little in common, so together they do better than either.
 """
 
 from dataclasses import dataclass, replace
@@ -9,116 +10,139 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyramid_agents.base import Advice, Agent
-from pyramid_agents.networks.scorer.features import only_candidates
-from pyramid_agents.networks.scorer.inference import PPOAgent, softmax
-from pyramid_agents.weights import Weights
+from pyramid_agents.choices import only_candidates
+from pyramid_agents.networks.base import NetworkAgent, softmax
+from pyramid_agents.playouts import chances_ahead
 from pyramid_env import InputError
 from pyramid_env.game import ACTIONS, View
-from pyramid_env.game.position import Position
+from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import step_all
-from pyramid_env.solver import Limits, solve
-from pyramid_env.solver.batch import judge_actions
-from pyramid_env.solver.search import FOUND, PAUSED, new_workspace
+from pyramid_env.solver import Limits
+from pyramid_env.solver.api import verdicts_after
+from pyramid_env.solver.batch import UNDECIDED, WON, judge_all
 
-_ROUND = 16  # stocks sampled between looks at the tally
-_UNDECIDED = 0.3  # the worth of a move whose search ran out of nodes: a win that is hard to find is easy to miss
-_LEAST_LOG_ODDS = -8  # the network's dislike of a move counts up to here
-_HEAD_START = 10  # the network's preference counts as if this many winnable stocks had been sampled already
+_UNDECIDED_WORTH = 0.3  # of a search that ran out of nodes: a win that is hard to find is easy to miss
+_HOPELESS = 0.003  # below this chance of winning, the network plays alone
+_SOLVER_SHARE = 0.4  # of a move's worth. The rest is the network's chance after its playouts
+_OVERRULED = 0.06  # the favourite gets its playouts unless the solver has put it this far behind
+_TEMPERATURE = 0.01  # a move that is worth this much less is given e times less probability
 
 
 @dataclass(frozen=True)
 class Effort:
-    """Counted in solver nodes and never in seconds, so that a game is the same on any machine."""
+    """Counted in nodes and cards, never in seconds, so that a game is the same on any machine."""
 
-    budget: int  # nodes for one move; the round that passes it is the last
-    samples: int  # the most stocks for one move
+    doubt: float  # a move is weighed if its log probability is within this of the favourite's
+    prior: float  # what one unit of log probability is worth, in an even game
+    budget: int  # solver nodes for one move; the round that passes it is the last
+    samples: int  # likewise for sampled stocks
     nodes: int  # for one search of a sampled stock
     known_nodes: int | None  # for one search once the whole stock is known; None is no limit
-    prior: float  # what one unit of the network's log odds is worth, as a share of the winnable stocks
     confidence: float  # a move drops out once it trails by this many standard errors
+    horizon: int  # the cards that a playout turns up
+    margin: float  # a move gets playouts if it trails by less than this, in an even game
 
 
-class _SamplingAgent(Agent):
+class _Searcher(Agent):
     searches = True
 
-    def __init__(self, weights: Weights, effort: Effort) -> None:
-        self.network, self.effort = PPOAgent(weights), effort
-        self._space = new_workspace(1)
+    def __init__(self, network: NetworkAgent, effort: Effort) -> None:
+        self.network, self.effort = network, effort
 
     def choose(self, view: View, rng: np.random.Generator) -> int:
-        (only,) = only_candidates(view.state)
+        (only,) = only_candidates(require_one(view.state, unfinished=True))
         return int(only) if only >= 0 else self.advise(view, rng).action
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
         """Until the whole stock is known, the estimate is the network's own, which search improves on."""
-        (scores,), (chances,) = self.network.judge(view.state)
-        probabilities = softmax(scores)
-        estimate = min(1.0, float(probabilities @ chances))
-        actions = np.array([action for action in np.argsort(-scores, kind="stable") if chances[action] > 0])
-        if len(actions) and len(view.unseen) <= 1:
-            probabilities, estimate = self._solved(view, actions, probabilities, estimate)
-        elif len(actions) > 1:
-            probabilities = self._sampled(view, actions, np.maximum(scores - scores.max(), _LEAST_LOG_ODDS), rng)
-        return Advice(int(probabilities.argmax()), probabilities / probabilities.sum(), estimate)
+        advice = self.network.advise(view, rng)
+        ranked = np.argsort(-advice.probabilities, kind="stable")[: np.count_nonzero(advice.probabilities)]
+        if view.stock_known:
+            return self._solved(view, ranked, advice)
+        log_odds = np.log(advice.probabilities[ranked] / advice.probabilities[ranked[0]])
+        doubted, chance = log_odds > -self.effort.doubt, advice.win_estimate or 0
+        if doubted.sum() == 1 or chance < _HOPELESS:
+            return advice
+        stakes = max(0.05, 4 * chance * (1 - chance))
+        worth = self._weighed(view, ranked[doubted], log_odds[doubted], stakes, rng)
+        probabilities = np.zeros(ACTIONS)
+        probabilities[ranked[doubted]] = softmax(worth / (_TEMPERATURE * stakes))
+        return replace(advice, action=int(probabilities.argmax()), probabilities=probabilities)
 
-    def _solved(
-        self, view: View, actions: np.ndarray, probabilities: np.ndarray, estimate: float
-    ) -> tuple[np.ndarray, float]:
-        """The network's favourite among the moves that win. Those that it likes better are refuted, and get 0."""
-        limits = Limits(self.effort.known_nodes)
-        solution = solve(Position(view.state), limits=limits)
-        if not solution.winnable:
-            return probabilities, estimate if solution.winnable is None else 0.0
-        left = np.zeros(ACTIONS)
-        left[actions] = np.maximum(probabilities[actions], 1e-30)
-        for action in actions[:-1]:
-            after = view.state.copy()
-            step_all(after, action[None])
-            if action == solution.actions[0] or solve(Position(after), limits=limits).winnable:
-                left[action] *= 1 + 1e-9  # ahead of its equals
-                break
-            left[action] = 0
-        return left, 1.0
+    def _solved(self, view: View, ranked: np.ndarray, advice: Advice) -> Advice:
+        """The network's favourite among the moves that win. Those that it likes better get 0."""
+        left, lost = advice.probabilities.copy(), True
+        for action, wins in verdicts_after(view, ranked.tolist(), Limits(self.effort.known_nodes)):
+            if wins:
+                return replace(advice, action=action, probabilities=left / left.sum(), win_estimate=1.0)
+            left[action], lost = 0, lost and wins is False
+        return replace(advice, win_estimate=0.0) if lost else advice
 
-    def _sampled(self, view: View, actions: np.ndarray, log_odds: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Race the moves on the same stocks. A move's weight falls with the standard errors by which it trailed."""
-        effort, seen = self.effort, view.state["seen"].item()
-        worth, behind = np.zeros((0, len(actions))), np.full(ACTIONS, np.inf)
-        nodes = samples = 0
-        while len(actions) > 1 and nodes < effort.budget and samples < effort.samples:
-            states, verdicts = np.repeat(view.state, _ROUND), np.empty((_ROUND, len(actions)), np.int64)
-            states["cards"][:, seen:] = rng.permuted(states["cards"][:, seen:], axis=1)
-            nodes += judge_actions(self._space, states, actions, effort.nodes, verdicts)
-            samples += _ROUND
-            telling = verdicts[(verdicts == FOUND).any(axis=1)]
-            worth = np.vstack([worth, (telling == FOUND) + _UNDECIDED * (telling == PAUSED)])
-            totals = worth.sum(axis=0) + effort.prior * log_odds[actions] * (len(worth) + _HEAD_START)
-            errors = np.sqrt(np.square(worth - worth[:, [totals.argmax()]]).sum(axis=0) + 1)
-            behind[actions] = (totals.max() - totals) / errors
-            racing = behind[actions] <= effort.confidence
-            actions, worth = actions[racing], worth[:, racing]
-        return np.exp(-behind * (1 + behind / 2))
+    def _weighed(
+        self, view: View, actions: np.ndarray, log_odds: np.ndarray, stakes: float, rng: np.random.Generator
+    ) -> np.ndarray:
+        """Each move's worth, less that of the best."""
+        worth = self._raced(view, actions, self.effort.prior * stakes * log_odds / _SOLVER_SHARE, rng) * _SOLVER_SHARE
+        close = worth > -self.effort.margin * stakes**2
+        close[0] |= worth[0] > -_OVERRULED
+        if close.sum() > 1:
+            until = view.state["seen"].item() + self.effort.horizon
+            chances = chances_ahead(self.network, _worlds(view, actions[close], rng), until, self.effort.nodes)
+            ahead = worth[close] + (1 - _SOLVER_SHARE) * chances.reshape(-1, close.sum()).mean(axis=0)
+            worth[close] = ahead - ahead.max()
+        return worth
+
+    def _raced(self, view: View, actions: np.ndarray, prior: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Each move's `prior` plus the share of the same stocks that it keeps winnable, less that of the best."""
+        effort, nodes = self.effort, 0
+        racing, behind, wins = np.arange(len(actions)), np.zeros(len(actions)), np.zeros((0, len(actions)))
+        while len(racing) > 1 and nodes < effort.budget and len(wins) < effort.samples:
+            outcomes, spent = judge_all(_worlds(view, actions[racing], rng), effort.nodes)
+            nodes += spent.sum()
+            found = (outcomes == WON) + _UNDECIDED_WORTH * (outcomes == UNDECIDED)
+            wins = np.vstack([wins, found.reshape(-1, len(racing))])
+            totals = wins.mean(axis=0) + prior[racing]
+            behind[racing] = totals - totals.max()
+            errors = np.sqrt(np.square(wins - wins[:, [totals.argmax()]]).sum(axis=0) + 1) / len(wins)
+            staying = behind[racing] >= -effort.confidence * errors
+            racing, wins = racing[staying], wins[:, staying]
+        return behind
 
 
-class LookaheadAgent(_SamplingAgent):
-    """The network, checked by a small bounded search."""
+def _worlds(view: View, actions: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """STATE[stocks * actions]: each sampled stock, after each action.
+
+    The stocks are the rotations of one shuffle, so every unseen card takes every place once.
+    """
+    unseen = rng.permutation(view.unseen)
+    turns = np.arange(len(unseen))
+    states = np.repeat(view.state, len(unseen) * len(actions))
+    states["cards"][:, -len(unseen) :] = np.repeat(unseen[(turns[:, None] + turns) % len(unseen)], len(actions), axis=0)
+    step_all(states, np.tile(actions, len(unseen)))
+    return states
+
+
+class LookaheadAgent(_Searcher):
+    """The network, checked by a small search that looks one card ahead."""
 
     name = "ppo-lookahead"
+    EFFORT = Effort(7, 0.002, 30_000, 64, 1500, 50_000, confidence=1.5, horizon=1, margin=0.009)
 
-    def __init__(self, weights: Weights) -> None:
-        super().__init__(weights, Effort(25_000, 64, 1500, 50_000, prior=0.01, confidence=1.5))
+    def __init__(self, network: NetworkAgent, budget: int | None = None) -> None:
+        super().__init__(network, self.EFFORT)
 
 
-class SearchAgent(_SamplingAgent):
+class SearchAgent(_Searcher):
     """The best fair player. Once it has seen the whole stock, it wins if that can be done."""
 
     name = "search"
-    DEFAULT = Effort(600_000, 768, 10_000, None, prior=0.004, confidence=2.3)
+    EFFORT = Effort(10, 0.0015, 200_000, 256, 4000, None, confidence=2.0, horizon=3, margin=0.01)
 
-    def __init__(self, weights: Weights, budget: int | None = None) -> None:
+    def __init__(self, network: NetworkAgent, budget: int | None = None) -> None:
         if budget is not None and budget < 1:
             raise InputError(f"the budget is a number of nodes above 0, not {budget}")
-        if budget is None:  # without a redeal every move is played blind, and most use their whole budget
-            budget = self.DEFAULT.budget if weights.spec.redeals else self.DEFAULT.budget // 2
-        samples = max(_ROUND, self.DEFAULT.samples * budget // self.DEFAULT.budget)
-        super().__init__(weights, replace(self.DEFAULT, budget=budget, samples=samples))
+        usual = self.EFFORT
+        scale = (budget or usual.budget) / usual.budget
+        horizon = round(usual.horizon * scale**0.5)
+        samples = max(1, round(usual.samples * scale))
+        super().__init__(network, replace(usual, budget=budget or usual.budget, samples=samples, horizon=horizon))

@@ -1,24 +1,57 @@
-"""From an AGENT, as the command line names one, to the agent."""
+"""From an AGENT, as the command line names one, to all that is known of it. Each is resolved once."""
 
 import difflib
 import importlib
 import os
 import re
 import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from pyramid_agents.base import Agent
+from pyramid_agents.base import Agent, require_trained
 from pyramid_agents.baselines import CarefulAgent, GreedyAgent, RandomAgent
 from pyramid_agents.ceiling import SolverAgent
-from pyramid_agents.networks.scorer.inference import PPOAgent
 from pyramid_agents.search import LookaheadAgent, SearchAgent
+from pyramid_agents.shipped import FILES, stored_weights
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError, Rules
 
 DEVICES = r"^(cpu|auto|mps|cuda(:\d+)?)$"
 _PLAIN = {kind.name: kind for kind in (RandomAgent, GreedyAgent, CarefulAgent, SolverAgent)}
-_SHIPPED = (PPOAgent.name, LookaheadAgent.name, SearchAgent.name)
+_SEARCHING = {kind.name: kind for kind in (LookaheadAgent, SearchAgent)}
+NAMES = (*_PLAIN, *FILES, *_SEARCHING)
 _IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d][\w.]*)")
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    make: Callable[[Rules], Agent]  # for rules that it was not trained for, it raises InputError
+    trained_for: tuple[Rules, ...] = ()  # none, if it plays any rules
+    weights: Weights | None = None  # those of a run folder or a file, read once: a run may still be training
+    portable: bool = True  # whether `make` can be sent to a worker
+
+
+def resolve(source: Any, *, budget: int | None = None, device: str = "cpu") -> Source:
+    """It takes what `load_agent` takes."""
+    if not re.fullmatch(DEVICES, device):
+        raise InputError(f"device must be cpu, cuda, cuda:N, mps or auto, not {device!r}")
+    name = os.fspath(source) if isinstance(source, os.PathLike) else source
+    if not isinstance(name, str):
+        agent = _from_object(source)
+        return Source(agent.name, partial(_checked, agent), agent.trained_for, portable=False)
+    if name in NAMES:
+        return Source(name, partial(_built_in, name, budget, device))
+    if is_stored(name):
+        weights = Weights.load(name)
+        return Source(name, partial(_stored, weights, name, device), weights.spec.trained_for, weights)
+    if _IMPORT_PATH.fullmatch(name):
+        own = _Imported(name)
+        return Source(name, own, own.agent.trained_for)
+    hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, NAMES, 1))
+    raise InputError(f"no agent {name!r}: give {', '.join(NAMES)}, a run folder or module:attribute.{hint}")
 
 
 def load_agent(source: Any, rules: Rules | None = None, *, budget: int | None = None, device: str = "cpu") -> Agent:
@@ -26,41 +59,69 @@ def load_agent(source: Any, rules: Rules | None = None, *, budget: int | None = 
 
     `budget` is that of `search`. With a `device` other than "cpu", a network alone plays through torch.
     """
-    if not re.fullmatch(DEVICES, device):
-        raise InputError(f"device must be cpu, cuda, cuda:N, mps or auto, not {device!r}")
-    source = os.fspath(source) if isinstance(source, os.PathLike) else source
-    if not isinstance(source, str):
-        return _from_object(source)
-    if source in _PLAIN:
-        return _PLAIN[source]()
-    if source == LookaheadAgent.name:
-        return LookaheadAgent(Weights.load("ppo", rules))
-    if source == SearchAgent.name:
-        return SearchAgent(Weights.load("ppo", rules), budget)
-    if source == PPOAgent.name or is_stored(source):
-        return from_weights(Weights.load(source, rules), source, device)
-    if match := _IMPORT_PATH.fullmatch(source):
-        return _from_object(_imported(*match.groups()))
-    names = [*_PLAIN, *_SHIPPED]
-    hint = "".join(f" Did you mean {name}?" for name in difflib.get_close_matches(source, names, 1))
-    raise InputError(f"no agent {source!r}: give {', '.join(names)}, a run folder or module:attribute.{hint}")
+    found = resolve(source, budget=budget, device=device)
+    return found.make(rules or rules_for([found]))
+
+
+def rules_for(sources: list[Source], stock: str | None = None, redeals: int | None = None) -> Rules:
+    """The rules asked for. What is not asked for comes from the first agent that was trained for certain rules."""
+    return Rules.asked(stock, redeals, next((rules for source in sources for rules in source.trained_for), None))
 
 
 def is_stored(source: Any) -> bool:
     """Whether this names a run folder or a weights file. A built-in name wins over a folder of the same name."""
-    return isinstance(source, str) and source not in (*_PLAIN, *_SHIPPED) and os.path.exists(source)
+    return isinstance(source, str) and source not in NAMES and os.path.exists(source)
 
 
 def from_weights(weights: Weights, name: str, device: str = "cpu") -> Agent:
-    if weights.spec.policy == "scorer" and device == "cpu":
-        return PPOAgent(weights, name)
-    from pyramid_agents.sb3.model import ModelAgent, load_model, make_env  # torch takes seconds to load
+    if weights.kind.agent and device == "cpu":
+        return weights.kind.agent(weights.spec, weights.tensors, name)
+    from pyramid_agents.models import load_model, make_env  # torch takes seconds to load
+    from pyramid_agents.sb3.model import ModelAgent
 
-    model = load_model(weights, env=make_env(weights.spec, 1), device=device)
-    return ModelAgent(model, weights.spec.observe, name)
+    return ModelAgent(
+        load_model(weights, env=make_env(weights.spec, 1), device=device, n_steps=2, batch_size=2), name=name
+    )
 
 
-def _imported(module: str, attribute: str) -> Any:
+def _built_in(name: str, budget: int | None, device: str, rules: Rules) -> Agent:
+    if name in _PLAIN:
+        return _PLAIN[name]()
+    if name in FILES:
+        return from_weights(stored_weights(name, rules), name, device)
+    network: Any = from_weights(stored_weights("ppo", rules), "ppo")
+    return _SEARCHING[name](network, budget)
+
+
+def _stored(weights: Weights, name: str, device: str, rules: Rules) -> Agent:
+    return from_weights(weights.under(rules, name), name, device)
+
+
+def _checked(agent: Agent, rules: Rules) -> Agent:
+    require_trained(f"{agent.name} was", agent.trained_for, rules)
+    return agent
+
+
+class _Imported:
+    """A user's `module:attribute`. It travels as that text, and a worker imports it for itself."""
+
+    def __init__(self, path: str) -> None:
+        self.path, self.agent = path, _from_object(imported(path))
+
+    def __call__(self, rules: Rules) -> Agent:
+        return _checked(self.agent, rules)
+
+    def __reduce__(self) -> tuple:
+        return partial, (_import_anew, self.path)
+
+
+def _import_anew(path: str, rules: Rules) -> Agent:
+    return _Imported(path)(rules)
+
+
+def imported(path: str) -> Any:
+    """What `module:attribute` names."""
+    module, _, attribute = path.partition(":")
     if os.getcwd() not in sys.path:  # as `python -m` has it; an installed command does not
         sys.path.append(os.getcwd())
     try:

@@ -2,17 +2,19 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Self
 
 import numpy as np
 import safetensors
 import safetensors.numpy
-from pydantic import BaseModel, ConfigDict, PositiveInt, ValidationError
+from pydantic import ValidationError
 
-from pyramid_agents.networks.scorer.features import FEATURE_VERSION
+from pyramid_agents.base import require_trained
+from pyramid_agents.networks import KINDS
+from pyramid_agents.networks.base import Kind, Spec
 from pyramid_env import InputError, Rules
 from pyramid_env.files import write_atomic
 
@@ -20,50 +22,43 @@ FORMAT = 1
 SHIPPED = Path(__file__).parent / "weights"
 
 
-class Spec(BaseModel):
-    """What a set of weights is for, and the shape of its network."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    stock: Literal["face-up", "face-down"]
-    redeals: Literal[0, 1, 2]
-    policy: Literal["scorer", "mlp"]
-    observe: Literal["table", "memory", "all"]
-    hidden: tuple[PositiveInt, ...]
-    features: tuple[Literal["deadlock", "timing"], ...]
-
-    @property
-    def rules(self) -> Rules:
-        return Rules(self.stock, self.redeals)
-
-
 @dataclass(frozen=True)
 class Weights:
     spec: Spec
     tensors: dict[str, np.ndarray]  # the policy's `state_dict`
-    history: Sequence[dict[str, float]] = ()  # its run's validations: steps, seconds, win_rate, share_of_winnable
+    history: Sequence[dict[str, float]] = ()  # its run's validations: steps, seconds, share_of_winnable and more
+    settings: Mapping[str, Any] = field(default_factory=dict)  # the keys of its run's config that a model takes
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.spec.policy]
+
+    def under(self, rules: Rules | None, name: str) -> Self:
+        """These weights with `rules` as their own, if they were trained for them."""
+        if rules is None:
+            return self
+        require_trained(f"the weights in {name} were", self.spec.trained_for, rules)
+        return replace(self, spec=self.spec.model_copy(update={"stock": rules.stock, "redeals": rules.redeals}))
 
     def save(self, path: str | Path) -> None:
         """The JSON never changes during a run, so each later save is one atomic write."""
-        about = {"format": FORMAT, "feature_version": FEATURE_VERSION, **self.spec.model_dump()}
+        about = {"format": FORMAT, "feature_version": self.spec.version, **self.spec.model_dump()}
         write_atomic(Path(path).with_suffix(".json"), json.dumps(about, indent=2) + "\n")
-        notes = {"spec": self.spec.model_dump(), "history": list(self.history)}
+        notes = {"spec": self.spec.model_dump(), "history": list(self.history), "settings": dict(self.settings)}
         save_tensors(Path(path).with_suffix(".safetensors"), self.tensors, notes)
 
     @classmethod
-    def load(cls, source: str | Path = "ppo", rules: Rules | None = None) -> Self:
-        """From "ppo" (the shipped weights for `rules`), a run folder (its best weights) or a weights file."""
-        path = SHIPPED / (rules or Rules()).key if source == "ppo" else Path(source)
+    def load(cls, source: str | Path) -> Self:
+        """From a run folder (its best weights) or either file of the pair."""
+        path = Path(source)
         if path.suffix in (".zip", ".pt", ".pth", ".pkl") and path.is_file():
             raise InputError(f"loading {source} can run code: if you trust it, load it yourself and pass the model")
-        path = path / "best" if path.is_dir() else path
-        spec = _read_spec(path.with_suffix(".json"))
-        if rules is not None and spec.rules != rules:
-            raise InputError(f"the weights in {source} were trained for {spec.rules}, not for {rules}")
+        path = (path / "best" if path.is_dir() else path).with_suffix(".json")
+        spec = _read_spec(path)
         tensors, notes = load_tensors(path.with_suffix(".safetensors"))
-        if notes.get("spec") != spec.model_dump(mode="json"):
-            raise InputError(f"{path.with_suffix('.json')} does not describe the weights in the file beside it")
-        return cls(spec, tensors, notes["history"])
+        if _spec_of(notes.get("spec"), path.with_suffix(".safetensors")) != spec:
+            raise InputError(f"{path} does not describe the weights in the file beside it")
+        return cls(spec, tensors, notes["history"], notes.get("settings", {}))
 
 
 def save_tensors(path: Path, tensors: dict[str, np.ndarray], notes: dict) -> None:
@@ -110,11 +105,19 @@ def _read_spec(path: Path) -> Spec:
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path} is damaged, or does not describe weights ({error!r})") from None
     _require_format(path, version)
+    spec = _spec_of(about, path)
+    if features != spec.version:
+        raise InputError(f"{path} needs feature version {features!r}, and this release has version {spec.version}")
+    return spec
+
+
+def _spec_of(about: Any, path: Path) -> Spec:
+    policy = about.get("policy") if isinstance(about, dict) else None
+    if not isinstance(policy, str) or policy not in KINDS:
+        raise InputError(f"{path} is for a network of the kind {policy!r}, and this release has {', '.join(KINDS)}")
     try:
-        spec = Spec.model_validate(about)
+        return KINDS[policy].spec.model_validate(about)
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(f"{path} is damaged: {first['loc'][0]}: {first['msg']}") from None
-    if spec.policy == "scorer" and features != FEATURE_VERSION:
-        raise InputError(f"{path} needs feature version {features!r}, and this release has version {FEATURE_VERSION}")
-    return spec
+        cause = "is from a newer release" if first["type"] == "extra_forbidden" else "is damaged"
+        raise InputError(f"{path} {cause}: {first['loc'][0]}: {first['msg']}") from None

@@ -4,26 +4,24 @@ A few driver threads each take a task and see it through, here or on a worker. R
 tasks, and only a few tasks are ever in flight, so memory stays flat however many there are.
 """
 
-import os
 import queue
-import signal
 import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import islice
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
+
+import loky
 
 from pyramid_env import InputError
-from pyramid_experiments.extras import import_extra
+from pyramid_experiments.cluster import Cluster
+from pyramid_experiments.worker import Worker, WorkerDied
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 MAX_JOBS = 1024
 _ATTEMPTS = 4
-_SECONDS_TO_SAVE = 10  # for a training run that is told to stop
-_SECONDS_TO_CONNECT = 10
 
 
 def chunks(items: Iterable[Task], size: int) -> Iterator[list[Task]]:
@@ -45,40 +43,41 @@ def chunks(items: Iterable[Task], size: int) -> Iterator[list[Task]]:
 class Executor:
     """`jobs` local workers (by default one for each core), or the Dask cluster at `scheduler`.
 
-    Local workers are processes, unless the tasks release the GIL and ask for `threads`. A task whose worker is killed
-    runs again.
+    Local workers are processes, unless the tasks release the GIL and ask for `threads`. With `alone`, a task has a
+    process to itself on a cluster too, where workers may have many threads. A task whose worker is killed runs again.
     """
 
-    def __init__(self, jobs: int | None = None, scheduler: str | None = None, threads: bool = False) -> None:
+    def __init__(
+        self, jobs: int | None = None, scheduler: str | None = None, threads: bool = False, alone: bool = False
+    ) -> None:
         if jobs is not None and not 1 <= jobs <= MAX_JOBS:
             raise InputError(f"jobs must lie between 1 and {MAX_JOBS}, not {jobs}")
-        self._client = None if scheduler is None else _connect(scheduler)
-        self.jobs = jobs or (max(2, 2 * sum(self._client.nthreads().values())) if self._client else _cores())
-        self._in_process = threads or self.jobs == 1
+        self._cluster = None if scheduler is None else Cluster(scheduler)
+        usual = 2 * self._cluster.threads if self._cluster else loky.cpu_count()  # it knows containers' quotas
+        self.jobs = jobs or min(usual, MAX_JOBS)
+        self._in_process, self._alone = threads or self.jobs == 1, alone
         self._drivers = ThreadPoolExecutor(self.jobs)
-        self._workers: dict[int, tuple[Any, int]] = {}  # for each driver: a pool of one process, and its id
-        self._running: set[Future] = set()
-        self._closed = threading.Event()
+        self._workers: dict[int, Worker] = {}  # by driver
+        self._hiring, self._closed = threading.Lock(), threading.Event()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._closed.set()
+        with self._hiring:
+            self._closed.set()
+            workers = list(self._workers.values())
         self._drivers.shutdown(wait=False, cancel_futures=True)
-        if self._workers and self._running:
-            for _pool, process in list(self._workers.values()):
-                with suppress(OSError):
-                    os.kill(process, signal.SIGTERM)
-            wait([future for future in self._running.copy() if future.running()], _SECONDS_TO_SAVE)
-        for pool, _process in list(self._workers.values()):
-            pool.shutdown(kill_workers=True)
-        if self._client:
-            self._client.close()
+        for worker in workers:
+            worker.stop()
+        for worker in workers:
+            worker.close()
+        if self._cluster:
+            self._cluster.close()
 
     def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
         """A result comes out as soon as it is ready, even while `tasks` waits for more input."""
-        if self.jobs == 1 and not self._client:
+        if self.jobs == 1 and not self._cluster:
             yield from map(function, tasks)
             return
         pending: queue.Queue[Future | Exception | None] = queue.Queue(4 * self.jobs)
@@ -96,58 +95,25 @@ class Executor:
 
         try:
             for task in tasks:
-                future = self._drivers.submit(self._run, function, task)
-                self._running.add(future)
-                future.add_done_callback(self._running.discard)
-                put(future)
+                put(self._drivers.submit(self._run, function, task))
             put(None)
         except Exception as error:
             put(error)
 
     def _run(self, function: Callable[[Task], Result], task: Task) -> Result:
-        if self._client:
-            return self._client.submit(function, task, pure=False).result()
+        if self._cluster:
+            return self._cluster.run(function, task, self._alone)
         if self._in_process:
             return function(task)
-        for _ in range(_ATTEMPTS):
-            try:
-                return self._worker().submit(function, task).result()
-            except BrokenExecutor:
-                self._workers.pop(threading.get_ident(), None)
-                if self._closed.is_set():
-                    raise
-        raise InputError(f"a worker process died {_ATTEMPTS} times on the same task: is memory short? Try --jobs 1")
-
-    def _worker(self) -> Any:
-        import loky  # unlike multiprocessing, it does not run the user's script again in each worker
-
         driver = threading.get_ident()
-        if driver not in self._workers:
-            pool = loky.ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),))
-            self._workers[driver] = pool, pool.submit(os.getpid).result()
-        return self._workers[driver][0]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _follow(parent: int) -> None:
-    """In a worker: leave Ctrl-C to the parent, and do not outlive it."""
-
-    def watch() -> None:
-        while os.getppid() == first_parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    first_parent = parent if os.name == "posix" else os.getppid()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
-
-
-def _connect(address: str) -> Any:
-    distributed = import_extra("distributed", "dask", "--scheduler")
-    try:
-        return distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+        for _ in range(_ATTEMPTS):
+            with self._hiring:
+                if self._closed.is_set():
+                    raise WorkerDied
+                worker = self._workers[driver] = self._workers.get(driver) or Worker()
+            try:
+                return worker.run(function, task)
+            except WorkerDied:
+                with self._hiring:
+                    del self._workers[driver]
+        raise InputError(f"a worker process died {_ATTEMPTS} times on the same task: is memory short? Try --jobs 1")

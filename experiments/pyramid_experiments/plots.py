@@ -12,17 +12,27 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from pyramid_agents import Agent
-from pyramid_agents.weights import Weights
+from pyramid_agents.shipped import stored_weights
+from pyramid_agents.sources import is_stored, resolve
 from pyramid_env import Game, InputError, Rules
 from pyramid_env.solver import last_winnable
 from pyramid_experiments.evaluation.blunders import KINDS
 from pyramid_experiments.evaluation.entrants import expand
 from pyramid_experiments.evaluation.results import Evaluation
-from pyramid_experiments.intervals import Estimate
+from pyramid_experiments.intervals import Estimate, proportion
 
-__all__ = ["blunder_kinds", "blunder_moves", "by_rules", "game_estimates", "learning_curves", "win_rates"]
+__all__ = [
+    "blunder_kinds",
+    "blunder_moves",
+    "by_rules",
+    "calibration",
+    "game_estimates",
+    "learning_curves",
+    "win_rates",
+]
 
 _COLOURS = [colormaps["tab10"](index) for index in range(10)]
+_FIRST_MOVES = 30  # the same for all games: a move picked by the length of its game would tell how that game ended
 _INK, _GREY = "#222222", "#b8b8b8"
 
 
@@ -56,19 +66,57 @@ def win_rates(evaluation: Evaluation) -> Figure:
 
 
 def learning_curves(*runs: Any, rules: Rules | None = None) -> Figure:
-    """Validation win rate during training, for run or sweep folders, and for "ppo": the shipped weights of `rules`."""
+    """The share of the winnable validation deals won during training: for run or sweep folders, and shipped networks.
+
+    Weights that were trained on several settings show that of `rules`.
+    """
     plot, (axes,) = _new("Learning curves, on validation deals", 4)
-    handles, labels, ceilings = [], [], set()
+    handles, labels, lengths = [axes.axhline(1, color=_INK, linestyle="--", linewidth=1)], ["solver (ceiling)"], []
     for run in expand(runs):
-        history = Weights.load(os.path.join(run, "last") if os.path.isdir(run) and run != "ppo" else run, rules).history
-        handles += axes.plot([point["steps"] for point in history], [point["win_rate"] for point in history], ".-")
+        weights = stored_weights(os.path.join(run, "last") if is_stored(run) and os.path.isdir(run) else run, rules)
+        key, steps = f"share_of_winnable/{weights.spec.rules.key}", [point["steps"] for point in weights.history]
+        handles += axes.plot(
+            steps, [point[key if key in point else "share_of_winnable"] for point in weights.history], ".-"
+        )
         labels.append(_plain(run))
-        ceilings |= {point["ceiling"] for point in history}
-    lines = [axes.axhline(ceiling, color=_INK, linestyle="--", linewidth=1) for ceiling in ceilings]
-    plot.legend(lines[:1] + handles, ["solver (ceiling)", *labels], loc="outside right center", frameon=False)
-    axes.set(xlabel="training steps", ylabel="win rate", xlim=(0, None), ylim=(0, 1.08 * max(ceilings, default=1) or 1))
+        lengths.append(max(steps))
+    plot.legend(handles, labels, loc="outside right center", frameon=False)
+    if max(lengths, default=0) > 5 * (shortest := min(filter(None, lengths), default=1)):
+        axes.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(shortest / 3)), linscale=0.4)
+    axes.set(xlabel="training steps", ylabel="share of the winnable deals won", xlim=(0, None), ylim=(0, 1.04))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
+    return plot
+
+
+def calibration(evaluation: Evaluation, *agents: Any) -> Figure:
+    """Each agent's estimates of winning, against how often it then won. The agents must have played in `evaluation`.
+
+    Every game gives one of its first 30 positions, so that the points are independent and their intervals hold.
+    """
+    plot, (axes,) = _new(f"Estimates of winning, on {len(evaluation.deals):,} deals ({evaluation.rules})", 4.6)
+    handles: list[Any] = axes.plot([0, 1], [0, 1], color=_INK, linestyle="--", linewidth=1)
+    labels = ["perfect"]
+    for source in map(resolve, expand(agents)):
+        result, agent, rng = evaluation[source.name], source.make(evaluation.rules), np.random.default_rng(0)
+        if result.mean_score is None:
+            raise InputError("calibration needs the unwinnable deals too: evaluate without skip_unwinnable")
+        games = (evaluation.game(source.name, index) for index in range(len(evaluation.deals)))
+        moments = ((game, int(rng.integers(_FIRST_MOVES))) for game in games)
+        found = [
+            (_estimate(agent, game.copy(move), rng), game.won) for game, move in moments if move < len(game.actions)
+        ]
+        estimates, won = np.array(found).reshape(-1, 2).T
+        tenths = np.minimum(estimates * 10, 9).astype(int)
+        bins = [tenths == tenth for tenth in np.unique(tenths)]
+        rates = [proportion(int(won[inside].sum()), int(inside.sum())) for inside in bins]
+        means = [estimates[inside].mean() for inside in bins]
+        handles.append(axes.errorbar(means, [rate.value for rate in rates], _errors(rates), fmt="o-", markersize=4))
+        labels.append(_plain(source.name))
+    plot.legend(handles, labels, loc="outside right center", frameon=False)
+    axes.set(xlabel="estimate, in tenths", ylabel="games won, with 95% intervals", xlim=(0, 1), ylim=(0, 1.01))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(PercentFormatter(1))
     return plot
 
 
@@ -115,9 +163,7 @@ def game_estimates(game: Game, agent: Agent) -> Figure:
     """An agent's estimate of winning through one game, beside the solver's verdict."""
     plot, (axes,) = _new("What the agent believed, and what the solver knew", 3.2)
     moves, rng = range(len(game.actions)), np.random.default_rng(0)
-    estimates = [agent.advise(game.copy(move).view(agent.fair), rng).win_estimate for move in moves]
-    if None in estimates:
-        raise InputError(f"{agent.name} gives no estimate of winning")
+    estimates = [_estimate(agent, game.copy(move), rng) for move in moves]
     axes.plot(moves, np.array(estimates), ".-", label="the agent's estimate of winning")
     if (last := last_winnable(game)) is not None:
         axes.axvspan(-0.5, last + 0.5, color=_COLOURS[2], alpha=0.15, linewidth=0, label="still winnable")
@@ -154,6 +200,12 @@ def _new(title: str, height: float, panels: int = 1) -> tuple[Figure, list[Axes]
     for axes in row:
         axes.spines[["top", "right"]].set_visible(False)
     return plot, row
+
+
+def _estimate(agent: Agent, game: Game, rng: np.random.Generator) -> float:
+    if (estimate := agent.advise(game.view(agent.fair), rng).win_estimate) is None:
+        raise InputError(f"{agent.name} gives no estimate of winning")
+    return estimate
 
 
 def _blunderers(evaluation: Evaluation) -> list:

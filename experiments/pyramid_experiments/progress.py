@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from pyramid_env.terminal import printable
+
 _LOG_SECONDS = 15
 
 Show = Callable[[float, str], None]
@@ -21,10 +23,11 @@ def progress_bar(title: str, total: float | None, enabled: bool = True) -> Itera
         from rich import progress
         from rich.console import Console
 
-        columns = (title, progress.BarColumn(16), progress.TimeRemainingColumn(), "{task.description}")
+        text = progress.TextColumn("{task.description}", markup=False)
+        columns = (title, progress.BarColumn(16), progress.TimeRemainingColumn(), text)
         with progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
             task = bar.add_task("", total=total)
-            yield lambda done, note: bar.update(task, completed=done, description=note)
+            yield lambda done, note: bar.update(task, completed=done, description=printable(note))
 
 
 def _logger(title: str, total: float | None) -> Show:
@@ -34,6 +37,6 @@ def _logger(title: str, total: float | None) -> Show:
         nonlocal last
         if time.monotonic() - last > _LOG_SECONDS:
             last = time.monotonic()
-            print(f"{title}{f' {done / total:.0%}' if total else ''}: {note}", file=sys.stderr, flush=True)
+            print(f"{title}{f' {done / total:.0%}' if total else ''}: {printable(note)}", file=sys.stderr, flush=True)
 
     return show

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from html import escape
 from importlib.metadata import version
 
+from pyramid_agents.shipped import FILES
 from pyramid_agents.sources import is_stored
 from pyramid_experiments import plots
 from pyramid_experiments.evaluation.results import Evaluation
@@ -29,7 +30,7 @@ whole stock has been seen, such a move may have been sound and merely unlucky.""
 def report_page(evaluation: Evaluation) -> str:
     """The evaluation must have its blunders."""
     *results, blunders = (table._repr_html_() for table in evaluation.tables())
-    trained = [result.agent for result in evaluation.results if result.agent == "ppo" or is_stored(result.agent)]
+    trained = [result.agent for result in evaluation.results if result.agent in FILES or is_stored(result.agent)]
     sections = [_section("Results", _RESULTS, [results[0], _image(plots.win_rates(evaluation)), *results[1:]])]
     if trained:
         curves = _image(plots.learning_curves(*trained, rules=evaluation.rules))

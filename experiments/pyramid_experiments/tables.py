@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
+from pyramid_env.terminal import printable
+
 
 @dataclass(frozen=True, repr=False)
 class Table:
@@ -13,14 +15,15 @@ class Table:
     notes: Sequence[str] = ()
 
     def __repr__(self) -> str:
-        widths = [max(map(len, column)) for column in zip(self.header, *self.rows, strict=True)]
+        header, *rows = (list(map(printable, row)) for row in (self.header, *self.rows))
+        widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
 
         def line(cells: Sequence[str]) -> str:
             rest = (cell.rjust(width) for cell, width in zip(cells[1:], widths[1:], strict=True))
             return "   ".join([cells[0].ljust(widths[0]), *rest]).rstrip()
 
         rule = line(["-" * width for width in widths])
-        return "\n".join([self.title, "", line(self.header), rule, *map(line, self.rows), *self.notes])
+        return "\n".join([self.title, "", line(header), rule, *map(line, rows), *self.notes])
 
     def _repr_html_(self) -> str:
         def line(cells: Sequence[str], tag: str) -> str:

@@ -1,10 +1,11 @@
-"""Where an env's deals come from. Each env has a stream: one int64 that yields training deal numbers in turn."""
+"""Where an env's deals come from. Each game has a stream: one int64 that yields training deal numbers in turn."""
 
 from typing import Any
 
 import numpy as np
 
 from pyramid_env.envs.options import Options
+from pyramid_env.envs.randomness import own_streams
 from pyramid_env.errors import InputError
 from pyramid_env.game.deals import TRAINING_DEALS, Deal
 from pyramid_env.game.game import Game
@@ -15,10 +16,6 @@ from pyramid_env.jit import kernel
 from pyramid_env.solver import solve
 
 _FIRST, _COUNT = TRAINING_DEALS.start, len(TRAINING_DEALS)
-
-
-def stream_of(seed: int) -> int:
-    return int(np.random.SeedSequence(seed).generate_state(1, np.uint64).view(np.int64)[0])
 
 
 @kernel
@@ -36,13 +33,16 @@ class Dealer:
 
     def __init__(self, count: int, options: Options) -> None:
         self.options = options
-        self.streams = np.random.default_rng().integers(2**63, size=count)
         self.numbers = np.zeros(count, np.int64)  # each game's deal number; -1 for a deal given as cards
 
-    def deal(self, states: np.ndarray, games: np.ndarray) -> None:
+    def deal(self, states: np.ndarray, games: np.ndarray, rng: np.random.Generator) -> None:
         """Start the next deal in each of `games` (int64 indices)."""
+        streams = own_streams(rng, len(states))
+        if streams is None:
+            streams = np.zeros(len(states), np.int64)
+            streams[games] = rng.integers(2**63, size=len(games))
         while len(games):
-            _deal_next(states, self.streams, games, self.numbers)
+            _deal_next(states, streams, games, self.numbers)
             if not self.options.winnable_only:
                 return
             games = games[[not solve(Position(states[[game]])).winnable for game in games]]

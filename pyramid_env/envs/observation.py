@@ -11,6 +11,7 @@ from pyramid_env.game.board import NOWHERE, PYRAMID, PYRAMID_SIZE, TALON_SIZE, s
 from pyramid_env.game.cards import DECK, KING, SUITS
 from pyramid_env.game.position import Position, Views
 from pyramid_env.game.rules import REDEALS
+from pyramid_env.game.soundness import require_one, require_sound
 from pyramid_env.game.step import SOURCES, State, rank_at, source_place
 from pyramid_env.jit import inner, kernel
 
@@ -51,7 +52,7 @@ def observation_fields(observation: np.ndarray) -> dict[str, np.ndarray]:
 
 def observe(position: Position | Views, mode: str = "memory") -> np.ndarray:
     """The observation that the env would give for a game or a view, or one row for each of many views."""
-    states = position.states if isinstance(position, Views) else position.state
+    states = require_sound(position.states) if isinstance(position, Views) else require_one(position.state)
     observations = np.zeros((len(states), observation_size(mode)), np.int8)
     write_observations(states, MODES[mode], observations)
     return observations if isinstance(position, Views) else observations[0]
@@ -89,7 +90,7 @@ def write_observation(state: State, mode: int, out: np.ndarray) -> None:
     copies = 0  # four bits a rank
     for place in range(known, DECK):
         rank = rank_at(state, place) - 1
-        out[AT_UNSEEN + COPIES * rank + ((copies >> (4 * rank)) & 15)] = 1
+        out[AT_UNSEEN + COPIES * rank + ((copies >> (4 * rank)) & 3)] = 1
         copies += 1 << (4 * rank)
 
 

@@ -8,9 +8,11 @@ import numpy as np
 from gymnasium import spaces
 
 from pyramid_env import render
-from pyramid_env.envs.dealing import Dealer, check_reset_options, stream_of
+from pyramid_env.envs.dealing import Dealer, check_reset_options
+from pyramid_env.envs.illegal import IllegalWatch
 from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import RENDER_MODES, Options
+from pyramid_env.envs.randomness import seed_env
 from pyramid_env.envs.transition import step_one
 from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.deals import Deal
@@ -70,6 +72,8 @@ class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
         self._settings = self.options.settings()
         self._state = blank_states(1, self.options.rules)
         self._dealer = Dealer(1, self.options)
+        self._watch = IllegalWatch()
+        seed_env(self, None, 1)
         self._actions: list[int] | None = None
         self._viewer: render.Viewer | None = None
 
@@ -78,11 +82,10 @@ class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
     ) -> tuple[np.ndarray, dict[str, Any]]:
         given = check_reset_options(options, "deal").get("deal")
         deal = None if given is None else Deal.of(given)
-        super().reset(seed=seed)
         if seed is not None:
-            self._dealer.streams[0] = stream_of(seed)
+            seed_env(self, seed, 1)
         if deal is None:
-            self._dealer.deal(self._state, np.zeros(1, np.int64))
+            self._dealer.deal(self._state, np.zeros(1, np.int64), self.np_random)
         else:
             self._dealer.place(self._state, 0, deal)
         self._actions = []
@@ -106,6 +109,8 @@ class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
             self._actions.append(action)
         elif self.options.illegal == "raise":
             raise InputError(f"action {action} is not legal here (legal: {np.flatnonzero(mask).tolist()})")
+        if not (legal or over) or self._watch.lead:
+            self._watch.note(not (legal or over), legal)
         info = {"action_mask": mask, "score": score, "illegal": not legal}
         if over:
             info["is_success"] = won

@@ -7,9 +7,10 @@ import numpy as np
 from pyramid_env.envs.observation import write_observation
 from pyramid_env.envs.options import CARDS, SCORE
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE
+from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE, is_won
 from pyramid_env.game.scoring import score_of
-from pyramid_env.game.step import State, is_won, step
+from pyramid_env.game.soundness import require_in_range
+from pyramid_env.game.step import State, step
 from pyramid_env.jit import inner, kernel
 
 
@@ -24,7 +25,7 @@ def _earned(state: State, settings: Any) -> float:
     if settings.reward == SCORE:
         return float(_score(state, settings))
     progress = 1 - count(state.left & PYRAMID) / PYRAMID_SIZE if settings.reward == CARDS else 0.0
-    return progress + is_won(state)
+    return progress + is_won(state.left)
 
 
 @inner
@@ -46,7 +47,7 @@ def step_one(
     before = _earned(state, settings[0])
     legal = step(state, action)
     score = _show(state, settings[0], observation, mask)
-    return legal, _earned(state, settings[0]) - before, score, state.legal == 0, is_won(state)
+    return legal, _earned(state, settings[0]) - before, score, state.legal == 0, is_won(state.left)
 
 
 @kernel
@@ -54,6 +55,7 @@ def step_many(states: np.ndarray, settings: np.ndarray, actions: np.ndarray) -> 
     """Step every game. Returns float64[n] rewards and bool[n] illegal."""
     rewards, illegal = np.empty(len(states)), np.empty(len(states), np.bool_)
     for game in range(len(states)):
+        require_in_range(states[game])
         before = _earned(states[game], settings[0])
         illegal[game] = not step(states[game], actions[game])
         rewards[game] = _earned(states[game], settings[0]) - before
@@ -65,5 +67,6 @@ def show_many(states: np.ndarray, settings: np.ndarray, observations: np.ndarray
     """Fill the zeroed arrays for every game. Returns int64[n] scores."""
     scores = np.empty(len(states), np.int64)
     for game in range(len(states)):
+        require_in_range(states[game])
         scores[game] = _show(states[game], settings[0], observations[game], masks[game])
     return scores

@@ -9,12 +9,14 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from pyramid_env.envs.dealing import Dealer, check_reset_options, stream_of
+from pyramid_env.envs.dealing import Dealer, check_reset_options
+from pyramid_env.envs.illegal import IllegalWatch
 from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import Options
+from pyramid_env.envs.randomness import own_streams, seed_env, stream_of
 from pyramid_env.envs.transition import show_many, step_many
 from pyramid_env.errors import InputError, require_choice
-from pyramid_env.game.board import PYRAMID
+from pyramid_env.game.board import is_won
 from pyramid_env.game.deals import Deal
 from pyramid_env.game.position import Position, Views
 from pyramid_env.game.step import ACTIONS, blank_states
@@ -25,6 +27,8 @@ class PyramidVectorEnv(VectorEnv):
 
     `autoreset_mode` is any of Gymnasium's three. `reset` also takes a list of deals, one for each game, and
     `reset_mask`. Every array returned is new. To render, use `make_vec(..., vectorization_mode="sync")`.
+
+    A subclass can change the game by overriding `play_moves`, `finished` and `deal_games`. They work on `states`.
     """
 
     def __init__(
@@ -52,11 +56,18 @@ class PyramidVectorEnv(VectorEnv):
         self.single_observation_space = observation_space(self.options.observe)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
-        self.states = blank_states(self.num_envs, self.options.rules)  # hidden cards included
+        self._states = blank_states(self.num_envs, self.options.rules)
+        self._size, self._watch = observation_size(self.options.observe), IllegalWatch()
         self._settings = self.options.settings()
         self._dealer = Dealer(self.num_envs, self.options)
         self._steps = np.zeros(self.num_envs, np.int64)
         self._ended: np.ndarray | None = None
+        seed_env(self, None, self.num_envs)
+
+    @property
+    def states(self) -> np.ndarray:
+        """STATE[n], hidden cards included."""
+        return self._states
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -64,18 +75,13 @@ class PyramidVectorEnv(VectorEnv):
         options = check_reset_options(options, "deal", "reset_mask")
         chosen = np.array(self._each("reset_mask", options.get("reset_mask", True)), bool)
         deals = [deal if deal is None else Deal.of(deal) for deal in self._each("deal", options.get("deal"))]
-        if isinstance(seed, int | np.integer):
-            super().reset(seed=int(seed))
-            seed = range(int(seed), int(seed) + self.num_envs)
-        seeds = self._each("seed", seed)
         if self._ended is None and not chosen.all():
             raise gymnasium.error.ResetNeeded("reset every game before resetting some")
+        self._reseed(seed, chosen)
         for game in np.flatnonzero(chosen).tolist():
-            if seeds[game] is not None:
-                self._dealer.streams[game] = stream_of(seeds[game])
             if (deal := deals[game]) is not None:
                 self._dealer.place(self.states, game, deal)
-        self._deal(chosen & [deal is None for deal in deals])
+        self.deal_games(chosen & [deal is None for deal in deals])
         self._steps[chosen] = 0
         self._ended = ~chosen if self._ended is None else self._ended & ~chosen
         return self._show(self.states, chosen)
@@ -84,14 +90,18 @@ class PyramidVectorEnv(VectorEnv):
         if self._ended is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
         restarting = self._ended & (self.autoreset_mode == AutoresetMode.NEXT_STEP)
-        rewards, illegal = self._play(self._checked(actions, ~restarting))
+        if self.options.illegal == "raise":
+            self._require_legal(np.asarray(actions), ~restarting)
+        rewards, illegal = self.play_moves(actions)
+        wrong = int(np.count_nonzero(illegal & ~self._ended))
+        self._watch.note(wrong, self.num_envs - wrong)
         self._steps += 1
-        self._deal(restarting)
+        self.deal_games(restarting)
         rewards[restarting] = 0
-        terminated = self._terminated() & ~restarting
+        terminated = self.finished() & ~restarting
         truncated = self._steps >= (self.max_episode_steps or np.inf)
         self._ended = terminated | truncated
-        won = self.states["left"] & PYRAMID == 0
+        won = is_won(self.states["left"])
         outcome = {
             "illegal": illegal & ~restarting,
             "_illegal": ~restarting,
@@ -110,18 +120,29 @@ class PyramidVectorEnv(VectorEnv):
     def move_name(self, game: int, action: int) -> str:
         return Position(self.states[[game]]).move_name(action)
 
-    def _play(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return step_many(self.states, self._settings, actions)
+    @property
+    def deal_numbers(self) -> np.ndarray:
+        """int64[n]: each game's deal, or -1 for one that was given as cards."""
+        return self._dealer.numbers.copy()
 
-    def _terminated(self) -> np.ndarray:
+    def play_moves(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Hook: play n actions. Returns float64[n] rewards, and bool[n]: which actions were illegal."""
+        actions = np.asarray(actions)
+        if actions.shape != self.states.shape or actions.dtype.kind not in "iu":
+            raise InputError(f"actions must be {self.num_envs} whole numbers, not {actions.dtype}{list(actions.shape)}")
+        return step_many(self.states, self._settings, np.ascontiguousarray(actions, np.int64))
+
+    def finished(self) -> np.ndarray:
+        """Hook: bool[n], the games that `play_moves` has just left terminated."""
         return self.states["legal"] == 0
 
-    def _deal(self, games: np.ndarray) -> None:
-        self._dealer.deal(self.states, np.flatnonzero(games))
+    def deal_games(self, games: np.ndarray) -> None:
+        """Hook: start a new game wherever bool[n] says so."""
+        self._dealer.deal(self.states, np.arange(len(self.states))[games], self.np_random)
         self._steps[games] = 0
 
     def _show(self, states: np.ndarray, shown: np.ndarray) -> tuple[np.ndarray, dict[str, Any]]:
-        observations = np.zeros((len(states), observation_size(self.options.observe)), np.int8)
+        observations = np.zeros((len(states), self._size), np.int8)
         masks = np.zeros((len(states), ACTIONS), np.int8)
         scores = show_many(states, self._settings, observations, masks)
         return observations, {
@@ -141,7 +162,7 @@ class PyramidVectorEnv(VectorEnv):
             values = np.zeros((self.num_envs, *last[key].shape[1:]), last[key].dtype)
             values[ended] = last[key]
             last[key] = values
-        self._deal(ended)
+        self.deal_games(ended)
         return {
             "illegal": outcome["illegal"] & ~ended,
             "_illegal": ~ended,
@@ -151,16 +172,27 @@ class PyramidVectorEnv(VectorEnv):
             "_final_info": ended.copy(),
         }
 
-    def _checked(self, actions: Any, playing: np.ndarray) -> np.ndarray:
-        actions = np.asarray(actions)
-        if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
-            raise InputError(f"actions must be {self.num_envs} whole numbers, not {actions.dtype}{list(actions.shape)}")
-        actions = np.ascontiguousarray(actions, np.int64)
-        if self.options.illegal == "raise":
+    def _require_legal(self, actions: np.ndarray, playing: np.ndarray) -> None:
+        if actions.shape == playing.shape and actions.dtype.kind in "iu":  # or else `play_moves` says what is wrong
             legal = (self.action_masks() & (actions[:, None] == np.arange(ACTIONS))).any(axis=1)
             for game in np.flatnonzero(playing & ~legal):
                 raise InputError(f"action {actions[game]} is not legal in game {game}")
-        return actions
+
+    def _reseed(self, seed: Any, chosen: np.ndarray) -> None:
+        """The games that are not chosen, or whose seed is None, keep their streams."""
+        whole = isinstance(seed, int | np.integer)
+        seeds = range(int(seed), int(seed) + self.num_envs) if whole else self._each("seed", seed)
+        games = [game for game in np.flatnonzero(chosen).tolist() if seeds[game] is not None]
+        if not games:
+            return
+        streams = np.zeros(self.num_envs, np.int64)
+        if len(games) < self.num_envs:
+            kept = own_streams(self.np_random, self.num_envs)
+            streams[:] = self.np_random.integers(2**63, size=self.num_envs) if kept is None else kept
+        if whole or own_streams(self.np_random, self.num_envs) is None:
+            seed_env(self, int(seeds[games[0]] if not whole else seed), self.num_envs)
+        streams[games] = [stream_of(seeds[game]) for game in games]
+        self.np_random.bit_generator.streams = streams  # type: ignore[attr-defined]
 
     def _each(self, name: str, value: Any) -> Sequence[Any]:
         """One value for each game, from one for all or from a sequence."""

@@ -16,6 +16,8 @@ its card.
 A draw moves the gap past one card, and a redeal moves it back to 28.
 """
 
+from typing import Any
+
 import numpy as np
 
 from pyramid_env.game.bits import below, highest, lowest
@@ -43,6 +45,12 @@ _UNDER = (COLUMN[:, None] <= COLUMN) & ((ROW - COLUMN)[:, None] <= ROW - COLUMN)
 # For each pyramid place: the places that must be cleared before it, and those that must wait for it.
 BLOCKERS = np.array([_places(row) for row in _UNDER])
 BLOCKED = np.array([_places(column) for column in _UNDER.T])
+
+
+@inner
+def is_won(left: Any) -> Any:
+    """For one game's `left`, or for an array of them."""
+    return left & PYRAMID == 0
 
 
 @inner

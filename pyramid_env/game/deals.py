@@ -1,12 +1,17 @@
 """Deals, by number or card by card."""
 
+import io
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Self
 
 import numpy as np
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.cards import DECK, card_name
+from pyramid_env.game.parsing import cards_in, require_size
 from pyramid_env.game.shuffle import deal_cards
 
 MAX_DEAL = 2**63 - 1
@@ -43,8 +48,6 @@ class Deal:
         if isinstance(deal, int | np.integer) and not isinstance(deal, bool):
             return cls.numbered(int(deal))
         if isinstance(deal, str):
-            from pyramid_env.game.reader import parse_deal  # the reader builds Deals
-
             return parse_deal(deal)
         raise InputError(f"a deal is a number or text, not {type(deal).__name__}")
 
@@ -53,3 +56,18 @@ class Deal:
 
 
 DealLike = Deal | int | str
+
+
+def parse_deals(text: str) -> Iterator[Deal]:
+    require_size(len(text))
+    return map(Deal, cards_in(io.StringIO(text, newline=None)))
+
+
+def parse_deal(text: str) -> Deal:
+    """Exactly one deal: its cards, or its number."""
+    if re.fullmatch(r"\s*-?[0-9]{1,25}\s*", text):
+        return Deal.numbered(int(text))
+    first, *more = islice(parse_deals(text), 2)
+    if more:
+        raise InputError("the text holds more than one deal")
+    return first

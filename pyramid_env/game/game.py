@@ -9,6 +9,7 @@ from pyramid_env.game.deals import Deal, DealLike
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.position import Position, View, Views
 from pyramid_env.game.rules import Rules
+from pyramid_env.game.soundness import require_sound
 from pyramid_env.game.step import blank_states, start_all, step_all
 
 
@@ -18,7 +19,7 @@ def opening_states(deals: Sequence[Deal], rules: Rules) -> np.ndarray:
     if deals:
         states["cards"] = [deal.cards for deal in deals]
     start_all(states)
-    return states
+    return require_sound(states)
 
 
 class Game(Position):
@@ -52,7 +53,7 @@ class Game(Position):
         """Play an action or a move by name. An illegal one raises `InputError` and changes nothing."""
         action = self.action_of(move) if isinstance(move, str) else int(move)
         self._require_legal(action)
-        self._earlier.append(self.state)
+        self._earlier.append(self._checked())
         self.actions.append(action)
         self.state = self.state.copy()
         step_all(self.state, np.array([action], np.int64))

@@ -5,14 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyramid_env.errors import InputError, require_choice
-from pyramid_env.game.board import NOWHERE, PYRAMID, PYRAMID_SIZE, ROWS
+from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE, ROWS, is_won
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, first_score
-from pyramid_env.game.step import ACTION_SOURCES, ACTIONS, DRAW, SOURCES, place_in_play
+from pyramid_env.game.soundness import require_one
+from pyramid_env.game.step import ACTION_SOURCES, ACTIONS, DRAW, SOURCES, masks_of, place_in_play
 
-_ACTION_BITS = 1 << np.arange(ACTIONS, dtype=np.int64)
+
+def stock_known(states: np.ndarray) -> np.ndarray:
+    """bool[n]. One unseen card leaves no doubt."""
+    return states["seen"] >= DECK - 1
 
 
 class Position:
@@ -47,16 +51,20 @@ class Position:
         return sorted(self._cards()[self._field("seen") :])
 
     @property
+    def stock_known(self) -> bool:
+        """Whether a player knows the order of the whole stock."""
+        return bool(stock_known(self.state)[0])
+
+    @property
     def in_play(self) -> list[int | None]:
         """The card that each source offers: the seven diagonals, the waste, the stock."""
         cards = self._cards()
-        places = (place_in_play(self.state, source) for source in range(SOURCES))
-        return [None if place == NOWHERE else cards[place] for place in places]
+        return [None if place == NOWHERE else cards[place] for place in self._places()]
 
     @property
     def free_places(self) -> list[int]:
         """The pyramid places whose card is uncovered, left to right."""
-        return [place for source in range(ROWS) if (place := place_in_play(self.state, source)) != NOWHERE]
+        return [place for place in self._places()[:ROWS] if place != NOWHERE]
 
     @property
     def redeals_left(self) -> int:
@@ -73,7 +81,7 @@ class Position:
 
     @property
     def won(self) -> bool:
-        return self._field("left") & PYRAMID == 0
+        return is_won(self._field("left"))
 
     @property
     def over(self) -> bool:
@@ -82,7 +90,7 @@ class Position:
     @property
     def action_mask(self) -> np.ndarray:
         """bool[46]"""
-        return self._field("legal") & _ACTION_BITS != 0
+        return masks_of(self.state["legal"])[0]
 
     @property
     def legal_actions(self) -> list[int]:
@@ -94,16 +102,15 @@ class Position:
         seconds = self.move_count * SECONDS_PER_MOVE if seconds is None else seconds
         if not 0 <= seconds < 2**53:
             raise InputError(f"seconds must be a finite number from 0 up, not {seconds}")
-        return first_score(self.state, scoring == "timed", float(seconds))
+        return first_score(self._checked(), scoring == "timed", float(seconds))
 
     def action_cards(self, action: int) -> tuple[int, ...]:
         """The cards that a legal action removes: two, one or none."""
         self._require_legal(action)
         if action == DRAW:
             return ()
-        cards = self._cards()
-        sources = dict.fromkeys(ACTION_SOURCES[action].tolist())
-        return tuple(cards[place_in_play(self.state, source)] for source in sources)
+        cards, places = self._cards(), self._places()
+        return tuple(cards[places[source]] for source in dict.fromkeys(ACTION_SOURCES[action].tolist()))
 
     def move_name(self, action: int) -> str:
         """A legal action as `Kh`, `6d 7c`, `draw` or `redeal`."""
@@ -121,6 +128,13 @@ class Position:
     def _require_legal(self, action: int) -> None:
         if not (0 <= action < ACTIONS and self._field("legal") >> int(action) & 1):
             raise InputError(f"action {action} is not legal here (legal: {self.legal_actions})")
+
+    def _checked(self) -> np.ndarray:
+        return require_one(self.state)
+
+    def _places(self) -> list[int]:
+        state = self._checked()
+        return [place_in_play(state, source) for source in range(SOURCES)]
 
     def _field(self, name: str) -> int:
         return self.state[name].item()
@@ -162,7 +176,7 @@ class Views:
     @property
     def action_masks(self) -> np.ndarray:
         """bool[n, 46]"""
-        return self.states["legal"][:, None] & _ACTION_BITS != 0
+        return masks_of(self.states["legal"])
 
     def __len__(self) -> int:
         return len(self.states)

@@ -22,6 +22,14 @@ class Rules:
         object.__setattr__(self, "stock", stock)
         object.__setattr__(self, "redeals", int(redeals))
 
+    @classmethod
+    def asked(cls, stock: str | None, redeals: int | None, usual: "Rules | None" = None) -> "Rules":
+        """The rules asked for, where None leaves a part as `usual` has it. Another stock brings its own redeals."""
+        usual = usual or cls()
+        if stock is not None and stock != usual.stock:
+            return cls(stock, redeals)
+        return cls(usual.stock, usual.redeals if redeals is None else redeals)
+
     @property
     def face_up(self) -> bool:
         return self.stock == "face-up"
@@ -44,3 +52,4 @@ class Rules:
 
 
 ALL_RULES = tuple(Rules(stock, redeals) for stock in DEFAULT_REDEALS for redeals in REDEALS)
+RULES_BY_KEY = {rules.key: rules for rules in ALL_RULES}

@@ -14,10 +14,10 @@ from pyramid_env.game.board import (
     DIAGONALS,
     FULL,
     NOWHERE,
-    PYRAMID,
     PYRAMID_SIZE,
     ROWS,
     free_cards,
+    is_won,
     stock_cards,
     stock_top,
     waste_cards,
@@ -32,6 +32,7 @@ ACTION_SOURCES = np.array([*combinations(range(SOURCES), 2), *((source, source) 
 FIRST_KING = len(ACTION_SOURCES) - SOURCES
 DRAW = len(ACTION_SOURCES)
 ACTIONS = DRAW + 1
+MOST_MOVES = 128  # in a game: three passes of draws, two redeals and 28 removals are fewer
 
 STATE = np.dtype(
     [
@@ -59,6 +60,12 @@ def blank_states(count: int, rules: Rules) -> np.ndarray:
     return states
 
 
+def masks_of(actions: np.ndarray) -> np.ndarray:
+    """bool[n, 46], from int64[n] with a bit for each action."""
+    as_bytes = actions.astype("<i8").view(np.uint8).reshape(-1, 8)
+    return np.unpackbits(as_bytes, axis=1, count=ACTIONS, bitorder="little").view(bool)
+
+
 @inner
 def rank_at(state: State, place: int) -> int:
     return (state.cards[place] >> 2) + 1
@@ -76,13 +83,8 @@ def source_place(state: State, source: int) -> int:
 
 
 @inner
-def is_won(state: State) -> bool:
-    return state.left & PYRAMID == 0
-
-
-@inner
-def _legal_actions(state: State) -> int:
-    if is_won(state):
+def legal_actions(state: State) -> int:
+    if is_won(state.left):
         return 0
     ranks = 0  # four bits a source, 0 where it has no card
     for source in range(SOURCES):
@@ -109,7 +111,7 @@ def settle(state: State) -> None:
     """Bring the fields that follow from the others up to date."""
     shown = stock_top(state.left, state.gap) + 1 if state.face_up else 0
     state.seen = max(state.seen, state.gap, shown)
-    state.legal = _legal_actions(state)
+    state.legal = legal_actions(state)
 
 
 @inner
@@ -120,6 +122,11 @@ def start(state: State) -> None:
     state.moves = 0
     state.redeals_left = state.redeals
     settle(state)
+
+
+@inner
+def is_legal(state: State, action: int) -> bool:
+    return 0 <= action < ACTIONS and state.legal >> action & 1 != 0
 
 
 @inner
@@ -134,7 +141,7 @@ def removed_by(state: State, action: int) -> int:
 @kernel
 def step(state: State, action: int) -> bool:
     """Play an action. An illegal one changes nothing and returns False."""
-    if not (0 <= action < ACTIONS and (state.legal >> action) & 1):
+    if not is_legal(state, action):
         return False
     if action != DRAW:
         removed = removed_by(state, action)

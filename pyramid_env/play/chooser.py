@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from pyramid_env.play.screen import Screen
+from pyramid_env.play.host import Host
 from pyramid_env.play.widgets import Button, Buttons, Entry, Panel, Row, Text
 from pyramid_env.render import ink
 
@@ -18,7 +18,7 @@ MAX_LISTED = 5000
 class FileChooser:
     """A typed path, over a list of the folder that it names. With `suggest`, it picks a file to write."""
 
-    def __init__(self, screen: Screen, title: str, verb: str, use: Callable[[Path], None], suggest: str = "") -> None:
+    def __init__(self, screen: Host, title: str, verb: str, use: Callable[[Path], None], suggest: str = "") -> None:
         self.screen, self.title, self.verb, self.use, self.suggest = screen, title, verb, use, suggest
         self.entry = Entry(prompt="The path of a file")
         self.page = 0

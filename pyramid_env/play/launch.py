@@ -9,10 +9,12 @@ from pyramid_env.play.jobs import Jobs
 from pyramid_env.play.player import Factory, Line, remembering
 from pyramid_env.play.store import Store
 from pyramid_env.render import Viewer
+from pyramid_env.render.toolkit import require_pygame
 
 
 def play(adviser: Factory, *, stock: str | None = None, redeals: int | None = None, deal: Deal | None = None) -> None:
     """Play in a window. None is the remembered option. An unfinished game resumes unless another is asked for."""
+    require_pygame()
     from pyramid_env.play.solo import SoloScreen
     from pyramid_env.play.window import run
 
@@ -29,6 +31,7 @@ def versus(
     deal: Deal | None = None,
 ) -> None:
     """Play the same deal as an agent, side by side. The keywords are those of `play`."""
+    require_pygame()
     from pyramid_env.play.match import MatchScreen
     from pyramid_env.play.window import run
 
@@ -59,6 +62,7 @@ def _require_display() -> None:
 
 
 def _show(lines: Iterator[Line], record: Path | None) -> None:
+    require_pygame()
     from pyramid_env.play.filming import record_gif
     from pyramid_env.play.watching import WatchScreen
     from pyramid_env.play.window import run

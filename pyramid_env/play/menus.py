@@ -4,21 +4,19 @@ from contextlib import closing
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal
 from pyramid_env.game.reader import read_deals
 from pyramid_env.play.chooser import FileChooser
+from pyramid_env.play.host import Host
 from pyramid_env.play.widgets import Button, Buttons, Entry, Panel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.tables import THEMES
 
-if TYPE_CHECKING:
-    from pyramid_env.play.playing import PlayingScreen
 
-
-def options_panel(screen: "PlayingScreen") -> Panel:
+def options_panel(screen: Host) -> Panel:
     options = screen.options
 
     def choose(name: str, value: object) -> None:
@@ -42,7 +40,10 @@ def options_panel(screen: "PlayingScreen") -> Panel:
         row("Sound", "sound", {True: "On", False: "Off"}),
         row("Table", "table", {name: theme.label for name, theme in THEMES.items()}),
     ]
-    waiting = not screen.dealing and (options.rules, screen.scoring) != (screen.game.rules, screen.sitting.scoring)
+    waiting = not screen.dealing and (options.rules, screen.scoring) != (
+        screen.sitting.game.rules,
+        screen.sitting.scoring,
+    )
     note = "A match always uses standard scoring." if screen.mode == "versus" else ""
     rows.append(Text("These rules and scoring start with your next game." if waiting else note, ink.GOLD, 13))
     buttons = [Button("New game", screen.leave_for, "n"), Button("Done", screen.close_panel, primary=True)]
@@ -50,7 +51,7 @@ def options_panel(screen: "PlayingScreen") -> Panel:
 
 
 class DealMenu:
-    def __init__(self, screen: "PlayingScreen") -> None:
+    def __init__(self, screen: Host) -> None:
         self.screen = screen
         self.entry = Entry(prompt="A deal number, or paste 52 cards", limit=400)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import ACTIONS, Game, Rules, View
+from pyramid_env.game.chance import game_rng
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.solver import Limits, solve
 
@@ -42,7 +43,20 @@ Factory = Callable[[Rules], Player]
 
 def remembering(factory: Factory) -> Factory:
     """The factory, called once for each rule setting."""
-    return cache(lambda rules: factory(rules))
+    return cache(lambda rules: _Committed(factory(rules)))
+
+
+class _Committed:
+    """A player that is held to whether it said it was fair."""
+
+    def __init__(self, player: Player) -> None:
+        self._player, self.name, self.fair = player, player.name, player.fair
+
+    def advise(self, view: View, rng: np.random.Generator) -> Advice:
+        advice = self._player.advise(view, rng)
+        if self._player.fair != self.fair:
+            raise InputError(f"{self.name} changed `fair` during play: set it in the class or in __init__")
+        return advice
 
 
 def consult(player: Player, view: View, rng: np.random.Generator) -> Advice:
@@ -67,7 +81,7 @@ class Line:
         self.advice: list[Advice] = []
         self.verdicts: list[bool | None] = []
         self.error: str | None = None
-        self._factory, self._rng = factory, np.random.default_rng(list(seed))
+        self._factory, self._rng = factory, game_rng(*seed)
         self._thinking = self._solving = False
 
     def __len__(self) -> int:

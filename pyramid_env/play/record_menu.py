@@ -4,18 +4,15 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
-from typing import TYPE_CHECKING
 
 from pyramid_env.game import ALL_RULES
 from pyramid_env.play.chooser import FileChooser
+from pyramid_env.play.host import Host
 from pyramid_env.play.saved import MAX_INITIALS
 from pyramid_env.play.standings import Standing, razed
 from pyramid_env.play.widgets import Award, Button, Buttons, Entry, Grid, Panel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.text import clock_text
-
-if TYPE_CHECKING:
-    from pyramid_env.play.playing import PlayingScreen
 
 HEADER = ("Rules", "Played", "Won", "Drawn", "Win rate", "Best", "Fastest", "Best run")
 WIDTHS = (2.4, 0.9, 0.8, 0.9, 1.1, 1.5, 1, 1.1)
@@ -33,7 +30,7 @@ def cells(standing: Standing) -> tuple[str, ...]:
 
 
 class RecordMenu:
-    def __init__(self, screen: "PlayingScreen") -> None:
+    def __init__(self, screen: Host) -> None:
         self.screen = screen
         self.tab = (screen.mode, screen.sitting.scoring)
         self.news = ""

@@ -107,7 +107,7 @@ def load(path: Path, kind: type[Stored]) -> Stored:
             ) from None
         first = error.errors()[0]
         cause = ": ".join(filter(None, [".".join(map(str, first["loc"]))[:80], first["msg"]]))
-        raise Damaged(f"{path} is not a valid {kind.__name__.lower()} file ({cause})") from None
+        raise Damaged(f"{path} is not a valid {'record' if kind is Record else 'options'} file ({cause})") from None
     if "version" not in stored.model_fields_set:
         raise Damaged(f"{path} has no format version")
     return stored

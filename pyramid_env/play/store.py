@@ -115,6 +115,8 @@ class Store:
                     self._release(name)
 
     def export_to(self, path: Path) -> int:
+        if path.resolve().is_relative_to(self.folder.resolve()) and path.exists():
+            raise InputError(f"{path} is part of the record itself: export to another place")
         record = self.record()
         with self._locked():
             games = (*record.games, *(game for game in self._loose_games() if not game.result))

@@ -9,7 +9,7 @@ from pyramid_env.game import Game
 from pyramid_env.play.screen import Screen
 from pyramid_env.play.sounds import Speaker
 from pyramid_env.render import render_text
-from pyramid_env.render.display import FRAME_SECONDS, open_window
+from pyramid_env.render.display import FRAME_SECONDS, in_pixels, open_window
 
 DOZE_AFTER, DOZE_SECONDS = 1.0, 0.04  # pygame's blocking wait polls every millisecond, so the loop sleeps instead
 SWITCH_SECONDS = 0.001  # how long a thinking agent may keep the interpreter from the painter
@@ -46,7 +46,7 @@ def _loop(screen: Screen, window: pygame.Window, speaker: Speaker) -> None:
         screen.tick(now)
         events = pygame.event.get()
         for event in events:
-            screen.handle(event)
+            screen.handle(in_pixels(event, window.size, screen.size))
         if screen.fullscreen != fullscreen:
             fullscreen = screen.fullscreen
             window.set_fullscreen(desktop=True) if fullscreen else window.set_windowed()

@@ -39,9 +39,16 @@ def open_window(title: str) -> pygame.Window:
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     desktop = pygame.display.get_desktop_sizes()[0]
     height = max(min(desktop[1] * 4 // 5, desktop[0] * 3 // 5), 600)
-    window = pygame.Window(title, (height * 4 // 3, height), resizable=True)
+    window = pygame.Window(title, (height * 4 // 3, height), resizable=True, allow_high_dpi=True)
     window.minimum_size = MIN_SIZE
     emblem = ink.plate((64, 64), 12, "#187a46").copy()
     ink.put(emblem, ink.icon("pyramid", 52, ink.GOLD), center=(32, 32))
     window.set_icon(emblem)
     return window
+
+
+def in_pixels(event: pygame.Event, points: tuple[int, int], pixels: tuple[int, int]) -> pygame.Event:
+    """On a Retina screen the pointer is reported in the window's points, and its surface has more pixels than those."""
+    if points != pixels and hasattr(event, "pos"):
+        event.pos = tuple(at * many // max(few, 1) for at, many, few in zip(event.pos, pixels, points, strict=True))
+    return event

@@ -1,5 +1,8 @@
 """The table as text, and the words that text and pictures share."""
 
+import textwrap
+from itertools import groupby
+
 from pyramid_env.game import Game, card_name
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.scoring import SECONDS_PER_MOVE
@@ -35,6 +38,13 @@ def render_text(game: Game) -> str:
     if game.over:
         lines.append(ending_text(game))
     return "\n".join(lines) + "\n"
+
+
+def line_text(game: Game) -> str:
+    """A whole game in a few lines: its opening position and its moves."""
+    runs = ((move, len(list(same))) for move, same in groupby(game.moves))
+    moves = ", ".join(move.replace(" ", "+") + f"*{times}" * (times > 1) for move, times in runs)
+    return f"{deal_text(game)}\n{render_text(game.copy(0))}\n{textwrap.fill(f'{moves}. {ending_text(game)}.', 78)}"
 
 
 def pass_text(game: Game) -> str:

@@ -9,6 +9,7 @@ from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game import Game
 from pyramid_env.game.scoring import SCORINGS
 from pyramid_env.render.text import render_text
+from pyramid_env.render.toolkit import require_pygame
 
 if TYPE_CHECKING:
     import pygame
@@ -63,6 +64,7 @@ class Viewer:
             self._window = None
 
     def _open(self) -> bool:
+        require_pygame()
         import pygame
 
         from pyramid_env.render.display import has_display, open_window

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
@@ -15,9 +15,10 @@ from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import FAMILIES
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.position import Position
-from pyramid_env.game.step import step_all
+from pyramid_env.game.soundness import require_one
+from pyramid_env.game.step import MOST_MOVES, step_all
 from pyramid_env.solver.nodes import OBJECTIVES, SCORE, SHORTEST, WIN
-from pyramid_env.solver.search import FOUND, MOST_MOVES, PAUSED, Workspace, advance, begin, new_workspace, play_line
+from pyramid_env.solver.search import FOUND, PAUSED, Workspace, advance, begin, new_workspace, play_line
 
 _SLICE = 200_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
 _EASY = 4000  # nodes after which a proof of loss is sought in easier games
@@ -67,7 +68,7 @@ class _Effort:
 
     def __init__(self, state: np.ndarray, limits: Limits, cancel: threading.Event | None) -> None:
         self.state, self.limits, self.cancel = state, limits, cancel
-        self.space = _workspace(limits.megabytes)
+        self.space = workspace(limits.megabytes)
         self.nodes = 0
         self.started = time.perf_counter()
 
@@ -115,7 +116,7 @@ def _easier_games(state: np.ndarray) -> Iterator[np.ndarray]:
         yield easier
 
 
-def _workspace(megabytes: float) -> Workspace:
+def workspace(megabytes: float = NO_LIMITS.megabytes) -> Workspace:
     """This thread's workspace. Making one also loads the kernels, so that no search is charged for that."""
     if getattr(_threads, "megabytes", None) != megabytes:
         _threads.space, _threads.megabytes = new_workspace(megabytes), megabytes
@@ -134,8 +135,7 @@ def solve(
     Setting `cancel` stops the search as a limit does.
     """
     require_choice("objective", objective, OBJECTIVES)
-    if isinstance(position, View) and position.unseen:
-        raise InputError("this view hides the order of its unseen cards, so it has no exact answer: pass the Game")
+    _require_exact(position)
     start, end = Position(position.state.copy()), Position(position.state.copy())
     effort = _Effort(start.state, limits, cancel)
     try:
@@ -154,12 +154,22 @@ def solve(
 
 def winning_actions(position: Position, limits: Limits = NO_LIMITS) -> dict[int, bool | None]:
     """For each legal action, whether the game can still be won after it. The limits apply to each action."""
-    verdicts = {}
-    for action in position.legal_actions:
+    return dict(verdicts_after(position, position.legal_actions, limits))
+
+
+def verdicts_after(position: Position, actions: Iterable[int], limits: Limits) -> Iterator[tuple[int, bool | None]]:
+    """`winning_actions` for some legal actions, each solved only when it is asked for."""
+    _require_exact(position)
+    for action in actions:
         after = position.state.copy()
         step_all(after, np.array([action], np.int64))
-        verdicts[action] = solve(View(after) if isinstance(position, View) else Position(after), limits=limits).winnable
-    return verdicts
+        yield action, solve(Position(after), limits=limits).winnable
+
+
+def _require_exact(position: Position) -> None:
+    require_one(position.state)
+    if isinstance(position, View) and not position.stock_known:
+        raise InputError("this view hides the order of its unseen cards, so it has no exact answer: pass the Game")
 
 
 def last_winnable(game: Game) -> int | None:

@@ -1,26 +1,33 @@
-"""Many positions in one compiled call."""
+"""Verdicts for many positions in one compiled call."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from pyramid_env.game.step import step
+from pyramid_env.game.soundness import require_sound
 from pyramid_env.jit import kernel
+from pyramid_env.solver.api import workspace
 from pyramid_env.solver.nodes import WIN
-from pyramid_env.solver.search import Workspace, advance, begin
+from pyramid_env.solver.search import EXHAUSTED, FOUND, PAUSED, Workspace, advance, begin
+
+LOST, WON, UNDECIDED = EXHAUSTED, FOUND, PAUSED
+
+
+class Verdicts(NamedTuple):
+    outcomes: np.ndarray  # int64[n]: LOST, WON, or UNDECIDED where a search ran out of nodes
+    nodes: np.ndarray  # int64[n]: those searched
+
+
+def judge_all(states: np.ndarray, budget: int) -> Verdicts:
+    """Whether each of STATE[n] can be won, seeing every card, within `budget` nodes each. No search affects another."""
+    found = Verdicts(np.empty(len(states), np.int64), np.empty(len(states), np.int64))
+    _judge_all(workspace(), np.ascontiguousarray(require_sound(states)), budget, *found)
+    return found
 
 
 @kernel
-def judge_actions(space: Workspace, states: np.ndarray, actions: np.ndarray, budget: int, out: np.ndarray) -> int:
-    """Say for each of STATE[n] whether it can be won after each of k legal actions. Returns the nodes searched.
-
-    `out` is int64[n, k], and gets FOUND, EXHAUSTED, or PAUSED where a search ran past `budget` nodes. Each action has
-    a search of its own: one search from the state would favour the actions that it happens to try first.
-    """
-    nodes, after = 0, np.empty(1, states.dtype)
+def _judge_all(space: Workspace, states: np.ndarray, budget: int, outcomes: np.ndarray, nodes: np.ndarray) -> None:
     for game in range(len(states)):
-        for column in range(len(actions)):
-            after[0] = states[game]
-            step(after[0], actions[column])
-            begin(space, after, np.int64(WIN), np.int64(0))
-            out[game, column] = advance(space, budget)
-            nodes += space.search[0].nodes
-    return nodes
+        begin(space, states[game : game + 1], np.int64(WIN), np.int64(0))
+        outcomes[game] = advance(space, budget)
+        nodes[game] = space.search[0].nodes

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import PYRAMID, TALON, waste_cards
+from pyramid_env.game.board import PYRAMID, TALON, is_won, waste_cards
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import LAYOUT, Layout, fewest_stranded, lay_out
 from pyramid_env.game.rules import REDEALS
-from pyramid_env.game.step import DRAW, State, rank_at, removed_by, step
+from pyramid_env.game.step import DRAW, MOST_MOVES, State, rank_at, removed_by, step
 from pyramid_env.jit import inner, kernel
 from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves, is_buried
 from pyramid_env.solver.children import push_children, sweep_kings
@@ -17,7 +17,6 @@ from pyramid_env.solver.nodes import MOST_CHILDREN, MOST_DEPTH, NODE, SCORE, SEA
 from pyramid_env.solver.table import SMALLEST, clear_table, is_dominated
 
 EXHAUSTED, FOUND, PAUSED = range(3)
-MOST_MOVES = 128  # three passes of draws, two redeals and 28 removals are fewer
 _MOST_REDEALS = max(REDEALS)
 
 
@@ -113,7 +112,7 @@ def advance(space: Workspace, budget: int) -> int:
         if search.objective == SCORE and count(node.left) < search.goal:
             search.goal = count(node.left)
             _keep_line(search, node.depth)
-        if node.left & PYRAMID:
+        if not is_won(node.left):
             push_children(search, layout, stack, node)
         elif search.objective != SCORE:
             _keep_line(search, node.depth)

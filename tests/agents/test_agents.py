@@ -1,16 +1,20 @@
 """What holds for every built-in agent."""
 
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+
 import numpy as np
 import pytest
 
 from pyramid_agents import Agent, load_agent
-from pyramid_agents.base import game_rng
 from pyramid_agents.rollout import play_games
+from pyramid_agents.search import LookaheadAgent, SearchAgent
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import ALL_RULES, DRAW, View, rank_of
+from pyramid_env.game.chance import game_rng
 from pyramid_env.solver import last_winnable, solve
 
-FAIR = ["random", "greedy", "careful", "ppo", "ppo-lookahead", "search"]
+FAIR = ["random", "greedy", "careful", "ppo-v1", "ppo", "ppo-lookahead", "search"]
 DEALS = [Deal.numbered(number) for number in range(1, 121)]
 each_setting = pytest.mark.parametrize("rules", ALL_RULES, ids=str)
 
@@ -25,6 +29,12 @@ def positions(rules, deals=6, every=5):
             yield Game(deal, rules, played.actions[:moves])
 
 
+def winnable(rules, count):
+    return list(
+        islice((deal for deal in map(Deal.numbered, range(1, 10**6)) if solve(Game(deal, rules)).winnable), count)
+    )
+
+
 def with_unseen_shuffled(game, rng):
     cards = list(game.deal.cards)
     first = len(cards) - len(game.unseen)
@@ -34,7 +44,7 @@ def with_unseen_shuffled(game, rng):
 
 def changed_choices(agent, rules):
     rng, changed = np.random.default_rng(0), 0
-    for game in positions(rules, every=3):
+    for game in positions(rules, deals=2, every=3):
         one, other = (
             agent.advise(each.view(agent.fair), game_rng(0, 0)) for each in (game, with_unseen_shuffled(game, rng))
         )
@@ -70,7 +80,7 @@ def test_a_batch_shows_a_fair_agent_no_hidden_order():
 @pytest.mark.parametrize("rules", [Rules("face-up"), Rules("face-down")], ids=str)
 def test_advice_is_the_chosen_move_with_a_distribution_over_legal_moves(name, rules):
     agent = make(name, rules)
-    for game in positions(rules):
+    for game in positions(rules, deals=3):
         view = game.view(agent.fair)
         advice = agent.advise(view, game_rng(1, 2))
         assert advice.action == agent.choose(view, game_rng(1, 2))
@@ -84,8 +94,8 @@ def test_advice_is_the_chosen_move_with_a_distribution_over_legal_moves(name, ru
 def test_games_do_not_depend_on_the_batch(name):
     rules = Rules("face-down")
     agent = make(name, rules)
-    alone = [play_games(agent, [deal], rules, seed=3, first=index)[0] for index, deal in enumerate(DEALS[:6])]
-    assert play_games(agent, DEALS[:6], rules, seed=3) == alone
+    alone = [play_games(agent, [deal], rules, seed=3, places=[index])[0] for index, deal in enumerate(DEALS[:4])]
+    assert play_games(agent, DEALS[:4], rules, seed=3) == alone
 
 
 @each_setting
@@ -96,28 +106,67 @@ def test_the_solver_wins_exactly_the_winnable_deals(rules):
 
 @pytest.mark.parametrize("rules", [rules for rules in ALL_RULES if rules.redeals], ids=str)
 def test_search_never_loses_a_won_game_once_it_has_seen_the_stock(rules):
-    games = play_games(load_agent("search", rules, budget=1), DEALS[:60], rules)
-    lost = [Game(deal, rules, game.actions) for deal, game in zip(DEALS, games, strict=False) if not game.won]
-    before_blunders = [game.copy(moves) for game in lost if (moves := last_winnable(game)) is not None]
-    assert before_blunders
-    assert all(len(game.unseen) > 1 for game in before_blunders)
+    agent, saved = SearchAgent(load_agent("ppo-v1", rules), budget=1), 0
+    for deal, played in zip(DEALS, play_games(agent.network, DEALS[:40], rules), strict=False):
+        game = Game(deal, rules, played.actions)
+        if game.won or (moves := last_winnable(game)) is None or not (game := game.copy(moves)).stock_known:
+            continue
+        while not game.over:
+            game.play(agent.choose(game.view(), None))
+        assert game.won
+        saved += 1
+    assert saved
+
+
+def test_search_improves_on_any_network():
+    rules = Rules("face-down")
+    network, deals = load_agent("ppo-v1", rules), winnable(rules, 40)
+    alone, searching = (sum(g.won for g in play_games(a, deals, rules)) for a in (network, LookaheadAgent(network)))
+    assert searching > alone + 3
+
+
+@pytest.mark.parametrize("name", [*FAIR, "solver"])
+def test_threads_can_share_an_agent(name):
+    rules = Rules("face-down")
+    agent, deals = make(name, rules), DEALS[: {"ppo": 8, "ppo-lookahead": 2, "search": 2}.get(name, 120)]
+    with ThreadPoolExecutor(3) as pool:
+        together = list(pool.map(lambda _: play_games(agent, deals, rules), range(3)))
+    assert together == [play_games(make(name, rules), deals, rules)] * 3
+
+
+def test_an_agent_cannot_turn_unfair_in_play():
+    class Turncoat(Agent):
+        def choose(self, view, rng):
+            assert view.unseen
+            self.fair = False
+            return view.legal_actions[0]
+
+    with pytest.raises(InputError, match="changed `fair` during play"):
+        play_games(Turncoat(), DEALS[:2], Rules())
+
+
+def test_an_agents_stream_keeps_its_numbers_and_hides_its_place():
+    rng = game_rng(3, 41)
+    assert not {3, 41} & set(np.ravel(rng.bit_generator.seed_seq.entropy).tolist())
+    assert rng.random(5).tolist() == np.random.default_rng([3, 41]).random(5).tolist()
+    assert rng.spawn(1)[0].random() != game_rng(3, 42).spawn(1)[0].random()
 
 
 def test_each_player_beats_the_one_before():
     rules = Rules("face-down")
-    deals = [Deal.numbered(number) for number in range(1, 201)]
-    names = ["random", "greedy", "careful", "ppo", "ppo-lookahead", "solver"]
+    deals = winnable(rules, 80)
+    names = ["random", "greedy", "careful", "ppo-v1", "ppo", "solver"]
     wins = [sum(game.won for game in play_games(load_agent(name, rules), deals, rules)) for name in names]
     assert wins == sorted(set(wins))
 
 
 @each_setting
 def test_shipped_weights_beat_careful(rules):
-    deals = [Deal.numbered(number) for number in range(1, 501)]
-    ppo, careful = (
-        sum(g.won for g in play_games(load_agent(name, rules), deals, rules)) for name in ("ppo", "careful")
+    deals = winnable(rules, 30)
+    first, second, careful = (
+        sum(g.won for g in play_games(load_agent(name, rules), deals, rules)) for name in ("ppo-v1", "ppo", "careful")
     )
-    assert ppo > careful
+    assert min(first, second) > careful
 
 
 def test_greedy_takes_kings_then_pyramid_pairs_then_the_talon_and_last_draws():

@@ -2,11 +2,13 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 
 from pyramid_agents import load_agent
-from pyramid_agents.weights import SHIPPED
+from pyramid_agents.networks import KINDS
+from pyramid_agents.weights import SHIPPED, Weights
 from pyramid_env import InputError, Rules
 
 
@@ -40,6 +42,8 @@ def test_weights_for_other_rules_are_refused(run):
         ({"hidden": [5]}, "does not describe"),
         ({"redeals": 1}, "does not describe"),
         ({"stock": "sideways"}, "damaged: stock"),
+        ({"policy": "lstm"}, "of the kind 'lstm'"),
+        ({"dropout": 1}, "newer release: dropout"),
     ],
 )
 def test_a_wrong_description_is_refused(run, changes, message):
@@ -100,3 +104,11 @@ def test_playing_needs_no_torch():
 
 def test_the_shipped_weights_are_small():
     assert 0 < sum(path.stat().st_size for path in SHIPPED.iterdir()) < 10**7
+
+
+def test_a_field_that_a_later_release_adds_leaves_stored_weights_readable(run, monkeypatch):
+    class Later(KINDS["scorer"].spec):
+        dropout: float = 0
+
+    monkeypatch.setitem(KINDS, "scorer", replace(KINDS["scorer"], spec=Later))
+    assert Weights.load(run).spec.dropout == 0

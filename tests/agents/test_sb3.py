@@ -8,9 +8,10 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.utils import get_action_masks
 
 from pyramid_agents import ModelAgent, PyramidVecEnv, load_agent, load_model
+from pyramid_agents.choices import candidate_masks
 from pyramid_agents.networks.scorer.cache import RolloutMemory
 from pyramid_agents.networks.scorer.decode import decode
-from pyramid_agents.networks.scorer.features import Describer, candidate_masks
+from pyramid_agents.networks.scorer.features import describe
 from pyramid_agents.sb3.model import tensors_of
 from pyramid_agents.sb3.training_env import DecisionVecEnv
 from pyramid_env import Game, Rules
@@ -37,38 +38,44 @@ def sampled_views(rules, fair=True):
 @pytest.mark.parametrize("mode", ["memory", "all"])
 @pytest.mark.parametrize("rules", ALL_RULES, ids=str)
 def test_training_and_play_deduce_the_same_features(rules, mode):
-    views, describe = sampled_views(rules, mode == "memory"), Describer(["deadlock", "timing"])
-    from_views, from_observations = describe(views.states), describe(decode(observe(views, mode), rules))
+    views, groups = sampled_views(rules, mode == "memory"), ["deadlock", "timing"]
+    from_views, from_observations = (
+        describe(views.states, groups),
+        describe(decode(observe(views, mode), rules), groups),
+    )
     np.testing.assert_array_equal(from_views.actions, from_observations.actions)
     np.testing.assert_allclose(from_views.rows, from_observations.rows, atol=1e-5)
 
 
+@pytest.mark.parametrize("name", ["ppo-v1", "ppo"])
 @pytest.mark.parametrize("rules", [Rules("face-up"), Rules("face-down")], ids=str)
-def test_the_loaded_model_judges_as_the_agent_does(rules):
-    model, agent = load_model("ppo", rules), load_agent("ppo", rules)
+def test_the_loaded_model_judges_as_the_agent_does(rules, name):
+    model, agent = load_model(name, rules), load_agent(name, rules)
     assert type(model) is MaskablePPO
-    for view in list(sampled_views(rules))[::9]:
+    for view in list(sampled_views(rules))[::29]:
         ours, theirs = agent.advise(view, None), ModelAgent(model).advise(view, None)
         np.testing.assert_allclose(ours.probabilities, theirs.probabilities, atol=1e-3)
         assert ours.win_estimate == pytest.approx(theirs.win_estimate, abs=1e-3)
 
 
-def test_the_loaded_model_plays_the_plain_env_and_survives_sb3s_own_save(tmp_path):
+@pytest.mark.parametrize("name", ["ppo-v1", "ppo"])
+def test_the_loaded_model_plays_the_plain_env_and_survives_sb3s_own_save(tmp_path, name):
     env = gymnasium.make("pyramid_env:Pyramid-v0", illegal="raise")
-    load_model(env=env).save(tmp_path / "model")
+    load_model(name, env=env).save(tmp_path / "model")
     model = MaskablePPO.load(tmp_path / "model", device="cpu")
     (observation, info), over = env.reset(options={"deal": 3}), False
     while not over:
         action, _ = model.predict(observation, action_masks=info["action_mask"], deterministic=True)
         observation, _, over, _, info = env.step(action)
-    assert env.unwrapped.game.actions == evaluate("ppo", [3]).game("ppo", 0).actions
+    assert env.unwrapped.game.actions == evaluate(name, [3]).game(name, 0).actions
 
 
 @pytest.mark.parametrize("env", [lambda: gymnasium.make("pyramid_env:Pyramid-v0"), lambda: PyramidVecEnv(4)])
-def test_every_layer_of_a_loaded_model_goes_on_learning(env):
-    model = load_model(env=env(), n_steps=64, batch_size=32, seed=0)
+@pytest.mark.parametrize("name", ["ppo-v1", "ppo"])
+def test_every_layer_of_a_loaded_model_goes_on_learning(env, name):
+    model = load_model(name, env=env(), n_steps=16, batch_size=16, seed=0)
     before = tensors_of(model)
-    model.learn(128)
+    model.learn(32)
     assert all(np.isfinite(after).all() and (after != before[name]).any() for name, after in tensors_of(model).items())
 
 

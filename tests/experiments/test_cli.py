@@ -140,3 +140,11 @@ def test_watch_replays_an_evaluated_game_in_the_terminal_without_a_display(pyram
 def test_report_writes_its_page(pyramid):
     assert pyramid("report greedy --deals 5 --out out/page.html").status == 0
     assert "Deals 1 to 5" in Path("out/page.html").read_text()
+
+
+def test_demo_without_a_display_ends_on_its_table(pyramid, monkeypatch):
+    monkeypatch.setattr("pyramid_env.render.display.has_display", lambda: False)
+    monkeypatch.setattr("pyramid_env.play.filming.save_gif", lambda *_: None)
+    lines = pyramid("demo --minutes 0.001 --deals 3").out.splitlines()
+    assert len(lines) < 45 and "Pyramid cleared." in " ".join(lines)
+    assert [line.split()[0] for line in lines[-3:]] == ["runs/face-up-2-1", "ppo", "solver"]

@@ -5,6 +5,7 @@ import tomli_w
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from pyramid_agents.networks import KINDS
 from pyramid_env import InputError, Rules
 from pyramid_experiments.runs.config import SHIPPED, Config, load_config, read_toml
 from pyramid_experiments.sweeps.plan import Plan
@@ -39,6 +40,11 @@ def test_flags_override_the_file():
         ("num_envs = 5\nn_steps = 13\nbatch_size = 64", "minibatch of one"),
         ("num_envs = 99999999", "num_envs"),
         ('reward = "score"', 'policy = "mlp"'),
+        ('mix = ["face-up-2"]', "policy scorer takes no mix"),
+        ('policy = "cards"\nmix = ["face-up-1"]', "mix must have face-up-2"),
+        ('policy = "cards"\n[policy_kwargs]\nround = 3', "Did you mean 'rounds'"),
+        ('policy = "cards"\nhidden = [8, 8, 8]', "hidden"),
+        ('policy = "card"', "Did you mean 'cards'"),
         ("format = 2", "format"),
         ("steps = ", "not valid TOML"),
         ("[sweep]", "pyramid sweep"),
@@ -76,3 +82,15 @@ def test_any_values_give_a_config_or_one_clear_line(changes):
         assert isinstance(load_config(**changes).spec.rules, Rules)
     except InputError as error:
         assert "\n" not in str(error)
+
+
+def test_a_kind_brings_its_defaults_and_keeps_what_was_asked_for():
+    Path("c.toml").write_text("batch_size = 1024")
+    cards = load_config("c.toml", policy="cards")
+    assert (cards.batch_size, cards.gae_lambda) == (1024, KINDS["cards"].defaults["gae_lambda"])
+    assert cards.resolved().changed({"policy": "scorer"}).card_coef is None
+    assert load_config("cards-gpu", policy_kwargs={"rounds": 2}).spec.shape == {
+        "hidden": [192, 96],
+        "message": 24,
+        "rounds": 2,
+    }

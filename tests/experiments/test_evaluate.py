@@ -1,14 +1,16 @@
 import csv
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from pyramid_agents import Agent
+from pyramid_agents.weights import Weights
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.solver import solve
-from pyramid_experiments import evaluate, plots
+from pyramid_experiments import evaluate, plots, train
 from pyramid_experiments.evaluation.games_file import read_games, write_games
 from pyramid_experiments.report import report_page
 
@@ -110,3 +112,31 @@ def test_the_report_stands_alone_and_keeps_names_as_text():
 def test_blunder_plots_ask_for_blunders():
     with pytest.raises(InputError, match="blunders=True"):
         plots.blunder_kinds(evaluate("greedy", 2))
+
+
+def test_skipping_unwinnable_deals_changes_no_game_that_could_be_won():
+    whole, skipping = (evaluate("random", 60, skip_unwinnable=skip) for skip in (False, True))
+    assert skipping["random"].played == [
+        game for game, can in zip(whole["random"].games, whole.winnable, strict=True) if can
+    ]
+    (record,) = skipping.records()
+    assert (record["win_rate"], record["mean_score"]) == (whole.win_rate("random").value, None)
+    assert record["played"] == record["winnable"] < 60
+
+
+def test_an_agent_is_resolved_once(monkeypatch):
+    train("tiny.toml", "run")
+    reads, load = [], Weights.load
+    monkeypatch.setattr(Weights, "load", lambda source: reads.append(source) or load(source))
+    evaluate("run", 3)
+    assert reads == ["run"]
+
+
+def test_calibration_sets_estimates_against_outcomes():
+    class Sure(Odd):
+        def advise(self, view, rng):
+            return replace(super().advise(view, rng), win_estimate=0.95)
+
+    found = evaluate(Sure(), 20)
+    (point,) = plots.calibration(found, Sure()).axes[0].containers[0].lines[0].get_xydata().tolist()
+    assert point == pytest.approx([0.95, found.win_rate("Sure").value])

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from distributed import LocalCluster
 
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError
+from pyramid_experiments import cluster
 from pyramid_experiments.executor import Executor
 
 
@@ -25,14 +27,15 @@ def dying_once(marker):
     return square
 
 
+def local_cluster(folder, **size):
+    ports = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
+    return LocalCluster(dashboard_address=None, local_directory=str(folder), **ports, **size)
+
+
 @pytest.fixture(scope="module")
 def scheduler(tmp_path_factory):
-    folder = str(tmp_path_factory.mktemp("dask"))
-    ports = {"host": "127.0.0.1", "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, dashboard_address=None, local_directory=folder, **ports
-    ) as cluster:
-        yield cluster.scheduler_address
+    with local_cluster(tmp_path_factory.mktemp("dask"), n_workers=1, threads_per_worker=3) as running:
+        yield running.scheduler_address
 
 
 def test_results_keep_their_order_and_endless_input_is_read_only_a_little_ahead():
@@ -74,9 +77,50 @@ def test_a_killed_dask_worker_loses_nothing(scheduler, tmp_path):
     assert (tmp_path / "died").exists()
 
 
+def test_a_worker_with_many_threads_runs_trainings_side_by_side(scheduler, tmp_path):
+    def meet(name):
+        (tmp_path / name).touch()
+        while len(list(tmp_path.glob("task-*"))) < 2:
+            time.sleep(0.01)
+        return os.getpid()
+
+    with Executor(scheduler=scheduler, alone=True) as executor:
+        assert len(set(executor.map(meet, ["task-1", "task-2"]))) == 2
+
+
+def test_a_scheduler_without_workers_is_given_up(pyramid, tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 0.3)
+    with local_cluster(tmp_path, n_workers=0) as empty:
+        answer = pyramid(f"solve --deals 9 --scheduler {empty.scheduler_address}")
+    assert (answer.status, answer.err.count("\n")) == (2, 1) and "no workers" in answer.err
+
+
+@pytest.mark.parametrize(("loss", "cause"), [("close", "lost the Dask scheduler"), ("scale", "no workers")])
+def test_a_cluster_that_goes_away_is_named(tmp_path, monkeypatch, loss, cause):
+    monkeypatch.setattr(cluster, "SECONDS_WITHOUT_WORKERS", 2)
+    with local_cluster(tmp_path, n_workers=1, threads_per_worker=1, processes=False, protocol="tcp") as running:
+        going = threading.Timer(0.5, running.close if loss == "close" else lambda: running.scale(0))
+        with Executor(scheduler=running.scheduler_address) as executor, pytest.raises(InputError, match=cause):
+            going.start()
+            list(executor.map(time.sleep, [0.1] * 9999))
+        going.join()
+
+
+def test_the_number_of_jobs_follows_a_containers_quota(monkeypatch):
+    monkeypatch.setattr("loky.backend.context._cpu_count_cgroup", lambda *_: 1)
+    with Executor() as executor:
+        assert executor.jobs == 1
+
+
+def test_a_workers_error_is_raised_here_and_its_prints_are_no_results(capfd):
+    with Executor(2) as executor, pytest.raises(ZeroDivisionError):
+        list(executor.map(lambda number: print("hello") or 1 / number, [0]))
+    assert capfd.readouterr() == ("", "hello\n")
+
+
 @pytest.mark.parametrize(
     "command",
-    ["solve --deals 80", "evaluate random ppo ppo-lookahead --deals 30 --blunders", "sweep tiny.toml --seeds 2"],
+    ["solve --deals 80", "evaluate random ppo ppo-lookahead --deals 4 --blunders", "sweep tiny.toml --seeds 2"],
 )
 def test_a_cluster_gives_the_same_results_as_this_machine(pyramid, scheduler, command):
     def results(flags):

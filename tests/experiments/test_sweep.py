@@ -42,7 +42,7 @@ def test_a_search_prunes_and_is_the_same_after_a_stop(pyramid, monkeypatch):
     whole = outcomes("sweep plan.toml --out whole --jobs 1 --json")
     assert {"complete", "pruned"} == {state for state, *_ in whole}
     assert all(steps < 512 for state, _, steps, _ in whole if state == "pruned")
-    calls, advance = iter(range(11)), optuna_search.advance
+    calls, advance = iter(range(11)), optuna_search.attempt
 
     def stopping(task):
         if next(calls, None) is None:
@@ -50,7 +50,7 @@ def test_a_search_prunes_and_is_the_same_after_a_stop(pyramid, monkeypatch):
         return advance(task)
 
     with monkeypatch.context() as patch:
-        patch.setattr(optuna_search, "advance", stopping)
+        patch.setattr(optuna_search, "attempt", stopping)
         assert pyramid("sweep plan.toml --out parts --jobs 1").status == 130
     assert outcomes("sweep --resume parts --jobs 1 --json") == whole
     assert "best first" in pyramid("sweep --resume parts --jobs 1").out
@@ -62,11 +62,14 @@ def test_a_trial_that_blows_up_fails_alone(pyramid):
     assert {(r["changes"]["learning_rate"], r["state"]) for r in records} == {(1e-3, "complete"), (1e30, "fail")}
 
 
-def test_a_stopped_sweep_saves_its_runs(spawn, wait_for):
-    process = spawn("sweep tiny.toml --steps 100000000 --seeds 1 --jobs 2 --out s")
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_stopped_sweep_saves_its_runs(spawn, wait_for, jobs):
+    process = spawn(f"sweep tiny.toml --steps 100000000 --seeds 1 --jobs {jobs} --out s")
     wait_for(lambda: any(b"train/loss" in path.read_bytes() for path in Path("s").glob("*/tensorboard/*")))
     process.send_signal(signal.SIGTERM)
-    assert "Traceback" not in process.communicate()[1]
+    assert [line for line in process.communicate()[1].splitlines() if "Compiling" not in line][1:] == [
+        "pyramid: stopped"
+    ]
     assert process.returncode == 130
     assert RunFolder("s/seed-0").load_checkpoint()[1]["steps"] > 0
 

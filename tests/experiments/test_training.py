@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
+from pyramid_agents.shipped import stored_weights
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError
 from pyramid_experiments import resume, train
@@ -51,7 +52,7 @@ def test_a_run_folder_holds_what_it_takes_to_trust_it(pyramid):
     assert pyramid(f"evaluate {run} --deals 5 --json").records[0]["stock"] == "face-down"
 
 
-@pytest.mark.parametrize("policy", ["scorer", "mlp"])
+@pytest.mark.parametrize("policy", ["scorer", "cards", "mlp"])
 def test_the_same_seed_gives_the_same_weights(policy):
     one, again, other = (train("tiny.toml", seed=seed, policy=policy, threads=2) for seed in (1, 1, 2))
     assert same(one, again) and not same(one, other)
@@ -84,7 +85,7 @@ def test_resuming_goes_on_with_the_schedule_and_the_step_count():
     assert len(json.loads(Path("run/run.json").read_text())["starts"]) == 3
 
 
-@pytest.mark.parametrize("policy", ["scorer", "mlp"])
+@pytest.mark.parametrize("policy", ["scorer", "cards", "mlp"])
 def test_resuming_restores_the_optimizer_and_deals_new_games(policy):
     paused("run", policy=policy)
     folder = RunFolder("run")
@@ -92,6 +93,7 @@ def test_resuming_restores_the_optimizer_and_deals_new_games(policy):
     fresh, resumed = Learner(folder.read_config()), Learner(folder.read_config())
     resumed.restore(tensors, notes)
     assert tensors["optimizer/0/step"] == 4 and tensors["optimizer/0/exp_avg"].any()
+    assert any(name.endswith("momentum") for name in tensors) == (policy == "cards")
     assert all(np.array_equal(tensor, resumed.checkpoint()[0][name]) for name, tensor in tensors.items())
     deals = []
     for learner in (fresh, resumed):
@@ -146,7 +148,7 @@ def scalars_written():
 
 def test_a_warm_start_begins_at_the_given_weights():
     run = train("tiny.toml", hidden=[128, 64], start_from="face-up-2", learning_rate=1e-30)
-    shipped = Weights.load("ppo").tensors
+    shipped = stored_weights("ppo-v1").tensors
     assert all(np.allclose(tensor, shipped[name]) for name, tensor in Weights.load(run.path).tensors.items())
     with pytest.raises(InputError, match=r"set hidden = \[128, 64\]"):
         train("tiny.toml", "other", start_from="face-up-2")
@@ -161,3 +163,29 @@ def test_a_full_disk_under_the_log_raises_in_the_caller():
     path.symlink_to("/dev/full")
     with pytest.raises(OSError, match="No space"):
         board.add_scalars({"loss": 1.0}, 1)
+
+
+def test_a_mixed_run_is_validated_under_each_setting_and_plays_only_those(pyramid):
+    mix = '["face-up-2","face-down-1"]'
+    assert (
+        pyramid(f"train tiny.toml --set policy=cards --set mix={mix} --set policy_kwargs.rounds=1 --out run").status
+        == 0
+    )
+    for name in ("validation/share_of_winnable/face-down-1", "train/card_loss", "rollout/episode_length"):
+        assert max(scalars("run", name)) == 512
+    assert Weights.load("run").spec.rounds == 1
+    assert pyramid("evaluate run --deals 2 --stock face-down").status == 0
+    assert "not for face-up, no redeal" in pyramid("evaluate run --redeals 0").err
+
+
+def test_the_rate_warms_up_holds_and_falls():
+    run = train("tiny.toml", steps=1024, warmup=2, hold=0.5, learning_rate=0.004)
+    rates = list(scalars(run.path, "train/learning_rate").values())
+    assert rates == pytest.approx([0.002, 0.004, 0.004, 0.004, 0.004, 0.003, 0.002, 0.001])
+
+
+def test_the_card_network_learns_from_random_weights():
+    small = {"hidden": [32, 16], "policy_kwargs": {"rounds": 1}, "num_envs": 64, "batch_size": 128, "card_reward": 0.05}
+    run = train(policy="cards", **small, steps=12_000, validation_deals=150, validations=1, threads=1)
+    before, after = (point["share_of_winnable"] for point in run.history)
+    assert after > max(before + 0.15, 0.3)

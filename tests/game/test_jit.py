@@ -1,10 +1,13 @@
 """Numba's cache: never stale, and never required."""
 
+import errno
 import os
 import subprocess
 import sys
 
 import pytest
+
+from pyramid_env.kernel_cache import KernelFiles, cache_folder
 
 SOURCES = {
     "pyramid_leaf": "from pyramid_env.jit import inner\n\n@inner\ndef leaf():\n    return 1\n",
@@ -45,4 +48,32 @@ def test_an_edit_in_another_file_is_noticed(run, tmp_path):
 def test_kernels_run_when_no_cache_can_be_written(run, tmp_path):
     (tmp_path / "file").touch()  # unlike a folder's permissions, this stops root too
     assert run(tmp_path / "file" / "cache") == (1, True)
-    assert not list(tmp_path.rglob("*.nbi"))
+    assert not list(tmp_path.rglob("*.nbc"))
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:99], lambda data: data[:900] + bytes(999) + data[1899:]])
+def test_a_torn_file_is_compiled_again_and_replaced(run, tmp_path, damage):
+    run(tmp_path / "cache")
+    (path,) = (path for path in (tmp_path / "cache").rglob("*") if path.is_file())
+    path.write_bytes(damage(path.read_bytes()))
+    assert [run(tmp_path / "cache") for _ in range(2)] == [(1, True), (1, False)]
+
+
+def test_a_failed_write_costs_only_the_cache(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    files = KernelFiles(tmp_path, "kernel")
+    monkeypatch.setattr(os, "fsync", full)
+    files.save("key", "code")
+    assert files.load("key") is None and not list(tmp_path.iterdir())
+
+
+def test_a_new_cache_clears_out_our_unused_ones(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    for name in ("a" * 16, "b" * 16, "not-ours"):
+        (tmp_path / "kernels" / name).mkdir(parents=True)
+        os.utime(tmp_path / "kernels" / name, (0, 0))
+    cache_folder("b" * 16)
+    cache_folder("c" * 16)
+    assert {path.name for path in (tmp_path / "kernels").iterdir()} == {"b" * 16, "c" * 16, "not-ours"}

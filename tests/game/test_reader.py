@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from model import DECK, value
 from pyramid_env import Deal, InputError
-from pyramid_env.game import reader
-from pyramid_env.game.reader import documents, parse_deal, parse_deals, read_deals
+from pyramid_env.game import parsing
+from pyramid_env.game.parsing import documents
+from pyramid_env.game.reader import parse_deal, parse_deals, read_deals
 
 FIRST, SECOND = Deal.numbered(1), Deal.numbered(42)
 CARDS, OTHER = str(FIRST).split(), str(SECOND).split()
@@ -200,7 +201,7 @@ def test_size_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "MAX_JSON", 300)
     with pytest.raises(InputError, match="JSON at line 1 is larger than the limit"):
         parse_deal(json.dumps(CARDS, indent=4))
-    monkeypatch.setattr(reader, "MAX_INPUT", 1000)
+    monkeypatch.setattr(parsing, "MAX_INPUT", 1000)
     text = f"{FIRST}\n" * 7
     (tmp_path / "deals").write_text(text)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))

@@ -1,6 +1,7 @@
 """Everything in format-1/ was written by commit 150500e, and must open in every later release. Never rewrite it.
 
 pinned.jsonl holds games of the networks: their moves, and at every eighth move their top probability and estimate.
+The figures of ppo-v2 come from the script that trained it.
 """
 
 import json
@@ -32,7 +33,6 @@ def in_a_copy(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("name", "key"), sorted({(pin["agent"], pin["rules"]) for pin in PINNED}))
 def test_a_stored_network_plays_and_judges_as_it_did(name, key):
     pins, rules = [pin for pin in PINNED if (pin["agent"], pin["rules"]) == (name, key)], RULES[key]
-    name = name.removesuffix("-v1")
     found = evaluate(name, [pin["deal"] for pin in pins], stock=rules.stock, redeals=rules.redeals)
     agent = load_agent(name, rules)
     for index, pin in enumerate(pins):

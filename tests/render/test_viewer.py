@@ -60,3 +60,11 @@ def test_it_survives_other_code_quitting_pygame_and_being_copied(viewers):
     twin = copy.deepcopy(viewers[0])
     assert shows(twin, Game(3))
     twin.close()
+
+
+def test_the_pointer_is_scaled_to_a_retina_windows_pixels():
+    from pyramid_env.render.display import in_pixels
+
+    click = pygame.Event(pygame.MOUSEBUTTONDOWN, pos=(100, 30), button=1)
+    assert in_pixels(click, (800, 600), (1600, 1200)).pos == (200, 60)
+    assert in_pixels(pygame.Event(pygame.KEYDOWN, key=1), (800, 600), (1600, 1200)).key == 1

@@ -1,43 +1,23 @@
-"""To and from an ordinary MaskablePPO."""
+"""Any MaskablePPO as an agent, judged as it was trained."""
 
+import copy
+import warnings
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env import VecNormalize
 
 from pyramid_agents.base import Advice, BatchAgent
-from pyramid_agents.networks.scorer.policy import MoveScorerPolicy
-from pyramid_agents.sb3.training_env import DecisionVecEnv
-from pyramid_agents.sb3.vec_env import PyramidVecEnv
-from pyramid_agents.weights import Spec, Weights
+from pyramid_agents.sb3.policy import WinPolicy
 from pyramid_env import InputError, Rules
 from pyramid_env.envs import observe
-from pyramid_env.envs.observation import MODES, observation_size
+from pyramid_env.envs.observation import observation_size
+from pyramid_env.envs.options import Options
 from pyramid_env.game import View, Views
-
-# For going on from trained weights: the settings of `pyramid train`, with a gentle learning rate.
-_FINE_TUNING = {"n_epochs": 1, "batch_size": 1024, "gamma": 1.0, "gae_lambda": 0.9, "learning_rate": 2e-4}
-_ROLLOUT = 8192
-
-
-def make_env(spec: Spec, num_envs: int, reward: str = "win") -> VecEnv:
-    kind = DecisionVecEnv if spec.policy == "scorer" else PyramidVecEnv
-    return kind(num_envs, stock=spec.stock, redeals=spec.redeals, observe=spec.observe, reward=reward)
-
-
-def make_model(spec: Spec, env: Any, **settings: Any) -> MaskablePPO:
-    """An untrained model. The `settings` are MaskablePPO's."""
-    if settings.get("device") == "mps" and not torch.backends.mps.is_available():
-        raise InputError("device mps is not available on this machine")
-    if spec.policy == "mlp":
-        return MaskablePPO("MlpPolicy", env, policy_kwargs={"net_arch": list(spec.hidden)}, **settings)
-    shape = {"stock": spec.stock, "hidden": spec.hidden, "features": spec.features}
-    adam = {"optimizer_kwargs": {"eps": 1e-5, "fused": True}}
-    return MaskablePPO(MoveScorerPolicy, env, policy_kwargs=shape | adam, **settings)
+from pyramid_env.game.soundness import require_sound
 
 
 def tensors_of(model: MaskablePPO) -> dict[str, np.ndarray]:
@@ -51,51 +31,79 @@ def set_tensors(model: MaskablePPO, tensors: dict[str, np.ndarray]) -> None:
     model.policy.load_state_dict({name: torch.tensor(tensor) for name, tensor in tensors.items()})
 
 
-def load_model(
-    source: str | Path | Weights = "ppo", rules: Rules | None = None, env: Any = None, **settings: Any
-) -> MaskablePPO:
-    """The shipped policy for `rules`, or that of a run folder, as a MaskablePPO: to `predict` with, or to `learn` on.
-
-    `env` defaults to the batched env that such weights are trained on. The `settings`, `device` among them, are
-    MaskablePPO's.
-    """
-    weights = source if isinstance(source, Weights) else Weights.load(source, rules)
-    env = make_env(weights.spec, 512) if env is None else env
-    defaults = _FINE_TUNING | {"n_steps": max(2, _ROLLOUT // getattr(env, "num_envs", 1)), "device": "cpu"}
-    model = make_model(weights.spec, env, **defaults | settings)
-    set_tensors(model, weights.tensors)
-    return model
+def options_of(env: Any) -> Options | None:
+    """Those of our env inside any Gymnasium or SB3 wrappers; None for no env, or another's."""
+    if hasattr(env, "get_attr"):
+        found = env.get_attr("options") if env.has_attr("options") else []
+    else:
+        found = [getattr(getattr(env, "unwrapped", None), "options", None)]
+    ours = [options for options in found if isinstance(options, Options)]
+    if len({(options.rules, options.observe) for options in ours}) > 1:
+        return None
+    return ours[0] if ours else None
 
 
 class ModelAgent(BatchAgent):
     """Any MaskablePPO that was trained on the env's observations, playing its favourite move.
 
-    `observe` is the mode that it was trained with. By default that is read from its env, or from its observation size.
+    `observe`, `rules` and `normalizer` (a `VecNormalize`) say how it was trained. By default they are read from its
+    env. A model that SB3 has loaded has none, and then a warning says what is assumed.
     """
 
     name = "model"
 
-    def __init__(self, model: MaskablePPO, observe: str | None = None, name: str = "model") -> None:
+    def __init__(
+        self,
+        model: MaskablePPO,
+        observe: str | None = None,
+        name: str = "model",
+        rules: Rules | None = None,
+        normalizer: VecNormalize | None = None,
+    ) -> None:
+        env, shape = model.get_env(), model.observation_space.shape
+        options, by_size = options_of(env), "table" if shape == (observation_size("table"),) else "memory"
         self.policy, self.name = model.policy, name
-        self.observe = observe or _observe_mode(model)
+        self.observe = observe or (options.observe if options else by_size)
         self.fair = self.observe != "all"
-        if model.observation_space.shape != (observation_size(self.observe),):
+        if shape != (observation_size(self.observe),):
             raise InputError(f"the model's observations, {model.observation_space}, are not those of the env")
+        self.trained_for = (rules,) if rules else (options.rules,) if options else ()
+        self._normalizer = normalizer or model.get_vec_normalize_env()
+        if self._normalizer is None and _was_normalised(model):
+            raise InputError(f"{name} was trained on normalised observations: pass ModelAgent(model, normalizer=...)")
+        guesses = {
+            'observe="memory", and so that it is fair': not options and not observe and by_size == "memory",
+            "that it was trained for the rules it plays": not self.trained_for,
+        }
+        if any(guesses.values()):
+            assumed = "; ".join(guess for guess, made in guesses.items() if made)
+            cure = "pass ModelAgent(model, observe=..., rules=...)"
+            warnings.warn(f"No env says how {name} was trained. Assumed: {assumed}. To set it, {cure}", stacklevel=2)
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        return self.policy.predict(observe(views, self.observe), action_masks=views.action_masks, deterministic=True)[0]
+        require_sound(views.states, unfinished=True)
+        return self._own_policy().predict(self._observed(views), action_masks=views.action_masks, deterministic=True)[0]
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
-        observation, _ = self.policy.obs_to_tensor(observe(view, self.observe))
+        action, policy = self.choose(view, rng), self._own_policy()
+        observation, _ = policy.obs_to_tensor(self._observed(view))
         with torch.no_grad():
-            choices: Any = self.policy.get_distribution(observation, view.action_mask)
-            scorer = isinstance(self.policy, MoveScorerPolicy)  # only its value is known to be a chance of winning
-            chance = self.policy.predict_values(observation).item() if scorer else None
-        return Advice(self.choose(view, rng), choices.distribution.probs[0].cpu().numpy().astype(float), chance)
+            choices: Any = policy.get_distribution(observation, view.action_mask)
+            chance = policy.predict_values(observation).item() if isinstance(policy, WinPolicy) else None
+        return Advice(action, choices.distribution.probs[0].cpu().numpy().astype(float), chance)
+
+    def _observed(self, views: View | Views) -> Any:
+        observations = observe(views, self.observe)
+        return self._normalizer.normalize_obs(observations) if self._normalizer else observations
+
+    def _own_policy(self) -> Any:
+        """SB3 keeps each answer in `action_dist`, so a call needs one of its own. The weights are shared."""
+        policy = copy.copy(self.policy)
+        policy.action_dist = copy.copy(policy.action_dist)
+        return policy
 
 
-def _observe_mode(model: MaskablePPO) -> str:
-    env = model.get_env()
-    if env is not None and env.has_attr("options"):
-        return env.get_attr("options")[0].observe
-    return next((mode for mode in MODES if model.observation_space.shape == (observation_size(mode),)), "memory")
+def _was_normalised(model: MaskablePPO) -> bool:
+    """SB3 saves the last observation as the model saw it, and the raw one too if there was a `VecNormalize`."""
+    raw, seen = model._last_original_obs, model._last_obs
+    return raw is not None and seen is not None and not np.isin(seen, (0, 1)).all()  # type: ignore[arg-type]

@@ -1,55 +1,70 @@
 """The batched env as training sees it: one step is one real decision."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from pyramid_agents.networks.scorer.features import candidates
+from pyramid_agents.choices import play_forced
 from pyramid_agents.sb3.vec_env import PyramidVecEnv
 from pyramid_env.envs import PyramidVectorEnv
-from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import PYRAMID
+from pyramid_env.game.board import is_won
 from pyramid_env.game.deadlock import LAYOUT, fewest_stranded, lay_out
-from pyramid_env.game.step import step
+from pyramid_env.game.rules import RULES_BY_KEY
+from pyramid_env.game.soundness import require_sound
+from pyramid_env.game.step import start_all
 from pyramid_env.jit import kernel
 
 
 @kernel
-def _skip_to_decisions(states: np.ndarray, games: np.ndarray, layouts: np.ndarray) -> np.ndarray:
-    """Play Kings and forced moves in `games`. Returns bool[n]: which of them are over or deadlocked."""
+def _skip_to_decisions(states: np.ndarray, games: np.ndarray, layouts: np.ndarray, end_at_deadlock: bool) -> np.ndarray:
+    """Play Kings and forced moves in `games`. Returns bool[n]: which of them have ended."""
     ended = np.zeros(len(states), np.bool_)
     for game in games:
         state = states[game]
-        while count(candidates(state.legal)) == 1:
-            step(state, lowest(candidates(state.legal)))
-        lay_out(layouts[0], state)
-        ended[game] = state.legal == 0 or fewest_stranded(layouts[0], state.left) > 0
+        play_forced(state)
+        ended[game] = state.legal == 0
+        if end_at_deadlock and not ended[game]:
+            lay_out(layouts[0], state)
+            ended[game] = fewest_stranded(layouts[0], state.left) > 0
     return ended
 
 
 class _Decisions(PyramidVectorEnv):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, mix: Sequence[str] = (), end_at_deadlock: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._layouts = np.zeros(1, LAYOUT)
+        self._mix = np.array([(RULES_BY_KEY[key].face_up, RULES_BY_KEY[key].redeals) for key in mix])
+        self._end_at_deadlock, self._layouts = end_at_deadlock, np.zeros(1, LAYOUT)
 
-    def _play(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        _, illegal = super()._play(actions)
-        self._decided = _skip_to_decisions(self.states, np.arange(self.num_envs), self._layouts)
-        return (self.states["left"] & PYRAMID == 0).astype(np.float64), illegal
+    def play_moves(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        require_sound(self.states)
+        _, illegal = super().play_moves(actions)
+        self._decided = self._skip(np.arange(self.num_envs))
+        self.left_after_move = self.states["left"].copy()  # a game that has ended is about to be replaced
+        return is_won(self.left_after_move).astype(np.float64), illegal
 
-    def _terminated(self) -> np.ndarray:
+    def finished(self) -> np.ndarray:
         return self._decided
 
-    def _deal(self, games: np.ndarray) -> None:
+    def deal_games(self, games: np.ndarray) -> None:
         while games.any():
-            super()._deal(games)
-            games = _skip_to_decisions(self.states, np.flatnonzero(games), self._layouts)
+            super().deal_games(games)
+            if len(self._mix):  # deal numbers are random, so they can pick the rules too
+                dealt = self.states[games]
+                dealt["face_up"], dealt["redeals"] = self._mix[self.deal_numbers[games] % len(self._mix)].T
+                start_all(dealt)
+                self.states[games] = dealt
+            games = self._skip(np.flatnonzero(games))
+
+    def _skip(self, games: np.ndarray) -> np.ndarray:
+        return _skip_to_decisions(self.states, games, self._layouts, self._end_at_deadlock)
 
 
 class DecisionVecEnv(PyramidVecEnv):
-    """Kings and forced moves play themselves, and a game ends at a deadlock, which no move can undo.
+    """Kings and forced moves play themselves, and the reward is 1 for a win.
 
-    The reward is 1 for a win. Deals that start in deadlock are skipped, which lifts the win rate seen here.
+    With `end_at_deadlock`, a game ends at a deadlock, which no move can undo, and deals that start in one are skipped.
+    That lifts the win rate seen here. With a `mix` of rules by their keys, each game is played under one of those.
     """
 
     games_class = _Decisions

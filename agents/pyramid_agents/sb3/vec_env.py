@@ -22,6 +22,7 @@ class PyramidVecEnv(VecEnv):
     def __init__(self, num_envs: int = 1024, **options: Any) -> None:
         self.games = self.games_class(num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
         self._returns, self._lengths = np.zeros(num_envs), np.zeros(num_envs, np.int64)
+        self._tally = np.zeros(4)
         super().__init__(num_envs, self.games.single_observation_space, self.games.single_action_space)
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
@@ -39,11 +40,31 @@ class PyramidVecEnv(VecEnv):
     def step_async(self, actions: np.ndarray) -> None:
         self._actions = actions
 
+    def step_arrays(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        """`step`, with one dict of arrays in place of a dict for each game."""
+        observations, rewards, terminated, truncated, info = self.games.step(actions)
+        dones, returns, lengths = terminated | truncated, self._returns + rewards, self._lengths + 1
+        self._returns, self._lengths = returns * ~dones, lengths * ~dones
+        if dones.any():
+            self._tally += [
+                dones.sum(),
+                *(each[dones].sum() for each in (returns, lengths, info["final_info"]["score"])),
+            ]
+        return (
+            observations,
+            rewards.astype(np.float32),
+            dones,
+            info | {"episode": (returns, lengths), "terminated": terminated},
+        )
+
+    def episode_means(self) -> dict[str, float]:
+        """Of the games that have ended since the last call, if any: the mean `return`, `length` and `score`."""
+        (games, *sums), self._tally = self._tally.tolist(), np.zeros(4)
+        return {name: total / games for name, total in zip(("return", "length", "score"), sums, strict=True) if games}
+
     def step_wait(self) -> VecEnvStepReturn:
-        observations, rewards, terminated, truncated, info = self.games.step(self._actions)
-        self._returns += rewards
-        self._lengths += 1
-        dones = terminated | truncated
+        observations, rewards, dones, info = self.step_arrays(self._actions)
+        returns, lengths = info["episode"]
         infos: list[dict[str, Any]] = [{"illegal": illegal} for illegal in info["illegal"].tolist()]
         for game in np.flatnonzero(dones).tolist():
             final = info["final_info"]
@@ -51,12 +72,11 @@ class PyramidVecEnv(VecEnv):
                 "illegal": bool(final["illegal"][game]),
                 "is_success": bool(final["is_success"][game]),
                 "score": int(final["score"][game]),
-                "episode": {"r": float(self._returns[game]), "l": int(self._lengths[game])},
+                "episode": {"r": float(returns[game]), "l": int(lengths[game])},
                 "terminal_observation": info["final_obs"][game],
-                "TimeLimit.truncated": not terminated[game],
+                "TimeLimit.truncated": not info["terminated"][game],
             }
-        self._returns[dones] = self._lengths[dones] = 0
-        return observations, rewards.astype(np.float32), dones, infos
+        return observations, rewards, dones, infos
 
     def action_masks(self) -> np.ndarray:
         """bool[n, 46], for the games now in progress."""

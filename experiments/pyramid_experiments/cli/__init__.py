@@ -1,13 +1,20 @@
 """The `pyramid` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import errno
 import os
+import re
 import signal
 import sys
+from contextlib import suppress
 from typing import Any, NoReturn
 
 import typer
 
-from pyramid_experiments.cli import comparing, solving, table, training
+from pyramid_experiments.cli import comparing, options, solving, table, training
+
+_NO_MEMORY = re.compile(
+    "allocate memory|out of memory|not enough memory|bad_alloc|start new thread"
+)  # as torch words it
 
 app = typer.Typer(
     help="Pyramid solitaire: train agents, measure them against an exact solver, watch them and play.",
@@ -25,19 +32,41 @@ app.add_typer(table.record, name="record")
 
 
 def run(arguments: list[str]) -> int:
-    """Run a command and return its exit status. Bad input is one line on stderr, and status 2."""
+    """Run a command and return its exit status. Bad input or a lack of room is one line on stderr, and status 2."""
     try:
-        return app(arguments or ["--help"], "pyramid", standalone_mode=False) or 0
-    except typer.TyperException as error:
-        message = error.format_message()
-    except ValueError as error:
-        from pyramid_env import InputError
-
-        if not isinstance(error, InputError):
+        status = app(arguments or ["--help"], "pyramid", standalone_mode=False) or 0
+        sys.stdout.flush()
+        if status != options.INTERRUPTED:
+            return status
+        message = "stopped"
+    except options.Stopped as stop:
+        status, message = options.INTERRUPTED, str(stop)
+    except BrokenPipeError:
+        return 1
+    except Exception as error:
+        if (cause := _cause(error)) is None:
             raise
-        message = str(error)
-    print(f"pyramid: {' '.join(message.splitlines())}", file=sys.stderr)
-    return 2
+        status, message = 2, cause
+    from pyramid_env.terminal import printable
+
+    with suppress(OSError):
+        print(f"pyramid: {printable(' '.join(message.splitlines()))}", file=sys.stderr)
+    return status
+
+
+def _cause(error: Exception) -> str | None:
+    """For an error that is no fault of the program's."""
+    from pyramid_env import InputError
+
+    if isinstance(error, typer.TyperException):
+        return error.format_message()
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, MemoryError) or (isinstance(error, RuntimeError | OSError) and _NO_MEMORY.search(str(error))):
+        return "out of memory: ask for less (--jobs, --max-megabytes, num_envs, batch_size, hidden), or free some"
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
+        return f"cannot write {error.filename or 'the output'}: {error.strerror}"
+    return None
 
 
 def main() -> NoReturn:
@@ -48,7 +77,8 @@ def main() -> NoReturn:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     status = run(sys.argv[1:])
     if status:  # threads may still be in a search, or waiting for input: do not wait for them
-        sys.stdout.flush()
+        with suppress(OSError):
+            sys.stdout.flush()
         os._exit(status)
     sys.exit(0)
 

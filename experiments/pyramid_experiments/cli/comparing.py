@@ -18,6 +18,7 @@ def evaluate(
     deals_file: DealsFile = None,
     games: Annotated[Path | None, Option(metavar="FILE", help="Write every game, as .jsonl or .csv.")] = None,
     blunders: Annotated[bool, Option("--blunders", help="Find the move that lost each winnable game.")] = False,
+    skip_unwinnable: Annotated[bool, Option("--skip-unwinnable", help="Count such deals as lost, unplayed.")] = False,
     stock: Stock = None,
     redeals: Redeals = None,
     scoring: Annotated[str, Option(metavar="timed|standard", help="For the mean score.")] = "timed",
@@ -30,14 +31,21 @@ def evaluate(
 ) -> None:
     """Play agents on the same deals, and compare them with the solver."""
     options.at_most_one(deals=deals, deals_file=deals_file)
-    options.check_output(games, deals_file)
+    options.check_output(games, deals_file, *agents)
     options.start()
     from pyramid_experiments.evaluation.evaluate import evaluate
     from pyramid_experiments.evaluation.games_file import write_games
 
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, device=device, jobs=jobs)
     found = evaluate(
-        agents, **settings, seed=seed, scoring=scoring, blunders=blunders, scheduler=scheduler, progress=True
+        agents,
+        **settings,
+        seed=seed,
+        scoring=scoring,
+        blunders=blunders,
+        skip_unwinnable=skip_unwinnable,
+        scheduler=scheduler,
+        progress=True,
     )
     if json:
         for record in found.records():
@@ -65,7 +73,7 @@ def report(
 ) -> None:
     """Write one HTML page: results, learning curves and blunders."""
     options.at_most_one(deals=deals, deals_file=deals_file)
-    options.check_output(out, deals_file)
+    options.check_output(out, deals_file, *agents or ())
     options.start()
     from pyramid_experiments.evaluation.evaluate import evaluate
     from pyramid_experiments.report import report_page

@@ -4,15 +4,18 @@ import json
 import os
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
 
 import typer
 from typer import Option
 
-AGENT_HELP = "random, greedy, careful, ppo, ppo-lookahead, search, solver, a run folder, or module:attribute."
+AGENT_HELP = (
+    "random, greedy, careful, ppo, ppo-v1, ppo-v2, ppo-lookahead, search, solver, a run folder, or module:attribute."
+)
 INTERRUPTED = 130
+_RUN_FILES = (".json", ".safetensors", ".toml")
 
 Stock = Annotated[str | None, Option(metavar="face-up|face-down", help="The stock rule; face-up by default.")]
 Redeals = Annotated[int | None, Option(metavar="0|1|2", help="By default 2 face-up and 1 face-down.")]
@@ -23,6 +26,10 @@ Device = Annotated[str | None, Option(metavar="NAME", help="cpu (the default), c
 Budget = Annotated[int | None, Option(metavar="NODES", help="The solver nodes that `search` may spend on one move.")]
 Seed = Annotated[int, Option(metavar="S", min=0, help="For the agents' random choices.")]
 OneDeal = Annotated[str | None, Option("--deal", metavar="N", help="A deal's number, or its cards.")]
+
+
+class Stopped(Exception):
+    """By Ctrl-C or SIGTERM, with something to say about going on."""
 
 
 def start() -> None:
@@ -46,13 +53,13 @@ def print_json(record: dict[str, Any]) -> None:
     print(json.dumps(record), flush=True)
 
 
-def check_output(path: Path | None, source: Path | None) -> None:
-    """Call before the work, so that a bad path wastes none."""
+def check_output(path: Path | None, *inputs: Path | str | None) -> None:
+    """Call before the work, so that a bad path wastes none. `inputs` are the files and the AGENTs that it reads."""
     if path is None or _is_stream(path):
         return
     if path.is_dir():
         raise typer.TyperException(f"cannot write {path}: it is a folder")
-    if source and os.path.realpath(source) == os.path.realpath(path):
+    if path.exists() and any(_is_part_of(path, str(source)) for source in inputs if source):
         raise typer.TyperException(f"{path} is the input: choose another file for the results")
     with _writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -65,6 +72,22 @@ def output(path: Path) -> Iterator[BinaryIO]:
 
     with _writing(path), path.open("wb") if _is_stream(path) else atomic_open(path) as file:
         yield file
+
+
+def _is_part_of(path: Path, source: str) -> bool:
+    """Whether the file is this input, or one of the files that an AGENT stands for."""
+    with suppress(OSError, ValueError):
+        if source == "-":
+            return os.path.samestat(path.stat(), os.fstat(0))
+        if os.path.isdir(source):
+            return path.suffix in _RUN_FILES and path.resolve().is_relative_to(Path(source).resolve())
+        files = [Path(source)]
+        if files[0].suffix in _RUN_FILES[:2]:
+            files += map(files[0].with_suffix, _RUN_FILES[:2])
+        if ":" in source:
+            files.append(Path(source.partition(":")[0].replace(".", "/") + ".py"))
+        return any(file.exists() and path.samefile(file) for file in files)
+    return False
 
 
 def _is_stream(path: Path) -> bool:

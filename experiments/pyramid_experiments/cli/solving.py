@@ -53,7 +53,7 @@ def solve(
     from pyramid_experiments.solving import Tally, answer_record, solve_all, verdict_text, walkthrough
 
     require_choice("objective", objective, OBJECTIVES)
-    rules, limits = Rules(stock or "face-up", redeals), Limits(max_nodes, max_seconds, max_megabytes)
+    rules, limits = Rules.asked(stock, redeals), Limits(max_nodes, max_seconds, max_megabytes)
     if deals is not None:
         source = map(Deal.numbered, range(1, deals + 1))
     else:

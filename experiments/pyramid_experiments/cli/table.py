@@ -26,7 +26,7 @@ def play(deal: OneDeal = None, deal_file: DealFile = None, stock: Stock = None, 
     from pyramid_agents import load_agent
     from pyramid_env import Rules, play
 
-    Rules(stock or "face-up", redeals)
+    Rules.asked(stock, redeals)
     play.play(
         lambda rules: load_agent("ppo-lookahead", rules), stock=stock, redeals=redeals, deal=_one(deal, deal_file)
     )
@@ -43,16 +43,16 @@ def versus(
     """Play the same deal as an agent, side by side."""
     options.start()
     from pyramid_agents import load_agent
-    from pyramid_agents.sources import is_stored
+    from pyramid_agents.sources import resolve, rules_for
     from pyramid_env import play
-    from pyramid_experiments.evaluation.entrants import rules_for
 
-    rules = rules_for([agent], stock, redeals)
-    load_agent(agent or "ppo", rules, budget=budget)  # a bad one is refused before the window opens
-    if is_stored(agent):
+    source = resolve(agent or "ppo", budget=budget)
+    rules = rules_for([source], stock, redeals)
+    source.make(rules)  # a bad one is refused before the window opens
+    if source.trained_for:
         stock, redeals = rules.stock, rules.redeals
     play.versus(
-        lambda rules: load_agent(agent or "ppo", rules, budget=budget),
+        source.make,
         lambda rules: load_agent("ppo-lookahead", rules),
         stock=stock,
         redeals=redeals,
@@ -76,12 +76,12 @@ def watch(
     options.at_most_one(deal=deal, deal_file=deal_file, games=games)
     if games is None and game != 1:
         raise typer.TyperException("--game picks one of the games in --games FILE; for a deal, use --deal")
+    options.check_output(record, deal_file, games, agent)
     options.start()
-    from pyramid_agents import load_agent
+    from pyramid_agents.sources import resolve, rules_for
     from pyramid_env import Deal, play
     from pyramid_env.game.deals import MAX_DEAL
     from pyramid_env.game.reader import read_deals
-    from pyramid_experiments.evaluation.entrants import rules_for
     from pyramid_experiments.evaluation.games_file import read_games
 
     if games is not None:
@@ -90,8 +90,9 @@ def watch(
             raise typer.TyperException(f"{games} has no game {game}{f' of {agent}' if agent else ''}")
         play.replay([played for _, played in found], [name for name, _ in found], record=record)
         return
-    rules = rules_for([agent], stock, redeals)
-    player = load_agent(agent or "ppo", rules, budget=budget)
+    source = resolve(agent or "ppo", budget=budget)
+    rules = rules_for([source], stock, redeals)
+    player = source.make(rules)
     first = Deal.of(deal or 1)
     later = () if first.number is None else (Deal.numbered(n % (MAX_DEAL + 1)) for n in count(first.number + 1))
     deals = read_deals(deal_file) if deal_file else chain([first], later)

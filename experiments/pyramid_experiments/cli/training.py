@@ -1,8 +1,8 @@
 """`pyramid train`, `sweep` and `demo`."""
 
-import shlex
 import sys
 import tomllib
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -77,13 +77,12 @@ def sweep(
     options.at_most_one(seeds=seeds, trials=trials)
     if resume and (config or out or changes):
         raise typer.TyperException("a resumed sweep keeps its config and folder: only --seeds or --trials can change")
-    if resume and not (resume / "sweep.toml").is_file():
-        raise typer.TyperException(f"{resume} is not a sweep's folder: it has no sweep.toml")
     options.start()
     from pyramid_experiments.sweeps.plan import Plan
     from pyramid_experiments.sweeps.sweep import run_sweep, summary
 
-    plan = Plan.load(resume / "sweep.toml" if resume else config, changes, given(seeds=seeds, trials=trials))
+    sizes = given(seeds=seeds, trials=trials)
+    plan = Plan.stored(resume, sizes) if resume else Plan.load(config, changes, sizes)
     records = []
     for record in run_sweep(plan, resume or out, resume is not None, jobs, scheduler):
         records.append(record)
@@ -91,6 +90,8 @@ def sweep(
             options.print_json(record)
     if not json:
         print(summary(records))
+    if all("error" in record for record in records):
+        raise typer.TyperException("every run of the sweep failed")
 
 
 def demo(
@@ -104,40 +105,53 @@ def demo(
     options.start()
     from pyramid_agents import load_agent
     from pyramid_env import play
+    from pyramid_env.render.text import line_text
+    from pyramid_env.terminal import printable
     from pyramid_experiments import evaluate, train
 
-    print("1/3 Training an agent from nothing.", file=sys.stderr)
+    print("1/3 Training a move scorer. It has hand-made deductions, so it starts strong.", file=sys.stderr)
     run = train(None, out, progress=True, minutes=minutes, **given(stock=stock, redeals=redeals))
     _conclude(run, json=False)
-    print("\n2/3 Comparing it with the baselines, the shipped agent (ppo) and the solver.", file=sys.stderr)
+    print("\n2/3 Comparing it with the baselines, the shipped card network (ppo) and the solver.", file=sys.stderr)
     found = evaluate(["random", "greedy", "careful", run, "ppo", "solver"], deals, progress=True)
-    print(f"\n{found.tables()[0]}\n", flush=True)
-    shown, gif = found.deals[int(found[str(run.path)].won.argmax()) :], run.path / "game.gif"
-    print(f"3/3 The first game that it won, if any. It is saved as {gif} too.", file=sys.stderr)
-    for record in (gif, None):
-        play.watch(lambda rules: load_agent(run.path, rules), rules=found.rules, deals=shown, record=record)
+    first, gif = int(found[str(run.path)].won.argmax()), run.path / "game.gif"
+    print(f"\n3/3 The first game that it won, if any. It is saved as {printable(str(gif))} too.", file=sys.stderr)
+    watch = partial(play.watch, partial(load_agent, run.path), rules=found.rules, deals=found.deals[first:])
+    watch(record=gif)
+    from pyramid_env.render.display import has_display
+
+    if not has_display():
+        print(f"\n{line_text(found.game(str(run.path), first))}")
+    print(f"\n{found.tables()[0]}", flush=True)
+    if has_display():
+        watch()
 
 
 def _parsed(settings: list[str] | None) -> dict[str, Any]:
-    """A value is read as TOML, or else as plain text."""
-    changes = {}
+    """A value is read as TOML, or else as plain text. `policy_kwargs.KEY` sets one key of that table."""
+    changes: dict[str, Any] = {}
     for key, equals, value in (setting.partition("=") for setting in settings or ()):
         if not equals:
             raise typer.TyperException(f"--set takes KEY=VALUE, not {key!r}")
         try:
-            changes[key.strip()] = tomllib.loads(f"value = {value}")["value"]
+            parsed = tomllib.loads(f"value = {value}")["value"]
         except tomllib.TOMLDecodeError:
-            changes[key.strip()] = value.strip()
+            parsed = value.strip()
+        if key.strip().startswith("policy_kwargs."):
+            key, parsed = "policy_kwargs", changes.get("policy_kwargs", {}) | {key.strip().partition(".")[2]: parsed}
+        changes[key.strip()] = parsed
     return changes
 
 
 def _conclude(run: "Run", json: bool) -> None:
-    last, folder = run.history[-1], shlex.quote(str(run.path))
+    from pyramid_env.terminal import printable, quoted
+
+    first, last = run.history[0], run.history[-1]
     if json:
         options.print_json({"run": str(run.path), "steps": run.steps, "steps_per_second": round(run.steps_per_second)})
     else:
-        print(f"{run.path}: {run.steps:,} steps, {run.steps_per_second:,.0f} a second.")
+        print(f"{printable(str(run.path))}: {run.steps:,} steps, {run.steps_per_second:,.0f} a second.")
         print(f"On validation deals it wins {last['win_rate']:.1%}: {last['share_of_winnable']:.1%} of the winnable.")
+        print(f"At its start it won {first['share_of_winnable']:.1%} of the winnable.")
     if run.interrupted:
-        print(f"Stopped and saved. To go on: pyramid train --resume {folder}", file=sys.stderr)
-        raise typer.Exit(options.INTERRUPTED)
+        raise options.Stopped(f"stopped and saved. To go on: pyramid train --resume {quoted(run.path)}")

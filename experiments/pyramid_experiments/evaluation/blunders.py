@@ -23,7 +23,7 @@ def find_blunder(game: Game) -> Blunder | None:
     if moves is None or moves == len(game.actions):
         return None
     before = game.copy(moves)
-    return Blunder(moves + 1, before.current_pass, _kind(before, game.actions[moves]), len(before.unseen) <= 1)
+    return Blunder(moves + 1, before.current_pass, _kind(before, game.actions[moves]), before.stock_known)
 
 
 def _kind(game: Game, action: int) -> str:

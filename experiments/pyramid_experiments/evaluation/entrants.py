@@ -8,9 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from pyramid_agents import Agent, load_agent
-from pyramid_agents.sources import from_weights, is_stored
-from pyramid_agents.weights import Weights
+from pyramid_agents import Agent
+from pyramid_agents.sources import Source, is_stored
 from pyramid_env import InputError, Rules
 from pyramid_experiments.runs.run_folder import RunFolder
 
@@ -20,21 +19,15 @@ _threads = threading.local()
 @dataclass(frozen=True)
 class Entrant:
     name: str
-    source: str | Weights | Agent  # stored weights are read once, so a run that is still training plays as one agent
+    source: Source
     rules: Rules
-    budget: int | None = None
-    device: str = "cpu"
     recipe: str | None = None  # equal for runs that differ only in their seed
     key: uuid.UUID = field(default_factory=uuid.uuid4)
 
     def agent(self) -> Agent:
-        """Made once for each thread: agents keep scratch memory."""
+        """Made once for each thread of a worker, and not for each task."""
         if getattr(_threads, "key", None) != self.key:
-            if isinstance(self.source, Weights):
-                _threads.agent = from_weights(self.source, self.name, self.device)
-            else:
-                _threads.agent = load_agent(self.source, self.rules, budget=self.budget, device=self.device)
-            _threads.key = self.key
+            _threads.agent, _threads.key = self.source.make(self.rules), self.key
         return _threads.agent
 
 
@@ -51,29 +44,21 @@ def expand(sources: Iterable[Any]) -> Iterator[Any]:
             yield source
 
 
-def rules_for(sources: Iterable[Any], stock: str | None, redeals: int | None) -> Rules:
-    """The rules asked for. What is not asked for comes from the first stored weights, if any."""
-    stored = next((Weights.load(source).spec.rules for source in expand(sources) if is_stored(source)), None)
-    if stored is not None and stock in (None, stored.stock):
-        return Rules(stored.stock, stored.redeals if redeals is None else redeals)
-    return Rules(stock or "face-up", redeals)
-
-
-def enter(sources: Iterable[Any], rules: Rules, budget: int | None, device: str) -> list[Entrant]:
+def enter(sources: Iterable[Source], rules: Rules) -> list[Entrant]:
     entrants: list[Entrant] = []
-    for source in expand(sources):
-        if is_stored(source):
-            folder = RunFolder(source)
-            recipe = folder.read_config().model_dump_json(exclude={"seed"}) if folder.exists else None
-            entrant = Entrant(source, Weights.load(source, rules), rules, budget, device, recipe)
-        elif isinstance(source, str):
-            entrant = Entrant(source, source, rules, budget, device)
-        else:
-            agent = load_agent(source)
-            entrant = Entrant(agent.name, agent, rules)
+    for source in sources:
+        entrant = Entrant(source.name, source, rules, _recipe(source))
         if any(other.name == entrant.name for other in entrants):  # a repeat is no new seed
             entrant = replace(entrant, name=f"{entrant.name} ({len(entrants) + 1})", recipe=None)
         entrants.append(entrant)
     if not entrants:
         raise InputError("name at least one agent")
     return entrants
+
+
+def _recipe(source: Source) -> str | None:
+    """Weights play without their config. It only says which runs belong together."""
+    try:
+        return RunFolder(source.name).read_config().model_dump_json(exclude={"seed"}) if source.weights else None
+    except InputError:
+        return None

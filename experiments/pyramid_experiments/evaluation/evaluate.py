@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pyramid_agents.rollout import Played, play_games
-from pyramid_agents.weights import Weights
+from pyramid_agents.sources import resolve, rules_for
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.errors import require_choice
 from pyramid_env.game import DealLike
@@ -19,16 +19,16 @@ from pyramid_env.game.reader import read_deals
 from pyramid_env.game.scoring import SCORINGS
 from pyramid_env.solver import solve
 from pyramid_experiments.evaluation.blunders import Blunder, find_blunder
-from pyramid_experiments.evaluation.entrants import Entrant, enter, rules_for
-from pyramid_experiments.evaluation.results import Evaluation, Result
-from pyramid_experiments.executor import Executor
+from pyramid_experiments.evaluation.entrants import Entrant, enter, expand
+from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation, Result
+from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.progress import progress_bar
 
 MAX_DEALS = 1_000_000
 # Games in a task. They never depend on the number of workers, so neither can any result.
 _CHUNK, _SEARCH_CHUNK = 500, 25
 
-Chunk = tuple[int, list[Deal]]  # the place of the first deal in the whole list, and the deals
+Chunk = dict[int, Deal]  # by their places in the whole list
 
 
 def evaluate(
@@ -40,6 +40,7 @@ def evaluate(
     seed: int = 0,
     scoring: str = "timed",
     blunders: bool = False,
+    skip_unwinnable: bool = False,
     budget: int | None = None,
     device: str = "cpu",
     jobs: int | None = None,
@@ -50,13 +51,17 @@ def evaluate(
 
     `deals` is a count (deals 1..N), a file, or the deals themselves. With `blunders` the solver also finds the move
     that lost each winnable game. Agents that are passed as objects play in this process, the others on the executor.
+
+    With `skip_unwinnable`, the deals that nobody can win count as lost without being played. The win rates are the
+    same, and there is no mean score.
     """
     require_choice("scoring", scoring, SCORINGS)
     if seed < 0:
         raise InputError(f"a seed is 0 or more, not {seed}")
-    sources = list(agents) if isinstance(agents, list | tuple) else [agents]
+    given = agents if isinstance(agents, list | tuple) else [agents]
+    sources = [resolve(source, budget=budget, device=device) for source in expand(given)]
     rules = rules_for(sources, stock, redeals)
-    entrants = enter(sources, rules, budget, device)
+    entrants = enter(sources, rules)
     results = [_blank_result(entrant) for entrant in entrants]  # a bad agent is refused before any game
     listed = _listed(deals)
     if jobs is None and scheduler is None and len(listed) <= 2 * _SEARCH_CHUNK:
@@ -64,17 +69,20 @@ def evaluate(
     total, done = len(listed) * (len(entrants) + 1), 0
     with Executor(jobs, scheduler) as executor, progress_bar("Evaluating", total, progress) as show:
         winnable: list[bool] = []
-        for verdicts in executor.map(partial(_winnable, rules), _split(listed, _CHUNK)):
+        for verdicts in executor.map(partial(_winnable, rules), _split(enumerate(listed), _CHUNK)):
             winnable += verdicts
             show(done := done + len(verdicts), "solving the deals")
+        chosen = [(index, deal) for index, deal in enumerate(listed) if winnable[index] or not skip_unwinnable]
         for entrant, result in zip(entrants, results, strict=True):
-            run = executor.map if isinstance(entrant.source, str | Weights) else map
-            tasks = _split(listed, _SEARCH_CHUNK if result.searches else _CHUNK)
-            for games, mistakes, seconds in run(partial(_play, entrant, seed, scoring, blunders), tasks):
-                result.games += games
+            run = executor.map if entrant.source.portable else map
+            tasks = _split(chosen, _SEARCH_CHUNK if result.searches else _CHUNK)
+            result.games, done = [UNPLAYED] * len(listed), done + len(listed) - len(chosen)
+            for games, mistakes, seconds in run(partial(_play, entrant, result.fair, seed, scoring, blunders), tasks):
+                for index, game in games.items():
+                    result.games[index] = game
                 result.blunders |= mistakes
                 result.seconds += seconds
-                show(done := done + len(games), f"{entrant.name}: {len(result.games):,} games")
+                show(done := done + len(games), f"{entrant.name}: {max(games) + 1:,} games")
     return Evaluation(rules, listed, np.array(winnable), results, scoring, seed, blunders)
 
 
@@ -95,21 +103,21 @@ def _listed(deals: int | Path | str | Iterable[DealLike]) -> list[Deal]:
     return listed
 
 
-def _split(deals: list[Deal], size: int) -> Iterable[Chunk]:
-    return ((first, deals[first : first + size]) for first in range(0, len(deals), size))
+def _split(deals: Iterable[tuple[int, Deal]], size: int) -> Iterable[Chunk]:
+    return map(dict, chunks(deals, size))
 
 
 def _winnable(rules: Rules, chunk: Chunk) -> list[bool]:
-    return [bool(solve(Game(deal, rules)).winnable) for deal in chunk[1]]
+    return [bool(solve(Game(deal, rules)).winnable) for deal in chunk.values()]
 
 
 def _play(
-    entrant: Entrant, seed: int, scoring: str, blunders: bool, chunk: Chunk
-) -> tuple[list[Played], dict[int, Blunder], float]:
-    (first, deals), agent, started = chunk, entrant.agent(), time.thread_time()
-    games = play_games(agent, deals, entrant.rules, seed, first, scoring)
-    seconds, mistakes = time.thread_time() - started, {}
-    for index, (deal, game) in enumerate(zip(deals, games, strict=True), first):
-        if blunders and not game.won and (blunder := find_blunder(Game(deal, entrant.rules, game.actions))):
+    entrant: Entrant, fair: bool, seed: int, scoring: str, blunders: bool, chunk: Chunk
+) -> tuple[dict[int, Played], dict[int, Blunder], float]:
+    agent, started = entrant.agent(), time.thread_time()
+    played = play_games(agent, list(chunk.values()), entrant.rules, seed, list(chunk), scoring, fair)
+    games, seconds, mistakes = dict(zip(chunk, played, strict=True)), time.thread_time() - started, {}
+    for index, game in games.items():
+        if blunders and not game.won and (blunder := find_blunder(Game(chunk[index], entrant.rules, game.actions))):
             mistakes[index] = blunder
     return games, mistakes, seconds

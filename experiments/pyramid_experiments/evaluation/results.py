@@ -14,6 +14,8 @@ from pyramid_experiments.evaluation.blunders import Blunder
 from pyramid_experiments.intervals import Estimate, mean_over_seeds, paired_difference, proportion
 from pyramid_experiments.tables import Table
 
+UNPLAYED = Played(b"", False, 0)  # an unwinnable deal that was skipped
+
 
 @dataclass
 class Result:
@@ -30,6 +32,15 @@ class Result:
     @property
     def won(self) -> np.ndarray:
         return np.array([game.won for game in self.games])
+
+    @property
+    def played(self) -> list[Played]:
+        return [game for game in self.games if game != UNPLAYED]
+
+    @property
+    def mean_score(self) -> float | None:
+        """None if deals were skipped."""
+        return sum(game.score for game in self.games) / len(self.games) if UNPLAYED not in self.games else None
 
     @property
     def label(self) -> str:
@@ -119,14 +130,15 @@ class Evaluation:
             "interval": rate.interval,
             "share_of_winnable": share and share.value,
             "share_interval": share and share.interval,
-            "mean_score": sum(game.score for game in result.games) / len(self.deals),
+            "mean_score": result.mean_score,
             "scoring": self.scoring,
             "stock": self.rules.stock,
             "redeals": self.rules.redeals,
             "seed": self.seed,
             "fair": result.fair,
             "searches": result.searches,
-            "mean_moves": sum(len(game.actions) for game in result.games) / len(self.deals),
+            "played": len(result.played),
+            "mean_moves": sum(len(game.actions) for game in result.games) / max(1, len(result.played)),
             "seconds": round(result.seconds, 3),
         }
 
@@ -136,7 +148,7 @@ class Evaluation:
                 result.label,
                 str(self.win_rate(result.agent)),
                 str(self.share_of_winnable(result.agent) or "-"),
-                f"{self._record(result)['mean_score']:,.0f}",
+                "-" if result.mean_score is None else f"{result.mean_score:,.0f}",
             )
             for result in self.results
         ]

@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
 from pyramid_agents.sources import DEVICES
-from pyramid_agents.weights import Spec
+from pyramid_agents.networks import KINDS
+from pyramid_agents.networks.base import PPO_DEFAULTS, RulesKey, Spec, Width
 from pyramid_env import InputError, Rules
 from pyramid_env.files import as_text
 
@@ -20,6 +21,12 @@ _AS_TYPED = str.maketrans("“”\u00a0", '"" ', "\x1a")  # what word processors
 _PACKAGE = Path(__file__).parent.parent
 SHIPPED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"  # wheel, checkout
 
+_ALWAYS_STORED = (
+    *("format", "stock", "redeals", "seed", "policy", "observe", "reward", "hidden", "features", "num_envs", "anneal"),
+    *(*PPO_DEFAULTS, "validation_deals", "validations", "threads", "device"),
+)
+_SOME_KINDS_KEYS = {key for kind in KINDS.values() for key in kind.own_keys}
+
 Share = Annotated[float, Field(ge=0, le=1)]
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -29,7 +36,7 @@ class Diverged(InputError):
 
 
 class Config(BaseModel):
-    """The defaults are tuned for the move scorer on a laptop's CPU."""
+    """The defaults are tuned for a laptop's CPU. A kind of network can have its own."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
@@ -42,26 +49,40 @@ class Config(BaseModel):
     steps: int | None = Field(None, gt=0)
     minutes: float | None = Field(None, gt=0)
 
-    policy: Literal["scorer", "mlp"] = "scorer"  # the move scorer, or SB3's MlpPolicy on the plain env
+    policy: Literal[tuple(KINDS)] = "scorer"  # type: ignore[valid-type]
     observe: Literal["table", "memory", "all"] = "memory"
     reward: Literal["win", "score", "cards"] = "win"
-    hidden: tuple[Annotated[int, Field(gt=0, le=4096)], ...] = Field((64, 32), max_length=8)  # layer widths
+    hidden: tuple[Width, ...] = Field((64, 32), max_length=8)  # layer widths
     features: tuple[Literal["deadlock", "timing"], ...] = ("deadlock", "timing")  # the scorer's deductions
-    start_from: str | None = None  # a run folder, or shipped weights such as "face-up-2"
+    policy_kwargs: dict[str, Any] | None = None  # the rest of the network's shape
+    start_from: str | None = None  # a run folder, or shipped weights such as "ppo-v2" or "face-up-2"
 
     num_envs: int = Field(512, gt=0)
-    learning_rate: float = Field(3e-3, gt=0)
     anneal: bool = True  # whether the learning rate falls in a straight line to 0
+    hold: float = Field(0, ge=0, lt=1)  # the part of the run before it starts to fall
+    warmup: int = Field(1, gt=0)  # the rollouts over which it first rises
+    ent_coef_end: float | None = Field(None, ge=0)  # `ent_coef` moves to this in a straight line
     # These are MaskablePPO's own arguments.
-    n_steps: int = Field(16, gt=0)
-    batch_size: int = Field(1024, gt=1)
-    n_epochs: int = Field(1, gt=0)
-    gamma: Share = 1.0
-    gae_lambda: Share = 0.9
-    clip_range: float = Field(0.2, gt=0)
-    ent_coef: float = Field(0.01, ge=0)
-    vf_coef: float = Field(1.0, ge=0)
-    max_grad_norm: float = Field(0.5, gt=0)
+    learning_rate: float = Field(PPO_DEFAULTS["learning_rate"], gt=0)
+    n_steps: int = Field(PPO_DEFAULTS["n_steps"], gt=0)
+    batch_size: int = Field(PPO_DEFAULTS["batch_size"], gt=1)
+    n_epochs: int = Field(PPO_DEFAULTS["n_epochs"], gt=0)
+    gamma: Share = PPO_DEFAULTS["gamma"]
+    gae_lambda: Share = PPO_DEFAULTS["gae_lambda"]
+    clip_range: float = Field(PPO_DEFAULTS["clip_range"], gt=0)
+    ent_coef: float = Field(PPO_DEFAULTS["ent_coef"], ge=0)
+    vf_coef: float = Field(PPO_DEFAULTS["vf_coef"], ge=0)
+    max_grad_norm: float = Field(PPO_DEFAULTS["max_grad_norm"], gt=0)
+
+    # Only some kinds of network take these, and their rows in `KINDS` hold the defaults.
+    mix: tuple[RulesKey, ...] | None = Field(None, max_length=1000)
+    end_at_deadlock: bool | None = None
+    muon_ratio: float | None = Field(None, ge=0)
+    weight_decay: float | None = Field(None, ge=0)
+    card_coef: float | None = Field(None, ge=0)
+    card_reward: float | None = Field(None, ge=0)
+    compile: bool | None = None
+    bf16: bool | None = None
 
     validation_deals: int = Field(1000, gt=0, le=10**6)
     validations: int = Field(6, gt=0)  # evenly spaced, besides the one before the first step
@@ -70,6 +91,13 @@ class Config(BaseModel):
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
+        kind = KINDS[self.policy]
+        for key in sorted(_SOME_KINDS_KEYS - kind.own_keys.keys()):
+            if getattr(self, key) is not None:
+                raise ValueError(f"policy {self.policy} takes no {key}")
+        for key, value in {**kind.defaults, **kind.own_keys}.items():
+            if key not in self.model_fields_set or getattr(self, key) is None:
+                self.__dict__[key] = value  # it stays unset, so that a change of policy brings another default
         rollout = self.num_envs * self.n_steps
         if self.steps is not None and self.minutes is not None:
             raise ValueError("give steps or minutes, not both")
@@ -79,10 +107,16 @@ class Config(BaseModel):
             raise ValueError(
                 f"a rollout of {rollout} leaves a last minibatch of one, which gives NaN: change batch_size"
             )
-        if self.policy == "scorer" and (self.observe == "table" or self.reward != "win"):
+        if self.reward not in kind.rewards or not _allows(kind.spec, "observe", self.observe):
             raise ValueError(
-                'the scorer needs reward "win" and observe "memory" or "all": set policy = "mlp" for others'
+                f'policy {self.policy} takes no reward "{self.reward}" with observe "{self.observe}": '
+                'set policy = "mlp" for any of them'
             )
+        if self.mix and self.rules.key not in self.mix:
+            raise ValueError(f"stock and redeals give the rules that pick the best weights: mix must have {self.rules.key}")
+        for key in (self.policy_kwargs or {}).keys() & Config.model_fields.keys():
+            raise ValueError(f"{key} belongs above [policy_kwargs], with the other keys")
+        _ = self.spec
         return self
 
     @property
@@ -91,23 +125,48 @@ class Config(BaseModel):
 
     @property
     def spec(self) -> Spec:
-        shape = self.model_dump(include=set(Spec.model_fields))
-        features = self.features if self.policy == "scorer" else ()
-        return Spec.model_validate(shape | {"redeals": self.rules.redeals, "features": features})
+        kind = KINDS[self.policy].spec
+        values = self.model_dump(include=set(kind.model_fields)) | {"redeals": self.rules.redeals}
+        if not _allows(kind, "features", self.features):
+            del values["features"]
+        return checked(kind, values | (self.policy_kwargs or {}), f"policy {self.policy}: ")
+
+    @property
+    def model_keys(self) -> dict[str, Any]:
+        """What a model takes from the config. Weights are stored with it, so that `load_model` can go on alike."""
+        return self.model_dump(include={*PPO_DEFAULTS, *KINDS[self.policy].own_keys, "num_envs", "reward"} - {"mix"})
 
     def changed(self, changes: Mapping[str, Any], origin: str = "") -> "Config":
-        """A copy with other values. A new length replaces the old, and a new `stock` brings its own redeals."""
-        values = self.model_dump()
+        """A copy with other values.
+
+        A new length replaces the old, a new `stock` brings its own redeals, and a new `policy` drops the old one's own
+        keys. `policy_kwargs` are added to.
+        """
+        values = self.model_dump(exclude_unset=True)
         if "steps" in changes or "minutes" in changes:
             values |= {"steps": None, "minutes": None}
         if changes.get("stock", self.stock) != self.stock:
             values["redeals"] = None
+        if changes.get("policy", self.policy) != self.policy:
+            values |= dict.fromkeys([*KINDS[self.policy].own_keys, "policy_kwargs"])
+        elif self.policy_kwargs and isinstance(changes.get("policy_kwargs"), dict):
+            changes = {**changes, "policy_kwargs": self.policy_kwargs | changes["policy_kwargs"]}
         return checked(Config, values | dict(changes), origin)
 
     def resolved(self) -> "Config":
         """With nothing left to a default that a later release might change."""
         length = {} if self.steps or self.minutes else {"minutes": DEFAULT_MINUTES}
-        return self.changed({"redeals": self.rules.redeals, **length})
+        shape = {key: value for key, value in self.spec.shape.items() if key not in Config.model_fields}
+        return checked(Config, self.model_dump() | length | {"redeals": self.rules.redeals, "policy_kwargs": shape or None})
+
+
+def _allows(kind: type[Spec], key: str, value: Any) -> bool:
+    allowed: Any = kind.model_fields[key].annotation if key in kind.model_fields else Any
+    try:
+        TypeAdapter(allowed).validate_python(value)
+    except ValidationError:
+        return False
+    return True
 
 
 def load_config(source: str | Path | None = None, **changes: Any) -> Config:
@@ -116,6 +175,13 @@ def load_config(source: str | Path | None = None, **changes: Any) -> Config:
     if "sweep" in values:
         raise InputError(f"{source} has a [sweep] table: run it with pyramid sweep")
     return checked(Config, values, f"{source}: ").changed(changes)
+
+
+def require_whole(values: Mapping[str, Any], path: Path) -> None:
+    """A stored config has every key. Defaults in the place of lost ones would go on with another run."""
+    missing = [key for key in _ALWAYS_STORED if key not in values]
+    if missing or not {"steps", "minutes"} & values.keys():
+        raise InputError(f"{path} is damaged: it has no {(missing or ['steps or minutes'])[0]}. Restore it, or train anew with start_from")
 
 
 def read_toml(source: str | Path) -> dict[str, Any]:
@@ -141,7 +207,7 @@ def checked(kind: type[Model], values: Mapping[str, Any], origin: str = "") -> M
         field = kind.model_fields.get(key)
         if field is None:
             raise InputError(f"{origin}unknown key {key!r}. {_suggestion(key, list(kind.model_fields))}")
-        if isinstance(value, bool) and field.annotation is not bool:
+        if isinstance(value, bool) and field.annotation not in (bool, bool | None):
             raise InputError(f"{origin}{key} cannot be {str(value).lower()}")
     try:
         return kind.model_validate(values)

@@ -2,7 +2,6 @@
 
 import json
 import platform
-import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,10 +14,11 @@ import filelock
 import numpy as np
 import tomli_w
 
-from pyramid_agents.weights import load_tensors, save_tensors
+from pyramid_agents.weights import Weights, load_tensors, save_tensors
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
-from pyramid_experiments.runs.config import Config, load_config
+from pyramid_env.terminal import quoted
+from pyramid_experiments.runs.config import Config, load_config, read_toml, require_whole
 
 FORMAT = 1
 _PACKAGES = ("pyramid-env", "gymnasium", "stable-baselines3", "sb3-contrib", "torch", "numpy", "numba")
@@ -62,16 +62,37 @@ class RunFolder:
     def exists(self) -> bool:
         return (self.path / "config.toml").is_file()
 
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Hold the folder's lock, and turn a failed write into advice."""
+        try:
+            with locked(self.path):
+                yield
+        except OSError as error:
+            cure = f"Make room or mend that, then go on with --resume {quoted(self.path)}"
+            raise InputError(f"cannot write in {self.path}: {error.strerror or error}. {cure}") from None
+
     def create(self, config: Config) -> None:
-        with locked(self.path):
-            if self.exists:
-                raise InputError(f"{self.path} has just been taken by another run")
-            self.write_config(config)
+        if self.exists:
+            raise InputError(f"{self.path} has just been taken by another run")
+        self.write_config(config)
 
     def read_config(self) -> Config:
         if not self.exists:
             raise InputError(f"{self.path} is not a run folder: it has no config.toml")
+        require_whole(read_toml(self.path / "config.toml"), self.path / "config.toml")
         return load_config(self.path / "config.toml")
+
+    def weights(self, name: str) -> Weights | None:
+        """Its "best" or "last", if that is there and whole."""
+        try:
+            return Weights.load(self.path / f"{name}.json")
+        except InputError:
+            return None
+
+    @property
+    def has_weights(self) -> bool:
+        return any(self.path.glob("*.safetensors"))
 
     def write_config(self, config: Config) -> None:
         write_atomic(self.path / "config.toml", tomli_w.dumps(config.resolved().model_dump(exclude_none=True)))
@@ -88,7 +109,7 @@ class RunFolder:
         start = {
             "time": datetime.now(UTC).isoformat(timespec="seconds"),
             "at_step": steps,
-            "command": shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]]),
+            "command": " ".join(map(quoted, [Path(sys.argv[0]).name, *sys.argv[1:]])),
             "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
         }
         about = {"format": FORMAT, "seed": config.seed, "starts": [*starts, start]}

@@ -13,9 +13,9 @@ from pyramid_env import InputError
 from pyramid_env.files import write_atomic
 from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.extras import import_extra
-from pyramid_experiments.runs.config import Config, Diverged
+from pyramid_experiments.runs.config import Config
 from pyramid_experiments.sweeps.plan import Plan, Span
-from pyramid_experiments.sweeps.running import advance
+from pyramid_experiments.sweeps.running import attempt
 
 FORMAT = 1
 RUNGS = 4
@@ -115,7 +115,4 @@ def _try(task: tuple[Path, Config, dict[str, Any], float]) -> dict[str, Any]:
         config = config.changed(changes | {"validations": RUNGS})
     except InputError as error:
         return {"error": str(error)}
-    try:
-        return advance((path, config, until))
-    except Diverged as error:
-        return {"error": str(error)}
+    return attempt((path, config, until))

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
-from pyramid_experiments.runs.config import Config, checked, read_toml
+from pyramid_experiments.runs.config import Config, checked, read_toml, require_whole
 
 
 class Span(BaseModel):
@@ -68,6 +68,17 @@ class Plan:
             for value in (choices.low, choices.high) if isinstance(choices, Span) else choices:
                 config.changed({key: value}, f"{origin}sweep.space: ")
         return plan
+
+    @classmethod
+    def stored(cls, folder: Path, sweep_changes: dict[str, Any]) -> Self:
+        path = folder / "sweep.toml"
+        if not path.is_file():
+            raise InputError(f"{folder} is not a sweep's folder: it has no sweep.toml")
+        values = read_toml(path)
+        require_whole(values, path)
+        if not isinstance(table := values.get("sweep"), dict) or not {"seeds", "variants", "space"} <= table.keys():
+            raise InputError(f"{path} is damaged: its [sweep] table is not whole")
+        return cls.load(path, {}, sweep_changes)
 
     def save(self, folder: Path) -> None:
         tables = self.config.model_dump(exclude_none=True) | {"sweep": self.sweep.model_dump(exclude_none=True)}

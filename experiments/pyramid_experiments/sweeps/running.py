@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pyramid_experiments.executor import Executor
-from pyramid_experiments.runs.config import Config
+from pyramid_experiments.runs.config import Config, Diverged
 from pyramid_experiments.runs.run_folder import RunFolder
 from pyramid_experiments.sweeps.plan import Plan
 
@@ -20,14 +20,22 @@ def advance(task: tuple[Path, Config, float]) -> dict[str, Any]:
         folder.write_config(config)
     run = resume(path, until=until)
     if run.interrupted:
-        raise SystemExit(f"{path} was stopped, and is saved")
+        raise KeyboardInterrupt
     last = run.history[-1]
     figures = {"validation_win_rate": last["win_rate"], "validation_share_of_winnable": last["share_of_winnable"]}
     return {"steps": run.steps, "steps_per_second": round(run.steps_per_second), **figures}
 
 
+def attempt(task: tuple[Path, Config, float]) -> dict[str, Any]:
+    """`advance`, where a run that diverges fails alone."""
+    try:
+        return advance(task)
+    except Diverged as error:
+        return {"error": str(error)}
+
+
 def run_seeds(plan: Plan, folder: Path, executor: Executor) -> Iterator[dict[str, Any]]:
     runs = plan.runs()
     tasks = [(folder.absolute() / name, config, 1.0) for name, config in runs.items()]
-    for (name, config), outcome in zip(runs.items(), executor.map(advance, tasks), strict=True):
+    for (name, config), outcome in zip(runs.items(), executor.map(attempt, tasks), strict=True):
         yield {"run": str(folder / name), "seed": config.seed, **outcome}

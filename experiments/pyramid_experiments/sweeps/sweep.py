@@ -1,6 +1,5 @@
 """A whole sweep, from its folder to its summary."""
 
-import shlex
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pyramid_env import InputError
+from pyramid_env.terminal import printable, quoted
 from pyramid_experiments.executor import Executor
 from pyramid_experiments.intervals import mean_over_seeds
 from pyramid_experiments.progress import progress_bar
@@ -25,15 +25,17 @@ def run_sweep(
     if plan.sweep.trials:
         require_optuna()
     total = plan.sweep.trials or len(plan.runs())
-    with Executor(jobs, scheduler) as executor:
+    with Executor(jobs, scheduler, alone=True) as executor:
         folder = out if out and resuming else new_folder(out, "sweep")
-        again = f"pyramid sweep --resume {shlex.quote(str(folder))}"
-        print(f"{total} runs in {folder}. After a stop, go on with: {again}", file=sys.stderr)
+        again = f"pyramid sweep --resume {quoted(folder)}"
+        print(f"{total} runs in {printable(str(folder))}. After a stop, go on with: {again}", file=sys.stderr)
         try:
             with locked(folder), progress_bar("Sweeping", total) as show:
                 plan.save(folder)
                 records = Search(plan, folder, executor) if plan.sweep.trials else run_seeds(plan, folder, executor)
                 for done, record in enumerate(records, 1):
+                    if "error" in record:
+                        print(printable(f"{record['run']} failed: {record['error']}"), file=sys.stderr)
                     show(done, f"{done} of {total} runs done")
                     yield record
         except OSError as error:
@@ -41,7 +43,7 @@ def run_sweep(
 
 
 def summary(records: list[dict[str, Any]]) -> Table:
-    folder = shlex.quote(str(Path(records[0]["run"]).parent))
+    folder = quoted(Path(records[0]["run"]).parent)
     note = ("", f"These deals guided the runs. For figures to report: pyramid evaluate {folder}")
     if "state" in records[0]:
         ranked = sorted(records, key=lambda r: (r["state"] != "complete", -r.get("validation_win_rate", 0)))
@@ -49,12 +51,19 @@ def summary(records: list[dict[str, Any]]) -> Table:
         return Table("Trials on validation deals, best first", header, list(map(_trial_row, ranked)), note)
     shares = defaultdict(list)
     for record in records:
-        shares[record["run"].rpartition("-")[0] + "-*"].append(record["validation_share_of_winnable"])
+        shares[record["run"].rpartition("-")[0] + "-*"].append(record.get("validation_share_of_winnable"))
     rows = [
-        (name, str(mean_over_seeds(each)) if len(each) > 1 else f"{each[0]:.1%}", " ".join(f"{x:.1%}" for x in each))
+        (name, _mean(each), " ".join("failed" if share is None else f"{share:.1%}" for share in each))
         for name, each in shares.items()
     ]
     return Table("Share of the winnable validation deals", ("runs", "mean (95% interval)", "each seed"), rows, note)
+
+
+def _mean(shares: list[Any]) -> str:
+    """None of a group with a failed seed: the mean of the others would flatter it."""
+    if None in shares:
+        return "-"
+    return str(mean_over_seeds(shares)) if len(shares) > 1 else f"{shares[0]:.1%}"
 
 
 def _trial_row(record: dict[str, Any]) -> tuple[str, ...]:

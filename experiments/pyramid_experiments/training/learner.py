@@ -2,21 +2,22 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 import numpy as np
 import torch
 from stable_baselines3.common.logger import Logger
 
-from pyramid_agents.sb3.model import make_env, make_model, set_tensors, tensors_of
+from pyramid_agents.models import make_env, make_model
+from pyramid_agents.networks import KINDS
+from pyramid_agents.sb3.model import set_tensors, tensors_of
+from pyramid_agents.shipped import stored_weights
 from pyramid_agents.weights import Weights
-from pyramid_env import InputError
-from pyramid_env.game import ALL_RULES
+from pyramid_env import InputError, Rules
+from pyramid_env.game.rules import RULES_BY_KEY
 from pyramid_experiments.runs.config import Config, Diverged
 
-_PPO_KEYS = {
-    *("n_steps", "batch_size", "n_epochs", "gamma", "gae_lambda", "clip_range"),
-    *("ent_coef", "vf_coef", "max_grad_norm", "seed", "device"),
-}
+_LARGEST_WEIGHT = 1e4  # far beyond any that learning needs, and short of overflowing a sum
 
 
 @dataclass
@@ -33,33 +34,53 @@ class RunState:
 class Learner:
     def __init__(self, config: Config) -> None:
         self.config, self.standing = config, RunState()
-        self.env = make_env(config.spec, config.num_envs, config.reward)
-        self.model = make_model(config.spec, self.env, **config.model_dump(include=_PPO_KEYS))
+        options = config.model_dump(include={"reward", *KINDS[config.policy].env_keys})
+        self.env: Any = make_env(config.spec, config.num_envs, **options)
+        self.model = make_model(config.spec, self.env, config.model_keys, True, seed=config.seed, device=config.device)
         self.model.set_logger(Logger(None, []))
 
     def warm_start(self) -> None:
-        if (source := self.config.start_from) is not None:
-            shipped = {rules.key: rules for rules in ALL_RULES}
-            weights = Weights.load("ppo", shipped[source]) if source in shipped else Weights.load(source)
-            for key in ("policy", "hidden"):
-                if (theirs := weights.spec.model_dump(mode="json")[key]) != self.config.model_dump(mode="json")[key]:
-                    raise InputError(f"to start from {source}, set {key} = {json.dumps(theirs)}")
-            set_tensors(self.model, weights.tensors)
+        if (source := self.config.start_from) is None:
+            return
+        if source in RULES_BY_KEY or (source, self.config.policy) == ("ppo", "scorer"):
+            weights = stored_weights("ppo-v1", RULES_BY_KEY.get(source, Rules()))
+        else:
+            weights = stored_weights(source)
+        ours, theirs = (spec.model_dump(mode="json") for spec in (self.config.spec, weights.spec))
+        for key in ("policy", *(key for key in weights.spec.shape if key != "features")):
+            if ours[key] != theirs[key]:
+                where = "" if key in Config.model_fields else "policy_kwargs."
+                raise InputError(f"to start from {source}, set {where}{key} = {json.dumps(theirs[key])}")
+        set_tensors(self.model, weights.tensors)
 
     def learn_rollout(self) -> dict[str, float]:
-        """Collect one rollout and update on it. Returns the losses."""
-        config = self.config
-        rate = config.learning_rate * (1 - self.standing.done(config) * config.anneal)
+        """Collect one rollout and update on it. Returns the losses, and the means of the games that ended."""
+        config, done, size = self.config, self.standing.done(self.config), self.config.num_envs * self.config.n_steps
+        fallen = max(0, done - config.hold) / (1 - config.hold) * config.anneal
+        rate = config.learning_rate * (1 - fallen) * min(1, (self.standing.steps // size + 1) / config.warmup)
         self.model.lr_schedule = lambda _: rate  # SB3's own schedule would start again at every call of `learn`
-        self.model.learn(config.num_envs * config.n_steps, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]
+        if config.ent_coef_end is not None:
+            self.model.ent_coef = config.ent_coef + (config.ent_coef_end - config.ent_coef) * done
+        try:
+            self.model.learn(size, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]
+        except ValueError as error:  # torch's distributions refuse what is not a number
+            if self._is_sane() and "invalid values" not in str(error):
+                raise
+            raise self._diverged() from None
         self.standing.steps = self.model.num_timesteps
         losses = {name: float(value) for name, value in self.model.logger.name_to_value.items()}
-        if not np.isfinite(losses["train/loss"]):
-            raise Diverged(f"the loss is not a number at step {self.standing.steps}: lower learning_rate")
-        return losses
+        if not (np.isfinite(losses["train/loss"]) and self._is_sane()):
+            raise self._diverged()
+        return losses | {f"rollout/episode_{name}": mean for name, mean in self.env.episode_means().items()}
+
+    def _is_sane(self) -> bool:
+        return all(weights.abs().max() < _LARGEST_WEIGHT for weights in self.model.policy.parameters())
+
+    def _diverged(self) -> Diverged:
+        return Diverged(f"training diverged at step {self.model.num_timesteps}: lower learning_rate")
 
     def weights(self) -> Weights:
-        return Weights(self.config.spec, tensors_of(self.model), self.standing.history)
+        return Weights(self.config.spec, tensors_of(self.model), self.standing.history, self.config.model_keys)
 
     def checkpoint(self) -> tuple[dict[str, np.ndarray], dict]:
         tensors = {f"policy/{name}": tensor for name, tensor in tensors_of(self.model).items()}
@@ -84,7 +105,7 @@ class Learner:
     def reseed(self) -> None:
         """Seed by the step count too, so that a resumed run gets new deals. It also compiles what a rollout needs."""
         observations = self.env.reset()
-        self.model.predict(observations, action_masks=self.env.env_method("action_masks"))  # type: ignore[arg-type]
+        self.model.predict(observations, action_masks=self.env.env_method("action_masks"))
         self.env.step(np.argmax(self.env.env_method("action_masks"), axis=1))
         self.model.set_random_seed(
             int(np.random.SeedSequence([self.config.seed, self.standing.steps]).generate_state(1)[0])

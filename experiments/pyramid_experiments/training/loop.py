@@ -12,11 +12,12 @@ from typing import Any
 import torch
 
 from pyramid_env import InputError
+from pyramid_env.terminal import quoted
 from pyramid_experiments.progress import progress_bar
 from pyramid_experiments.runs.config import Config, load_config
-from pyramid_experiments.runs.run_folder import RunFolder, locked, new_folder
+from pyramid_experiments.runs.run_folder import RunFolder, new_folder
 from pyramid_experiments.training.board import EventLog
-from pyramid_experiments.training.learner import Learner
+from pyramid_experiments.training.learner import Learner, RunState
 from pyramid_experiments.training.validation import validate
 
 CHECKPOINT_SECONDS = 30
@@ -45,11 +46,13 @@ def train(
     Ctrl-C and SIGTERM save, and return a run that is `interrupted`.
     """
     config = (config.changed(changes) if isinstance(config, Config) else load_config(config, **changes)).resolved()
-    with _ONE_AT_A_TIME:
-        Learner(config).warm_start()  # a bad `device` or `start_from` is refused before there is a folder
-    folder = RunFolder(new_folder(out, config.rules.key))
-    folder.create(config)
-    return resume(folder.path, progress=progress)
+    with _ONE_AT_A_TIME, _tuned_torch(config.threads):
+        learner = Learner(config)
+        learner.warm_start()  # a bad `device` or `start_from` is refused before there is a folder
+        folder = RunFolder(new_folder(out, config.rules.key))
+        with folder.writing():
+            folder.create(config)
+            return _run(learner, folder, 1.0, progress)
 
 
 def resume(path: str | Path, *, progress: bool = False, until: float = 1.0, **changes: Any) -> Run:
@@ -63,20 +66,36 @@ def resume(path: str | Path, *, progress: bool = False, until: float = 1.0, **ch
     for key in changes.keys() - {"steps", "minutes", "device", "threads"}:
         if getattr(config, key) != getattr(stored, key):
             raise InputError(f"a resumed run keeps its {key} ({getattr(stored, key)}): start a new one with start_from")
-    try:
-        with _ONE_AT_A_TIME, locked(folder.path), _tuned_torch(config.threads), _stop_requests() as stop:
-            learner = Learner(config)
-            if checkpoint := folder.load_checkpoint():
-                learner.restore(*checkpoint)
-            else:
-                learner.warm_start()
-            if config != stored:
-                folder.write_config(config)
-            if learner.standing.done(config) < until:
-                _learn(learner, folder, until, stop, progress)
-    except OSError as error:
-        cure = f"Make room or mend that, then go on with --resume {path}"
-        raise InputError(f"cannot write in {path}: {error.strerror or error}. {cure}") from None
+    with _ONE_AT_A_TIME, _tuned_torch(config.threads), folder.writing():
+        learner = Learner(config)
+        _take_up(learner, folder, until)
+        if config != stored:
+            folder.write_config(config)
+        return _run(learner, folder, until, progress)
+
+
+def _take_up(learner: Learner, folder: RunFolder, until: float) -> None:
+    """Bring the learner to where the run stands, or refuse if going on would overwrite what it has learnt."""
+    last = folder.weights("last") or folder.weights("best")
+    if last and last.spec != learner.config.spec:
+        raise InputError(f"the config.toml in {folder.path} no longer describes its weights: restore it")
+    if checkpoint := folder.load_checkpoint():
+        learner.restore(*checkpoint)
+    elif not folder.has_weights:
+        learner.warm_start()
+    else:
+        if last and last.history:
+            learner.standing = RunState(int(last.history[-1]["steps"]), last.history[-1]["seconds"], [*last.history])
+        if learner.standing.done(learner.config) < until:
+            cure = f"To go on from its weights, train a new run with --set start_from={quoted(folder.path)}"
+            raise InputError(f"{folder.path} has no checkpoints to resume from. {cure}")
+
+
+def _run(learner: Learner, folder: RunFolder, until: float, progress: bool) -> Run:
+    config = learner.config
+    if learner.standing.done(config) < until:
+        with _stop_requests() as stop:
+            _learn(learner, folder, until, stop, progress)
     now = learner.standing
     return Run(folder.path, now.steps, now.steps / (now.seconds or 1), now.done(config) < until, now.history)
 
@@ -86,6 +105,7 @@ def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Ev
     folder.note_start(config, now.steps)
     board = EventLog(folder.path / "tensorboard", now.steps + 1 if now.history else 0)
     if not now.history:
+        folder.save_checkpoint(0, *learner.checkpoint())  # so that weights without a checkpoint mean a loss
         board.add_text("config", f"```\n{config.model_dump_json(indent=2)}\n```")
         _validate(learner, folder, board)
         _save(learner, folder)
@@ -109,8 +129,9 @@ def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Ev
 
 def _validate(learner: Learner, folder: RunFolder, board: EventLog) -> None:
     now = learner.standing
-    result = validate(learner.weights(), learner.config.validation_deals)
-    is_best = all(result["win_rate"] >= earlier["win_rate"] for earlier in now.history)
+    result = validate(learner.weights(), learner.config.validation_deals, learner.config.device)
+    best = folder.weights("best")  # it may be newer than the checkpoint that this start went on from
+    is_best = best is None or result["win_rate"] >= best.history[-1]["win_rate"]
     now.history.append({"steps": now.steps, "seconds": round(now.seconds, 1), **result})
     board.add_scalars({f"validation/{name}": value for name, value in result.items()}, now.steps)
     if is_best:

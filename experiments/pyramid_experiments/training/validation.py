@@ -10,14 +10,27 @@ from pyramid_env.game import VALIDATION_DEALS
 from pyramid_env.solver import solve
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=6)
 def _winnable(rules: Rules, count: int) -> list[Deal]:
     deals = map(Deal.numbered, VALIDATION_DEALS[:count])
     return [deal for deal in deals if solve(Game(deal, rules)).winnable]
 
 
-def validate(weights: Weights, count: int) -> dict[str, float]:
+def validate(weights: Weights, count: int, device: str) -> dict[str, float]:
+    """The figures under the weights' own rules; for a mix, also the share of the winnable deals under each."""
+    rules, each = weights.spec.rules, weights.spec.trained_for
+    wins = {rules: _wins(weights.under(rules, "training"), count, device) for rules in each}
+    shares = {rules: wins[rules] / max(1, len(_winnable(rules, count))) for rules in each}
+    own = {
+        "win_rate": wins[rules] / count,
+        "share_of_winnable": shares[rules],
+        "ceiling": len(_winnable(rules, count)) / count,
+    }
+    return own | {f"share_of_winnable/{rules.key}": shares[rules] for rules in each if len(each) > 1}
+
+
+def _wins(weights: Weights, count: int, device: str) -> int:
     """Only the winnable deals are played: the others are lost whoever plays them."""
-    deals = _winnable(weights.spec.rules, count)
-    wins = sum(game.won for game in play_games(from_weights(weights, "the policy"), deals, weights.spec.rules))
-    return {"win_rate": wins / count, "share_of_winnable": wins / max(1, len(deals)), "ceiling": len(deals) / count}
+    rules = weights.spec.rules
+    agent = from_weights(weights, "the policy", device)
+    return sum(game.won for game in play_games(agent, _winnable(rules, count), rules))

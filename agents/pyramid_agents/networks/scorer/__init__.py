@@ -1,1 +1,22 @@
-"""The move scorer."""
+"""The move scorer: a small network on hand-made deductions about the position after each move."""
+
+from typing import Any
+
+from pyramid_agents.networks.base import Kind
+from pyramid_agents.networks.scorer.inference import ScorerAgent
+from pyramid_agents.networks.scorer.spec import ScorerSpec
+
+
+def _env(spec: ScorerSpec, num_envs: int, **options: Any) -> Any:
+    from pyramid_agents.sb3.training_env import DecisionVecEnv
+
+    return DecisionVecEnv(num_envs, **options)
+
+
+def _policy(spec: ScorerSpec) -> tuple[Any, dict[str, Any]]:
+    from pyramid_agents.networks.scorer.policy import MoveScorerPolicy
+
+    return MoveScorerPolicy, {"stock": spec.stock, **spec.shape, "optimizer_kwargs": {"eps": 1e-5, "fused": True}}
+
+
+KIND = Kind(ScorerSpec, _env, _policy, ScorerAgent, rewards=("win",))

@@ -1,12 +1,13 @@
 """Keeps a rollout's features for the update that follows, which would otherwise deduce them all again."""
 
+import threading
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
 
-from pyramid_agents.networks.scorer.features import FEATURES, Describer, Moves
+from pyramid_agents.networks.scorer.features import FEATURES, Moves, describe
 
 _CAPACITY = 1 << 17  # rows, 160 MB if all are used
 _MANY = 256  # games
@@ -17,17 +18,28 @@ class RolloutMemory:
 
     def __init__(self, groups: Iterable[str]) -> None:
         self._groups = tuple(groups)
-        self.describe, self._describe_too = Describer(self._groups), Describer(self._groups)
         self._rows = np.empty((_CAPACITY, FEATURES), np.float32)
         self._actions = np.empty(_CAPACITY, np.int64)
         self._spans: dict[bytes, tuple[int, int]] = {}
         self._used = 0
         self._recalled = False
+        self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple:
         return RolloutMemory, (self._groups,)
 
+    def describe(self, states: np.ndarray) -> Moves:
+        return describe(states, self._groups)
+
     def remember(self, states: np.ndarray) -> Moves:
+        with self._lock:
+            return self._remember(states)
+
+    def recall(self, states: np.ndarray) -> Moves:
+        with self._lock:
+            return self._recall(states)
+
+    def _remember(self, states: np.ndarray) -> Moves:
         if self._recalled:  # a new rollout
             self._spans, self._used, self._recalled = {}, 0, False
         moves = self._describe_in_halves(states) if _worth_two_threads(states) else self.describe(states)
@@ -39,7 +51,7 @@ class RolloutMemory:
             self._spans.update(zip(_keys(states), spans, strict=True))
         return moves
 
-    def recall(self, states: np.ndarray) -> Moves:
+    def _recall(self, states: np.ndarray) -> Moves:
         self._recalled = True
         try:
             starts, sizes = np.array([self._spans[key] for key in _keys(states)]).T
@@ -52,7 +64,7 @@ class RolloutMemory:
     def _describe_in_halves(self, states: np.ndarray) -> Moves:
         half = len(states) // 2
         with ThreadPoolExecutor(1) as helper:
-            waiting = helper.submit(self._describe_too, states[half:])
+            waiting = helper.submit(self.describe, states[half:])
             first, second = self.describe(states[:half]), waiting.result()
         return Moves(*map(np.concatenate, zip(first, second._replace(games=second.games + half), strict=True)))
 

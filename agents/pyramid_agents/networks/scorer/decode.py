@@ -14,6 +14,7 @@ from pyramid_env.envs.observation import (
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.rules import REDEALS, Rules
+from pyramid_env.game.soundness import require_sound
 from pyramid_env.game.step import State, blank_states, settle
 from pyramid_env.jit import inner, kernel
 
@@ -24,7 +25,7 @@ def decode(observations: np.ndarray, rules: Rules) -> np.ndarray:
     """STATE[n] that play as the observed games do. The suits are made up, and the talon's holes are closed."""
     states = blank_states(len(observations), rules)
     _decode_all(np.ascontiguousarray(observations, np.int8), states)
-    return states
+    return require_sound(states)
 
 
 @inner

@@ -1,6 +1,7 @@
 """What the network reads: one row for each candidate move, describing the position that the move leads to.
 
 Everything is deduced from what the player knows. No feature names a rank or a suit, and none plays the game out.
+Stored weights are tied to these rows: a change needs a new `ScorerSpec.version`.
 """
 
 from collections.abc import Iterable
@@ -8,24 +9,25 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from pyramid_agents.choices import candidate_masks
 from pyramid_agents.networks.scorer.matchings import IN_WINDOW, SIDE, WEIGHTINGS, log_ways, weigh_family
 from pyramid_agents.networks.scorer.timing import NOW, RELATED, SCHEDULE, Schedule, make_schedule
-from pyramid_env.game.bits import below, count, lowest
+from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import (
     BLOCKERS,
     PYRAMID,
     PYRAMID_SIZE,
     clear_free,
     free_cards,
+    is_won,
     stock_cards,
     stock_top,
 )
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import FAMILIES, LAYOUT, Layout, debt, fewest_stranded, highs, lay_out, lows
-from pyramid_env.game.step import ACTIONS, DRAW, FIRST_KING, SOURCES, State, rank_at, removed_by
+from pyramid_env.game.step import ACTIONS, DRAW, State, rank_at, removed_by
 from pyramid_env.jit import inner, kernel
 
-FEATURE_VERSION = 1  # raise it whenever a row changes: stored weights are tied to it
 DEADLOCK, TIMING = 1, 2
 GROUPS = {"deadlock": DEADLOCK, "timing": TIMING}  # the deductions that can be switched off
 
@@ -39,7 +41,6 @@ AT_FAMILIES = AT_PLACES + PER_PLACE * PYRAMID_SIZE
 AT_TALON = AT_FAMILIES + PER_FAMILY * FAMILIES
 FEATURES = AT_TALON + PER_TALON * (BEHIND + AHEAD)
 DEADLOCK_PENALTY = 20.0  # taken from the score of a move into deadlock, and added to that of a winning one
-_KINGS = below(SOURCES) << FIRST_KING
 
 
 class Scratch(NamedTuple):
@@ -47,13 +48,6 @@ class Scratch(NamedTuple):
     plan: np.ndarray  # SCHEDULE[1]
     weights: np.ndarray  # float64[WEIGHTINGS, 4, 4]
     support: np.ndarray  # float64[2, 52]
-
-
-@inner
-def candidates(legal: Any) -> Any:
-    """The legal actions worth weighing, for one game or an array. A King in play simply goes: that costs no win."""
-    kings = legal & _KINGS
-    return kings & -kings | legal * (kings == 0)
 
 
 @inner
@@ -74,7 +68,7 @@ def _look_after(plan: Schedule, layout: Layout, state: State, action: int, row: 
     elif action == DRAW:
         plan.gap = stock_top(state.left, state.gap) + 1
     inside, freed = count(removed & PYRAMID), count(free_cards(plan.left) & ~free_cards(state.left))
-    row[AT_WON] = plan.left & PYRAMID == 0
+    row[AT_WON] = is_won(plan.left)
     from_stock = stock_cards(removed, state.gap) != 0
     _put(
         row,
@@ -211,18 +205,6 @@ def _describe_moves(
         _describe_move(scratch, state, actions[move], groups, rows[move])
 
 
-def candidate_masks(states: np.ndarray) -> np.ndarray:
-    """bool[n, 46]"""
-    chosen = candidates(states["legal"]).astype("<i8")
-    return np.unpackbits(chosen.view(np.uint8).reshape(-1, 8), axis=1, count=ACTIONS, bitorder="little").view(bool)
-
-
-def only_candidates(states: np.ndarray) -> np.ndarray:
-    """int64[n]: each game's one candidate move, or -1 where it has a choice."""
-    masks = candidate_masks(states)
-    return np.where(masks.sum(axis=1) == 1, masks.argmax(axis=1), -1)
-
-
 class Moves(NamedTuple):
     """The m candidate moves of some games, game by game."""
 
@@ -231,16 +213,11 @@ class Moves(NamedTuple):
     actions: np.ndarray  # int64[m]
 
 
-class Describer:
-    """Turns STATE[n] into `Moves`, with the given groups of deductions. Use one for each thread."""
-
-    def __init__(self, groups: Iterable[str]) -> None:
-        self._groups = sum(GROUPS[name] for name in set(groups))
-        weights, support = np.zeros((WEIGHTINGS, SIDE, SIDE)), np.zeros((2, DECK))
-        self._scratch = Scratch(np.zeros(1, LAYOUT), np.zeros(1, SCHEDULE), weights, support)
-
-    def __call__(self, states: np.ndarray) -> Moves:
-        games, actions = np.divmod(np.flatnonzero(candidate_masks(states)), ACTIONS)
-        rows = np.zeros((len(games), FEATURES), np.float32)
-        _describe_moves(self._scratch, states, games, actions, self._groups, rows)
-        return Moves(rows, games, actions)
+def describe(states: np.ndarray, groups: Iterable[str]) -> Moves:
+    """The moves of STATE[n], with the given groups of deductions."""
+    games, actions = np.divmod(np.flatnonzero(candidate_masks(states)), ACTIONS)
+    rows = np.zeros((len(games), FEATURES), np.float32)
+    weights, support = np.zeros((WEIGHTINGS, SIDE, SIDE)), np.zeros((2, DECK))
+    scratch = Scratch(np.zeros(1, LAYOUT), np.zeros(1, SCHEDULE), weights, support)
+    _describe_moves(scratch, states, games, actions, sum(GROUPS[name] for name in set(groups)), rows)
+    return Moves(rows, games, actions)

@@ -6,7 +6,7 @@ from itertools import chain
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.cards import DECK, card_name
-from pyramid_env.game.reader.rows import Row, rows_of_line, section_of
+from pyramid_env.game.parsing.rows import Row, rows_of_line, section_of
 
 MAX_JSON = 16 * 2**20  # one JSON document is held in memory; JSON lines and plain text are not
 _CARD_KEYS = ("deal", "deals", "cards", "deck", "rows")

@@ -9,14 +9,15 @@ from typing import NamedTuple
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK, RANKS, SUITS, card_name
-from pyramid_env.game.deals import Deal
-from pyramid_env.game.reader.rows import CARD, RANK_OF, SUIT_OF, Row, is_cards
+from pyramid_env.game.parsing.rows import CARD, RANK_OF, SUIT_OF, Row, is_cards
 
 # Without suits, "10" may be a ten or an Ace and a ten, and "12" a Queen or an Ace and a two. Only one reading can give
 # four of each rank.
 _READINGS = (CARD, re.compile(r"(\w)()"), re.compile(r"(1[0-3]|\w)()"))
 _TRIANGLE = list(range(1, ROWS + 1))
 _PLAIN = {card_name(card): card for card in range(DECK)}
+
+Cards = tuple[int, ...]  # those of a deal, in its order
 
 
 class _Card(NamedTuple):
@@ -26,7 +27,7 @@ class _Card(NamedTuple):
     suit: int | None
 
 
-def assemble(rows: Iterable[Row]) -> Iterator[Deal]:
+def assemble(rows: Iterable[Row]) -> Iterator[Cards]:
     """A deal may span lines, but ends where a line ends. So a short one is an error: it never borrows cards."""
     block: list[Row] = []
     section, found = "", False
@@ -37,7 +38,7 @@ def assemble(rows: Iterable[Row]) -> Iterator[Deal]:
         row = Row(row.line, row.words, section)
         plain = [_PLAIN.get(word, -1) for word in row.words]
         if not block and len(plain) == len(set(plain) - {-1}) == DECK:
-            deal: Deal | None = Deal(tuple(plain))
+            deal: Cards | None = tuple(plain)
         else:
             block = _extended(block, row)
             deal = _deal_of(block)
@@ -96,7 +97,7 @@ def _in_deal_order(block: list[Row], reading: re.Pattern[str]) -> list[_Card]:
     return [card for row in rows for card in row]
 
 
-def _deal_of(block: list[Row]) -> Deal | None:
+def _deal_of(block: list[Row]) -> Cards | None:
     if sum(len(word) for row in block for word in row.words) < DECK:
         return None
     suited = [card.suit is not None for card in _cards(block)]
@@ -107,7 +108,7 @@ def _deal_of(block: list[Row]) -> Deal | None:
             cards.append((card.rank - 1) * len(SUITS) + (used[card.rank] if card.suit is None else card.suit))
             used[card.rank] += 1
         if all(suited) == any(suited) and sorted(cards) == list(range(DECK)) and max(used.values()) == len(SUITS):
-            return Deal(tuple(cards))
+            return tuple(cards)
     return None
 
 

@@ -1,0 +1,36 @@
+"""Real choices. A King in play simply goes, since that costs no win, and a lone legal move needs no thought."""
+
+from typing import Any
+
+import numpy as np
+
+from pyramid_env.game.bits import below, count, lowest
+from pyramid_env.game.step import FIRST_KING, SOURCES, State, masks_of, step
+from pyramid_env.jit import inner
+
+_KINGS = below(SOURCES) << FIRST_KING
+
+
+@inner
+def candidates(legal: Any) -> Any:
+    """The legal actions worth weighing, for one game or an array."""
+    kings = legal & _KINGS
+    return kings & -kings | legal * (kings == 0)
+
+
+@inner
+def play_forced(state: State) -> None:
+    """Go on to the next real choice, or to the end."""
+    while count(candidates(state.legal)) == 1:
+        step(state, lowest(candidates(state.legal)))
+
+
+def candidate_masks(states: np.ndarray) -> np.ndarray:
+    """bool[n, 46]"""
+    return masks_of(candidates(states["legal"]))
+
+
+def only_candidates(states: np.ndarray) -> np.ndarray:
+    """int64[n]: each game's one candidate move, or -1 where it has a choice."""
+    masks = candidate_masks(states)
+    return np.where(masks.sum(axis=1) == 1, masks.argmax(axis=1), -1)

@@ -1,0 +1,75 @@
+"""From a spec or stored weights to a MaskablePPO, whatever the kind of network. This module loads torch."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.vec_env import VecEnv, unwrap_vec_normalize
+
+from pyramid_agents.networks import KINDS
+from pyramid_agents.networks.base import PPO_DEFAULTS, Spec
+from pyramid_agents.sb3.model import options_of, set_tensors
+from pyramid_agents.shipped import stored_weights
+from pyramid_agents.weights import Weights
+from pyramid_env import InputError, Rules
+
+FINE_TUNING_RATE = 2e-4
+_NUM_ENVS = 512
+_TUNABLE = {"optimizer_class", "optimizer_kwargs"}  # the `policy_kwargs` that leave the network as it was trained
+
+
+def make_env(spec: Spec, num_envs: int, **options: Any) -> VecEnv:
+    own = {"stock": spec.stock, "redeals": spec.redeals, "observe": spec.observe}
+    return KINDS[spec.policy].env(spec, num_envs, **own | options)
+
+
+def make_model(spec: Spec, env: Any, keys: Mapping[str, Any], training: bool = False, **settings: Any) -> MaskablePPO:
+    """An untrained model. `keys` are a config's, and `settings` are MaskablePPO's, on top of those."""
+    if settings.get("device") == "mps" and not torch.backends.mps.is_available():
+        raise InputError("device mps is not available on this machine")
+    kind = KINDS[spec.policy]
+    values = {**PPO_DEFAULTS, **kind.defaults, **kind.own_keys, **keys}
+    policy, arguments = kind.policy(spec, **{key: values[key] for key in kind.policy_keys})
+    given = settings.pop("policy_kwargs", None) or {}
+    if "optimizer_class" in given:
+        arguments.pop("optimizer_kwargs", None)
+    settings = {key: values[key] for key in PPO_DEFAULTS} | settings | {"policy_kwargs": arguments | given}
+    if training and kind.trainer:
+        return kind.trainer(policy, env, **settings, **{key: values[key] for key in kind.trainer_keys})
+    return MaskablePPO(policy, env, **settings)
+
+
+def load_model(
+    source: str | Path | Weights = "ppo", rules: Rules | None = None, env: Any = None, **settings: Any
+) -> MaskablePPO:
+    """A shipped network, or that of a run folder, as a MaskablePPO: to `predict` with, or to `learn` on.
+
+    `rules` default to those of `env`, and `env` to the batched env that such weights train on. The `settings` are
+    MaskablePPO's. They default to those of `pyramid train`, but for a gentle learning rate.
+    """
+    options = options_of(env)
+    if options and rules not in (None, options.rules):
+        raise InputError(f"the env plays {options.rules}, and the rules asked for are {rules}")
+    rules = options.rules if options else rules
+    weights = source.under(rules, "memory") if isinstance(source, Weights) else stored_weights(source, rules)
+    spec, keys = weights.spec, {**PPO_DEFAULTS, "num_envs": _NUM_ENVS, **weights.kind.defaults, **weights.settings}
+    if options and options.observe != spec.observe:
+        raise InputError(
+            f"these weights were trained with observe={spec.observe!r}, and the env has {options.observe!r}"
+        )
+    if isinstance(env, VecEnv) and getattr(unwrap_vec_normalize(env), "norm_obs", False):
+        raise InputError("these weights were trained on raw observations: use no VecNormalize, or norm_obs=False")
+    trained = weights.kind.policy(spec)[1]
+    for key, value in (settings.get("policy_kwargs") or {}).items():
+        if key not in _TUNABLE and trained.get(key) != (list(value) if isinstance(value, tuple) else value):
+            raise InputError(
+                f"stored weights keep their network: policy_kwargs can set {' and '.join(sorted(_TUNABLE))}, not {key}"
+            )
+    env = make_env(spec, keys["num_envs"], reward=keys.get("reward", "win")) if env is None else env
+    n_steps = max(2, keys["num_envs"] * keys["n_steps"] // getattr(env, "num_envs", 1))
+    defaults: dict[str, Any] = {"n_steps": n_steps, "learning_rate": FINE_TUNING_RATE, "device": "cpu"}
+    model = make_model(spec, env, keys, **defaults | settings)
+    set_tensors(model, weights.tensors)
+    return model

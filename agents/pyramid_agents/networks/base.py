@@ -1,0 +1,112 @@
+"""What every kind of network has: a spec, a row in the table of kinds, and perhaps a player that needs no torch."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from pyramid_agents.base import Advice, Agent, BatchAgent
+from pyramid_agents.choices import only_candidates
+from pyramid_env import InputError, Rules
+from pyramid_env.game import View, Views
+from pyramid_env.game.soundness import require_one, require_sound
+
+Width = Annotated[int, Field(gt=0, le=4096)]
+RulesKey = Literal["face-up-0", "face-up-1", "face-up-2", "face-down-0", "face-down-1", "face-down-2"]
+
+# MaskablePPO's arguments as `pyramid train` has them, unless a kind or a config says otherwise.
+PPO_DEFAULTS: dict[str, Any] = {
+    **{"learning_rate": 3e-3, "n_steps": 16, "batch_size": 1024, "n_epochs": 1, "gamma": 1.0, "gae_lambda": 0.9},
+    **{"clip_range": 0.2, "ent_coef": 0.01, "vf_coef": 1.0, "max_grad_norm": 0.5},
+}
+
+
+class Spec(BaseModel):
+    """What a set of weights is for. Each kind adds the shape of its network.
+
+    A field that is added later needs a default, which is what the files stored without it mean.
+    """
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+    version: ClassVar[int] = 1  # a kind raises its own when the same weights would mean something else
+
+    stock: Literal["face-up", "face-down"]
+    redeals: Literal[0, 1, 2]
+    policy: str
+    observe: Literal["table", "memory", "all"]
+
+    @property
+    def rules(self) -> Rules:
+        return Rules(self.stock, self.redeals)
+
+    @property
+    def trained_for(self) -> tuple[Rules, ...]:
+        """Starting with `rules`."""
+        return (self.rules,)
+
+    @property
+    def shape(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude={*Spec.model_fields, "mix"})
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One kind of network. Its functions import torch only when they are called, and `agent` never does."""
+
+    spec: type[Spec]
+    env: Callable[..., Any]  # (spec, num_envs, **the env's options): the VecEnv that it trains on
+    policy: Callable[..., tuple[Any, dict[str, Any]]]  # (spec): MaskablePPO's `policy` and `policy_kwargs`
+    agent: Callable[[Any, dict[str, np.ndarray], str], Agent] | None = None  # (spec, tensors, name); None uses torch
+    trainer: Callable[..., Any] | None = None  # a subclass of MaskablePPO, if `pyramid train` uses one
+    rewards: tuple[str, ...] = ("win", "score", "cards")
+    defaults: Mapping[str, Any] = field(default_factory=dict)  # where its config's differ from the usual
+    # The config keys that only it takes, with their defaults, by the function that they are passed to.
+    env_keys: Mapping[str, Any] = field(default_factory=dict)
+    policy_keys: Mapping[str, Any] = field(default_factory=dict)
+    trainer_keys: Mapping[str, Any] = field(default_factory=dict)
+
+    @property
+    def own_keys(self) -> dict[str, Any]:
+        return {**self.env_keys, **self.policy_keys, **self.trainer_keys}
+
+
+class Judgement(NamedTuple):
+    """What a network makes of n positions."""
+
+    scores: np.ndarray  # float[n, 46]: the moves' log probabilities, up to a constant; -inf unless a candidate
+    values: np.ndarray  # float[n]: the chances of winning
+    cards: np.ndarray | None = None  # float[n, 28]: the pyramid cards' chances of being removed
+
+
+class NetworkAgent(BatchAgent):
+    """A trained network alone, always playing its favourite move. No move depends on the batch around it."""
+
+    def __init__(self, spec: Spec, name: str) -> None:
+        self.name, self.fair, self.trained_for = name, spec.observe != "all", spec.trained_for
+
+    def judge(self, states: np.ndarray) -> Judgement:
+        """For STATE[n], which must be sound and unfinished."""
+        raise NotImplementedError
+
+    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+        actions = only_candidates(require_sound(views.states, unfinished=True))
+        choosing = actions < 0
+        actions[choosing] = self.judge(views.states[choosing]).scores.argmax(axis=1)
+        return actions
+
+    def advise(self, view: View, rng: np.random.Generator) -> Advice:
+        (scores,), (value,), cards = self.judge(require_one(view.state, unfinished=True))
+        return Advice(int(scores.argmax()), softmax(scores), float(value), None if cards is None else cards[0])
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    weights = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+def require_shapes(tensors: Mapping[str, np.ndarray], shapes: Mapping[str, tuple[int, ...]]) -> None:
+    for name in sorted({*tensors, *shapes}):
+        if name not in tensors or tensors[name].shape != shapes.get(name):
+            raise InputError(f"the weights do not fit the network that their JSON describes ({name})")

@@ -1,0 +1,39 @@
+"""The card network: it reads only the cards and their relations, and learns the rest."""
+
+from typing import Any
+
+from pyramid_agents.networks.base import Kind
+from pyramid_agents.networks.cards.inference import CardAgent
+from pyramid_agents.networks.cards.spec import CardsSpec
+
+
+def _env(spec: CardsSpec, num_envs: int, **options: Any) -> Any:
+    from pyramid_agents.sb3.training_env import DecisionVecEnv
+
+    return DecisionVecEnv(num_envs, **options)
+
+
+def _policy(spec: CardsSpec, **optimizer: Any) -> tuple[Any, dict[str, Any]]:
+    from pyramid_agents.networks.cards.policy import CardPolicy
+
+    return CardPolicy, {"stock": spec.stock, **spec.shape, "optimizer_kwargs": optimizer}
+
+
+def _trainer(*arguments: Any, **settings: Any) -> Any:
+    from pyramid_agents.networks.cards.ppo import CardPPO
+
+    return CardPPO(*arguments, **settings)
+
+
+KIND = Kind(
+    CardsSpec,
+    _env,
+    _policy,
+    CardAgent,
+    _trainer,
+    rewards=("win",),
+    defaults={"num_envs": 128, "batch_size": 256, "learning_rate": 3e-3, "gae_lambda": 0.7, "max_grad_norm": 1.0},
+    env_keys={"mix": (), "end_at_deadlock": True},
+    policy_keys={"muon_ratio": 2.0, "weight_decay": 0.01},
+    trainer_keys={"card_coef": 1.75, "card_reward": 0.01, "compile": False, "bf16": False},
+)

@@ -1,0 +1,88 @@
+"""The card network in torch. Each card is a node, and in each round it hears the cards that it is related to."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from pyramid_agents.networks.cards import inputs, observed
+from pyramid_agents.networks.cards.observed import Seen
+from pyramid_env.game.step import ACTION_SOURCES, DRAW, FIRST_KING, SOURCES
+
+_NEVER = -1e4
+_FIRST_ODDS = -4  # a new network seldom wins. If it thought otherwise, it would learn to put off losing by drawing
+_EPSILON = torch.finfo(torch.float32).eps
+
+
+class Outputs(NamedTuple):
+    log_probabilities: Tensor  # [n, 46]
+    winning: Tensor  # [n]: the logit of the chance to win
+    removal: Tensor  # [n, 28]: for each pyramid place, the logit of its card's chance of being removed
+    waiting: Tensor  # bool[n, 28]: the places that hold a card other than a King. Only those have such a logit
+
+
+def _normed(x: Tensor) -> Tensor:
+    return x * torch.rsqrt((x * x).mean(-1, keepdim=True) + _EPSILON)
+
+
+class Round(nn.Module):
+    """Each card sends one message, and reads the sum of the messages along each relation."""
+
+    def __init__(self, width: int, message: int, hidden: int) -> None:
+        super().__init__()
+        self.send = nn.Linear(width, message, bias=False)
+        self.own = nn.Linear(width + inputs.RELATIONS * message, hidden)
+        self.out = nn.Linear(hidden, width, bias=False)
+        nn.init.zeros_(self.out.weight)
+
+    def forward(self, x: Tensor, relations: Tensor) -> Tensor:
+        normed = _normed(x).to(relations.dtype)
+        sums = self.send(normed).transpose(1, 2) @ relations  # BLAS is far faster with the long side last
+        heard = sums.transpose(1, 2).reshape(-1, x.shape[1], inputs.RELATIONS * self.send.out_features)
+        return x + self.out(functional.gelu(self.own(torch.cat([normed, heard], -1))))
+
+
+class CardNetwork(nn.Module):
+    def __init__(self, width: int, message: int, hidden: int, rounds: int) -> None:
+        super().__init__()
+        self.card = nn.Linear(inputs.CARD_INPUTS, width)
+        self.table = nn.Linear(inputs.TABLE_INPUTS, width, bias=False)
+        self.rounds = nn.ModuleList(Round(width, message, hidden) for _ in range(rounds))
+        self.card_head = nn.Linear(width, inputs.CARD_OUTPUTS)
+        last = nn.Linear(2 * width, inputs.TABLE_OUTPUTS)
+        self.table_head = nn.Sequential(nn.Linear(2 * width, 2 * width), nn.GELU(), last)
+        for head in (self.card_head, last):
+            head.weight.data *= 0.1
+            nn.init.zeros_(head.bias)
+        last.bias.data[inputs.WINNING] = _FIRST_ODDS
+        self.pairs: Tensor
+        self.register_buffer("pairs", torch.as_tensor(ACTION_SOURCES[:FIRST_KING] @ [SOURCES, 1]), persistent=False)
+
+    def forward(self, seen: Seen) -> Outputs:
+        """`seen.cards` may be cut short of 48, as long as it keeps every card that is there."""
+        cards = seen.cards.long()
+        x = self.card(observed.card_inputs(cards).float())
+        x = x + self.table(observed.table_inputs(cards, seen.rule.long()).float())[:, None]
+        dtype = x.dtype  # bfloat16 under autocast
+        relations = observed.relations(cards, dtype).flatten(1, 2).transpose(1, 2)
+        for layer in self.rounds:
+            x = layer(x, relations)
+        x, where = _normed(x).to(dtype), cards[..., observed.WHERE]
+        piles = torch.stack([where == inputs.IN_PYRAMID, where > inputs.IN_PYRAMID], 1).to(dtype)
+        whole = self.table_head(((piles @ x) / piles.sum(-1, keepdim=True).clamp(min=1)).flatten(1)).float()
+        each, places = self.card_head(x), observed.places(cards)
+        offered = (observed.sources(cards).to(dtype) @ each).float()
+        removal = (places * each[:, None, :, inputs.REMOVAL].float()).sum(-1)
+        scores = self._scores(offered, whole[:, inputs.DRAWING], seen.legal)
+        return Outputs(scores.log_softmax(1), whole[:, inputs.WINNING], removal, places.any(-1))
+
+    def _scores(self, offered: Tensor, drawing: Tensor, legal: Tensor) -> Tensor:
+        offers, needs = offered[..., inputs.AT_OFFER : inputs.AT_NEED], offered[..., inputs.AT_NEED :]
+        wanting = offered[..., inputs.WISH, None] + inputs.MATCH_WEIGHT * (offers[:, :, None] * needs[:, None]).sum(-1)
+        pairs = (wanting + wanting.transpose(1, 2)).flatten(1)[:, self.pairs]
+        kings = legal[:, FIRST_KING:DRAW].long()
+        first_king = (kings.cumsum(1) * kings == 1).float()
+        later = _NEVER * first_king.sum(1, keepdim=True)  # any other move, while a King is in play
+        scores = torch.cat([pairs + later, _NEVER * (1 - first_king), drawing[:, None] + later], 1)
+        return torch.where(legal, scores, 2 * _NEVER)

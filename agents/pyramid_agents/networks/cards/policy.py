@@ -1,0 +1,82 @@
+"""The card network as a Stable-Baselines3 policy."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import torch
+from gymnasium import spaces
+from stable_baselines3.common.type_aliases import Schedule
+from torch import Tensor, nn
+
+from pyramid_agents.networks.cards.network import CardNetwork, Outputs
+from pyramid_agents.networks.cards.observed import WHERE, Reader, Seen
+from pyramid_agents.sb3.muon import MuonAdam
+from pyramid_agents.sb3.policy import RAW_ONLY, WinPolicy, is_recording, layer_widths
+from pyramid_env import InputError
+
+_PART = 128  # positions at a time on a CPU
+
+
+class CardPolicy(WinPolicy):
+    """Each card is a node that hears the cards it is related to, for several `rounds`. It is pure torch.
+
+    `hidden` (or SB3's `net_arch`) gives the widths of a round's two layers, and `message` that of what a card sends.
+    An observation shows whether the stock is face-up only while it has cards: after that, `stock` says so.
+    """
+
+    def __init__(
+        self,
+        observation_space: spaces.Space,
+        action_space: spaces.Space,
+        lr_schedule: Schedule,
+        stock: str = "face-up",
+        hidden: Sequence[int] = (64, 32),
+        message: int = 8,
+        rounds: int = 6,
+        net_arch: Any = None,
+        activation_fn: type[nn.Module] = nn.GELU,
+        optimizer_class: type[torch.optim.Optimizer] = MuonAdam,
+        **kwargs: Any,
+    ) -> None:
+        self.hidden, self.message, self.rounds = layer_widths(net_arch or hidden), message, rounds
+        if not 1 <= len(self.hidden) <= 2:
+            raise InputError(f"a round of the card network has two layers: give one or two widths, not {self.hidden}")
+        if activation_fn is not nn.GELU:
+            raise InputError(f"the card network's activation_fn is GELU, and cannot be {activation_fn.__name__}")
+        given = {"net_arch": list(self.hidden), "activation_fn": activation_fn, "optimizer_class": optimizer_class}
+        super().__init__(observation_space, action_space, lr_schedule, stock, **given, **kwargs)
+
+    def _build(self, lr_schedule: Schedule) -> None:
+        self.reader, self.network = Reader(), CardNetwork(self.hidden[-1], self.message, self.hidden[0], self.rounds)
+        options: dict[str, Any] = {"lr": lr_schedule(1), **self.optimizer_kwargs}
+        if self.optimizer_class is MuonAdam:
+            options["matrices"] = [weights for weights in self.network.rounds.parameters() if weights.ndim == 2]
+        self.optimizer = self.optimizer_class(self.parameters(), **options)
+
+    def _get_constructor_parameters(self) -> dict[str, Any]:
+        own = {"stock": self.rules.stock, "message": self.message, "rounds": self.rounds}
+        return super()._get_constructor_parameters() | own
+
+    def judge(self, observations: Tensor, action_masks: Any) -> tuple[Tensor, Tensor]:
+        if not is_recording() and not ((observations == 0) | (observations == 1)).all():
+            raise InputError(RAW_ONLY)
+        seen = self.reader(observations, torch.full_like(observations[:, 0], self.rules.face_up, dtype=torch.bool))
+        if action_masks is not None:
+            seen = seen._replace(legal=self.masks_on_device(action_masks))
+        outputs = self.think(seen)
+        return outputs.log_probabilities, outputs.winning.sigmoid()[:, None]
+
+    def think(self, seen: Seen) -> Outputs:
+        if is_recording() or seen.cards.device.type != "cpu":
+            return self.network(seen)
+        games, outputs = zip(*((games, self.network(part)) for games, part in in_parts(seen)), strict=True)
+        back = torch.cat(games).argsort()
+        return Outputs(*(torch.cat(each)[back] for each in zip(*outputs, strict=True)))
+
+
+def in_parts(seen: Seen) -> Iterator[tuple[Tensor, Seen]]:
+    """Positions with about as many cards, and their indices. A CPU then spends little on the cards that are gone."""
+    sizes, order = (seen.cards[..., WHERE] != 0).sum(1).sort(stable=True)
+    for games, own in zip(order.split(_PART), sizes.split(_PART), strict=True):
+        part = seen.take(games)
+        yield games, part._replace(cards=part.cards[:, : max(1, int(own[-1]))])

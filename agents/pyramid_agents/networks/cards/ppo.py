@@ -1,0 +1,143 @@
+"""MaskablePPO as the card network trains with it.
+
+A rollout stays on the device, and no Python loop runs over its games. The value is a chance, so it learns by cross
+entropy. Each pyramid card's chance of being removed learns in the same way, from the same kind of return.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import torch
+from sb3_contrib import MaskablePPO
+from stable_baselines3.common.callbacks import BaseCallback
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from pyramid_agents.networks.cards.network import Outputs
+from pyramid_agents.networks.cards.observed import Seen
+from pyramid_agents.networks.cards.policy import CardPolicy, in_parts
+from pyramid_agents.sb3.policy import entropy, of_actions, sample
+from pyramid_env.game.board import PYRAMID_SIZE
+
+_FIGURES = ("policy_gradient_loss", "entropy_loss", "value_loss", "card_loss", "approx_kl", "clip_fraction")
+
+
+class _Lesson(NamedTuple):
+    """What the update needs of n steps, besides their positions."""
+
+    actions: Tensor
+    log_probabilities: Tensor  # of those actions, when they were taken
+    advantages: Tensor
+    returns: Tensor  # [n, 29]: winning, then each pyramid place's removal
+
+    def take(self, steps: Tensor) -> "_Lesson":
+        return _Lesson(*(part[steps] for part in self))
+
+
+class CardPPO(MaskablePPO):
+    """For a `CardPolicy` on a `DecisionVecEnv`.
+
+    `card_coef` weighs the per-card loss, and `card_reward` is what a pyramid card adds to the advantage of a move.
+    `compile` and `bf16` are for a GPU.
+    """
+
+    policy: CardPolicy
+
+    def __init__(
+        self, *arguments: Any, card_coef: float, card_reward: float, compile: bool, bf16: bool, **settings: Any
+    ) -> None:
+        super().__init__(*arguments, **settings | {"rollout_buffer_class": _NoBuffer})
+        self.card_coef, self.card_reward, self.bf16 = card_coef, card_reward, bf16
+        self._whole = compile or self.device.type != "cpu"  # whether batches keep one shape
+        compiled: Callable = (
+            (lambda work: torch.compile(work, fullgraph=True, dynamic=False)) if compile else lambda work: work
+        )
+        self._look, self._losses = compiled(self._look_at), compiled(self._losses_of)
+
+    @torch.no_grad()
+    def collect_rollouts(self, env: Any, callback: BaseCallback, *_: Any, **__: Any) -> bool:
+        steps, ends = [], []
+        callback.on_rollout_start()
+        for _step in range(self.n_steps):
+            seen, outputs, chances = self._look_now(env)
+            actions = sample(outputs.log_probabilities)
+            self._last_obs, rewards, dones, _info = env.step_arrays(actions.cpu().numpy())
+            steps.append((*seen, actions, of_actions(outputs.log_probabilities, actions), chances, outputs.waiting))
+            ends.append([self._tensor(array) for array in (dones, rewards, env.games.left_after_move)])
+            self.num_timesteps += env.num_envs
+            callback.update_locals(locals())
+            if not callback.on_step():
+                return False
+        *positions, actions, taken, chances, waiting = map(torch.stack, zip(*steps, strict=True))
+        returns = self._returns(chances, self._look_now(env)[2], ends)
+        surprise = returns - chances
+        advantages = surprise[..., 0] + self.card_reward * (surprise[..., 1:] * waiting).sum(-1)
+        advantages = advantages / (advantages.std() + 1e-8)
+        self._seen = Seen(*(part.flatten(0, 1) for part in positions))
+        self._lesson = _Lesson(*(part.flatten(0, 1) for part in (actions, taken, advantages, returns)))
+        callback.on_rollout_end()
+        return True
+
+    def train(self) -> None:
+        self._update_learning_rate(self.policy.optimizer)
+        clip_range = self.clip_range(self._current_progress_remaining)  # type: ignore[operator]
+        weights = torch.tensor([1, self.ent_coef, self.vf_coef, self.card_coef, 0, 0], device=self.device)
+        size, totals = len(self._lesson.actions), torch.zeros_like(weights)
+        for _ in range(self.n_epochs):
+            for steps in torch.randperm(size, device=self.device).split(self.batch_size):
+                seen, lesson = self._seen.take(steps), self._lesson.take(steps)
+                self.policy.optimizer.zero_grad()
+                for games, part in [(None, seen)] if self._whole else in_parts(seen):
+                    sums = self._losses(part, lesson if games is None else lesson.take(games), clip_range)
+                    (sums @ weights / len(steps)).backward()
+                    totals += sums.detach()
+                torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
+                self.policy.optimizer.step()
+        means = totals / (size * self.n_epochs)
+        for name, mean in zip((*_FIGURES, "loss"), (*means.tolist(), (means @ weights).item()), strict=True):
+            self.logger.record(f"train/{name}", mean)
+
+    def _tensor(self, array: Any) -> Tensor:
+        return torch.from_numpy(array).to(self.device)
+
+    def _look_now(self, env: Any) -> tuple[Seen, Outputs, Tensor]:
+        return self._look(self._tensor(self._last_obs), self._tensor(env.games.states["face_up"].copy()))
+
+    def _look_at(self, observations: Tensor, face_up: Tensor) -> tuple[Seen, Outputs, Tensor]:
+        """With the chances [n, 29] of winning and of each place's removal. A card that is gone has 1."""
+        seen = self.policy.reader(observations, face_up)
+        with torch.autocast(self.device.type, torch.bfloat16, self.bf16):
+            outputs = self.policy.think(seen)
+        removal = torch.where(outputs.waiting, outputs.removal.sigmoid(), 1.0)
+        return seen, outputs, torch.cat([outputs.winning.sigmoid()[:, None], removal], 1)
+
+    def _returns(self, chances: Tensor, last: Tensor, ends: list[list[Tensor]]) -> Tensor:
+        """Lambda returns [steps, n, 29]. Only the chance of winning is discounted."""
+        returns, following, future = torch.empty_like(chances), last, last
+        places = torch.arange(PYRAMID_SIZE, device=self.device)
+        for step, (over, won, left) in reversed(list(enumerate(ends))):
+            final = torch.cat([won[:, None], 1 - (left[:, None] >> places & 1)], 1).float()
+            future = following.lerp(future, self.gae_lambda)
+            future[:, 0] *= self.gamma
+            returns[step] = future = torch.where(over[:, None], final, future)
+            following = chances[step]
+        return returns
+
+    def _losses_of(self, seen: Seen, lesson: _Lesson, clip_range: float) -> Tensor:
+        """Each of `_FIGURES`, summed over the positions."""
+        with torch.autocast(self.device.type, torch.bfloat16, self.bf16):
+            outputs = self.policy.network(seen)
+        change = of_actions(outputs.log_probabilities, lesson.actions) - lesson.log_probabilities
+        ratio = change.exp()
+        gain = torch.minimum(lesson.advantages * ratio, lesson.advantages * ratio.clamp(1 - clip_range, 1 + clip_range))
+        value = cross_entropy(outputs.winning, lesson.returns[:, 0], reduction="none")
+        cards = cross_entropy(outputs.removal, lesson.returns[:, 1:], reduction="none") * outputs.waiting
+        watched = ((ratio - 1 - change).detach(), ((ratio - 1).abs() > clip_range).float())
+        return torch.stack([-gain, -entropy(outputs.log_probabilities), value, cards.mean(1), *watched]).sum(1)
+
+
+class _NoBuffer:
+    """In place of SB3's rollout buffer, which would lie unused on the CPU."""
+
+    def __init__(self, *_: Any, **__: Any) -> None:
+        pass

@@ -1,0 +1,106 @@
+"""What our policies share: one pass gives the moves' log probabilities and the chance of winning."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from gymnasium import spaces
+from sb3_contrib.common.maskable.distributions import MaskableCategoricalDistribution, MaskableDistribution
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.torch_layers import FlattenExtractor
+from stable_baselines3.common.type_aliases import Schedule
+
+from pyramid_env import InputError, Rules
+from pyramid_env.envs.observation import FULL_SIZE
+from pyramid_env.game import ACTIONS
+
+RAW_ONLY = "this policy reads the env's own observations of zeros and ones: use no VecNormalize, or norm_obs=False"
+
+
+class WinPolicy(MaskableActorCriticPolicy):
+    """A policy on the "memory" or "all" observation. Its value suits `reward="win"` with `gamma=1`."""
+
+    def __init__(
+        self,
+        observation_space: spaces.Space,
+        action_space: spaces.Space,
+        lr_schedule: Schedule,
+        stock: str,
+        **kwargs: Any,
+    ) -> None:
+        if observation_space.shape != (FULL_SIZE,):
+            raise InputError(f'{type(self).__name__} needs observe="memory" or "all"')
+        if not (isinstance(observation_space, spaces.Box) and (observation_space.low == 0).all()):
+            raise InputError(RAW_ONLY)
+        if kwargs.get("features_extractor_class", FlattenExtractor) is not FlattenExtractor:
+            raise InputError(
+                f"{type(self).__name__} reads the observation itself: it takes no features_extractor_class"
+            )
+        self.rules = Rules(stock)
+        super().__init__(observation_space, action_space, lr_schedule, **kwargs)
+
+    def judge(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
+        """[n, 46] log probabilities and [n, 1] values."""
+        raise NotImplementedError
+
+    def judge_to_act(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
+        """`judge`, in a rollout."""
+        return self.judge(observations, action_masks)
+
+    def judge_to_learn(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
+        """`judge`, in the update that follows a rollout."""
+        return self.judge(observations, action_masks)
+
+    def forward(
+        self, obs: torch.Tensor, deterministic: bool = False, action_masks: np.ndarray | None = None
+    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        log_probabilities, values = self.judge_to_act(obs, action_masks)
+        actions = log_probabilities.argmax(dim=1) if deterministic else sample(log_probabilities)
+        return actions, values, of_actions(log_probabilities, actions)
+
+    def evaluate_actions(
+        self, obs: torch.Tensor, actions: torch.Tensor, action_masks: torch.Tensor | None = None
+    ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor | None]:
+        log_probabilities, values = self.judge_to_learn(obs, action_masks)
+        spread = entropy(log_probabilities)
+        return values, of_actions(log_probabilities, actions), spread
+
+    def get_distribution(self, obs: Any, action_masks: np.ndarray | None = None) -> MaskableDistribution:
+        return MaskableCategoricalDistribution(ACTIONS).proba_distribution(self.judge(obs, action_masks)[0])
+
+    def predict_values(self, obs: Any) -> torch.Tensor:
+        return self.judge(obs, None)[1]
+
+    def masks_on_device(self, action_masks: Any) -> torch.Tensor:
+        return torch.as_tensor(action_masks, dtype=torch.bool, device=self.device).reshape(-1, ACTIONS)
+
+
+def layer_widths(net_arch: Any) -> tuple[int, ...]:
+    """SB3's `net_arch`, for a network whose policy and value share their layers."""
+    if isinstance(net_arch, dict) and net_arch.get("pi") != net_arch.get("vf"):
+        raise InputError(f"policy and value share their layers here: give net_arch as one list, not {net_arch}")
+    return tuple(net_arch["pi"] if isinstance(net_arch, dict) else net_arch)
+
+
+def is_recording() -> bool:
+    """Whether torch is tracing, exporting or compiling, so that no branch may depend on a tensor's values."""
+    return torch.jit.is_tracing() or torch.compiler.is_compiling()
+
+
+def sample(log_probabilities: torch.Tensor) -> torch.Tensor:
+    cumulative = _probabilities(log_probabilities).cumsum(dim=1)
+    drawn = torch.rand_like(cumulative[:, -1:]) * cumulative[:, -1:]
+    return (cumulative <= drawn).sum(dim=1).clamp(max=ACTIONS - 1)
+
+
+def of_actions(log_probabilities: torch.Tensor, actions: torch.Tensor) -> torch.Tensor:
+    return log_probabilities.gather(1, actions[:, None])[:, 0]
+
+
+def entropy(log_probabilities: torch.Tensor) -> torch.Tensor:
+    return -(_probabilities(log_probabilities) * log_probabilities).sum(dim=1)
+
+
+def _probabilities(log_probabilities: torch.Tensor) -> torch.Tensor:
+    """`exp` is many times slower on inputs that underflow, and most entries here would."""
+    return log_probabilities.clamp(min=-60).exp() * (log_probabilities > -60)

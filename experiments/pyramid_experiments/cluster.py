@@ -1,0 +1,84 @@
+"""A Dask cluster as the executor uses it. Whatever goes wrong with the cluster is one clear line."""
+
+import logging
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from typing import Any
+
+from pyramid_env import InputError
+from pyramid_experiments.extras import import_extra
+from pyramid_experiments.worker import WorkerDied, run_apart
+
+SECONDS_TO_CONNECT = 10
+SECONDS_WITHOUT_WORKERS = 20
+_LOOK_SECONDS = 1
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        self.address, self._dask = address, import_extra("distributed", "dask", "--scheduler")
+        self._log = logging.getLogger("distributed")  # it would tell of a lost scheduler in several tracebacks
+        self._level = self._log.level
+        self._log.setLevel(logging.CRITICAL + 1)
+        try:
+            self._client = self._dask.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ValueError) as error:
+            self._log.setLevel(self._level)
+            raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+        try:
+            self.threads = self._await_workers()
+        except BaseException:
+            self.close()
+            raise
+
+    def _await_workers(self) -> int:
+        """Returns the threads of all workers."""
+        deadline = time.monotonic() + SECONDS_WITHOUT_WORKERS
+        while True:
+            try:
+                if threads := sum(self._client.nthreads().values()):
+                    return threads
+            except (OSError, RuntimeError, AttributeError, CancelledError):
+                raise self._lost() from None
+            if time.monotonic() > deadline:
+                cure = f"start one with: dask worker {self.address}"
+                raise InputError(f"the Dask scheduler has had no workers for {SECONDS_WITHOUT_WORKERS} seconds: {cure}")
+            time.sleep(_LOOK_SECONDS / 4)
+
+    def run(self, function: Callable, task: Any, alone: bool) -> Any:
+        """`alone` is for a task that needs a process to itself."""
+        try:
+            future = self._client.submit(_on_worker, function, task, alone, pure=False)
+            while not future.done():
+                try:
+                    self._dask.wait(future, _LOOK_SECONDS)
+                except TimeoutError:
+                    self._await_workers()
+            return future.result()
+        except (self._dask.KilledWorker, WorkerDied):
+            raise InputError("a Dask worker died on the same task again and again: is memory short?") from None
+        except Exception as error:
+            if isinstance(error, CancelledError) or self._client.status != "running":
+                raise self._lost() from None
+            raise
+
+    def close(self) -> None:
+        try:
+            self._client.close(SECONDS_TO_CONNECT)
+        except (OSError, CancelledError):
+            print("The Dask client did not close cleanly.", file=sys.stderr)
+        self._log.setLevel(self._level)
+
+    def _lost(self) -> InputError:
+        return InputError(f"lost the Dask scheduler at {self.address}")
+
+
+def _on_worker(function: Callable, task: Any, alone: bool) -> Any:
+    if not alone:
+        return function(task)
+    try:
+        return run_apart(function, task)
+    except WorkerDied:  # it goes on from its checkpoint
+        return run_apart(function, task)

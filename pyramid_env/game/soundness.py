@@ -1,0 +1,85 @@
+"""Compiled code checks no bounds, and a state is an array that anyone can edit. So each is checked on its way in."""
+
+import numpy as np
+
+from pyramid_env.errors import InputError
+from pyramid_env.game.board import BLOCKERS, FULL, PYRAMID_SIZE, stock_top
+from pyramid_env.game.cards import DECK, KING, SUITS
+from pyramid_env.game.rules import REDEALS
+from pyramid_env.game.step import ACTIONS, MOST_MOVES, STATE, State, legal_actions, rank_at
+from pyramid_env.jit import inner, kernel
+
+_FAULTS = (
+    "",
+    "a card, a place or a count is out of range",
+    "a card is gone from under one that covers it, or before it was seen",
+    "its cards cannot all pair off, or a rank has more than four",
+    "its legal actions are not those of its cards",
+    "it is over, so there is no move to choose",
+)
+_SOUND, _RANGE, _GONE, _RANKS, _LEGAL, _OVER = range(len(_FAULTS))
+_COPIES, _MOST_REDEALS = len(SUITS), max(REDEALS)
+
+
+def require_sound(states: np.ndarray, unfinished: bool = False) -> np.ndarray:
+    """Returns the states, if they are a STATE[n] that the rules allow."""
+    if not (isinstance(states, np.ndarray) and states.dtype == STATE and states.ndim == 1):
+        raise InputError("a position's state must be the array that the game made, or a copy of it")
+    if fault := _first_fault(states, unfinished):
+        raise InputError(f"{'this game cannot go on' if fault == _OVER else 'this is no position'}: {_FAULTS[fault]}")
+    return states
+
+
+def require_one(state: np.ndarray, unfinished: bool = False) -> np.ndarray:
+    """`require_sound` for the STATE[1] of one position."""
+    if len(require_sound(state, unfinished)) != 1:
+        raise InputError(f"a position has one state, not {len(state)}")
+    return state
+
+
+@inner
+def require_in_range(state: State) -> None:
+    """The quick part of the check. It is all that stepping and observing need, to stay inside their arrays."""
+    if not _in_range(state):
+        raise InputError("this is no position: a card, a place or a count is out of range")
+
+
+@inner
+def _in_range(state: State) -> bool:
+    highest = np.uint8(0)
+    for place in range(DECK):
+        highest = max(highest, np.uint8(state.cards[place]))
+    places = state.left & ~FULL == 0 and PYRAMID_SIZE <= state.gap <= state.seen <= DECK
+    counts = 0 <= state.redeals_left <= state.redeals <= _MOST_REDEALS and 0 <= state.moves < MOST_MOVES
+    return bool(highest < DECK) and places and counts and 0 <= state.legal < 1 << ACTIONS
+
+
+@inner
+def _fault_of(state: State) -> int:
+    if not _in_range(state):
+        return _RANGE
+    if state.face_up and stock_top(state.left, state.gap) >= state.seen:
+        return _RANGE
+    copies = 0  # four bits a rank
+    for place in range(DECK):
+        if state.left >> place & 1:
+            copies += 1 << 4 * rank_at(state, place)
+            if copies >> 4 * rank_at(state, place) & 15 > _COPIES:
+                return _RANKS
+        elif place >= state.seen or (place < PYRAMID_SIZE and state.left & BLOCKERS[place]):
+            return _GONE
+    for rank in range(1, KING):
+        if copies >> 4 * rank & 15 != copies >> 4 * (KING - rank) & 15:
+            return _RANKS
+    return _SOUND if state.legal == legal_actions(state) else _LEGAL
+
+
+@kernel
+def _first_fault(states: np.ndarray, unfinished: bool) -> int:
+    for game in range(len(states)):
+        fault = _fault_of(states[game])
+        if fault:
+            return fault
+        if unfinished and not states[game].legal:
+            return _OVER
+    return _SOUND
