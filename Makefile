@@ -1,33 +1,49 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+PIP := $(BIN)/python -m pip install --disable-pip-version-check --constraint constraints.txt
+# GPU=1 takes the torch of the default index, which on Linux brings several GB of CUDA.
+GPU ?=
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+TORCH := .venv/.torch-$(if $(filter-out 0,$(GPU)),gpu,cpu)
 
 .PHONY: run test lint notebooks
 
-run: .venv/.run
+run: .venv/.run | $(TORCH)
 	$(BIN)/pyramid demo
 
-test: .venv/.dev
-	$(BIN)/python -m pytest
+test: .venv/.dev | $(TORCH)
+	$(BIN)/python -m pytest --numprocesses 2
 
-lint: .venv/.dev
+lint: .venv/.dev | $(TORCH)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
-notebooks: .venv/.notebooks
+notebooks: .venv/.notebooks | $(TORCH)
 	$(BIN)/jupyter lab notebooks
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/.run: pyproject.toml constraints.txt | $(BIN)/python
-	@echo "Installing into .venv. It takes a few minutes, once."
-	$(INSTALL) .
+# Once there is a build for a GPU, it stays.
+.venv/.torch-cpu: constraints.txt | $(BIN)/python
+	@test -e .venv/.torch-gpu || { echo "Installing PyTorch's CPU build. For a GPU: make GPU=1" && \
+		$(PIP) --no-deps --retries 0 --timeout 5 --index-url $(TORCH_INDEX) torch; } || \
+		echo "PyTorch's index did not answer, so torch comes from the default one. On Linux that can be several GB."
 	@touch $@
 
-.venv/.%: pyproject.toml constraints.txt | $(BIN)/python
+.venv/.torch-gpu: constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip uninstall --quiet --yes torch
+	$(PIP) torch
+	@touch $@
+
+.venv/.run: pyproject.toml constraints.txt | $(TORCH)
+	@echo "Installing into .venv. It takes a few minutes, once."
+	$(PIP) --editable .
+	@touch $@
+
+.venv/.dev .venv/.notebooks: .venv/.%: pyproject.toml constraints.txt | $(TORCH)
 	@echo "Installing into .venv, with the $* extra. It takes a few minutes, once."
-	$(INSTALL) ".[$*]"
+	$(PIP) --editable ".[$*]"
 	@touch $@ .venv/.run

@@ -66,7 +66,7 @@ class _Announcer(event.Listener):
 @functools.cache
 def _cache_folder(file: str) -> Path | None:
     config: Any = numba.config
-    digest = hashlib.sha256(repr((sys.version, numba.__version__, np.__version__, config.BOUNDSCHECK, file)).encode())
+    digest = hashlib.sha256(repr((sys.version, numba.__version__, np.__version__, config.BOUNDSCHECK)).encode())
     for source in sorted(_sources(Path(file), set())):
         digest.update(source.read_bytes())
     return cache_folder(digest.hexdigest()[:16])

@@ -1,84 +1,69 @@
-"""The results table of docs/agents.md: python experiments/benchmarks/win_rates.py [AGENT...]
+"""The results tables of docs/agents.md: python experiments/benchmarks/win_rates.py [AGENT...]
 
 Each agent named plays all six settings, and its records replace those in experiments/results/win-rates.jsonl. The
-tables are then printed from that file. "plain-mlp" is first trained, with the config of that name.
+tables are then printed from that file. Only the winnable deals are played. "plain-mlp" is first trained.
 """
 
 import argparse
-import json
 import tempfile
-from collections.abc import Iterator
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from pyramid_agents import load_agent
-from pyramid_agents.rollout import play_games
+from records import RESULTS, percent, replace_records, stored_records
+
+from pyramid_agents.models import make_env, make_model
+from pyramid_agents.sb3.model import tensors_of
+from pyramid_agents.shipped import stored_weights
+from pyramid_agents.weights import Weights
 from pyramid_env import Rules
-from pyramid_env.files import write_atomic
 from pyramid_env.game import ALL_RULES
+from pyramid_env.game.rules import RULES_BY_KEY
 from pyramid_experiments import evaluate, train
-from pyramid_experiments.intervals import proportion
+from pyramid_experiments.runs.config import load_config
 
-RESULTS = Path(__file__).parent.parent / "results" / "win-rates.jsonl"
-SEARCH_DEALS, TIMED_DEALS = 2000, 100
-AGENTS = ("random", "greedy", "careful", "plain-mlp", "ppo", "ppo-lookahead", "search", "solver")
+FILE = RESULTS / "win-rates.jsonl"
+DEALS, FEWER_DEALS = 10_000, 2000
+AGENTS = (
+    *("random", "greedy", "careful", "plain-mlp-untrained", "plain-mlp", "ppo-v1-untrained", "ppo-v1"),
+    *("ppo-untrained", "ppo", "ppo-lookahead", "search", "solver"),
+)
 
 
-def measure(agents: list[str], rules: Rules, jobs: int | None) -> Iterator[dict[str, Any]]:
+def player(name: str, rules: Rules, folder: Path) -> Any:
+    """An untrained network has the shape of the trained one, and the random weights of seed 0."""
+    if name == "plain-mlp":
+        return train(name, folder, stock=rules.stock, redeals=rules.redeals)
+    if not name.endswith("-untrained"):
+        return name
+    name = name.removesuffix("-untrained")
+    spec = (
+        load_config(name, stock=rules.stock, redeals=rules.redeals).spec
+        if name == "plain-mlp"
+        else stored_weights(name, rules).spec
+    )
+    Weights(spec, tensors_of(make_model(spec, make_env(spec, 512), {}, seed=0, device="cpu"))).save(folder / "best")
+    return folder
+
+
+def measure(name: str, rules: Rules, jobs: int | None) -> dict[str, Any]:
     setting: dict[str, Any] = {"stock": rules.stock, "redeals": rules.redeals}
-    steps = 200_000 if rules == Rules(rules.stock) else 50_000  # for "plain-mlp", which takes minutes either way
-    for deals, group in groupby(agents, lambda agent: SEARCH_DEALS if agent == "search" else 10_000):
-        if deals == SEARCH_DEALS and rules.redeals == 0:
-            yield search_without_redeal(rules)
-            continue
-        with tempfile.TemporaryDirectory() as folder:
-            players = {
-                name: train(name, folder, steps=steps, **setting) if name == "plain-mlp" else name for name in group
-            }
-            found = evaluate(list(players.values()), deals, jobs=jobs, **setting)
-        for name, record in zip(players, found.records(), strict=True):
-            record.pop("difference", None)
-            yield record | {"agent": name, "format": 1}
-
-
-def search_without_redeal(rules: Rules) -> dict[str, Any]:
-    """Over 90% of these deals are lost whoever plays, so only the rest are played. Times come from the first deals."""
-    setting: dict[str, Any] = {"stock": rules.stock, "redeals": 0, "jobs": 1}
-    found, agent = evaluate("solver", SEARCH_DEALS, **setting), load_agent("search", rules)
-    winnable = found.winnable.nonzero()[0].tolist()
-    wins = sum(play_games(agent, [found.deals[index]], rules, first=index)[0].won for index in winnable)
-    rate, share = proportion(wins, SEARCH_DEALS), proportion(wins, len(winnable))
-    record = evaluate("search", TIMED_DEALS, **setting).records()[0]
-    del record["mean_score"]
-    record |= {"deals": SEARCH_DEALS, "timed_deals": TIMED_DEALS, "wins": wins, "winnable": len(winnable), "format": 1}
-    record |= {"win_rate": rate.value, "interval": rate.interval}
-    return record | {"share_of_winnable": share.value, "share_interval": share.interval}
-
-
-def milliseconds(record: dict[str, Any]) -> str:
-    game = 1000 * record["seconds"] / record.get("timed_deals", record["deals"])
-    return f"{game:.1f} / {game / record['mean_moves']:.2f}"
-
-
-def stored() -> dict[tuple[str, Rules], dict[str, Any]]:
-    records = map(json.loads, RESULTS.read_text().splitlines() if RESULTS.exists() else [])
-    return {(record["agent"], Rules(record["stock"], record["redeals"])): record for record in records}
-
-
-def percent(record: dict[str, Any], value: str, interval: str) -> str:
-    return f"{100 * record[value]:.1f} ({100 * record[interval][0]:.1f}–{100 * record[interval][1]:.1f})"
+    deals = FEWER_DEALS if name in ("ppo-lookahead", "search", "ppo-untrained") else DEALS
+    with tempfile.TemporaryDirectory() as folder:
+        agent = player(name, rules, Path(folder))
+        (record,) = evaluate(agent, deals, skip_unwinnable=True, jobs=jobs, **setting).records()
+    return record | {"agent": name}
 
 
 def print_tables() -> None:
     tables = {
-        "Share of the winnable deals won, %": lambda record: percent(record, "share_of_winnable", "share_interval"),
-        "Win rate, %": lambda record: percent(record, "win_rate", "interval"),
-        "Milliseconds a game / a move": milliseconds,
+        "Share of the winnable deals won, %": lambda record: percent(
+            record["share_of_winnable"], record["share_interval"]
+        ),
+        "Win rate, %": lambda record: percent(record["win_rate"], record["interval"]),
     }
-    records = stored()
+    records = {(record["agent"], Rules(record["stock"], record["redeals"])): record for record in stored_records(FILE)}
     for title, cell in tables.items():
-        print(f"\n{title}\n\n| agent | {' | '.join(map(str, ALL_RULES))} |\n{'|---' * 7}|")
+        print(f"\n**{title}**\n\n| agent | {' | '.join(map(str, ALL_RULES))} |\n{'|---' * 7}|")
         for agent in AGENTS:
             cells = (cell(records[agent, rules]) if (agent, rules) in records else "" for rules in ALL_RULES)
             print(f"| `{agent}` | {' | '.join(cells)} |")
@@ -87,13 +72,12 @@ def print_tables() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agents", nargs="*", metavar="AGENT")
-    parser.add_argument("--rules", nargs="+", choices=[rules.key for rules in ALL_RULES])
+    parser.add_argument("--rules", nargs="+", choices=RULES_BY_KEY, default=RULES_BY_KEY)
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
-    for rules in (rules for rules in ALL_RULES if rules.key in (arguments.rules or [rules.key])):
-        for record in measure(arguments.agents, rules, arguments.jobs):
-            records = (stored() | {(record["agent"], rules): record}).values()
-            write_atomic(RESULTS, "".join(sorted(json.dumps(each) + "\n" for each in records)))
+    for key in arguments.rules:
+        for name in arguments.agents:
+            replace_records(FILE, [measure(name, RULES_BY_KEY[key], arguments.jobs)], ("agent", "stock", "redeals"))
     print_tables()
 
 

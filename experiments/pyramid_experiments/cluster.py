@@ -53,7 +53,7 @@ class Cluster:
             future = self._client.submit(_on_worker, function, task, alone, pure=False)
             while not future.done():
                 try:
-                    self._dask.wait(future, _LOOK_SECONDS)
+                    future.exception(_LOOK_SECONDS)
                 except TimeoutError:
                     self._await_workers()
             return future.result()

@@ -107,7 +107,7 @@ def test_the_solver_wins_exactly_the_winnable_deals(rules):
 @pytest.mark.parametrize("rules", [rules for rules in ALL_RULES if rules.redeals], ids=str)
 def test_search_never_loses_a_won_game_once_it_has_seen_the_stock(rules):
     agent, saved = SearchAgent(load_agent("ppo-v1", rules), budget=1), 0
-    for deal, played in zip(DEALS, play_games(agent.network, DEALS[:40], rules), strict=False):
+    for deal, played in zip(DEALS, play_games(load_agent("careful"), DEALS, rules), strict=True):
         game = Game(deal, rules, played.actions)
         if game.won or (moves := last_winnable(game)) is None or not (game := game.copy(moves)).stock_known:
             continue

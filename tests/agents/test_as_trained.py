@@ -131,3 +131,16 @@ def test_a_loaded_model_has_the_settings_of_train(tmp_path):
         own = {"policy": policy, "ent_coef": 0.123, "gamma": 0.9, "num_envs": 4, "n_steps": 4, "batch_size": 8}
         run = train(None, tmp_path / policy, **own, hidden=[4], steps=1, validation_deals=1)
         assert settings(load_model(run)).items() <= load_config(**own).model_dump().items()
+
+
+def test_a_scorer_refuses_the_other_stock_and_a_reloaded_one_remembers_its_own(tmp_path):
+    with pytest.raises(InputError, match='"stock"'):
+        MaskablePPO(MoveScorerPolicy, PyramidVecEnv(2, stock="face-down"), **SMALL).learn(16)
+    with pytest.warns(UserWarning, match="Assumed"):
+        assert evaluate(reloaded(load_model("ppo-v1", Rules("face-down")), tmp_path), 1).rules == Rules("face-down")
+
+
+def test_a_model_behind_a_wrapper_that_rescales_is_refused():
+    env = gymnasium.wrappers.NormalizeObservation(gymnasium.make("Pyramid-v0"))
+    with pytest.raises(InputError, match="not those of the env"):
+        evaluate(MaskablePPO("MlpPolicy", env, **SMALL), 1)

@@ -178,3 +178,14 @@ def test_the_shipped_weights_play_every_setting_and_ppo_is_the_newest():
     assert isinstance(load_model("ppo-v2", Rules("face-down", 0)).policy, CardPolicy)
     view = Game(5).view()
     assert load_agent("ppo").advise(view, None).win_estimate == load_agent("ppo-v2").advise(view, None).win_estimate
+
+
+def test_threads_change_no_game_of_a_large_batch(monkeypatch):
+    def stepped(threads):
+        monkeypatch.setattr(torch, "get_num_threads", lambda: threads)
+        env = make_env(spec_for(), 2100)
+        env.seed(0)
+        env.reset()
+        return env.step_arrays(env.action_masks().argmax(axis=1))[0]
+
+    assert np.array_equal(stepped(1), stepped(3))

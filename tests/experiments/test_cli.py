@@ -146,5 +146,5 @@ def test_demo_without_a_display_ends_on_its_table(pyramid, monkeypatch):
     monkeypatch.setattr("pyramid_env.render.display.has_display", lambda: False)
     monkeypatch.setattr("pyramid_env.play.filming.save_gif", lambda *_: None)
     lines = pyramid("demo --minutes 0.001 --deals 3").out.splitlines()
-    assert len(lines) < 45 and "Pyramid cleared." in " ".join(lines)
+    assert len(lines) < 45 and any(line.startswith("Stock") for line in lines)
     assert [line.split()[0] for line in lines[-3:]] == ["runs/face-up-2-1", "ppo", "solver"]

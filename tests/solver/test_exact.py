@@ -7,7 +7,6 @@ from collections import Counter
 import pytest
 
 from pyramid_env.game import ALL_RULES, Game
-from pyramid_env.game.position import Position
 from pyramid_env.game.step import settle
 from pyramid_env.solver import Limits, api, solve, winning_actions
 from solver.positions import model_of, small_position, unpruned
@@ -65,7 +64,7 @@ def test_an_easier_game_is_lost_only_if_the_position_is(rules):
         games = list(api._easier_games(position.state))
         for easier in games:
             settle(easier[0])
-        if not all(solve(Position(easier)).winnable for easier in games):
+        if not all(api._Effort(easier, api.NO_LIMITS, None).search(api.WIN) for easier in games):
             assert truth.shortest is None
             proofs += 1
     assert proofs

@@ -17,6 +17,7 @@ from pyramid_env.envs import observe
 from pyramid_env.envs.observation import observation_size
 from pyramid_env.envs.options import Options
 from pyramid_env.game import View, Views
+from pyramid_env.game.rules import REDEALS
 from pyramid_env.game.soundness import require_sound
 
 
@@ -65,8 +66,13 @@ class ModelAgent(BatchAgent):
         self.policy, self.name = model.policy, name
         self.observe = observe or (options.observe if options else by_size)
         self.fair = self.observe != "all"
-        if shape != (observation_size(self.observe),):
-            raise InputError(f"the model's observations, {model.observation_space}, are not those of the env")
+        space: Any = model.observation_space
+        if (
+            shape != (observation_size(self.observe),)
+            or np.any(getattr(space, "low", 0))
+            or np.any(getattr(space, "high", 1) - 1)
+        ):
+            raise InputError(f"the model's observations, {space}, are not those of the env")
         self.trained_for = (rules,) if rules else (options.rules,) if options else ()
         self._normalizer = normalizer or model.get_vec_normalize_env()
         if self._normalizer is None and _was_normalised(model):
@@ -75,6 +81,9 @@ class ModelAgent(BatchAgent):
             'observe="memory", and so that it is fair': not options and not observe and by_size == "memory",
             "that it was trained for the rules it plays": not self.trained_for,
         }
+        if not self.trained_for and isinstance(self.policy, WinPolicy):  # it knows its stock, but not its redeals
+            usual = self.policy.rules
+            self.trained_for = (usual, *(Rules(usual.stock, n) for n in REDEALS if n != usual.redeals))
         if any(guesses.values()):
             assumed = "; ".join(guess for guess, made in guesses.items() if made)
             cure = "pass ModelAgent(model, observe=..., rules=...)"

@@ -1,9 +1,11 @@
 """The batched env as training sees it: one step is one real decision."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
+import torch
 
 from pyramid_agents.choices import play_forced
 from pyramid_agents.sb3.vec_env import PyramidVecEnv
@@ -15,11 +17,14 @@ from pyramid_env.game.soundness import require_sound
 from pyramid_env.game.step import start_all
 from pyramid_env.jit import kernel
 
+_MANY, _GAMES_A_THREAD = 2048, 64  # games in all, and the fewest that repay starting a thread
+
 
 @kernel
-def _skip_to_decisions(states: np.ndarray, games: np.ndarray, layouts: np.ndarray, end_at_deadlock: bool) -> np.ndarray:
-    """Play Kings and forced moves in `games`. Returns bool[n]: which of them have ended."""
-    ended = np.zeros(len(states), np.bool_)
+def _skip_to_decisions(
+    states: np.ndarray, end_at_deadlock: bool, ended: np.ndarray, games: np.ndarray, layouts: np.ndarray
+) -> None:
+    """Play Kings and forced moves in `games`, and note in bool[n] which of them have ended."""
     for game in games:
         state = states[game]
         play_forced(state)
@@ -27,14 +32,13 @@ def _skip_to_decisions(states: np.ndarray, games: np.ndarray, layouts: np.ndarra
         if end_at_deadlock and not ended[game]:
             lay_out(layouts[0], state)
             ended[game] = fewest_stranded(layouts[0], state.left) > 0
-    return ended
 
 
 class _Decisions(PyramidVectorEnv):
     def __init__(self, *args: Any, mix: Sequence[str] = (), end_at_deadlock: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._mix = np.array([(RULES_BY_KEY[key].face_up, RULES_BY_KEY[key].redeals) for key in mix])
-        self._end_at_deadlock, self._layouts = end_at_deadlock, np.zeros(1, LAYOUT)
+        self._end_at_deadlock = end_at_deadlock
 
     def play_moves(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         require_sound(self.states)
@@ -57,7 +61,18 @@ class _Decisions(PyramidVectorEnv):
             games = self._skip(np.flatnonzero(games))
 
     def _skip(self, games: np.ndarray) -> np.ndarray:
-        return _skip_to_decisions(self.states, games, self._layouts, self._end_at_deadlock)
+        """Looking for deadlocks is most of a step, so a batch of a GPU's size shares it among torch's threads."""
+        ended, threads = np.zeros(self.num_envs, bool), min(torch.get_num_threads(), len(games) // _GAMES_A_THREAD)
+
+        def skip(part: np.ndarray) -> None:
+            _skip_to_decisions(self.states, self._end_at_deadlock, ended, part, np.zeros(1, LAYOUT))
+
+        if threads > 1 and self.num_envs > _MANY:
+            with ThreadPoolExecutor(threads) as pool:
+                list(pool.map(skip, np.array_split(games, threads)))
+        else:
+            skip(games)
+        return ended
 
 
 class DecisionVecEnv(PyramidVecEnv):

@@ -13,7 +13,7 @@ from pyramid_env.files import as_text
 from pyramid_env.game.game import opening_states
 from pyramid_env.game.notation import move_names
 from pyramid_experiments.evaluation.blunders import Blunder
-from pyramid_experiments.evaluation.results import Evaluation
+from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation
 
 FORMAT = 1
 MAX_LINE = 2**16
@@ -22,10 +22,12 @@ _FORMULA_STARTS = tuple("=+-@\t\r'")
 
 
 def game_records(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
-    """Agent by agent, in the order of the deals."""
+    """Agent by agent, in the order of the deals. A deal that was skipped is no game."""
     openings = opening_states(evaluation.deals, evaluation.rules)
     for result in evaluation.results:
         for index, (deal, played) in enumerate(zip(evaluation.deals, result.games, strict=True)):
+            if played == UNPLAYED:
+                continue
             blunder = result.blunders.get(index, [None] * len(Blunder._fields))
             yield {
                 "agent": result.agent,

@@ -1,6 +1,7 @@
 """A MaskablePPO with all that a checkpoint must hold."""
 
 import json
+import sys
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -37,6 +38,8 @@ class Learner:
         options = config.model_dump(include={"reward", *KINDS[config.policy].env_keys})
         self.env: Any = make_env(config.spec, config.num_envs, **options)
         self.model = make_model(config.spec, self.env, config.model_keys, True, seed=config.seed, device=config.device)
+        if config.device.startswith("cuda") and self.model.device.type == "cpu":
+            print("torch finds no GPU, so this run trains on the CPU.", file=sys.stderr)
         self.model.set_logger(Logger(None, []))
 
     def warm_start(self) -> None:

@@ -60,7 +60,7 @@ class CardPolicy(WinPolicy):
     def judge(self, observations: Tensor, action_masks: Any) -> tuple[Tensor, Tensor]:
         if not is_recording() and not ((observations == 0) | (observations == 1)).all():
             raise InputError(RAW_ONLY)
-        seen = self.reader(observations, torch.full_like(observations[:, 0], self.rules.face_up, dtype=torch.bool))
+        seen = self.reader(observations, torch.zeros_like(observations[:, 0]) < int(self.rules.face_up))
         if action_masks is not None:
             seen = seen._replace(legal=self.masks_on_device(action_masks))
         outputs = self.think(seen)

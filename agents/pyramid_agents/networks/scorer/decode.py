@@ -10,12 +10,14 @@ from pyramid_env.envs.observation import (
     AT_UNSEEN,
     AT_WASTE_SIZE,
     COPIES,
+    observation_fields,
 )
+from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.rules import REDEALS, Rules
 from pyramid_env.game.soundness import require_sound
-from pyramid_env.game.step import State, blank_states, settle
+from pyramid_env.game.step import STOCK, State, blank_states, settle
 from pyramid_env.jit import inner, kernel
 
 _REDEAL_CHOICES = len(REDEALS)
@@ -23,6 +25,11 @@ _REDEAL_CHOICES = len(REDEALS)
 
 def decode(observations: np.ndarray, rules: Rules) -> np.ndarray:
     """STATE[n] that play as the observed games do. The suits are made up, and the talon's holes are closed."""
+    fields = observation_fields(observations)
+    if ((fields["in_play"][:, STOCK].any(axis=1) != rules.face_up) & (fields["stock_size"][:, 0] == 0)).any():
+        raise InputError(
+            f'this is no position with a {rules.stock} stock: give the scorer policy_kwargs={{"stock": ...}}'
+        )
     states = blank_states(len(observations), rules)
     _decode_all(np.ascontiguousarray(observations, np.int8), states)
     return require_sound(states)
