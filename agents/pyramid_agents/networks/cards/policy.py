@@ -1,6 +1,6 @@
 """The card network as a Stable-Baselines3 policy."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import torch
@@ -14,7 +14,7 @@ from pyramid_agents.sb3.muon import MuonAdam
 from pyramid_agents.sb3.policy import RAW_ONLY, WinPolicy, is_recording, layer_widths
 from pyramid_env import InputError
 
-_PART = 128  # positions at a time on a CPU
+_PART = 64  # positions at a time on a CPU
 
 
 class CardPolicy(WinPolicy):
@@ -69,14 +69,18 @@ class CardPolicy(WinPolicy):
     def think(self, seen: Seen) -> Outputs:
         if is_recording() or seen.cards.device.type != "cpu":
             return self.network(seen)
-        games, outputs = zip(*((games, self.network(part)) for games, part in in_parts(seen)), strict=True)
-        back = torch.cat(games).argsort()
-        return Outputs(*(torch.cat(each)[back] for each in zip(*outputs, strict=True)))
+        return by_parts(self.network, seen)
+
+
+def by_parts(network: Callable[[Seen], Outputs], seen: Seen, each: Callable = map) -> Outputs:
+    games, parts = zip(*in_parts(seen), strict=True)
+    back = torch.cat(games).argsort()
+    return Outputs(*(torch.cat(outputs)[back] for outputs in zip(*each(network, parts), strict=True)))
 
 
 def in_parts(seen: Seen) -> Iterator[tuple[Tensor, Seen]]:
-    """Positions with about as many cards, and their indices. A CPU then spends little on the cards that are gone."""
-    sizes, order = (seen.cards[..., WHERE] != 0).sum(1).sort(stable=True)
+    """Positions with about as many cards, the largest first, and their indices. Removed cards then cost little."""
+    sizes, order = (seen.cards[..., WHERE] != 0).sum(1).sort(descending=True, stable=True)
     for games, own in zip(order.split(_PART), sizes.split(_PART), strict=True):
         part = seen.take(games)
-        yield games, part._replace(cards=part.cards[:, : max(1, int(own[-1]))])
+        yield games, part._replace(cards=part.cards[:, : max(1, int(own[0]))])

@@ -5,6 +5,8 @@ entropy. Each pyramid card's chance of being removed learns in the same way, fro
 """
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, NamedTuple
 
 import torch
@@ -15,7 +17,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from pyramid_agents.networks.cards.network import Outputs
 from pyramid_agents.networks.cards.observed import Seen
-from pyramid_agents.networks.cards.policy import CardPolicy, in_parts
+from pyramid_agents.networks.cards.policy import CardPolicy, by_parts, in_parts
 from pyramid_agents.sb3.policy import entropy, of_actions, sample
 from pyramid_env.game.board import PYRAMID_SIZE
 
@@ -53,6 +55,21 @@ class CardPPO(MaskablePPO):
             (lambda work: torch.compile(work, fullgraph=True, dynamic=False)) if compile else lambda work: work
         )
         self._look, self._losses = compiled(self._look_at), compiled(self._losses_of)
+        self._map: Callable = map
+
+    def learn(self, *arguments: Any, **options: Any) -> Any:
+        """On a CPU, each of torch's threads takes whole parts of a batch: single operations are too small to share."""
+        threads = torch.get_num_threads()
+        if self._whole or threads == 1:
+            return super().learn(*arguments, **options)
+        torch.set_num_threads(1)
+        try:
+            with ThreadPoolExecutor(threads, initializer=torch.set_flush_denormal, initargs=(True,)) as pool:
+                self._map = pool.map
+                return super().learn(*arguments, **options)
+        finally:
+            self._map = map
+            torch.set_num_threads(threads)
 
     @torch.no_grad()
     def collect_rollouts(self, env: Any, callback: BaseCallback, *_: Any, **__: Any) -> bool:
@@ -86,19 +103,29 @@ class CardPPO(MaskablePPO):
         for _ in range(self.n_epochs):
             for steps in torch.randperm(size, device=self.device).split(self.batch_size):
                 seen, lesson = self._seen.take(steps), self._lesson.take(steps)
-                self.policy.optimizer.zero_grad()
-                for games, part in [(None, seen)] if self._whole else in_parts(seen):
-                    sums = self._losses(part, lesson if games is None else lesson.take(games), clip_range)
-                    (sums @ weights / len(steps)).backward()
-                    totals += sums.detach()
+                parts = [(seen, lesson)] if self._whole else [(part, lesson.take(at)) for at, part in in_parts(seen)]
+                found = self._map(partial(self._gradients, weights / len(steps), clip_range), parts)
+                sums, *gradients = (sum(each[1:], each[0]) for each in zip(*found, strict=True))
+                totals += sums
+                for parameter, gradient in zip(self.policy.parameters(), gradients, strict=True):
+                    parameter.grad = gradient
                 torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
                 self.policy.optimizer.step()
         means = totals / (size * self.n_epochs)
         for name, mean in zip((*_FIGURES, "loss"), (*means.tolist(), (means @ weights).item()), strict=True):
             self.logger.record(f"train/{name}", mean)
 
+    def _gradients(self, weights: Tensor, clip_range: float, part: tuple[Seen, _Lesson]) -> tuple[Tensor, ...]:
+        """The sums of `_FIGURES`, and then each parameter's gradient."""
+        sums = self._losses(*part, clip_range)
+        return sums.detach(), *torch.autograd.grad(sums @ weights, list(self.policy.parameters()))
+
     def _tensor(self, array: Any) -> Tensor:
         return torch.from_numpy(array).to(self.device)
+
+    def _outputs(self, seen: Seen) -> Outputs:
+        with torch.autocast(self.device.type, torch.bfloat16, self.bf16):
+            return self.policy.network(seen)
 
     def _look_now(self, env: Any) -> tuple[Seen, Outputs, Tensor]:
         return self._look(self._tensor(self._last_obs), self._tensor(env.games.states["face_up"].copy()))
@@ -106,8 +133,7 @@ class CardPPO(MaskablePPO):
     def _look_at(self, observations: Tensor, face_up: Tensor) -> tuple[Seen, Outputs, Tensor]:
         """With the chances [n, 29] of winning and of each place's removal. A card that is gone has 1."""
         seen = self.policy.reader(observations, face_up)
-        with torch.autocast(self.device.type, torch.bfloat16, self.bf16):
-            outputs = self.policy.think(seen)
+        outputs = self._outputs(seen) if self._whole else by_parts(torch.no_grad()(self._outputs), seen, self._map)
         removal = torch.where(outputs.waiting, outputs.removal.sigmoid(), 1.0)
         return seen, outputs, torch.cat([outputs.winning.sigmoid()[:, None], removal], 1)
 
@@ -125,8 +151,7 @@ class CardPPO(MaskablePPO):
 
     def _losses_of(self, seen: Seen, lesson: _Lesson, clip_range: float) -> Tensor:
         """Each of `_FIGURES`, summed over the positions."""
-        with torch.autocast(self.device.type, torch.bfloat16, self.bf16):
-            outputs = self.policy.network(seen)
+        outputs = self._outputs(seen)
         change = of_actions(outputs.log_probabilities, lesson.actions) - lesson.log_probabilities
         ratio = change.exp()
         gain = torch.minimum(lesson.advantages * ratio, lesson.advantages * ratio.clamp(1 - clip_range, 1 + clip_range))
