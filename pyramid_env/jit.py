@@ -19,7 +19,7 @@ import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
-from pyramid_env.kernel_cache import KernelFiles, cache_folder
+from pyramid_env.kernel_cache import KernelCache, cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _IMPORT = re.compile(rb"^from (pyramid_[\w.]+) import", re.MULTILINE)
@@ -29,12 +29,8 @@ def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
     compiled: Any = numba.njit(function, nogil=True, error_model="numpy")
     if folder := _cache_folder(inspect.getfile(function)):
-        config: Any = numba.config
-        previous, config.CACHE_DIR = config.CACHE_DIR, str(folder)
         with suppress(RuntimeError):  # Numba found the folder unusable after all
-            compiled.enable_caching()
-            compiled._cache._cache_file = KernelFiles(folder, function.__name__)
-        config.CACHE_DIR = previous
+            compiled._cache = KernelCache(function, folder)
     return cast(Function, compiled)
 
 

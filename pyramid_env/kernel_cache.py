@@ -12,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 import platformdirs
+from numba.core import config
+from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 
 from pyramid_env.files import write_atomic
@@ -42,7 +44,24 @@ def _prune(root: Path) -> None:
                 shutil.rmtree(folder)
 
 
-class KernelFiles:
+class KernelCache(FunctionCache):
+    """Numba's cache of one function, in `folder`. A failed write only means compiling again next time."""
+
+    def __init__(self, function: Any, folder: Path) -> None:
+        settings: Any = config
+        previous, settings.CACHE_DIR = settings.CACHE_DIR, str(folder)
+        try:
+            super().__init__(function)
+        finally:
+            settings.CACHE_DIR = previous
+        self._cache_file: Any = _KernelFiles(folder, function.__name__)
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)
+
+
+class _KernelFiles:
     """In place of Numba's index and data files, which trust what they read and which two writers can mix up.
 
     Each compiled form of a kernel is one file, with a checksum.
@@ -62,8 +81,7 @@ class KernelFiles:
 
     def save(self, key: Any, data: Any) -> None:
         content = dumps(data)
-        with suppress(OSError):
-            write_atomic(self._path(key), hashlib.sha256(content).digest() + content)
+        write_atomic(self._path(key), hashlib.sha256(content).digest() + content)
 
     def flush(self) -> None:
         for path in self._folder.glob(f"{self._kernel}-*.nbc"):

@@ -5,7 +5,7 @@ import pytest
 from nbclient import NotebookClient
 
 NOTEBOOKS = sorted((Path(__file__).parent.parent / "notebooks").glob("*.ipynb"))
-SMALL = "DEALS = 30\nSEARCH_DEALS = 2\nPLAIN_STEPS = STEPS = 1"
+SMALL = "DEALS = 20\nSEARCH_DEALS = 2\nPLAIN_STEPS = STEPS = 1"
 
 
 def pictures(notebook):

@@ -22,7 +22,7 @@ img { display: block; max-width: 100%; margin: 1.5em 0 }
 footer { margin-top: 3em; color: #666; font-size: .85em }
 """
 _RESULTS = """Every agent played the same deals. The solver sees every card, so no player can pass its ceiling. An agent
-marked "searches" calls the solver on sampled stocks as it plays."""
+marked "searches" tries its moves on sampled stocks as it plays, with the solver and its network."""
 _BLUNDERS = """For each winnable game that was lost, the solver found the move after which no win was left. Before the
 whole stock has been seen, such a move may have been sound and merely unlucky."""
 

@@ -44,6 +44,7 @@ def test_flags_override_the_file():
         ('policy = "cards"\nmix = ["face-up-1"]', "mix must have face-up-2"),
         ('policy = "cards"\n[policy_kwargs]\nround = 3', "Did you mean 'rounds'"),
         ('policy = "cards"\nhidden = [8, 8, 8]', "hidden"),
+        ('policy = "cards"\nfeatures = []', "takes no features"),
         ('policy = "card"', "Did you mean 'cards'"),
         ("format = 2", "format"),
         ("steps = ", "not valid TOML"),

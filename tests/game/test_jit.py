@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from pyramid_env.kernel_cache import KernelFiles, cache_folder
+from pyramid_env import jit
+from pyramid_env.kernel_cache import cache_folder
 
 SOURCES = {
     "pyramid_leaf": "from pyramid_env.jit import inner\n\n@inner\ndef leaf():\n    return 1\n",
@@ -59,14 +60,16 @@ def test_a_torn_file_is_compiled_again_and_replaced(run, tmp_path, damage):
     assert [run(tmp_path / "cache") for _ in range(2)] == [(1, True), (1, False)]
 
 
-def test_a_failed_write_costs_only_the_cache(tmp_path, monkeypatch):
-    def full(_):
+@pytest.mark.parametrize("failing", [(os, "fsync"), (os, "makedirs")], ids=["file", "folder"])
+def test_a_failed_write_costs_only_the_cache(tmp_path, monkeypatch, failing):
+    def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    files = KernelFiles(tmp_path, "kernel")
-    monkeypatch.setattr(os, "fsync", full)
-    files.save("key", "code")
-    assert files.load("key") is None and not list(tmp_path.iterdir())
+    monkeypatch.setattr(jit, "_cache_folder", lambda _: tmp_path)
+    compiled = jit.kernel(lambda number: number + 1)
+    monkeypatch.setattr(*failing, full)
+    assert compiled(1) == 2
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
 def test_a_new_cache_clears_out_our_unused_ones(tmp_path, monkeypatch):

@@ -80,13 +80,15 @@ class ModelAgent(BatchAgent):
         guesses = {
             'observe="memory", and so that it is fair': not options and not observe and by_size == "memory",
             "that it was trained for the rules it plays": not self.trained_for,
+            "that its VecNormalize left observations alone": model._last_original_obs is not None
+            and not self._normalizer,
         }
         if not self.trained_for and isinstance(self.policy, WinPolicy):  # it knows its stock, but not its redeals
             usual = self.policy.rules
             self.trained_for = (usual, *(Rules(usual.stock, n) for n in REDEALS if n != usual.redeals))
         if any(guesses.values()):
             assumed = "; ".join(guess for guess, made in guesses.items() if made)
-            cure = "pass ModelAgent(model, observe=..., rules=...)"
+            cure = "pass ModelAgent(model, observe=..., rules=..., normalizer=...)"
             warnings.warn(f"No env says how {name} was trained. Assumed: {assumed}. To set it, {cure}", stacklevel=2)
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:

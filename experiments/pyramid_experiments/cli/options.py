@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -15,7 +16,8 @@ AGENT_HELP = (
     "random, greedy, careful, ppo, ppo-v1, ppo-v2, ppo-lookahead, search, solver, a run folder, or module:attribute."
 )
 INTERRUPTED = 130
-_RUN_FILES = (".json", ".safetensors", ".toml")
+_WEIGHTS = (".json", ".safetensors")
+_RUN_FILES = re.compile(r".*\.safetensors|(best|last|run|trials)\.json|(config|sweep)\.toml")
 
 Stock = Annotated[str | None, Option(metavar="face-up|face-down", help="The stock rule; face-up by default.")]
 Redeals = Annotated[int | None, Option(metavar="0|1|2", help="By default 2 face-up and 1 face-down.")]
@@ -80,10 +82,10 @@ def _is_part_of(path: Path, source: str) -> bool:
         if source == "-":
             return os.path.samestat(path.stat(), os.fstat(0))
         if os.path.isdir(source):
-            return path.suffix in _RUN_FILES and path.resolve().is_relative_to(Path(source).resolve())
+            return bool(_RUN_FILES.fullmatch(path.name)) and path.resolve().is_relative_to(Path(source).resolve())
         files = [Path(source)]
-        if files[0].suffix in _RUN_FILES[:2]:
-            files += map(files[0].with_suffix, _RUN_FILES[:2])
+        if files[0].suffix in _WEIGHTS:
+            files += map(files[0].with_suffix, _WEIGHTS)
         if ":" in source:
             files.append(Path(source.partition(":")[0].replace(".", "/") + ".py"))
         return any(file.exists() and path.samefile(file) for file in files)

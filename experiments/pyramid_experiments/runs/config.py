@@ -112,6 +112,8 @@ class Config(BaseModel):
                 f'policy {self.policy} takes no reward "{self.reward}" with observe "{self.observe}": '
                 'set policy = "mlp" for any of them'
             )
+        if "features" not in kind.spec.model_fields and self.features != Config.model_fields["features"].default:
+            raise ValueError(f"policy {self.policy} takes no features: it is given no deductions")
         if self.mix and self.rules.key not in self.mix:
             raise ValueError(f"stock and redeals give the rules that pick the best weights: mix must have {self.rules.key}")
         for key in (self.policy_kwargs or {}).keys() & Config.model_fields.keys():
