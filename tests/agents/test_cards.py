@@ -98,15 +98,17 @@ class Favourite(torch.nn.Module):
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("way", ["trace", "onnx"])
+@pytest.mark.parametrize("way", ["trace", "onnx-by-tracing", *["onnx"] * (torch.__version__ >= "2.6")])
 def test_an_exported_policy_plays_other_positions_and_batch_sizes_alike(way, tmp_path):
     module, views = Favourite(shaken(spec_for(rounds=1)).policy).eval(), careless_views(Rules())
     observations = torch.tensor(observe(views)).float()
     if way == "trace":
         found = torch.jit.trace(module, observations[:2])(observations)
     else:
-        path, batch = tmp_path / "policy.onnx", {0: torch.export.Dim("n")}
-        torch.onnx.export(module, (observations[:2],), path, dynamic_shapes=[batch], dynamo=True, optimize=False)
+        path, options = str(tmp_path / "policy.onnx"), {"dynamo": False, "dynamic_axes": {"observations": [0]}}
+        if way == "onnx":
+            options = {"dynamo": True, "dynamic_shapes": [{0: torch.export.Dim("n")}], "optimize": False}
+        torch.onnx.export(module, (observations[:2],), path, input_names=["observations"], **options)
         found = onnxruntime.InferenceSession(path).run(None, {"observations": observations.numpy()})
     with torch.no_grad():
         for ours, theirs in zip(module(observations)[1:], found[1:], strict=True):

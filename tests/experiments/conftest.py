@@ -55,7 +55,8 @@ def spawn():
     started = []
 
     def start(command, **arguments):
-        code = "from pyramid_experiments.cli import main; main()"
+        code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"  # a background job ignores it
+        code += "; from pyramid_experiments.cli import main; main()"
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         started.append(subprocess.Popen([sys.executable, "-c", code, *command.split()], **pipes | arguments))
         return started[-1]
