@@ -11,7 +11,7 @@ from pyramid_env import InputError
 from pyramid_experiments.extras import import_extra
 from pyramid_experiments.worker import WorkerDied, run_apart
 
-SECONDS_TO_CONNECT = 10
+SECONDS_TO_CONNECT, SECONDS_TO_ANSWER = 10, 30
 SECONDS_WITHOUT_WORKERS = 20
 _LOOK_SECONDS = 1
 
@@ -38,7 +38,7 @@ class Cluster:
         deadline = time.monotonic() + SECONDS_WITHOUT_WORKERS
         while True:
             try:
-                if threads := sum(self._client.nthreads().values()):
+                if threads := sum(self._client.nthreads(callback_timeout=SECONDS_TO_ANSWER).values()):
                     return threads
             except (OSError, RuntimeError, AttributeError, CancelledError):
                 raise self._lost() from None
@@ -51,12 +51,15 @@ class Cluster:
         """`alone` is for a task that needs a process to itself."""
         try:
             future = self._client.submit(_on_worker, function, task, alone, pure=False)
-            while not future.done():
+            while True:  # every wait has an end: one that the closing client never answers would hang the exit
                 try:
-                    future.exception(_LOOK_SECONDS)
+                    failure = future.exception(_LOOK_SECONDS)
+                    if not isinstance(failure, TimeoutError):
+                        return future.result(SECONDS_TO_CONNECT)
                 except TimeoutError:
                     self._await_workers()
-            return future.result()
+                else:
+                    raise failure  # the task's own
         except (self._dask.KilledWorker, WorkerDied):
             raise InputError("a Dask worker died on the same task again and again: is memory short?") from None
         except Exception as error:

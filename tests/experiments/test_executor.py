@@ -104,6 +104,7 @@ def test_a_cluster_that_goes_away_is_named(tmp_path, monkeypatch, loss, cause):
             going.start()
             list(executor.map(time.sleep, [0.1] * 9999))
         going.join()
+    executor._drivers.shutdown()  # a thread that still waited for the cluster would hang this, and Python's exit
 
 
 def test_the_number_of_jobs_follows_a_containers_quota(monkeypatch):
