@@ -20,9 +20,9 @@ def cost(name: str, rules: Rules, deals: range) -> tuple[float, float]:
     for deal in deals:
         game, rng = Game(deal, rules), game_rng(0, deal - 1)
         while not game.over:
-            view, started = game.view(agent.fair), time.perf_counter()
+            view, started = game.view(agent.fair), time.thread_time()
             action = agent.choose(view, rng)
-            seconds += time.perf_counter() - started
+            seconds += time.thread_time() - started
             decisions += only_candidates(view.state)[0] < 0
             game.play(action)
     return 1000 * seconds / len(deals), 1000 * seconds / decisions
@@ -30,7 +30,7 @@ def cost(name: str, rules: Rules, deals: range) -> tuple[float, float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=60)
+    parser.add_argument("--deals", type=int, default=40)
     deals = range(1, parser.parse_args().deals + 1)
     print(f"| ms a game / a decision | {' | '.join(map(str, SETTINGS))} |\n{'|---' * (len(SETTINGS) + 1)}|")
     for name in ("ppo-v1", "ppo", "ppo-lookahead", "search"):

@@ -45,9 +45,9 @@ def player(name: str, rules: Rules, folder: Path) -> Any:
     return folder
 
 
-def measure(name: str, rules: Rules, jobs: int | None) -> dict[str, Any]:
+def measure(name: str, rules: Rules, deals: int | None, jobs: int | None) -> dict[str, Any]:
     setting: dict[str, Any] = {"stock": rules.stock, "redeals": rules.redeals}
-    deals = FEWER_DEALS if name in ("ppo-lookahead", "search", "ppo-untrained") else DEALS
+    deals = deals or (FEWER_DEALS if name in ("ppo-lookahead", "search", "ppo-untrained") else DEALS)
     with tempfile.TemporaryDirectory() as folder:
         agent = player(name, rules, Path(folder))
         (record,) = evaluate(agent, deals, skip_unwinnable=True, jobs=jobs, **setting).records()
@@ -65,7 +65,7 @@ def print_tables() -> None:
     for title, cell in tables.items():
         print(f"\n**{title}**\n\n| agent | {' | '.join(map(str, ALL_RULES))} |\n{'|---' * 7}|")
         for agent in AGENTS:
-            cells = (cell(records[agent, rules]) if (agent, rules) in records else "" for rules in ALL_RULES)
+            cells = (cell(records[agent, rules]) if (agent, rules) in records else "–" for rules in ALL_RULES)
             print(f"| `{agent}` | {' | '.join(cells)} |")
 
 
@@ -73,11 +73,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agents", nargs="*", metavar="AGENT")
     parser.add_argument("--rules", nargs="+", choices=RULES_BY_KEY, default=RULES_BY_KEY)
+    parser.add_argument("--deals", type=int)
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
     for key in arguments.rules:
         for name in arguments.agents:
-            replace_records(FILE, [measure(name, RULES_BY_KEY[key], arguments.jobs)], ("agent", "stock", "redeals"))
+            replace_records(
+                FILE, [measure(name, RULES_BY_KEY[key], arguments.deals, arguments.jobs)], ("agent", "stock", "redeals")
+            )
     print_tables()
 
 
