@@ -46,7 +46,7 @@ def _loop(screen: Screen, window: pygame.Window, speaker: Speaker) -> None:
         screen.tick(now)
         events = pygame.event.get()
         for event in events:
-            screen.handle(in_pixels(event, window.size, screen.size))
+            screen.handle(in_pixels(event, window.size, window.get_surface().size))
         if screen.fullscreen != fullscreen:
             fullscreen = screen.fullscreen
             window.set_fullscreen(desktop=True) if fullscreen else window.set_windowed()

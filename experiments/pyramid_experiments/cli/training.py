@@ -109,7 +109,7 @@ def demo(
     from pyramid_env.terminal import printable
     from pyramid_experiments import evaluate, train
 
-    print("1/3 Training a move scorer. It has hand-made deductions, so it starts strong.", file=sys.stderr)
+    print("1/3 Training a move scorer. It is given deductions and a deadlock penalty by hand.", file=sys.stderr)
     run = train(None, out, progress=True, minutes=minutes, **given(stock=stock, redeals=redeals))
     _conclude(run, json=False)
     print("\n2/3 Comparing it with the baselines, the shipped card network (ppo) and the solver.", file=sys.stderr)
