@@ -22,7 +22,7 @@ from pyramid_experiments import evaluate, train
 from pyramid_experiments.runs.config import load_config
 
 FILE = RESULTS / "win-rates.jsonl"
-DEALS, FEWER_DEALS = 10_000, 2000
+DEALS, FEWER_DEALS = 10_000, {"ppo-lookahead": 2000, "search": 2000, "ppo-untrained": 1000}
 AGENTS = (
     *("random", "greedy", "careful", "plain-mlp-untrained", "plain-mlp", "ppo-v1-untrained", "ppo-v1"),
     *("ppo-untrained", "ppo", "ppo-lookahead", "search", "solver"),
@@ -47,7 +47,7 @@ def player(name: str, rules: Rules, folder: Path) -> Any:
 
 def measure(name: str, rules: Rules, deals: int | None, jobs: int | None) -> dict[str, Any]:
     setting: dict[str, Any] = {"stock": rules.stock, "redeals": rules.redeals}
-    deals = deals or (FEWER_DEALS if name in ("ppo-lookahead", "search", "ppo-untrained") else DEALS)
+    deals = deals or FEWER_DEALS.get(name, DEALS)
     with tempfile.TemporaryDirectory() as folder:
         agent = player(name, rules, Path(folder))
         (record,) = evaluate(agent, deals, skip_unwinnable=True, jobs=jobs, **setting).records()
