@@ -92,8 +92,8 @@ class NetworkAgent(BatchAgent):
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
         actions = only_candidates(require_sound(views.states, unfinished=True))
-        choosing = actions < 0
-        actions[choosing] = self.judge(views.states[choosing]).scores.argmax(axis=1)
+        if (choosing := actions < 0).any():
+            actions[choosing] = self.judge(views.states[choosing]).scores.argmax(axis=1)
         return actions
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
