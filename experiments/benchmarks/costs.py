@@ -1,4 +1,4 @@
-"""What the agents cost on one core: python experiments/benchmarks/costs.py [--deals N]
+"""What the agents cost on one core: python experiments/benchmarks/costs.py [AGENT...] [--deals N]
 
 Each plays all of the first deals, one position at a time. A decision is a position with a real choice.
 """
@@ -31,9 +31,11 @@ def cost(name: str, rules: Rules, deals: range) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--deals", type=int, default=40)
-    deals = range(1, parser.parse_args().deals + 1)
+    parser.add_argument("agents", nargs="*", metavar="AGENT", default=["ppo-v1", "ppo", "ppo-lookahead", "search"])
+    arguments = parser.parse_args()
+    deals = range(1, arguments.deals + 1)
     print(f"| ms a game / a decision | {' | '.join(map(str, SETTINGS))} |\n{'|---' * (len(SETTINGS) + 1)}|")
-    for name in ("ppo-v1", "ppo", "ppo-lookahead", "search"):
+    for name in arguments.agents:
         cost(name, SETTINGS[-1], range(1, 3))  # loads the kernels
         cells = ("{:.0f} / {:.2f}".format(*cost(name, rules, deals)) for rules in SETTINGS)
         print(f"| `{name}` | {' | '.join(cells)} |", flush=True)

@@ -30,8 +30,8 @@ class MuonAdam(torch.optim.Adam):
         weight_decay: float = 0.01,
         **adam: Any,
     ) -> None:
-        adam = {"betas": (0.9, 0.99), "fused": True} | adam
-        super().__init__(parameters, lr, **adam)
+        options: dict[str, Any] = {"betas": (0.9, 0.99), "fused": True} | adam
+        super().__init__(parameters, lr, **options)
         self.param_groups[0] |= {"muon_ratio": muon_ratio, "muon_decay": weight_decay}
         self._stacks = defaultdict(list)
         for matrix in matrices if muon_ratio else ():

@@ -48,7 +48,8 @@ class CardPPO(MaskablePPO):
     def __init__(
         self, *arguments: Any, card_coef: float, card_reward: float, compile: bool, bf16: bool, **settings: Any
     ) -> None:
-        super().__init__(*arguments, **settings | {"rollout_buffer_class": _NoBuffer})
+        settings["rollout_buffer_class"] = _NoBuffer
+        super().__init__(*arguments, **settings)
         self.card_coef, self.card_reward, self.bf16 = card_coef, card_reward, bf16
         self._whole = compile or self.device.type != "cpu"  # whether batches keep one shape
         compiled: Callable = (
