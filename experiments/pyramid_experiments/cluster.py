@@ -63,8 +63,10 @@ class Cluster:
         except (self._dask.KilledWorker, WorkerDied):
             raise InputError("a Dask worker died on the same task again and again: is memory short?") from None
         except Exception as error:
-            if isinstance(error, CancelledError) or self._client.status != "running":
+            if isinstance(error, CancelledError | self._dask.comm.CommClosedError) or self._client.status != "running":
                 raise self._lost() from None
+            if isinstance(error, OSError):  # a connection may fail before the client has noticed why
+                self._await_workers()
             raise
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 from distributed import LocalCluster
+from distributed.comm import CommClosedError
 
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError
@@ -135,3 +136,12 @@ def test_a_cluster_gives_the_same_results_as_this_machine(pyramid, scheduler, co
 
 def tensors(run):
     return [tensor.tobytes() for _, tensor in sorted(Weights.load(Path(run, "last.json")).tensors.items())]
+
+
+def test_a_connection_that_closes_under_a_result_is_a_lost_scheduler(scheduler, monkeypatch):
+    def closed(*_):
+        raise CommClosedError
+
+    monkeypatch.setattr("distributed.Future.result", closed)
+    with Executor(scheduler=scheduler) as executor, pytest.raises(InputError, match="lost the Dask scheduler"):
+        list(executor.map(abs, [1]))

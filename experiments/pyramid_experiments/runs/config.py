@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
 
-from pyramid_agents.sources import DEVICES
 from pyramid_agents.networks import KINDS
 from pyramid_agents.networks.base import PPO_DEFAULTS, RulesKey, Spec, Width
+from pyramid_agents.sources import DEVICES
 from pyramid_env import InputError, Rules
 from pyramid_env.files import as_text
 
@@ -115,7 +115,9 @@ class Config(BaseModel):
         if "features" not in kind.spec.model_fields and self.features != Config.model_fields["features"].default:
             raise ValueError(f"policy {self.policy} takes no features: it is given no deductions")
         if self.mix and self.rules.key not in self.mix:
-            raise ValueError(f"stock and redeals give the rules that pick the best weights: mix must have {self.rules.key}")
+            raise ValueError(
+                f"stock and redeals give the rules that pick the best weights: mix must have {self.rules.key}"
+            )
         for key in (self.policy_kwargs or {}).keys() & Config.model_fields.keys():
             raise ValueError(f"{key} belongs above [policy_kwargs], with the other keys")
         _ = self.spec
@@ -159,7 +161,9 @@ class Config(BaseModel):
         """With nothing left to a default that a later release might change."""
         length = {} if self.steps or self.minutes else {"minutes": DEFAULT_MINUTES}
         shape = {key: value for key, value in self.spec.shape.items() if key not in Config.model_fields}
-        return checked(Config, self.model_dump() | length | {"redeals": self.rules.redeals, "policy_kwargs": shape or None})
+        return checked(
+            Config, self.model_dump() | length | {"redeals": self.rules.redeals, "policy_kwargs": shape or None}
+        )
 
 
 def _allows(kind: type[Spec], key: str, value: Any) -> bool:
@@ -183,7 +187,9 @@ def require_whole(values: Mapping[str, Any], path: Path) -> None:
     """A stored config has every key. Defaults in the place of lost ones would go on with another run."""
     missing = [key for key in _ALWAYS_STORED if key not in values]
     if missing or not {"steps", "minutes"} & values.keys():
-        raise InputError(f"{path} is damaged: it has no {(missing or ['steps or minutes'])[0]}. Restore it, or train anew with start_from")
+        raise InputError(
+            f"{path} is damaged: it has no {(missing or ['steps or minutes'])[0]}. Restore it, or train anew with start_from"
+        )
 
 
 def read_toml(source: str | Path) -> dict[str, Any]:
