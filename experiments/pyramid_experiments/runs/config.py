@@ -187,9 +187,8 @@ def require_whole(values: Mapping[str, Any], path: Path) -> None:
     """A stored config has every key. Defaults in the place of lost ones would go on with another run."""
     missing = [key for key in _ALWAYS_STORED if key not in values]
     if missing or not {"steps", "minutes"} & values.keys():
-        raise InputError(
-            f"{path} is damaged: it has no {(missing or ['steps or minutes'])[0]}. Restore it, or train anew with start_from"
-        )
+        lost = missing[0] if missing else "steps or minutes"
+        raise InputError(f"{path} is damaged: it has no {lost}. Restore it, or train anew with start_from")
 
 
 def read_toml(source: str | Path) -> dict[str, Any]:
