@@ -19,13 +19,11 @@ _LOOK_SECONDS = 1
 class Cluster:
     def __init__(self, address: str) -> None:
         self.address, self._dask = address, import_extra("distributed", "dask", "--scheduler")
-        self._log = logging.getLogger("distributed")  # it would tell of a lost scheduler in several tracebacks
-        self._level = self._log.level
-        self._log.setLevel(logging.CRITICAL + 1)
+        for handler in logging.getLogger("distributed").handlers:
+            handler.addFilter(_without_traceback)
         try:
             self._client = self._dask.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:
-            self._log.setLevel(self._level)
             raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
         try:
             self.threads = self._await_workers()
@@ -74,10 +72,16 @@ class Cluster:
             self._client.close(SECONDS_TO_CONNECT)
         except (OSError, CancelledError):
             print("The Dask client did not close cleanly.", file=sys.stderr)
-        self._log.setLevel(self._level)
 
     def _lost(self) -> InputError:
         return InputError(f"lost the Dask scheduler at {self.address}")
+
+
+def _without_traceback(record: logging.LogRecord) -> bool:
+    """A client logs a lost scheduler in several tracebacks, also after it is closed. We say that in one line."""
+    return not (
+        record.exc_info and record.name.startswith(("distributed.client", "distributed.core", "distributed.utils"))
+    )
 
 
 def _on_worker(function: Callable, task: Any, alone: bool) -> Any:
