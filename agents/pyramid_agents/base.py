@@ -37,6 +37,10 @@ class Agent:
         if "name" not in vars(cls):
             cls.name = cls.__name__
 
+    def for_game(self) -> "Agent":
+        """The player of one game, asked for before its first move. Return a new one to give it a memory."""
+        return self
+
     def choose(self, view: View, rng: np.random.Generator) -> int:
         """One of `view.legal_actions`."""
         raise NotImplementedError

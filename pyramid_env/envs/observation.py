@@ -9,10 +9,11 @@ from pyramid_env.errors import require_choice
 from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import NOWHERE, PYRAMID, PYRAMID_SIZE, TALON_SIZE, stock_cards, waste_cards
 from pyramid_env.game.cards import DECK, KING, SUITS
-from pyramid_env.game.position import Position, Views
+from pyramid_env.game.position import Position
 from pyramid_env.game.rules import REDEALS
 from pyramid_env.game.soundness import require_one, require_sound
 from pyramid_env.game.step import SOURCES, State, rank_at, source_place
+from pyramid_env.game.views import Views
 from pyramid_env.jit import inner, kernel
 
 TABLE, MEMORY, ALL = range(3)

@@ -18,8 +18,9 @@ from pyramid_env.envs.transition import show_many, step_many
 from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.board import is_won
 from pyramid_env.game.deals import Deal
-from pyramid_env.game.position import Position, Views
+from pyramid_env.game.position import Position
 from pyramid_env.game.step import ACTIONS, blank_states
+from pyramid_env.game.views import Views
 
 
 class PyramidVectorEnv(VectorEnv):

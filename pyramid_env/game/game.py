@@ -1,4 +1,4 @@
-"""One game, with its history."""
+"""One game with its history, and a player's view of it. Each can be made from the other."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,9 +7,9 @@ import numpy as np
 from pyramid_env.errors import InputError
 from pyramid_env.game.deals import Deal, DealLike
 from pyramid_env.game.notation import move_names
-from pyramid_env.game.position import Position, View, Views
+from pyramid_env.game.position import Position, as_seen
 from pyramid_env.game.rules import Rules
-from pyramid_env.game.soundness import require_sound
+from pyramid_env.game.soundness import require_one, require_sound
 from pyramid_env.game.step import blank_states, start_all, step_all
 
 
@@ -31,8 +31,18 @@ class Game(Position):
     """
 
     def __init__(self, deal: DealLike, rules: Rules | None = None, moves: Iterable[int | str] = ()) -> None:
-        self.deal = Deal.of(deal)
-        super().__init__(opening_states([self.deal], rules or Rules()))
+        deal = Deal.of(deal)
+        self._begin(deal, opening_states([deal], rules or Rules()), moves)
+
+    @classmethod
+    def at(cls, state: np.ndarray, deal: Deal | None = None, moves: Iterable[int | str] = ()) -> "Game":
+        """A game whose history begins at a copy of this STATE[1]. Its `deal` is by default the state's cards."""
+        game = cls.__new__(cls)
+        game._begin(deal or Deal(tuple(require_one(state)["cards"][0].tolist())), state.copy(), moves)
+        return game
+
+    def _begin(self, deal: Deal, state: np.ndarray, moves: Iterable[int | str]) -> None:
+        self.deal, self.state = deal, state
         self.actions: list[int] = []
         self._earlier: list[np.ndarray] = []
         for move in moves:
@@ -66,12 +76,22 @@ class Game(Position):
 
     def copy(self, moves: int | None = None) -> "Game":
         """An independent game, as it stands or as it stood after its first `moves` moves."""
-        return Game(self.deal, self.rules, self.actions[:moves])
+        return Game.at(self._earlier[0] if self.actions else self.state, self.deal, self.actions[:moves])
 
-    def view(self, fair: bool = True) -> View:
+    def view(self, fair: bool = True) -> "View":
         """What a player knows. With `fair=False` every card counts as seen."""
-        return Views.of(self.state, fair)[0]
+        return View(as_seen(self.state, fair))
 
     def __repr__(self) -> str:
         deal = repr(str(self.deal)) if self.deal.number is None else self.deal.number
         return f"Game({deal}, {self.rules!r}, moves={self.moves})"
+
+
+class View(Position):
+    """One game as a player knows it. It holds no deal number, and its unseen cards lie in sorted order."""
+
+    def sample(self, rng: np.random.Generator) -> Game:
+        """One of the games that this view may be of: the unseen cards are shuffled, and stay unseen."""
+        state = self._checked().copy()
+        rng.shuffle(state["cards"][0, self._field("seen") :])
+        return Game.at(state)

@@ -1,6 +1,4 @@
-"""Reading a position, and the fair view of one that agents get."""
-
-from collections.abc import Iterator
+"""Reading a position."""
 
 import numpy as np
 
@@ -19,11 +17,31 @@ def stock_known(states: np.ndarray) -> np.ndarray:
     return states["seen"] >= DECK - 1
 
 
+def as_seen(states: np.ndarray, fair: bool = True) -> np.ndarray:
+    """A copy of true states, with the order of the unseen cards wiped; or, if not `fair`, with every card shown."""
+    states = states.copy()
+    if fair:
+        places = np.arange(DECK)
+        order = np.where(places < states["seen"][:, None], places, DECK + states["cards"]).argsort(axis=1)
+        states["cards"] = np.take_along_axis(states["cards"], order, axis=1)
+    else:
+        states["seen"] = DECK
+    return states
+
+
 class Position:
     """What a `Game` and a `View` have in common. `state` is STATE[1]; `board` has the diagram of places."""
 
     def __init__(self, state: np.ndarray) -> None:
         self.state = state
+
+    @property
+    def key(self) -> bytes:
+        """Hashable, and equal for equal positions, whatever moves led there. A view's tells no unseen card's place."""
+        counts = (self._field(name) for name in ("face_up", "redeals", "redeals_left"))
+        pyramid = (DECK if card is None else card for card in self.pyramid)
+        stock = self._held(self._field("gap"), DECK)
+        return bytes([*counts, DECK - self._field("seen"), *pyramid, *self.waste, DECK, *stock])
 
     @property
     def rules(self) -> Rules:
@@ -145,44 +163,3 @@ class Position:
     def _held(self, first: int, end: int) -> list[int]:
         cards, left = self._cards(), self._field("left")
         return [cards[place] for place in range(first, end) if left >> place & 1]
-
-
-class View(Position):
-    """One game as a player knows it. It holds no deal number, and its unseen cards lie in sorted order."""
-
-
-class Views:
-    """The views of many games under the same rules. `states` is STATE[n], a copy for the agent to use as it likes."""
-
-    def __init__(self, states: np.ndarray) -> None:
-        self.states = states
-
-    @classmethod
-    def of(cls, states: np.ndarray, fair: bool = True) -> "Views":
-        """Copy true states, wiping the order of the unseen cards; or, if not `fair`, showing every card."""
-        states = states.copy()
-        if fair:
-            places = np.arange(DECK)
-            order = np.where(places < states["seen"][:, None], places, DECK + states["cards"]).argsort(axis=1)
-            states["cards"] = np.take_along_axis(states["cards"], order, axis=1)
-        else:
-            states["seen"] = DECK
-        return cls(states)
-
-    @property
-    def rules(self) -> Rules:
-        return self[0].rules
-
-    @property
-    def action_masks(self) -> np.ndarray:
-        """bool[n, 46]"""
-        return masks_of(self.states["legal"])
-
-    def __len__(self) -> int:
-        return len(self.states)
-
-    def __getitem__(self, game: int) -> View:
-        return View(self.states[[game]])
-
-    def __iter__(self) -> Iterator[View]:
-        return (self[game] for game in range(len(self)))

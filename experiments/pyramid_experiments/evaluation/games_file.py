@@ -17,7 +17,7 @@ from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation
 
 FORMAT = 1
 MAX_LINE = 2**16
-_BLUNDER_KEYS = ("blunder_move", "blunder_pass", "blunder_kind", "blunder_stock_seen")
+_BLUNDER_KEYS = tuple(f"blunder_{name.removeprefix('in_')}" for name in Blunder._fields)
 _FORMULA_STARTS = tuple("=+-@\t\r'")
 
 

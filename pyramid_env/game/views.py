@@ -1,0 +1,40 @@
+"""The fair views of many games, as an agent that plays in batches gets them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from pyramid_env.game.game import View
+from pyramid_env.game.position import as_seen
+from pyramid_env.game.rules import Rules
+from pyramid_env.game.step import masks_of
+
+
+class Views:
+    """The views of many games under the same rules. `states` is STATE[n], a copy for the agent to use as it likes."""
+
+    def __init__(self, states: np.ndarray) -> None:
+        self.states = states
+
+    @classmethod
+    def of(cls, states: np.ndarray, fair: bool = True) -> "Views":
+        """Copy true states, wiping the order of the unseen cards; or, if not `fair`, showing every card."""
+        return cls(as_seen(states, fair))
+
+    @property
+    def rules(self) -> Rules:
+        return self[0].rules
+
+    @property
+    def action_masks(self) -> np.ndarray:
+        """bool[n, 46]"""
+        return masks_of(self.states["legal"])
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def __getitem__(self, game: int) -> View:
+        return View(self.states[[game]])
+
+    def __iter__(self) -> Iterator[View]:
+        return (self[game] for game in range(len(self)))
