@@ -1,7 +1,7 @@
 """Writing files atomically, and reading those that people saved."""
 
-import codecs
 import io
+import json
 import os
 import uuid
 from collections.abc import Iterator
@@ -35,16 +35,8 @@ def write_atomic(path: str | Path, content: str | bytes) -> None:
 def as_text(file: Any) -> Iterator[TextIO]:
     """A binary file as text: UTF-8, -16 or -32, with any line ending. The file stays open."""
     buffered = file if hasattr(file, "peek") else io.BufferedReader(file)
-    text = io.TextIOWrapper(buffered, _encoding(buffered.peek(4)[:4]), errors="replace")
+    text = io.TextIOWrapper(buffered, json.detect_encoding(buffered.peek(4)[:4]), errors="replace")
     try:
         yield text
     finally:
         text.detach()
-
-
-def _encoding(start: bytes) -> str:
-    if start in (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE):
-        return "utf-32"
-    if start[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return "utf-16"
-    return {0: "utf-16-be", 1: "utf-16-le"}.get(start.find(0), "utf-8-sig")
