@@ -15,14 +15,14 @@ import numpy as np
 from pyramid_agents import load_agent
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.play import Player
-from pyramid_env.play.match import MatchScreen
 from pyramid_env.play.player import Line
-from pyramid_env.play.playing import PlayingScreen
-from pyramid_env.play.record_menu import RecordMenu
-from pyramid_env.play.screen import Screen
-from pyramid_env.play.solo import SoloScreen
-from pyramid_env.play.store import Store
-from pyramid_env.play.watching import WatchScreen
+from pyramid_env.play.record.store import Store
+from pyramid_env.play.screens.base import Screen
+from pyramid_env.play.screens.human import PlayingScreen
+from pyramid_env.play.screens.solo import SoloScreen
+from pyramid_env.play.screens.versus import MatchScreen
+from pyramid_env.play.screens.watch import WatchScreen
+from pyramid_env.play.ui.record_menu import RecordMenu
 from pyramid_env.render import ink
 from pyramid_env.solver import solve
 

@@ -2,6 +2,6 @@
 
 from pyramid_env.play.launch import play, replay, versus, watch
 from pyramid_env.play.player import Player
-from pyramid_env.play.store import export_record, import_record
+from pyramid_env.play.record.store import export_record, import_record
 
 __all__ = ["Player", "export_record", "import_record", "play", "replay", "versus", "watch"]

@@ -7,8 +7,8 @@ from pygame import Rect
 
 from pyramid_env.errors import InputError
 from pyramid_env.play.player import Line
-from pyramid_env.play.watching import BLUNDER_BEATS, WatchScreen
-from pyramid_env.play.widgets import Button
+from pyramid_env.play.screens.watch import BLUNDER_BEATS, WatchScreen
+from pyramid_env.play.ui.widgets import Button
 from pyramid_env.render import ink
 from pyramid_env.render.layout import status_bar
 from pyramid_env.render.pictures import SMALL, Frame, beats, save_gif

@@ -7,7 +7,7 @@ from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, Game, Rules
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.play.player import Factory, Line, remembering
-from pyramid_env.play.store import Store
+from pyramid_env.play.record.store import Store
 from pyramid_env.render import Viewer
 from pyramid_env.render.toolkit import require_pygame
 
@@ -15,7 +15,7 @@ from pyramid_env.render.toolkit import require_pygame
 def play(adviser: Factory, *, stock: str | None = None, redeals: int | None = None, deal: Deal | None = None) -> None:
     """Play in a window. None is the remembered option. An unfinished game resumes unless another is asked for."""
     require_pygame()
-    from pyramid_env.play.solo import SoloScreen
+    from pyramid_env.play.screens.solo import SoloScreen
     from pyramid_env.play.window import run
 
     _require_display()
@@ -32,7 +32,7 @@ def versus(
 ) -> None:
     """Play the same deal as an agent, side by side. The keywords are those of `play`."""
     require_pygame()
-    from pyramid_env.play.match import MatchScreen
+    from pyramid_env.play.screens.versus import MatchScreen
     from pyramid_env.play.window import run
 
     _require_display()
@@ -64,7 +64,7 @@ def _require_display() -> None:
 def _show(lines: Iterator[Line], record: Path | None) -> None:
     require_pygame()
     from pyramid_env.play.filming import record_gif
-    from pyramid_env.play.watching import WatchScreen
+    from pyramid_env.play.screens.watch import WatchScreen
     from pyramid_env.play.window import run
     from pyramid_env.render.display import has_display
 

@@ -6,7 +6,7 @@ import time
 import pygame
 
 from pyramid_env.game import Game
-from pyramid_env.play.screen import Screen
+from pyramid_env.play.screens.base import Screen
 from pyramid_env.play.sounds import Speaker
 from pyramid_env.render import render_text
 from pyramid_env.render.display import FRAME_SECONDS, in_pixels, open_window

@@ -2,9 +2,9 @@ import pytest
 
 from play.driver import Driver, Greedy
 from pyramid_env import Deal
-from pyramid_env.play.match import MatchScreen
-from pyramid_env.play.solo import SoloScreen
-from pyramid_env.play.store import Store
+from pyramid_env.play.record.store import Store
+from pyramid_env.play.screens.solo import SoloScreen
+from pyramid_env.play.screens.versus import MatchScreen
 
 
 @pytest.fixture(autouse=True)

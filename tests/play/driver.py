@@ -12,7 +12,7 @@ import pygame
 
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.game import ACTIONS, DRAW, card_name
-from pyramid_env.play.widgets import Grid, Text
+from pyramid_env.play.ui.widgets import Grid, Text
 from pyramid_env.render import ink
 from pyramid_env.render.motion import action_slots
 from pyramid_env.solver import solve

@@ -5,8 +5,8 @@ import numpy as np
 from play.driver import Greedy, deal_where, greedy_game, winning_line
 from pyramid_env import Deal, Game, InputError
 from pyramid_env.game import DRAW
-from pyramid_env.play.match import result_of
-from pyramid_env.play.store import Store
+from pyramid_env.play.record.store import Store
+from pyramid_env.play.screens.versus import result_of
 from pyramid_env.solver import solve
 
 

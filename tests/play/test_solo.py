@@ -8,7 +8,7 @@ import pytest
 
 from play.driver import Greedy, deal_where, greedy_game, winning_line
 from pyramid_env import Deal, Game, InputError, Rules
-from pyramid_env.play.store import Store
+from pyramid_env.play.record.store import Store
 from pyramid_env.render.tables import THEMES
 from pyramid_env.solver import last_winnable, solve
 

@@ -7,10 +7,11 @@ import pytest
 
 from play.driver import deal_where, winning_line
 from pyramid_env import Game, InputError, Rules, files
-from pyramid_env.play import export_record, import_record, saved
-from pyramid_env.play.sitting import Sitting
-from pyramid_env.play.standings import Standing, razed
-from pyramid_env.play.store import Store
+from pyramid_env.play import export_record, import_record
+from pyramid_env.play.record import saved
+from pyramid_env.play.record.session import Sitting
+from pyramid_env.play.record.standings import Standing, razed
+from pyramid_env.play.record.store import Store
 
 
 def game(result, seconds=60, scoring="timed", solver=False, rules=None):

@@ -15,9 +15,9 @@ from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import DRAW
 from pyramid_env.play import play, replay, versus, watch
 from pyramid_env.play.player import Line
+from pyramid_env.play.record.store import Store
+from pyramid_env.play.screens.watch import WatchScreen
 from pyramid_env.play.sounds import waves
-from pyramid_env.play.store import Store
-from pyramid_env.play.watching import WatchScreen
 from pyramid_env.solver import last_winnable
 
 

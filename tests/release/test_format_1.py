@@ -14,7 +14,7 @@ import pytest
 from pyramid_agents import load_agent, load_model
 from pyramid_env import play
 from pyramid_env.game import ALL_RULES
-from pyramid_env.play.store import Store
+from pyramid_env.play.record.store import Store
 from pyramid_experiments import cli, evaluate, resume
 from pyramid_experiments.evaluation.games_file import read_games
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from pyramid_env.game import Rules
-from pyramid_env.play.saved import Mode, Record, SavedGame
+from pyramid_env.play.record.saved import Mode, Record, SavedGame
 
 
 @dataclass(frozen=True)

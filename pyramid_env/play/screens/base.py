@@ -13,11 +13,11 @@ from pygame import Event, Rect, Surface
 from pygame.typing import Point
 
 from pyramid_env.errors import InputError
-from pyramid_env.play import painter, widgets
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.saved import Preferences
-from pyramid_env.play.store import Store
-from pyramid_env.play.widgets import Button, Buttons, Entry, Grid, Panel, Placed, PlacedPanel, Row, Text
+from pyramid_env.play.record.saved import Preferences
+from pyramid_env.play.record.store import Store
+from pyramid_env.play.ui import painter, widgets
+from pyramid_env.play.ui.widgets import Button, Buttons, Entry, Grid, Panel, Placed, PlacedPanel, Row, Text
 from pyramid_env.render.layout import status_bar
 from pyramid_env.render.scene import darken
 from pyramid_env.render.tables import THEMES, Theme, table

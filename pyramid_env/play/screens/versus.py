@@ -7,11 +7,11 @@ from pygame import Event, Rect, Surface
 
 from pyramid_env.game import Deal, Game, Rules
 from pyramid_env.play.player import SOLVER_LIMITS, Factory, Line, remembering
-from pyramid_env.play.playing import PlayingScreen
-from pyramid_env.play.saved import Result, Scoring
-from pyramid_env.play.sitting import Sitting
-from pyramid_env.play.store import Store
-from pyramid_env.play.widgets import Button, Buttons, Grid, Panel, Row, Text
+from pyramid_env.play.record.saved import Result, Scoring
+from pyramid_env.play.record.session import Sitting
+from pyramid_env.play.record.store import Store
+from pyramid_env.play.screens.human import PlayingScreen
+from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.board import Board
 from pyramid_env.render.layout import split, unit_of

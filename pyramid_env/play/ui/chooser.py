@@ -7,8 +7,8 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from pyramid_env.play.host import Host
-from pyramid_env.play.widgets import Button, Buttons, Entry, Panel, Row, Text
+from pyramid_env.play.ui.host import Host
+from pyramid_env.play.ui.widgets import Button, Buttons, Entry, Panel, Row, Text
 from pyramid_env.render import ink
 
 ROWS, COLUMNS = 6, 2

@@ -9,10 +9,10 @@ from pygame import Event, Rect, Surface
 from pyramid_env.errors import InputError
 from pyramid_env.game import DRAW
 from pyramid_env.play.player import Advice, Line
-from pyramid_env.play.screen import Screen
+from pyramid_env.play.record.store import Store
+from pyramid_env.play.screens.base import Screen
 from pyramid_env.play.sounds import action_sound
-from pyramid_env.play.store import Store
-from pyramid_env.play.widgets import Button
+from pyramid_env.play.ui.widgets import Button
 from pyramid_env.render import ink
 from pyramid_env.render.board import Board, Marks
 from pyramid_env.render.layout import status_bar, unit_of

@@ -7,8 +7,8 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
-from pyramid_env.play import widgets
-from pyramid_env.play.widgets import Award, Button, Buttons, Entry, Grid, PlacedPanel, Row, Text
+from pyramid_env.play.ui import widgets
+from pyramid_env.play.ui.widgets import Award, Button, Buttons, Entry, Grid, PlacedPanel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.layout import unit_of
 from pyramid_env.render.scene import darken

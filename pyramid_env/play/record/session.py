@@ -5,7 +5,7 @@ import uuid
 from dataclasses import dataclass, field
 
 from pyramid_env.game import Game
-from pyramid_env.play.saved import MAX_SECONDS, Mode, Result, SavedGame, Scoring
+from pyramid_env.play.record.saved import MAX_SECONDS, Mode, Result, SavedGame, Scoring
 
 
 @dataclass

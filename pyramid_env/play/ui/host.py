@@ -5,10 +5,10 @@ from typing import Any, Protocol
 
 from pyramid_env.game import Deal
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.saved import Mode, Preferences, Record, Scoring
-from pyramid_env.play.sitting import Sitting
-from pyramid_env.play.store import Store
-from pyramid_env.play.widgets import Panel
+from pyramid_env.play.record.saved import Mode, Preferences, Record, Scoring
+from pyramid_env.play.record.session import Sitting
+from pyramid_env.play.record.store import Store
+from pyramid_env.play.ui.widgets import Panel
 
 
 class Host(Protocol):

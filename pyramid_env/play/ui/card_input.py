@@ -8,7 +8,7 @@ from pygame.typing import Point
 
 from pyramid_env.game import DRAW, Game
 from pyramid_env.game.board import PYRAMID_SIZE
-from pyramid_env.play.screen import ARROWS, ENTER
+from pyramid_env.play.screens.base import ARROWS, ENTER
 from pyramid_env.render.board import Board
 from pyramid_env.render.layout import STOCK, WASTE
 from pyramid_env.render.motion import action_slots

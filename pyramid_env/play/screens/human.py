@@ -12,17 +12,17 @@ from pygame import Event, Surface
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import DRAW, Deal, Game, Rules
-from pyramid_env.play import menus, painter
-from pyramid_env.play.hand import Hand
 from pyramid_env.play.player import Factory, consult, remembering
-from pyramid_env.play.record_menu import RecordMenu
-from pyramid_env.play.saved import EMPTY_RECORD, Mode, Record, Result, Scoring
-from pyramid_env.play.screen import Screen
-from pyramid_env.play.sitting import Sitting
+from pyramid_env.play.record.saved import EMPTY_RECORD, Mode, Record, Result, Scoring
+from pyramid_env.play.record.session import Sitting
+from pyramid_env.play.record.standings import Standing, razed
+from pyramid_env.play.record.store import Store
+from pyramid_env.play.screens.base import Screen
 from pyramid_env.play.sounds import action_sound
-from pyramid_env.play.standings import Standing, razed
-from pyramid_env.play.store import Store
-from pyramid_env.play.widgets import Award, Button, Buttons, Panel, Placed, Row, Text
+from pyramid_env.play.ui import menus, painter
+from pyramid_env.play.ui.card_input import Hand
+from pyramid_env.play.ui.record_menu import RecordMenu
+from pyramid_env.play.ui.widgets import Award, Button, Buttons, Panel, Placed, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.board import Board, Marks
 from pyramid_env.render.layout import status_bar

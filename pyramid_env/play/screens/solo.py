@@ -8,9 +8,9 @@ from pygame import Event, Surface
 
 from pyramid_env.game import DRAW
 from pyramid_env.play.player import SOLVER_LIMITS
-from pyramid_env.play.playing import PlayingScreen
-from pyramid_env.play.record_menu import RecordMenu
-from pyramid_env.play.widgets import Button, Buttons, Grid, Panel, Row, Text
+from pyramid_env.play.screens.human import PlayingScreen
+from pyramid_env.play.ui.record_menu import RecordMenu
+from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render.motion import action_slots
 from pyramid_env.render.scene import paint_ending
 from pyramid_env.render.text import clock_text, symbol_text

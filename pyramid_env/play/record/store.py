@@ -20,7 +20,17 @@ from platformdirs import user_data_path
 from pyramid_env.errors import InputError
 from pyramid_env.files import write_atomic
 from pyramid_env.game import Rules
-from pyramid_env.play.saved import EMPTY_RECORD, Damaged, Mode, Preferences, Record, SavedGame, Stored, dump, load
+from pyramid_env.play.record.saved import (
+    EMPTY_RECORD,
+    Damaged,
+    Mode,
+    Preferences,
+    Record,
+    SavedGame,
+    Stored,
+    dump,
+    load,
+)
 
 LOCK_SECONDS = 20
 

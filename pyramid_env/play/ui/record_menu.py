@@ -6,11 +6,11 @@ from pathlib import Path
 from string import ascii_uppercase
 
 from pyramid_env.game import ALL_RULES
-from pyramid_env.play.chooser import FileChooser
-from pyramid_env.play.host import Host
-from pyramid_env.play.saved import MAX_INITIALS
-from pyramid_env.play.standings import Standing, razed
-from pyramid_env.play.widgets import Award, Button, Buttons, Entry, Grid, Panel, Row, Text
+from pyramid_env.play.record.saved import MAX_INITIALS
+from pyramid_env.play.record.standings import Standing, razed
+from pyramid_env.play.ui.chooser import FileChooser
+from pyramid_env.play.ui.host import Host
+from pyramid_env.play.ui.widgets import Award, Button, Buttons, Entry, Grid, Panel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.text import clock_text
 

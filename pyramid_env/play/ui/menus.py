@@ -9,9 +9,9 @@ from typing import Any
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal
 from pyramid_env.game.reader import read_deals
-from pyramid_env.play.chooser import FileChooser
-from pyramid_env.play.host import Host
-from pyramid_env.play.widgets import Button, Buttons, Entry, Panel, Row, Text
+from pyramid_env.play.ui.chooser import FileChooser
+from pyramid_env.play.ui.host import Host
+from pyramid_env.play.ui.widgets import Button, Buttons, Entry, Panel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.tables import THEMES
 

@@ -1,0 +1,1 @@
+"""The options, the games and their figures, as they are kept between runs."""

@@ -1,0 +1,1 @@
+"""What fills the window: playing alone, playing against an agent, and watching."""
