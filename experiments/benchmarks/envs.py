@@ -1,7 +1,7 @@
 """Steps per second of the envs, with observations and masks: python experiments/benchmarks/envs.py
 
 Random legal play is recorded first and then replayed on the clock, so the figure holds the env and its resets, and not
-the choosing of moves. Each figure is the median of five rounds, on one core.
+the choosing of moves. Each figure is the median of 15 rounds, on one core. A batch has 1,024 games.
 """
 
 import statistics
@@ -10,7 +10,10 @@ import time
 import gymnasium
 import numpy as np
 
-ROUNDS = 5
+from pyramid_env import Game
+from pyramid_env.planning import Games
+
+ROUNDS = 15
 
 
 def single(env_id: str, steps: int = 100_000) -> float:
@@ -52,6 +55,27 @@ def batched(env_id: str, games: int = 1024, steps: int = 1000) -> float:
     return statistics.median(replay() for _ in range(ROUNDS))
 
 
+def planned(env_id: str, games: int = 1024, batches: int = 20) -> float:
+    """`Games.step`, which makes no observations. Only the games that are still going count."""
+    rules, rng = gymnasium.make(f"pyramid_env:{env_id}").unwrapped.options.rules, np.random.default_rng(0)
+    starts, lines, steps = [Games.sample(Game(deal, rules), rng, games) for deal in range(batches)], [], 0
+    for batch in map(Games.copy, starts):
+        lines.append([])
+        while going := np.count_nonzero(~batch.over):
+            lines[-1].append(batch.random_actions(rng))
+            batch.step(lines[-1][-1])
+            steps += going
+
+    def replay() -> float:
+        started = time.perf_counter()
+        for batch, line in zip(map(Games.copy, starts), lines, strict=True):
+            for actions in line:
+                batch.step(actions)
+        return steps / (time.perf_counter() - started)
+
+    return statistics.median(replay() for _ in range(ROUNDS))
+
+
 if __name__ == "__main__":
     for name in ("Pyramid-v0", "PyramidFaceDown-v0"):
-        print(f"{name}: single {single(name):,.0f} steps/s, batch of 1,024 {batched(name):,.0f} steps/s")
+        print(f"{name}, steps/s: single {single(name):,.0f}, batch {batched(name):,.0f}, Games {planned(name):,.0f}")

@@ -1,29 +1,41 @@
-"""Where an env's deals come from. Each game has a stream: one int64 that yields training deal numbers in turn."""
+"""Where an env's games come from. Each has a stream: one int64 that picks its deals in turn."""
 
 from typing import Any
 
 import numpy as np
 
+from pyramid_env.envs.deal_set import DealSet, warn_if_held_out
 from pyramid_env.envs.options import Options
 from pyramid_env.envs.randomness import own_streams
 from pyramid_env.errors import InputError
 from pyramid_env.game.deals import TRAINING_DEALS, Deal
-from pyramid_env.game.game import Game
+from pyramid_env.game.game import Game, opening_states
 from pyramid_env.game.position import Position
 from pyramid_env.game.shuffle import deal_cards, splitmix
+from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import start
 from pyramid_env.jit import kernel
 from pyramid_env.solver import solve
 
-_FIRST, _COUNT = TRAINING_DEALS.start, len(TRAINING_DEALS)
+_UNNUMBERED = -1
 
 
 @kernel
-def _deal_next(states: np.ndarray, streams: np.ndarray, games: np.ndarray, numbers: np.ndarray) -> None:
+def _pick(streams: np.ndarray, games: np.ndarray, count: int, picks: np.ndarray) -> None:
     for game in games:
         drawn = splitmix(streams[game], 1)
         streams[game] = np.int64(drawn)
-        numbers[game] = _FIRST + np.int64(drawn % np.uint64(_COUNT))
+        picks[game] = np.int64(drawn % np.uint64(count))
+
+
+@kernel
+def _deal_in_range(
+    states: np.ndarray, streams: np.ndarray, games: np.ndarray, span: tuple[int, int, int], numbers: np.ndarray
+) -> None:
+    first, step, count = span
+    _pick(streams, games, count, numbers)
+    for game in games:
+        numbers[game] = first + step * numbers[game]
         deal_cards(states[game].cards, numbers[game])
         start(states[game])
 
@@ -34,6 +46,17 @@ class Dealer:
     def __init__(self, count: int, options: Options) -> None:
         self.options = options
         self.numbers = np.zeros(count, np.int64)  # each game's deal number; -1 for a deal given as cards
+        self._given = np.full(count, None, object)  # those deals
+        self._deals: DealSet = options.deals or TRAINING_DEALS
+        if not isinstance(self._deals, range):
+            self._openings = opening_states(self._deals, options.rules)
+            self._listed_numbers = np.array([_number(deal) for deal in self._deals])
+            if not self._openings["legal"].all():
+                raise InputError("one of the deals is a game that is over")
+        if options.deals:
+            warn_if_held_out(options.deals)
+            if options.winnable_only and not any(solve(Game(deal, options.rules)).winnable for deal in options.deals):
+                raise InputError(f"winnable_only leaves none of the deals ({options.rules})")
 
     def deal(self, states: np.ndarray, games: np.ndarray, rng: np.random.Generator) -> None:
         """Start the next deal in each of `games` (int64 indices)."""
@@ -42,15 +65,45 @@ class Dealer:
             streams = np.zeros(len(states), np.int64)
             streams[games] = rng.integers(2**63, size=len(games))
         while len(games):
-            _deal_next(states, streams, games, self.numbers)
+            self._draw(states, streams, games)
             if not self.options.winnable_only:
                 return
             games = games[[not solve(Position(states[[game]])).winnable for game in games]]
 
-    def place(self, states: np.ndarray, game: int, deal: Deal) -> None:
-        """Start a given deal, winnable or not."""
-        states[game] = Game(deal, self.options.rules).state[0]
-        self.numbers[game] = -1 if deal.number is None else deal.number
+    def asked(self, deal: Any, game: Any) -> Game | None:
+        """Where the reset options `deal` and `game` say to start, winnable or not."""
+        if deal is not None and game is not None:
+            raise InputError("reset takes a deal or a game, not both")
+        if deal is None and game is None:
+            return None
+        game = game if deal is None else Game(deal, self.options.rules)
+        if not isinstance(game, Game):
+            raise InputError(f"game must be a Game, such as view.sample(rng), not {type(game).__name__}")
+        require_one(game.state, unfinished=True)
+        if game.rules != self.options.rules:
+            raise InputError(f"the game is played {game.rules}, and the env {self.options.rules}")
+        return game
+
+    def place(self, states: np.ndarray, index: int, game: Game) -> None:
+        states[index], self.numbers[index], self._given[index] = game.state[0], _number(game.deal), game.deal
+
+    def deal_of(self, index: int) -> Deal:
+        number = int(self.numbers[index])
+        return self._given[index] if number == _UNNUMBERED else Deal.numbered(number)
+
+    def _draw(self, states: np.ndarray, streams: np.ndarray, games: np.ndarray) -> None:
+        deals = self._deals
+        if isinstance(deals, range):
+            _deal_in_range(states, streams, games, (deals.start, deals.step, len(deals)), self.numbers)
+            return
+        _pick(streams, games, len(deals), self.numbers)
+        picks = self.numbers[games]
+        states[games], self.numbers[games] = self._openings[picks], self._listed_numbers[picks]
+        self._given[games] = [deals[pick] for pick in picks.tolist()]
+
+
+def _number(deal: Deal) -> int:
+    return _UNNUMBERED if deal.number is None else deal.number
 
 
 def check_reset_options(options: dict[str, Any] | None, *known: str) -> dict[str, Any]:

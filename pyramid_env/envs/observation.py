@@ -1,18 +1,19 @@
-"""Observations: one flat int8 array of zeros and ones. Suits never matter, so they are left out."""
+"""Observations: one flat array of zeros and ones. Suits never matter, so they are left out."""
 
 import math
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
-from pyramid_env.errors import require_choice
-from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import NOWHERE, PYRAMID, PYRAMID_SIZE, TALON_SIZE, stock_cards, waste_cards
+from pyramid_env.errors import InputError, require_choice
+from pyramid_env.game.bits import below, count, lowest
+from pyramid_env.game.board import PYRAMID_SIZE, TALON, TALON_SIZE, stock_cards, waste_cards
 from pyramid_env.game.cards import DECK, KING, SUITS
 from pyramid_env.game.position import Position
 from pyramid_env.game.rules import REDEALS
 from pyramid_env.game.soundness import require_one, require_sound
-from pyramid_env.game.step import SOURCES, State, rank_at, source_place
+from pyramid_env.game.step import SOURCES, State, rank_at
 from pyramid_env.game.views import Views
 from pyramid_env.jit import inner, kernel
 
@@ -31,6 +32,7 @@ SHAPES = {
 }
 _STARTS = np.cumsum([0, *map(math.prod, SHAPES.values())]).tolist()
 AT_PYRAMID, AT_IN_PLAY, AT_REDEALS, AT_STOCK_SIZE, AT_WASTE_SIZE, AT_TALON, AT_UNSEEN, FULL_SIZE = _STARTS
+_AT_TALON_ROW = np.tile(AT_TALON + KING * np.arange(TALON_SIZE), 2)  # twice round: the waste lies before the stock
 
 
 def observation_size(mode: str) -> int:
@@ -38,8 +40,16 @@ def observation_size(mode: str) -> int:
     return AT_TALON if mode == "table" else FULL_SIZE
 
 
-def observation_space(mode: str) -> spaces.Box:
-    return spaces.Box(0, 1, (observation_size(mode),), np.int8)
+def observation_dtype(dtype: Any) -> str:
+    """The name of a type that observations can have."""
+    for name in ("int8", "float32"):
+        if dtype == name or dtype is getattr(np, name):
+            return name
+    raise InputError(f"dtype must be int8 or float32, not {dtype!r}")
+
+
+def observation_space(mode: str, dtype: Any = "int8") -> spaces.Box:
+    return spaces.Box(0, 1, (observation_size(mode),), np.dtype(dtype).type)
 
 
 def observation_fields(observation: np.ndarray) -> dict[str, np.ndarray]:
@@ -51,43 +61,37 @@ def observation_fields(observation: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def observe(position: Position | Views, mode: str = "memory") -> np.ndarray:
+def observe(position: Position | Views, mode: str = "memory", dtype: Any = "int8") -> np.ndarray:
     """The observation that the env would give for a game or a view, or one row for each of many views."""
     states = require_sound(position.states) if isinstance(position, Views) else require_one(position.state)
-    observations = np.zeros((len(states), observation_size(mode)), np.int8)
+    observations = np.empty((len(states), observation_size(mode)), observation_dtype(dtype))
     write_observations(states, MODES[mode], observations)
     return observations if isinstance(position, Views) else observations[0]
 
 
 @inner
-def _write_talon(state: State, cards: int, row: int | np.int64, known: int, out: np.ndarray) -> None:
-    while cards and lowest(cards) < known:
-        out[AT_TALON + KING * row + rank_at(state, lowest(cards)) - 1] = 1
-        cards &= cards - 1
-        row += 1
-
-
-@inner
 def write_observation(state: State, mode: int, out: np.ndarray) -> None:
-    """Set the ones of an observation that starts as zeros."""
-    pyramid = state.left & PYRAMID
-    while pyramid:
-        place = lowest(pyramid)
-        out[AT_PYRAMID + KING * place + rank_at(state, place) - 1] = 1
-        pyramid &= pyramid - 1
+    """An empty place or source writes a 0, which is faster than a branch. An unsigned index saves a test too."""
+    left, gap, ranks = state.left, state.gap, state.in_play
+    for index in range(len(out)):
+        out[index] = 0
+    for place in range(PYRAMID_SIZE):
+        out[AT_PYRAMID + KING * place + rank_at(state, place) - 1] = left >> place & 1
     for source in range(SOURCES):
-        place = source_place(state, source)
-        if place != NOWHERE:
-            out[AT_IN_PLAY + KING * source + rank_at(state, place) - 1] = 1
-    stock, waste = stock_cards(state.left, state.gap), waste_cards(state.left, state.gap)
+        rank = ranks >> 4 * source & 15
+        out[AT_IN_PLAY + KING * source + max(rank, 1) - 1] = rank != 0
+    waste = count(waste_cards(left, gap))
     out[AT_REDEALS + state.redeals_left] = 1
-    out[AT_STOCK_SIZE + count(stock)] = 1
-    out[AT_WASTE_SIZE + count(waste)] = 1
+    out[AT_STOCK_SIZE + count(stock_cards(left, gap))] = 1
+    out[AT_WASTE_SIZE + waste] = 1
     if mode == TABLE:
         return
     known = DECK if mode == ALL else state.seen
-    _write_talon(state, stock, np.int64(0), known, out)
-    _write_talon(state, waste, TALON_SIZE - count(waste), known, out)
+    shown, row = left & TALON & below(known), np.uint64(TALON_SIZE - waste)
+    while shown:
+        out[np.uint64(_AT_TALON_ROW[row] + rank_at(state, lowest(shown)) - 1)] = 1
+        shown &= shown - 1
+        row += np.uint64(1)
     copies = 0  # four bits a rank
     for place in range(known, DECK):
         rank = rank_at(state, place) - 1

@@ -1,11 +1,13 @@
 """The arguments that the single and the batched env share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Real
+from typing import Any
 
 import numpy as np
 
-from pyramid_env.envs.observation import MODES
+from pyramid_env.envs.deal_set import deal_set
+from pyramid_env.envs.observation import MODES, observation_dtype
 from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE
@@ -30,6 +32,8 @@ class Options:
     seconds_per_move: float = SECONDS_PER_MOVE
     illegal: str = "ignore"
     winnable_only: bool = False
+    deals: Any = field(default=None, repr=False)  # once made, a DealSet
+    dtype: Any = "int8"
 
     def __post_init__(self) -> None:
         Rules(self.stock, self.redeals)
@@ -41,6 +45,9 @@ class Options:
             raise InputError(f"winnable_only must be True or False, not {self.winnable_only!r}")
         if not (isinstance(self.seconds_per_move, Real) and 0 <= self.seconds_per_move <= 86_400):
             raise InputError(f"seconds_per_move must be a number from 0 to 86400, not {self.seconds_per_move!r}")
+        object.__setattr__(self, "dtype", observation_dtype(self.dtype))
+        if self.deals is not None:
+            object.__setattr__(self, "deals", deal_set(self.deals))
 
     @property
     def rules(self) -> Rules:

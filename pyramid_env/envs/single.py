@@ -1,5 +1,6 @@
 """The single-game environment."""
 
+import copy
 import operator
 from typing import Any
 
@@ -15,7 +16,6 @@ from pyramid_env.envs.options import RENDER_MODES, Options
 from pyramid_env.envs.randomness import seed_env
 from pyramid_env.envs.transition import step_one
 from pyramid_env.errors import InputError, require_choice
-from pyramid_env.game.deals import Deal
 from pyramid_env.game.game import Game
 from pyramid_env.game.position import Position
 from pyramid_env.game.step import ACTIONS, blank_states
@@ -36,7 +36,7 @@ class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
 
     ## Observation
 
-    A flat int8 array of zeros and ones; `observation_fields` gives named views into it. `observe="table"` (534 values)
+    A flat array of zeros and ones; `observation_fields` gives named views into it. `observe="table"` (534 values)
     shows the pyramid, the cards in play and the pile sizes. "memory" (898) adds every talon card seen so far, in order,
     and the ranks still unseen. "all" (898) reveals the order of the whole stock.
 
@@ -46,9 +46,9 @@ class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
 
     ## Start and end
 
-    `reset` deals from the training range, or takes `options={"deal": number or text}`. The episode terminates when the
-    pyramid is cleared or no move is left, and `info["is_success"]` then says which. Closing the "human" window
-    truncates it.
+    `reset` draws a deal, or takes `options={"deal": number or text}`, or `options={"game": game}` to go on from there.
+    The episode terminates when the pyramid is cleared or no move is left, and `info["is_success"]` then says which.
+    Closing the "human" window truncates it.
 
     ## Arguments
 
@@ -57,6 +57,8 @@ class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
     - `reward`, `observe`: as above; by default "win" and "memory".
     - `illegal`: "ignore" (nothing changes, and `info["illegal"]` is True) or "raise".
     - `winnable_only`: deal only games that the solver can win.
+    - `deals`: a list, a range or a file of deals to draw from; by default the training range.
+    - `dtype`: that of observations, "int8" or "float32".
     - `render_mode`: None, "human", "rgb_array" or "ansi".
     """
 
@@ -67,33 +69,34 @@ class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
         self.options = Options(**options)
         self.render_mode = render_mode
         self.action_space = spaces.Discrete(ACTIONS)
-        self.observation_space = observation_space(self.options.observe)
-        self._size = observation_size(self.options.observe)
+        self.observation_space = observation_space(self.options.observe, self.options.dtype)
+        self._size, self._dtype = observation_size(self.options.observe), np.dtype(self.options.dtype)
         self._settings = self.options.settings()
         self._state = blank_states(1, self.options.rules)
         self._dealer = Dealer(1, self.options)
         self._watch = IllegalWatch()
         seed_env(self, None, 1)
         self._actions: list[int] | None = None
+        self._start: Game | None = None  # if `reset` was given one
         self._viewer: render.Viewer | None = None
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
-        given = check_reset_options(options, "deal").get("deal")
-        deal = None if given is None else Deal.of(given)
+        options = check_reset_options(options, "deal", "game")
+        self._start = copy.deepcopy(self._dealer.asked(options.get("deal"), options.get("game")))
         if seed is not None:
             seed_env(self, seed, 1)
-        if deal is None:
+        if self._start is None:
             self._dealer.deal(self._state, np.zeros(1, np.int64), self.np_random)
         else:
-            self._dealer.place(self._state, 0, deal)
+            self._dealer.place(self._state, 0, self._start)
         self._actions = []
-        observation, mask = np.zeros(self._size, np.int8), np.zeros(ACTIONS, np.int8)
-        step_one(self._state, self._settings, _NO_ACTION, observation, mask)
+        observation, mask = np.empty(self._size, self._dtype), np.zeros(ACTIONS, np.int8)
+        _, _, score, _, _ = step_one(self._state, self._settings, _NO_ACTION, observation, mask)
         if self.render_mode == "human":
             self._show()
-        return observation, {"action_mask": mask, "score": 0}
+        return observation, {"action_mask": mask, "score": score}
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
         if self._actions is None:
@@ -102,7 +105,7 @@ class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
             action = operator.index(action)
         except TypeError:
             raise InputError(f"an action is a whole number from 0 to {ACTIONS - 1}, not {action!r}") from None
-        observation, mask = np.zeros(self._size, np.int8), np.zeros(ACTIONS, np.int8)
+        observation, mask = np.empty(self._size, self._dtype), np.zeros(ACTIONS, np.int8)
         checked = action if 0 <= action < ACTIONS else _NO_ACTION
         legal, reward, score, over, won = step_one(self._state, self._settings, checked, observation, mask)
         if legal:
@@ -130,9 +133,10 @@ class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
         """A copy of the game in progress, hidden cards included: for the solver and for display, not for agents."""
         if self._actions is None:
             raise gymnasium.error.ResetNeeded("call reset first")
-        number = int(self._dealer.numbers[0])
-        deal = Deal(tuple(self._state["cards"][0].tolist()), None if number < 0 else number)
-        return Game(deal, self.options.rules, self._actions)
+        game = copy.deepcopy(self._start) or Game(self._dealer.deal_of(0), self.options.rules)
+        for action in self._actions:
+            game.play(action)
+        return game
 
     def render(self) -> Any:
         if self.render_mode == "ansi":

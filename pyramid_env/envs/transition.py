@@ -33,7 +33,7 @@ def _show(state: State, settings: Any, observation: np.ndarray, mask: np.ndarray
     write_observation(state, settings.observe, observation)
     legal = state.legal
     while legal:
-        mask[lowest(legal)] = 1
+        mask[np.uint64(lowest(legal))] = 1
         legal &= legal - 1
     return _score(state, settings)
 
@@ -42,7 +42,7 @@ def _show(state: State, settings: Any, observation: np.ndarray, mask: np.ndarray
 def step_one(
     states: np.ndarray, settings: np.ndarray, action: int, observation: np.ndarray, mask: np.ndarray
 ) -> tuple[bool, float, int, bool, bool]:
-    """Step `states[0]` and fill the zeroed arrays. Returns (legal, reward, score, over, won)."""
+    """Step `states[0]` and fill the observation and the zeroed mask. Returns (legal, reward, score, over, won)."""
     state = states[0]
     before = _earned(state, settings[0])
     legal = step(state, action)
@@ -52,10 +52,9 @@ def step_one(
 
 @kernel
 def step_many(states: np.ndarray, settings: np.ndarray, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Step every game. Returns float64[n] rewards and bool[n] illegal."""
+    """Step every game, which is safe in any state. Returns float64[n] rewards and bool[n] illegal."""
     rewards, illegal = np.empty(len(states)), np.empty(len(states), np.bool_)
     for game in range(len(states)):
-        require_in_range(states[game])
         before = _earned(states[game], settings[0])
         illegal[game] = not step(states[game], actions[game])
         rewards[game] = _earned(states[game], settings[0]) - before
@@ -64,9 +63,26 @@ def step_many(states: np.ndarray, settings: np.ndarray, actions: np.ndarray) -> 
 
 @kernel
 def show_many(states: np.ndarray, settings: np.ndarray, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
-    """Fill the zeroed arrays for every game. Returns int64[n] scores."""
+    """Fill the observations and the zeroed masks. Returns int64[n] scores."""
     scores = np.empty(len(states), np.int64)
     for game in range(len(states)):
         require_in_range(states[game])
         scores[game] = _show(states[game], settings[0], observations[game], masks[game])
     return scores
+
+
+@kernel
+def sum_up(
+    states: np.ndarray, restarted: np.ndarray, rewards: np.ndarray, illegal: np.ndarray, finished: np.ndarray
+) -> np.ndarray:
+    """bool[4, n]: whether each game made a move, and whether that was illegal, was its last, and won it.
+
+    A game that was restarted has made none, and its reward becomes 0.
+    """
+    flags = np.empty((4, len(states)), np.bool_)
+    for game in range(len(states)):
+        moved = not restarted[game]
+        flags[0, game], flags[1, game], flags[2, game] = moved, illegal[game] & moved, finished[game] & moved
+        flags[3, game] = is_won(states[game].left)
+        rewards[game] = rewards[game] if moved else 0
+    return flags

@@ -14,20 +14,19 @@ from pyramid_env.envs.illegal import IllegalWatch
 from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import Options
 from pyramid_env.envs.randomness import own_streams, seed_env, stream_of
-from pyramid_env.envs.transition import show_many, step_many
+from pyramid_env.envs.transition import show_many, step_many, sum_up
 from pyramid_env.errors import InputError, require_choice
-from pyramid_env.game.board import is_won
-from pyramid_env.game.deals import Deal
+from pyramid_env.game.game import Game
 from pyramid_env.game.position import Position
-from pyramid_env.game.step import ACTIONS, blank_states
-from pyramid_env.game.views import Views
+from pyramid_env.game.soundness import as_actions
+from pyramid_env.game.step import ACTIONS, blank_states, masks_of
 
 
 class PyramidVectorEnv(VectorEnv):
     """`num_envs` games that match a `SyncVectorEnv` of `PyramidEnv`s step for step, and take the same arguments.
 
-    `autoreset_mode` is any of Gymnasium's three. `reset` also takes a list of deals, one for each game, and
-    `reset_mask`. Every array returned is new. To render, use `make_vec(..., vectorization_mode="sync")`.
+    `autoreset_mode` is any of Gymnasium's three. `reset` also takes a list of deals or of games, one for each game,
+    and `reset_mask`. Every array returned is new. To render, use `make_vec(..., vectorization_mode="sync")`.
 
     A subclass can change the game by overriding `play_moves`, `finished` and `deal_games`. They work on `states`.
     """
@@ -54,7 +53,7 @@ class PyramidVectorEnv(VectorEnv):
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = {"autoreset_mode": self.autoreset_mode, "render_modes": []}
         self.single_action_space = spaces.Discrete(ACTIONS)
-        self.single_observation_space = observation_space(self.options.observe)
+        self.single_observation_space = observation_space(self.options.observe, self.options.dtype)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self._states = blank_states(self.num_envs, self.options.rules)
@@ -62,6 +61,7 @@ class PyramidVectorEnv(VectorEnv):
         self._settings = self.options.settings()
         self._dealer = Dealer(self.num_envs, self.options)
         self._steps = np.zeros(self.num_envs, np.int64)
+        self._everyone = np.ones(self.num_envs, bool)
         self._ended: np.ndarray | None = None
         seed_env(self, None, self.num_envs)
 
@@ -73,16 +73,16 @@ class PyramidVectorEnv(VectorEnv):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
-        options = check_reset_options(options, "deal", "reset_mask")
+        options = check_reset_options(options, "deal", "game", "reset_mask")
         chosen = np.array(self._each("reset_mask", options.get("reset_mask", True)), bool)
-        deals = [deal if deal is None else Deal.of(deal) for deal in self._each("deal", options.get("deal"))]
+        starts = list(map(self._dealer.asked, *(self._each(name, options.get(name)) for name in ("deal", "game"))))
         if self._ended is None and not chosen.all():
             raise gymnasium.error.ResetNeeded("reset every game before resetting some")
         self._reseed(seed, chosen)
         for game in np.flatnonzero(chosen).tolist():
-            if (deal := deals[game]) is not None:
-                self._dealer.place(self.states, game, deal)
-        self.deal_games(chosen & [deal is None for deal in deals])
+            if (start := starts[game]) is not None:
+                self._dealer.place(self.states, game, start)
+        self.deal_games(chosen & [start is None for start in starts])
         self._steps[chosen] = 0
         self._ended = ~chosen if self._ended is None else self._ended & ~chosen
         return self._show(self.states, chosen)
@@ -90,36 +90,56 @@ class PyramidVectorEnv(VectorEnv):
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         if self._ended is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
-        restarting = self._ended & (self.autoreset_mode == AutoresetMode.NEXT_STEP)
+        restarting = self._ended if self.autoreset_mode is AutoresetMode.NEXT_STEP else np.zeros(self.num_envs, bool)
         if self.options.illegal == "raise":
-            self._require_legal(np.asarray(actions), ~restarting)
+            self._require_legal(as_actions(actions, self.num_envs), ~restarting)
         rewards, illegal = self.play_moves(actions)
-        wrong = int(np.count_nonzero(illegal & ~self._ended))
-        self._watch.note(wrong, self.num_envs - wrong)
-        self._steps += 1
         self.deal_games(restarting)
-        rewards[restarting] = 0
-        terminated = self.finished() & ~restarting
-        truncated = self._steps >= (self.max_episode_steps or np.inf)
-        self._ended = terminated | truncated
-        won = is_won(self.states["left"])
-        outcome = {
-            "illegal": illegal & ~restarting,
-            "_illegal": ~restarting,
-            "is_success": won,
-            "_is_success": terminated.copy(),
-        }
-        if self.autoreset_mode == AutoresetMode.SAME_STEP and self._ended.any():
+        finished = self.finished()
+        if not rewards.shape == illegal.shape == finished.shape == self.states.shape:
+            raise InputError("play_moves and finished must give one value for each game")
+        flags = sum_up(self.states, restarting, rewards, illegal, finished)
+        moved, illegal, terminated, won = flags[0], flags[1], flags[2], flags[3]
+        wrong = np.count_nonzero(illegal) and np.count_nonzero(illegal & ~self._ended)
+        self._watch.note(int(wrong), self.num_envs - int(wrong))
+        truncated, self._ended = np.zeros(self.num_envs, bool), terminated.copy()
+        if self.max_episode_steps:
+            self._steps = (self._steps + 1) * moved
+            truncated = self._steps >= self.max_episode_steps
+            self._ended |= truncated
+        outcome = {"illegal": illegal, "_illegal": moved, "is_success": won, "_is_success": terminated.copy()}
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and self._ended.any():
             outcome = self._restart_now(self._ended, outcome)
-        observations, info = self._show(self.states, np.ones(self.num_envs, bool))
+        observations, info = self._show(self.states, self._everyone)
         return observations, rewards, terminated, truncated, info | outcome
 
     def action_masks(self) -> np.ndarray:
         """bool[n, 46]"""
-        return Views(self.states).action_masks
+        return masks_of(self.states["legal"])
 
     def move_name(self, game: int, action: int) -> str:
         return Position(self.states[[game]]).move_name(action)
+
+    def game(self, index: int) -> Game:
+        """A copy of one game as it stands, with its deal and its hidden cards. The batch keeps no earlier moves."""
+        if self._ended is None:
+            raise gymnasium.error.ResetNeeded("call reset first")
+        return Game.at(self.states[[index]], self._dealer.deal_of(index))
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """As in Gymnasium's vector envs: for each game, a single env's attribute or what its method returns."""
+        games = range(self.num_envs)
+        if name == "action_masks":
+            return tuple(self.action_masks())
+        if name in ("game", "move_name"):
+            return tuple(getattr(self, name)(game, *args, **kwargs) for game in games)
+        if name in ("action_space", "observation_space"):
+            name = f"single_{name}"
+        elif name not in ("options", "render_mode", "spec"):
+            raise AttributeError(f'the games of a batch have no {name!r}: pass vectorization_mode="sync" to make_vec')
+        return (getattr(self, name),) * self.num_envs
+
+    get_attr = call
 
     @property
     def deal_numbers(self) -> np.ndarray:
@@ -128,10 +148,7 @@ class PyramidVectorEnv(VectorEnv):
 
     def play_moves(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Hook: play n actions. Returns float64[n] rewards, and bool[n]: which actions were illegal."""
-        actions = np.asarray(actions)
-        if actions.shape != self.states.shape or actions.dtype.kind not in "iu":
-            raise InputError(f"actions must be {self.num_envs} whole numbers, not {actions.dtype}{list(actions.shape)}")
-        return step_many(self.states, self._settings, np.ascontiguousarray(actions, np.int64))
+        return step_many(self.states, self._settings, as_actions(actions, self.num_envs))
 
     def finished(self) -> np.ndarray:
         """Hook: bool[n], the games that `play_moves` has just left terminated."""
@@ -139,11 +156,10 @@ class PyramidVectorEnv(VectorEnv):
 
     def deal_games(self, games: np.ndarray) -> None:
         """Hook: start a new game wherever bool[n] says so."""
-        self._dealer.deal(self.states, np.arange(len(self.states))[games], self.np_random)
-        self._steps[games] = 0
+        self._dealer.deal(self.states, games.nonzero()[0], self.np_random)
 
     def _show(self, states: np.ndarray, shown: np.ndarray) -> tuple[np.ndarray, dict[str, Any]]:
-        observations = np.zeros((len(states), self._size), np.int8)
+        observations = np.empty((len(states), self._size), self.options.dtype)
         masks = np.zeros((len(states), ACTIONS), np.int8)
         scores = show_many(states, self._settings, observations, masks)
         return observations, {
@@ -164,6 +180,7 @@ class PyramidVectorEnv(VectorEnv):
             values[ended] = last[key]
             last[key] = values
         self.deal_games(ended)
+        self._steps[ended] = 0
         return {
             "illegal": outcome["illegal"] & ~ended,
             "_illegal": ~ended,
@@ -174,10 +191,9 @@ class PyramidVectorEnv(VectorEnv):
         }
 
     def _require_legal(self, actions: np.ndarray, playing: np.ndarray) -> None:
-        if actions.shape == playing.shape and actions.dtype.kind in "iu":  # or else `play_moves` says what is wrong
-            legal = (self.action_masks() & (actions[:, None] == np.arange(ACTIONS))).any(axis=1)
-            for game in np.flatnonzero(playing & ~legal):
-                raise InputError(f"action {actions[game]} is not legal in game {game}")
+        legal = (self.action_masks() & (actions[:, None] == np.arange(ACTIONS))).any(axis=1)
+        for game in np.flatnonzero(playing & ~legal):
+            raise InputError(f"action {actions[game]} is not legal in game {game}")
 
     def _reseed(self, seed: Any, chosen: np.ndarray) -> None:
         """The games that are not chosen, or whose seed is None, keep their streams."""

@@ -1,12 +1,15 @@
 """Compiled code checks no bounds, and a state is an array that anyone can edit. So each is checked on its way in."""
 
+from typing import Any
+
 import numpy as np
 
 from pyramid_env.errors import InputError
+from pyramid_env.game.bits import bytes_from, eight_bytes
 from pyramid_env.game.board import BLOCKERS, FULL, PYRAMID_SIZE, stock_top
 from pyramid_env.game.cards import DECK, KING, SUITS
 from pyramid_env.game.rules import REDEALS
-from pyramid_env.game.step import ACTIONS, MOST_MOVES, STATE, State, legal_actions, rank_at
+from pyramid_env.game.step import ACTIONS, MOST_MOVES, STATE, State, legal_actions, rank_at, ranks_in_play
 from pyramid_env.jit import inner, kernel
 
 _FAULTS = (
@@ -37,6 +40,14 @@ def require_one(state: np.ndarray, unfinished: bool = False) -> np.ndarray:
     return state
 
 
+def as_actions(actions: Any, games: int) -> np.ndarray:
+    """int64[games]"""
+    actions = np.asarray(actions)
+    if actions.shape != (games,) or (games and actions.dtype.kind not in "iu"):
+        raise InputError(f"actions must be {games} whole numbers, not {actions.dtype}{list(actions.shape)}")
+    return np.ascontiguousarray(actions, np.int64)
+
+
 @inner
 def require_in_range(state: State) -> None:
     """The quick part of the check. It is all that stepping and observing need, to stay inside their arrays."""
@@ -46,12 +57,12 @@ def require_in_range(state: State) -> None:
 
 @inner
 def _in_range(state: State) -> bool:
-    highest = np.uint8(0)
-    for place in range(DECK):
-        highest = max(highest, np.uint8(state.cards[place]))
+    too_high = 0
+    for word in range((DECK + 7) // 8):
+        too_high |= bytes_from(eight_bytes(state.cards, min(8 * word, DECK - 8)), DECK)
     places = state.left & ~FULL == 0 and PYRAMID_SIZE <= state.gap <= state.seen <= DECK
     counts = 0 <= state.redeals_left <= state.redeals <= _MOST_REDEALS and 0 <= state.moves < MOST_MOVES
-    return bool(highest < DECK) and places and counts and 0 <= state.legal < 1 << ACTIONS
+    return too_high == 0 and places and counts and 0 <= state.legal < 1 << ACTIONS
 
 
 @inner
@@ -71,7 +82,7 @@ def _fault_of(state: State) -> int:
     for rank in range(1, KING):
         if copies >> 4 * rank & 15 != copies >> 4 * (KING - rank) & 15:
             return _RANKS
-    return _SOUND if state.legal == legal_actions(state) else _LEGAL
+    return _SOUND if state.in_play == ranks_in_play(state) and state.legal == legal_actions(state) else _LEGAL
 
 
 @kernel

@@ -9,13 +9,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pyramid_env.game.bits import lowest
+from pyramid_env.game.bits import bytes_equal, lowest
 from pyramid_env.game.board import (
     DIAGONALS,
     FULL,
     NOWHERE,
     PYRAMID_SIZE,
     ROWS,
+    TALON,
     free_cards,
     is_won,
     stock_cards,
@@ -32,12 +33,15 @@ ACTION_SOURCES = np.array([*combinations(range(SOURCES), 2), *((source, source) 
 FIRST_KING = len(ACTION_SOURCES) - SOURCES
 DRAW = len(ACTION_SOURCES)
 ACTIONS = DRAW + 1
+_FIRST_PAIR = np.searchsorted(ACTION_SOURCES[:FIRST_KING, 0], range(SOURCES))  # of a source with the later ones
+_PARTNER = np.array([KING - rank if 0 < rank < KING else KING + 1 for rank in range(16)])  # no card has KING + 1
 MOST_MOVES = 128  # in a game: three passes of draws, two redeals and 28 removals are fewer
 
 STATE = np.dtype(
     [
         ("left", np.int64),  # a bit for each place that still holds its card
         ("legal", np.int64),  # a bit for each legal action; none once the game is over
+        ("in_play", np.int64),  # four bits for each source: the rank of its card, or 0
         ("gap", np.int64),  # the waste lies before this place, the stock from it on
         ("seen", np.int64),  # the cards before this place have been shown
         ("moves", np.int64),
@@ -68,42 +72,48 @@ def masks_of(actions: np.ndarray) -> np.ndarray:
 
 @inner
 def rank_at(state: State, place: int) -> int:
-    return (state.cards[place] >> 2) + 1
+    return (state.cards[place] >> 2 & 15) + 1  # the mask tells the compiler that an index made of it is not negative
+
+
+@inner
+def _source_cards(state: State, source: int) -> int:
+    """A set of places whose lowest is the card that the source has in play. It is empty if there is none."""
+    if source == WASTE:
+        return state.left & TALON & 1 << max(waste_top(state.left, state.gap), 0)
+    if source == STOCK:
+        return stock_cards(state.left, state.gap) * state.face_up
+    return free_cards(state.left) & DIAGONALS[source]
 
 
 @inner
 def source_place(state: State, source: int) -> int:
     """The place of the card that a source has in play, or NOWHERE."""
-    if source == WASTE:
-        return waste_top(state.left, state.gap)
-    if source == STOCK:
-        return stock_top(state.left, state.gap) if state.face_up else NOWHERE
-    free = free_cards(state.left) & DIAGONALS[source]
-    return lowest(free) if free else NOWHERE
+    cards = _source_cards(state, source)
+    return lowest(cards) if cards else NOWHERE
+
+
+@inner
+def ranks_in_play(state: State) -> int:
+    """A source with no card reads one all the same, which is faster than a branch."""
+    ranks = 0
+    for source in range(SOURCES):
+        cards = _source_cards(state, source)
+        ranks |= (rank_at(state, lowest(cards | 1 << DECK - 1)) & -int(cards != 0)) << 4 * source
+    return ranks
 
 
 @inner
 def legal_actions(state: State) -> int:
     if is_won(state.left):
         return 0
-    ranks = 0  # four bits a source, 0 where it has no card
-    for source in range(SOURCES):
-        place = source_place(state, source)
-        if place != NOWHERE:
-            ranks |= rank_at(state, place) << (4 * source)
-    legal = 0
-    action = 0
-    for first in range(SOURCES):
-        rank = (ranks >> (4 * first)) & 15
-        legal |= int(rank == KING) << (FIRST_KING + first)
-        for second in range(first + 1, SOURCES):
-            other = (ranks >> (4 * second)) & 15
-            legal |= int((rank + other == KING) & (rank * other > 0)) << action
-            action += 1
-    can_redeal = state.redeals_left > 0 and waste_cards(state.left, state.gap) != 0
-    if stock_cards(state.left, state.gap) or can_redeal:
-        legal |= 1 << DRAW
-    return legal
+    ranks = state.in_play
+    legal = later = 0  # `later` has a byte for each later source: its rank
+    for source in range(SOURCES - 2, -1, -1):
+        later = later << 8 | ranks >> 4 * (source + 1) & 15
+        legal |= bytes_equal(later, _PARTNER[ranks >> 4 * source & 15]) << _FIRST_PAIR[source]
+    legal |= (bytes_equal(later, KING) << 1 | int(ranks & 15 == KING)) << FIRST_KING
+    can_redeal = (state.redeals_left > 0) & (waste_cards(state.left, state.gap) != 0)
+    return legal | int((stock_cards(state.left, state.gap) != 0) | can_redeal) << DRAW
 
 
 @kernel
@@ -111,6 +121,7 @@ def settle(state: State) -> None:
     """Bring the fields that follow from the others up to date."""
     shown = stock_top(state.left, state.gap) + 1 if state.face_up else 0
     state.seen = max(state.seen, state.gap, shown)
+    state.in_play = ranks_in_play(state)
     state.legal = legal_actions(state)
 
 

@@ -1,0 +1,54 @@
+"""The fixed set of deals that an env can be told to draw from."""
+
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+from pyramid_env.errors import InputError
+from pyramid_env.game.deals import EVALUATION_DEALS, MAX_DEAL, TRAINING_DEALS, VALIDATION_DEALS, Deal
+from pyramid_env.game.reader import read_deals
+
+MAX_LISTED = 1_000_000
+_PUBLISHED = range(1, 10_001)  # deals that come without numbers are looked for among these
+
+DealSet = range | tuple[Deal, ...]
+
+
+def deal_set(deals: Any) -> DealSet:
+    """From a range of numbers, a file, or anything that yields deals."""
+    if isinstance(deals, str | os.PathLike):
+        deals = read_deals(os.fspath(deals))
+    if not isinstance(deals, Iterable):
+        raise InputError(f"deals is a list, a range or a file, such as TRAINING_DEALS[:100], and not {deals!r}")
+    found = deals if isinstance(deals, range) else tuple(map(Deal.of, islice(deals, MAX_LISTED + 1)))
+    if not found:
+        raise InputError("deals is empty")
+    if isinstance(found, range):
+        if not (0 <= found[0] < MAX_DEAL and 0 <= found[-1] < MAX_DEAL):
+            raise InputError(f"deals must be a range from 0 up to {MAX_DEAL}, not {found}")
+    elif len(found) > MAX_LISTED:
+        raise InputError(f"deals can list at most {MAX_LISTED:,} deals; a range can be longer")
+    return found
+
+
+def warn_if_held_out(deals: DealSet) -> None:
+    for use, held_out in (("evaluation", EVALUATION_DEALS), ("validation", VALIDATION_DEALS)):
+        if _overlap(deals, held_out):
+            warnings.warn(
+                f"`deals` holds {use} deals ({held_out[0]:,} to {held_out[-1]:,}). An agent that trains on them cannot "
+                f"be measured on them. For training, pyramid_env.game.TRAINING_DEALS start at {TRAINING_DEALS[0]}",
+                stacklevel=2,
+            )
+
+
+def _overlap(deals: range | Sequence[Deal], held_out: range) -> bool:
+    if isinstance(deals, range):
+        rising = deals if deals.step > 0 else deals[::-1]
+        ahead = rising[len(range(rising.start, held_out.start, rising.step)) :]
+        return bool(ahead) and ahead[0] in held_out
+    if any(deal.number is not None and deal.number in held_out for deal in deals):
+        return True
+    typed = {deal.cards for deal in deals if deal.number is None}
+    return bool(typed) and any(Deal.numbered(number).cards in typed for number in _PUBLISHED if number in held_out)
