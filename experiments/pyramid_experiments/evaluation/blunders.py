@@ -6,6 +6,7 @@ from pyramid_env import Game
 from pyramid_env.game import DRAW
 from pyramid_env.game.step import ACTION_SOURCES, FIRST_KING, STOCK, WASTE
 from pyramid_env.solver import last_winnable
+from pyramid_env.solver.blame import blame
 
 KINDS = ("draw", "redeal", "pyramid pair", "pyramid and waste", "pyramid and stock", "waste and stock", "King")
 
@@ -14,7 +15,9 @@ class Blunder(NamedTuple):
     move: int  # counted from 1
     in_pass: int
     kind: str  # one of KINDS
-    stock_seen: bool  # whether the order of the whole stock was known. If not, the move may have been sound but unlucky
+    stock_seen: bool  # whether the order of the whole stock was known
+    mistake: bool = True  # the stock was known, or fair search clearly preferred another move. Otherwise, bad luck
+    better: str = ""  # a move that would have won
 
 
 def find_blunder(game: Game) -> Blunder | None:
@@ -22,8 +25,10 @@ def find_blunder(game: Game) -> Blunder | None:
     moves = None if game.won else last_winnable(game)
     if moves is None or moves == len(game.actions):
         return None
-    before = game.copy(moves)
-    return Blunder(moves + 1, before.current_pass, _kind(before, game.actions[moves]), before.stock_known)
+    before, action = game.copy(moves), game.actions[moves]
+    found, kind = blame(before, action), _kind(before, action)
+    better = before.move_name(found.win[0])
+    return Blunder(moves + 1, before.current_pass, kind, before.stock_known, found.mistake, better)
 
 
 def _kind(game: Game, action: int) -> str:
