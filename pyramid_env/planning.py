@@ -38,7 +38,7 @@ class Games:
     `games[i]` is a `Game`. A slice, a mask or an array of indices gives new `Games`, and can be assigned to.
     """
 
-    def __init__(self, games: Iterable[Game] = ()) -> None:
+    def __init__(self, games: Iterable[Game | View] = ()) -> None:
         games = list(games)
         for game in games:
             if not isinstance(game, Position) or (isinstance(game, View) and not game.stock_known):

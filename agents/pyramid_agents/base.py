@@ -23,9 +23,9 @@ class Advice:
 class Agent:
     """A player. Subclass it and write `choose`; the rest has defaults.
 
-    The view holds all that a player may remember, so an agent needs no state between moves. `rng` is the game's own
-    random stream: take all randomness from it, and results will not depend on batching or on the number of jobs.
-    Threads may share one agent, as they can every built-in one.
+    One agent plays many games at once, on any thread, and the view holds all that a player may remember. To keep state
+    between moves all the same, write `for_game`. `rng` is the game's own random stream: take all randomness from it,
+    and results will not depend on batching or on the number of jobs.
     """
 
     name = "agent"  # in tables; a subclass that sets none goes by its class name

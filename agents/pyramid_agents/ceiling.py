@@ -21,6 +21,7 @@ class SolverAgent(BatchAgent):
     name = "solver"
     fair = False
     searches = True
+    objective = "win"
 
     def __init__(self) -> None:
         self._careful = CarefulAgent()
@@ -44,4 +45,11 @@ class SolverAgent(BatchAgent):
 
     def _plan(self, state: np.ndarray) -> tuple[int, ...] | None:
         plan = self._plans.get(state.tobytes(), ())  # one look: another thread may clear them
-        return plan if plan != () else solve(View(state)).actions or None
+        return plan if plan != () else solve(View(state), self.objective).actions or None
+
+
+class ScoreSolverAgent(SolverAgent):
+    """Sees every card and reaches the highest standard score of every deal, winnable or not: the ceiling for score."""
+
+    name = "solver-score"
+    objective = "score"

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 
 from pyramid_env.game.bits import below, count, lowest
-from pyramid_env.game.step import FIRST_KING, SOURCES, State, masks_of, step
+from pyramid_env.game.step import ACTIONS, FIRST_KING, SOURCES, State, masks_of, step
 from pyramid_env.jit import inner
 
 _KINGS = below(SOURCES) << FIRST_KING
+_ACTION_BITS = 1 << np.arange(ACTIONS)
 
 
 @inner
@@ -30,7 +31,7 @@ def candidate_masks(states: np.ndarray) -> np.ndarray:
     return masks_of(candidates(states["legal"]))
 
 
-def only_candidates(states: np.ndarray) -> np.ndarray:
-    """int64[n]: each game's one candidate move, or -1 where it has a choice."""
-    masks = candidate_masks(states)
-    return np.where(masks.sum(axis=1) == 1, masks.argmax(axis=1), -1)
+def only_candidates(masks: np.ndarray) -> np.ndarray:
+    """int64[n], from bool[n, 46] legal actions: each game's one candidate move, or -1 where it has a choice."""
+    actions = candidates(masks @ _ACTION_BITS)
+    return np.where(np.bitwise_count(actions) == 1, np.bitwise_count(actions - 1).astype(np.int64), -1)

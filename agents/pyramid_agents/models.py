@@ -8,8 +8,8 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import VecEnv, unwrap_vec_normalize
 
-from pyramid_agents.networks import KINDS
-from pyramid_agents.networks.base import PPO_DEFAULTS, Spec
+from pyramid_agents.networks import is_own, kind_of
+from pyramid_agents.networks.base import PPO_DEFAULTS, REWARD_KEYS, Spec
 from pyramid_agents.sb3.model import options_of, set_tensors
 from pyramid_agents.shipped import stored_weights
 from pyramid_agents.weights import Weights
@@ -22,14 +22,19 @@ _TUNABLE = {"optimizer_class", "optimizer_kwargs"}  # the `policy_kwargs` that l
 
 def make_env(spec: Spec, num_envs: int, **options: Any) -> VecEnv:
     own = {"stock": spec.stock, "redeals": spec.redeals, "observe": spec.observe}
-    return KINDS[spec.policy].env(spec, num_envs, **own | options)
+    return kind_of(spec.policy).env(num_envs, **own | options)
 
 
-def make_model(spec: Spec, env: Any, keys: Mapping[str, Any], training: bool = False, **settings: Any) -> MaskablePPO:
-    """An untrained model. `keys` are a config's, and `settings` are MaskablePPO's, on top of those."""
+def make_model(
+    spec: Spec, env: Any, keys: Mapping[str, Any], training: bool = False, named: Any = None, **settings: Any
+) -> MaskablePPO:
+    """An untrained model. `keys` are a config's, and `settings` are MaskablePPO's, on top of those.
+
+    `named` is a user's own policy, as the caller gave it.
+    """
     if settings.get("device") == "mps" and not torch.backends.mps.is_available():
         raise InputError("device mps is not available on this machine")
-    kind = KINDS[spec.policy]
+    kind = kind_of(spec.policy, named)
     values = {**PPO_DEFAULTS, **kind.defaults, **kind.own_keys, **keys}
     policy, arguments = kind.policy(spec, **{key: values[key] for key in kind.policy_keys})
     given = settings.pop("policy_kwargs", None) or {}
@@ -38,22 +43,37 @@ def make_model(spec: Spec, env: Any, keys: Mapping[str, Any], training: bool = F
     settings = {key: values[key] for key in PPO_DEFAULTS} | settings | {"policy_kwargs": arguments | given}
     if training and kind.trainer:
         return kind.trainer(policy, env, **settings, **{key: values[key] for key in kind.trainer_keys})
-    return MaskablePPO(policy, env, **settings)
+    try:
+        return MaskablePPO(policy, env, **settings)
+    except TypeError as error:
+        if not is_own(spec.policy):
+            raise
+        raise InputError(f"cannot make {spec.policy} with the policy_kwargs {arguments}: {error}") from error
 
 
 def load_model(
-    source: str | Path | Weights = "ppo", rules: Rules | None = None, env: Any = None, **settings: Any
+    source: str | Path | Weights = "ppo",
+    rules: Rules | None = None,
+    env: Any = None,
+    *,
+    policy: Any = None,
+    **settings: Any,
 ) -> MaskablePPO:
     """A shipped network, or that of a run folder, as a MaskablePPO: to `predict` with, or to `learn` on.
 
     `rules` default to those of `env`, and `env` to the batched env that such weights train on. The `settings` are
-    MaskablePPO's. They default to those of `pyramid train`, but for a gentle learning rate.
+    MaskablePPO's. They default to those of `pyramid train`, but for a gentle learning rate. A run with your own
+    policy needs its class in `policy`.
     """
     options = options_of(env)
     if options and rules not in (None, options.rules):
         raise InputError(f"the env plays {options.rules}, and the rules asked for are {rules}")
     rules = options.rules if options else rules
-    weights = source.under(rules, "memory") if isinstance(source, Weights) else stored_weights(source, rules)
+    weights = (
+        source.under(rules, "memory")
+        if isinstance(source, Weights)
+        else stored_weights(source, rules).trusted(policy, source)
+    )
     spec, keys = weights.spec, {**PPO_DEFAULTS, "num_envs": _NUM_ENVS, **weights.kind.defaults, **weights.settings}
     if options and options.observe != spec.observe:
         raise InputError(
@@ -67,9 +87,10 @@ def load_model(
             raise InputError(
                 f"stored weights keep their network: policy_kwargs can set {' and '.join(sorted(_TUNABLE))}, not {key}"
             )
-    env = make_env(spec, keys["num_envs"], reward=keys.get("reward", "win")) if env is None else env
+    if env is None:
+        env = make_env(spec, keys["num_envs"], **{key: keys[key] for key in REWARD_KEYS if key in keys})
     n_steps = max(2, keys["num_envs"] * keys["n_steps"] // getattr(env, "num_envs", 1))
     defaults: dict[str, Any] = {"n_steps": n_steps, "learning_rate": FINE_TUNING_RATE, "device": "cpu"}
-    model = make_model(spec, env, keys, **defaults | settings)
+    model = make_model(spec, env, keys, named=weights.named, **defaults | settings)
     set_tensors(model, weights.tensors)
     return model

@@ -35,10 +35,18 @@ def play_games(
     """
     states, fair = opening_states(deals, rules), agent.fair if fair is None else fair
     rngs = [game_rng(seed, place) for place in places or range(len(deals))]
-    lines = np.zeros((len(deals), MOST_MOVES), np.uint8)
+    players = [agent.for_game() for _ in deals]
+    if not all(isinstance(player, Agent) for player in players):
+        raise InputError(f"{agent.name}.for_game must return an Agent")
+    batched = all(player is agent for player in players)
+    lines, firsts = np.zeros((len(deals), MOST_MOVES), np.uint8), states["moves"].tolist()
     while len(going := np.flatnonzero(states["legal"])):
         batch = states[going]
-        actions = np.asarray(agent.choose_batch(Views.of(batch, fair), [rngs[game] for game in going.tolist()]))
+        views, streams = Views.of(batch, fair), [rngs[game] for game in going.tolist()]
+        if batched:
+            actions = np.asarray(agent.choose_batch(views, streams))
+        else:
+            actions = np.array([players[game].choose(views[at], streams[at]) for at, game in enumerate(going)])
         if agent.fair != fair:
             raise InputError(f"{agent.name} changed `fair` during play: set it in the class or in __init__")
         if actions.shape != going.shape or actions.dtype.kind not in "iu":
@@ -51,6 +59,6 @@ def play_games(
         states[going] = batch
     ends = (Position(states[game : game + 1]) for game in range(len(deals)))
     return [
-        Played(line[: end.move_count].tobytes(), end.won, end.score(scoring))
-        for line, end in zip(lines, ends, strict=True)
+        Played(line[first : end.move_count].tobytes(), end.won, end.score(scoring))
+        for line, first, end in zip(lines, firsts, ends, strict=True)
     ]

@@ -15,11 +15,8 @@ from pyramid_agents.networks.base import NetworkAgent, softmax
 from pyramid_agents.playouts import chances_ahead
 from pyramid_env import InputError
 from pyramid_env.game import ACTIONS, View
-from pyramid_env.game.soundness import require_one
-from pyramid_env.game.step import step_all
-from pyramid_env.solver import Limits
-from pyramid_env.solver.api import verdicts_after
-from pyramid_env.solver.batch import UNDECIDED, WON, judge_all
+from pyramid_env.planning import Games
+from pyramid_env.solver import Limits, solve
 
 _UNDECIDED_WORTH = 0.3  # of a search that ran out of nodes: a win that is hard to find is easy to miss
 _HOPELESS = 0.003  # below this chance of winning, the network plays alone
@@ -50,7 +47,7 @@ class _Searcher(Agent):
         self.network, self.effort = network, effort
 
     def choose(self, view: View, rng: np.random.Generator) -> int:
-        (only,) = only_candidates(require_one(view.state, unfinished=True))
+        (only,) = only_candidates(view.action_mask[None])
         return int(only) if only >= 0 else self.advise(view, rng).action
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
@@ -72,8 +69,10 @@ class _Searcher(Agent):
     def _solved(self, view: View, ranked: np.ndarray, advice: Advice) -> Advice:
         """The network's favourite among the moves that win. Those that it likes better get 0."""
         left, lost = advice.probabilities.copy(), True
-        for action, wins in verdicts_after(view, ranked.tolist(), Limits(self.effort.known_nodes)):
-            if wins:
+        after = Games([view]).repeat(len(ranked))
+        after.step(ranked)
+        for action, game in zip(ranked.tolist(), after, strict=True):
+            if wins := solve(game, limits=Limits(self.effort.known_nodes)).winnable:
                 return replace(advice, action=action, probabilities=left / left.sum(), win_estimate=1.0)
             left[action], lost = 0, lost and wins is False
         return replace(advice, win_estimate=0.0) if lost else advice
@@ -86,7 +85,7 @@ class _Searcher(Agent):
         close = worth > -self.effort.margin * stakes**2
         close[0] |= worth[0] > -_OVERRULED
         if close.sum() > 1:
-            until = view.state["seen"].item() + self.effort.horizon
+            until = len(view.unseen) - self.effort.horizon
             chances = chances_ahead(self.network, _worlds(view, actions[close], rng), until, self.effort.nodes)
             ahead = worth[close] + (1 - _SOLVER_SHARE) * chances.reshape(-1, close.sum()).mean(axis=0)
             worth[close] = ahead - ahead.max()
@@ -97,9 +96,9 @@ class _Searcher(Agent):
         effort, nodes = self.effort, 0
         racing, behind, wins = np.arange(len(actions)), np.zeros(len(actions)), np.zeros((0, len(actions)))
         while len(racing) > 1 and nodes < effort.budget and len(wins) < effort.samples:
-            outcomes, spent = judge_all(_worlds(view, actions[racing], rng), effort.nodes)
-            nodes += spent.sum()
-            found = (outcomes == WON) + _UNDECIDED_WORTH * (outcomes == UNDECIDED)
+            solved = _worlds(view, actions[racing], rng).solve(effort.nodes)
+            nodes += solved.nodes.sum()
+            found = solved.winnable + _UNDECIDED_WORTH * ~solved.decided
             wins = np.vstack([wins, found.reshape(-1, len(racing))])
             totals = wins.mean(axis=0) + prior[racing]
             behind[racing] = totals - totals.max()
@@ -109,17 +108,16 @@ class _Searcher(Agent):
         return behind
 
 
-def _worlds(view: View, actions: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """STATE[stocks * actions]: each sampled stock, after each action.
+def _worlds(view: View, actions: np.ndarray, rng: np.random.Generator) -> Games:
+    """Each sampled stock, after each action.
 
     The stocks are the rotations of one shuffle, so every unseen card takes every place once.
     """
     unseen = rng.permutation(view.unseen)
     turns = np.arange(len(unseen))
-    states = np.repeat(view.state, len(unseen) * len(actions))
-    states["cards"][:, -len(unseen) :] = np.repeat(unseen[(turns[:, None] + turns) % len(unseen)], len(actions), axis=0)
-    step_all(states, np.tile(actions, len(unseen)))
-    return states
+    games = Games.arranged(view, unseen[(turns[:, None] + turns) % len(unseen)]).repeat(len(actions))
+    games.step(np.tile(actions, len(unseen)))
+    return games
 
 
 class LookaheadAgent(_Searcher):

@@ -1,28 +1,27 @@
 """From an AGENT, as the command line names one, to all that is known of it. Each is resolved once."""
 
 import difflib
-import importlib
 import os
 import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from pyramid_agents.base import Agent, require_trained
 from pyramid_agents.baselines import CarefulAgent, GreedyAgent, RandomAgent
-from pyramid_agents.ceiling import SolverAgent
+from pyramid_agents.ceiling import ScoreSolverAgent, SolverAgent
+from pyramid_agents.importing import IMPORT_PATH, imported
 from pyramid_agents.search import LookaheadAgent, SearchAgent
 from pyramid_agents.shipped import FILES, stored_weights
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError, Rules
 
 DEVICES = r"^(cpu|auto|mps|cuda(:\d+)?)$"
-_PLAIN = {kind.name: kind for kind in (RandomAgent, GreedyAgent, CarefulAgent, SolverAgent)}
+_PLAIN = {kind.name: kind for kind in (RandomAgent, GreedyAgent, CarefulAgent, SolverAgent, ScoreSolverAgent)}
 _SEARCHING = {kind.name: kind for kind in (LookaheadAgent, SearchAgent)}
 NAMES = (*_PLAIN, *FILES, *_SEARCHING)
-_IMPORT_PATH = re.compile(r"([^\W\d][\w.]*):([^\W\d][\w.]*)")
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Source:
     portable: bool = True  # whether `make` can be sent to a worker
 
 
-def resolve(source: Any, *, budget: int | None = None, device: str = "cpu") -> Source:
+def resolve(source: Any, *, budget: int | None = None, device: str = "cpu", policy: Any = None) -> Source:
     """It takes what `load_agent` takes."""
     if not re.fullmatch(DEVICES, device):
         raise InputError(f"device must be cpu, cuda, cuda:N, mps or auto, not {device!r}")
@@ -45,21 +44,24 @@ def resolve(source: Any, *, budget: int | None = None, device: str = "cpu") -> S
     if name in NAMES:
         return Source(name, partial(_built_in, name, budget, device))
     if is_stored(name):
-        weights = Weights.load(name)
+        weights = Weights.load(name).trusted(policy, source)
         return Source(name, partial(_stored, weights, name, device), weights.spec.trained_for, weights)
-    if _IMPORT_PATH.fullmatch(name):
+    if re.fullmatch(IMPORT_PATH, name):
         own = _Imported(name)
         return Source(name, own, own.agent.trained_for)
     hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, NAMES, 1))
     raise InputError(f"no agent {name!r}: give {', '.join(NAMES)}, a run folder or module:attribute.{hint}")
 
 
-def load_agent(source: Any, rules: Rules | None = None, *, budget: int | None = None, device: str = "cpu") -> Agent:
+def load_agent(
+    source: Any, rules: Rules | None = None, *, budget: int | None = None, device: str = "cpu", policy: Any = None
+) -> Agent:
     """The agent for a built-in name, a run folder, a weights file, `module:attribute`, a MaskablePPO or an `Agent`.
 
-    `budget` is that of `search`. With a `device` other than "cpu", a network alone plays through torch.
+    `budget` is that of `search`. With a `device` other than "cpu", a network alone plays through torch. A run with
+    your own policy opens only if `policy` names that: as the class, as "module:Class", or in a list of those.
     """
-    found = resolve(source, budget=budget, device=device)
+    found = resolve(source, budget=budget, device=device, policy=policy)
     return found.make(rules or rules_for([found]))
 
 
@@ -106,33 +108,17 @@ class _Imported:
     """A user's `module:attribute`. It travels as that text, and a worker imports it for itself."""
 
     def __init__(self, path: str) -> None:
-        self.path, self.agent = path, _from_object(imported(path))
+        self.path = path
+
+    @cached_property
+    def agent(self) -> Agent:
+        return _from_object(imported(self.path))
 
     def __call__(self, rules: Rules) -> Agent:
         return _checked(self.agent, rules)
 
     def __reduce__(self) -> tuple:
-        return partial, (_import_anew, self.path)
-
-
-def _import_anew(path: str, rules: Rules) -> Agent:
-    return _Imported(path)(rules)
-
-
-def imported(path: str) -> Any:
-    """What `module:attribute` names."""
-    module, _, attribute = path.partition(":")
-    if os.getcwd() not in sys.path:  # as `python -m` has it; an installed command does not
-        sys.path.append(os.getcwd())
-    try:
-        found = importlib.import_module(module)
-    except ImportError as error:
-        raise InputError(f"cannot import {module}: {error}") from None
-    for name in attribute.split("."):
-        if not hasattr(found, name):
-            raise InputError(f"module {module} has no attribute {attribute}")
-        found = getattr(found, name)
-    return found
+        return _Imported, (self.path,)
 
 
 def _from_object(source: Any) -> Agent:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -13,8 +14,9 @@ import safetensors.numpy
 from pydantic import ValidationError
 
 from pyramid_agents.base import require_trained
-from pyramid_agents.networks import KINDS
+from pyramid_agents.networks import KINDS, is_own, kind_of
 from pyramid_agents.networks.base import Kind, Spec
+from pyramid_agents.networks.own import consent_to
 from pyramid_env import InputError, Rules
 from pyramid_env.files import write_atomic
 
@@ -28,10 +30,18 @@ class Weights:
     tensors: dict[str, np.ndarray]  # the policy's `state_dict`
     history: Sequence[dict[str, float]] = ()  # its run's validations: steps, seconds, share_of_winnable and more
     settings: Mapping[str, Any] = field(default_factory=dict)  # the keys of its run's config that a model takes
+    named: Any = None  # for a user's own policy: the class or its `module:Class`, as the caller gave it. Never stored
 
     @property
     def kind(self) -> Kind:
-        return KINDS[self.spec.policy]
+        return kind_of(self.spec.policy, self.named)
+
+    def trusted(self, policy: Any, source: Any) -> Self:
+        """These weights, ready to play. A user's own class must be in `policy`, or in the `Run` that `source` is."""
+        if not is_own(self.spec.policy):
+            return self
+        named = [policy, self.named, getattr(source, "policy", None)]
+        return replace(self, named=consent_to(self.spec.policy, named, os.fspath(source)))
 
     def under(self, rules: Rules | None, name: str) -> Self:
         """These weights with `rules` as their own, if they were trained for them."""
@@ -52,7 +62,10 @@ class Weights:
         """From a run folder (its best weights) or either file of the pair."""
         path = Path(source)
         if path.suffix in (".zip", ".pt", ".pth", ".pkl") and path.is_file():
-            raise InputError(f"loading {source} can run code: if you trust it, load it yourself and pass the model")
+            raise InputError(
+                f"loading {source} can run code. If you trust it, put these two lines in mine.py, and give mine:model "
+                f"as the AGENT: `from sb3_contrib import MaskablePPO` and `model = MaskablePPO.load({str(path)!r})`"
+            )
         path = (path / "best" if path.is_dir() else path).with_suffix(".json")
         spec = _read_spec(path)
         tensors, notes = load_tensors(path.with_suffix(".safetensors"))
@@ -113,10 +126,10 @@ def _read_spec(path: Path) -> Spec:
 
 def _spec_of(about: Any, path: Path) -> Spec:
     policy = about.get("policy") if isinstance(about, dict) else None
-    if not isinstance(policy, str) or policy not in KINDS:
+    if not isinstance(policy, str) or not (policy in KINDS or is_own(policy)):
         raise InputError(f"{path} is for a network of the kind {policy!r}, and this release has {', '.join(KINDS)}")
     try:
-        return KINDS[policy].spec.model_validate(about)
+        return kind_of(policy).spec.model_validate(about)
     except ValidationError as error:
         first = error.errors()[0]
         cause = "is from a newer release" if first["type"] == "extra_forbidden" else "is damaged"

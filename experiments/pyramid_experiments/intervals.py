@@ -23,6 +23,14 @@ class Estimate(NamedTuple):
         return f"{self.value:.1%} ({100 * self.low:.1f} to {100 * self.high:.1f})"
 
 
+class Points(Estimate):
+    """An estimate of a score."""
+
+    def __str__(self) -> str:
+        digits = 1 if abs(self.value) < 1000 else 0
+        return "{:,.{n}f} ({:,.{n}f} to {:,.{n}f})".format(*self, n=digits)
+
+
 def proportion(hits: int, count: int) -> Estimate:
     """Wilson's interval."""
     centre = (hits + _Z**2 / 2) / (count + _Z**2)
@@ -38,9 +46,34 @@ def paired_difference(first: np.ndarray, second: np.ndarray) -> Estimate:
     return Estimate((gained - lost) / len(first), max(-1.0, centre - half), min(1.0, centre + half))
 
 
+def group_difference(first: np.ndarray, second: np.ndarray) -> Estimate:
+    """Likewise for two groups, each bool[runs, deals]. The interval holds the luck of the deals and that of the seeds.
+
+    Their variances are added, which counts a little twice, and Welch's rule gives the degrees of freedom.
+    """
+    if len(first) == len(second) == 1:
+        return paired_difference(first[0], second[0])
+    gaps = first.mean(axis=0) - second.mean(axis=0)
+    samples = [sample for sample in (gaps, first.mean(axis=1), second.mean(axis=1)) if len(sample) > 1]
+    variances = np.array([sample.var(ddof=1) / len(sample) for sample in samples]) + 1e-18
+    degrees = variances.sum() ** 2 / (variances**2 / [len(sample) - 1 for sample in samples]).sum()
+    gap, half = float(gaps.mean()), _student(degrees) * math.sqrt(variances.sum())
+    return Estimate(gap, max(-1.0, gap - half), min(1.0, gap + half))
+
+
 def mean_over_seeds(rates: Sequence[float]) -> Estimate:
-    """Student's interval for two or more seeds. The deals are held fixed, so it shows the luck of training alone."""
-    degrees, mean = len(rates) - 1, float(np.mean(rates))
-    t = _T[degrees - 1] if degrees <= len(_T) else _Z + 2.372 / degrees + 3.0 / degrees**2
-    half = t * float(np.std(rates, ddof=1)) / math.sqrt(len(rates))
-    return Estimate(mean, max(0.0, mean - half), min(1.0, mean + half))
+    """For two or more seeds. The deals are held fixed, so the interval shows the luck of training alone."""
+    mean, low, high = mean_points(rates)
+    return Estimate(mean, max(0.0, low), min(1.0, high))
+
+
+def mean_points(scores: Sequence[float]) -> Points:
+    """Student's interval for the mean of two or more scores."""
+    mean, error = float(np.mean(scores)), float(np.std(scores, ddof=1)) / math.sqrt(len(scores))
+    half = _student(len(scores) - 1) * error
+    return Points(mean, mean - half, mean + half)
+
+
+def _student(degrees: float) -> float:
+    whole = max(1, int(degrees))
+    return _T[whole - 1] if whole <= len(_T) else _Z + 2.372 / whole + 3.0 / whole**2

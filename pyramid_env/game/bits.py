@@ -40,8 +40,7 @@ def below(place: int) -> int:
     return (1 << place) - 1
 
 
-@intrinsic
-def eight_bytes(_context: Any, array: Any, _first: Any) -> Any:
+def _load_eight(_context: Any, array: Any, _first: Any) -> Any:
     """`array[first : first + 8]` of an int8 array, as one number."""
 
     def emit(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
@@ -49,6 +48,9 @@ def eight_bytes(_context: Any, array: Any, _first: Any) -> Any:
         return builder.load(builder.bitcast(address, context.get_value_type(types.int64).as_pointer()), align=1)
 
     return types.int64(array, types.int64), emit
+
+
+eight_bytes: Any = intrinsic(_load_eight)
 
 
 @inner

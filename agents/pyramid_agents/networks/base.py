@@ -21,6 +21,7 @@ PPO_DEFAULTS: dict[str, Any] = {
     **{"learning_rate": 3e-3, "n_steps": 16, "batch_size": 1024, "n_epochs": 1, "gamma": 1.0, "gae_lambda": 0.9},
     **{"clip_range": 0.2, "ent_coef": 0.01, "vf_coef": 1.0, "max_grad_norm": 0.5},
 }
+REWARD_KEYS = ("reward", "scoring", "reward_scale")  # of a config, for its env
 
 
 class Spec(BaseModel):
@@ -56,7 +57,7 @@ class Kind:
     """One kind of network. Its functions import torch only when they are called, and `agent` never does."""
 
     spec: type[Spec]
-    env: Callable[..., Any]  # (spec, num_envs, **the env's options): the VecEnv that it trains on
+    env: Callable[..., Any]  # (num_envs, **the env's options): the VecEnv that it trains on
     policy: Callable[..., tuple[Any, dict[str, Any]]]  # (spec): MaskablePPO's `policy` and `policy_kwargs`
     agent: Callable[[Any, dict[str, np.ndarray], str], Agent] | None = None  # (spec, tensors, name); None uses torch
     trainer: Callable[..., Any] | None = None  # a subclass of MaskablePPO, if `pyramid train` uses one
@@ -90,8 +91,14 @@ class NetworkAgent(BatchAgent):
         """For STATE[n], which must be sound and unfinished."""
         raise NotImplementedError
 
+    def favourites(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
+        """For unfinished games: int64[n] moves, and float[n] chances of winning."""
+        scores, values, _ = self.judge(require_sound(views.states, unfinished=True))
+        return scores.argmax(axis=1), values
+
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        actions = only_candidates(require_sound(views.states, unfinished=True))
+        require_sound(views.states, unfinished=True)
+        actions = only_candidates(views.action_masks)
         if (choosing := actions < 0).any():
             actions[choosing] = self.judge(views.states[choosing]).scores.argmax(axis=1)
         return actions

@@ -3,6 +3,7 @@
 from typing import Any
 
 from pyramid_agents.networks.base import Kind, Spec, Width
+from pyramid_agents.networks.envs import plain_env
 
 
 class MlpSpec(Spec):
@@ -10,14 +11,8 @@ class MlpSpec(Spec):
     features: tuple[()] = ()  # it deduces none
 
 
-def _env(spec: MlpSpec, num_envs: int, **options: Any) -> Any:
-    from pyramid_agents.sb3.vec_env import PyramidVecEnv
-
-    return PyramidVecEnv(num_envs, **options)
-
-
 def _policy(spec: MlpSpec) -> tuple[Any, dict[str, Any]]:
     return "MlpPolicy", {"net_arch": list(spec.hidden)}
 
 
-KIND = Kind(MlpSpec, _env, _policy)
+KIND = Kind(MlpSpec, plain_env, _policy)

@@ -72,11 +72,14 @@ class ModelAgent(BatchAgent):
             or np.any(getattr(space, "low", 0))
             or np.any(getattr(space, "high", 1) - 1)
         ):
-            raise InputError(f"the model's observations, {space}, are not those of the env")
+            raise InputError(f"the model's observations, {space}, are not those of the env: play it from an Agent")
         self.trained_for = (rules,) if rules else (options.rules,) if options else ()
         self._normalizer = normalizer or model.get_vec_normalize_env()
         if self._normalizer is None and _was_normalised(model):
             raise InputError(f"{name} was trained on normalised observations: pass ModelAgent(model, normalizer=...)")
+        if self._normalizer and self._normalizer.norm_obs and space.dtype == np.int8:
+            cure = 'make its env with dtype="float32"'
+            warnings.warn(f"SB3 cut the normalised observations of {name} to whole numbers: {cure}", stacklevel=2)
         guesses = {
             'observe="memory", and so that it is fair': not options and not observe and by_size == "memory",
             "that it was trained for the rules it plays": not self.trained_for,

@@ -9,6 +9,7 @@ import torch
 
 from pyramid_agents.choices import play_forced
 from pyramid_agents.sb3.vec_env import PyramidVecEnv
+from pyramid_env import InputError
 from pyramid_env.envs import PyramidVectorEnv
 from pyramid_env.game.board import is_won
 from pyramid_env.game.deadlock import LAYOUT, fewest_stranded, lay_out
@@ -18,6 +19,7 @@ from pyramid_env.game.step import start_all
 from pyramid_env.jit import kernel
 
 _MANY, _GAMES_A_THREAD = 2048, 64  # games in all, and the fewest that repay starting a thread
+_MOST_DEALS = 10_000  # that are tried in a row for one game
 
 
 @kernel
@@ -37,6 +39,8 @@ def _skip_to_decisions(
 class _Decisions(PyramidVectorEnv):
     def __init__(self, *args: Any, mix: Sequence[str] = (), end_at_deadlock: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if mix and self.options.deals:
+            raise InputError("a mix of rules takes no `deals`: a deal's number picks its rules")
         self._mix = np.array([(RULES_BY_KEY[key].face_up, RULES_BY_KEY[key].redeals) for key in mix])
         self._end_at_deadlock = end_at_deadlock
 
@@ -51,7 +55,9 @@ class _Decisions(PyramidVectorEnv):
         return self._decided
 
     def deal_games(self, games: np.ndarray) -> None:
-        while games.any():
+        for _ in range(_MOST_DEALS):
+            if not games.any():
+                return
             super().deal_games(games)
             if len(self._mix):  # deal numbers are random, so they can pick the rules too
                 dealt = self.states[games]
@@ -59,6 +65,7 @@ class _Decisions(PyramidVectorEnv):
                 start_all(dealt)
                 self.states[games] = dealt
             games = self._skip(np.flatnonzero(games))
+        raise InputError("there is nothing to learn from `deals`: nearly all are lost before the first choice")
 
     def _skip(self, games: np.ndarray) -> np.ndarray:
         """Looking for deadlocks is most of a step, so a batch of a GPU's size shares it among torch's threads."""

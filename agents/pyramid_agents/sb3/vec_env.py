@@ -14,12 +14,14 @@ from pyramid_env.envs import PyramidVectorEnv
 class PyramidVecEnv(VecEnv):
     """`num_envs` games for MaskablePPO. It takes the env's arguments, and needs no Monitor.
 
-    Unlike SB3's own VecEnvs, `seed(s)` and `seed(s + 1)` share no deals.
+    Unlike SB3's own VecEnvs, `seed(s)` and `seed(s + 1)` share no deals. `reward_scale` multiplies the rewards,
+    but not the returns that are logged.
     """
 
     games_class = PyramidVectorEnv
 
-    def __init__(self, num_envs: int = 1024, **options: Any) -> None:
+    def __init__(self, num_envs: int = 1024, reward_scale: float = 1, **options: Any) -> None:
+        self.reward_scale = reward_scale
         self.games = self.games_class(num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
         self._returns, self._lengths = np.zeros(num_envs), np.zeros(num_envs, np.int64)
         self._tally = np.zeros(4)
@@ -30,8 +32,10 @@ class PyramidVecEnv(VecEnv):
         return self._seeds
 
     def reset(self) -> np.ndarray:
-        deals = [options.get("deal") for options in self._options]
-        observations, _ = self.games.reset(seed=self._seeds, options={"deal": deals})
+        names = {name for options in self._options for name in options}
+        starts = {name: [options.get(name) for options in self._options] for name in names}
+        observations, info = self.games.reset(seed=self._seeds, options=starts)
+        self.reset_infos = [_reset_info(info, game) for game in range(self.num_envs)]
         self._reset_seeds()
         self._reset_options()
         self._returns[:] = self._lengths[:] = 0
@@ -52,7 +56,7 @@ class PyramidVecEnv(VecEnv):
             ]
         return (
             observations,
-            rewards.astype(np.float32),
+            (rewards * self.reward_scale).astype(np.float32),
             dones,
             info | {"episode": (returns, lengths), "terminated": terminated},
         )
@@ -67,7 +71,7 @@ class PyramidVecEnv(VecEnv):
         returns, lengths = info["episode"]
         infos: list[dict[str, Any]] = [{"illegal": illegal} for illegal in info["illegal"].tolist()]
         for game in np.flatnonzero(dones).tolist():
-            final = info["final_info"]
+            final, self.reset_infos[game] = info["final_info"], _reset_info(info, game)
             infos[game] = {
                 "illegal": bool(final["illegal"][game]),
                 "is_success": bool(final["is_success"][game]),
@@ -85,8 +89,8 @@ class PyramidVecEnv(VecEnv):
     def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> Any:
         if method_name == "action_masks":
             return self.action_masks()[list(self._get_indices(indices))]
-        if method_name == "move_name":
-            return [self.games.move_name(game, *args, **kwargs) for game in self._get_indices(indices)]
+        if method_name in ("game", "move_name"):
+            return [getattr(self.games, method_name)(game, *args, **kwargs) for game in self._get_indices(indices)]
         raise AttributeError(f"the batched env has no method {method_name!r} for single games")
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
@@ -102,3 +106,7 @@ class PyramidVecEnv(VecEnv):
 
     def close(self) -> None:
         self.games.close()
+
+
+def _reset_info(info: dict[str, Any], game: int) -> dict[str, Any]:
+    return {"action_mask": info["action_mask"][game].copy(), "score": int(info["score"][game])}

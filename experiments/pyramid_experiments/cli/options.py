@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tempfile
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,7 +14,8 @@ import typer
 from typer import Option
 
 AGENT_HELP = (
-    "random, greedy, careful, ppo, ppo-v1, ppo-v2, ppo-lookahead, search, solver, a run folder, or module:attribute."
+    "random, greedy, careful, ppo, ppo-v1, ppo-v2, ppo-lookahead, search, solver, solver-score, a run folder, or "
+    "module:attribute."
 )
 INTERRUPTED = 130
 _WEIGHTS = (".json", ".safetensors")
@@ -27,6 +29,10 @@ Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Da
 Device = Annotated[str | None, Option(metavar="NAME", help="cpu (the default), cuda, mps or auto, as in SB3.")]
 Budget = Annotated[int | None, Option(metavar="NODES", help="The solver nodes that `search` may spend on one move.")]
 Seed = Annotated[int, Option(metavar="S", min=0, help="For the agents' random choices.")]
+Policy = Annotated[
+    list[str] | None,
+    Option("--policy", metavar="MODULE:CLASS", help="Import your own policy, which a run names. It can be repeated."),
+]
 OneDeal = Annotated[str | None, Option("--deal", metavar="N", help="A deal's number, or its cards.")]
 
 
@@ -37,8 +43,10 @@ class Stopped(Exception):
 def start() -> None:
     """Call first in a command that may compile."""
     from pyramid_env.jit import announce_compilation
+    from pyramid_env.terminal import printable
 
     announce_compilation()
+    warnings.formatwarning = lambda message, *_: f"pyramid: warning: {printable(str(message))}\n"
 
 
 def given(**values: Any) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import Device, Jobs, Json, Redeals, Scheduler, Stock, given
+from pyramid_experiments.cli.options import Device, Jobs, Json, Policy, Redeals, Scheduler, Stock, given
 
 if TYPE_CHECKING:
     from pyramid_experiments.training.loop import Run
@@ -36,6 +36,7 @@ def train(
     threads: Annotated[int | None, Option(metavar="N", help="Torch's threads; 2 by default.")] = None,
     device: Device = None,
     settings: Settings = None,
+    policy: Annotated[str | None, Option(metavar="KIND|MODULE:CLASS", help="scorer, cards, mlp, or your own.")] = None,
     json: Json = False,
 ) -> None:
     """Train an agent with MaskablePPO, for five minutes by default."""
@@ -45,7 +46,7 @@ def train(
     from pyramid_experiments.runs.config import load_config
 
     flags = given(minutes=minutes, steps=steps, seed=seed, stock=stock, redeals=redeals, threads=threads, device=device)
-    changes = _parsed(settings) | flags
+    changes = _parsed(settings) | flags | given(policy=policy)
     checked = load_config(config, **changes) if resume is None else None  # before the wait for torch
     from pyramid_experiments.training import loop
 
@@ -66,6 +67,7 @@ def sweep(
     redeals: Redeals = None,
     device: Device = None,
     settings: Settings = None,
+    policy: Policy = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     json: Json = False,
@@ -82,14 +84,14 @@ def sweep(
     from pyramid_experiments.sweeps.sweep import run_sweep, summary
 
     sizes = given(seeds=seeds, trials=trials)
-    plan = Plan.stored(resume, sizes) if resume else Plan.load(config, changes, sizes)
+    plan = Plan.stored(resume, sizes, policy) if resume else Plan.load(config, changes, sizes, policy)
     records = []
     for record in run_sweep(plan, resume or out, resume is not None, jobs, scheduler):
         records.append(record)
         if json:
             options.print_json(record)
     if not json:
-        print(summary(records))
+        print(summary(records, plan))
     if all("error" in record for record in records):
         raise typer.TyperException("every run of the sweep failed")
 
@@ -153,5 +155,8 @@ def _conclude(run: "Run", json: bool) -> None:
         print(f"{printable(str(run.path))}: {run.steps:,} steps, {run.steps_per_second:,.0f} a second.")
         print(f"On validation deals it wins {last['win_rate']:.1%}: {last['share_of_winnable']:.1%} of the winnable.")
         print(f"At its start it won {first['share_of_winnable']:.1%} of the winnable.")
+        if "mean_score" in first:
+            print(f"Its mean score went from {first['mean_score']:,.0f} to {last['mean_score']:,.0f}.")
     if run.interrupted:
-        raise options.Stopped(f"stopped and saved. To go on: pyramid train --resume {quoted(run.path)}")
+        flag = f" --policy {quoted(run.policy)}" if run.policy else ""
+        raise options.Stopped(f"stopped and saved. To go on: pyramid train --resume {quoted(run.path)}{flag}")

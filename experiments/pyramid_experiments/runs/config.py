@@ -1,22 +1,30 @@
 """The settings of a training run. The keys of a TOML config are the fields of `Config`."""
 
 import difflib
+import json
+import reprlib
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, model_validator
+import tomli_w
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator, model_validator
 
-from pyramid_agents.networks import KINDS
-from pyramid_agents.networks.base import PPO_DEFAULTS, RulesKey, Spec, Width
+from pyramid_agents.importing import path_of
+from pyramid_agents.networks import KINDS, is_own, kind_of
+from pyramid_agents.networks.base import PPO_DEFAULTS, REWARD_KEYS, RulesKey, Spec, Width
+from pyramid_agents.networks.own import consent_to
 from pyramid_agents.sources import DEVICES
 from pyramid_env import InputError, Rules
 from pyramid_env.files import as_text
+from pyramid_experiments.runs.deals import DealsKey, env_deals, stored_deals
 
 MAX_CONFIG = 2**20
 MAX_ROLLOUT = 2**20
 DEFAULT_MINUTES = 5.0
+_SCORE_SCALES = {"standard": 1 / 250, "timed": 1 / 5000}
+UNSCALED = {"reward_scale": 1.0, "best_by": "win_rate"}  # what a stored config without these keys ran with
 _AS_TYPED = str.maketrans("“”\u00a0", '"" ', "\x1a")  # what word processors and old editors put in
 _PACKAGE = Path(__file__).parent.parent
 SHIPPED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"  # wheel, checkout
@@ -49,9 +57,13 @@ class Config(BaseModel):
     steps: int | None = Field(None, gt=0)
     minutes: float | None = Field(None, gt=0)
 
-    policy: Literal[tuple(KINDS)] = "scorer"  # type: ignore[valid-type]
+    policy: str = "scorer"  # one of KINDS, or a user's module:Class
     observe: Literal["table", "memory", "all"] = "memory"
     reward: Literal["win", "score", "cards"] = "win"
+    scoring: Literal["timed", "standard"] = "timed"
+    reward_scale: float | None = Field(None, gt=0)  # by default, one that brings a good game's return near 1
+    best_by: Literal["win_rate", "mean_score"] | None = None  # by default the score, if that is the reward
+    deals: DealsKey | None = None  # by default the whole training range
     hidden: tuple[Width, ...] = Field((64, 32), max_length=8)  # layer widths
     features: tuple[Literal["deadlock", "timing"], ...] = ("deadlock", "timing")  # the scorer's deductions
     policy_kwargs: dict[str, Any] | None = None  # the rest of the network's shape
@@ -89,15 +101,37 @@ class Config(BaseModel):
     threads: int = Field(2, gt=0, le=256)
     device: str = Field("cpu", pattern=DEVICES)
 
+    @field_validator("policy", mode="before")
+    @classmethod
+    def _known_policy(cls, policy: Any) -> Any:
+        if not is_own(policy := path_of(policy)) and policy not in tuple(KINDS):
+            raise ValueError(f"give {', '.join(KINDS)} or module:Class. {_suggestion(str(policy), list(KINDS))}")
+        return policy
+
+    @field_validator("policy_kwargs")
+    @classmethod
+    def _storable(cls, values: dict[str, Any] | None) -> Any:
+        try:
+            tomli_w.dumps(values or {})
+            return json.loads(json.dumps(values))
+        except TypeError:
+            raise ValueError(
+                "they are stored as plain data. Set classes and functions in your policy's __init__"
+            ) from None
+
+    _stored_deals = field_validator("deals", mode="before")(stored_deals)
+
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
-        kind = KINDS[self.policy]
+        kind = kind_of(self.policy)
         for key in sorted(_SOME_KINDS_KEYS - kind.own_keys.keys()):
             if getattr(self, key) is not None:
                 raise ValueError(f"policy {self.policy} takes no {key}")
         for key, value in {**kind.defaults, **kind.own_keys}.items():
             if key not in self.model_fields_set or getattr(self, key) is None:
                 self.__dict__[key] = value  # it stays unset, so that a change of policy brings another default
+        for key, value in self._usual_measures.items():
+            self.__dict__[key] = getattr(self, key) or value
         rollout = self.num_envs * self.n_steps
         if self.steps is not None and self.minutes is not None:
             raise ValueError("give steps or minutes, not both")
@@ -112,13 +146,14 @@ class Config(BaseModel):
                 f'policy {self.policy} takes no reward "{self.reward}" with observe "{self.observe}": '
                 'set policy = "mlp" for any of them'
             )
-        if "features" not in kind.spec.model_fields and self.features != Config.model_fields["features"].default:
-            raise ValueError(f"policy {self.policy} takes no features: it is given no deductions")
+        for key, reason in (("features", "it is given no deductions"), ("hidden", "give it [policy_kwargs]")):
+            if key not in kind.spec.model_fields and getattr(self, key) != Config.model_fields[key].default:
+                raise ValueError(f"policy {self.policy} takes no {key}: {reason}")
         if self.mix and self.rules.key not in self.mix:
             raise ValueError(
                 f"stock and redeals give the rules that pick the best weights: mix must have {self.rules.key}"
             )
-        for key in (self.policy_kwargs or {}).keys() & Config.model_fields.keys():
+        for key in () if is_own(self.policy) else (self.policy_kwargs or {}).keys() & Config.model_fields.keys():
             raise ValueError(f"{key} belongs above [policy_kwargs], with the other keys")
         _ = self.spec
         return self
@@ -128,31 +163,49 @@ class Config(BaseModel):
         return Rules(self.stock, self.redeals)
 
     @property
+    def _usual_measures(self) -> dict[str, Any]:
+        if self.reward != "score":
+            return UNSCALED
+        return {"reward_scale": _SCORE_SCALES[self.scoring], "best_by": "mean_score"}
+
+    @property
     def spec(self) -> Spec:
-        kind = KINDS[self.policy].spec
-        values = self.model_dump(include=set(kind.model_fields)) | {"redeals": self.rules.redeals}
+        kind = kind_of(self.policy).spec
+        values = self.model_dump(include=set(kind.model_fields), exclude_none=True) | {"redeals": self.rules.redeals}
         if not _allows(kind, "features", self.features):
             del values["features"]
-        return checked(kind, values | (self.policy_kwargs or {}), f"policy {self.policy}: ")
+        return checked(
+            kind, values if is_own(self.policy) else values | (self.policy_kwargs or {}), f"policy {self.policy}: "
+        )
 
     @property
     def model_keys(self) -> dict[str, Any]:
         """What a model takes from the config. Weights are stored with it, so that `load_model` can go on alike."""
-        return self.model_dump(include={*PPO_DEFAULTS, *KINDS[self.policy].own_keys, "num_envs", "reward"} - {"mix"})
+        return self.model_dump(
+            include={*PPO_DEFAULTS, *kind_of(self.policy).own_keys, *REWARD_KEYS, "num_envs"} - {"mix"}
+        )
+
+    @property
+    def env_keys(self) -> dict[str, Any]:
+        return self.model_dump(include={*REWARD_KEYS, *kind_of(self.policy).env_keys}) | {
+            "deals": env_deals(self.deals)
+        }
 
     def changed(self, changes: Mapping[str, Any], origin: str = "") -> "Config":
         """A copy with other values.
 
         A new length replaces the old, a new `stock` brings its own redeals, and a new `policy` drops the old one's own
-        keys. `policy_kwargs` are added to.
+        keys. A new `reward` or `scoring` brings its own scale and measure, unless those were chosen.
+        `policy_kwargs` are added to.
         """
         values = self.model_dump(exclude_unset=True)
+        values |= {key: None for key, usual in self._usual_measures.items() if getattr(self, key) == usual}
         if "steps" in changes or "minutes" in changes:
             values |= {"steps": None, "minutes": None}
         if changes.get("stock", self.stock) != self.stock:
             values["redeals"] = None
-        if changes.get("policy", self.policy) != self.policy:
-            values |= dict.fromkeys([*KINDS[self.policy].own_keys, "policy_kwargs"])
+        if path_of(changes.get("policy", self.policy)) != self.policy:
+            values |= dict.fromkeys([*kind_of(self.policy).own_keys, "policy_kwargs"])
         elif self.policy_kwargs and isinstance(changes.get("policy_kwargs"), dict):
             changes = {**changes, "policy_kwargs": self.policy_kwargs | changes["policy_kwargs"]}
         return checked(Config, values | dict(changes), origin)
@@ -162,7 +215,10 @@ class Config(BaseModel):
         length = {} if self.steps or self.minutes else {"minutes": DEFAULT_MINUTES}
         shape = {key: value for key, value in self.spec.shape.items() if key not in Config.model_fields}
         return checked(
-            Config, self.model_dump() | length | {"redeals": self.rules.redeals, "policy_kwargs": shape or None}
+            Config,
+            self.model_dump()
+            | length
+            | {"redeals": self.rules.redeals, "policy_kwargs": shape or self.policy_kwargs or None},
         )
 
 
@@ -180,15 +236,24 @@ def load_config(source: str | Path | None = None, **changes: Any) -> Config:
     values = {} if source is None else read_toml(source)
     if "sweep" in values:
         raise InputError(f"{source} has a [sweep] table: run it with pyramid sweep")
+    if was_stored(values) and is_own(values["policy"]) and "policy" not in changes:
+        consent_to(values["policy"], None, str(source))
     return checked(Config, values, f"{source}: ").changed(changes)
 
 
-def require_whole(values: Mapping[str, Any], path: Path) -> None:
+def was_stored(values: Mapping[str, Any]) -> bool:
+    """Whether a run or a sweep wrote this config. It is then not the caller's own word for what to import."""
+    return values.keys() >= set(_ALWAYS_STORED)
+
+
+def read_stored(path: Path) -> dict[str, Any]:
     """A stored config has every key. Defaults in the place of lost ones would go on with another run."""
+    values = read_toml(path)
     missing = [key for key in _ALWAYS_STORED if key not in values]
     if missing or not {"steps", "minutes"} & values.keys():
         lost = missing[0] if missing else "steps or minutes"
         raise InputError(f"{path} is damaged: it has no {lost}. Restore it, or train anew with start_from")
+    return UNSCALED | values
 
 
 def read_toml(source: str | Path) -> dict[str, Any]:
@@ -226,7 +291,7 @@ def checked(kind: type[Model], values: Mapping[str, Any], origin: str = "") -> M
     choices = fault.get("ctx", {}).get("expected", "").split("'")[1::2]
     hint = f". {_suggestion(str(fault['input']), choices)}" if choices else ""
     where = ".".join(map(str, fault["loc"][:2]))
-    raise InputError(f"{origin}{where} = {fault['input']!r}: {message[0].lower()}{message[1:]}{hint}")
+    raise InputError(f"{origin}{where} = {reprlib.repr(fault['input'])}: {message[0].lower()}{message[1:]}{hint}")
 
 
 def _suggestion(word: str, known: list[str]) -> str:

@@ -18,7 +18,7 @@ from pyramid_agents.weights import Weights, load_tensors, save_tensors
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
 from pyramid_env.terminal import quoted
-from pyramid_experiments.runs.config import Config, load_config, read_toml, require_whole
+from pyramid_experiments.runs.config import Config, checked, read_stored
 
 FORMAT = 1
 _PACKAGES = ("pyramid-env", "gymnasium", "stable-baselines3", "sb3-contrib", "torch", "numpy", "numba")
@@ -80,8 +80,8 @@ class RunFolder:
     def read_config(self) -> Config:
         if not self.exists:
             raise InputError(f"{self.path} is not a run folder: it has no config.toml")
-        require_whole(read_toml(self.path / "config.toml"), self.path / "config.toml")
-        return load_config(self.path / "config.toml")
+        path = self.path / "config.toml"
+        return checked(Config, read_stored(path), f"{path}: ")
 
     def weights(self, name: str) -> Weights | None:
         """Its "best" or "last", if that is there and whole."""

@@ -56,6 +56,7 @@ class Search:
 
     def _run_group(self, trials: list[Any]) -> Iterator[dict[str, Any]]:
         states, ends, going = self.optuna.trial.TrialState, {}, trials
+        measure = f"validation_{self.plan.config.best_by}"
         for rung in range(RUNGS):
             behind = [trial for trial in going if len(self._rungs(trial)) == rung]
             tasks = [(self._path(t).absolute(), self.plan.config, self._changes(t), (rung + 1) / RUNGS) for t in behind]
@@ -67,9 +68,9 @@ class Search:
                 if "error" in outcome:
                     ends[trial.number] = self.study.tell(trial, state=states.FAIL), outcome
                     continue
-                trial.report(outcome["validation_win_rate"], rung)
+                trial.report(outcome[measure], rung)
                 if rung == RUNGS - 1:
-                    ends[trial.number] = self.study.tell(trial, outcome["validation_win_rate"]), outcome
+                    ends[trial.number] = self.study.tell(trial, outcome[measure]), outcome
                 elif trial.should_prune():
                     ends[trial.number] = self.study.tell(trial, state=states.PRUNED), outcome
             going = [trial for trial in going if trial.number not in ends]
@@ -112,7 +113,7 @@ def _try(task: tuple[Path, Config, dict[str, Any], float]) -> dict[str, Any]:
     """Values that do not fit together, or that blow the loss up, fail their trial and not the search."""
     path, config, changes, until = task
     try:
-        config = config.changed(changes | {"validations": RUNGS})
+        config = config.changed({"best_by": config.best_by} | changes | {"validations": RUNGS})
     except InputError as error:
         return {"error": str(error)}
     return attempt((path, config, until))

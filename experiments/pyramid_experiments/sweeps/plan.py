@@ -7,9 +7,11 @@ from typing import Annotated, Any, Self
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from pyramid_agents.networks import is_own
+from pyramid_agents.networks.own import consent_to
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
-from pyramid_experiments.runs.config import Config, checked, read_toml, require_whole
+from pyramid_experiments.runs.config import Config, checked, read_stored, read_toml, was_stored
 
 
 class Span(BaseModel):
@@ -51,9 +53,23 @@ class Plan:
     sweep: Sweep
 
     @classmethod
-    def load(cls, source: str | Path | None, changes: dict[str, Any], sweep_changes: dict[str, Any]) -> Self:
-        """Every run that the plan could make is checked here, before any has started."""
+    def load(
+        cls, source: str | Path | None, changes: dict[str, Any], sweep_changes: dict[str, Any], named: Any = None
+    ) -> Self:
+        """Every run that the plan could make is checked here, before any has started.
+
+        `named` lists the policies that the caller names. One that the config does not have is the one to train.
+        """
         values, origin = ({}, "") if source is None else (read_toml(source), f"{source}: ")
+        plan = cls._of(dict(values), origin, changes, sweep_changes)
+        if was_stored(values):
+            return plan.trusted([named, changes.get("policy")], source)
+        if unused := [policy for policy in named or () if policy not in plan.policies]:
+            return cls._of(values, origin, changes | {"policy": unused[0]}, sweep_changes)
+        return plan
+
+    @classmethod
+    def _of(cls, values: dict[str, Any], origin: str, changes: dict[str, Any], sweep_changes: dict[str, Any]) -> Self:
         table = values.pop("sweep", {})
         if not isinstance(table, dict):
             raise InputError(f"{origin}sweep must be a table, written [sweep]")
@@ -70,15 +86,27 @@ class Plan:
         return plan
 
     @classmethod
-    def stored(cls, folder: Path, sweep_changes: dict[str, Any]) -> Self:
+    def stored(cls, folder: Path, sweep_changes: dict[str, Any], named: Any = None) -> Self:
         path = folder / "sweep.toml"
         if not path.is_file():
             raise InputError(f"{folder} is not a sweep's folder: it has no sweep.toml")
-        values = read_toml(path)
-        require_whole(values, path)
+        values = read_stored(path)
         if not isinstance(table := values.get("sweep"), dict) or not {"seeds", "variants", "space"} <= table.keys():
             raise InputError(f"{path} is damaged: its [sweep] table is not whole")
-        return cls.load(path, {}, sweep_changes)
+        return cls._of(values, f"{path}: ", {}, sweep_changes).trusted(named, folder)
+
+    @property
+    def policies(self) -> list[str]:
+        """The users' classes that its runs import."""
+        varied = [changes.get("policy") for changes in self.sweep.variants.values()]
+        choices = self.sweep.space.get("policy")
+        listed = [self.config.policy, *varied, *(choices if isinstance(choices, list) else ())]
+        return list(dict.fromkeys(str(policy) for policy in listed if is_own(policy)))
+
+    def trusted(self, named: Any, source: Any) -> Self:
+        for policy in self.policies:
+            consent_to(policy, named, str(source))
+        return self
 
     def save(self, folder: Path) -> None:
         tables = self.config.model_dump(exclude_none=True) | {"sweep": self.sweep.model_dump(exclude_none=True)}

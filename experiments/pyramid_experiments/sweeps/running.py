@@ -18,11 +18,13 @@ def advance(task: tuple[Path, Config, float]) -> dict[str, Any]:
     folder = RunFolder(path)
     if not folder.exists:
         folder.write_config(config)
-    run = resume(path, until=until)
+    run = resume(path, until=until, policy=config.policy)
     if run.interrupted:
         raise KeyboardInterrupt
     last = run.history[-1]
-    figures = {"validation_win_rate": last["win_rate"], "validation_share_of_winnable": last["share_of_winnable"]}
+    figures = {
+        f"validation_{name}": last[name] for name in ("win_rate", "share_of_winnable", "mean_score") if name in last
+    }
     return {"steps": run.steps, "steps_per_second": round(run.steps_per_second), **figures}
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from pyramid_env import InputError
 from pyramid_env.terminal import printable, quoted
 from pyramid_experiments.executor import Executor
-from pyramid_experiments.intervals import mean_over_seeds
+from pyramid_experiments.intervals import mean_over_seeds, mean_points
 from pyramid_experiments.progress import progress_bar
 from pyramid_experiments.runs.run_folder import locked, new_folder
 from pyramid_experiments.sweeps.optuna_search import Search, require_optuna
@@ -27,7 +27,7 @@ def run_sweep(
     total = plan.sweep.trials or len(plan.runs())
     with Executor(jobs, scheduler, alone=True) as executor:
         folder = out if out and resuming else new_folder(out, "sweep")
-        again = f"pyramid sweep --resume {quoted(folder)}"
+        again = f"pyramid sweep --resume {quoted(folder)}{_flags(plan)}"
         print(f"{total} runs in {printable(str(folder))}. After a stop, go on with: {again}", file=sys.stderr)
         try:
             with locked(folder), progress_bar("Sweeping", total) as show:
@@ -42,31 +42,40 @@ def run_sweep(
             raise InputError(f"cannot write in {folder}: {error.strerror or error}") from None
 
 
-def summary(records: list[dict[str, Any]]) -> Table:
-    folder = quoted(Path(records[0]["run"]).parent)
+def _flags(plan: Plan) -> str:
+    return "".join(f" --policy {quoted(policy)}" for policy in plan.policies)
+
+
+def summary(records: list[dict[str, Any]], plan: Plan) -> Table:
+    folder, by_score = quoted(Path(records[0]["run"]).parent) + _flags(plan), plan.config.best_by == "mean_score"
     note = ("", f"These deals guided the runs. For figures to report: pyramid evaluate {folder}")
+    measure, form = ("mean score", "{:,.0f}") if by_score else ("share of winnable", "{:.1%}")
+    figures = {record["run"]: record.get(f"validation_{measure.replace(' ', '_')}") for record in records}
     if "state" in records[0]:
-        ranked = sorted(records, key=lambda r: (r["state"] != "complete", -r.get("validation_win_rate", 0)))
-        header = ("trial", "state", "share of winnable", *records[0]["changes"])
-        return Table("Trials on validation deals, best first", header, list(map(_trial_row, ranked)), note)
-    shares = defaultdict(list)
-    for record in records:
-        shares[record["run"].rpartition("-")[0] + "-*"].append(record.get("validation_share_of_winnable"))
+        ranked = sorted(records, key=lambda r: (r["state"] != "complete", -(figures[r["run"]] or 0)))
+        header = ("trial", "state", measure, *records[0]["changes"])
+        trials = [_trial_row(r, r.get("error") or form.format(figures[r["run"]])) for r in ranked]
+        return Table("Trials on validation deals, best first", header, trials, note)
+    groups = defaultdict(list)
+    for run, figure in figures.items():
+        groups[run.rpartition("-")[0] + "-*"].append(figure)
     rows = [
-        (name, _mean(each), " ".join("failed" if share is None else f"{share:.1%}" for share in each))
-        for name, each in shares.items()
+        (name, _mean(each, form), " ".join("failed" if figure is None else form.format(figure) for figure in each))
+        for name, each in groups.items()
     ]
-    return Table("Share of the winnable validation deals", ("runs", "mean (95% interval)", "each seed"), rows, note)
+    title = "Mean score on the validation deals" if by_score else "Share of the winnable validation deals"
+    return Table(title, ("runs", "mean (95% interval)", "each seed"), rows, note)
 
 
-def _mean(shares: list[Any]) -> str:
+def _mean(figures: list[Any], form: str) -> str:
     """None of a group with a failed seed: the mean of the others would flatter it."""
-    if None in shares:
+    if None in figures:
         return "-"
-    return str(mean_over_seeds(shares)) if len(shares) > 1 else f"{shares[0]:.1%}"
+    if len(figures) == 1:
+        return form.format(figures[0])
+    return str(mean_over_seeds(figures) if "%" in form else mean_points(figures))
 
 
-def _trial_row(record: dict[str, Any]) -> tuple[str, ...]:
-    share = record.get("error") or f"{record['validation_share_of_winnable']:.1%}"
+def _trial_row(record: dict[str, Any], figure: str) -> tuple[str, ...]:
     values = (f"{value:.3g}" if isinstance(value, float) else str(value) for value in record["changes"].values())
-    return record["run"], record["state"], share, *values
+    return record["run"], record["state"], figure, *values

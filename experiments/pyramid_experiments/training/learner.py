@@ -10,13 +10,13 @@ import torch
 from stable_baselines3.common.logger import Logger
 
 from pyramid_agents.models import make_env, make_model
-from pyramid_agents.networks import KINDS
 from pyramid_agents.sb3.model import set_tensors, tensors_of
 from pyramid_agents.shipped import stored_weights
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError, Rules
 from pyramid_env.game.rules import RULES_BY_KEY
 from pyramid_experiments.runs.config import Config, Diverged
+from pyramid_experiments.training.callbacks import WholeRun
 
 _LARGEST_WEIGHT = 1e4  # far beyond any that learning needs, and short of overflowing a sum
 
@@ -33,14 +33,17 @@ class RunState:
 
 
 class Learner:
-    def __init__(self, config: Config) -> None:
-        self.config, self.standing = config, RunState()
-        options = config.model_dump(include={"reward", *KINDS[config.policy].env_keys})
-        self.env: Any = make_env(config.spec, config.num_envs, **options)
-        self.model = make_model(config.spec, self.env, config.model_keys, True, seed=config.seed, device=config.device)
+    def __init__(self, config: Config, named: Any = None, callback: Any = None) -> None:
+        """`named` is a user's own policy, as the caller gave it. `callback` is what SB3's `learn` takes."""
+        self.config, self.named, self.standing = config, named, RunState()
+        self.env: Any = make_env(config.spec, config.num_envs, **config.env_keys)
+        self.model = make_model(
+            config.spec, self.env, config.model_keys, True, named, seed=config.seed, device=config.device
+        )
+        self.callbacks = WholeRun(callback, config.steps)
         if config.device.startswith("cuda") and self.model.device.type == "cpu":
             print("torch finds no GPU, so this run trains on the CPU.", file=sys.stderr)
-        self.model.set_logger(Logger(None, []))
+        self.model.set_logger(Logger(None, [self.callbacks]))
 
     def warm_start(self) -> None:
         if (source := self.config.start_from) is None:
@@ -50,7 +53,7 @@ class Learner:
         else:
             weights = stored_weights(source)
         ours, theirs = (spec.model_dump(mode="json") for spec in (self.config.spec, weights.spec))
-        for key in ("policy", *(key for key in weights.spec.shape if key != "features")):
+        for key in ("policy", *(key for key in weights.spec.shape if key not in ("features", "policy_kwargs"))):
             if ours[key] != theirs[key]:
                 where = "" if key in Config.model_fields else "policy_kwargs."
                 raise InputError(f"to start from {source}, set {where}{key} = {json.dumps(theirs[key])}")
@@ -65,14 +68,14 @@ class Learner:
         if config.ent_coef_end is not None:
             self.model.ent_coef = config.ent_coef + (config.ent_coef_end - config.ent_coef) * done
         try:
-            self.model.learn(size, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]
+            self.model.learn(size, self.callbacks, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]
         except ValueError as error:  # torch's distributions refuse what is not a number
             if self._is_sane() and "invalid values" not in str(error):
                 raise
             raise self._diverged() from None
         self.standing.steps = self.model.num_timesteps
-        losses = {name: float(value) for name, value in self.model.logger.name_to_value.items()}
-        if not (np.isfinite(losses["train/loss"]) and self._is_sane()):
+        losses = self.callbacks.logged()
+        if not (np.isfinite(losses.get("train/loss", 0)) and self._is_sane()):
             raise self._diverged()
         return losses | {f"rollout/episode_{name}": mean for name, mean in self.env.episode_means().items()}
 
@@ -83,12 +86,17 @@ class Learner:
         return Diverged(f"training diverged at step {self.model.num_timesteps}: lower learning_rate")
 
     def weights(self) -> Weights:
-        return Weights(self.config.spec, tensors_of(self.model), self.standing.history, self.config.model_keys)
+        return Weights(
+            self.config.spec, tensors_of(self.model), self.standing.history, self.config.model_keys, self.named
+        )
 
     def checkpoint(self) -> tuple[dict[str, np.ndarray], dict]:
         tensors = {f"policy/{name}": tensor for name, tensor in tensors_of(self.model).items()}
         for index, moments in self.model.policy.optimizer.state_dict()["state"].items():
-            tensors |= {f"optimizer/{index}/{name}": value.cpu().numpy().reshape(-1) for name, value in moments.items()}
+            kept = {name: torch.as_tensor(value) for name, value in moments.items() if value is not None}
+            tensors |= {
+                f"optimizer/{index}/{name}": np.ascontiguousarray(value.cpu().numpy()) for name, value in kept.items()
+            }
         return tensors, asdict(self.standing)
 
     def restore(self, tensors: dict[str, np.ndarray], notes: dict) -> None:
@@ -97,11 +105,15 @@ class Learner:
         own = {name.removeprefix("policy/"): tensor for name, tensor in tensors.items() if name.startswith("policy/")}
         set_tensors(self.model, own)
         optimizer = self.model.policy.optimizer
-        parameters, state = optimizer.param_groups[0]["params"], optimizer.state_dict()
+        parameters, state = (
+            [each for group in optimizer.param_groups for each in group["params"]],
+            optimizer.state_dict(),
+        )
         for key, tensor in tensors.items():
             if key.startswith("optimizer/"):
                 _, index, name = key.split("/")
-                shape = () if name == "step" else parameters[int(index)].shape
+                own_shape = parameters[int(index)].shape  # a moment may be stored flat
+                shape = () if name == "step" else own_shape if tensor.size == own_shape.numel() else tensor.shape
                 state["state"].setdefault(int(index), {})[name] = torch.tensor(tensor).reshape(shape)
         optimizer.load_state_dict(state)
 

@@ -11,6 +11,8 @@ from typing import Any
 
 import torch
 
+from pyramid_agents.networks import is_own
+from pyramid_agents.networks.own import consent_to
 from pyramid_env import InputError
 from pyramid_env.terminal import quoted
 from pyramid_experiments.progress import progress_bar
@@ -21,6 +23,10 @@ from pyramid_experiments.training.learner import Learner, RunState
 from pyramid_experiments.training.validation import validate
 
 CHECKPOINT_SECONDS = 30
+_PROGRESS: dict[str | None, str] = {
+    "win_rate": "wins {win_rate:.1%} ({share_of_winnable:.1%} of winnable)",
+    "mean_score": "scores {mean_score:,.0f}",
+}
 _ONE_AT_A_TIME = threading.Lock()  # torch's and NumPy's random state belongs to the whole process
 
 
@@ -31,23 +37,30 @@ class Run:
     path: Path
     steps: int
     steps_per_second: float
-    interrupted: bool  # by Ctrl-C or SIGTERM
+    interrupted: bool  # by Ctrl-C, SIGTERM or a callback
     history: list[dict[str, float]]  # for each validation: steps, seconds, win_rate, share_of_winnable, ceiling
+    policy: Any = None  # a user's own, as it was named. So whatever is handed this `Run` need not name it again
 
     def __fspath__(self) -> str:
         return str(self.path)
 
 
 def train(
-    config: Config | str | Path | None = None, out: str | Path | None = None, *, progress: bool = False, **changes: Any
+    config: Config | str | Path | None = None,
+    out: str | Path | None = None,
+    *,
+    progress: bool = False,
+    callback: Any = None,
+    **changes: Any,
 ) -> Run:
     """Train in a new run folder. `config` is a TOML file or a shipped config's name, and `changes` override its keys.
 
-    Ctrl-C and SIGTERM save, and return a run that is `interrupted`.
+    `policy` can be your own class, and `callback` is what SB3's `learn` takes. Ctrl-C, SIGTERM and a callback that
+    returns False save, and return a run that is `interrupted`.
     """
     config = (config.changed(changes) if isinstance(config, Config) else load_config(config, **changes)).resolved()
     with _ONE_AT_A_TIME, _tuned_torch(config.threads):
-        learner = Learner(config)
+        learner = Learner(config, changes.get("policy", config.policy), callback)
         learner.warm_start()  # a bad `device` or `start_from` is refused before there is a folder
         folder = RunFolder(new_folder(out, config.rules.key))
         with folder.writing():
@@ -55,19 +68,26 @@ def train(
             return _run(learner, folder, 1.0, progress)
 
 
-def resume(path: str | Path, *, progress: bool = False, until: float = 1.0, **changes: Any) -> Run:
+def resume(
+    path: str | Path, *, progress: bool = False, until: float = 1.0, callback: Any = None, **changes: Any
+) -> Run:
     """Go on from a run's last whole checkpoint, on new deals, and pause once the part `until` of it is over.
 
-    `changes` may give a new total of `steps` or `minutes`, and another `device` or number of `threads`.
+    `changes` may give a new total of `steps` or `minutes`, and another `device` or number of `threads`. A run with
+    your own `policy` needs that named again.
     """
     folder = RunFolder(path)
-    stored = folder.read_config()
+    stored, named = folder.read_config(), None
+    if is_own(stored.policy):
+        named = consent_to(
+            stored.policy, [changes.pop("policy", None), getattr(path, "policy", None)], str(folder.path)
+        )
     config = stored.changed(changes)
     for key in changes.keys() - {"steps", "minutes", "device", "threads"}:
         if getattr(config, key) != getattr(stored, key):
             raise InputError(f"a resumed run keeps its {key} ({getattr(stored, key)}): start a new one with start_from")
     with _ONE_AT_A_TIME, _tuned_torch(config.threads), folder.writing():
-        learner = Learner(config)
+        learner = Learner(config, named, callback)
         _take_up(learner, folder, until)
         if config != stored:
             folder.write_config(config)
@@ -97,7 +117,8 @@ def _run(learner: Learner, folder: RunFolder, until: float, progress: bool) -> R
         with _stop_requests() as stop:
             _learn(learner, folder, until, stop, progress)
     now = learner.standing
-    return Run(folder.path, now.steps, now.steps / (now.seconds or 1), now.done(config) < until, now.history)
+    named = learner.named if is_own(config.policy) else None
+    return Run(folder.path, now.steps, now.steps / (now.seconds or 1), now.done(config) < until, now.history, named)
 
 
 def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Event, progress: bool) -> None:
@@ -112,7 +133,7 @@ def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Ev
     learner.reseed()
     started, saved = time.monotonic() - now.seconds, time.monotonic()
     with progress_bar("Training", 1.0, progress) as show:
-        while now.done(config) < until and not stop.is_set():
+        while now.done(config) < until and not (stop.is_set() or learner.callbacks.stopped):
             stage = int(now.done(config) * config.validations)
             losses = learner.learn_rollout()
             now.seconds = time.monotonic() - started
@@ -122,16 +143,18 @@ def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Ev
             if validating or time.monotonic() - saved > CHECKPOINT_SECONDS:
                 _save(learner, folder)
                 saved = time.monotonic()
-            wins = "wins {win_rate:.1%} ({share_of_winnable:.1%} of winnable)".format(**now.history[-1])
+            wins = _PROGRESS[config.best_by].format(**now.history[-1])
             show(now.done(config), f"{now.steps:,} steps, {now.steps / now.seconds:,.0f}/s, {wins}")
     _save(learner, folder)
+    learner.callbacks.finish()
 
 
 def _validate(learner: Learner, folder: RunFolder, board: EventLog) -> None:
-    now = learner.standing
-    result = validate(learner.weights(), learner.config.validation_deals, learner.config.device)
+    config, now = learner.config, learner.standing
+    scoring = config.scoring if config.best_by == "mean_score" or config.reward == "score" else None
+    result, measure = validate(learner.weights(), config.validation_deals, config.device, scoring), str(config.best_by)
     best = folder.weights("best")  # it may be newer than the checkpoint that this start went on from
-    is_best = best is None or result["win_rate"] >= best.history[-1]["win_rate"]
+    is_best = best is None or result[measure] >= best.history[-1].get(measure, 0)
     now.history.append({"steps": now.steps, "seconds": round(now.seconds, 1), **result})
     board.add_scalars({f"validation/{name}": value for name, value in result.items()}, now.steps)
     if is_best:

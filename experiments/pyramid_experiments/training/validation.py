@@ -16,8 +16,11 @@ def _winnable(rules: Rules, count: int) -> list[Deal]:
     return [deal for deal in deals if solve(Game(deal, rules)).winnable]
 
 
-def validate(weights: Weights, count: int, device: str) -> dict[str, float]:
-    """The figures under the weights' own rules; for a mix, also the share of the winnable deals under each."""
+def validate(weights: Weights, count: int, device: str, scoring: str | None = None) -> dict[str, float]:
+    """The figures under the weights' own rules; for a mix, also the share of the winnable deals under each.
+
+    With a `scoring` there is a mean score too.
+    """
     rules, each = weights.spec.rules, weights.spec.trained_for
     wins = {rules: _wins(weights.under(rules, "training"), count, device) for rules in each}
     shares = {rules: wins[rules] / max(1, len(_winnable(rules, count))) for rules in each}
@@ -26,6 +29,10 @@ def validate(weights: Weights, count: int, device: str) -> dict[str, float]:
         "share_of_winnable": shares[rules],
         "ceiling": len(_winnable(rules, count)) / count,
     }
+    if scoring:
+        deals = list(map(Deal.numbered, VALIDATION_DEALS[:count]))
+        games = play_games(from_weights(weights, "the policy", device), deals, rules, scoring=scoring)
+        own["mean_score"] = sum(game.score for game in games) / count
     return own | {f"share_of_winnable/{rules.key}": shares[rules] for rules in each if len(each) > 1}
 
 

@@ -5,12 +5,7 @@ from typing import Any
 from pyramid_agents.networks.base import Kind
 from pyramid_agents.networks.cards.inference import CardAgent
 from pyramid_agents.networks.cards.spec import CardsSpec
-
-
-def _env(spec: CardsSpec, num_envs: int, **options: Any) -> Any:
-    from pyramid_agents.sb3.training_env import DecisionVecEnv
-
-    return DecisionVecEnv(num_envs, **options)
+from pyramid_agents.networks.envs import decision_env
 
 
 def _policy(spec: CardsSpec, **optimizer: Any) -> tuple[Any, dict[str, Any]]:
@@ -27,7 +22,7 @@ def _trainer(*arguments: Any, **settings: Any) -> Any:
 
 KIND = Kind(
     CardsSpec,
-    _env,
+    decision_env,
     _policy,
     CardAgent,
     _trainer,

@@ -3,14 +3,9 @@
 from typing import Any
 
 from pyramid_agents.networks.base import Kind
+from pyramid_agents.networks.envs import decision_env
 from pyramid_agents.networks.scorer.inference import ScorerAgent
 from pyramid_agents.networks.scorer.spec import ScorerSpec
-
-
-def _env(spec: ScorerSpec, num_envs: int, **options: Any) -> Any:
-    from pyramid_agents.sb3.training_env import DecisionVecEnv
-
-    return DecisionVecEnv(num_envs, **options)
 
 
 def _policy(spec: ScorerSpec) -> tuple[Any, dict[str, Any]]:
@@ -19,4 +14,4 @@ def _policy(spec: ScorerSpec) -> tuple[Any, dict[str, Any]]:
     return MoveScorerPolicy, {"stock": spec.stock, **spec.shape, "optimizer_kwargs": {"eps": 1e-5, "fused": True}}
 
 
-KIND = Kind(ScorerSpec, _env, _policy, ScorerAgent, rewards=("win",))
+KIND = Kind(ScorerSpec, decision_env, _policy, ScorerAgent, rewards=("win",))

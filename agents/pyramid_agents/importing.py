@@ -1,0 +1,30 @@
+"""`module:attribute`, for a user's own agents and networks. Only a caller's word is ever imported, never a file's."""
+
+import importlib
+import os
+import sys
+from typing import Any
+
+from pyramid_env import InputError
+
+IMPORT_PATH = r"^[^\W\d][\w.]*:[^\W\d][\w.<>]*$"
+
+
+def imported(path: str) -> Any:
+    module, _, attribute = path.partition(":")
+    if os.getcwd() not in sys.path:  # as `python -m` has it; an installed command does not
+        sys.path.append(os.getcwd())
+    try:
+        found = importlib.import_module(module)
+    except (ImportError, SyntaxError) as error:
+        raise InputError(f"cannot import {module}: {error}") from None
+    for name in attribute.split("."):
+        if not hasattr(found, name):
+            raise InputError(f"module {module} has no attribute {attribute}")
+        found = getattr(found, name)
+    return found
+
+
+def path_of(named: Any) -> Any:
+    """A class as `module:Class`. Anything else stays as it is."""
+    return f"{named.__module__}:{named.__qualname__}" if isinstance(named, type) else named

@@ -1,0 +1,15 @@
+"""The two envs that networks train on. They load torch, so only when they are asked for."""
+
+from typing import Any
+
+
+def plain_env(num_envs: int, **options: Any) -> Any:
+    from pyramid_agents.sb3.vec_env import PyramidVecEnv
+
+    return PyramidVecEnv(num_envs, **options)
+
+
+def decision_env(num_envs: int, **options: Any) -> Any:
+    from pyramid_agents.sb3.training_env import DecisionVecEnv
+
+    return DecisionVecEnv(num_envs, **options)
