@@ -11,7 +11,9 @@ import numpy as np
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.cards import DECK, card_name
-from pyramid_env.game.parsing import cards_in, require_size
+from pyramid_env.game.parsing import deals_in, require_size
+from pyramid_env.game.parsing.reading import USUAL, Reading
+from pyramid_env.game.progress import Progress, position_lines
 from pyramid_env.game.shuffle import deal_cards
 
 MAX_DEAL = 2**63 - 1
@@ -23,10 +25,14 @@ TRAINING_DEALS = range(2**40, 2**53)
 
 @dataclass(frozen=True)
 class Deal:
-    """52 cards: the pyramid (apex first, each row left to right), then the stock (top card first)."""
+    """52 cards: the pyramid (apex first, each row left to right), then the stock (top card first).
+
+    With `progress` it is a game in progress: whatever takes the deal starts there. `str` is one line, and reads back.
+    """
 
     cards: tuple[int, ...]
     number: int | None = field(default=None, compare=False)
+    progress: Progress | None = field(default=None, hash=False)
 
     def __post_init__(self) -> None:
         if sorted(self.cards) != list(range(DECK)):
@@ -41,33 +47,39 @@ class Deal:
         return cls(tuple(cards.tolist()), int(number))
 
     @classmethod
-    def of(cls, deal: "DealLike") -> "Deal":
+    def of(cls, deal: "DealLike", reading: Reading = USUAL) -> "Deal":
         """A deal from a number, from text in any form that the reader takes, or as it is."""
         if isinstance(deal, Deal):
             return deal
         if isinstance(deal, int | np.integer) and not isinstance(deal, bool):
             return cls.numbered(int(deal))
         if isinstance(deal, str):
-            return parse_deal(deal)
+            return parse_deal(deal, reading)
         raise InputError(f"a deal is a number or text, not {type(deal).__name__}")
 
+    @property
+    def in_progress(self) -> bool:
+        return self.progress is not None
+
     def __str__(self) -> str:
+        if self.in_progress:
+            return "Pyramid: " + " / ".join(position_lines(self.cards, self.progress))
         return " ".join(map(card_name, self.cards))
 
 
 DealLike = Deal | int | str
 
 
-def parse_deals(text: str) -> Iterator[Deal]:
+def parse_deals(text: str, reading: Reading = USUAL) -> Iterator[Deal]:
     require_size(len(text))
-    return map(Deal, cards_in(io.StringIO(text, newline=None)))
+    return (Deal(cards, None, progress) for cards, progress in deals_in(io.StringIO(text, newline=None), reading))
 
 
-def parse_deal(text: str) -> Deal:
+def parse_deal(text: str, reading: Reading = USUAL) -> Deal:
     """Exactly one deal: its cards, or its number."""
     if re.fullmatch(r"\s*-?[0-9]{1,25}\s*", text):
         return Deal.numbered(int(text))
-    first, *more = islice(parse_deals(text), 2)
+    first, *more = islice(parse_deals(text, reading), 2)
     if more:
         raise InputError("the text holds more than one deal")
     return first

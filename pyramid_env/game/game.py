@@ -1,29 +1,29 @@
 """One game with its history, and a player's view of it. Each can be made from the other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.deals import Deal, DealLike
 from pyramid_env.game.notation import move_names
+from pyramid_env.game.openings import deal_at, opening_states
+from pyramid_env.game.parsing.reading import USUAL, Reading
 from pyramid_env.game.position import Position, as_seen
+from pyramid_env.game.progress import position_lines
 from pyramid_env.game.rules import Rules
-from pyramid_env.game.soundness import require_one, require_sound
-from pyramid_env.game.step import blank_states, start_all, step_all
+from pyramid_env.game.soundness import require_one
+from pyramid_env.game.step import step_all
 
-
-def opening_states(deals: Sequence[Deal], rules: Rules) -> np.ndarray:
-    """STATE[n]: each deal before its first move."""
-    states = blank_states(len(deals), rules)
-    if deals:
-        states["cards"] = [deal.cards for deal in deals]
-    start_all(states)
-    return require_sound(states)
+__all__ = ["Game", "View", "opening_states"]
 
 
 class Game(Position):
     """A game that can be played and taken back. In Jupyter it displays as a picture.
+
+    `str(game)` is the position as people type it, with every card: `Game(str(game), game.rules)` has the same `key`.
 
     >>> game = Game(42, Rules("face-down"), moves=["draw"])
     >>> game.play(game.legal_actions[0])
@@ -31,22 +31,33 @@ class Game(Position):
     """
 
     def __init__(self, deal: DealLike, rules: Rules | None = None, moves: Iterable[int | str] = ()) -> None:
-        deal = Deal.of(deal)
-        self._begin(deal, opening_states([deal], rules or Rules()), moves)
+        self.deal = Deal.of(deal)
+        self._begin(opening_states([self.deal], rules or Rules()), moves)
 
     @classmethod
     def at(cls, state: np.ndarray, deal: Deal | None = None, moves: Iterable[int | str] = ()) -> "Game":
-        """A game whose history begins at a copy of this STATE[1]. Its `deal` is by default the state's cards."""
+        """A game whose history begins at a copy of this STATE[1]. Its `deal` is by default that position."""
         game = cls.__new__(cls)
-        game._begin(deal or Deal(tuple(require_one(state)["cards"][0].tolist())), state.copy(), moves)
+        if deal:
+            game.deal = deal
+        game._begin(require_one(state).copy(), moves)
         return game
 
-    def _begin(self, deal: Deal, state: np.ndarray, moves: Iterable[int | str]) -> None:
-        self.deal, self.state = deal, state
+    def _begin(self, state: np.ndarray, moves: Iterable[int | str]) -> None:
+        self.state = state
         self.actions: list[int] = []
         self._earlier: list[np.ndarray] = []
         for move in moves:
             self.play(move)
+
+    @cached_property
+    def deal(self) -> Deal:
+        """Where the game began."""
+        return deal_at(self._first)
+
+    @property
+    def _first(self) -> np.ndarray:
+        return self._earlier[0] if self.actions else self.state
 
     @property
     def moves(self) -> list[str]:
@@ -55,9 +66,11 @@ class Game(Position):
 
     @property
     def removed(self) -> list[int]:
-        """The removed cards, first to last."""
+        """The removed cards, first to last. Those that were gone when the game began come first, sorted."""
+        left, cards = self._first["left"].item(), self._cards()
+        gone = sorted(card for place, card in enumerate(cards) if not left >> place & 1)
         played = zip(self._earlier, self.actions, strict=True)
-        return [card for state, action in played for card in Position(state).action_cards(action)]
+        return gone + [card for state, action in played for card in Position(state).action_cards(action)]
 
     def play(self, move: int | str) -> None:
         """Play an action or a move by name. An illegal one raises `InputError` and changes nothing."""
@@ -76,22 +89,45 @@ class Game(Position):
 
     def copy(self, moves: int | None = None) -> "Game":
         """An independent game, as it stands or as it stood after its first `moves` moves."""
-        return Game.at(self._earlier[0] if self.actions else self.state, self.deal, self.actions[:moves])
+        return Game.at(self._first, vars(self).get("deal"), self.actions[:moves])
 
     def view(self, fair: bool = True) -> "View":
         """What a player knows. With `fair=False` every card counts as seen."""
         return View(as_seen(self.state, fair))
 
+    def __str__(self) -> str:
+        return _typed(deal_at(self.state))
+
     def __repr__(self) -> str:
-        deal = repr(str(self.deal)) if self.deal.number is None else self.deal.number
+        start = deal_at(self._first)
+        deal = self.deal.number if start == self.deal and self.deal.number is not None else repr(str(start))
         return f"Game({deal}, {self.rules!r}, moves={self.moves})"
 
 
 class View(Position):
-    """One game as a player knows it. It holds no deal number, and its unseen cards lie in sorted order."""
+    """One game as a player knows it. It holds no deal number, and its unseen cards lie in sorted order.
+
+    `str(view)` has `??` for each unseen card, and `View.of` reads that.
+    """
+
+    @classmethod
+    def of(cls, deal: DealLike, rules: Rules | None = None, reading: Reading = USUAL) -> "View":
+        """A fair view of a deal or a typed position. The stock cards that have not been turned may be unknown."""
+        deal = Deal.of(deal, replace(reading, unknown=True))
+        state = opening_states([deal], rules or Rules(), stand_ins=True)
+        if deal.progress and deal.progress.unknown % (1 << state["seen"].item()):
+            raise InputError("a view knows each card that has been turned, and this position has ?? for one")
+        return cls(as_seen(state))
 
     def sample(self, rng: np.random.Generator) -> Game:
         """One of the games that this view may be of: the unseen cards are shuffled, and stay unseen."""
         state = self._checked().copy()
         rng.shuffle(state["cards"][0, self._field("seen") :])
         return Game.at(state)
+
+    def __str__(self) -> str:
+        return _typed(deal_at(self.state, hide_unseen=True))
+
+
+def _typed(deal: Deal) -> str:
+    return "\n".join(position_lines(deal.cards, deal.progress))

@@ -1,32 +1,39 @@
-"""The one reader of deals that people type or save. docs/deals.md lists the forms that it takes."""
+"""The one reader of deals that people type or save. docs/deals.md lists the forms that it takes.
+
+Each function takes a `Reading`: the order of the cards where the text cannot tell it, and where the notices go.
+"""
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from pyramid_env.errors import InputError
 from pyramid_env.files import as_text
 from pyramid_env.game.deals import Deal, parse_deal, parse_deals
-from pyramid_env.game.parsing import cards_in, require_size
+from pyramid_env.game.parsing import deals_in, require_size
+from pyramid_env.game.parsing.reading import USUAL, Reading
 
-__all__ = ["parse_deal", "parse_deals", "read_deals"]
+__all__ = ["Reading", "parse_deal", "parse_deals", "read_deals"]
 
 
-def read_deals(path: str | Path) -> Iterator[Deal]:
+def read_deals(path: str | Path, reading: Reading = USUAL) -> Iterator[Deal]:
     """The deals of a file, or of standard input for "-", one by one. A wrong one raises `InputError` when reached."""
+    name = "standard input" if str(path) == "-" else path
+    named = replace(reading, notify=lambda notice: reading.notify(f"{name}: {notice}"))
     try:
         if str(path) == "-":
-            yield from _read(sys.stdin.buffer)
+            yield from _read(sys.stdin.buffer, named)
             return
         require_size(Path(path).stat().st_size)
         with open(path, "rb") as file:
-            yield from _read(file)
+            yield from _read(file, named)
     except (OSError, InputError) as error:
-        name = "standard input" if str(path) == "-" else path
         raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
 
 
-def _read(file: Any) -> Iterator[Deal]:
+def _read(file: Any, reading: Reading) -> Iterator[Deal]:
     with as_text(file) as text:
-        yield from map(Deal, cards_in(text))
+        for cards, progress in deals_in(text, reading):
+            yield Deal(cards, None, progress)

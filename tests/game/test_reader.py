@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from model import DECK, value
 from pyramid_env import Deal, InputError
-from pyramid_env.game import parsing
 from pyramid_env.game.parsing import documents
 from pyramid_env.game.reader import parse_deal, parse_deals, read_deals
 
@@ -166,8 +165,8 @@ def changed(place, card):
         (line([*CARDS, "Kh"]), "line 2: duplicate card: Kh"),
         (table(changed(2, "5")), "line 3: '5' has no suit (card 3 of the deal)"),
         (table(changed(4, "6x")), "line 4: cannot read '6x' as a card (card 2 of the line)"),
-        (line(CARDS[:30] + ["??"] * 22), "line 2: cannot read '??' as a card (card 31 of the line)"),
-        ("".join(CARDS[:30] + ["??"] * 22), "line 2: cannot read '??????' as a card (card 31 of the line)"),
+        (line(CARDS[:30] + ["??"] * 22), "line 2: '??' is an unknown card (card 31 of the deal)"),
+        ("".join(CARDS[:30] + ["??"] * 22), "line 2: '??' is an unknown card (card 31 of the deal)"),
         (line(card[0] for card in changed(3, "Kh")), "line 2: duplicate card: K appears five times"),
         (json.dumps({"deal": None}), "line 2: 'deal' holds no cards"),
         (json.dumps({"deal": "to be typed"}), "line 2: 'deal' holds no cards"),
@@ -201,7 +200,7 @@ def test_size_limits(tmp_path, monkeypatch):
     monkeypatch.setattr(documents, "MAX_JSON", 300)
     with pytest.raises(InputError, match="JSON at line 1 is larger than the limit"):
         parse_deal(json.dumps(CARDS, indent=4))
-    monkeypatch.setattr(parsing, "MAX_INPUT", 1000)
+    monkeypatch.setattr(documents, "MAX_INPUT", 1000)
     text = f"{FIRST}\n" * 7
     (tmp_path / "deals").write_text(text)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))

@@ -1,28 +1,26 @@
-"""From text to the cards of deals. It builds no `Deal`, so that `Deal.of` can call it."""
+"""From text to the cards of deals. It builds no `Deal`, so that `Deal.of` can call it.
+
+documents   splits the input into labelled parts: by `lines`, `tables` or `json_values`, which use `words`
+blocks      groups the parts, deal by deal
+assemble    lays a block out as piles, as its `labels` say, and `deck` checks the cards
+"""
 
 from collections.abc import Iterator
 from typing import IO
 
-from pyramid_env.errors import InputError
-from pyramid_env.game.parsing.assemble import Cards, assemble
-from pyramid_env.game.parsing.documents import MAX_JSON, rows_of
+from pyramid_env.game.parsing.assemble import assemble
+from pyramid_env.game.parsing.blocks import blocks_of
+from pyramid_env.game.parsing.documents import parts_in, require_size
+from pyramid_env.game.parsing.reading import Notices, Reading
+from pyramid_env.game.progress import Cards, Progress
 
-MAX_INPUT = 256 * 2**20  # about 1.7 million deals
-
-
-def require_size(size: int) -> None:
-    if size > MAX_INPUT:
-        raise InputError(f"the input is larger than the limit of {MAX_INPUT >> 20} MiB")
+__all__ = ["deals_in", "require_size"]
 
 
-def cards_in(text: IO[str]) -> Iterator[Cards]:
-    return assemble(rows_of(_lines(text)))
-
-
-def _lines(text: IO[str]) -> Iterator[tuple[int, str]]:
-    total = 0
-    for number, line in enumerate(iter(lambda: text.readline(MAX_JSON + 1), ""), 1):
-        require_size(total := total + len(line))
-        if len(line) > MAX_JSON:
-            raise InputError(f"line {number} is longer than the limit of {MAX_JSON >> 20} MiB")
-        yield number, line
+def deals_in(text: IO[str], reading: Reading) -> Iterator[tuple[Cards, Progress | None]]:
+    notices = Notices(reading.notify)
+    try:
+        for block, heading in blocks_of(parts_in(text), notices, live=not text.seekable()):
+            yield assemble(block, heading, reading, notices)
+    finally:
+        notices.count_skipped()

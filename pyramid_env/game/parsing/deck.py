@@ -1,0 +1,143 @@
+"""Whether typed cards are one deck, or what a game can leave of it. Errors name the line and the card."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from pyramid_env.errors import InputError
+from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE, ROWS, TALON_SIZE
+from pyramid_env.game.cards import DECK, KING, RANKS, SUITS, card_name, rank_of
+from pyramid_env.game.parsing.lines import Part
+from pyramid_env.game.parsing.words import MARKS, SPLITS, Card, cards_of, count_cards, is_cards, unreadable_part
+from pyramid_env.game.progress import GAP, UNKNOWN, Cards, Progress, laid_out
+
+Row = list[Card]
+_MOST_NAMED = 8
+
+
+def rows_of(parts: list[Part], whole: bool) -> list[Row]:
+    """The cards of each part. None is there twice, and a `whole` deal has all 52."""
+    for part in parts:
+        for index, word in enumerate(part.words):
+            if word not in MARKS and not is_cards(word):
+                wrong = unreadable_part(word)
+                place = count_cards([*part.words[:index], word[: word.find(wrong)]]) + 1
+                raise InputError(f"line {part.line}: cannot read {wrong!r} as a card (card {place} of the line)")
+    rows = [cards_of(part.line, part.words) for part in parts]
+    if whole and all(card.suit is None for row in rows for card in row):  # only one split gives four of each rank
+        splits = ([cards_of(part.line, part.words, split) for part in parts] for split in SPLITS)
+        rows = min(splits, key=lambda rows: len(_missing(_joined(rows))) + abs(len(_joined(rows)) - DECK))
+    cards = _joined(rows)
+    _require_distinct(cards)
+    if whole and len(cards) != DECK:
+        line = odd_line([row for row in rows if row]) or cards[0].line
+        raise InputError(f"line {line}: the deal has {len(cards)} cards, not {DECK}{_lacks(cards)}")
+    return rows
+
+
+def odd_line(rows: list[Row]) -> int | None:
+    """In a triangle, the first row of another length than it should have."""
+    if len(rows) >= ROWS and len(rows[0]) <= 2 < len(rows[ROWS - 1]):
+        sizes = (*range(1, ROWS + 1), TALON_SIZE)
+        return next((row[0].line for row, size in zip(rows, sizes, strict=False) if len(row) != size), None)
+    return None
+
+
+def dealt(pyramid: Row, stock: Row, waste: Row, removed: Row, allow_unknown: bool) -> tuple[Cards, Progress]:
+    """Each pile is in a deal's order. Ranks without suits get the suits in turn, and unknown cards get stand-ins."""
+    stock, waste, removed = ([card for card in pile if card.text != GAP] for pile in (stock, waste, removed))
+    talon, typed = stock + waste, pyramid + stock + waste + removed
+    _require_shape(pyramid, talon, removed)
+    unknown = [card for card in talon if not card.rank]
+    if unknown and not allow_unknown:
+        raise InputError(
+            f"line {unknown[0].line}: {unknown[0].text!r} is an unknown card (card {typed.index(unknown[0]) + 1} of the"
+            " deal): a game is played or solved only with every card known. `pyramid advise` takes unknown cards"
+        )
+    numbers = _numbers(typed)
+    spare = sorted(set(range(DECK)) - set(numbers))
+    if (unknown or removed) and len(spare) != len(unknown):
+        lacks = _lacks(typed) if removed else ", to tell which cards the unknown ones can be"
+        raise InputError(f"line {(removed or unknown)[0].line}: list all removed cards after 'Removed:'{lacks}")
+    piled = [spare.pop(0) if card is None else card for card in numbers[PYRAMID_SIZE:][: len(talon)]]
+    _require_pairs([card for card in numbers[:PYRAMID_SIZE] if card is not None] + piled, typed)
+    cards, progress = laid_out(numbers[:PYRAMID_SIZE], piled[len(stock) :], piled[: len(stock)])
+    first = DECK - len(talon)
+    return cards, progress._replace(
+        unknown=sum(1 << at for at, card in enumerate(waste + stock, first) if not card.rank)
+    )
+
+
+def _require_shape(pyramid: Row, talon: Row, removed: Row) -> None:
+    for card in pyramid + removed:
+        if card.text == UNKNOWN:
+            raise InputError(f"line {card.line}: only a card of the stock or the waste can be unknown ({UNKNOWN!r})")
+    for place, card in enumerate(pyramid):
+        covers = [other for below, other in enumerate(pyramid) if other.rank and BLOCKERS[place] >> below & 1]
+        if covers and not card.rank:
+            raise InputError(f"line {card.line}: a card is gone from under {covers[0].text}, which covers it")
+    if len(talon) > TALON_SIZE:
+        raise InputError(
+            f"line {talon[-1].line}: the stock and the waste have {len(talon)} cards, and at most {TALON_SIZE} fit"
+        )
+
+
+def _require_distinct(cards: Row) -> None:
+    bare, suited = ([card for card in cards if card.rank and (card.suit is None) == lack] for lack in (True, False))
+    if bare and suited:
+        odd, problem = (
+            (bare[0], "has no suit")
+            if len(bare) <= len(suited)
+            else (suited[0], "has a suit, but most cards have none")
+        )
+        raise InputError(f"line {odd.line}: {odd.text!r} {problem} (card {cards.index(odd) + 1} of the deal)")
+    places: dict[str, list[int]] = {}
+    for place, card in enumerate(cards, 1):
+        copies = places.setdefault(_name(card), [])
+        copies.append(place)
+        if card.rank and len(copies) > (len(SUITS) if bare else 1):
+            times, where = "five times" if bare else "twice", " and ".join(map(str, copies))
+            raise InputError(
+                f"line {card.line}: duplicate card: {_name(card)} appears {times} (cards {where}){_lacks(cards)}"
+            )
+
+
+def _require_pairs(held: list[int], typed: Row) -> None:
+    copies = Counter(map(rank_of, held))
+    for low in range(1, KING // 2 + 1):
+        if copies[low] != copies[KING - low]:
+            counts = " and ".join(f"{copies[rank]} of rank {RANKS[rank - 1]}" for rank in (low, KING - low))
+            absent = [
+                card_name(card) for card in range(DECK) if card not in held and rank_of(card) in (low, KING - low)
+            ]
+            raise InputError(
+                f"line {typed[0].line}: the cards cannot pair off: {counts} are left, and they go together."
+                + f" Not on the table: {' '.join(absent)}" * any(card.suit is not None for card in typed)
+            )
+
+
+def _numbers(cards: Row) -> list[int | None]:
+    used: Counter[int] = Counter()
+    numbers = []
+    for card in cards:
+        suit = used[card.rank] if card.suit is None else card.suit
+        numbers.append((card.rank - 1) * len(SUITS) + suit if card.rank else None)
+        used[card.rank] += 1
+    return numbers
+
+
+def _joined(rows: Iterable[Row]) -> Row:
+    return [card for row in rows for card in row]
+
+
+def _name(card: Card) -> str:
+    return RANKS[card.rank - 1] + ("" if card.suit is None else SUITS[card.suit]) if card.rank else card.text
+
+
+def _missing(cards: Row) -> list[str]:
+    length = 1 + any(card.suit is not None for card in cards)
+    return list((Counter(card_name(card)[:length] for card in range(DECK)) - Counter(map(_name, cards))).elements())
+
+
+def _lacks(cards: Row) -> str:
+    missing = _missing(cards)
+    return f"; missing: {' '.join(missing[:_MOST_NAMED])}{' ...' * (len(missing) > _MOST_NAMED)}" * bool(missing)

@@ -1,0 +1,149 @@
+"""How cards are spelled, and which words are no cards."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from pyramid_env.game.cards import DECK, RANKS, SUITS, card_name
+from pyramid_env.game.progress import GAP, UNKNOWN
+
+BLANK = "xx"  # a gap in the pyramid, an unknown card elsewhere
+MARKS = (GAP, UNKNOWN, BLANK)
+MANY = 8  # more cards than any title has, or any pyramid row
+PLAIN = {card_name(card): card for card in range(DECK)}
+
+_RANK_OF = {rank: index for index, rank in enumerate(RANKS.lower(), 1)} | {str(rank): rank for rank in range(1, 14)}
+_RANK_OF |= {"0": 10, "x": 10}
+_SUIT_OF = {mark: SUITS.index(marks[0]) for marks in ("c♣♧", "d♦♢", "h♥♡", "s♠♤") for mark in marks}
+_NAMES = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
+_RANK_NAMED = dict(zip(_NAMES, RANKS, strict=True)) | {"deuce": "2"}
+
+_SUIT, _RANK, _FLAGS = f"[{''.join(_SUIT_OF)}]", "1[0-3]|[0-9atjqkx]", re.IGNORECASE | re.ASCII
+_CARD = re.compile(rf"(10|(?:1[1-3]|x)(?={_SUIT})|[0-9atjqk])({_SUIT}?)", _FLAGS)
+# Without suits, "10" may be a ten or an Ace and a ten, and "12" a Queen or an Ace and a two.
+SPLITS = (re.compile(rf"({_RANK})({_SUIT}?)", _FLAGS), _CARD, re.compile(rf"([0-9atjqkx])({_SUIT}?)", _FLAGS))
+_SUITED = re.compile(rf"(?:(?:{_RANK}){_SUIT})++", _FLAGS)
+_SUIT_FIRST = re.compile(rf"({_SUIT})({_RANK})", _FLAGS)
+_RANK_NAME, _SUIT_NAME = f"(?P<rank>{'|'.join(_RANK_NAMED)}|{_RANK})", "(?P<suit>club|diamond|heart|spade)s?"
+_IN_WORDS = [
+    re.compile(rf"(?<![^\W_]){order}(?![^\W_])", _FLAGS)
+    for order in (
+        rf"(?:the )?{_RANK_NAME}[\s_,;-]*+(?:of[\s_-]*+)?{_SUIT_NAME}",
+        rf"{_RANK_NAME}(?:[\s_-]++of[\s_-]++|[_-]|[ \t]*+(?=[♣♧♦♢♥♡♠♤]))(?P<suit>{_SUIT})",
+        rf"{_SUIT_NAME}[\s_,;-]*+{_RANK_NAME}",
+    )
+]
+_ALONE = r"""(?<![^\s,;|/(\["'])(?:{})(?![^\s,;|/)\]"'])"""
+_MARKED = {
+    GAP: re.compile(
+        _ALONE.format(r"[-._·•–—∅□]{1,3}|\[ *\]|\( *\)|(?i:none|gone|empty)") + r"|(?<=\w)(--)+|(--)+(?=\w)"
+    ),
+    UNKNOWN: re.compile(r"(?:\?\?)+|" + _ALONE.format(r"\?")),
+    BLANK: re.compile(_ALONE.format(r"[x*×]{1,3}|null"), re.IGNORECASE),
+}
+_WORD = re.compile(r"""(?<=\x01)\S+|[^\s,;|/\\.:=*_+~<>()\[\]{}"'`‘’“”„«»•·–—\-\x00\x01\x1a]+""")
+_UNUSUAL = dict.fromkeys(map(ord, "\x01\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f"), "") | {
+    0x1F0A0: UNKNOWN,  # Unicode's playing cards: a back, then each suit, with a Knight before the Queen
+    **{
+        0x1F0A0 + 16 * row + "_A23456789TJ_QK".index(rank): rank + suit
+        for row, suit in enumerate("shdc")
+        for rank in RANKS
+    },
+}
+
+
+class Card(NamedTuple):
+    line: int
+    text: str
+    rank: int = 0  # for one of the MARKS
+    suit: int | None = None
+
+
+def normal(text: str) -> str:
+    return text if text.isascii() and "\x01" not in text else unicodedata.normalize("NFKC", text).translate(_UNUSUAL)
+
+
+def words_of(text: str) -> list[str]:
+    """The words of `normal` text, with each card as its rank and then its suit, and each mark as one of the MARKS."""
+    if PLAIN.keys() >= set(words := text.split()):
+        return words
+    suits_first = re.match(r"\W*?(club|diamond|heart|spade|[♣♧♦♢♥♡♠♤])", text, re.IGNORECASE)
+    for pattern in _IN_WORDS[2 if suits_first else 0 :]:
+        text = pattern.sub(lambda card: _RANK_NAMED.get(card["rank"].lower(), card["rank"]) + card["suit"][0], text)
+    for mark, pattern in _MARKED.items():  # \x01 shields a mark from being taken for separators
+        text = pattern.sub(lambda run, mark=mark: f" \x01{mark} " * _marks_in(run[0]), text)  # type: ignore[misc]
+    words = _WORD.findall(re.sub(r"(?<![^\W\d])([♣♧♦♢♥♡♠♤]) (?=\w)", r"\1", text) if suits_first else text)
+    if all(word.lower() in _RANK_NAMED or word in MARKS or is_cards(word) for word in words):
+        return [_RANK_NAMED.get(word.lower(), word) for word in words]
+    turned = [word if _SUIT_FIRST.sub("", word) else _SUIT_FIRST.sub(r"\2\1", word) for word in words]
+    short = [word for word in turned if word not in MARKS and not is_prose(word)]
+    return turned if 2 * sum(map(is_suited, short)) > len(short) else words
+
+
+def _marks_in(run: str) -> int:
+    return len(run) // 2 if run[0] in "-?" and len(run) > 3 else 1
+
+
+def is_cards(word: str) -> bool:
+    return word in PLAIN or not _CARD.sub("", word)
+
+
+def is_suited(word: str) -> bool:
+    return bool(_SUITED.fullmatch(word))
+
+
+def unreadable_part(word: str) -> str:
+    """Of a long packed word, the place where reading stops."""
+    return word if len(word) <= 12 else re.sub(rf"^(?:{_CARD.pattern})*+", "", word, flags=_FLAGS)[:6]
+
+
+def cards_of(line: int, words: list[str], split: re.Pattern[str] = SPLITS[0]) -> list[Card]:
+    cards = []
+    for word in words:
+        found = [] if word in MARKS else split.finditer(word)
+        cards += [Card(line, it[0], _RANK_OF[it[1].lower()], _SUIT_OF.get(it[2].lower())) for it in found] or [
+            Card(line, word)
+        ]
+    return cards
+
+
+def count_cards(words: list[str]) -> int:
+    """Known and unknown cards, alone or packed together, even if a packed run has a slip in it."""
+    return sum(1 if word in PLAIN or word in _RANK_OF or word == UNKNOWN else _count_packed(word) for word in words)
+
+
+def _count_packed(word: str) -> int:
+    rest, cards = _CARD.subn("", word)
+    return cards if len(rest) <= len(word) // 7 else 0
+
+
+def count_places(words: list[str]) -> int:
+    return count_cards(words) + words.count(GAP) + words.count(BLANK)
+
+
+def is_title(words: list[str]) -> bool:
+    """Whether these are words of prose, and not cards with a slip among them."""
+    words = [word for word in words if word not in MARKS]
+    numbers = re.findall(r"[0-9]+", " ".join(words))
+    if len(numbers) >= DECK and numbers in ([str(n + first) for n in range(len(numbers))] for first in (0, 1)):
+        return True  # a spreadsheet's column numbers
+    others = [word for word in words if not is_cards(word) or is_prose(word)]
+    if not others or any(len(word) >= DECK - MANY and word.isascii() for word in others):  # packed, however wrong
+        return False
+    if len(words) >= 24 and all(len(word) <= 3 for word in words):  # cards, however wrong, or a header "c1,c2,..."
+        return all(re.fullmatch(r"\D\d+", word) for word in words) and len(set(words)) == len(words)
+    suited = [word for word in words if is_suited(word)]
+    if count_cards(words) >= (MANY if suited else 24):
+        return False
+    if any(map(is_prose, others)):
+        return len(suited) <= len(others)
+    return not suited and 2 * len(others) >= len(words) > 1
+
+
+def is_prose(word: str) -> bool:
+    """Whether a word is too unlike a card to be one, or a slip for one."""
+    if is_cards(word):
+        return word.lower() in ("ask", "jack", "task", "that")
+    foreign = sum(letter.isalpha() and not letter.isascii() for letter in word)
+    long = (len(word) > 3 and not count_cards([word])) or (len(word) == 3 and word.isalpha())
+    return long or foreign > 1 or word.lower() in ("no", "nr", "on", "is")

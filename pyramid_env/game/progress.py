@@ -1,0 +1,46 @@
+"""How far a game has come: what a typed position holds beside its cards, and how it prints."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyramid_env.game.board import PYRAMID_SIZE, ROWS
+from pyramid_env.game.cards import DECK, card_name
+
+GAP, UNKNOWN = "--", "??"
+Cards = tuple[int, ...]  # the card dealt to each of the 52 places
+
+
+class Progress(NamedTuple):
+    left: int  # a bit for each place that still holds its card
+    gap: int  # the waste lies before this place, the stock from it on
+    redeals_left: int | None = None  # None: all that the rules give
+    unseen: int | None = None  # the stock cards not shown yet. None: those that the first pass has not turned
+    unknown: int = 0  # a bit for each place whose card is only a stand-in
+
+
+def laid_out(pyramid: Sequence[int | None], waste: Sequence[int], stock: Sequence[int]) -> tuple[Cards, Progress]:
+    """A table on the places of a deal. Removed cards fill the others in sorted order, so equal tables are equal."""
+    held = [*pyramid, *[None] * (DECK - PYRAMID_SIZE - len(waste) - len(stock)), *waste, *stock]
+    removed = (card for card in range(DECK) if card not in held)
+    left = sum(1 << place for place, card in enumerate(held) if card is not None)
+    return tuple(next(removed) if card is None else card for card in held), Progress(left, DECK - len(stock))
+
+
+def position_lines(cards: Cards, progress: Progress | None) -> list[str]:
+    """The rows of the pyramid, then a labelled line for each of the rest."""
+    left, gap, redeals_left, unseen, unknown = progress or laid_out(cards[:PYRAMID_SIZE], [], cards[PYRAMID_SIZE:])[1]
+    names = [UNKNOWN if unknown >> place & 1 else card_name(card) for place, card in enumerate(cards)]
+    table = [name if left >> place & 1 else GAP for place, name in enumerate(names)]
+
+    def pile(places: list[str]) -> str:
+        return " ".join(name for name in places if name != GAP) or GAP
+
+    labelled = {
+        "Stock": pile(table[gap:]),
+        "Waste": pile(table[PYRAMID_SIZE:gap]) if progress else None,
+        "Removed": " ".join(name for name, shown in zip(names, table, strict=True) if shown == GAP) or None,
+        "Redeals left": redeals_left,
+        "Unseen": unseen,
+    }
+    rows = [" ".join(table[row * (row + 1) // 2 :][: row + 1]) for row in range(ROWS)]
+    return rows + [f"{label}: {value}" for label, value in labelled.items() if value is not None]
