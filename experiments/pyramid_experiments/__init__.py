@@ -10,11 +10,13 @@ if TYPE_CHECKING:
     from pyramid_experiments import plots
     from pyramid_experiments.evaluation.evaluate import evaluate
     from pyramid_experiments.evaluation.results import Evaluation
+    from pyramid_experiments.offline.collect import collect
     from pyramid_experiments.training.loop import Run, resume, train
 
-__all__ = ["Evaluation", "Run", "evaluate", "plots", "resume", "train"]
+__all__ = ["Evaluation", "Run", "collect", "evaluate", "plots", "resume", "train"]
 
 _HOMES = {
+    "collect": "offline.collect",
     "evaluate": "evaluation.evaluate",
     "Evaluation": "evaluation.results",
     **dict.fromkeys(("Run", "resume", "train"), "training.loop"),

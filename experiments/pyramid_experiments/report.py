@@ -23,17 +23,19 @@ footer { margin-top: 3em; color: #666; font-size: .85em }
 """
 _RESULTS = """Every agent played the same deals. The solver sees every card, so no player can pass its ceiling. An agent
 marked "searches" tries its moves on sampled stocks as it plays, with the solver and its network."""
-_BLUNDERS = """For each winnable game that was lost, the solver found the move after which no win was left. Before the
-whole stock has been seen, such a move may have been sound and merely unlucky."""
+_BLUNDERS = """For each winnable game that was lost, the solver found the move after which no win was left. It was a
+mistake if the whole stock had been seen, or if a fair search clearly preferred another move. Otherwise it was bad luck:
+a sound move that the hidden cards punished."""
 
 
 def report_page(evaluation: Evaluation) -> str:
     """The evaluation must have its blunders."""
     *results, blunders = (table._repr_html_() for table in evaluation.tables())
-    trained = [result.agent for result in evaluation.results if result.agent in FILES or is_stored(result.agent)]
+    sides = {name: [result.origin for result in members] for name, members in evaluation.sides.items()}
+    trained = {name: runs for name, runs in sides.items() if all(run in FILES or is_stored(run) for run in runs)}
     sections = [_section("Results", _RESULTS, [results[0], _image(plots.win_rates(evaluation)), *results[1:]])]
     if trained:
-        curves = _image(plots.learning_curves(*trained, rules=evaluation.rules))
+        curves = _image(plots.learning_curves(trained, rules=evaluation.rules))
         sections.append(_section("Training", "Each run is validated on deals that it never trains on.", [curves]))
     pictures = (_image(plot(evaluation)) for plot in (plots.blunder_moves, plots.blunder_kinds))
     sections.append(_section("Where games were lost", _BLUNDERS, [blunders, *pictures]))

@@ -1,19 +1,21 @@
 """`pyramid evaluate` and `pyramid report`."""
 
+import os
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import Budget, Device, Jobs, Json, Redeals, Scheduler, Seed, Stock, given
+from pyramid_experiments.cli.options import Budget, Device, Jobs, Json, Policy, Redeals, Scheduler, Seed, Stock, given
 
+_NAMING = "NAME=AGENT names one, and those with the same name are a group."
 Deals = Annotated[int | None, Option(metavar="N", help="Deals 1 to N; 1,000 by default.")]
 DealsFile = Annotated[Path | None, Option(metavar="FILE", help="The deals in this file, or - for standard input.")]
 
 
 def evaluate(
-    agents: Annotated[list[str], Argument(metavar="AGENT...", help=options.AGENT_HELP)],
+    agents: Annotated[list[str], Argument(metavar="AGENT...", help=f"{options.AGENT_HELP} {_NAMING}")],
     deals: Deals = None,
     deals_file: DealsFile = None,
     games: Annotated[Path | None, Option(metavar="FILE", help="Write every game, as .jsonl or .csv.")] = None,
@@ -25,21 +27,23 @@ def evaluate(
     seed: Seed = 0,
     budget: Budget = None,
     device: Device = None,
+    policy: Policy = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Play agents on the same deals, and compare them with the solver."""
     options.at_most_one(deals=deals, deals_file=deals_file)
-    options.check_output(games, deals_file, *agents)
+    options.check_output(games, deals_file, *(agent for _, agent in map(_split, agents)))
     options.start()
     from pyramid_experiments.evaluation.evaluate import evaluate
     from pyramid_experiments.evaluation.games_file import write_games
 
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, device=device, jobs=jobs)
     found = evaluate(
-        agents,
+        _named(agents),
         **settings,
+        policy=policy,
         seed=seed,
         scoring=scoring,
         blunders=blunders,
@@ -59,7 +63,7 @@ def evaluate(
 
 def report(
     agents: Annotated[
-        list[str] | None, Argument(metavar="[AGENT...]", help="By default the baselines and ppo.")
+        list[str] | None, Argument(metavar="[AGENT...]", help=f"By default the baselines and ppo. {_NAMING}")
     ] = None,
     out: Annotated[Path, Option(metavar="FILE", help="The page to write.")] = Path("report.html"),
     deals: Deals = None,
@@ -68,19 +72,39 @@ def report(
     redeals: Redeals = None,
     seed: Seed = 0,
     budget: Budget = None,
+    policy: Policy = None,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
 ) -> None:
     """Write one HTML page: results, learning curves and blunders."""
     options.at_most_one(deals=deals, deals_file=deals_file)
-    options.check_output(out, deals_file, *agents or ())
+    options.check_output(out, deals_file, *(agent for _, agent in map(_split, agents or ())))
     options.start()
     from pyramid_experiments.evaluation.evaluate import evaluate
     from pyramid_experiments.report import report_page
 
     agents = agents or ["random", "greedy", "careful", "ppo"]
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, jobs=jobs)
-    found = evaluate(agents, **settings, seed=seed, blunders=True, scheduler=scheduler, progress=True)
+    found = evaluate(
+        _named(agents), **settings, policy=policy, seed=seed, blunders=True, scheduler=scheduler, progress=True
+    )
     with options.output(out) as file:
         file.write(report_page(found).encode(errors="replace"))
     print(out)
+
+
+def _split(argument: str) -> tuple[str, str]:
+    """The NAME, or "", and the AGENT. A path can have an = of its own."""
+    name, _, agent = argument.partition("=")
+    return (name, agent) if name and agent and not os.path.exists(argument) else ("", argument)
+
+
+def _named(arguments: list[str]) -> list[Any]:
+    """As `evaluate` takes them."""
+    pairs, found = list(map(_split, arguments)), []
+    for name, agent in pairs:
+        members = [member for other, member in pairs if other == name]
+        entry = {name: members if len(members) > 1 else agent} if name else agent
+        if not name or entry not in found:
+            found.append(entry)
+    return found

@@ -19,7 +19,8 @@ from pyramid_env.game.reader import read_deals
 from pyramid_env.game.scoring import SCORINGS
 from pyramid_env.solver import solve
 from pyramid_experiments.evaluation.blunders import Blunder, find_blunder
-from pyramid_experiments.evaluation.entrants import Entrant, enter, expand
+from pyramid_experiments.evaluation.entrants import Entrant, enter
+from pyramid_experiments.evaluation.lineup import lineup
 from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation, Result
 from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.progress import progress_bar
@@ -43,11 +44,14 @@ def evaluate(
     skip_unwinnable: bool = False,
     budget: int | None = None,
     device: str = "cpu",
+    policy: Any = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
 ) -> Evaluation:
     """Compare one agent or a list of them: names, run or sweep folders, `Agent`s or MaskablePPO models.
+
+    A dict names them, and makes a group of each list in it. A run with your own policy needs that named in `policy`.
 
     `deals` is a count (deals 1..N), a file, or the deals themselves. With `blunders` the solver also finds the move
     that lost each winnable game. Agents that are passed as objects play in this process, the others on the executor.
@@ -58,10 +62,10 @@ def evaluate(
     require_choice("scoring", scoring, SCORINGS)
     if seed < 0:
         raise InputError(f"a seed is 0 or more, not {seed}")
-    given = agents if isinstance(agents, list | tuple) else [agents]
-    sources = [resolve(source, budget=budget, device=device) for source in expand(given)]
+    given = lineup(agents)
+    sources = [resolve(each.agent, budget=budget, device=device, policy=policy) for each in given]
     rules = rules_for(sources, stock, redeals)
-    entrants = enter(sources, rules)
+    entrants = enter(given, sources, rules)
     results = [_blank_result(entrant) for entrant in entrants]  # a bad agent is refused before any game
     listed = _listed(deals)
     if jobs is None and scheduler is None and len(listed) <= 2 * _SEARCH_CHUNK:
@@ -88,7 +92,7 @@ def evaluate(
 
 def _blank_result(entrant: Entrant) -> Result:
     agent = entrant.agent()
-    return Result(entrant.name, agent.fair, agent.searches, entrant.recipe)
+    return Result(entrant.name, agent.fair, agent.searches, entrant.source.name, entrant.group)
 
 
 def _listed(deals: int | Path | str | Iterable[DealLike]) -> list[Deal]:

@@ -1,6 +1,5 @@
 """What an evaluation found."""
 
-import os
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -11,10 +10,17 @@ import numpy as np
 from pyramid_agents.rollout import Played
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_experiments.evaluation.blunders import Blunder
-from pyramid_experiments.intervals import Estimate, mean_over_seeds, paired_difference, proportion
+from pyramid_experiments.evaluation.summary import tables_of
+from pyramid_experiments.extras import import_extra
+from pyramid_experiments.intervals import Estimate, Points, group_difference, mean_over_seeds, mean_points, proportion
 from pyramid_experiments.tables import Table
 
 UNPLAYED = Played(b"", False, 0)  # an unwinnable deal that was skipped
+_CEILINGS = {"solver": "ceiling", "solver-score": "ceiling for standard score"}
+
+
+def blunder_columns(blunder: Blunder | None) -> dict[str, Any]:
+    return {f"blunder_{name.removeprefix('in_')}": getattr(blunder, name, None) for name in Blunder._fields}
 
 
 @dataclass
@@ -24,7 +30,8 @@ class Result:
     agent: str
     fair: bool
     searches: bool
-    recipe: str | None  # equal for runs that differ only in their seed
+    origin: str  # the AGENT, whatever it is called here
+    group: str | None = None
     games: list[Played] = field(default_factory=list, repr=False)
     blunders: dict[int, Blunder] = field(default_factory=dict, repr=False)  # by the index of the deal
     seconds: float = 0  # of CPU, for all games
@@ -46,13 +53,17 @@ class Result:
     def label(self) -> str:
         """The name, with what a reader must know to judge the result."""
         if not self.fair:
-            return f"{self.agent} ({'ceiling' if self.agent == 'solver' else 'sees all cards'})"
+            return f"{self.agent} ({_CEILINGS.get(self.origin, 'sees all cards')})"
         return f"{self.agent} (searches)" if self.searches else self.agent
 
 
 @dataclass(repr=False)
 class Evaluation:
-    """It prints, and displays in Jupyter, as its tables. `evaluation["ppo"]` is one agent's `Result`."""
+    """It prints, and displays in Jupyter, as its tables. `evaluation["ppo"]` is one agent's `Result`.
+
+    The figures take the name of an agent or of a group. A group's is the mean over its members, and its interval shows
+    how those differ on these deals.
+    """
 
     rules: Rules
     deals: list[Deal]
@@ -72,27 +83,48 @@ class Evaluation:
     def ceiling(self) -> Estimate:
         return proportion(int(self.winnable.sum()), len(self.deals))
 
+    @property
+    def sides(self) -> dict[str, list[Result]]:
+        """What is compared: each group and each agent outside one, by name and in the order given."""
+        found = defaultdict(list)
+        for result in self.results:
+            found[result.agent if result.group is None else result.group].append(result)
+        return dict(found)
+
+    def label(self, name: str) -> str:
+        """Of an agent or a group, with what a reader must know to judge its result."""
+        members = self._members(name)
+        if len(members) == 1:
+            return members[0].label
+        notes = {
+            "sees all cards": not all(each.fair for each in members),
+            "searches": any(each.searches for each in members),
+        }
+        return f"{name} ({', '.join([f'mean of {len(members)}', *filter(notes.get, notes)])})"
+
     def win_rate(self, agent: str) -> Estimate:
-        return proportion(int(self[agent].won.sum()), len(self.deals))
+        return self._rate(agent, len(self.deals))
 
     def share_of_winnable(self, agent: str) -> Estimate | None:
-        return proportion(int(self[agent].won.sum()), int(self.winnable.sum())) if self.winnable.any() else None
+        return self._rate(agent, int(self.winnable.sum())) if self.winnable.any() else None
+
+    def mean_score(self, agent: str) -> Points | None:
+        """None if deals were skipped, or if there is only one."""
+        first, *others = members = self._members(agent)
+        if first.mean_score is None or not (others or len(self.deals) > 1):
+            return None
+        return mean_points(
+            [each.mean_score or 0 for each in members] if others else [game.score for game in first.games]
+        )
 
     def difference(self, agent: str, other: str) -> Estimate:
-        """The first agent's win rate less the other's, paired by deal."""
-        return paired_difference(self[agent].won, self[other].won)
+        """The first one's win rate less the other's, paired by deal."""
+        return group_difference(*(np.array([each.won for each in self._members(name)]) for name in (agent, other)))
 
     def over_seeds(self) -> dict[str, tuple[list[str], Estimate]]:
-        """For each group of runs that differ only in their seed: the runs, and their mean win rate."""
-        groups = defaultdict(list)
-        for result in self.results:
-            groups[result.recipe].append(result.agent)
-        found = {}
-        for runs in (runs for recipe, runs in groups.items() if recipe and len(runs) > 1):
-            name = os.path.commonprefix(runs) + "*"  # noqa: RUF071
-            rates = [self.win_rate(run).value for run in runs]
-            found[", ".join(runs) if name in found else name] = runs, mean_over_seeds(rates)
-        return found
+        """For each group, such as runs that differ only in their seed: its members, and their mean win rate."""
+        groups = {name: members for name, members in self.sides.items() if len(members) > 1}
+        return {name: ([each.agent for each in members], self.win_rate(name)) for name, members in groups.items()}
 
     def game(self, agent: str, index: int) -> Game:
         """A finished game, by the index of its deal."""
@@ -101,17 +133,35 @@ class Evaluation:
     def records(self) -> list[dict[str, Any]]:
         """One for each agent: the lines of `pyramid evaluate --json`."""
         records = {result.agent: self._record(result) for result in self.results}
-        for before, agent in pairwise(records):
-            gap = self.difference(agent, before)
-            records[agent]["difference"] = {"from": before, "win_rate": gap.value, "interval": gap.interval}
-        for runs, mean in self.over_seeds().values():
-            for run in runs:
-                records[run]["over_seeds"] = {"runs": runs, "win_rate": mean.value, "interval": mean.interval}
+        before = None
+        for name, members in self.sides.items():
+            runs, mean = [each.agent for each in members], self.win_rate(name)
+            group = {"name": name, "runs": runs, "win_rate": mean.value, "interval": mean.interval}
+            for earlier, run in pairwise([before, *runs]):
+                records[str(run)] |= self._difference_record(str(run), earlier)
+                if len(runs) > 1:
+                    records[str(run)]["over_seeds"] = group | self._difference_record(name, before)
+            before = name
         return list(records.values())
 
+    def to_pandas(self) -> Any:
+        """A DataFrame with a row for each game that was played. `game(agent, index)` gives that game."""
+        pandas = import_extra("pandas", "notebooks", "to_pandas")
+        return pandas.DataFrame(
+            {
+                **{"agent": result.agent, "group": side, "index": index, "number": deal.number},
+                **{"won": played.won, "winnable": bool(self.winnable[index])},
+                **{"score": played.score, "moves": len(played.actions)},
+                **(blunder_columns(result.blunders.get(index)) if self.has_blunders else {}),
+            }
+            for side, members in self.sides.items()
+            for result in members
+            for index, (deal, played) in enumerate(zip(self.deals, result.games, strict=True))
+            if played != UNPLAYED
+        )
+
     def tables(self) -> list[Table]:
-        tables = (self._main_table(), self._seed_table(), self._difference_table(), self._blunder_table())
-        return [table for table in tables if table.rows]
+        return tables_of(self)
 
     def __repr__(self) -> str:
         return "\n\n".join(map(repr, self.tables()))
@@ -119,8 +169,22 @@ class Evaluation:
     def _repr_html_(self) -> str:
         return "".join(table._repr_html_() for table in self.tables())
 
+    def _members(self, name: str) -> list[Result]:
+        return self.sides.get(name) or [self[name]]
+
+    def _rate(self, name: str, deals: int) -> Estimate:
+        wins = [int(each.won.sum()) for each in self._members(name)]
+        return proportion(wins[0], deals) if len(wins) == 1 else mean_over_seeds([each / deals for each in wins])
+
+    def _difference_record(self, name: str, other: str | None) -> dict[str, Any]:
+        if other is None:
+            return {}
+        gap = self.difference(name, other)
+        return {"difference": {"from": other, "win_rate": gap.value, "interval": gap.interval}}
+
     def _record(self, result: Result) -> dict[str, Any]:
         rate, share = self.win_rate(result.agent), self.share_of_winnable(result.agent)
+        score = self.mean_score(result.agent)
         return {
             "agent": result.agent,
             "deals": len(self.deals),
@@ -131,6 +195,7 @@ class Evaluation:
             "share_of_winnable": share and share.value,
             "share_interval": share and share.interval,
             "mean_score": result.mean_score,
+            "score_interval": score and score.interval,
             "scoring": self.scoring,
             "stock": self.rules.stock,
             "redeals": self.rules.redeals,
@@ -141,51 +206,3 @@ class Evaluation:
             "mean_moves": sum(len(game.actions) for game in result.games) / max(1, len(result.played)),
             "seconds": round(result.seconds, 3),
         }
-
-    def _main_table(self) -> Table:
-        rows = [
-            (
-                result.label,
-                str(self.win_rate(result.agent)),
-                str(self.share_of_winnable(result.agent) or "-"),
-                "-" if result.mean_score is None else f"{result.mean_score:,.0f}",
-            )
-            for result in self.results
-        ]
-        if all(result.agent != "solver" for result in self.results):
-            rows.append(("solver (ceiling)", str(self.ceiling), "100%" if self.winnable.any() else "-", "-"))
-        count = len(self.deals)
-        numbered = all(deal.number == number for number, deal in enumerate(self.deals, 1))
-        title = f"{f'Deals 1 to {count:,}' if numbered else f'{count:,} deals'} ({self.rules}), with 95% intervals"
-        return Table(title, ("agent", "win rate", "share of winnable", f"mean score ({self.scoring})"), rows)
-
-    def _seed_table(self) -> Table:
-        ceiling = self.ceiling.value or 1
-        rows = [
-            (name, str(len(runs)), str(mean), str(Estimate(*(min(1, rate / ceiling) for rate in mean))))
-            for name, (runs, mean) in self.over_seeds().items()
-        ]
-        return Table("Means over seeds, with 95% intervals", ("runs", "seeds", "win rate", "share of winnable"), rows)
-
-    def _difference_table(self) -> Table:
-        rows = []
-        for before, after in pairwise(self.results):
-            if before.recipe is None or after.recipe != before.recipe:
-                gap, low, high = (100 * value for value in self.difference(after.agent, before.agent))
-                rows.append((f"{after.agent} - {before.agent}", f"{gap:+.1f}", f"{low:+.1f} to {high:+.1f}"))
-        return Table("Differences in win rate, paired by deal", ("agents", "points", "95% interval"), rows)
-
-    def _blunder_table(self) -> Table:
-        passes, rows = range(1, self.rules.passes + 1), []
-        for result in self.results if self.has_blunders else ():
-            found = result.blunders.values()
-            counts = (
-                len(found),
-                *(sum(blunder.in_pass == number for blunder in found) for number in passes),
-                sum(blunder.kind in ("draw", "redeal") for blunder in found),
-                sum(blunder.kind not in ("draw", "redeal") for blunder in found),
-                sum(blunder.stock_seen for blunder in found),
-            )
-            rows.append((result.agent, *(f"{count:,}" for count in counts)))
-        header = ("agent", "lost", *(f"in pass {n}" for n in passes), "by drawing", "by removing", "with stock seen")
-        return Table("Winnable games lost, by the move that lost them", header, rows)

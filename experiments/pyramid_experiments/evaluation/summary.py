@@ -1,0 +1,64 @@
+"""An evaluation as tables."""
+
+from itertools import pairwise
+from typing import Any
+
+from pyramid_experiments.tables import Table
+
+_FOR_SCORE = "The solver's ceiling is for wins. That for score is solver-score, with standard scoring."
+
+
+def tables_of(found: Any) -> list[Table]:
+    """`found` is an `Evaluation`."""
+    return [table for table in (_agents(found), _groups(found), _differences(found), _blunders(found)) if table.rows]
+
+
+def _agents(found: Any) -> Table:
+    rows = [(result.label, *_figures(found, result.agent)) for result in found.results]
+    solved = any(result.origin == "solver" for result in found.results)
+    if not solved:
+        rows.append(("solver (ceiling)", str(found.ceiling), "100%" if found.winnable.any() else "-", "-"))
+    count = len(found.deals)
+    numbered = all(deal.number == number for number, deal in enumerate(found.deals, 1))
+    title = f"{f'Deals 1 to {count:,}' if numbered else f'{count:,} deals'} ({found.rules}), with 95% intervals"
+    return Table(title, ("agent", *_header(found)), rows, [_FOR_SCORE] * solved)
+
+
+def _groups(found: Any) -> Table:
+    rows = [(name, str(len(runs)), *_figures(found, name)) for name, (runs, _) in found.over_seeds().items()]
+    return Table("Means over seeds, with 95% intervals", ("runs", "seeds", *_header(found)), rows)
+
+
+def _header(found: Any) -> tuple[str, ...]:
+    return "win rate", "share of winnable", f"mean score ({found.scoring})"
+
+
+def _figures(found: Any, name: str) -> list[str]:
+    score = found.mean_score(name)
+    if len(found.deals) == 1 and not score and found[name].played:
+        score = f"{found[name].mean_score:,.0f}"
+    return [str(figure or "-") for figure in (found.win_rate(name), found.share_of_winnable(name), score)]
+
+
+def _differences(found: Any) -> Table:
+    rows = []
+    for before, after in pairwise(found.sides):
+        gap, low, high = (100 * value for value in found.difference(after, before))
+        rows.append((f"{after} - {before}", f"{gap:+.1f}", f"{low:+.1f} to {high:+.1f}"))
+    return Table("Differences in win rate, paired by deal", ("agents", "points", "95% interval"), rows)
+
+
+def _blunders(found: Any) -> Table:
+    passes, rows = range(1, found.rules.passes + 1), []
+    for result in found.results if found.has_blunders else ():
+        blunders = result.blunders.values()
+        mistakes = sum(blunder.mistake for blunder in blunders)
+        drawn = sum(blunder.kind in ("draw", "redeal") for blunder in blunders)
+        counts = (
+            *(len(blunders), mistakes, len(blunders) - mistakes),
+            *(sum(blunder.in_pass == number for blunder in blunders) for number in passes),
+            *(drawn, len(blunders) - drawn, sum(blunder.stock_seen for blunder in blunders)),
+        )
+        rows.append((result.agent, *(f"{count:,}" for count in counts)))
+    header = ("lost", "mistakes", "bad luck", *(f"in pass {n}" for n in passes), "by drawing", "by removing")
+    return Table("Winnable games lost, by the move that lost them", ("agent", *header, "with stock seen"), rows)

@@ -1,0 +1,1 @@
+"""Games as data for offline learning."""

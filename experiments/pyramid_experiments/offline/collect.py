@@ -1,0 +1,120 @@
+"""Writing a Minari data set. It appears whole or not at all."""
+
+import re
+import tempfile
+import time
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from pyramid_agents.sources import resolve, rules_for
+from pyramid_env import InputError
+from pyramid_env.game import TRAINING_DEALS
+from pyramid_experiments.evaluation.entrants import Entrant
+from pyramid_experiments.executor import Executor
+from pyramid_experiments.extras import import_extra
+from pyramid_experiments.offline.episodes import Episode, episodes_of
+from pyramid_experiments.progress import progress_bar
+
+FORMAT = 1
+MAX_DEALS = 10**8
+_SEEDS = len(TRAINING_DEALS) // MAX_DEALS  # each has a stretch of the training range to itself
+_CHUNK, _SEARCH_CHUNK = 100, 10  # games in a task
+_ID = re.compile(r"(?:(?P<namespace>[-\w]{2,}(?:/[-\w]+)*)/)?[-\w]+-v\d+")
+_DESCRIPTION = """Games of Pyramid solitaire ({rules}) by {agent}. In `infos`, `action_mask` marks the legal actions, \
+and `winning_actions` those after which the game can still be won. The exact solver made those labels seeing the \
+hidden cards, so no fair player can match them all.{unfair}"""
+
+
+def collect(
+    agent: Any,
+    deals: int,
+    dataset_id: str,
+    *,
+    stock: str | None = None,
+    redeals: int | None = None,
+    seed: int = 0,
+    observe: str = "memory",
+    reward: str = "win",
+    scoring: str = "timed",
+    budget: int | None = None,
+    policy: Any = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> dict[str, Any]:
+    """Write an agent's games on so many training deals, for `minari.load_dataset`. Returns what was written.
+
+    Each `seed` has deals of its own. `observe`, `reward` and `scoring` are the env's options.
+    """
+    if not (1 <= deals <= MAX_DEALS and 0 <= seed < _SEEDS):
+        raise InputError(f"collect takes 1 to {MAX_DEALS:,} deals, and a seed from 0 to {_SEEDS - 1:,}")
+    if not (parts := _ID.fullmatch(dataset_id)):
+        raise InputError(f"a data set's id looks like pyramid/mine-v0, not {dataset_id!r}")
+    minari, _ = (import_extra(module, "minari", "collect") for module in ("minari", "h5py"))
+    source = resolve(agent, budget=budget, policy=policy)
+    rules = rules_for([source], stock, redeals)
+    entrant = Entrant(source.name, source, rules)
+    player = entrant.agent()
+    options: dict[str, Any] = {
+        "stock": rules.stock,
+        "redeals": rules.redeals,
+        "observe": observe,
+        "reward": reward,
+        "scoring": scoring,
+    }
+    env = gymnasium.make(rules.env_id, **options)
+    numbers, size = TRAINING_DEALS[seed * MAX_DEALS :][:deals], _SEARCH_CHUNK if player.searches else _CHUNK
+    about = {
+        "dataset_id": dataset_id,
+        "algorithm_name": source.name,
+        "description": _DESCRIPTION.format(
+            rules=rules, agent=source.name, unfair="" if player.fair else " The player saw those cards too."
+        ),
+        "minari_version": minari.__version__,
+        "pyramid": {"format": FORMAT, "version": version("pyramid-env"), "seed": seed, "first_deal": numbers[0]},
+    }
+    path, wins, started = minari.storage.get_dataset_path(dataset_id), 0, time.monotonic()
+    if path.exists():
+        raise InputError(f"the data set {dataset_id} is there already, in {path}: choose another id")
+    try:
+        with (
+            tempfile.TemporaryDirectory(prefix=".draft-", dir=minari.storage.get_dataset_path()) as draft,
+            Executor(1 if jobs is None and deals <= size else jobs, scheduler) as executor,
+            progress_bar("Collecting", deals, progress) as show,
+        ):
+            (whole := Path(draft, "set")).mkdir()
+            storage = minari.dataset.minari_storage.MinariStorage.new(whole / "data", env_spec=env.spec)
+            storage.update_metadata(about)
+            tasks = (numbers[first : first + size] for first in range(0, deals, size))
+            for episodes in (executor.map if source.portable else map)(
+                partial(episodes_of, entrant, seed, options), tasks
+            ):
+                storage.update_episodes([_buffer(minari, episode) for episode in episodes])
+                wins += sum(int(episode.winning_actions[-2, episode.actions[-1]]) for episode in episodes)
+                show(storage.total_episodes, f"{storage.total_steps:,} steps")
+            steps = storage.total_steps
+            if parts["namespace"] and parts["namespace"] not in minari.namespace.list_local_namespaces():
+                minari.namespace.create_namespace(parts["namespace"])
+            whole.rename(path)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+    seconds = round(time.monotonic() - started, 2)
+    return {"id": dataset_id, "path": str(path), "episodes": deals, "steps": steps, "wins": wins, "seconds": seconds}
+
+
+def _buffer(minari: Any, episode: Episode) -> Any:
+    last = np.arange(len(episode.actions), 0, -1) == 1
+    return minari.data_collector.EpisodeBuffer(
+        options={"deal": episode.deal},
+        observations=episode.observations,
+        actions=episode.actions,
+        rewards=episode.rewards,
+        terminations=last,
+        truncations=np.zeros_like(last),
+        infos={"action_mask": episode.action_mask, "winning_actions": episode.winning_actions},
+    )

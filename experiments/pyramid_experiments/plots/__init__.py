@@ -1,0 +1,17 @@
+"""Plots, as Matplotlib figures that also display by themselves in Jupyter. Each draws into `ax`, if it is given one."""
+
+from pyramid_experiments.plots.blunders import blunder_kinds, blunder_moves
+from pyramid_experiments.plots.estimates import calibration, game_estimates
+from pyramid_experiments.plots.results import by_rules, win_rates
+from pyramid_experiments.plots.style import Figure as Figure
+from pyramid_experiments.plots.training import learning_curves
+
+__all__ = [
+    "blunder_kinds",
+    "blunder_moves",
+    "by_rules",
+    "calibration",
+    "game_estimates",
+    "learning_curves",
+    "win_rates",
+]
