@@ -15,6 +15,7 @@ from pyramid_env import Deal, Game, Rules
 from pyramid_env.game import ALL_RULES
 from pyramid_env.game.reader import read_deals
 from pyramid_env.solver import solve
+from pyramid_env.solver.nodes import OBJECTIVES
 
 
 def main() -> None:
@@ -23,12 +24,11 @@ def main() -> None:
     parser.add_argument("--lengths", type=Path)
     arguments = parser.parse_args()
     deals = list(read_deals(arguments.file) if arguments.file else map(Deal.numbered, range(1, 501)))
-    print(
-        f"{len(deals)} deals; milliseconds, mean / worst\n\n| rules | `win` | `shortest` | `score` |\n|---|---|---|---|"
-    )
+    print(f"{len(deals)} deals; milliseconds, mean / worst\n")
+    print(f"| rules | `{'` | `'.join(OBJECTIVES)}` |\n|---{'|---' * len(OBJECTIVES)}|")
     for rules in ALL_RULES:
         cells = []
-        for objective in ("win", "shortest", "score"):
+        for objective in OBJECTIVES:
             times = 1000 * np.array([solve(Game(deal, rules), objective).seconds for deal in deals])
             cells.append(f"{times.mean():.2f} / {times.max():,.0f}")
         print(f"| {rules} | {' | '.join(cells)} |", flush=True)

@@ -29,6 +29,7 @@ LAYOUT = np.dtype(
     [
         ("of_rank", np.int64, KING + 1),  # the places dealt each rank
         ("stamp", np.int64),
+        ("pyramid_only", np.bool_),  # whether stranded cards count without their partners in the talon
         ("memo", np.int64, 1 << _MEMO_BITS),
         ("pending", np.int64, _MOST_PENDING),
     ],
@@ -44,6 +45,7 @@ def lay_out(layout: Layout, state: State) -> None:
         layout.of_rank[rank] = 0
     for place in range(DECK):
         layout.of_rank[rank_at(state, place)] |= 1 << place
+    layout.pyramid_only = False
     layout.stamp += 1
     if layout.stamp == _STAMPS:
         layout.stamp = 1
@@ -104,6 +106,8 @@ def _recall(layout: Layout, node: int) -> int:
 @inner
 def _stranded_now(layout: Layout, pyramid: int) -> int:
     """The cards lost by stopping here: the pyramid's Kings, and a pair for each card of a family's larger side."""
+    if layout.pyramid_only:
+        return count(pyramid)
     cards = count(pyramid & layout.of_rank[KING])
     for family in range(FAMILIES):
         cards += 2 * max(count(pyramid & lows(layout, family)), count(pyramid & highs(layout, family)))

@@ -17,7 +17,7 @@ from pyramid_env.game.notation import move_names
 from pyramid_env.game.position import Position
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import MOST_MOVES, step_all
-from pyramid_env.solver.nodes import OBJECTIVES, SCORE, SHORTEST, WIN
+from pyramid_env.solver.nodes import CLEAR, OBJECTIVES, SCORE, SHORTEST, WIN
 from pyramid_env.solver.search import FOUND, PAUSED, Workspace, advance, begin, new_workspace, play_line
 
 _SLICE = 200_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
@@ -47,7 +47,7 @@ NO_LIMITS = Limits()
 @dataclass(frozen=True)
 class Solution:
     winnable: bool | None  # None if a limit stopped the search; the line is then empty
-    actions: tuple[int, ...]  # the line from the position; empty for an unwinnable one, unless the objective is `score`
+    actions: tuple[int, ...]  # the line from the position; for an unwinnable one, empty under `win` and `shortest`
     score: int  # the standard score at the end of the line
     seconds: float
     nodes: int
@@ -57,6 +57,11 @@ class Solution:
     def moves(self) -> tuple[str, ...]:
         """The line in move notation."""
         return tuple(move_names(self.start.state, self.actions))
+
+    @cached_property
+    def cleared(self) -> int:
+        """The pyramid cards that the line removes."""
+        return Game.at(self.start.state, moves=self.actions).pyramid.count(None) - self.start.pyramid.count(None)
 
 
 class _Stopped(Exception):
@@ -132,7 +137,7 @@ def solve(
     """Solve a game from where it stands, seeing every card. Safe to call from many threads.
 
     `win` finds some win, `shortest` one in the fewest moves, and `score` the highest standard score, winnable or not.
-    Setting `cancel` stops the search as a limit does.
+    `clear` removes the most pyramid cards: all, if it can. Setting `cancel` stops the search as a limit does.
     """
     require_choice("objective", objective, OBJECTIVES)
     _require_exact(position)
@@ -144,6 +149,8 @@ def solve(
             effort.search(SCORE, DECK + 1)
         elif objective == "shortest" and winnable:
             effort.search(SHORTEST, MOST_MOVES)
+        elif objective == "clear" and not winnable:
+            effort.search(CLEAR, DECK + 1)
     except _Stopped:
         return Solution(None, (), start.score(), effort.seconds, effort.nodes, start)
     seconds = effort.seconds

@@ -1,4 +1,4 @@
-"""Bounds that prune the searches for `shortest` and `score`."""
+"""Bounds that prune the searches."""
 
 from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import PYRAMID, free_cards, stock_cards, waste_cards
@@ -65,11 +65,11 @@ def fewest_moves(search: Search, layout: Layout, node: Node) -> int:
 
 
 @inner
-def is_buried(search: Search, layout: Layout, node: Node) -> bool:
-    """Whether the last pass has buried a card that the pyramid needs.
+def buried_cards(search: Search, layout: Layout, node: Node) -> int:
+    """The pyramid cards that must stay, because the last pass has buried a card that they need.
 
     Without a redeal the waste opens only from the top. Let the whole stock be at hand, and let a card that has once
-    been in play serve any number of partners: if even that does not clear the pyramid, nothing does.
+    been in play serve any number of partners: a card that even then stays, stays in any line.
     """
     pyramid, waste, stock = node.left & PYRAMID, waste_cards(node.left, node.gap), stock_cards(node.left, node.gap)
     by_stock = by_pyramid = by_waste = layout.of_rank[KING]
@@ -93,6 +93,6 @@ def is_buried(search: Search, layout: Layout, node: Node) -> bool:
             waste ^= 1 << top
         ready = free & (by_stock | by_pyramid | by_waste)
         if not ready:
-            return True
+            break
         pyramid ^= ready
-    return False
+    return count(pyramid)

@@ -6,8 +6,8 @@ import numpy as np
 
 from pyramid_env.game.cards import DECK
 
-WIN, SHORTEST, SCORE = range(3)
-OBJECTIVES = {"win": WIN, "shortest": SHORTEST, "score": SCORE}
+WIN, SHORTEST, SCORE, CLEAR = range(4)
+OBJECTIVES = {"win": WIN, "shortest": SHORTEST, "score": SCORE, "clear": CLEAR}
 MOST_DEPTH = 32  # a line has at most 24 pairs and 4 Kings
 MOST_CHILDREN = 72  # 12 pairs in the pyramid, 28 of pyramid and talon, 23 in the talon, 5 Kings
 
@@ -29,7 +29,7 @@ SEARCH = np.dtype(
     [
         ("objective", np.int64),
         ("face_up", np.bool_),
-        ("goal", np.int64),  # `shortest`: the most moves allowed. `score`: the fewest cards left by any line so far
+        ("goal", np.int64),  # `shortest`: the most moves allowed. `score`, `clear`: the fewest cards left so far
         ("pending", np.int64),  # the height of the stack of nodes
         ("nodes", np.int64),
         ("table_size", np.int64),

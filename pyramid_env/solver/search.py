@@ -11,9 +11,9 @@ from pyramid_env.game.deadlock import LAYOUT, Layout, fewest_stranded, lay_out
 from pyramid_env.game.rules import REDEALS
 from pyramid_env.game.step import DRAW, MOST_MOVES, State, rank_at, removed_by, step
 from pyramid_env.jit import inner, kernel
-from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves, is_buried
+from pyramid_env.solver.bounds import buried_cards, fewest_cards_left, fewest_moves
 from pyramid_env.solver.children import push_children, sweep_kings
-from pyramid_env.solver.nodes import MOST_CHILDREN, MOST_DEPTH, NODE, SCORE, SEARCH, SHORTEST, WIN, Node, Search
+from pyramid_env.solver.nodes import CLEAR, MOST_CHILDREN, MOST_DEPTH, NODE, SCORE, SEARCH, SHORTEST, WIN, Node, Search
 from pyramid_env.solver.table import SMALLEST, clear_table, is_dominated
 
 EXHAUSTED, FOUND, PAUSED = range(3)
@@ -39,14 +39,15 @@ def begin(space: Workspace, states: np.ndarray, objective: int | np.int64, goal:
     """Set up a search from `states[0]`."""
     search, layout, root, state = space.search[0], space.layout[0], space.stack[1], states[0]
     lay_out(layout, state)
+    layout.pyramid_only = objective == CLEAR
     for place in range(DECK):
         search.partners[place] = layout.of_rank[KING - rank_at(state, place)]
     search.objective, search.goal, search.face_up = objective, goal, state.face_up
     search.pending = 2
     search.nodes = search.line_length = 0
     clear_table(search, space.arena)
-    # A King in the talon can go whenever it is in the way, so for `win` it might as well not be there.
-    root.left = state.left & ~(layout.of_rank[KING] & TALON) if objective == WIN else state.left
+    # A King in the talon can go whenever it is in the way, so for `win` and `clear` it might as well not be there.
+    root.left = state.left & ~(layout.of_rank[KING] & TALON) if objective in (WIN, CLEAR) else state.left
     root.gap, root.redeals_left = state.gap, state.redeals_left
     root.taken = root.tried = root.moves = root.depth = 0
 
@@ -81,9 +82,10 @@ def _is_pruned(search: Search, layout: Layout, arena: np.ndarray, node: Node) ->
         return True
     if search.objective == SCORE:
         return fewest_cards_left(search, layout, node.left) >= search.goal
-    if _may_deadlock(search, node) and fewest_stranded(layout, node.left) > 0:
+    too_many = search.goal if search.objective == CLEAR else 1  # pyramid cards that stay
+    if (search.objective == CLEAR or _may_deadlock(search, node)) and fewest_stranded(layout, node.left) >= too_many:
         return True
-    return node.redeals_left == 0 and is_buried(search, layout, node)
+    return node.redeals_left == 0 and buried_cards(search, layout, node) >= too_many
 
 
 @inner
@@ -109,12 +111,13 @@ def advance(space: Workspace, budget: int) -> int:
         if _is_pruned(search, layout, space.arena, node):
             continue
         search.path_left[node.depth], search.path_taken[node.depth] = node.left, node.taken
-        if search.objective == SCORE and count(node.left) < search.goal:
-            search.goal = count(node.left)
+        staying = count(node.left & PYRAMID if search.objective == CLEAR else node.left)
+        if search.objective in (SCORE, CLEAR) and staying < search.goal:
+            search.goal = staying
             _keep_line(search, node.depth)
         if not is_won(node.left):
             push_children(search, layout, stack, node)
-        elif search.objective != SCORE:
+        elif search.objective in (WIN, SHORTEST):
             _keep_line(search, node.depth)
             search.goal = node.moves - 1
             if search.objective == WIN:

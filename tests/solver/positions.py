@@ -10,16 +10,18 @@ from pyramid_env.game.step import blank_states, settle
 class Truth(NamedTuple):
     shortest: int | None  # None if there is no win
     score: int
+    staying: int  # the fewest pyramid cards that any line leaves
 
 
 def unpruned(model):
     """Breadth first through every position that can be reached."""
-    shortest, score = None, model.points
+    shortest, score, staying = None, model.points, 28
     level, seen, moves = [model], set(), 0
     while level:
         following = []
         for here in level:
             score = max(score, here.points)
+            staying = min(staying, sum(map(bool, here.pyramid)))
             if here.won and shortest is None:
                 shortest = moves
             for after in map(here.after, here.moves()):
@@ -28,7 +30,7 @@ def unpruned(model):
                     seen.add(key)
                     following.append(after)
         level, moves = following, moves + 1
-    return Truth(shortest, score)
+    return Truth(shortest, score, staying)
 
 
 def model_of(position):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from pyramid_env.game.deadlock import fewest_stranded
 from pyramid_env.jit import kernel
-from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves, fewest_removals, is_buried
+from pyramid_env.solver.bounds import buried_cards, fewest_cards_left, fewest_moves, fewest_removals
 from pyramid_env.solver.nodes import SCORE
 from pyramid_env.solver.search import begin, new_workspace
 
@@ -16,7 +16,7 @@ class Bounds(NamedTuple):
     cards_left: int
     removals: int
     moves: int
-    buried: bool
+    buried: int
 
 
 @kernel
@@ -27,7 +27,7 @@ def _bounds(space):
         fewest_cards_left(search, layout, root.left),
         fewest_removals(layout, root.left),
         fewest_moves(search, layout, root),
-        root.redeals_left == 0 and is_buried(search, layout, root),
+        buried_cards(search, layout, root) if root.redeals_left == 0 else 0,
     )
 
 

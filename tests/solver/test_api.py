@@ -11,7 +11,7 @@ from pyramid_env import Game, InputError, Rules
 from pyramid_env.game import ALL_RULES
 from pyramid_env.solver import Limits, api, last_winnable, solve, winning_actions
 
-OBJECTIVES = ("win", "shortest", "score")
+OBJECTIVES = ("win", "shortest", "score", "clear")
 
 
 def answer(solution):

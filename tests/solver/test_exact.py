@@ -37,14 +37,16 @@ def cases(rules):
 
 def assert_exact(rules):
     for position, model, truth in cases(rules):
-        win, shortest, score = (solve(position, objective) for objective in ("win", "shortest", "score"))
+        win, shortest, score, clear = (solve(position, objective) for objective in api.OBJECTIVES)
         winnable = truth.shortest is not None
-        assert win.winnable is shortest.winnable is score.winnable is winnable
+        assert win.winnable is shortest.winnable is score.winnable is clear.winnable is winnable
         assert model.replay(win.moves).won == model.replay(shortest.moves).won == winnable
         assert winnable or not win.moves
         assert len(shortest.moves) == (truth.shortest or 0)
         assert score.score == truth.score
-        assert all(model.replay(found.moves).points == found.score for found in (win, shortest, score))
+        assert sum(map(bool, model.replay(clear.moves).pyramid)) == truth.staying
+        assert clear.cleared == sum(map(bool, model.pyramid)) - truth.staying
+        assert all(model.replay(found.moves).points == found.score for found in (win, shortest, score, clear))
 
 
 def test_each_objective_is_exact_and_replays(rules):
@@ -74,12 +76,12 @@ def test_no_bound_contradicts_the_truth(rules):
     bites = Counter()
     for position, _, truth in cases(rules):
         bounds, cards_left = bounds_of(position), 52 - truth.score // 5
-        assert bounds.stranded <= bounds.cards_left <= cards_left
+        assert bounds.stranded <= bounds.cards_left <= cards_left and bounds.buried <= truth.staying
         if truth.shortest is not None:
             assert not bounds.stranded and not bounds.buried
             assert max(bounds.moves, bounds.removals) <= truth.shortest
         bites["deadlock"] += bounds.stranded > 0
-        bites["buried"] += bounds.buried and not bounds.stranded
+        bites["buried"] += bool(bounds.buried) and not bounds.stranded
         bites["moves"] += bounds.removals < bounds.moves == truth.shortest
         bites["cards"] += 0 < bounds.cards_left == cards_left
     assert all(bites.values()), bites
@@ -102,6 +104,7 @@ def test_a_tiny_table_gives_the_same_answers(rules):
         "win": lambda _: 0,
         "shortest": lambda s: len(s.actions),
         "score": lambda s: s.score,
+        "clear": lambda s: s.cleared,
     }.items():
         roomy = [solve(position, objective) for position in positions]
         tiny = [solve(position, objective, Limits(megabytes=1e-6)) for position in positions]
