@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.game import DRAW, card_name
@@ -15,72 +15,107 @@ from pyramid_env.solver import Limits, Solution, solve
 from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.intervals import proportion
 
-Answer = tuple[Deal, Solution]
+
+class Answer(NamedTuple):
+    deal: Deal
+    solution: Solution
+    clearing: Solution | None  # for a lost game, if asked for: the line that removes the most pyramid cards
 
 
 def solve_all(
-    deals: Iterable[Deal], rules: Rules, objective: str, limits: Limits, executor: Executor, chunk: int = 64
+    deals: Iterable[Deal],
+    rules: Rules,
+    objective: str,
+    limits: Limits,
+    executor: Executor,
+    chunk: int = 64,
+    clearing: bool = False,
 ) -> Iterator[Answer]:
     """In the order of the deals, as they are ready."""
-    for answers in executor.map(partial(_solve_chunk, rules, objective, limits), chunks(deals, chunk)):
+    for answers in executor.map(partial(_solve_chunk, rules, objective, limits, clearing), chunks(deals, chunk)):
         yield from answers
 
 
-def _solve_chunk(rules: Rules, objective: str, limits: Limits, deals: list[Deal]) -> list[Answer]:
-    return [(deal, solve(Game(deal, rules), objective, limits)) for deal in deals]
+def _solve_chunk(rules: Rules, objective: str, limits: Limits, clearing: bool, deals: list[Deal]) -> list[Answer]:
+    answers = []
+    for deal in deals:
+        game = Game(deal, rules)
+        solution, most = solve(game, objective, limits), None
+        if solution.winnable is False and (clearing or objective == "clear"):
+            most = solution if objective == "clear" else solve(game, "clear", limits)
+        answers.append(Answer(deal, solution, most if most and most.winnable is False else None))
+    return answers
 
 
-def answer_record(deal: Deal, solution: Solution) -> dict[str, Any]:
+def answer_record(answer: Answer) -> dict[str, Any]:
+    deal, solution, clearing = answer
     return {
-        "deal": str(deal),
+        "deal": str(Game.at(solution.start.state).deal if deal.in_progress else deal),
         "number": deal.number,
         "winnable": solution.winnable,
         "moves": solution.moves,
         "score": solution.score,
         "seconds": round(solution.seconds, 6),
         "nodes": solution.nodes,
+        "most_cleared": clearing and clearing.cleared,
+        "clearing_moves": clearing and clearing.moves,
     }
 
 
-def verdict_text(solution: Solution, objective: str) -> str:
+def verdict_text(answer: Answer, objective: str) -> str:
+    _, solution, clearing = answer
     moves = len(solution.actions)
     if solution.winnable is None:
         return "Unknown: a limit stopped the search."
     verdict = "Winnable" if solution.winnable else "Not winnable"
+    if solution.winnable and objective != "score":
+        return f"{verdict} in {moves} moves{', and no fewer' if objective == 'shortest' else ''}."
+    sentences = [verdict]
+    if clearing:
+        left = PYRAMID_SIZE - solution.start.pyramid.count(None)
+        sentences.append(f"At most {clearing.cleared} of the {left} pyramid cards can go")
     if objective == "score":
-        return f"{verdict}. The highest score is {solution.score}, in {moves} moves."
-    if not solution.winnable:
-        return f"{verdict}."
-    return f"{verdict} in {moves} moves{', and no fewer' if objective == 'shortest' else ''}."
+        sentences.append(f"The highest score is {solution.score}, in {moves} moves")
+    return ". ".join(sentences) + "."
 
 
-def walkthrough(deal: Deal, solution: Solution, rules: Rules, objective: str) -> str:
+def walkthrough(answer: Answer, rules: Rules, objective: str) -> str:
     """The deal, the verdict, and steps to follow at a table."""
-    game = Game(deal, rules)
-    pyramid = render_text(game).split("\n\n")[0]
-    stock = " ".join(map(card_name, deal.cards[PYRAMID_SIZE:]))
-    lines = [f"{deal_text(game)} ({rules})", "", pyramid, "", f"Stock, top card first: {stock}", ""]
-    steps = [f"{number:3}. {step}" for number, step in enumerate(_steps(game, solution.actions), 1)]
-    return "\n".join([*lines, verdict_text(solution, objective), *steps, ""])
+    game = Game(answer.deal, rules)
+    piles = [f"Stock, top card first: {_names(game.view(fair=False).stock)}"]
+    if answer.deal.in_progress:
+        piles += [f"Waste, top card last: {_names(game.waste)}", f"Redeals left: {game.redeals_left}"]
+    lines = [f"{deal_text(game)} ({rules})", "", render_text(game).split("\n\n")[0], "", *piles, ""]
+    line = answer.solution if objective == "score" else answer.clearing or answer.solution
+    steps = [f"{number:3}. {step}" for number, step in enumerate(_steps(game, line.actions), 1)]
+    return "\n".join([*lines, verdict_text(answer, objective), *steps, ""])
+
+
+def move_text(game: Game, action: int) -> str:
+    """A legal action, as a sentence."""
+    if action == DRAW:
+        return "Draw a card." if game.stock else "Turn the waste over to make the stock."
+    piles = ({WASTE: " (waste)", STOCK: " (stock)"}.get(source, "") for source in ACTION_SOURCES[action])
+    cards = zip(game.action_cards(action), piles, strict=False)
+    return f"Remove {' and '.join(card_name(card) + pile for card, pile in cards)}."
 
 
 def _steps(game: Game, actions: Iterable[int]) -> Iterator[str]:
     said = []
     for action in actions:
-        cards = map(card_name, game.action_cards(action))
-        sources = ACTION_SOURCES[action] if action != DRAW else ()
-        piles = ({WASTE: " (waste)", STOCK: " (stock)"}.get(source, "") for source in sources)
-        removed = " and ".join(card + pile for card, pile in zip(cards, piles, strict=False))
-        name = game.move_name(action)
+        draws, text = game.move_name(action) == "draw", move_text(game, action)
         game.play(action)
-        said.append((name, card_name(game.waste[-1]) if name == "draw" else removed))
-    for name, run in groupby(said, key=lambda move: move[0]):
-        cards_named = [cards for _, cards in run]
-        if name == "draw":
-            count = "a card" if len(cards_named) == 1 else f"{len(cards_named)} cards"
-            yield f"Draw {count}: {cards_named[-1]} tops the waste."
+        said.append((draws, card_name(game.waste[-1]) if draws else text))
+    for draws, run in groupby(said, key=lambda move: move[0]):
+        texts = [text for _, text in run]
+        if draws:
+            yield f"Draw {'a card' if len(texts) == 1 else f'{len(texts)} cards'}: {texts[-1]} tops the waste."
         else:
-            yield "Turn the waste over to make the stock." if name == "redeal" else f"Remove {cards_named[0]}."
+            yield from texts
+
+
+def _names(cards: Iterable[Any]) -> str:
+    return " ".join(map(card_name, cards)) or "none"
 
 
 @dataclass

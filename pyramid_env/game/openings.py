@@ -33,9 +33,7 @@ def opening_states(deals: Sequence[Deal], rules: Rules, stand_ins: bool = False)
 
 
 def _resume(state: np.void, progress: Progress, rules: Rules) -> None:
-    redeals_left = rules.redeals if progress.redeals_left is None else progress.redeals_left
-    if redeals_left > rules.redeals:
-        raise InputError(f"'Redeals left: {redeals_left}' is more than the rules give ({rules})")
+    redeals_left = progress.redeals_under(rules)
     seen = PYRAMID_SIZE if redeals_left == rules.redeals else DECK  # `settle` adds what the first pass has turned
     if progress.unseen is not None:
         seen = DECK - progress.unseen

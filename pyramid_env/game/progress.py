@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, ROWS
 from pyramid_env.game.cards import DECK, card_name
+from pyramid_env.game.rules import Rules
 
 GAP, UNKNOWN = "--", "??"
 Cards = tuple[int, ...]  # the card dealt to each of the 52 places
@@ -16,6 +18,11 @@ class Progress(NamedTuple):
     redeals_left: int | None = None  # None: all that the rules give
     unseen: int | None = None  # the stock cards not shown yet. None: those that the first pass has not turned
     unknown: int = 0  # a bit for each place whose card is only a stand-in
+
+    def redeals_under(self, rules: Rules) -> int:
+        if self.redeals_left is not None and self.redeals_left > rules.redeals:
+            raise InputError(f"'Redeals left: {self.redeals_left}' is more than the rules give ({rules})")
+        return rules.redeals if self.redeals_left is None else self.redeals_left
 
 
 def laid_out(pyramid: Sequence[int | None], waste: Sequence[int], stock: Sequence[int]) -> tuple[Cards, Progress]:

@@ -11,9 +11,11 @@ from typing import Any
 
 from pyramid_env.errors import InputError
 from pyramid_env.files import as_text
+from pyramid_env.game.cards import DECK, rank_of, suit_of
 from pyramid_env.game.deals import Deal, parse_deal, parse_deals
 from pyramid_env.game.parsing import deals_in, require_size
 from pyramid_env.game.parsing.reading import USUAL, Reading
+from pyramid_env.game.parsing.words import Card, cards_of, is_cards, normal, words_of
 
 __all__ = ["Reading", "parse_deal", "parse_deals", "read_deals"]
 
@@ -31,6 +33,16 @@ def read_deals(path: str | Path, reading: Reading = USUAL) -> Iterator[Deal]:
             yield from _read(file, named)
     except (OSError, InputError) as error:
         raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def cards_named(text: str) -> list[set[int]]:
+    """For each word of a short text, the cards that it may be: one, the four of a rank, or none."""
+    words = words_of(normal(text))
+    return [
+        {card for card in range(DECK) if rank_of(card) == typed.rank and typed.suit in (None, suit_of(card))}
+        for word in words
+        for typed in (cards_of(0, [word]) if is_cards(word) else [Card(0, word)])
+    ]
 
 
 def _read(file: Any, reading: Reading) -> Iterator[Deal]:

@@ -1,6 +1,7 @@
 """`pyramid solve`."""
 
 import sys
+from collections.abc import Iterable
 from itertools import chain
 from typing import Annotated
 
@@ -18,19 +19,26 @@ from pyramid_experiments.cli.options import (
     print_json,
     start,
 )
+from pyramid_experiments.cli.reading import Layout, StockOrder
 
 _SHOWN_IN_FULL = 5
 
 
 def solve(
-    file: Annotated[str | None, Argument(metavar="[FILE|-]", help="Deals, typed in almost any way.")] = None,
+    file: Annotated[str | None, Argument(metavar="[FILE|-]", help="Deals or games in progress, as typed.")] = None,
     deal: OneDeal = None,
     deals: Annotated[int | None, Option(metavar="N", min=1, max=10**9, help="Deals 1 to N.")] = None,
     objective: Annotated[
-        str, Option(metavar="win|shortest|score", help="Any win, the fewest moves, or the top score.")
+        str,
+        Option(
+            metavar="win|shortest|score|clear",
+            help="Any win, the fewest moves, the top score, or the most pyramid cards.",
+        ),
     ] = "win",
     stock: Stock = None,
     redeals: Redeals = None,
+    stock_order: StockOrder = None,
+    layout: Layout = None,
     max_nodes: Annotated[int | None, Option(metavar="N", help="For each deal; past it the answer is unknown.")] = None,
     max_seconds: Annotated[float | None, Option(metavar="S", help="Likewise.")] = None,
     max_megabytes: Annotated[float, Option(metavar="M", help="For each job's table.")] = 256,
@@ -45,7 +53,7 @@ def solve(
     start()
     from pyramid_env import Deal, Rules
     from pyramid_env.errors import require_choice
-    from pyramid_env.game.reader import read_deals
+    from pyramid_env.game.reader import Reading, read_deals
     from pyramid_env.solver import Limits
     from pyramid_env.solver.nodes import OBJECTIVES
     from pyramid_experiments.executor import Executor, chunks
@@ -54,27 +62,30 @@ def solve(
 
     require_choice("objective", objective, OBJECTIVES)
     rules, limits = Rules.asked(stock, redeals), Limits(max_nodes, max_seconds, max_megabytes)
+    reading = Reading(stock_order, layout, rules=rules)
     if deals is not None:
-        source = map(Deal.numbered, range(1, deals + 1))
+        source: Iterable[Deal] = map(Deal.numbered, range(1, deals + 1))
     else:
-        source = read_deals(file or "-") if deal is None else map(Deal.of, [deal])  # type: ignore[assignment]
+        source = read_deals(file or "-", reading) if deal is None else [Deal.of(deal, reading)]
     typed = deals is None and file in (None, "-") and scheduler is None  # answer each deal as it arrives
     lists_deals, tally, few = json or deals is None, Tally(), False
     with Executor(jobs, scheduler, threads=True) as executor:
-        answers = solve_all(source, rules, objective, limits, executor, 1 if typed else 32)
+        answers = solve_all(
+            source, rules, objective, limits, executor, 1 if typed else 32, (deals or 0) <= _SHOWN_IN_FULL
+        )
         if not json:
             batches = chunks(answers, _SHOWN_IN_FULL + 1)
             first = next(batches, [])
             few, answers = len(first) <= _SHOWN_IN_FULL, chain(first, chain.from_iterable(batches))
         with progress_bar("Solving", deals, not (few or (lists_deals and sys.stdout.isatty()))) as show:
-            for dealt, solution in answers:
-                tally.counts[solution.winnable] += 1
+            for answer in answers:
+                tally.counts[answer.solution.winnable] += 1
                 if json:
-                    print_json(answer_record(dealt, solution))
+                    print_json(answer_record(answer))
                 elif few:
-                    print(walkthrough(dealt, solution, rules, objective))
+                    print(walkthrough(answer, rules, objective))
                 elif lists_deals:
-                    print(f"{tally.deals}. {verdict_text(solution, objective)}")
+                    print(f"{tally.deals}. {verdict_text(answer, objective)}")
                 if tally.deals % 32 == 0:
                     show(tally.deals, str(tally))
     if tally.deals > 1:

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -10,8 +11,10 @@ from typing import Any, BinaryIO
 
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.files import as_text
+from pyramid_env.game.deals import MAX_DEAL
 from pyramid_env.game.game import opening_states
 from pyramid_env.game.notation import move_names
+from pyramid_env.game.parsing.tables import delimiter_of
 from pyramid_experiments.evaluation.blunders import Blunder
 from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation
 
@@ -75,20 +78,31 @@ def read_games(path: Path, agent: str | None = None, skip: int = 0) -> Iterator[
 
 
 def _records(lines: Iterator[str]) -> Iterator[dict[str, Any]]:
-    first = next(lines, "{}")
-    if first.lstrip().startswith("{"):
-        yield from map(json.loads, chain([first], lines))
-        return
-    for row in csv.DictReader(chain([first], lines), delimiter=max(",;\t", key=first.count)):
-        if any(row.values()):
+    """A spreadsheet may have put `sep=` or a title above the header, and changed the case of its names."""
+    for line in lines:
+        if line.lstrip().startswith("{"):
+            yield from map(json.loads, chain([line], lines))
+            return
+        delimiter = delimiter_of(line)
+        names = ["_".join(name.lower().split()) for name in next(csv.reader([line], delimiter=delimiter))]
+        if "deal" in names:
+            break
+    else:
+        raise InputError("it is no games file: no line is JSON, or a header with 'deal'")
+    for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+        row = {name: cell.strip() for name, cell in zip(names, cells, strict=False)}
+        if any(row.values()) and row.get("deal", "").lower() != "deal":
             moves = [move for move in row["moves"].split(",") if move.strip()]
-            yield row | {"agent": row["agent"].removeprefix("'"), "moves": moves}
+            yield row | {"agent": row["agent"].removeprefix("'"), "moves": moves, "stock": row["stock"].lower()}
 
 
 def _game(record: dict[str, Any]) -> Game:
-    if str(record["format"]) != str(FORMAT):
-        raise InputError(f"it has format {record['format']}, and this release reads format {FORMAT}")
-    deal, number = Deal.of(record["deal"]), str(record.get("number"))
-    if number.isdecimal() and Deal.numbered(int(number)) == deal:  # a spreadsheet may have rounded the number
+    version, redeals, number = (
+        re.sub(r"[.,]0+$", "", str(value)) for value in (record["format"], record["redeals"], record.get("number"))
+    )
+    if version != str(FORMAT):
+        raise InputError(f"it has format {version}, and this release reads format {FORMAT}")
+    deal = Deal.of(record["deal"])
+    if number.isdecimal() and int(number) <= MAX_DEAL and Deal.numbered(int(number)) == deal:  # it may be rounded
         deal = Deal.numbered(int(number))
-    return Game(deal, Rules(record["stock"], int(record["redeals"])), record["moves"])
+    return Game(deal, Rules(record["stock"], int(redeals)), record["moves"])

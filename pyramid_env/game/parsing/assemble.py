@@ -30,6 +30,7 @@ from pyramid_env.game.parsing.lines import Part
 from pyramid_env.game.parsing.reading import BASE_FIRST, BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST, Notices, Reading
 from pyramid_env.game.parsing.words import BLANK, MANY, PLAIN, Card
 from pyramid_env.game.progress import GAP, Cards, Progress
+from pyramid_env.game.rules import Rules
 
 _TRIANGLE = list(range(1, ROWS + 1))
 _PLACES = {  # by layout, the places of the pyramid in the order that they are typed
@@ -82,6 +83,10 @@ class _Assembly:
 
     def _check(self, progress: Progress, taken_as_removed: bool) -> None:
         rules, gone = self.reading.rules, DECK - progress.left.bit_count()
+        try:
+            progress.redeals_under(rules or Rules())
+        except InputError as error:
+            raise InputError(f"line {self.line}: {error}") from None
         if (progress.unseen or 0) > DECK - progress.gap:
             raise InputError(f"line {self.line}: the stock has fewer cards than 'Unseen: {progress.unseen}'")
         if gone and taken_as_removed:

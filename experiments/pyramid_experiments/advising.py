@@ -1,0 +1,178 @@
+"""Advice on a game at another table, whose cards become known as they are turned."""
+
+from itertools import permutations
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyramid_agents import Advice, Agent
+from pyramid_env import Deal, Game, InputError, Rules
+from pyramid_env.game import card_name
+from pyramid_env.game.cards import DECK
+from pyramid_env.game.game import opening_states
+from pyramid_env.game.reader import cards_named
+from pyramid_env.game.step import DRAW, STOCK, WASTE, place_in_play, settle
+from pyramid_env.render.text import ending_text, pass_text, render_text
+from pyramid_env.terminal import printable
+from pyramid_experiments.solving import move_text
+
+_ORDERS = 8  # of the cards that were turned and are not known, such as those under the top of the waste
+_UNDO, _QUIT = ("u", "undo"), ("q", "quit", "exit")
+_HELP = "At each turn, press Enter for the advised move or type the one that you made. Or type undo, or quit."
+
+
+class Situation(NamedTuple):
+    """A game in which some places hold stand-ins: the cards that they may be, in any order."""
+
+    game: Game
+    unknown: tuple[int, ...]
+
+    @classmethod
+    def of(cls, deal: Deal, rules: Rules) -> "Situation":
+        places = deal.progress.unknown if deal.progress else 0
+        state = opening_states([deal], rules, stand_ins=True)
+        return cls(Game.at(state), tuple(place for place in range(DECK) if places >> place & 1))
+
+    @property
+    def candidates(self) -> list[int]:
+        return self.game.state["cards"][0, list(self.unknown)].tolist()
+
+    @property
+    def to_ask(self) -> int | None:
+        """The source, waste or stock, that shows a card which is not known and could be more than one."""
+        shown = (source for source in (WASTE, STOCK) if place_in_play(self.game.state, source) in self.unknown)
+        return next(shown, None) if len(self.unknown) > 1 and not self.game.won else None
+
+    def showing(self, source: int, typed: str) -> "Situation":
+        """Once a person has said which card this source shows. Its rank is enough."""
+        named = cards_named(typed)
+        card = min(named[0] & {*self.candidates}, default=None) if len(named) == 1 else None
+        if card is None:
+            names = " ".join(map(card_name, sorted(self.candidates)))
+            raise InputError(f"{typed!r} is not one of the unknown cards: {names}")
+        place = place_in_play(self.game.state, source)
+        others = tuple(other for other in self.unknown if other != place)
+        cards = [card, *(other for other in self.candidates if other != card)]
+        return Situation(self._with([place, *others], cards), others)
+
+    def after(self, action: int) -> "Situation":
+        return Situation(Game.at(self.game.state, moves=[action]), self.unknown)
+
+    def advice(self, player: Agent, rng: np.random.Generator) -> Advice:
+        """A view cannot hide a card that has been turned, so such cards are tried in several orders."""
+        if source := self.to_ask:
+            other = ", or give --stock face-down" * (source == STOCK)
+            raise InputError(f"the top card of the {_pile(source)} lies face up: type it in place of ??{other}")
+        if len(self.unknown) > 1 and not player.fair:
+            raise InputError(f"{player.name} sees every card, so it cannot advise while some are unknown")
+        games = [self.game]
+        if len(self.unknown) > 1 and self.unknown[0] < DECK - len(self.game.unseen):
+            games = [self._with(list(self.unknown), rng.permutation(self.candidates)) for _ in range(_ORDERS)]
+        advices = [player.advise(game.view(player.fair), rng) for game in games]
+        if len(advices) == 1:
+            return advices[0]
+        probabilities = np.mean([advice.probabilities for advice in advices], axis=0)
+        chances = [advice.win_estimate for advice in advices if advice.win_estimate is not None]
+        return Advice(int(probabilities.argmax()), probabilities, float(np.mean(chances)) if chances else None)
+
+    def _with(self, places: list[int], cards: Any) -> Game:
+        state = self.game.state.copy()
+        state["cards"][0, places] = cards
+        settle(state[0])
+        return Game.at(state)
+
+
+def advice_record(situation: Situation, player: Agent, seed: int) -> dict[str, Any]:
+    """The move, and each legal move's probability, best first. A game that is over has no move."""
+    game = situation.game
+    if game.over and not situation.to_ask:
+        return {"agent": player.name, "move": None, "probabilities": {}, "win_estimate": float(game.won)}
+    advice = situation.advice(player, np.random.default_rng(seed))
+    ranked = sorted(game.legal_actions, key=lambda action: (action != advice.action, -advice.probabilities[action]))
+    return {
+        "agent": player.name,
+        "move": game.move_name(advice.action),
+        "probabilities": {game.move_name(action): float(advice.probabilities[action]) for action in ranked},
+        "win_estimate": None if advice.win_estimate is None else float(advice.win_estimate),
+    }
+
+
+def advice_text(game: Game, record: dict[str, Any], player: Agent) -> str:
+    pyramid, piles = render_text(game).split("\n\n")
+    lines = [pyramid, "", f"{piles.splitlines()[0]}   {pass_text(game)}", ""]
+    if record["move"] is None:
+        return "\n".join([*lines, f"{ending_text(game)}."])
+    who = printable(player.name) + ", which sees every card," * (not player.fair)
+    lines.append(f"{who} advises: {move_text(game, game.action_of(record['move']))}")
+    lines += [
+        f"  {rank}. {move:7} {share:6.1%}" for rank, (move, share) in enumerate(record["probabilities"].items(), 1)
+    ]
+    return "\n".join([*lines, f"Chance of winning: {_chance_text(record['win_estimate'])}"])
+
+
+def _chance_text(chance: float | None) -> str:
+    if chance is None:
+        return "this agent gives no estimate."
+    figure = "over 99.9%" if 0.999 < chance < 1 else "under 0.1%" if 0 < chance < 0.001 else f"{chance:.1%}"
+    return f"{figure}, by its own estimate."
+
+
+def follow(now: Situation, player: Agent, seed: int) -> None:
+    """Advise move by move, until the game is over, the person quits or the input ends."""
+    earlier: list[Situation] = []  # before each answer
+    print(_HELP)
+    while True:
+        advised = ""
+        if not now.to_ask:
+            record = advice_record(now, player, seed)
+            print(f"\n{advice_text(now.game, record, player)}")
+            if (advised := record["move"]) is None:
+                return
+        try:
+            answered = _ask(now, advised)
+        except EOFError:
+            return
+        if answered:
+            earlier.append(now)
+        now = answered or (earlier.pop() if earlier else now)
+
+
+def _ask(now: Situation, advised: str) -> Situation | None:
+    """The situation after a person's answer, or None to take back the last. To quit is to end the input."""
+    source = now.to_ask
+    while True:
+        typed = input(
+            f"Which card is on top of the {_pile(source)}? " if source else f"Your move [{advised}]: "
+        ).strip()
+        if typed.lower() in _QUIT:
+            raise EOFError
+        if typed.lower() in _UNDO:
+            return None
+        try:
+            return now.showing(source, typed) if source else now.after(_action(now.game, typed or advised))
+        except InputError as error:
+            print(printable(str(error)))
+
+
+def _action(game: Game, typed: str) -> int:
+    """A move whose cards are spelled in any way that the reader takes."""
+    if typed.lower() in ("d", "draw", "r", "redeal") and DRAW in game.legal_actions:
+        return DRAW
+    named = cards_named(typed)
+    fitting = [
+        action
+        for action in game.legal_actions
+        if action != DRAW
+        and any(
+            len(cards) == len(named) and all(card in options for card, options in zip(cards, named, strict=True))
+            for cards in permutations(game.action_cards(action))
+        )
+    ]
+    if len(fitting) != 1:
+        moves = ", ".join(map(game.move_name, fitting or game.legal_actions))
+        raise InputError(f"{typed!r} {'could be any of' if fitting else 'is none of the legal moves'}: {moves}")
+    return fitting[0]
+
+
+def _pile(source: int) -> str:
+    return "waste" if source == WASTE else "stock"

@@ -1,0 +1,59 @@
+"""`pyramid advise`."""
+
+import sys
+from itertools import chain, islice
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from pyramid_experiments.cli import options
+from pyramid_experiments.cli.options import Budget, Json, OneDeal, Policy, Redeals, Seed, Stock
+from pyramid_experiments.cli.reading import Layout, StockOrder
+
+
+def advise(
+    file: Annotated[str | None, Argument(metavar="[FILE|-]", help="A position, with ?? for each unknown card.")] = None,
+    deal: OneDeal = None,
+    agent: Annotated[str, Option("--agent", metavar="AGENT", help=options.AGENT_HELP)] = "search",
+    stock: Stock = None,
+    redeals: Redeals = None,
+    stock_order: StockOrder = None,
+    layout: Layout = None,
+    follow: Annotated[
+        bool | None, Option("--follow/--once", help="Go on move by move, as it does at a terminal, or give one move.")
+    ] = None,
+    budget: Budget = None,
+    policy: Policy = None,
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Give a fair move for the game in front of you, and the chance of winning it."""
+    options.at_most_one(FILE=file, deal=deal)
+    options.at_most_one(follow=follow or None, json=json or None)
+    if file is None and deal is None and sys.stdin.isatty():
+        raise typer.TyperException("give a FILE with the position, - to type it, or --deal")
+    options.start()
+    from pyramid_agents.sources import resolve, rules_for
+    from pyramid_env import Deal
+    from pyramid_env.game.reader import Reading, read_deals
+    from pyramid_experiments import advising
+
+    source = resolve(agent, budget=budget, policy=policy)
+    rules = rules_for([source], stock, redeals)
+    player, reading = source.make(rules), Reading(stock_order, layout, rules=rules, unknown=True)
+    deals = read_deals(file or "-", reading) if deal is None else iter([Deal.of(deal, reading)])
+    situations = (advising.Situation.of(each, rules) for each in deals)
+    if follow or (follow is None and not json and sys.stdin.isatty() and sys.stdout.isatty()):
+        first = list(islice(situations, 2))
+        if len(first) == 1:
+            return advising.follow(first[0], player.for_game(), seed)
+        if follow:
+            raise typer.TyperException("--follow takes one position, and there are more")
+        situations = (situation for situation in chain(first, situations))
+    for situation in situations:
+        record = advising.advice_record(situation, player.for_game(), seed)
+        if json:
+            options.print_json(record)
+        else:
+            print(advising.advice_text(situation.game, record, player), end="\n\n")
