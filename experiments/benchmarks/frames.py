@@ -1,92 +1,97 @@
 """How long the window takes to make a frame: python experiments/benchmarks/frames.py [--size 1920 1080]
 
-It plays whole games on each screen at 60 frames a second of made-up time, and times every frame that is painted, with
-the CPU clock of the painting thread. It needs no display, so copying the frame to the screen is not counted.
+It plays on each screen in real time, at 60 frames a second, while agents and the solver think in the background. A
+frame's time is read off the wall clock, so it includes the player's move and any wait for another thread. It needs no
+display, so copying the frame to the screen is not counted.
 """
 
 import argparse
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from pygame import Surface
 
 from pyramid_agents import load_agent
-from pyramid_env import Deal, Game, Rules
-from pyramid_env.play import Player
-from pyramid_env.play.player import Line
+from pyramid_env import Game, Rules
+from pyramid_env.play import Opponent
+from pyramid_env.play.app import App
+from pyramid_env.play.player import Roster
+from pyramid_env.play.programme import Programme, deals_from
 from pyramid_env.play.record.store import Store
-from pyramid_env.play.screens.base import Screen
-from pyramid_env.play.screens.human import PlayingScreen
-from pyramid_env.play.screens.solo import SoloScreen
-from pyramid_env.play.screens.versus import MatchScreen
-from pyramid_env.play.screens.watch import WatchScreen
-from pyramid_env.play.ui.record_menu import RecordMenu
+from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.window import SWITCH_SECONDS
 from pyramid_env.render import ink
+from pyramid_env.render.display import FRAME_SECONDS
 from pyramid_env.solver import solve
 
 FRAMES_PER_MOVE = 20
 TARGET_MS = 8
+RULES = Rules("face-up", 1)  # with one redeal, search has more to think about
 
 
-def careful(rules: Rules) -> Player:
-    return load_agent("careful", rules)
+def frames(app: App, surface: Surface, count: int, first: Callable[[], object] = lambda: None) -> Iterator[tuple]:
+    """For each of the next `count` frames that has to be painted: its milliseconds, and whether a job was under way."""
+    for frame in range(count):
+        start = time.perf_counter()
+        app.tick(app.desk.now + FRAME_SECONDS)
+        if frame == 0:
+            first()
+        if app.stale:
+            app.paint(surface)
+            yield 1000 * (time.perf_counter() - start), app.desk.jobs.busy
+        time.sleep(max(start + FRAME_SECONDS - time.perf_counter(), 0.001))
 
 
-def frames(screen: Screen, count: int) -> Iterator[float]:
-    """Milliseconds for each of the next `count` frames that has to be painted."""
-    surface = ink.canvas(screen.size)
-    surface.fill(0)
-    for _ in range(count):
-        screen.jobs.wait()
-        start = time.thread_time()
-        screen.tick(screen.now + 1 / 60)
-        if screen.stale:
-            screen.paint(surface)
-            yield 1000 * (time.thread_time() - start)
+def winning(app: App, surface: Surface, hints: bool) -> Iterator[tuple]:
+    human = app.tabs.screen.human
+
+    def move(action: int) -> None:
+        human.play(action)
+        if hints and human.can_move:
+            human.hints.ask()
+
+    yield from frames(app, surface, 60)
+    for action in solve(human.game).actions:
+        yield from frames(app, surface, FRAMES_PER_MOVE, partial(move, action))
 
 
-def winning(screen: PlayingScreen) -> Iterator[float]:
-    yield from frames(screen, 60)
-    for action in solve(screen.game).actions:
-        screen.play(action)
-        yield from frames(screen, FRAMES_PER_MOVE)
-
-
-def reading(screen: PlayingScreen) -> Iterator[float]:
-    RecordMenu(screen).open()
-    for _ in range(100):
-        screen.refresh()
-        yield from frames(screen, 1)
+def scenes(app: App, surface: Surface, game: Game, search: Opponent) -> Iterator[tuple[str, Iterator[tuple]]]:
+    app.tabs.solo(game.copy())
+    yield "play, with hints", winning(app, surface, hints=True)
+    yield "win screen", frames(app, surface, 240)
+    app.tabs.versus(game.copy(), opponent=search)
+    yield "versus search", winning(app, surface, hints=False)
+    app.tabs.watch_programme(Programme(deals_from(game.deal), search, RULES).started())
+    app.tabs.screen.playback.speed = 4
+    yield "watch search", frames(app, surface, 1000)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, nargs=2, default=(1920, 1080), metavar=("WIDTH", "HEIGHT"))
-    width, height = parser.parse_args().size
-    deal = next(deal for deal in map(Deal.numbered, range(1, 100)) if solve(Game(deal)).winnable)
+    surface = ink.canvas(tuple(parser.parse_args().size))
+    game = next(game for game in (Game(number, RULES) for number in range(1, 100)) if solve(game).winnable)
+    search = Opponent("search", partial(load_agent, "search"))
+    load_agent("search", RULES).advise(game.view(), np.random.default_rng(0))  # compiles
+    sys.setswitchinterval(SWITCH_SECONDS)
     with tempfile.TemporaryDirectory() as folder:
-        solo = SoloScreen(Store(Path(folder)), careful, deal=deal)
-        match = MatchScreen(Store(Path(folder)), careful, careful, deal=deal)
-        watch = WatchScreen(None, Line(Game(deal), careful), iter(()))
-        scenes: dict[str, Callable[[], Iterator[float]]] = {
-            "play": lambda: winning(solo),
-            "win screen": lambda: frames(solo, 240),
-            "record": lambda: reading(solo),
-            "versus": lambda: winning(match),
-            "watch": lambda: frames(watch, 3000),
-        }
-        for screen in (solo, match, watch):
-            screen.resize((width, height))
-        first = max(frames(solo, 1))
-        print(f"{width}x{height}, milliseconds a frame (target: under {TARGET_MS}); the first took {first:.0f}")
-        print(f"{'screen':12}{'frames':>8}{'median':>8}{'99%':>8}{'worst':>8}")
-        for name, scene in scenes.items():
-            times = list(scene())
-            print(f"{name:12}{len(times):8}" + "".join(f"{ms:8.1f}" for ms in np.percentile(times, (50, 99, 100))))
-        for screen in (solo, match, watch):
-            screen.close()
+        Store(Path(folder)).change_options(introduced=True)
+        app = App(Desk(Store(Path(folder)), Roster(partial(load_agent, "ppo-lookahead"), [search])))
+        ((first, _),) = frames(app, surface, 1)
+        print(
+            f"{surface.width}x{surface.height}, ms a frame (target: 99% under {TARGET_MS}); the first took {first:.0f}"
+        )
+        print(f"{'screen':18}{'frames':>8}{'busy':>8}{'median':>8}{'99%':>8}{'worst':>8}")
+        for name, scene in scenes(app, surface, game, search):
+            times, busy = np.array(list(scene)).T
+            figures = "".join(f"{ms:8.1f}" for ms in np.percentile(times, (50, 99, 100)))
+            print(f"{name:18}{len(times):8}{busy.mean():8.0%}{figures}", flush=True)
+        app.close()
 
 
 if __name__ == "__main__":

@@ -1,53 +1,35 @@
-"""The watch screen as a GIF."""
+"""A watched game as a GIF."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 from pygame import Rect
 
-from pyramid_env.errors import InputError
-from pyramid_env.play.player import Line
-from pyramid_env.play.screens.watch import BLUNDER_BEATS, WatchScreen
-from pyramid_env.play.ui.widgets import Button
+from pyramid_env.game.step import MOST_MOVES
+from pyramid_env.play.jobs import Jobs
+from pyramid_env.play.line import Line
+from pyramid_env.play.screens.lesson import Lesson
 from pyramid_env.render import ink
 from pyramid_env.render.layout import status_bar
 from pyramid_env.render.pictures import SMALL, Frame, beats, save_gif
+from pyramid_env.render.scene import paint_status
+from pyramid_env.render.tables import FELT, table
+
+BLUNDER_MS = 5000  # time to read the verdict
 
 
-class _Bare(WatchScreen):
-    """Without the toolbar."""
-
-    @property
-    def area(self) -> Rect:
-        top = status_bar(self.size).bottom
-        return Rect(0, top, self.size[0], self.size[1] - top)
-
-    def toolbar(self) -> list[Button]:
-        return []
+def record_gif(line: Line, jobs: Jobs, path: Path) -> None:
+    save_gif(_frames(line, jobs), path)
 
 
-def record_gif(line: Line, path: Path) -> None:
-    screen = _Bare(None, line, iter(()))
-    try:
-        save_gif(_frames(screen), path)
-    finally:
-        screen.close()
-
-
-def _frames(screen: WatchScreen) -> Iterator[Frame]:
-    line, surface = screen.line, ink.canvas(SMALL)
-    while not line.complete or len(line.verdicts) <= len(line):
-        line.extend(screen.jobs, len(line) + 1)
-        line.judge(screen.jobs)
-        screen.jobs.wait()
-        screen.jobs.poll()
-    if line.error is not None:
-        raise InputError(line.error)
-    screen.resize(SMALL)
+def _frames(line: Line, jobs: Jobs) -> Iterator[Frame]:
+    line.work_out(jobs, MOST_MOVES)
+    lesson, surface, top = Lesson(line), ink.canvas(SMALL), status_bar(SMALL).bottom
     for move in range(len(line) + 1):
-        start = screen.now = 2 * move
-        screen.go_to(move, seconds=1)
+        lesson.go_to(move, 2 * move, seconds=1)
+        lesson.arrange(Rect(0, top, SMALL[0], SMALL[1] - top), SMALL)
         for part, milliseconds in beats(move, len(line)):
-            screen.now = start + part
-            screen.paint(surface)
-            yield ink.image_of(surface), milliseconds * (BLUNDER_BEATS if part > 1 and move == line.blunder else 1)
+            surface.blit(table(FELT, SMALL))
+            paint_status(surface, lesson.status("timed"))
+            lesson.paint(surface, 2 * move + part, FELT)
+            yield ink.image_of(surface), BLUNDER_MS if part > 1 and move == line.blunder else milliseconds

@@ -28,13 +28,15 @@ class Jobs:
     def __init__(self) -> None:
         self.closing = threading.Event()  # for long jobs to watch
         self._lanes: dict[Lane, tuple[_Queue, threading.Thread]] = {}
-        self._pending: list[tuple[Future[Any], Callable[[Any], None], Callable[[str], None]]] = []
+        self._pending: list[tuple[Future[Any], Callable[[Any], object], Callable[[str], None]]] = []
 
     @property
     def busy(self) -> bool:
         return bool(self._pending)
 
-    def run(self, lane: Lane, work: Callable[[], T], done: Callable[[T], None], failed: Callable[[str], None]) -> None:
+    def run(
+        self, lane: Lane, work: Callable[[], T], done: Callable[[T], object], failed: Callable[[str], None]
+    ) -> None:
         """Start `work`. A later `poll` hands its result to `done`, or its error's message to `failed`."""
         if lane not in self._lanes:
             queue = _Queue()
@@ -57,8 +59,8 @@ class Jobs:
                 failed(explain(error))
         return bool(finished)
 
-    def wait(self) -> None:
-        wait([future for future, _, _ in self._pending])
+    def wait(self, seconds: float | None = None) -> None:
+        wait([future for future, _, _ in self._pending], seconds)
 
     def close(self) -> None:
         """Finish the saves and drop the rest."""

@@ -1,95 +1,176 @@
-"""The entry points. Each loads pygame only when it is called."""
+"""The entry points. Each loads pygame only when it is called.
 
-from collections.abc import Iterable, Iterator, Sequence
+Whichever screen a window opens on, it leads to the other two. There `adviser` gives hints and reviews games, and
+`agents` are those to choose from, the easiest first. Deals that are given as numbers, text or a `Path` are read with
+`reading` once the window is open, because that may have to be compiled.
+"""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing, suppress
+from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from pyramid_env.errors import InputError
-from pyramid_env.game import Deal, Game, Rules
+from pyramid_env.game import Deal, DealLike, Game, Rules
+from pyramid_env.game.parsing.reading import USUAL, Reading
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.player import Factory, Line, remembering
+from pyramid_env.play.narration import told
+from pyramid_env.play.player import Factory, Opponent, Roster, nobody
+from pyramid_env.play.programme import Played, Programme, deals_from, first_deal
 from pyramid_env.play.record.store import Store
-from pyramid_env.render import Viewer
 from pyramid_env.render.toolkit import require_pygame
 
-
-def play(adviser: Factory, *, stock: str | None = None, redeals: int | None = None, deal: Deal | None = None) -> None:
-    """Play in a window. None is the remembered option. An unfinished game resumes unless another is asked for."""
-    require_pygame()
-    from pyramid_env.play.screens.solo import SoloScreen
-    from pyramid_env.play.window import run
-
-    _require_display()
-    run(SoloScreen(Store(), adviser, stock, redeals, deal))
+if TYPE_CHECKING:
+    from pyramid_env.play.app import Opening
+    from pyramid_env.play.ui.desk import Desk
 
 
-def versus(
-    opponent: Factory,
+def play(
     adviser: Factory,
     *,
     stock: str | None = None,
     redeals: int | None = None,
-    deal: Deal | None = None,
+    deal: DealLike | Path | None = None,
+    agents: Sequence[Opponent] = (),
+    reading: Reading = USUAL,
 ) -> None:
-    """Play the same deal as an agent, side by side. The keywords are those of `play`."""
-    require_pygame()
-    from pyramid_env.play.screens.versus import MatchScreen
-    from pyramid_env.play.window import run
+    """Play in a window. None is the remembered option. An unfinished game resumes unless another is asked for."""
 
-    _require_display()
-    run(MatchScreen(Store(), opponent, adviser, stock=stock, redeals=redeals, deal=deal))
+    def prepare(desk: "Desk") -> "Opening":
+        game, rules = _asked(desk, stock, redeals, deal)
+        return lambda tabs: tabs.solo(game, rules)
+
+    _require_display(deal, reading)
+    _open(Roster(adviser, agents), reading, prepare)
 
 
-def watch(opponent: Factory, *, rules: Rules, deals: Iterable[Deal], seed: int = 0, record: Path | None = None) -> None:
+def versus(
+    opponent: Factory | Opponent | None,
+    adviser: Factory,
+    *,
+    stock: str | None = None,
+    redeals: int | None = None,
+    deal: DealLike | Path | None = None,
+    agents: Sequence[Opponent] = (),
+    reading: Reading = USUAL,
+) -> None:
+    """Play the same deal as an agent, side by side. With no `opponent`, a match against any of `agents` may resume."""
+
+    def prepare(desk: "Desk") -> "Opening":
+        game, rules = _asked(desk, stock, redeals, deal)
+        chosen = opponent and desk.roster.add(_named(opponent, desk.keeper.options.rules))
+        return lambda tabs: tabs.versus(game, rules, chosen)
+
+    _require_display(deal, reading)
+    _open(Roster(adviser, agents), reading, prepare)
+
+
+def watch(
+    opponent: Factory | Opponent,
+    *,
+    rules: Rules,
+    deals: Iterable[Deal] | DealLike | Path,
+    seed: int = 0,
+    record: Path | None = None,
+    adviser: Factory | None = None,
+    agents: Sequence[Opponent] = (),
+    reading: Reading = USUAL,
+) -> None:
     """Watch an agent play deal after deal. `record` writes the first game as a GIF instead, and needs no display."""
     if seed < 0:
         raise InputError(f"a seed is 0 or more, not {seed}")
-    factory = remembering(opponent)
-    _show((Line(Game(deal, rules), factory, (seed, index)) for index, deal in enumerate(deals)), record)
+    roster = Roster(adviser or (opponent.make if isinstance(opponent, Opponent) else opponent), agents)
+
+    def plan(reading_for: Callable[[Rules], Reading]) -> Programme:
+        entries = deals_from(deals, reading_for(rules)) if isinstance(deals, Deal | int | str | Path) else deals
+        return Programme(entries, roster.add(_named(opponent, rules)), rules, seed)
+
+    _show(roster, reading, plan, record)
 
 
 def replay(games: Sequence[Game], names: Sequence[str], *, record: Path | None = None) -> None:
     """`watch` for games that are already played. `names` says who played each."""
     if len(games) != len(names):
         raise InputError(f"each game needs a name: there are {len(games)} games and {len(names)} names")
-    _show((Line(game.copy(), None, name=name) for game, name in zip(games, names, strict=True)), record)
+    replay_each(zip(names, games, strict=True), record)
 
 
-def _require_display() -> None:
+def replay_each(
+    games: Iterable[tuple[str, Game]],
+    record: Path | None,
+    adviser: Factory | None = None,
+    agents: Sequence[Opponent] = (),
+) -> None:
+    """`replay` for names and games that are read as they are reached. `adviser` comments on them."""
+    roster, entries = Roster(adviser or nobody, agents), (Played(*each) for each in games)
+    commenting = adviser and roster.adviser
+    _show(roster, USUAL, lambda _: Programme(entries, roster.usual(""), Rules(), adviser=commenting), record)
+
+
+def _named(opponent: Factory | Opponent, rules: Rules) -> Opponent:
+    if isinstance(opponent, Opponent):
+        return opponent
+    make = cache(opponent)
+    with suppress(InputError):  # it is reported when the agent is to move
+        return Opponent(make(rules).name, make)
+    return Opponent("The agent", make)
+
+
+def _asked(
+    desk: "Desk", stock: str | None, redeals: int | None, deal: DealLike | Path | None
+) -> tuple[Game | None, Rules | None]:
+    """The game and the rules, if any were asked for. Those rules override the options for this run."""
+    keeper, asked = desk.keeper, None
+    if stock is not None or redeals is not None:
+        asked = Rules(stock or keeper.options.stock, redeals)
+        keeper.options = keeper.options.changed(stock=asked.stock, redeals=asked.redeals)
+    rules = keeper.options.rules
+    return None if deal is None else Game(first_deal(deal, desk.reading(rules)), rules), asked
+
+
+def _has_display() -> bool:
+    require_pygame()
     from pyramid_env.render.display import has_display
 
-    if not has_display():
+    return has_display()
+
+
+def _require_display(deal: DealLike | Path | None, reading: Reading) -> None:
+    if not _has_display():
+        if deal is not None:
+            first_deal(deal, reading)  # a bad one is named first
         raise InputError("there is no display to open a window on: run this on a desktop, or set DISPLAY")
 
 
-def _show(lines: Iterator[Line], record: Path | None) -> None:
-    require_pygame()
-    from pyramid_env.play.filming import record_gif
-    from pyramid_env.play.screens.watch import WatchScreen
+def _open(roster: Roster, reading: Reading, prepare: Callable[["Desk"], "Opening"]) -> None:
+    from pyramid_env.play.ui.desk import Desk
     from pyramid_env.play.window import run
-    from pyramid_env.render.display import has_display
 
-    first = next(lines, None)
-    if first is None:
-        raise InputError("there is no game to show")
-    if record is not None:
-        record_gif(first, record)
-    elif has_display():
-        run(WatchScreen(Store(), first, lines))
-    else:
-        _print(first)
+    desk = Desk(Store(), roster, reading)
+    run(desk, partial(prepare, desk))
 
 
-def _print(line: Line) -> None:
-    """With no display a viewer says so and prints each position."""
-    jobs, viewer, shown = Jobs(), Viewer(), 0
-    try:
-        while shown <= len(line):
-            line.extend(jobs, shown + 1)
-            jobs.wait()
-            jobs.poll()
-            if line.error is not None:
-                raise InputError(line.error)
-            viewer.show(line.game.copy(shown))
-            shown += 1
-    finally:
-        jobs.close()
+def _show(
+    roster: Roster, reading: Reading, plan: Callable[[Callable[[Rules], Reading]], Programme], record: Path | None
+) -> None:
+    def prepare(desk: "Desk") -> "Opening":
+        programme = plan(desk.reading).started()
+        return lambda tabs: tabs.watch_programme(programme)
+
+    require_pygame()
+    if record is None and _has_display():
+        _open(roster, reading, prepare)
+        return
+    line = plan(lambda rules: replace(reading, rules=rules)).started().line()
+    with closing(Jobs()) as jobs:
+        if record is not None:
+            from pyramid_env.play.filming import record_gif
+
+            record_gif(line, jobs, record)
+        else:
+            print("There is no display, so the game is shown as text.", file=sys.stderr)
+            for text in told(line, jobs):
+                print(text, flush=True)

@@ -1,6 +1,7 @@
-"""Agents as the window knows them, and the games they play in the background."""
+"""Agents as the window knows them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
 
@@ -8,11 +9,9 @@ import numpy as np
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import ACTIONS, Game, Rules, View
+from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.game.chance import game_rng
-from pyramid_env.play.jobs import Jobs
-from pyramid_env.solver import Limits, solve
-
-SOLVER_LIMITS = Limits(seconds=20)
+from pyramid_env.play.record.saved import MAX_NAME
 
 
 class Advice(Protocol):
@@ -27,7 +26,7 @@ class Advice(Protocol):
 
 
 class Player(Protocol):
-    """What the window needs of an agent. Every `pyramid_agents.Agent` has it."""
+    """What the window needs of an agent. It also uses `for_game` and the advice's `card_chances`, where they exist."""
 
     @property
     def name(self) -> str: ...
@@ -41,98 +40,95 @@ class Player(Protocol):
 Factory = Callable[[Rules], Player]
 
 
-def remembering(factory: Factory) -> Factory:
-    """The factory, called once for each rule setting."""
-    return cache(lambda rules: _Committed(factory(rules)))
+@dataclass(frozen=True)
+class Opponent:
+    """An agent that the window offers. The record knows it by `name`; `level` and `about` are for the menu."""
+
+    name: str
+    make: Factory
+    level: str = ""
+    about: str = ""
 
 
-class _Committed:
-    """A player that is held to whether it said it was fair."""
-
-    def __init__(self, player: Player) -> None:
-        self._player, self.name, self.fair = player, player.name, player.fair
-
-    def advise(self, view: View, rng: np.random.Generator) -> Advice:
-        advice = self._player.advise(view, rng)
-        if self._player.fair != self.fair:
-            raise InputError(f"{self.name} changed `fair` during play: set it in the class or in __init__")
-        return advice
+def nobody(rules: Rules) -> Player:
+    raise InputError("this window was opened without an agent")
 
 
-def consult(player: Player, view: View, rng: np.random.Generator) -> Advice:
-    """The player's advice, checked."""
-    legal = view.legal_actions
-    advice = player.advise(view, rng)
-    if advice.action not in legal:
-        raise InputError(f"{player.name} chose action {advice.action}, which is not legal here (legal: {legal})")
-    if np.shape(advice.probabilities) != (ACTIONS,):
-        raise InputError(f"{player.name} must give {ACTIONS} move probabilities")
-    return advice
+class Roster:
+    """The only agents that a window loads: those that its caller passed, each made once for a rule setting.
 
-
-class Line:
-    """A game that grows a move at a time as an agent plays it, or one that is already played (no `factory`).
-
-    `advice[n]` and `verdicts[n]` belong to the position after n moves. A verdict is None where the solver gave up.
+    A stored name is only ever looked up here, so opening a match imports nothing.
     """
 
-    def __init__(self, game: Game, factory: Factory | None, seed: tuple[int, int] = (0, 0), name: str = "") -> None:
-        self.game, self.name = game, name
-        self.advice: list[Advice] = []
-        self.verdicts: list[bool | None] = []
-        self.error: str | None = None
-        self._factory, self._rng = factory, game_rng(*seed)
-        self._thinking = self._solving = False
+    def __init__(self, adviser: Factory, opponents: Sequence[Opponent]) -> None:
+        self.adviser = cache(adviser)
+        self.opponents: dict[str, Opponent] = {}
+        for opponent in opponents or [Opponent("The adviser", self.adviser)]:
+            self.add(opponent)
 
-    def __len__(self) -> int:
-        return len(self.game.actions)
+    def add(self, new: Opponent) -> Opponent:
+        """One that is here already keeps its place in the menu, and its description."""
+        name = new.name.encode(errors="replace").decode()[:MAX_NAME]  # so that it can be stored
+        old = self.opponents.get(name, new)
+        self.opponents[name] = Opponent(name, cache(new.make), old.level, old.about)
+        return self.opponents[name]
 
-    @property
-    def complete(self) -> bool:
-        return self.game.over or self._factory is None or self.error is not None
+    def usual(self, name: str) -> Opponent:
+        """The one of this name, or else ppo, or else any."""
+        known = (self.opponents[each] for each in (name, "ppo", *self.opponents) if each in self.opponents)
+        return next(known)
 
-    @property
-    def blunder(self) -> int | None:
-        """The index of the move that threw a winnable game away."""
-        pairs = zip(self.verdicts, self.verdicts[1:], strict=False)
-        return next((move for move, (before, after) in enumerate(pairs) if before and after is False), None)
 
-    def extend(self, jobs: Jobs, moves: int) -> None:
-        """Have the agent think about its next move, unless the line is already this long."""
-        if self._thinking or self.complete or len(self) >= moves or self._factory is None:
-            return
-        factory, game = self._factory, self.game
+@dataclass(frozen=True)
+class Opinion:
+    """An agent's advice, checked."""
 
-        def think() -> tuple[str, Advice]:
-            player = factory(game.rules)
-            return player.name, consult(player, game.view(player.fair), self._rng)
+    by: str
+    fair: bool
+    action: int
+    probabilities: np.ndarray
+    estimate: float | None
+    card_chances: np.ndarray | None
 
-        def move(answer: tuple[str, Advice]) -> None:
-            self.name, advice = answer
-            self.advice.append(advice)
-            game.play(advice.action)
-            self._thinking = False
 
-        def fail(message: str) -> None:
-            self.error = message
+class Counsel:
+    """An agent's opinions through one game. Use it on one thread. With `fair`, no agent is shown an unseen card."""
 
-        self._thinking = True
-        jobs.run("agent", think, move, fail)
+    def __init__(self, make: Factory, seed: tuple[int, int] = (0, 0), fair: bool = False) -> None:
+        self._make, self._seed, self._always_fair = make, seed, fair
+        self._last: tuple[list[int], Opinion] | None = None  # the moves that it was last asked about, and its answer
 
-    def judge(self, jobs: Jobs) -> None:
-        """Have the solver decide the first position that has no verdict."""
-        if self._solving or len(self.verdicts) > len(self):
-            return
-        if False in self.verdicts:  # what is lost stays lost
-            self.verdicts += [False] * (len(self) + 1 - len(self.verdicts))
-            return
+    def on(self, game: Game) -> Opinion:
+        """A player with a memory sees each position once and in order. After an undo, a new one takes its place."""
+        if self._last and self._last[0] == game.actions:
+            return self._last[1]
+        if self._last and self._last[0] == game.actions[: len(self._last[0])]:
+            unseen_from = len(self._last[0]) + 1
+        else:
+            unseen_from, self._agent, self._rng = 0, self._make(game.rules), game_rng(*self._seed)
+            self._fair, self._player = self._agent.fair, getattr(self._agent, "for_game", lambda: self._agent)()
+        self._last = None
+        for moves in range(unseen_from, len(game.actions)) if self._player is not self._agent else ():
+            self._ask(game.copy(moves))
+        self._last = list(game.actions), self._ask(game)
+        return self._last[1]
 
-        def note(verdict: bool | None) -> None:
-            self.verdicts.append(verdict)
-            self._solving = False
+    def _ask(self, game: Game) -> Opinion:
+        name, legal, fair = self._agent.name, game.legal_actions, self._fair or self._always_fair
+        advice = self._player.advise(game.view(fair), self._rng)
+        chances, estimate = getattr(advice, "card_chances", None), advice.win_estimate
+        if self._agent.fair != self._fair:
+            raise InputError(f"{name} changed `fair` during play: set it in the class or in __init__")
+        if advice.action not in legal:
+            raise InputError(f"{name} chose action {advice.action}, which is not legal here (legal: {legal})")
+        if np.shape(advice.probabilities) != (ACTIONS,):
+            raise InputError(f"{name} must give {ACTIONS} move probabilities")
+        if chances is not None and np.shape(chances) != (PYRAMID_SIZE,):
+            raise InputError(f"{name} must give {PYRAMID_SIZE} card chances, or None")
+        estimate = None if estimate is None or not np.isfinite(estimate) else float(estimate)
+        chances = None if chances is None else _shares(chances)
+        return Opinion(name, fair, int(advice.action), _shares(advice.probabilities), estimate, chances)
 
-        position = self.game.copy(len(self.verdicts))
-        self._solving = True
-        jobs.run(
-            "solver", lambda: solve(position, "win", SOLVER_LIMITS, jobs.closing).winnable, note, lambda _: note(None)
-        )
+
+def _shares(values: np.ndarray) -> np.ndarray:
+    return np.nan_to_num(np.asarray(values, float)).clip(0, 1)

@@ -14,9 +14,10 @@ from pyramid_env.render import cards, ink
 from pyramid_env.render.layout import REMOVED, STOCK, WASTE, Layout
 from pyramid_env.render.motion import FLIGHT_SECONDS, SHAKE_SECONDS, Flight, Spot, dealing, shake_offset, spots_of
 from pyramid_env.render.tables import FELT, Theme
-from pyramid_env.render.text import pass_text
+from pyramid_env.render.text import pass_text, percent
 
 CARDS_PER_LAYER = 8  # a pile looks one edge thicker for this many cards
+_CHANCE_COLOURS = ("#ff9d94", "#ffb884", "#f5d36e", "#c3dd7c", "#8fdcaa")
 
 
 @dataclass(frozen=True)
@@ -28,13 +29,15 @@ class Marks:
     focus: int | None = None
     glows: Mapping[int, str] = field(default_factory=dict)  # colours
     labels: Mapping[int, str] = field(default_factory=dict)
+    chances: Mapping[int, float] = field(default_factory=dict)  # of being removed
+    feared: int | None = None
 
 
 class Board:
     """A position as it lies on the table. Times are seconds on any clock."""
 
-    def __init__(self, area: Rect) -> None:
-        self.layout = Layout.of(area)
+    def __init__(self, area: Rect, spread: bool = False) -> None:
+        self.layout, self._spread = Layout.of(area, spread), spread
         self.spots: dict[int, Spot] = {}
         self.tops: dict[int, int] = {}  # the top card of each slot that has one
         self._flights: dict[int, Flight] = {}
@@ -45,7 +48,7 @@ class Board:
 
     def place(self, area: Rect) -> None:
         if area != self.layout.area:
-            self.layout = Layout.of(area)
+            self.layout = Layout.of(area, self._spread)
             self._flights.clear()
 
     def show(self, game: Game, now: float = 0, seconds: float = 0, hidden: Collection[int] = ()) -> None:
@@ -107,6 +110,7 @@ class Board:
         for slot, colour in marks.glows.items():
             self._paint_ring(surface, self._rect(slot, now), colour)
         self._paint_counts(surface, marks)
+        self._paint_chances(surface, marks)
         for card in flying:
             if card != held:
                 self._paint_flight(surface, card, now, theme)
@@ -137,8 +141,8 @@ class Board:
         """Blank what shows between the two cards that cover this one: slivers of pips would look like smudges."""
         left = slot + int(ROW[slot]) + 1
         if slot in still and left in still and left + 1 in still:
-            rect = self.layout.slots[slot]
-            surface.fill("#b9b7b0", (rect.x + rect.w // 3, rect.centery, rect.w // 3, rect.h // 2 - 1))
+            rect, top = self.layout.slots[slot], self.layout.slots[left].y
+            surface.fill("#b9b7b0", (rect.x + rect.w // 3, top, rect.w // 3, rect.bottom - top - 1))
 
     def _paint_pile(self, surface: Surface, slot: int, count: int, now: float, theme: Theme) -> None:
         """What lies under a pile's top card: the edges of the others, or the mark on the table."""
@@ -192,6 +196,15 @@ class Board:
                 rect, count = self.layout.slots[slot], str(self.spots[self.tops[slot]].depth + 1)
                 badge = ink.pill(count, max(width * 0.115, 8), fill="#14191de0")
                 ink.put(surface, badge, bottomleft=(rect.x - width // 20, rect.bottom + width // 20))
+
+    def _paint_chances(self, surface: Surface, marks: Marks) -> None:
+        """On the part of each card that stays in sight, from red to green."""
+        size = max(self.layout.card[0] * 0.135, 9)
+        for slot, chance in marks.chances.items():
+            rect, feared = self.layout.slots[slot], slot == marks.feared
+            colours = (ink.WHITE, "#c4161c") if feared else (ink.DARK, _CHANCE_COLOURS[round(chance * 4)])
+            badge = ink.pill(percent(chance), size * (1.25 if feared else 1), *colours)
+            ink.put(surface, badge, midright=(rect.right - rect.w // 24, rect.y + rect.h * 0.385))
 
     def _paint_signs(self, surface: Surface, now: float, marks: Marks) -> None:
         width = self.layout.card[0]

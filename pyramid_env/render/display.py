@@ -33,13 +33,16 @@ def has_display() -> bool:
     return False
 
 
-def open_window(title: str) -> pygame.Window:
-    """A resizable window that suits the desktop. Call `has_display` first."""
+def open_window(title: str, size: tuple[int, int] | None = None) -> pygame.Window:
+    """A resizable window, by default of a size that suits the desktop. Call `has_display` first."""
     if pygame.display.get_driver() == "x11":  # frames are ready-made pixels: OpenGL would only add a copy
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     desktop = pygame.display.get_desktop_sizes()[0]
     height = max(min(desktop[1] * 4 // 5, desktop[0] * 3 // 5), 600)
-    window = pygame.Window(title, (height * 4 // 3, height), resizable=True, allow_high_dpi=True)
+    if size is None or size[0] > desktop[0] or size[1] > desktop[1]:
+        size = (height * 4 // 3, height)
+    size = (max(size[0], MIN_SIZE[0]), max(size[1], MIN_SIZE[1]))
+    window = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
     window.minimum_size = MIN_SIZE
     emblem = ink.plate((64, 64), 12, "#187a46").copy()
     ink.put(emblem, ink.icon("pyramid", 52, ink.GOLD), center=(32, 32))

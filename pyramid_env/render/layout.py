@@ -8,6 +8,7 @@ A slot is somewhere a card can lie: the pyramid places 0 to 27 (`game.board` has
                        ...
 """
 
+import math
 from dataclasses import dataclass
 
 from pygame import Rect
@@ -21,7 +22,8 @@ _PITCH = 1.06  # from one card to the next in a row
 _MARGIN = 0.13
 _NEEDED = (ROWS * _PITCH + 2 * _MARGIN, (ROWS + 1) / 2 * _ASPECT + 2 * _MARGIN)
 _WIDEST = 10.6  # on a wider table the piles stay within reach of the pyramid
-_LARGER_SHARE = 0.58
+_LARGER_SHARE = 0.56
+_MOST_STEP, _MOST_LIFT = 0.8, 1.1  # of a spread board, in card heights: from row to row, and from the piles to the apex
 
 
 def unit_of(size: tuple[int, int]) -> float:
@@ -32,6 +34,11 @@ def unit_of(size: tuple[int, int]) -> float:
 
 def status_bar(size: tuple[int, int]) -> Rect:
     return Rect(0, 0, size[0], round(32 * unit_of(size)))
+
+
+def board_width(height: int) -> int:
+    """The width that a board needs to fill this height."""
+    return math.ceil(height * _NEEDED[0] / _NEEDED[1])
 
 
 def card_width(area: Rect) -> int:
@@ -50,14 +57,18 @@ class Layout:
     draw: Rect
 
     @classmethod
-    def of(cls, area: Rect) -> "Layout":
+    def of(cls, area: Rect, spread: bool = False) -> "Layout":
+        """Each row half covers the one above. A `spread` board in a narrow area uses the height that is left."""
         width = card_width(area)
         height = 2 * int(width * _ASPECT / 2)
-        top = area.centery - (ROWS + 1) * height // 4
+        room = int(area.h - 2 * _MARGIN * width) - height if spread else 0
+        step = max(min(room // (ROWS - 1), int(_MOST_STEP * height)), height // 2)
+        lift = max(min(room - (ROWS - 1) * step, int(_MOST_LIFT * height)), 0)
+        top = area.centery - (lift + (ROWS - 1) * step + height + 1) // 2
         pyramid = [
             Rect(
                 round(area.centerx + ((column - row / 2) * _PITCH - 0.5) * width),
-                top + row * height // 2,
+                top + lift + row * step,
                 width,
                 height,
             )

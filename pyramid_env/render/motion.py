@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from pygame import Vector2
 
-from pyramid_env.game import Game
+from pyramid_env.game import Game, card_name
 from pyramid_env.game.board import PYRAMID_SIZE
+from pyramid_env.game.cards import DECK
 from pyramid_env.render.layout import REMOVED, STOCK, WASTE
 
 FLIGHT_SECONDS = 0.26
 SHAKE_SECONDS = 0.35
 DEAL_STAGGER = 0.018  # between one dealt card and the next
+_CARDS = {card_name(card): card for card in range(DECK)}
 
 
 class Spot(NamedTuple):
@@ -27,14 +29,15 @@ class Spot(NamedTuple):
 def spots_of(game: Game, hidden: Collection[int] = ()) -> dict[int, Spot]:
     """Every card's spot. `hidden` cards lie face down wherever they are."""
     spots = {card: Spot(place, 0, True) for place, card in enumerate(game.pyramid) if card is not None}
-    for slot, pile in ((WASTE, game.waste), (REMOVED, game.removed)):
-        spots |= {card: Spot(slot, depth, card not in hidden) for depth, card in enumerate(pile)}
+    spots |= {card: Spot(WASTE, depth, card not in hidden) for depth, card in enumerate(game.waste)}
     # The unseen cards are all backs, so their order shows nowhere.
     unseen = iter(game.unseen)
     stock = [(next(unseen), False) if card is None else (card, game.rules.face_up) for card in game.stock]
     for depth, (card, face_up) in enumerate(reversed(stock)):
         spots[card] = Spot(STOCK, depth, face_up and card not in hidden)
-    return spots
+    played = [_CARDS[name] for move in game.moves for name in move.split() if name in _CARDS]
+    gone = [card for card in range(DECK) if card not in spots and card not in played]  # before a game in progress began
+    return spots | {card: Spot(REMOVED, depth, card not in hidden) for depth, card in enumerate(gone + played)}
 
 
 def action_slots(game: Game, action: int) -> tuple[int, ...]:

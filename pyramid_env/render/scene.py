@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import pygame
 from pygame import Rect, Surface
@@ -27,9 +28,15 @@ def darken(surface: Surface, rect: Rect, alpha: int = 165) -> None:
     surface.blit(_veil(rect.size, alpha), rect)
 
 
-def paint_status(surface: Surface, bar: Rect, title: str, note: str, numbers: Sequence[tuple[str, str]]) -> None:
-    """A bar with a title and a note on the left, and labelled numbers on the right."""
-    unit = unit_of(surface.size)
+class Status(NamedTuple):
+    title: str
+    note: str = ""
+    numbers: Sequence[tuple[str, str]] = ()  # with their labels
+
+
+def paint_status(surface: Surface, status: Status, start: int = 0) -> None:
+    """The bar at the top: from `start` on the title and the note, and on the right the numbers."""
+    unit, bar, (title, note, numbers) = unit_of(surface.size), status_bar(surface.size), status
     darken(surface, bar)
     size, right = 14 * unit, bar.right - 12 * unit
     for label, value in reversed(numbers):
@@ -37,7 +44,7 @@ def paint_status(surface: Surface, bar: Rect, title: str, note: str, numbers: Se
         ink.put(surface, ink.lettering(value, size, ink.WHITE, ink.BOLD), midleft=(left, bar.centery))
         caption = ink.lettering(label, 12 * unit, ink.MUTED)
         right = ink.put(surface, caption, midright=(left - 5 * unit, bar.centery + 1)).left - 16 * unit
-    left = bar.x + 12 * unit
+    left = start + 12 * unit
     for text, colour, face in ((title, ink.GOLD, ink.BOLD), (note, ink.WHITE, ink.REGULAR)):
         words = ink.lettering(ink.shorten(text, 13 * unit, right - left, face), 13 * unit, colour, face)
         left = ink.put(surface, words, midleft=(left, bar.centery)).right + 12 * unit
@@ -72,7 +79,7 @@ class Scene:
             return
         bar = status_bar(surface.size)
         title = self.caption or deal_text(self._game)
-        paint_status(surface, bar, title, self._note, figures(self._game, self.scoring, self._clock))
+        paint_status(surface, Status(title, self._note, figures(self._game, self.scoring, self._clock)))
         self.board.place(Rect(0, bar.bottom, bar.w, surface.height - bar.h))
         self.board.paint(surface, now)
         if self._game.over and not self.board.moving(now):

@@ -64,6 +64,15 @@ def clock_text(seconds: float) -> str:
     return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
 
 
+def percent(share: float) -> str:
+    """Only what is certain rounds to 0% or 100%."""
+    return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
+
+
+def count_text(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
 def symbol_text(move: str) -> str:
     """A move's name as the cards print it: "Th 3s" becomes "10♥ 3♠"."""
     if move in ("draw", "redeal"):

@@ -133,7 +133,7 @@ def test_watch_replays_an_evaluated_game_in_the_terminal_without_a_display(pyram
     pyramid("evaluate greedy ppo --deals 3 --games g.jsonl")
     moves = json.loads(Path("g.jsonl").read_text().splitlines()[-1])["moves"]
     for command in ("watch ppo --games g.jsonl --game 3", "watch --games g.jsonl --game 6", "watch --deal 3"):
-        assert re.findall("Last move: (.*)", pyramid(command).out) == moves
+        assert re.findall(r"(?m)^ *\d+  (.+?)  .*%", pyramid(command).out) == moves
     assert "no game 7" in pyramid("watch --games g.jsonl --game 7").err
 
 

@@ -1,10 +1,9 @@
 import pytest
 
 from play.driver import Driver, Greedy
-from pyramid_env import Deal
-from pyramid_env.play.record.store import Store
-from pyramid_env.play.screens.solo import SoloScreen
-from pyramid_env.play.screens.versus import MatchScreen
+from pyramid_env import Rules
+from pyramid_env import play as entry
+from pyramid_env.play import Opponent
 
 
 @pytest.fixture(autouse=True)
@@ -15,12 +14,15 @@ def data(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def drive():
-    """Puts a driver on a screen, and closes the screen after the test."""
+def drive(monkeypatch):
+    """Calls an entry point with a driver in place of the window, and closes that after the test."""
     drivers = []
 
-    def drive(screen):
-        drivers.append(Driver(screen))
+    def drive(open_window, *arguments, **keywords):
+        with monkeypatch.context() as patch:
+            patch.setattr("pyramid_env.render.display.has_display", lambda: True)
+            patch.setattr("pyramid_env.play.window.run", lambda desk, prepare: drivers.append(Driver(desk, prepare)))
+            open_window(*arguments, **keywords)
         return drivers[-1]
 
     yield drive
@@ -30,15 +32,18 @@ def drive():
 
 @pytest.fixture
 def solo(drive):
-    def solo(deal=None, stock=None, redeals=None, adviser=Greedy):
-        return drive(SoloScreen(Store(), adviser, stock, redeals, None if deal is None else Deal.of(deal)))
+    def solo(deal=None, stock=None, redeals=None, adviser=Greedy, agents=None):
+        agents = agents or [Opponent("greedy", Greedy)]
+        return drive(entry.play, adviser, stock=stock, redeals=redeals, deal=deal, agents=agents)
 
     return solo
 
 
 @pytest.fixture
 def match(drive):
-    def match(deal=None, opponent=Greedy, **rules):
-        return drive(MatchScreen(Store(), opponent, Greedy, deal=None if deal is None else Deal.of(deal), **rules))
+    return lambda deal=None, opponent=Greedy, **more: drive(entry.versus, opponent, Greedy, deal=deal, **more)
 
-    return match
+
+@pytest.fixture
+def watching(drive):
+    return lambda deals, agent=Greedy, **more: drive(entry.watch, agent, deals=deals, **{"rules": Rules()} | more)

@@ -12,6 +12,8 @@ import pygame
 
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.game import ACTIONS, DRAW, card_name
+from pyramid_env.play.app import App
+from pyramid_env.play.deductions import is_dead_end
 from pyramid_env.play.ui.widgets import Grid, Text
 from pyramid_env.render import ink
 from pyramid_env.render.motion import action_slots
@@ -28,6 +30,7 @@ KEYS = {
     "backspace": pygame.K_BACKSPACE,
     "tab": pygame.K_TAB,
     "home": pygame.K_HOME,
+    "end": pygame.K_END,
 }
 
 
@@ -49,11 +52,28 @@ class Greedy:
         return SimpleNamespace(action=action, probabilities=(np.eye(ACTIONS)[action] + spread) / 2, win_estimate=0.25)
 
 
+class Drawer(Greedy):
+    name = "drawer"
+
+    def choose(self, view, rng):
+        return view.legal_actions[-1]
+
+
+class Cheat(Greedy):
+    def choose(self, view, rng):
+        return next(action for action in range(ACTIONS) if action not in view.legal_actions)
+
+
 def greedy_game(deal, rules=None):
     game = Game(deal, rules)
     while not game.over:
         game.play(game.legal_actions[0])
     return game
+
+
+def until_dead_end(game):
+    """Its actions, up to where the window calls it over."""
+    return next((game.actions[:n] for n in range(len(game.actions)) if is_dead_end(game.copy(n).view())), game.actions)
 
 
 @cache
@@ -79,38 +99,64 @@ def stacked(bottom="", stock="", stock_end=""):
 
 
 class Driver:
-    def __init__(self, screen):
-        self.screen = screen
+    def __init__(self, desk, prepare):
+        self.desk, self.app = desk, App(desk)
+        self.app.open(prepare)
         self.wait(0)
 
     @property
+    def screen(self):
+        return self.app.tabs.screen
+
+    @property
+    def human(self):
+        return self.screen.human
+
+    @property
+    def session(self):
+        return self.human.session
+
+    @property
+    def lesson(self):
+        return self.screen.lesson
+
+    @property
     def game(self):
-        return self.screen.game
+        return self.human.game if self.screen.is_played else self.lesson.game
+
+    @property
+    def panel(self):
+        return self.app.frame.panel
+
+    @property
+    def message(self):
+        return self.app.frame.message
 
     @property
     def title(self):
-        return self.screen.panel and self.screen.panel.panel.title
+        return self.panel and self.panel.panel.title
 
     @property
     def words(self):
         """The open panel's text."""
-        rows = self.screen.panel.panel.rows
+        rows = self.panel.panel.rows
         return " ".join([row.text for row in rows if isinstance(row, Text)] + [" ".join(line) for line in self.table])
 
     @property
     def table(self):
-        return [tuple(line) for row in self.screen.panel.panel.rows if isinstance(row, Grid) for line in row.rows]
+        return [tuple(line) for row in self.panel.panel.rows if isinstance(row, Grid) for line in row.rows]
 
     def close(self):
-        if not self.screen.jobs.closing.is_set():
-            self.screen.close()
+        if not self.desk.jobs.closing.is_set():
+            self.app.close()
 
     def wait(self, seconds=1.0):
         """Let time pass, and all background work finish."""
-        self.screen.tick(self.screen.now + seconds)
-        while self.screen.jobs.busy:
-            self.screen.jobs.wait()
-            self.screen.tick(self.screen.now)
+        self.app.tick(self.desk.now + seconds)
+        while self.app.frame and self.desk.jobs.busy:
+            self.desk.jobs.wait()
+            self.app.tick(self.desk.now)
+        return self.app.frame
 
     def wait_until(self, condition):
         for _ in range(500):
@@ -120,22 +166,25 @@ class Driver:
         raise AssertionError("it never happened")
 
     def send(self, kind, **fields):
-        self.screen.handle(pygame.Event(kind, **fields))
+        self.app.handle(pygame.Event(kind, **fields))
 
     def key(self, *names):
         for name in names:
             typed = "" if name in KEYS else name
             self.send(pygame.KEYDOWN, key=KEYS.get(name) or ord(name.lower()), unicode=typed, mod=0)
 
+    def control(self, letter, more=0):
+        self.send(pygame.KEYDOWN, key=ord(letter), unicode=chr(ord(letter) - 96), mod=pygame.KMOD_CTRL | more)
+
     def type(self, text):
         """Replace what the text field holds, and press Enter."""
-        self.send(pygame.KEYDOWN, key=pygame.K_BACKSPACE, unicode="", mod=pygame.KMOD_CTRL)
+        self.control("a")
         self.key(*str(text), "enter")
         self.wait(0)
 
     def point(self, slot):
         """In the part of a card that the row below leaves open."""
-        rect = self.screen.board.layout.slots[slot]
+        rect = self.human.board.layout.slots[slot]
         return rect.centerx, rect.y + rect.h // 4
 
     def stroke(self, start, end, touch=False):
@@ -152,12 +201,12 @@ class Driver:
 
     def press(self, *labels):
         for label in labels:
-            (rect,) = [rect for button, rect in self.screen.buttons if button.label == label]
+            *_, rect = (rect for button, rect in self.app.frame.buttons if button.label == label)
             self.stroke(rect.center, rect.center)
             self.wait(0)
 
     def enabled(self, label):
-        return next(button.enabled for button, _ in self.screen.buttons if button.label == label)
+        return next(button.enabled for button, _ in self.app.frame.buttons if button.label == label)
 
     def slots(self, action):
         """In clicking order: the stock comes last, or the click would draw."""
@@ -167,15 +216,15 @@ class Driver:
         """By mouse alone."""
         for action in actions:
             if action == DRAW:
-                self.stroke(*[self.screen.board.layout.draw.center] * 2, touch)
+                self.stroke(*[self.human.board.layout.draw.center] * 2, touch)
             else:
                 self.click(*self.slots(action), touch=touch)
 
     def frame(self, size=None):
-        surface = ink.canvas(size or self.screen.size)
-        self.screen.paint(surface)
+        surface = ink.canvas(size or self.desk.size)
+        self.app.paint(surface)
         return pygame.surfarray.array3d(surface)
 
     @property
     def shaking(self):
-        return self.screen.board.shaking(self.screen.now)
+        return self.human.board.shaking(self.desk.now)

@@ -1,38 +1,54 @@
 """Undo, hints, the solver, the clock, options and panels."""
 
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pygame
 import pytest
 
-from play.driver import Greedy, deal_where, greedy_game, winning_line
+from play.driver import Drawer, Greedy, deal_where, greedy_game, stacked, until_dead_end, winning_line
 from pyramid_env import Deal, Game, InputError, Rules
+from pyramid_env.game import ACTIONS, DRAW
+from pyramid_env.play import export_record, import_record
 from pyramid_env.play.record.store import Store
+from pyramid_env.play.ui import widgets
 from pyramid_env.render.tables import THEMES
+from pyramid_env.render.text import symbol_text
 from pyramid_env.solver import last_winnable, solve
+from pyramid_experiments.evaluation.blunders import find_blunder
 
 
 def lose(solo):
     deal = deal_where(winnable=True)
     table = solo(deal)
-    table.play(greedy_game(deal).actions)
+    table.play(until_dead_end(greedy_game(deal)))
     table.wait()
     return table
 
 
-def test_no_more_moves_comes_only_at_the_end_and_undo_goes_back_to_the_deal(solo):
+def test_the_end_is_announced_when_it_comes_and_undo_and_redo_go_all_the_way(solo):
     deal = deal_where(winnable=True)
     table = solo(deal)
-    for action in greedy_game(deal).actions:
+    line = until_dead_end(greedy_game(deal))
+    assert len(line) < len(greedy_game(deal).actions)
+    for action in line:
         assert table.title is None
         table.play([action])
         table.wait()
-    assert table.title == "No more moves"
+    assert table.title == "No card can be removed any more"
     table.press("Undo")
     table.key(*"u" * 100)
     assert table.game.state.tobytes() == Game(deal).state.tobytes()
     assert not table.enabled("Undo")
+    table.control("y")
+    table.control("z", pygame.KMOD_SHIFT)
+    table.play(line[2:3])
+    table.key(*"y" * 100)
+    assert table.game.actions == line
+    table.key(*"u" * 100)
+    table.play([next(action for action in table.game.legal_actions if action != line[0])])
+    assert not table.enabled("Redo")
 
 
 def test_a_lost_game_that_is_undone_and_won_counts_once(solo):
@@ -52,7 +68,7 @@ def test_retry_and_new_game_ask_before_giving_a_game_up(solo):
     assert table.game.moves == ["draw"]
     table.press("Retry", "Leave it")
     assert (table.game.deal.number, table.game.actions) == (5, [])
-    table.screen.random.seed(1)
+    table.screen.dealer.random.seed(1)
     table.press("New game")
     assert table.game.deal.number != 5
     assert [game.result for game in Store().record().games] == ["lost"]
@@ -65,7 +81,7 @@ def test_a_deal_by_number_from_keys_or_mouse(solo):
     assert "deal number" in table.words
     table.type("42")
     assert (table.title, table.game.deal.number) == (None, 42)
-    table.press("Deal…", "1", "7", "5", "←", "Play")
+    table.press("Deal…", "1", "7", "5", "←", "Deal")
     assert table.game.deal.number == 17
 
 
@@ -75,7 +91,10 @@ def test_a_deal_from_a_chosen_or_dropped_file(solo, tmp_path, monkeypatch):
     (tmp_path / "deals" / "nine.txt").write_text(str(Deal.of(9)))
     (tmp_path / "bad.txt").write_text("Ah Ah what")
     table = solo(1)
-    table.press("Deal…", "From a file…", "deals/", "nine.txt")
+    (tmp_path / "photo.png").touch()
+    table.press("Deal…", "From a file…")
+    assert [button.label for button, _ in table.panel.buttons[:-5]] == ["data/", "deals/", "bad.txt"]
+    table.press("deals/", "nine.txt")
     assert table.game.deal == Deal.of(9)
     table.send(pygame.DROPFILE, file=str(tmp_path / "bad.txt"))
     table.wait()
@@ -90,22 +109,26 @@ def test_hints_light_the_advisers_move_and_show_it_no_hidden_card(solo):
     for _ in range(12):
         table.press("Hint")
         action = table.game.legal_actions[0]
-        assert sorted(table.screen.lit) == table.slots(action)
+        assert sorted(table.human.hints.lit) == table.slots(action)
         assert adviser.views[-1].state.tobytes() == table.game.view(fair=True).state.tobytes()
         table.play([action])
-        assert table.screen.lit == ()
-    assert not table.screen.sitting.used_solver
+        assert table.human.hints.lit == ()
+    assert not table.session.used_solver
 
 
 def test_play_goes_on_while_the_adviser_thinks_and_its_late_hint_is_dropped(solo):
+    class Slow(Greedy):
+        def choose(self, view, rng):
+            return (not view.move_count or go.wait(30)) and super().choose(view, rng)
+
     go = threading.Event()
-    table = solo(3, adviser=lambda rules: go.wait(30) and Greedy())
-    table.key("h", "d")
+    table = solo(3, adviser=Slow)
+    table.key("d", "h", "d")
     table.frame()
-    assert table.game.moves == ["draw"]
+    assert table.game.moves == ["draw", "draw"]
     go.set()
     table.wait()
-    assert table.screen.lit == ()
+    assert table.human.hints.lit == ()
 
 
 def test_an_adviser_that_cannot_load_is_reported(solo):
@@ -121,7 +144,8 @@ def test_can_i_still_win_offers_the_last_winnable_position(solo):
     table = lose(solo)
     turning_point = last_winnable(table.game)
     table.press("Could I have won?")
-    assert f"before move {turning_point + 1}" in table.words
+    assert table.title == f"Yes, until move {turning_point + 1}"
+    assert f"{symbol_text(find_blunder(table.game).better)} would have won" in table.words
     table.press("Go back there", "Can I still win?")
     assert len(table.game.actions) == turning_point
     assert table.title == "Yes, you can still win"
@@ -153,13 +177,13 @@ def test_show_solution_plays_it_out_and_is_no_win(solo):
     table.press("Back to my position")
     assert len(table.game.actions) == 1
     table.press("Retry", "Leave it")
-    assert table.screen.sitting.used_solver
+    assert table.session.used_solver
 
 
-def test_the_clock_starts_at_the_first_move_and_stops_out_of_sight(solo):
+def test_the_clock_starts_at_the_first_move_and_stops_out_of_sight_and_under_a_panel(solo):
     table = solo(1)
     table.wait(50)
-    assert table.screen.sitting.seconds == 0
+    assert table.session.seconds == 0
     table.key("d")
     table.wait(7)
     for away, back in [(pygame.WINDOWMINIMIZED, pygame.WINDOWRESTORED), (pygame.WINDOWHIDDEN, pygame.WINDOWSHOWN)]:
@@ -167,7 +191,20 @@ def test_the_clock_starts_at_the_first_move_and_stops_out_of_sight(solo):
         table.wait(100)
         table.send(back)
         table.wait(1)
-    assert table.screen.sitting.seconds == 9
+    for key in "pot":
+        table.key(key)
+        table.wait(100)
+        table.key("escape")
+    assert table.session.seconds == 9
+
+
+def test_pause_hides_the_cards(solo):
+    frames = []
+    for deal in (1, 2):
+        table = solo(deal)
+        table.press(*["Got it"] * (deal == 1), "Pause")
+        frames.append(table.frame()[:, 40:])
+    assert np.array_equal(*frames)
 
 
 def test_an_idle_table_is_painted_only_when_the_clock_changes(solo):
@@ -177,52 +214,56 @@ def test_an_idle_table_is_painted_only_when_the_clock_changes(solo):
     table.frame()
     table.wait(0.5)
     table.send(pygame.MOUSEMOTION, pos=(400, 300))
-    assert not table.screen.stale
+    assert not table.app.stale
     table.wait(0.5)
-    assert table.screen.stale
+    assert table.app.stale
 
 
 def test_full_screen_mute_help_and_escape(solo):
     table = solo(1)
     table.key("f", "?")
-    assert (table.screen.fullscreen, table.title) == (True, "Controls")
+    assert (table.app.fullscreen, table.title) == (True, "Controls")
     table.key("d", "escape")
-    assert (table.screen.fullscreen, table.title, table.game.actions) == (True, None, [])
+    assert (table.app.fullscreen, table.title, table.game.actions) == (True, None, [])
     table.key("escape", "d")
-    assert not table.screen.fullscreen
-    assert table.screen.sounds[-1] == "draw"
-    table.screen.sounds.clear()
+    assert not table.app.fullscreen
+    assert table.desk.sounds[-1] == "draw"
+    table.desk.sounds.clear()
     table.key("m", "d")
-    assert not table.screen.sounds
+    assert not table.desk.sounds
 
 
 def test_options_are_remembered_and_new_rules_wait_for_the_next_game(solo):
     table = solo(1)
     table.press("Options", "Face down", "Standard", "Off", "Marble", "Done")
-    assert (table.game.rules, table.screen.sitting.scoring) == (Rules("face-down", 2), "standard")
+    assert (table.game.rules, table.session.scoring) == (Rules("face-down", 1), "standard")
     table.key("d", "o")
     table.press("0")
-    assert table.game.rules.redeals == 2
+    assert table.game.rules.redeals == 1
     assert "next game" in table.words
     table.close()
-    again = solo(2).screen
-    assert (again.game.rules, again.options.sound, again.theme.label) == (Rules("face-down", 0), False, "Marble")
+    again = solo(2)
+    assert (again.game.rules, again.desk.keeper.options.sound, again.desk.theme.label) == (
+        Rules("face-down", 0),
+        False,
+        "Marble",
+    )
 
 
 def test_options_by_keyboard(solo):
     table = solo(1)
     table.key("o", "up", "right", "right", "right", "right", "enter")
-    assert table.screen.theme.label == "High contrast"
+    assert table.desk.theme.label == "High contrast"
 
 
 def test_winnable_deals_only(solo):
     Store().change_options(winnable_only=True)
     table = solo(None, "face-down", 0)
-    table.screen.random.seed(0)
+    table.screen.dealer.random.seed(0)
     for _ in range(6):
         table.press("New game")
         assert solve(table.game).winnable
-    assert not table.screen.sitting.used_solver
+    assert not table.session.used_solver
 
 
 def test_an_unfinished_game_resumes_and_survives_other_games(solo):
@@ -234,7 +275,7 @@ def test_an_unfinished_game_resumes_and_survives_other_games(solo):
         assert not other.game.actions
         other.close()
     again = solo()
-    assert (again.game.deal.number, again.game.moves, again.screen.sitting.seconds) == (8, ["draw", "draw"], 12)
+    assert (again.game.deal.number, again.game.moves, again.session.seconds) == (8, ["draw", "draw"], 12)
     assert not solo().game.actions  # a second window leaves it to the first
     assert Store().options().stock == "face-up"
 
@@ -251,7 +292,7 @@ def test_the_record_panel_with_initials_export_and_import(solo, tmp_path):
     table.type("ab!cd")
     table.key("escape")
     table.press("Record")
-    best = f"ABC {table.screen.sitting.score:,}"
+    best = f"ABC {table.session.score:,}"
     assert ("Face-up, 2 redeals", "1", "1", "0", "100%", best, "0:00", "1") in table.table
     table.press("Export…")
     table.type(tmp_path / "mine.json")
@@ -276,7 +317,7 @@ def test_a_data_folder_that_cannot_be_used_does_not_stop_play(solo, data):
     table.key("enter", "d")
     table.wait(0)
     assert table.game.moves == ["draw"]
-    assert table.screen.message.startswith("Not saved")
+    assert table.message.startswith("Not saved")
 
 
 @pytest.mark.parametrize("size", [(640, 480), (800, 600), (1920, 1080), (700, 1000)], ids=str)
@@ -285,9 +326,10 @@ def test_every_panel_and_button_fits_the_window(solo, size):
     frames = set()
     for key in "otg?w":
         frames.add(table.frame(size).tobytes())
-        assert window.contains(table.screen.panel.rect)
+        assert window.contains(table.panel.rect)
         table.key("escape")
-        assert all(window.contains(rect) for _, rect in table.screen.buttons)
+        assert all(window.contains(rect) for _, rect in table.app.frame.buttons)
+        assert widgets.message_rect(size).collidelist(table.human.board.layout.slots) == -1
         table.key(key)
         table.wait()
     assert len(frames) == 5
@@ -299,3 +341,80 @@ def test_every_table_can_be_chosen_and_looks_different(solo):
         table.press("Options", theme.label, "Done")
         colours.add(tuple(np.round(table.frame()[720:790, 200:300].mean(axis=(0, 1)) / 8)))
     assert len(colours) == 5
+
+
+def test_a_first_visit_says_how_to_play_without_getting_in_the_way(solo):
+    table = solo(1)
+    assert table.app.primer.shown and table.app.primer.rect.collidelist(table.human.board.layout.slots) == -1
+    table.key("d")
+    assert table.game.moves == ["draw"]
+    assert not solo(2).app.primer.shown
+    table.press("Got it")
+    assert not table.app.primer.shown
+
+
+def test_a_hint_lights_a_pair_even_when_drawing_is_better(solo):
+    class Sure(Drawer):
+        def advise(self, view, rng):
+            return SimpleNamespace(action=DRAW, probabilities=np.eye(ACTIONS)[DRAW], win_estimate=0.5)
+
+    for adviser, clear in ((Sure, True), (Drawer, False)):
+        table = solo(stacked("6d 7c 9h 9s 9d 9c 5h", stock="2s"), adviser=adviser)
+        table.press("Hint")
+        assert table.human.hints.lit == (21, 22)
+        assert table.human.hints.draw == ("draw is clearly better" in table.message) == clear
+
+
+def test_a_look_at_the_solver_is_remembered_after_quitting_and_in_an_export(solo, tmp_path, monkeypatch):
+    deal = deal_where(winnable=True)
+    waiting, table = solo(deal), solo(deal)
+    table.press("Can I still win?")
+    table.close()
+    assert solo(str(Deal.of(deal))).session.used_solver
+    waiting.play(winning_line(deal))
+    waiting.wait()
+    assert [game.used_solver for game in Store().record().games] == [True]
+    solo(deal + 1).press("Can I still win?")
+    export_record(tmp_path / "out.json")
+    monkeypatch.setenv("PYRAMID_DATA_DIR", str(tmp_path / "elsewhere"))
+    import_record(tmp_path / "out.json")
+    assert [solo(number).session.used_solver for number in (deal + 1, deal + 2)] == [True, False]
+
+
+def test_pasted_text_reaches_the_reader_whole_and_its_notices_are_shown(solo, monkeypatch):
+    *rows, stock = str(Game(9)).splitlines()[:8]
+    table = solo(1)
+    for text, title in (
+        ("\r\n".join([f"{stock} # from the top", *rows]), None),
+        ("\n".join([*reversed(rows), stock]), "How the deal was read"),
+    ):
+        monkeypatch.setattr("pygame.scrap.get_text", lambda text=text: text)
+        table.key("g", "7")
+        table.control("a")
+        table.control("v")
+        table.frame()
+        table.key("enter")
+        table.wait()
+        assert (table.game.deal, table.title) == (Deal.of(9), title)
+
+
+def test_a_game_in_progress_is_played_saved_and_resumed_and_sets_no_record(solo):
+    deal = deal_where(winnable=True)
+    line = winning_line(deal)
+    position = Game(deal, moves=line[:20])
+    table = solo(str(position))
+    assert (table.game.key, len(table.human.board.spots), table.enabled("Undo")) == (position.key, 52, False)
+    table.play(line[20:22])
+    table.close()
+    again = solo()
+    again.key("u", "u")
+    assert again.game.key == position.key
+    again.play(line[20:])
+    again.wait()
+    assert "sets no record" in again.words
+    again.key("escape", "t")
+    assert "No games yet" in again.words
+    other = solo(1, redeals=0)
+    other.key("g")
+    other.type(Deal.of(str(position)))
+    assert (other.title, other.game.deal.number) == ("That deal does not fit these rules", 1)

@@ -9,15 +9,17 @@ from play.driver import deal_where, winning_line
 from pyramid_env import Game, InputError, Rules, files
 from pyramid_env.play import export_record, import_record
 from pyramid_env.play.record import saved
-from pyramid_env.play.record.session import Sitting
-from pyramid_env.play.record.standings import Standing, razed
+from pyramid_env.play.record.session import Session
+from pyramid_env.play.record.standings import Heading, Standing, razed, standings
 from pyramid_env.play.record.store import Store
 
 
-def game(result, seconds=60, scoring="timed", solver=False, rules=None):
+def game(result, seconds=60, scoring="timed", solver=False, rules=None, practice=None):
     deal = deal_where(winnable=True, rules=rules)
     moves = winning_line(deal, rules) if result == "won" else ["draw"]
-    return Sitting(Game(deal, rules, moves), "solo", scoring, solver, seconds, True, result=result).saved("AB")
+    return Session(
+        Game(deal, rules, moves), "solo", scoring, "", practice, solver, 0, seconds, True, result=result
+    ).saved("AB")
 
 
 def filled(*games):
@@ -35,14 +37,32 @@ def contents(folder):
 def test_standings():
     games = [game("won", 90), game("won", 31, solver=True), game("won", 70), game("lost"), game("won", 50, "standard")]
     record = filled(*games, game("won", 30, rules=Rules("face-up", 1))).record()
-    assert Standing.of(record, "solo", Rules(), "timed") == Standing(5, 4, 0, games[2], games[4], 2)
-    assert Standing.of(record, "solo", Rules(), "standard").best == games[4]
-    assert Standing.of(record, "solo", Rules("face-up", 1), "timed").played == 1
-    assert Standing.of(record, "versus", Rules(), "timed") == Standing(0, 0, 0, None, None, 0)
+    timed = Heading("solo", "timed", "", "face-up", 2)
+    rows = standings(record)
+    assert rows.pop(timed) == Standing(4, 3, 0, games[2], games[2], 2)
+    assert rows.pop(timed._replace(scoring="standard")) == Standing(1, 1, 0, games[4], games[4], 1)
+    assert [(heading.redeals, row.played) for heading, row in rows.items()] == [(1, 1)]
+
+
+def test_practice_counts_for_nothing_and_cannot_erase_a_loss_or_save_a_run():
+    lost = game("lost")
+    again = game("won", practice="handed").model_copy(update={"id": lost.id})
+    games = [game("won"), game("lost", practice="joined"), game("won"), game("won", 1, practice="handed"), game("won")]
+    (row,) = standings(filled(*games, lost, again).record()).values()
+    assert (row.played, row.won, row.fastest.seconds, row.best_run) == (4, 3, 60, 2)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_export_that_an_editor_saved_is_read(tmp_path, encoding):
+    other, path = Store(tmp_path / "other"), tmp_path / "in.json"
+    other.save(game("won"))
+    other.export_to(path)
+    path.write_text(path.read_text(), encoding, newline="\r\n")
+    assert import_record(path) == 1
 
 
 def test_the_award_needs_a_cleared_pyramid():
-    assert not razed(filled(game("lost")).record())
+    assert not razed(filled(game("lost"), game("won", practice="joined")).record())
     assert razed(filled(game("won")).record())
 
 
@@ -72,8 +92,8 @@ def test_an_old_export_does_not_reopen_a_finished_game(tmp_path):
         (lambda text: text[:200], "Invalid JSON"),
         (lambda text: "[" * 100_000, "not a valid record"),
         (lambda text: "{}", "initials"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "newer"),
-        (lambda text: text.replace('"version": 1,', ""), "no format version"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "newer"),
+        (lambda text: text.replace('"version": 2,', ""), "no format version"),
         (lambda text: text.replace('"redeals": 2', '"redeals": 7'), "redeals"),
         (lambda text: text.replace('"seconds": 60.0', '"seconds": NaN'), "seconds"),
         (lambda text: text.replace('"id": "', '"id": "../'), "id"),
@@ -119,7 +139,7 @@ def test_damaged_files_are_restored_and_kept(data, damage):
 def test_a_newer_record_is_not_overwritten_and_games_wait_for_it(data):
     first, second = game("lost"), game("won")
     store, path = filled(first), data / "record.json"
-    ours, newer = path.read_text(), json.dumps({"version": 2, "something": "else"})
+    ours, newer = path.read_text(), json.dumps({"version": 3, "something": "else"})
     path.write_text(newer)
     for change in (lambda: store.save(second), lambda: store.set_initials("A")):
         with pytest.raises(InputError, match="newer"):

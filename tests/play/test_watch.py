@@ -1,167 +1,200 @@
-"""Watching, recording, and the entry points."""
+"""Watching a game explained, and going between the screens."""
 
-import os
-import subprocess
-import sys
 from itertools import count
 
 import numpy as np
 import pygame
 import pytest
-from PIL import Image
 
-from play.driver import Greedy, deal_where, greedy_game
-from pyramid_env import Deal, Game, InputError, Rules
-from pyramid_env.game import DRAW
-from pyramid_env.play import play, replay, versus, watch
-from pyramid_env.play.player import Line
+from play.driver import Cheat, Drawer, Greedy, deal_where, greedy_game, until_dead_end, winning_line
+from pyramid_env import Deal, Game, Rules
+from pyramid_env.game import card_name
+from pyramid_env.play import Opponent
+from pyramid_env.play.record.standings import standings
 from pyramid_env.play.record.store import Store
-from pyramid_env.play.screens.watch import WatchScreen
-from pyramid_env.play.sounds import waves
-from pyramid_env.solver import last_winnable
+from pyramid_env.render.motion import action_slots
+from pyramid_env.render.text import percent, symbol_text
+from pyramid_experiments.evaluation.blunders import find_blunder
 
 
-class Random(Greedy):
-    def choose(self, view, rng):
-        return int(rng.choice(view.legal_actions))
+class Fearful(Greedy):
+    """It expects to be stopped at place 12."""
+
+    def advise(self, view, rng):
+        advice = super().advise(view, rng)
+        advice.card_chances = np.where(np.isin(np.arange(28), [0, 1, 2, 4, 7, 8, 12]), 0.3, 0.9)
+        advice.card_chances[[3, 5]] = 0.3
+        return advice
 
 
-class Cheat(Greedy):
-    def choose(self, view, rng):
-        return next(action for action in range(46) if action not in view.legal_actions)
-
-
-@pytest.fixture
-def watching(drive):
-    def watching(*deals, agent=Greedy):
-        lines = (Line(Game(deal), agent) for deal in deals)
-        return drive(WatchScreen(Store(), next(lines), lines))
-
-    return watching
-
-
-@pytest.fixture
-def no_display(monkeypatch):
-    monkeypatch.setattr("pyramid_env.render.display.has_display", lambda: False)
-
-
-def test_pause_step_back_speed_and_next_deal(watching):
-    table = watching(4, 5)
+def test_pause_step_back_speed_and_the_deals_before_and_after(watching):
+    table = watching([Deal.of(4), Deal.of(9)])
     table.wait(2)
     table.wait(1)
-    assert table.screen.at == 2
+    assert table.lesson.at == 2
     table.press("Pause")
     table.wait(10)
     table.press("Step", "Step", "Back")
     assert table.game.actions == greedy_game(4).actions[:3]
     table.key(" ", "up", "up")
     table.wait(0.25)
-    assert table.screen.at == 4
+    assert table.lesson.at == 4
     table.press("Next deal")
-    assert (table.game.deal.number, table.screen.at) == (5, 0)
+    assert (table.game.deal.number, table.lesson.at) == (9, 0)
     table.press("Next deal")
-    assert (table.game.deal.number, table.enabled("Next deal")) == (5, False)
+    assert (table.game.deal.number, table.enabled("Next deal")) == (9, False)
+    table.press("Previous deal", "Previous deal")
+    assert table.game.deal.number == 3
 
 
-def test_it_goes_on_to_the_next_deal_by_itself(watching):
-    table = watching(deal_where(winnable=True, greedy_wins=True), 500)
-    table.wait_until(lambda: table.game.deal.number == 500)
-    assert (table.screen.wins, table.screen.finished) == (1, 1)
+def test_it_goes_on_after_a_win_and_stops_after_a_loss(watching):
+    won, lost = deal_where(winnable=True, greedy_wins=True), deal_where(winnable=False)
+    table = watching(map(Deal.of, [won, lost, 500]))
+    table.wait_until(lambda: table.screen.playback.paused)
+    assert "won 1 of 2" in table.wait(100).status.note
+    assert (table.game.deal.number, table.game.over) == (lost, True)
+    assert table.lesson.explanation.verdict.title == "This deal cannot be won"
+    table.key(" ")
+    assert table.game.deal.number == 500
 
 
-def test_probabilities_add_up_on_the_cards(watching):
-    table = watching(next(n for n in count(1) if len(Game(n).legal_actions) > 3))
-    slots, draw = table.screen.chances()
-    probabilities, expected = table.screen.advice.probabilities, {}
-    for action in table.game.legal_actions[:-1]:
-        for slot in table.slots(action):
-            expected[slot] = expected.get(slot, 0) + probabilities[action]
-    assert slots == pytest.approx(expected)
-    assert draw == probabilities[DRAW] > 0
+def test_the_moves_are_ranked_and_add_up_on_the_cards(watching):
+    table = watching(next(n for n in count(1) if len(Game(n).legal_actions) == 4))
+    game, probabilities, on_cards = table.game, table.lesson.line.opinions[0].probabilities, {}
+    names = [symbol_text(game.move_name(action)) for action in game.legal_actions]
+    choices = table.lesson.explanation.choices
+    assert [choice[:2] for choice in choices] == list(zip(names, [0.625, 0.125, 0.125, 0.125], strict=True))
+    assert [choice.tag for choice in choices] == ["played", "", "", ""]
+    for action in game.legal_actions[:-1]:
+        for slot in action_slots(game, action):
+            on_cards[slot] = on_cards.get(slot, 0) + probabilities[action]
+    assert table.lesson.marks.labels == {slot: percent(share) for slot, share in on_cards.items()}
 
 
-def test_the_move_that_threw_the_game_away_is_marked(watching):
-    deal = deal_where(winnable=True)
-    table, slip = watching(deal), last_winnable(greedy_game(deal))
-    table.wait_until(lambda: table.screen.at == slip)
-    assert table.screen.verdict()[0] == "this move throws the win away"
+def test_the_overlay_marks_the_card_that_the_agent_fears(watching):
+    table = watching(4, Fearful)
+    assert (table.lesson.marks.feared, len(table.lesson.marks.chances)) == (12, 28)
+    assert symbol_text(card_name(table.game.pyramid[12])) in table.lesson.explanation.fear
+    table.wait(1)
+    with_overlay = table.frame()
+    table.press("Chances")
+    assert not table.lesson.marks.chances and not np.array_equal(table.frame(), with_overlay)
+
+
+@pytest.mark.parametrize("fair", [True, False])
+def test_the_talon_is_shown_as_the_agent_knows_it(watching, fair):
+    table = watching(4, type("Agent", (Drawer,), {"fair": fair}), rules=Rules("face-down"))
+    table.press("Step", "Step")
+    told, talon = table.lesson.explanation, list(Deal.of(4).cards[28:])
+    assert [*told.waste, *told.stock] == (talon[:2] + [None] * 22 if fair else talon)
+    assert told.estimates[:3] == [0.25] * 3
+
+
+@pytest.mark.parametrize("mistake", [True, False])
+def test_the_losing_move_is_judged_and_the_win_that_it_missed_can_be_followed(watching, mistake):
+    rules = Rules("face-down")
+    blunders = ((n, find_blunder(greedy_game(n, rules))) for n in count(1))
+    deal, blunder = next((n, found) for n, found in blunders if found and found.mistake == mistake)
+    table = watching(deal, rules=rules)
     table.wait_until(lambda: table.game.over)
-    assert table.screen.verdict()[0].startswith(f"lost at move {slip + 1}")
-    table.stroke(*[table.screen.timeline.midleft] * 2)
-    assert (table.screen.at, table.screen.paused) == (0, True)
-    assert watching(deal_where(winnable=False)).screen.verdict()[0] == "this deal cannot be won"
+    table.press("Go to the losing move")
+    told = table.lesson.explanation
+    assert (told.at, told.verdict.tone, told.tones[told.at]) == (
+        blunder.move - 1,
+        *["mistake" if mistake else "bad luck"] * 2,
+    )
+    assert [choice.name for choice in told.choices if choice.tag == "would have won"] == [symbol_text(blunder.better)]
+    table.press("Follow the win")
+    table.wait_until(lambda: table.game.over)
+    assert table.game.won and table.game.moves[told.at] == blunder.better
+    table.press("Back to the game as played")
+    assert table.lesson.explanation == told
+    plot = table.lesson.sidebar.plot
+    table.stroke(plot.center, (plot.x - 50, plot.y))
+    assert table.lesson.at == 0
 
 
 def test_an_illegal_choice_is_reported(watching):
-    assert "not legal" in watching(4, agent=Cheat).words
+    assert "not legal" in watching(4, Cheat).words
 
 
-def test_recording_needs_no_display(no_display, tmp_path):
-    replay([greedy_game(4).copy(3)], ["someone"], record=tmp_path / "three.gif")
-    with Image.open(tmp_path / "three.gif") as gif:
-        assert (gif.size, gif.n_frames) == ((640, 480), 16)
-    with pytest.raises(InputError, match="not legal"):
-        watch(Cheat, rules=Rules(), deals=[Deal.of(4)], record=tmp_path / "none.gif")
-    assert [path.name for path in tmp_path.iterdir()] == ["three.gif"]
+def test_the_agent_the_rules_and_the_deal_are_chosen_in_the_window(watching):
+    table = watching(4, agents=[Opponent("drawer", Drawer)])
+    table.press("Agent…", "drawer", "Options", "Face down", "Done", "Deal…", "7", "Deal", "Next deal", "Step")
+    assert (table.lesson.line.name, table.game.rules, table.game.deal.number) == ("drawer", Rules("face-down", 1), 8)
+    assert table.game.moves == ["draw"]
 
 
-def test_with_no_display_watch_plays_the_first_game_in_the_terminal(no_display, capsys):
-    watch(Random, rules=Rules(), deals=map(Deal.of, count(4)), seed=3)
-    out, err = capsys.readouterr()
-    game, rng = Game(4), np.random.default_rng([3, 0])
-    while not game.over:
-        game.play(int(rng.choice(game.legal_actions)))
-    assert [line[11:] for line in out.splitlines() if line.startswith("Last move")] == game.moves
-    assert err.count("no display") == 1
+def test_each_screen_keeps_its_game_and_its_clock_waits(solo):
+    table = solo(4)
+    table.press("Draw", "Watch")
+    table.wait(50)
+    assert (table.screen.tab, table.lesson.at) == ("Watch", 1)
+    table.press("Versus", "Draw", "Draw")
+    table.key("1")
+    assert (table.game.moves, table.session.seconds, table.session.used_solver) == (["draw"], 0, False)
+    table.key("3")
+    assert table.game.moves == ["draw", "draw"]
 
 
-def test_what_cannot_be_shown_is_refused(no_display):
-    for call in (lambda: play(Greedy), lambda: versus(Greedy, Greedy)):
-        with pytest.raises(InputError, match="no display"):
-            call()
-    with pytest.raises(InputError, match="no game"):
-        replay([], [])
+def test_a_game_that_is_taken_over_sets_no_record_and_your_own_comes_back(solo):
+    deal = deal_where(winnable=True, greedy_wins=True)
+    table = solo(deal + 1)
+    table.press("Draw", "Watch", "Deal…", *str(deal), "Deal", "Step", "Step", "Take over")
+    assert (table.screen.tab, table.game.actions) == ("Play", greedy_game(deal).actions[:2])
+    table.play(greedy_game(deal).actions[2:])
+    table.wait()
+    assert (table.title, standings(Store().record())) == ("Pyramid cleared!", {})
+    table.key("escape")
+    table.press("My game")
+    assert (table.game.deal.number, table.game.moves, table.session.practice) == (deal + 1, ["draw"], None)
+    assert solo(deal).session.used_solver
 
 
-def test_the_window_plays_events_and_saves_when_it_is_closed(monkeypatch):
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-    monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    pygame.display.init()
-    pygame.event.clear()
-    pygame.event.post(pygame.Event(pygame.KEYDOWN, key=pygame.K_d, unicode="d", mod=0))
-    pygame.event.post(pygame.Event(pygame.QUIT))
-    play(Greedy, deal=Deal.of(4))
-    pygame.display.quit()
-    assert Store().resume("solo").moves == "draw"
+def test_a_game_that_is_handed_over_goes_on_from_there_and_sets_no_record(solo):
+    table = solo(4)
+    table.press("Draw", "Draw", "Hand over", "greedy")
+    assert (table.screen.tab, table.lesson.at) == ("Watch", 2)
+    table.wait_until(lambda: table.game.over)
+    assert table.game.moves[:2] == ["draw", "draw"]
+    table.key("1")
+    table.press("New game")
+    assert (table.title, standings(Store().record())) == (None, {})
 
 
-def test_kernels_load_before_the_window_opens_and_a_stuck_agent_does_not_keep_the_program_alive():
-    code = """
-import threading, pygame
-from pyramid_env import Deal, Rules
-from pyramid_env.game import scoring, step
-from pyramid_env.play import watch, window
-
-def stuck(rules):
-    pygame.event.post(pygame.Event(pygame.QUIT))
-    threading.Event().wait()
-
-def opening(title, open_window=window.open_window):
-    print(all(kernel.signatures for kernel in (step.step_all, step.place_in_play, scoring.first_score)))
-    return open_window(title)
-
-window.open_window = opening
-watch(stuck, rules=Rules(), deals=[Deal.of(4)])
-"""
-    env = os.environ | {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
-    ended = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, env=env, timeout=300)
-    assert (ended.returncode, ended.stdout) == (0, "True\n")
+def test_review_opens_your_game_at_the_move_that_lost_it(solo):
+    deal = deal_where(winnable=True)
+    table, line = solo(deal), until_dead_end(greedy_game(deal))
+    table.play(line)
+    table.wait()
+    table.press("Review")
+    assert (table.lesson.line.game.actions, table.lesson.at) == (line, find_blunder(greedy_game(deal)).move - 1)
+    assert len(table.lesson.explanation.estimates) >= len(line)
+    table.key("1", *"u" * 100)
+    table.play(winning_line(deal))
+    table.wait()
+    assert "sets no best" in table.words
+    table.press("Review")
+    assert (table.lesson.line.game.won, table.lesson.at) == (True, 0)
 
 
-def test_sounds_are_audible_and_do_not_clip():
-    assert all(1000 < np.abs(wave).max() < 32767 for wave in waves().values())
+def test_a_player_with_a_memory_sees_each_position_of_its_game_once_and_in_order(solo):
+    class Remembering(Greedy):
+        def for_game(self):
+            players.append(Greedy())
+            return players[-1]
+
+    players = []
+    table = solo(4, adviser=Remembering, agents=[Opponent("own", Remembering)])
+    table.press("Draw", "Draw", "Hint", "Hint", "Draw", "Hint", "Undo", "Hint", "Hand over", "own")
+    assert [[view.move_count for view in player.views] for player in players] == [[0, 1, 2, 3], [0, 1, 2], [*range(6)]]
 
 
-def test_importing_loads_neither_pygame_nor_an_agent():
-    code = "import sys, pyramid_env.play; print([m for m in ('pygame', 'torch', 'pyramid_agents') if m in sys.modules])"
-    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout == "[]\n"
+@pytest.mark.parametrize("size", [(640, 480), (800, 600), (1920, 1080), (700, 1000), (2000, 500)], ids=str)
+def test_the_explanation_fits_beside_the_board(watching, size):
+    table, window = watching(4, Fearful), pygame.Rect((0, 0), size)
+    table.frame(size)
+    sidebar = table.lesson.sidebar
+    assert window.contains(sidebar.rect) and sidebar.rect.contains(sidebar.plot) and sidebar.plot.h > 60
+    assert sidebar.rect.collidelist(table.lesson.board.layout.slots) == -1
+    assert all(window.contains(rect) for _, rect in table.app.frame.buttons)

@@ -1,67 +1,84 @@
 """The commands that open the card table, and those that move the player's record."""
 
-from itertools import chain, count, islice
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import Budget, OneDeal, Redeals, Seed, Stock
+from pyramid_experiments.cli.options import Budget, OneDeal, Policy, Redeals, Seed, Stock
+from pyramid_experiments.cli.reading import Layout, StockOrder
 
 if TYPE_CHECKING:
-    from pyramid_env import Deal
+    from pyramid_agents import Agent
+    from pyramid_agents.sources import Source
+    from pyramid_env import Game, Rules
+    from pyramid_env.play import Opponent
 
-Opponent = Annotated[str | None, Argument(metavar="[AGENT]", help=f"ppo by default. Or {options.AGENT_HELP}")]
+AnyAgent = Annotated[str | None, Argument(metavar="[AGENT]", help=f"ppo by default. Or {options.AGENT_HELP}")]
 DealFile = Annotated[Path | None, Option("--deal-file", "--deals-file", metavar="FILE", help="Deals in a file.")]
-_MOST_REPLAYED = 200
+ADVISER = "ppo-lookahead"
+# The agents in the window's menu. A stored match against one of these resumes by itself.
+LEVELS = {
+    "random": ("Beginner", "any legal move"),
+    "greedy": ("Easy", "takes every pair it can"),
+    "careful": ("Medium", "avoids pairs that block the pyramid"),
+    "ppo-v1": ("Good", "the first trained network"),
+    "ppo": ("Hard", "the newest network"),
+    "ppo-lookahead": ("Expert", "that network, with a small search"),
+    "search": ("Master", "that network, with a deeper search"),
+    "solver": ("Unfair", "sees every card"),
+}
 
 record = typer.Typer(help="Move your record and saved games to or from a file.", rich_markup_mode=None)
 
 
-def play(deal: OneDeal = None, deal_file: DealFile = None, stock: Stock = None, redeals: Redeals = None) -> None:
-    """Play in a window."""
-    options.start()
-    from pyramid_agents import load_agent
-    from pyramid_env import Rules, play
-
-    Rules.asked(stock, redeals)
-    play.play(
-        lambda rules: load_agent("ppo-lookahead", rules), stock=stock, redeals=redeals, deal=_one(deal, deal_file)
-    )
-
-
-def versus(
-    agent: Opponent = None,
+def play(
     deal: OneDeal = None,
     deal_file: DealFile = None,
     stock: Stock = None,
     redeals: Redeals = None,
-    budget: Budget = None,
+    stock_order: StockOrder = None,
+    layout: Layout = None,
 ) -> None:
-    """Play the same deal as an agent, side by side."""
+    """Play in a window."""
+    options.at_most_one(deal=deal, deal_file=deal_file)
     options.start()
-    from pyramid_agents import load_agent
-    from pyramid_agents.sources import resolve, rules_for
-    from pyramid_env import play
+    from pyramid_env import Rules, play
 
-    source = resolve(agent or "ppo", budget=budget)
-    rules = rules_for([source], stock, redeals)
-    source.make(rules)  # a bad one is refused before the window opens
-    if source.trained_for:
-        stock, redeals = rules.stock, rules.redeals
-    play.versus(
-        source.make,
-        lambda rules: load_agent("ppo-lookahead", rules),
-        stock=stock,
-        redeals=redeals,
-        deal=_one(deal, deal_file),
-    )
+    Rules.asked(stock, redeals)
+    play.play(stock=stock, redeals=redeals, deal=deal_file or deal, **_window(stock_order, layout))
+
+
+def versus(
+    agent: AnyAgent = None,
+    deal: OneDeal = None,
+    deal_file: DealFile = None,
+    stock: Stock = None,
+    redeals: Redeals = None,
+    stock_order: StockOrder = None,
+    layout: Layout = None,
+    budget: Budget = None,
+    policy: Policy = None,
+) -> None:
+    """Play the same deal as an agent, side by side. With no AGENT, your last opponent."""
+    options.at_most_one(deal=deal, deal_file=deal_file)
+    options.start()
+    from pyramid_env import Rules, play
+
+    opponent, rules = None, Rules.asked(stock, redeals)
+    if agent is not None:
+        opponent, source, rules = _resolved(agent, stock, redeals, budget, policy)
+        if source.trained_for:
+            stock, redeals = rules.stock, rules.redeals
+    play.versus(opponent, stock=stock, redeals=redeals, deal=deal_file or deal, **_window(stock_order, layout))
 
 
 def watch(
-    agent: Opponent = None,
+    agent: AnyAgent = None,
     deal: OneDeal = None,
     deal_file: DealFile = None,
     games: Annotated[Path | None, Option(metavar="FILE", help="Replay the games that `evaluate` wrote.")] = None,
@@ -69,34 +86,26 @@ def watch(
     record: Annotated[Path | None, Option(metavar="FILE.gif", help="Write the first game as a GIF.")] = None,
     stock: Stock = None,
     redeals: Redeals = None,
+    stock_order: StockOrder = None,
+    layout: Layout = None,
     seed: Seed = 0,
     budget: Budget = None,
+    policy: Policy = None,
 ) -> None:
-    """Watch an agent play. With no display it plays in the terminal."""
+    """Watch an agent play, with its reasons. With no display it prints one line a move."""
     options.at_most_one(deal=deal, deal_file=deal_file, games=games)
     if games is None and game != 1:
         raise typer.TyperException("--game picks one of the games in --games FILE; for a deal, use --deal")
     options.check_output(record, deal_file, games, agent)
     options.start()
-    from pyramid_agents.sources import resolve, rules_for
-    from pyramid_env import Deal, play
-    from pyramid_env.game.deals import MAX_DEAL
-    from pyramid_env.game.reader import read_deals
-    from pyramid_experiments.evaluation.games_file import read_games
+    from pyramid_env.play import launch
 
+    window = _window(stock_order, layout)
     if games is not None:
-        found = list(islice(read_games(games, agent, game - 1), _MOST_REPLAYED))
-        if not found:
-            raise typer.TyperException(f"{games} has no game {game}{f' of {agent}' if agent else ''}")
-        play.replay([played for _, played in found], [name for name, _ in found], record=record)
+        launch.replay_each(_recorded(games, agent, game), record, window["adviser"], window["agents"])
         return
-    source = resolve(agent or "ppo", budget=budget)
-    rules = rules_for([source], stock, redeals)
-    player = source.make(rules)
-    first = Deal.of(deal or 1)
-    later = () if first.number is None else (Deal.numbered(n % (MAX_DEAL + 1)) for n in count(first.number + 1))
-    deals = read_deals(deal_file) if deal_file else chain([first], later)
-    play.watch(lambda _: player, rules=rules, deals=deals, seed=seed, record=record)
+    opponent, _, rules = _resolved(agent or "ppo", stock, redeals, budget, policy)
+    launch.watch(opponent, rules=rules, deals=deal_file or deal or 1, seed=seed, record=record, **window)
 
 
 @record.command("export")
@@ -115,11 +124,40 @@ def import_record(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
     print(f"Imported {file} (new games: {play.import_record(file):,}).")
 
 
-def _one(deal: str | None, file: Path | None) -> "Deal | None":
-    from pyramid_env import Deal
-    from pyramid_env.game.reader import read_deals
+def _window(stock_order: str | None, layout: str | None) -> dict[str, Any]:
+    """What every window is given, whichever screen it opens on."""
+    from pyramid_env.game.reader import Reading
+    from pyramid_env.play import Opponent
 
-    options.at_most_one(deal=deal, deal_file=file)
-    if file is not None:
-        return next(read_deals(file))
-    return None if deal is None else Deal.of(deal)
+    agents = [Opponent(name, partial(_built_in, name), *words) for name, words in LEVELS.items()]
+    return {"adviser": partial(_built_in, ADVISER), "agents": agents, "reading": Reading(stock_order, layout)}
+
+
+def _built_in(name: str, rules: "Rules") -> "Agent":
+    from pyramid_agents import load_agent  # in the background, so that the window need not wait for it
+
+    return load_agent(name, rules)
+
+
+def _resolved(
+    agent: str, stock: str | None, redeals: int | None, budget: int | None, policy: list[str] | None
+) -> "tuple[Opponent, Source, Rules]":
+    from pyramid_agents.sources import resolve, rules_for
+    from pyramid_env.play import Opponent
+
+    source = resolve(agent, budget=budget, policy=policy)
+    rules = rules_for([source], stock, redeals)
+    source.make(rules)  # a bad one is refused before the window opens
+    name = f"{source.name} --budget {budget}" if budget and agent == "search" else source.name
+    return Opponent(name, source.make), source, rules
+
+
+def _recorded(file: Path, agent: str | None, first: int) -> "Iterator[tuple[str, Game]]":
+    from pyramid_env import InputError
+    from pyramid_experiments.evaluation.games_file import read_games
+
+    games = read_games(file, agent, first - 1)
+    if (found := next(games, None)) is None:
+        raise InputError(f"{file} has no game {first}{f' of {agent}' if agent else ''}")
+    yield found
+    yield from games

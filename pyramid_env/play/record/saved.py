@@ -1,5 +1,6 @@
 """What is kept between runs, as validated JSON."""
 
+import hashlib
 import json
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
@@ -7,20 +8,25 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pyramid_env.errors import InputError
-from pyramid_env.game import Game, Rules
+from pyramid_env.files import as_text
+from pyramid_env.game import Deal, Game, Rules
 from pyramid_env.game.deals import MAX_DEAL
 
-VERSION = 1
+VERSION = 2  # it only added fields to format 1, so their defaults are what a file of that format means
 MAX_BYTES = 64 * 2**20
 MAX_SECONDS = 10**8
 MAX_INITIALS = 3
+MAX_NAME = 1000
 
 Mode = Literal["solo", "versus"]
 Result = Literal["won", "lost", "drawn"]
+Practice = Literal["joined", "handed"]  # begun in mid-game, or handed to an agent
 Stock = Literal["face-up", "face-down"]
 Scoring = Literal["timed", "standard"]
 Redeals = Annotated[int, Field(ge=0, le=2)]
 Initials = Annotated[str, Field(max_length=MAX_INITIALS, pattern=r"^\w*$")]
+Name = Annotated[str, Field(max_length=MAX_NAME)]  # of an agent. It is only ever compared and shown
+Side = Annotated[int, Field(gt=0)]
 
 
 class _Strict(BaseModel):
@@ -28,13 +34,16 @@ class _Strict(BaseModel):
 
 
 class Preferences(_Strict):
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     stock: Stock = "face-up"
     redeals: Redeals = 2
     scoring: Scoring = "timed"
     winnable_only: bool = False
     sound: bool = True
     table: Literal["felt", "wood", "marble", "midnight", "contrast"] = "felt"
+    opponent: Name = ""
+    window: tuple[Side, Side] | None = None
+    introduced: bool = False  # the lines on how to play have been shown
 
     @property
     def rules(self) -> Rules:
@@ -47,7 +56,7 @@ class Preferences(_Strict):
 class SavedGame(_Strict):
     id: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
     mode: Mode
-    deal: Annotated[int, Field(ge=0, le=MAX_DEAL)] | Annotated[str, Field(max_length=200)]
+    deal: Annotated[int, Field(ge=0, le=MAX_DEAL)] | Annotated[str, Field(max_length=500)]
     stock: Stock
     redeals: Redeals
     scoring: Scoring
@@ -59,6 +68,9 @@ class SavedGame(_Strict):
     result: Result | None  # None while unfinished
     initials: Initials
     updated: float  # Unix time
+    opponent: Name = ""  # format 1 did not keep it
+    hints: Annotated[int, Field(ge=0)] = 0
+    practice: Practice | None = None  # such a game is in no figure of the record
 
     @property
     def rules(self) -> Rules:
@@ -79,9 +91,10 @@ class SavedGame(_Strict):
 class Record(_Strict):
     """The record, one game in progress, or an export of both."""
 
-    version: Literal[1] = 1
+    version: Literal[1, 2] = 2
     initials: Initials
     games: tuple[SavedGame, ...]
+    solved: tuple[Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")], ...] = ()  # the `fingerprint`s of deals looked into
 
 
 EMPTY_RECORD = Record(initials="", games=())
@@ -92,12 +105,16 @@ class Damaged(InputError):
     """The file can be read, but is not what it should be."""
 
 
+def fingerprint(deal: Deal) -> str:
+    """The same whether the deal is given by number or by its cards."""
+    return hashlib.sha256(str(deal).encode()).hexdigest()[:16]
+
+
 def load(path: Path, kind: type[Stored]) -> Stored:
-    with path.open("rb") as file:
-        content = file.read(MAX_BYTES + 1)
+    with path.open("rb") as file, as_text(file) as text:
+        content = text.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_BYTES >> 20} MB")
-    content = content.removeprefix(b"\xef\xbb\xbf")  # some editors add a byte-order mark
     try:
         stored = kind.model_validate_json(content)
     except ValidationError as error:
@@ -113,7 +130,7 @@ def load(path: Path, kind: type[Stored]) -> Stored:
     return stored
 
 
-def _version(content: bytes) -> int:
+def _version(content: str) -> int:
     try:
         return int(json.loads(content)["version"])
     except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
@@ -121,7 +138,7 @@ def _version(content: bytes) -> int:
 
 
 def dump(stored: Preferences | Record) -> bytes:
-    content = stored.model_dump_json(indent=1).encode() + b"\n"
+    content = stored.model_copy(update={"version": VERSION}).model_dump_json(indent=1).encode() + b"\n"
     if len(content) > MAX_BYTES:
         raise InputError(f"the record has reached its limit of {MAX_BYTES >> 20} MB")
     return content

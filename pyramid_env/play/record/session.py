@@ -5,15 +5,20 @@ import uuid
 from dataclasses import dataclass, field
 
 from pyramid_env.game import Game
-from pyramid_env.play.record.saved import MAX_SECONDS, Mode, Result, SavedGame, Scoring
+from pyramid_env.play.record.saved import MAX_SECONDS, Mode, Practice, Result, SavedGame, Scoring
+
+_KEPT = {"id", "mode", "scoring", "opponent", "practice", "used_solver", "hints", "seconds", "result"}  # as they are
 
 
 @dataclass
-class Sitting:
+class Session:
     game: Game
     mode: Mode
     scoring: Scoring
+    opponent: str = ""
+    practice: Practice | None = None
     used_solver: bool = False
+    hints: int = 0
     seconds: float = 0.0
     started: bool = False  # from the first move on, even if it is undone
     demonstrated: bool = False  # the solver made the last move
@@ -21,8 +26,12 @@ class Sitting:
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @classmethod
-    def of(cls, saved: SavedGame) -> "Sitting":
-        return cls(saved.replay(), saved.mode, saved.scoring, saved.used_solver, saved.seconds, True, id=saved.id)
+    def new(cls, game: Game, mode: Mode, scoring: Scoring, opponent: str = "") -> "Session":
+        return cls(game, mode, scoring, opponent, "joined" if game.deal.in_progress else None)
+
+    @classmethod
+    def of(cls, saved: SavedGame) -> "Session":
+        return cls(saved.replay(), started=True, **saved.model_dump(include=_KEPT))
 
     @property
     def cleared(self) -> bool:
@@ -32,27 +41,24 @@ class Sitting:
     def score(self) -> int:
         return self.game.score(self.scoring, self.seconds)
 
+    @property
+    def under_way(self) -> bool:
+        return self.started and self.result is None
+
     def run_clock(self, seconds: float) -> None:
-        if self.started and self.result is None and not self.game.over:
+        if self.under_way:
             self.seconds = min(self.seconds + seconds, MAX_SECONDS)
 
     def saved(self, initials: str) -> SavedGame:
         deal, rules = self.game.deal, self.game.rules
-        return SavedGame.model_validate(
-            {
-                "id": self.id,
-                "mode": self.mode,
-                "deal": str(deal) if deal.number is None else deal.number,
-                "stock": rules.stock,
-                "redeals": rules.redeals,
-                "scoring": self.scoring,
-                "moves": ", ".join(self.game.moves),
-                "seconds": self.seconds,
-                "score": self.score,
-                "cleared": self.cleared,
-                "used_solver": self.used_solver,
-                "result": self.result,
-                "initials": initials,
-                "updated": time.time(),
-            }
-        )
+        derived = {
+            "deal": str(deal) if deal.number is None else deal.number,
+            "stock": rules.stock,
+            "redeals": rules.redeals,
+            "moves": ", ".join(self.game.moves),
+            "score": self.score,
+            "cleared": self.cleared,
+            "initials": initials,
+            "updated": time.time(),
+        }
+        return SavedGame.model_validate(derived | {name: getattr(self, name) for name in _KEPT})

@@ -1,9 +1,25 @@
 """The record's figures, worked out from the finished games."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from pyramid_env.game import Rules
-from pyramid_env.play.record.saved import Mode, Record, SavedGame
+from pyramid_env.play.record.saved import Mode, Record, SavedGame, Scoring
+
+
+class Heading(NamedTuple):
+    """What the games of one row have in common."""
+
+    mode: Mode
+    scoring: Scoring
+    opponent: str
+    stock: str
+    redeals: int
+
+    @classmethod
+    def of(cls, game: SavedGame) -> "Heading":
+        return cls(game.mode, game.scoring, game.opponent, game.stock, game.redeals)
 
 
 @dataclass(frozen=True)
@@ -18,14 +34,14 @@ class Standing:
     best_run: int
 
     @classmethod
-    def of(cls, record: Record, mode: Mode, rules: Rules, scoring: str) -> "Standing":
-        setting = (mode, rules.stock, rules.redeals)
-        games = [game for game in record.games if game.result and (game.mode, game.stock, game.redeals) == setting]
+    def of(cls, finished: Sequence[SavedGame]) -> "Standing":
+        games = [game for game in finished if not game.practice]
         unaided = [game for game in games if not game.used_solver]
-        scored = [game for game in unaided if game.scoring == scoring and game.score]
+        scored = [game for game in unaided if game.score]
         run = best_run = 0
-        for game in games:
-            run = run + (not game.used_solver) if game.result == "won" else 0
+        for game in finished:
+            if game.practice != "joined":  # handing a game over is no way to save a run
+                run = run + (not game.used_solver) if game.result == "won" and not game.practice else 0
             best_run = max(best_run, run)
         return cls(
             played=len(games),
@@ -37,6 +53,14 @@ class Standing:
         )
 
 
+def standings(record: Record) -> dict[Heading, Standing]:
+    """The rows that have a game, in the order of their headings."""
+    groups = defaultdict(list)
+    for game in record.games:
+        groups[Heading.of(game)].append(game)
+    return {heading: row for heading in sorted(groups) if (row := Standing.of(groups[heading])).played}
+
+
 def razed(record: Record) -> bool:
     """Whether the award "Pyramid razed" is unlocked."""
-    return any(game.cleared for game in record.games)
+    return any(game.cleared and not game.practice for game in record.games)

@@ -1,6 +1,6 @@
 """The data folder.
 
-    options.json        record.json: the initials and the finished games        games/ID.json: a game in progress
+    options.json        record.json: initials, finished games, solved deals        games/ID.json: a game in progress
 
 Every file has a twin, NAME.bak, that replaces it if it is damaged. Each change reads, merges and writes under one lock,
 so windows can share the folder, and a window holds games/ID.lock for as long as it has that game.
@@ -9,7 +9,7 @@ so windows can share the folder, and a window holds games/ID.lock for as long as
 import os
 import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from platformdirs import user_data_path
 
 from pyramid_env.errors import InputError
 from pyramid_env.files import write_atomic
-from pyramid_env.game import Rules
+from pyramid_env.game import Deal
 from pyramid_env.play.record.saved import (
     EMPTY_RECORD,
     Damaged,
@@ -29,6 +29,7 @@ from pyramid_env.play.record.saved import (
     SavedGame,
     Stored,
     dump,
+    fingerprint,
     load,
 )
 
@@ -64,9 +65,14 @@ def _twin(path: Path) -> Path:
 
 
 def _merged(games: Iterable[SavedGame]) -> tuple[SavedGame, ...]:
-    """Oldest first. Of two endings of one game a win stands, or else the later one."""
-    ranked = sorted(games, key=lambda game: (game.result == "won", game.updated))
+    """Oldest first. Of two endings of one game, one that counts stands; then a win; then the later one."""
+    ranked = sorted(games, key=lambda game: (not game.practice, game.result == "won", game.updated))
     return tuple(sorted({game.id: game for game in ranked}.values(), key=lambda game: game.updated))
+
+
+def _as_helped(game: SavedGame, record: Record) -> SavedGame:
+    """Another window may have asked the solver about the deal while this game was played."""
+    return game.model_copy(update={"used_solver": True}) if fingerprint(Deal.of(game.deal)) in record.solved else game
 
 
 class Store:
@@ -97,10 +103,14 @@ class Store:
         """Remember the initials, and put them to the finished game whose id is `sign`."""
         with self._locked():
             signed = {"initials": initials, "updated": time.time()}
-            games = (game.model_copy(update=signed) if game.id == sign else game for game in self._read_record().games)
-            record = Record(initials=initials, games=tuple(games))
-            self._write(self._record, record)
-            return record
+            record = self._read_record()
+            games = tuple(game.model_copy(update=signed) if game.id == sign else game for game in record.games)
+            return self._change_record(record, initials=initials, games=games)
+
+    def note_solved(self, deal: Deal) -> None:
+        with self._locked():
+            record = self._read_record()
+            self._change_record(record, solved=tuple(dict.fromkeys([*record.solved, fingerprint(deal)])))
 
     def save(self, game: SavedGame) -> Record | None:
         """Keep a game. A finished one goes on into the record, which is returned."""
@@ -109,11 +119,11 @@ class Store:
             self._write_game(game)
             return self._file_away([game]) if game.result else None
 
-    def resume(self, mode: Mode, rules: Rules | None = None) -> SavedGame | None:
-        """Take the latest unfinished game that no other window has."""
+    def resume(self, mode: Mode, fits: Callable[[SavedGame], bool] = lambda _: True) -> SavedGame | None:
+        """Take the latest unfinished game that fits, and that no other window has."""
         with self._locked():
             for game in sorted(self._loose_games(), key=lambda game: -game.updated):
-                if not game.result and game.mode == mode and rules in (None, game.rules) and self._claim(game.id):
+                if not game.result and game.mode == mode and fits(game) and self._claim(game.id):
                     return game
         return None
 
@@ -134,7 +144,7 @@ class Store:
             if path.is_file():
                 with suppress(Damaged):
                     load(path, Record)  # refuses to overwrite a newer format
-            write_atomic(path, dump(Record(initials=record.initials, games=games)))
+            write_atomic(path, dump(record.model_copy(update={"games": games})))
         return len({game.id for game in games})
 
     def import_from(self, path: Path) -> int:
@@ -147,7 +157,8 @@ class Store:
         with self._locked():
             before, loose = self._read_record(), self._loose_games()
             finished = _merged([*before.games, *(game for game in incoming.games if game.result)])
-            self._write(self._record, Record(initials=incoming.initials or before.initials, games=finished))
+            solved = tuple(dict.fromkeys([*before.solved, *incoming.solved]))
+            self._change_record(before, initials=incoming.initials or before.initials, games=finished, solved=solved)
             latest = {game.id: game for game in _merged([*finished, *loose])}
             for game in incoming.games:
                 ours = latest.get(game.id)
@@ -179,6 +190,11 @@ class Store:
     def _read_record(self) -> Record:
         return self._read(self._record, Record) or EMPTY_RECORD
 
+    def _change_record(self, record: Record, **changes: Any) -> Record:
+        record = Record.model_validate(dict(record) | changes)
+        self._write(self._record, record)
+        return record
+
     def _loose_games(self) -> list[SavedGame]:
         games: list[SavedGame] = []
         for name in sorted({path.stem for path in self._games.iterdir() if path.suffix in (".json", ".bak")}):
@@ -195,8 +211,8 @@ class Store:
         """Move finished games from their own files into the record. Until that is done, their files stay."""
         record = self._read_record()
         if games:
-            record = Record(initials=record.initials, games=_merged([*record.games, *games]))
-            self._write(self._record, record)
+            games = [_as_helped(game, record) for game in games]
+            record = self._change_record(record, games=_merged([*record.games, *games]))
         for game in games:
             path = self._games / f"{game.id}.json"
             _twin(path).unlink(missing_ok=True)

@@ -1,163 +1,133 @@
 """Playing alone, with the solver on call."""
 
-import math
-from collections.abc import Sequence
+from functools import partial
 
-import pygame
-from pygame import Event, Surface
+from pygame import Rect
 
-from pyramid_env.game import DRAW
-from pyramid_env.play.player import SOLVER_LIMITS
-from pyramid_env.play.screens.human import PlayingScreen
-from pyramid_env.play.ui.record_menu import RecordMenu
+from pyramid_env.game import Game, Rules
+from pyramid_env.play.line import Line
+from pyramid_env.play.player import Opponent
+from pyramid_env.play.record.session import Session
+from pyramid_env.play.screens.base import Doors, Screen
+from pyramid_env.play.screens.dealer import Dealer
+from pyramid_env.play.screens.finale import Finale
+from pyramid_env.play.screens.human import CONTROLS, Human
+from pyramid_env.play.screens.oracle import Oracle
+from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.ui.menus import agent_panel
+from pyramid_env.play.ui.record_menu import RecordMenu, ask_initials
 from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
-from pyramid_env.render.motion import action_slots
-from pyramid_env.render.scene import paint_ending
-from pyramid_env.render.text import clock_text, symbol_text
-from pyramid_env.solver import Solution, last_winnable, solve
-
-DRAW_PACE, PAIR_PACE = 0.4, 0.9  # seconds for which a move of the solution is lit before it is made
+from pyramid_env.render.text import clock_text, count_text
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+class SoloScreen(Screen):
+    tab, is_played = "Play", True
+    controls = (
+        *CONTROLS,
+        ("W, S", "Can I still win?, Show solution"),
+        ("X, V", "Hand the game to an agent, Review it"),
+    )
 
+    def __init__(self, desk: Desk, doors: Doors) -> None:
+        self._doors, self.human = doors, Human(desk, self._moved)
+        self.dealer = Dealer(desk, self.human, self._begin)
+        self.finale = Finale(desk, self.human, self._ending)
+        self.oracle = Oracle(desk, self.human, lambda: (self._review_button(), self.dealer.new_button()))
+        super().__init__(desk, self.oracle.demonstration, self.oracle, self.human, self.dealer, self.finale)
+        self._aside: Session | None = None  # the player's own game, while one that was taken over is on the board
 
-class SoloScreen(PlayingScreen):
-    mode = "solo"
-    controls = (*PlayingScreen.controls, ("W, S", "Can I still win?, Show solution"))
+    def open(self, game: Game | None = None, rules: Rules | None = None) -> None:
+        """On this game; or else on an unfinished one, under these `rules` if any are given; or else on a new one."""
+        if game is None and (saved := self.desk.keeper.resume("solo", lambda saved: rules in (None, saved.rules))):
+            self._resume(saved)
+        else:
+            self.dealer.start(game)
 
-    script: Sequence[int] = ()  # the moves of the solution that are still to be shown
-    _script_from = 0
-    _script_wait = 0.0
-    _asking: int | None = None
+    def take_over(self, game: Game) -> None:
+        if self.human.session.under_way and not self.human.session.practice:
+            self._aside = self.human.session
+        elif self.human.session.under_way:
+            self.human.finish("lost")
+        self.human.begin(Session(game, "solo", self.desk.keeper.options.scoring, practice="joined"))
+        self.desk.say("Your move. This game sets no record.")
 
-    def arrange(self) -> None:
-        self.board.place(self.area)
+    def _begin(self, game: Game) -> None:
+        self.human.begin(Session.new(game, "solo", self.desk.keeper.options.scoring))
 
-    def extra_tools(self) -> list[Button]:
-        open_game = not self.dealing and not self.game.won
-        solution = Button("Show solution", lambda: self.ask(show=True), "s", "play", open_game)
-        stop = Button("Stop solution", self.escape, "s", "pause", chosen=True)
-        return [Button("Can I still win?", self.ask, "w", "ask", open_game), stop if self.script else solution]
+    def _resume(self, session: Session) -> None:
+        if self.human.session.under_way:
+            self.human.finish("lost")
+        self._aside = None
+        self.human.begin(session)
+        self.desk.say("Your unfinished game is back")
 
-    def ask(self, show: bool = False) -> None:
-        """Ask the solver about this position, and with `show` play its win out."""
-        position, game = self.position, self.game.copy()
+    def _hand_over(self, agent: Opponent) -> None:
+        session = self.human.session
+        session.practice = session.practice or ("handed" if session.started else "joined")
+        name = f"You, then {agent.name}" if session.game.actions else agent.name
+        self._doors.watch(Line(session.game.copy(), name, agent.make, plays=True), len(session.game.actions))
 
-        def think() -> tuple[Solution, int | None]:
-            solution = solve(game, "win", SOLVER_LIMITS, self.jobs.closing)
-            return solution, last_winnable(game) if solution.winnable is False else None
+    def _moved(self, just_ended: bool) -> None:
+        self.oracle.leave()
+        if self.human.ended:
+            self.finale.finish("won" if self.human.session.cleared else "lost")
+        else:
+            self.finale.call_off()
+        if just_ended:
+            self.finale.announce()
 
-        def answer(found: tuple[Solution, int | None]) -> None:
-            self._asking = None
-            if position != self.position:
-                return
-            solution, turning_point = found
-            self.say("")
-            if solution.winnable is None:
-                self.alert("No answer", f"The solver could not decide this in {SOLVER_LIMITS.seconds} seconds.")
-                return
-            self.sitting.used_solver = True
-            self.save()
-            if solution.winnable and show:
-                self._demonstrate(solution.actions)
-            else:
-                self.open_panel(lambda: self._verdict(solution, turning_point, show))
+    # The screen.
 
-        def failed(cause: str) -> None:
-            self._asking = None
-            self.say("")
-            self.alert("No answer", cause)
+    def arrange(self, area: Rect) -> None:
+        self.human.board.place(area)
 
-        self.escape()
-        self.close_panel()
-        if self._asking != position:
-            self._asking = position
-            self.say("Asking the solver…", math.inf)
-            self.jobs.run("solver", think, answer, failed)
+    def toolbar(self) -> list[Button]:
+        desk, human = self.desk, self.human
+        agents = partial(agent_panel, desk, "Hand this game to", "", self._hand_over, "It will set no record.")
+        hand_over = Button("Hand over", partial(desk.open_panel, agents), "x", "swap", human.can_move)
+        own = self._aside and Button("My game", partial(self._resume, self._aside), "b", "previous")
+        return [
+            self.dealer.new_button(),
+            own if own and human.session.practice else self.dealer.retry_button(),
+            *human.tools(),
+            *self.oracle.tools(),
+            self._review_button() if human.ended else hand_over,
+            Button("Record", RecordMenu(desk, "solo", human.session.scoring).open, "t", "record"),
+        ]
 
-    def _verdict(self, solution: Solution, turning_point: int | None, show: bool) -> Panel:
-        stay = Button(
-            "Stay here" if self.game.over else "Keep playing", self.close_panel, primary=bool(solution.winnable)
-        )
-        if solution.winnable:
-            demonstrate = Button("Show solution", lambda: self._demonstrate(solution.actions), "s")
-            text = "There is a way to clear the pyramid from here."
-            return Panel("Yes, you can still win", [Text(text), Buttons([demonstrate, stay])])
-        if turning_point is None:
-            text = "No sequence of moves clears this pyramid under these rules, even from the start."
-            return Panel("This deal cannot be won", [Text(text), Buttons([stay, self.new_button(primary=True)])])
+    def under_options(self) -> tuple[str, list[Button]]:
+        session = self.human.session
+        waiting = (self.rules, self.desk.keeper.options.scoring) != (session.game.rules, session.scoring)
+        note = "These rules and scoring start with your next game." * (waiting and not self.human.dealing)
+        return note, [self.dealer.new_button(primary=False)]
 
-        def go_back() -> None:
-            self.go_back(turning_point)
-            if show:
-                self.ask(show=True)
+    def options_changed(self, names: set[str]) -> None:
+        if not self.human.session.started:
+            self.human.session.scoring = self.desk.keeper.options.scoring
 
-        ago, slip = len(self.game.actions) - turning_point, symbol_text(self.game.moves[turning_point])
-        text = f"It could last be won {_count(ago, 'move')} ago, before move {turning_point + 1}: {slip}."
-        back = Button("Go back and show" if show else "Go back there", go_back, primary=True)
-        return Panel("No, not from here", [Text(text), Buttons([stay, back])])
+    def _review_button(self) -> Button:
+        return Button("Review", lambda: self._doors.watch(self.human.review()), "v", "review")
 
-    def _demonstrate(self, actions: Sequence[int]) -> None:
-        self.close_panel()
-        self._script_from = len(self.game.actions)
-        self._cue(actions)
-
-    def _cue(self, actions: Sequence[int]) -> None:
-        self.script = actions
-        if actions:
-            self.lit = action_slots(self.game, actions[0])
-            self._script_wait = DRAW_PACE if actions[0] == DRAW else PAIR_PACE
-            self.say(f"Solution: {_count(len(actions), 'move')} to go. Click or press Esc to take over.", math.inf)
-
-    def escape(self) -> bool:
-        if not self.script:
-            return super().escape()
-        self.script, self.lit = (), ()
-        self.say("")
-        return True
-
-    def table_event(self, event: Event) -> None:
-        if not self.script:
-            super().table_event(event)
-        elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN):
-            self.escape()
-
-    def advance(self, seconds: float) -> None:
-        super().advance(0 if self.script else seconds)
-        self._script_wait -= seconds
-        if self.script and self._script_wait <= 0:
-            action, *rest = self.script
-            self.sitting.demonstrated = not rest
-            self.play(action)
-            self._cue(rest)
-
-    def game_over(self) -> None:
-        self.finish("won" if self.sitting.cleared else "lost")
-        self.announce()
-
-    def ending(self) -> Panel:
-        sitting, game = self.sitting, self.game
-        retry, new = Button("Retry", self.retry, "r"), self.new_button(primary=True)
-        if sitting.demonstrated:
-            back = Button("Back to my position", lambda: self.go_back(self._script_from))
+    def _ending(self) -> Panel:
+        human, session, game = self.human, self.human.session, self.human.game
+        again = Buttons([self._review_button(), self.dealer.retry_button(), self.dealer.new_button()])
+        if session.demonstrated:
+            back = Button("Back to my position", partial(human.go_back, self.oracle.demonstration.began_at))
             text = "The solver cleared this pyramid, so it is not a win of yours."
-            return Panel("That was the solution", [Text(text), Buttons([back, retry, new])])
-        numbers = [("Time", clock_text(sitting.seconds)), ("Moves", str(game.move_count))]
-        if sitting.scoring == "timed":
-            extra = sitting.score - game.score()
+            return Panel("That was the solution", [Text(text), Buttons([back]), again])
+        numbers = [
+            ("Time", clock_text(session.seconds)),
+            ("Moves", str(game.move_count)),
+            ("Hints", str(session.hints)),
+        ]
+        if session.scoring == "timed":
+            extra = session.score - game.score()
             numbers += [("Points for cards", f"{game.score():,}"), ("Points for time", f"{extra:+,}" if extra else "0")]
-        summary = Grid([*numbers, ("Score", f"{sitting.score:,}")], (2, 1))
+        summary = Grid([*numbers, ("Score", f"{session.score:,}")], (2, 1))
         if game.won:
-            sign = Button("Initials…", lambda: RecordMenu(self).ask_initials(self.ending, sitting.id), "i")
-            return Panel("Pyramid cleared!", [summary, *self.honours, Buttons([sign, retry, new])], 440)
-        left = sum(card is not None for card in game.pyramid)
-        rows: list[Row] = [Text(f"{_count(left, 'card')} left in the pyramid."), summary]
-        rows.append(Buttons([self.undo_button(), Button("Could I have won?", self.ask, "w")]))
-        return Panel("No more moves", [*rows, Buttons([retry, new])], 440)
-
-    def paint_table(self, surface: Surface) -> None:
-        super().paint_table(surface)
-        if self.game.over and not (self.dealing or self.panel or self.announcing):
-            paint_ending(surface, self.area, self.game)
+            sign = Button("Initials…", partial(ask_initials, self.desk, self._ending, session.id), "i")
+            return Panel("Pyramid cleared!", [summary, *self.finale.honours, Buttons([sign, *again.buttons])])
+        left = f"{count_text(sum(card is not None for card in game.pyramid), 'card')} left in the pyramid."
+        rows: list[Row] = [Text(left if game.over else f"Drawing on would bring no pair. {left}"), summary]
+        rows += [Buttons([human.undo_button(), self.oracle.tools()[0]]), again]
+        return Panel(human.news(), rows, 520)

@@ -1,26 +1,29 @@
 """Playing against an agent: the same deal on two boards."""
 
-from typing import Any
+from functools import partial
 
 import pygame
 from pygame import Event, Rect, Surface
 
-from pyramid_env.game import Deal, Game, Rules
-from pyramid_env.play.player import SOLVER_LIMITS, Factory, Line, remembering
-from pyramid_env.play.record.saved import Result, Scoring
-from pyramid_env.play.record.session import Sitting
-from pyramid_env.play.record.store import Store
-from pyramid_env.play.screens.human import PlayingScreen
+from pyramid_env.game import Game, Rules
+from pyramid_env.play.line import SOLVER_LIMITS
+from pyramid_env.play.player import Opponent
+from pyramid_env.play.record.saved import Result, SavedGame
+from pyramid_env.play.record.session import Session
+from pyramid_env.play.screens.base import Doors, Screen
+from pyramid_env.play.screens.dealer import Dealer
+from pyramid_env.play.screens.finale import Finale
+from pyramid_env.play.screens.human import CONTROLS, Human
+from pyramid_env.play.screens.rival import Rival
+from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.ui.menus import agent_panel
+from pyramid_env.play.ui.record_menu import RecordMenu
 from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import ink
-from pyramid_env.render.board import Board
 from pyramid_env.render.layout import split, unit_of
-from pyramid_env.render.motion import FLIGHT_SECONDS
-from pyramid_env.render.scene import darken
 from pyramid_env.solver import solve
 
-LOOKAHEAD = 2  # moves that the agent has ready
-PACE = 0.22  # seconds a move, when it has moves to catch up
+_UNDECIDED = ("Undecided", "–")
 
 
 def result_of(mine: Game, theirs: Game) -> Result:
@@ -29,164 +32,183 @@ def result_of(mine: Game, theirs: Game) -> Result:
     return "won" if me > them else "lost" if me < them else "drawn"
 
 
-def _summary(name: str, game: Game) -> tuple[str, str, str]:
+def _summary(game: Game) -> tuple[str, str]:
     left = sum(card is not None for card in game.pyramid)
-    return name, f"{left} left" if left else "Cleared", str(game.score())
+    return f"{left} left" if left else "Cleared", str(game.score())
 
 
-class MatchScreen(PlayingScreen):
-    """`shown` is the agent's game as its board shows it: a move for each of yours, and the rest once you are done."""
+class VersusScreen(Screen):
+    tab, is_played = "Versus", True
+    controls = (*CONTROLS, ("E, A", "End your game here, Choose the opponent"))
 
-    mode = "versus"
-    controls = (*PlayingScreen.controls, ("E", "End your game here, and let the agent finish"))
+    def __init__(self, desk: Desk, doors: Doors) -> None:
+        self._doors, self.human = doors, Human(desk, self._moved)
+        self.rival, self.finale = Rival(desk, self.human), Finale(desk, self.human, self._ending)
+        self.dealer = Dealer(desk, self.human, self._deal, self._may_leave)
+        super().__init__(desk, self.rival, self.human, self.dealer, self.finale)
+        self.opponent = desk.roster.usual(desk.keeper.options.opponent)  # of the next match
+        self._ceiling = ("…", "…")  # the solver's row of the result
+        self._reported = False  # the result, or that the opponent cannot play
+        self._plates: list[tuple[Surface, tuple[int, int]]] = []
 
-    def __init__(self, store: Store, opponent: Factory, adviser: Factory, **asked: Any) -> None:
-        self.opponent = remembering(opponent)
-        self.rival_board = Board(Rect(0, 0, 400, 300))
-        self.line = Line(Game(0), None)
-        self.shown = Game(0)
-        self.done = False  # the player has finished
-        self.ceiling: tuple[str, str, str] | None = None  # the solver's row on the result screen
-        self._wait = 0.0
-        self._hurry = self._reported = False
-        super().__init__(store, adviser, **asked)
+    def open(self, game: Game | None = None, rules: Rules | None = None, opponent: Opponent | None = None) -> None:
+        """As a solo game opens. A match resumes only against its own opponent, so the window must have that one."""
+        known = {opponent.name: opponent} if opponent else self.desk.roster.opponents
+        self.opponent, strangers = opponent or self.opponent, []
 
-    @property
-    def scoring(self) -> Scoring:
-        return "standard"
+        def fits(saved: SavedGame) -> bool:
+            if saved.opponent not in ("", *self.desk.roster.opponents):
+                strangers.append(saved.opponent)
+            return rules in (None, saved.rules) and saved.opponent in ("", *known)
 
-    @property
-    def rival(self) -> str:
-        return self.line.name or "The agent"
-
-    @property
-    def can_move(self) -> bool:
-        return super().can_move and not self.done
-
-    @property
-    def can_undo(self) -> bool:
-        return super().can_undo and not self.done
-
-    @property
-    def moving(self) -> bool:
-        return super().moving or self.rival_board.moving(self.now)
-
-    def arrange(self) -> None:
-        self._halves = split(self.area)
-        plate = round(30 * unit_of(self.size))
-        for board, half in zip((self.board, self.rival_board), self._halves, strict=True):
-            board.place(Rect(half.x, half.y + plate, half.w, half.h - plate))
-
-    def begin(self, sitting: Sitting) -> None:
-        self.shown = sitting.game.copy(0)
-        self.line = Line(self.shown.copy(), self.opponent, (sitting.game.deal.number or 0, 0))
-        self.done = self._hurry = self._reported = False
-        self.ceiling = None
-        self.rival_board.deal(self.shown, self.now, hidden=sitting.game.unseen)
-        super().begin(sitting)
-
-    def moved(self) -> None:
-        super().moved()
-        self._show(min(len(self.shown.actions), len(self.game.actions)))
-
-    def _show(self, moves: int) -> None:
-        self.shown = self.line.game.copy(moves)
-        self.rival_board.show(self.shown, self.now, FLIGHT_SECONDS, hidden=self.game.unseen)
-        self.refresh()
-
-    def game_over(self) -> None:
-        if self.game.won:
-            self.end()
+        if game is None and (session := self.desk.keeper.resume("versus", fits)):
+            self.opponent = known.get(session.opponent, self.opponent)
+            self._begin(session)
+            self.desk.say(f"Your unfinished match against {self.opponent.name} is back")
         else:
-            self.announce()
+            self.dealer.start(game)
+        if strangers:
+            self.desk.say(f"A match is waiting. To resume it, give its opponent to pyramid versus: {strangers[0]}", 10)
 
-    def end(self) -> None:
+    def _deal(self, game: Game) -> None:
+        self._begin(Session.new(game, "versus", "standard"))
+
+    def _begin(self, session: Session) -> None:
+        session.opponent, self._reported = self.opponent.name, False
+        self.rival.begin(session.game, self.opponent)
+        self.human.begin(session)
+
+    def _choose(self, opponent: Opponent) -> None:
+        human, self.opponent = self.human, opponent
+        self.desk.keeper.change_options(opponent=opponent.name)
+        if human.session.started and opponent.name != human.session.opponent:
+            self.dealer.leave_for()
+        elif not (human.session.started or human.dealing):
+            self._deal(human.game)
+
+    def _may_leave(self) -> bool:
+        session = self.human.session
+        if self.rival.line.error is not None:
+            session.started = False  # a match without an opponent is no loss; its save stays for another time
+        elif self.human.done and session.result is None:
+            self.desk.say(f"{session.opponent} is still finishing its game")
+            return False
+        return True
+
+    def _moved(self, just_ended: bool) -> None:
+        self.rival.show(min(len(self.rival.shown.actions), len(self.human.game.actions)))
+        if self.human.game.won:
+            self._end()
+        elif just_ended:
+            self.finale.announce()
+        elif not self.human.ended:
+            self.finale.call_off()
+
+    def _end(self) -> None:
         """The player is done: the agent plays on, and the solver looks for the best that the deal allows."""
-        start, line = self.game.copy(0), self.line
+        human, start, closing = self.human, self.human.game.copy(0), self.desk.jobs.closing
 
-        def think() -> tuple[str, str, str]:
-            win, most = (solve(start, goal, SOLVER_LIMITS, self.jobs.closing) for goal in ("win", "score"))
+        def think() -> tuple[str, str]:
+            win, most = (solve(start, goal, SOLVER_LIMITS, closing) for goal in ("win", "score"))
             best = Game(start.deal, start.rules, most.actions)
             if win.winnable and not best.won:
                 best = Game(start.deal, start.rules, win.actions)
-            return _summary("The solver", best) if best.actions else ("The solver", "Undecided", "–")
+            return _summary(best) if best.actions else _UNDECIDED
 
-        def keep(row: tuple[str, str, str]) -> None:
-            if line is self.line:
-                self.ceiling = row
+        def keep(row: tuple[str, str]) -> None:
+            if session is human.session:
+                self._ceiling = row
 
-        self.close_panel()
-        self.escape()
-        self.done = self.sitting.started = True
-        self.lit, self.hand.focus = (), None
-        self.position += 1
-        self.jobs.run("solver", think, keep, lambda _: keep(("The solver", "Undecided", "–")))
+        self.desk.close_panel()
+        self.finale.call_off()
+        human.hints.clear()
+        session, human.cards.focus, self._ceiling = human.session, None, ("…", "…")
+        human.done = session.started = True
+        self.desk.jobs.run("solver", think, keep, lambda _: keep(_UNDECIDED))
 
-    def leave_for(self, deal: Deal | None = None, rules: Rules | None = None) -> None:
-        if self.line.error is not None:
-            self.sitting.started = False  # a match without an opponent is no loss; its save stays for another time
-        elif self.done and self.sitting.result is None:
-            self.say(f"{self.rival} is still finishing its game")
-            return
-        super().leave_for(deal, rules)
+    # The screen.
+
+    def arrange(self, area: Rect) -> None:
+        unit, human, rival = unit_of(self.desk.size), self.human, self.rival
+        standing = " · ".join(filter(None, [str(rival.shown.score()), rival.state]))
+        sides = (
+            (human.board, "You", human.game.score(), ink.GOLD),
+            (rival.board, rival.line.name, standing, ink.WHITE),
+        )
+        self._plates = []
+        for half, (board, name, score, colour) in zip(split(area), sides, strict=True):
+            plate = ink.pill(f"{ink.shorten(name, 13 * unit, half.w / 2, ink.BOLD)} · {score}", 13 * unit, colour)
+            top = half.y + round(6 * unit)
+            self._plates.append((plate, (half.centerx - plate.width // 2, top)))
+            board.place(Rect(half.x, top + plate.height, half.w, half.bottom - top - plate.height))
+
+    def paint(self, surface: Surface) -> None:
+        if not self.human.dealing:
+            surface.blits(self._plates)
+
+    def toolbar(self) -> list[Button]:
+        desk, human = self.desk, self.human
+        able = self.rival.shown.over if human.done else not human.dealing
+        agents = partial(
+            agent_panel,
+            desk,
+            "Your opponent",
+            self.opponent.name,
+            self._choose,
+            "A match keeps the opponent that it began with.",
+        )
+        return [
+            self.dealer.new_button(),
+            self.dealer.retry_button(),
+            *human.tools(),
+            Button(
+                "Result" if human.done else "End my game", partial(desk.open_panel, self._ending), "e", "flag", able
+            ),
+            Button("Opponent…", partial(desk.open_panel, agents), "a", "agent"),
+            Button("Record", RecordMenu(desk, "versus", "standard").open, "t", "record"),
+        ]
+
+    def under_options(self) -> tuple[str, list[Button]]:
+        waiting = self.rules != self.human.game.rules and not self.human.dealing
+        note = "These rules start with your next match." if waiting else "A match always uses standard scoring."
+        return note, [self.dealer.new_button(primary=False)]
+
+    def handle(self, event: Event) -> bool:
+        self.rival.hurry |= self.human.done and event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN)
+        return True
 
     def advance(self, seconds: float) -> None:
-        super().advance(0 if self.done else seconds)
-        if self.dealing:
-            return
-        line, at = self.line, len(self.shown.actions)
-        line.extend(self.jobs, len(line) + 1 if self.done else len(self.game.actions) + LOOKAHEAD)
-        due = len(line) if self.done else min(len(line), len(self.game.actions))
-        self._wait -= seconds
-        if at < due and self._wait <= 0:
-            self._wait = PACE
-            self._show(due if self._hurry or not self.done else at + 1)
-        if line.error is not None and not self._reported:
+        human, rival = self.human, self.rival
+        if rival.line.error is not None and not self._reported:
             self._reported = True
-            self.alert("The opponent cannot play", line.error)
-        if self.done and line.game.over and self.sitting.result is None:
-            self.finish(result_of(self.game, line.game))
-        if self.done and self.shown.over and not self._reported:
+            self.desk.alert("The opponent cannot play", rival.line.error)
+        if human.done and rival.line.game.over and human.session.result is None:
+            self.finale.finish(result_of(human.game, rival.line.game))
+            rival.show(len(rival.shown.actions))
+        if human.done and rival.shown.over and not self._reported:
             self._reported = True
-            self.announce()
+            self.finale.announce()
 
-    def table_event(self, event: Event) -> None:
-        self._hurry |= self.done and event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN)
-        super().table_event(event)
-
-    def extra_tools(self) -> list[Button]:
-        if self.done:
-            return [Button("Result", lambda: self.open_panel(self.ending), "e", "flag", self.shown.over)]
-        return [Button("End my game", lambda: self.open_panel(self.ending), "e", "flag", not self.dealing)]
-
-    def ending(self) -> Panel:
-        if not self.done:
-            back = self.undo_button() if self.game.over else Button("Keep playing", self.close_panel)
-            text = Text(f"{self.rival} will finish its game, and the better one wins.")
-            choices = Buttons([back, Button("Finish the match", self.end, "e", primary=True)])
-            return Panel("No more moves" if self.game.over else "End your game here?", [text, choices])
-        title = {"won": "You win!", "lost": f"{self.rival} wins", "drawn": "A draw"}
-        scores = [_summary("You", self.game), _summary(self.rival, self.line.game)]
-        rows: list[Row] = [
-            Grid([("", "Pyramid", "Score"), *scores, self.ceiling or ("The solver", "…", "…")], (2, 1, 1), True),
-            Text("The solver sees every card: its row shows what could have been done.", ink.MUTED, 12),
-            *self.honours,
-            Buttons([Button("Retry", self.retry, "r"), self.new_button(primary=True)]),
+    def _ending(self) -> Panel:
+        human, line = self.human, self.rival.line
+        if not human.done:
+            back = human.undo_button() if human.ended else Button("Keep playing", self.desk.close_panel)
+            text = Text(f"{line.name} will finish its game, and the better one wins.")
+            choices = Buttons([back, Button("Finish the match", self._end, "e", primary=True)])
+            return Panel(human.news() or "End your game here?", [text, choices], 520)
+        title = {"won": "You win!", "lost": f"{line.name} wins", "drawn": "A draw"}[result_of(human.game, line.game)]
+        scores = [
+            ("", "Pyramid", "Score", "Hints"),
+            ("You", *_summary(human.game), str(human.session.hints)),
+            (line.name, *_summary(line.game), ""),
+            ("The solver", *self._ceiling, ""),
         ]
-        return Panel(title[result_of(self.game, self.line.game)], rows)
-
-    def paint_table(self, surface: Surface) -> None:
-        if not self.dealing:
-            darken(surface, self._halves[1], 70)
-            self.rival_board.paint(surface, self.now, self.theme)
-            behind = not self.line.complete and (self.done or len(self.line) < len(self.game.actions))
-            state = "cleared" if self.shown.won else "no moves" if self.shown.over else "thinking…" if behind else ""
-            self._paint_plate(surface, self.board, "You", str(self.game.score()), ink.GOLD)
-            standing = " · ".join(filter(None, [str(self.shown.score()), state]))
-            self._paint_plate(surface, self.rival_board, self.rival, standing, ink.WHITE)
-        super().paint_table(surface)
-
-    def _paint_plate(self, surface: Surface, board: Board, name: str, standing: str, colour: str) -> None:
-        size, layout = 13 * unit_of(self.size), board.layout
-        text = f"{ink.shorten(name, size, layout.area.w / 2, ink.BOLD)} · {standing}"
-        ink.put(surface, ink.pill(text, size, colour), midbottom=(layout.area.centerx, layout.slots[0].y - size))
+        review = Button("Review my game", lambda: self._doors.watch(human.review()), "v")
+        rows: list[Row] = [
+            Grid(scores, (2, 1.2, 1, 1), header=True),
+            Text("The solver sees every card: its row shows what could have been done.", ink.MUTED, 12),
+            *self.finale.honours,
+            Buttons([review, Button("Replay the agent's", partial(self._doors.watch, line, 0), "w")]),
+            Buttons([self.dealer.retry_button(), self.dealer.new_button()]),
+        ]
+        return Panel(title, rows)

@@ -1,233 +1,158 @@
-"""Watching an agent's games, beside the solver's verdicts."""
+"""Watching a game explained: an agent's as it plays, a recorded one, or the player's own."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
+from functools import partial
 
-import numpy as np
-import pygame
-from pygame import Event, Rect, Surface
+from pygame import Rect, Surface
 
 from pyramid_env.errors import InputError
-from pyramid_env.game import DRAW
-from pyramid_env.play.player import Advice, Line
-from pyramid_env.play.record.store import Store
-from pyramid_env.play.screens.base import Screen
-from pyramid_env.play.sounds import action_sound
-from pyramid_env.play.ui.widgets import Button
-from pyramid_env.render import ink
-from pyramid_env.render.board import Board, Marks
-from pyramid_env.render.layout import status_bar, unit_of
-from pyramid_env.render.motion import FLIGHT_SECONDS, action_slots
-from pyramid_env.render.scene import darken, paint_ending, paint_status
-from pyramid_env.render.text import deal_text, figures, symbol_text
-
-SPEEDS = (0.25, 0.5, 1, 2, 4, 8)  # moves a second
-OPENING_BEATS, BLUNDER_BEATS, ENDING_BEATS = 2, 3, 4  # the moments that last longer than a move
-LOOKAHEAD = 4
-TIMELINE_MOVES = 70  # the timeline has room for at least this many
-
-
-def percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+from pyramid_env.game import Deal, Rules
+from pyramid_env.play.line import Line
+from pyramid_env.play.player import Opponent
+from pyramid_env.play.programme import Programme
+from pyramid_env.play.screens.base import Doors, Screen
+from pyramid_env.play.screens.lesson import Lesson
+from pyramid_env.play.screens.playback import Playback
+from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.ui.menus import agent_panel
+from pyramid_env.play.ui.widgets import Button, Placed
+from pyramid_env.render.scene import Status
+from pyramid_env.render.text import ending_text
 
 
 class WatchScreen(Screen):
-    """`game` is the position on show: the line after `at` moves."""
+    """It shows the games of a `Programme`, and in between any line that it is given."""
 
+    tab = "Watch"
     controls = (
         ("Space", "Pause, or play on"),
-        ("Right, Left", "Step, Back"),
+        ("Right, Left", "Step, Back. Home and End go all the way"),
         ("Up, Down", "Faster, Slower"),
-        ("Home", "Back to the deal"),
-        ("Timeline", "Click a move to go there; the red one lost the game"),
-        ("N", "Next deal"),
+        ("Timeline", "Click or drag. Red is a mistake, and blue bad luck"),
+        ("W", "Go to the losing move, follow the win from there, and return"),
+        ("C", "Show or hide each card's chance of being removed"),
+        ("X", "Take over from here"),
+        ("B, N", "Previous deal, Next deal"),
+        ("A, G, O", "Choose the agent, the deal, the rules"),
     )
 
-    def __init__(self, store: Store | None, first: Line, rest: Iterator[Line]) -> None:
-        super().__init__(store)
-        self.speed, self.paused = 1.0, False
-        self.board = Board(self.area)
-        self.wins = self.finished = 0
-        self._rest: Iterator[Line] | None = rest
-        self.arrange()
-        self._begin(first)
+    def __init__(self, desk: Desk, doors: Doors, programme: Programme) -> None:
+        self._doors, self.programme = doors, programme
+        self.playback = Playback(desk, self._goes_on, self._next)
+        super().__init__(desk, self.playback)
+        self.overlay = self._dealt = True
+        self._listed: Line | None = None  # the programme's current game
+        self._left_off: Lesson | None = None  # while the win that it missed is followed
+        self._reported: Line | None = None
 
     @property
-    def at(self) -> int:
-        return len(self.game.actions)
+    def lesson(self) -> Lesson:
+        return self.playback.lesson
 
     @property
-    def at_end(self) -> bool:
-        return self.line.complete and self.at == len(self.line)
+    def rules(self) -> Rules:
+        return self.programme.rules
 
-    @property
-    def advice(self) -> Advice | None:
-        return self.line.advice[self.at] if self.at < len(self.line.advice) else None
+    def show(self, line: Line, at: int | None = None) -> None:
+        """As `Doors.watch`. From now on the player knows what the solver knows of the deal."""
+        self.desk.keeper.note_solved(line.game.deal)
+        self._left_off, self.desk.changed = None, True
+        self.playback.begin(Lesson(line, at or 0), paused=at is None, find_blunder=at is None)
 
-    @property
-    def moving(self) -> bool:
-        return self.board.moving(self.now)
+    def show_current(self) -> None:
+        self._listed = self.programme.line()
+        self.show(self._listed, 0)
+        self._dealt = False
 
-    @property
-    def strip(self) -> Rect:
-        """Under the board: the estimate, the verdict and the timeline."""
-        height = round(42 * unit_of(self.size))
-        return Rect(0, self.area.bottom - height, self.size[0], height)
-
-    @property
-    def timeline(self) -> Rect:
-        strip, unit = self.strip, unit_of(self.size)
-        return Rect(12 * unit, strip.bottom - 15 * unit, strip.w - 24 * unit, 10 * unit)
-
-    def arrange(self) -> None:
-        self.board.place(Rect(0, self.area.y, self.area.w, self.strip.y - self.area.y))
-
-    def _begin(self, line: Line) -> None:
-        self.line, self.game = line, line.game.copy(0)
-        self._beats = 1.0 - OPENING_BEATS
-        self._stepping = self._counted = False
-        self.board.deal(self.game, self.now)
-        self.refresh()
-
-    def next_deal(self) -> None:
+    def _turn(self, change: Callable[[], object]) -> None:
+        """Change the programme, and show its game."""
         try:
-            line = next(self._rest, None) if self._rest else None
+            if change() is False:
+                self.desk.say("That was the last deal")
+            else:
+                self.show_current()
         except InputError as error:
-            line = None
-            self.alert("The next deal cannot be read", str(error))
-        if line is None:
-            self._rest = None
-            self.say("That was the last deal")
-            self.refresh()
-        else:
-            self._begin(line)
+            self.desk.alert("That deal cannot be shown", str(error))
 
-    def go_to(self, moves: int, seconds: float | None = None) -> None:
-        self.game, self._beats = self.line.game.copy(moves), 0.0
-        self.board.show(self.game, self.now, seconds or min(FLIGHT_SECONDS, 0.7 / self.speed))
-        self.refresh()
+    def _next(self) -> None:
+        self._turn(self.programme.forward)
 
-    def step(self) -> None:
-        self.paused = self._stepping = True  # the move is made as soon as the agent has it
+    def _goes_on(self) -> bool:
+        return self.lesson.line is self._listed and self.lesson.game.won and self.programme.has_next
 
-    def seek(self, moves: int) -> None:
-        self.paused, self._stepping = True, False
-        self.go_to(max(moves, 0))
+    def _follow(self) -> None:
+        left_off, blunder = self.lesson, self.lesson.line.blunder
+        self.playback.seek(blunder or 0)
+        self.show(left_off.line.instead(), blunder)
+        self._left_off = left_off
 
-    def toggle(self) -> None:
-        self.paused = not self.paused
+    def _return(self, lesson: Lesson) -> None:
+        self._left_off = None
+        self.playback.begin(lesson, paused=True)
 
-    def shift_speed(self, steps: int) -> None:
-        self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + steps, 0), len(SPEEDS) - 1)]
-        self.say(f"Speed {self.speed:g}×", 1.2)
+    def _choose(self, agent: Opponent) -> None:
+        self._turn(partial(self.programme.recast, self.lesson.game.deal, agent, self.rules))
+
+    def use_deal(self, deal: Deal) -> None:
+        self._turn(partial(self.programme.recast, deal, self.programme.agent, self.rules))
+
+    def options_changed(self, names: set[str]) -> None:
+        if "stock" in names:
+            self._turn(
+                partial(
+                    self.programme.recast, self.lesson.game.deal, self.programme.agent, self.desk.keeper.options.rules
+                )
+            )
+
+    # The screen.
+
+    def arrange(self, area: Rect) -> None:
+        self.lesson.arrange(area, self.desk.size, self.overlay)
+        if not self._dealt:
+            self._dealt = True
+            self.lesson.board.deal(self.lesson.game, self.desk.now)
+
+    def status(self) -> Status:
+        wins = self.programme.wins
+        tally = f" · won {sum(wins.values())} of {len(wins)}" if wins and self.lesson.line is self._listed else ""
+        return self.lesson.status(self.desk.keeper.options.scoring, tally)
+
+    def news(self) -> str:
+        if self.lesson.game.over:
+            return ending_text(self.lesson.game)
+        return "Thinking…" * (self.lesson.at == len(self.lesson.line) and not self.lesson.at_end)
 
     def toolbar(self) -> list[Button]:
+        desk, programme, game = self.desk, self.programme, self.lesson.game
+        agents = partial(agent_panel, desk, "Who plays this deal?", programme.agent.name, self._choose)
         return [
-            Button("Back", lambda: self.seek(self.at - 1), "left", "back", self.at > 0),
-            Button("Play" if self.paused else "Pause", self.toggle, "space p", "play" if self.paused else "pause"),
-            Button("Step", self.step, "right", "step", not self.at_end),
-            Button("Slower", lambda: self.shift_speed(-1), "down -", "slower", self.speed > SPEEDS[0]),
-            Button("Faster", lambda: self.shift_speed(1), "up + =", "faster", self.speed < SPEEDS[-1]),
-            Button("Next deal", self.next_deal, "n", "next", self._rest is not None),
-            self.help_button(),
+            Button("Previous deal", partial(self._turn, programme.back), "b", "previous", programme.has_previous),
+            Button("Next deal", self._next, "n", "next", programme.has_next),
+            *self.playback.tools(),
+            Button("Chances", partial(setattr, self, "overlay", not self.overlay), "c", "chances", chosen=self.overlay),
+            Button("Take over", lambda: self._doors.take_over(game.copy()), "x", "swap", not game.over),
+            Button("Agent…", partial(desk.open_panel, agents), "a", "agent"),
         ]
 
-    def table_event(self, event: Event) -> None:
-        if event.type == pygame.KEYDOWN and event.key == pygame.K_HOME:
-            self.seek(0)
-        elif event.type == pygame.MOUSEBUTTONDOWN and self.strip.collidepoint(event.pos):
-            self.seek(min(int((event.pos[0] - self.timeline.x) / self._cell_width), len(self.line)))
+    def table_buttons(self) -> Placed:
+        line, at = self.lesson.line, self.lesson.at
+        if self._left_off:
+            button = Button("Back to the game as played", partial(self._return, self._left_off), "w")
+        elif line.blunder is None or not line.blame:
+            return []
+        elif at == line.blunder:
+            button = Button("Follow the win", self._follow, "w", enabled=bool(line.blame.win), primary=True)
+        else:
+            button = Button("Go to the losing move", partial(self.playback.seek, line.blunder), "w")
+        return [(button, self.lesson.sidebar.button)]
 
     def advance(self, seconds: float) -> None:
-        line = self.line
-        line.extend(self.jobs, self.at + LOOKAHEAD)
-        line.judge(self.jobs)
-        if self.at_end and not self._counted:
-            self._counted = True
-            self.finished, self.wins = self.finished + self.game.over, self.wins + self.game.won
-            self.refresh()
-            if line.error is not None:
-                self.paused = True
-                self.alert("The agent cannot play", line.error)
-        if not self.paused and not self.panel and (self.at < len(line) or self.at_end):
-            self._beats += seconds * self.speed
-        beats = ENDING_BEATS if self.at_end else BLUNDER_BEATS if self.at == line.blunder else 1
-        if self.at < len(line) and (self._stepping or self._beats >= beats):
-            self._stepping = False
-            self.sound(action_sound(self.game, line.game.actions[self.at]))
-            self.go_to(self.at + 1)
-        elif self.at_end and self._beats >= beats and self._rest is not None:
-            self.next_deal()
+        line = self.lesson.line
+        if line is self._listed and self.lesson.game.over:
+            self.programme.count(line.game.won)
+        if line.error is not None and line is not self._reported:
+            self._reported = line
+            self.desk.alert("The agent cannot play" if line.plays else "No comments on this game", line.error)
 
-    def chances(self) -> tuple[dict[int, float], float | None]:
-        """The probability that the agent plays the card in each slot, and that it draws."""
-        if self.advice is None:
-            return {}, None
-        probabilities, slots = np.nan_to_num(self.advice.probabilities), dict[int, float]()
-        for action in self.game.legal_actions:
-            for slot in action_slots(self.game, action) if action != DRAW else ():
-                slots[slot] = slots.get(slot, 0) + float(probabilities[action])
-        return slots, float(probabilities[DRAW]) if DRAW in self.game.legal_actions else None
-
-    def verdict(self) -> tuple[str, str]:
-        """The solver's view of the position on show, and its colour."""
-        verdicts, blunder = self.line.verdicts, self.line.blunder
-        if self.at >= len(verdicts):
-            return "thinking…", ink.MUTED
-        if self.at == blunder:
-            return "this move throws the win away", ink.RED
-        if blunder is not None and self.at > blunder:
-            return f"lost at move {blunder + 1} ({symbol_text(self.game.moves[blunder])})", ink.RED
-        if verdicts[self.at] is None:
-            return "undecided", ink.MUTED
-        if verdicts[self.at]:
-            return "won" if self.game.won else "winnable", ink.GREEN
-        return "this deal cannot be won" if verdicts[0] is False else "lost", ink.MUTED
-
-    def paint_table(self, surface: Surface) -> None:
-        game, line = self.game, self.line
-        tally = f" · won {self.wins} of {self.finished}" if self.finished and self.store else ""
-        note = f"{deal_text(game)} · {game.rules}{tally}"
-        paint_status(
-            surface, status_bar(self.size), line.name or "Loading…", note, figures(game, self.options.scoring, None)
-        )
-        self._paint_strip(surface)
-        marks, layout = Marks(), self.board.layout
-        if self.at < len(line) and not self.moving:
-            action, (slots, draw) = line.game.actions[self.at], self.chances()
-            colour = ink.RED if self.at == line.blunder else ink.GOLD
-            labels = {slot: percent(share) for slot, share in slots.items()}
-            marks = Marks(glows=dict.fromkeys(action_slots(game, action), colour), labels=labels)
-            if draw is not None:
-                words = f"{game.move_name(DRAW).capitalize()} {percent(draw)}"
-                colours = (ink.DARK, colour) if action == DRAW else (ink.WHITE, ink.SHADE)
-                badge = ink.pill(words, max(layout.card[0] * 0.15, 10), *colours)
-                surface.blit(badge, badge.get_rect(center=layout.draw.center).clamp(layout.area))
-        self.board.paint(surface, self.now, self.theme, marks)
-        if game.over and not self.moving:
-            paint_ending(surface, layout.area, game)
-
-    @property
-    def _cell_width(self) -> float:
-        return self.timeline.w / max(len(self.line) + 1, TIMELINE_MOVES)
-
-    def _paint_strip(self, surface: Surface) -> None:
-        strip, bar, unit, line = self.strip, self.timeline, unit_of(self.size), self.line
-        darken(surface, strip)
-        estimate = self.advice.win_estimate if self.advice else None
-        waiting = self.at == len(line) and not line.complete
-        own = "thinking…" if waiting else "–" if estimate is None else percent(estimate)
-        left, middle = float(bar.x), strip.y + 14 * unit
-        for label, (value, colour) in (("Agent's chance to win", (own, ink.WHITE)), ("Solver", self.verdict())):
-            end = ink.put(surface, ink.lettering(label, 12 * unit, ink.MUTED), midleft=(left, middle + 1)).right
-            ink.put(surface, ink.lettering(value, 13 * unit, colour, ink.BOLD), midleft=(end + 6 * unit, middle))
-            left += 235 * unit
-        if self.at < len(line):
-            coming = f"Next: {symbol_text(self.game.move_name(line.game.actions[self.at]))}"
-            ink.put(surface, ink.lettering(coming, 13 * unit), midright=(bar.right, middle))
-        surface.fill("#0c1114", bar)
-        width, blunder = self._cell_width, line.blunder
-        for move in range(len(line)):
-            winnable = move < len(line.verdicts) and line.verdicts[move]
-            cell = Rect(bar.x + move * width, bar.y, width - 1, bar.h)
-            surface.fill(ink.RED if move == blunder else "#3c9a62" if winnable else "#5b666d", cell)
-        surface.fill(ink.WHITE, (bar.x + self.at * width - unit, bar.y - 2 * unit, 3 * unit, bar.h + 4 * unit))
+    def paint(self, surface: Surface) -> None:
+        self.lesson.paint(surface, self.desk.now, self.desk.theme)

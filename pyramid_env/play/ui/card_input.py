@@ -1,4 +1,4 @@
-"""The player's hand: clicks, drags and keys on the cards become moves."""
+"""Clicks, drags and keys on the cards become moves."""
 
 from collections.abc import Callable
 
@@ -8,7 +8,7 @@ from pygame.typing import Point
 
 from pyramid_env.game import DRAW, Game
 from pyramid_env.game.board import PYRAMID_SIZE
-from pyramid_env.play.screens.base import ARROWS, ENTER
+from pyramid_env.play.ui.keyboard import ARROWS, ENTER
 from pyramid_env.render.board import Board
 from pyramid_env.render.layout import STOCK, WASTE
 from pyramid_env.render.motion import action_slots
@@ -17,7 +17,7 @@ DRAG_START = 0.07  # card widths that the pointer moves before a press becomes a
 SLOPPY_CLICK = 0.25  # a drag that ends this near its start was meant as a click
 
 
-class Hand:
+class CardInput:
     """It reads `game` and asks for moves through `play`; its owner calls `follow` after every change of position."""
 
     def __init__(self, board: Board, game: Game, play: Callable[[int], None], sound: Callable[[str], None]) -> None:

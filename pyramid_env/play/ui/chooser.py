@@ -2,12 +2,12 @@
 
 import math
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from pyramid_env.play.ui.host import Host
+from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.widgets import Button, Buttons, Entry, Panel, Row, Text
 from pyramid_env.render import ink
 
@@ -18,14 +18,23 @@ MAX_LISTED = 5000
 class FileChooser:
     """A typed path, over a list of the folder that it names. With `suggest`, it picks a file to write."""
 
-    def __init__(self, screen: Host, title: str, verb: str, use: Callable[[Path], None], suggest: str = "") -> None:
-        self.screen, self.title, self.verb, self.use, self.suggest = screen, title, verb, use, suggest
+    def __init__(
+        self,
+        desk: Desk,
+        title: str,
+        verb: str,
+        use: Callable[[Path], None],
+        suffixes: Collection[str],
+        suggest: str = "",
+    ) -> None:
+        self.desk, self.title, self.verb, self.use, self.suggest = desk, title, verb, use, suggest
+        self.suffixes = suffixes
         self.entry = Entry(prompt="The path of a file")
         self.page = 0
 
     def open(self) -> None:
         self._enter(Path.cwd())
-        self.screen.open_panel(self._panel)
+        self.desk.open_panel(self._panel)
 
     @property
     def _typed(self) -> str:
@@ -36,15 +45,18 @@ class FileChooser:
         self.page = 0
 
     def _names(self, folder: Path) -> list[str]:
-        """Folders first, with a slash. When opening, only the names that begin as typed."""
+        """Folders first, with a slash. Only files of the right kinds, until the start of a name is typed."""
         start = "" if self.suggest else os.path.basename(self._typed)
         try:
             with os.scandir(folder) as entries:
                 names = [entry.name + "/" * entry.is_dir() for entry in islice(entries, MAX_LISTED)]
         except OSError:
             return []
-        shown = (name for name in names if name.startswith(start) and name.isprintable() and (start or name[0] != "."))
+        shown = (name for name in names if name.isprintable() and self._fits(name.lower(), start.lower()))
         return sorted(shown, key=lambda name: (not name.endswith("/"), name.lower()))
+
+    def _fits(self, name: str, start: str) -> bool:
+        return name.startswith(start) if start else name[0] != "." and name.endswith(("/", *self.suffixes))
 
     def _panel(self) -> Panel:
         folder = Path(os.path.dirname(self._typed))
@@ -55,7 +67,8 @@ class FileChooser:
         files = [Button(name, partial(self._pick, folder / name)) for name in listed]
         rows: list[Row] = [self.entry]
         rows += [Buttons(files[row * COLUMNS : (row + 1) * COLUMNS], columns=COLUMNS, height=28) for row in range(ROWS)]
-        note = f"Page {self.page + 1} of {pages}" if names else "Nothing to list here."
+        note = f"Page {self.page + 1} of {pages}." if names else "Nothing to list here."
+        note += f" Listed: {' '.join(self.suffixes)}." + " Type the name of any other file." * (not self.suggest)
         rows.append(Text(self.entry.error or note, ink.RED if self.entry.error else ink.MUTED, 13))
         buttons = [
             Button("Up a folder", partial(self._enter, folder / "..")),
@@ -79,8 +92,8 @@ class FileChooser:
         elif not self.suggest and not os.path.isfile(path):
             self.entry.error = "There is no such file."
         elif self.suggest and os.path.exists(path):
-            back = Button("Back", lambda: self.screen.open_panel(self._panel), primary=True)
+            back = Button("Back", lambda: self.desk.open_panel(self._panel), primary=True)
             rows: list[Row] = [Text(f"{path} exists."), Buttons([Button("Replace it", partial(self.use, path)), back])]
-            self.screen.open_panel(lambda: Panel("Replace this file?", rows))
+            self.desk.open_panel(lambda: Panel("Replace this file?", rows))
         else:
             self.use(path)

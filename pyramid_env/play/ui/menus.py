@@ -1,32 +1,50 @@
-"""The options, and choosing a deal."""
+"""The options, and choosing an agent or a deal."""
 
-from contextlib import closing
+from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from pyramid_env.errors import InputError
-from pyramid_env.game import Deal
-from pyramid_env.game.reader import read_deals
+from pyramid_env.game import Deal, Rules
+from pyramid_env.game.cards import DECK
+from pyramid_env.play.player import Opponent
+from pyramid_env.play.programme import first_deal
 from pyramid_env.play.ui.chooser import FileChooser
-from pyramid_env.play.ui.host import Host
-from pyramid_env.play.ui.widgets import Button, Buttons, Entry, Panel, Row, Text
+from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.ui.widgets import Button, Buttons, Entry, Grid, Panel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.tables import THEMES
 
+DEAL_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl")
+_EVERYWHERE = (
+    ("1, 2, 3", "Play, Watch, Versus"),
+    ("F, M, ?", "Full screen, Mute, this list"),
+    ("Esc", "Close a panel, or leave full screen"),
+)
 
-def options_panel(screen: Host) -> Panel:
-    options = screen.options
 
-    def choose(name: str, value: object) -> None:
-        # The two rules are remembered together, as the panel shows them.
-        rules = {"stock": options.stock, "redeals": options.redeals} if name in ("stock", "redeals") else {}
-        if value != getattr(options, name):
-            screen.change_options(**rules | {name: value})
+def controls_panel(controls: Sequence[tuple[str, str]]) -> Panel:
+    return Panel("Controls", [Grid([*controls, *_EVERYWHERE], (1, 3.6), labels=2)], 640)
+
+
+def options_panel(
+    desk: Desk, rules: Rules, changed: Callable[[set[str]], None], note: str, more: list[Button]
+) -> Panel:
+    """`rules` are those of the screen's next game. `changed` is told the names of the options that were set."""
+    shown = desk.keeper.options.changed(stock=rules.stock, redeals=rules.redeals)
+
+    def choose(name: str, value: Any) -> None:
+        changes = {name: value}
+        if name in ("stock", "redeals"):  # they are remembered together, and another stock brings its own redeals
+            new = Rules.asked(changes.get("stock"), changes.get("redeals"), rules)
+            changes = {"stock": new.stock, "redeals": new.redeals}
+        if value != getattr(shown, name):
+            desk.keeper.change_options(**changes)
+            changed(set(changes))
 
     def row(label: str, name: str, choices: dict[Any, str]) -> Buttons:
-        current = getattr(options, name)
+        current = getattr(shown, name)
         buttons = [
             Button(text, partial(choose, name, value), chosen=value == current) for value, text in choices.items()
         ]
@@ -39,58 +57,58 @@ def options_panel(screen: Host) -> Panel:
         row("Deals", "winnable_only", {False: "Any", True: "Winnable only"}),
         row("Sound", "sound", {True: "On", False: "Off"}),
         row("Table", "table", {name: theme.label for name, theme in THEMES.items()}),
+        Text(note, ink.GOLD, 13),
+        Buttons([*more, Button("Done", desk.close_panel, primary=True)]),
     ]
-    waiting = not screen.dealing and (options.rules, screen.scoring) != (
-        screen.sitting.game.rules,
-        screen.sitting.scoring,
-    )
-    note = "A match always uses standard scoring." if screen.mode == "versus" else ""
-    rows.append(Text("These rules and scoring start with your next game." if waiting else note, ink.GOLD, 13))
-    buttons = [Button("New game", screen.leave_for, "n"), Button("Done", screen.close_panel, primary=True)]
-    return Panel("Options", [*rows, Buttons(buttons)], 680)
+    return Panel("Options", rows, 680)
+
+
+def agent_panel(desk: Desk, title: str, current: str, choose: Callable[[Opponent], None], note: str = "") -> Panel:
+    def pick(opponent: Opponent) -> None:
+        desk.close_panel()
+        choose(opponent)
+
+    rows: list[Row] = []
+    for name, opponent in desk.roster.opponents.items():
+        label = f"{name}: {opponent.about}" if opponent.about else name
+        rows.append(
+            Buttons([Button(label, partial(pick, opponent), chosen=name == current)], opponent.level or "Yours")
+        )
+    return Panel(title, [*rows, Text(note, ink.MUTED, 13)] if note else rows, 620)
 
 
 class DealMenu:
-    def __init__(self, screen: Host) -> None:
-        self.screen = screen
-        self.entry = Entry(prompt="A deal number, or paste 52 cards", limit=400)
+    def __init__(self, desk: Desk, rules: Rules, use: Callable[[Deal], None]) -> None:
+        self.desk, self.use, self.reading = desk, use, desk.reading(rules)
+        self.entry = Entry(prompt="A deal number, or paste its cards", limit=20_000, clean=str)
 
     def open(self) -> None:
-        self.screen.open_panel(self._panel)
+        self.desk.open_panel(self._panel)
 
     def open_file(self, path: Path) -> None:
-        def read() -> list[Deal]:
-            with closing(deal for deal in read_deals(path)) as deals:
-                return list(islice(deals, 1))
-
-        def play(deals: list[Deal]) -> None:
-            if deals:
-                self.screen.leave_for(deals[0])
-            else:
-                failed(f"{path} holds no deal")
-
-        failed = partial(self.screen.alert, "That deal cannot be read")
-        self.screen.jobs.run("solver", read, play, failed)
+        read = partial(first_deal, path, self.reading)
+        self.desk.jobs.run("solver", read, self._take, partial(self.desk.alert, "That deal cannot be read"))
 
     def _panel(self) -> Panel:
-        entry = self.entry
+        entry, chooser = self.entry, FileChooser(self.desk, "Open a deal", "Open", self.open_file, DEAL_SUFFIXES)
         digits = [Button(digit, partial(entry.add, digit)) for digit in "1234567890"]
-        browse = Button("From a file…", FileChooser(self.screen, "Open a deal", "Open", self.open_file).open)
         rows: list[Row] = [
             entry,
             Buttons([*digits, Button("←", entry.erase)]),
-            Text(entry.error, ink.RED, 13)
-            if entry.error
-            else Text("A number always gives the same deal.", ink.MUTED, 13),
-            Buttons([browse, Button("Play", self._play, primary=True)]),
+            Text(entry.error or "A number always gives the same deal.", ink.RED if entry.error else ink.MUTED, 13),
+            Buttons([Button("From a file…", chooser.open), Button("Deal", self._submit, primary=True)]),
         ]
         return Panel("Choose a deal", rows, 540)
 
-    def _play(self) -> None:
-        text = self.entry.text.strip()
+    def _submit(self) -> None:
+        text = self.entry.text
         try:
-            if not text:
+            if not (word := text.strip()):
                 raise InputError("Type a deal number first.")
-            self.screen.leave_for(Deal.of(int(text) if text.isdecimal() and len(text) < 52 else text))
+            self._take(Deal.of(int(word) if word.isdecimal() and len(word) < DECK else text, self.reading))
         except InputError as error:
             self.entry.error = str(error)
+
+    def _take(self, deal: Deal) -> None:
+        self.desk.close_panel()
+        self.use(deal)

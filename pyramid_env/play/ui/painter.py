@@ -29,16 +29,25 @@ def paint_tool(surface: Surface, button: Button, rect: Rect, hovered: bool) -> N
     ink.put(surface, label, center=(rect.centerx, rect.y + 37 * unit))
 
 
+def paint_tab(surface: Surface, button: Button, rect: Rect, hovered: bool) -> None:
+    unit = unit_of(surface.size)
+    if button.chosen or hovered:
+        pad = rect.inflate(-2, -round(8 * unit))
+        surface.blit(ink.plate(pad.size, 6 * unit, "#dfe6e4" if button.chosen else "#ffffff26"), pad)
+    colour = ink.DARK if button.chosen else ink.WHITE
+    ink.put(surface, ink.lettering(button.label, widgets.TAB_TEXT * unit, colour, ink.BOLD), center=rect.center)
+
+
 def paint_button(surface: Surface, button: Button, rect: Rect, hovered: bool, focused: bool = False) -> None:
     unit = unit_of(surface.size)
     lit, hovered = button.enabled and (button.primary or button.chosen), hovered and button.enabled
     if lit:
         fill = "#ffd978" if hovered else ink.GOLD if button.primary else "#dfe6e4"
     else:
-        fill = HOVERED if hovered else PANEL if button.icon else RAISED
+        fill = HOVERED if hovered else RAISED if button.label else PANEL
     surface.blit(ink.plate(rect.size, 7 * unit, fill), rect)
     colour = ink.DARK if lit else ink.WHITE if button.enabled else DISABLED
-    if button.icon:
+    if not button.label:
         picture = ink.icon(button.icon, rect.h // 2, colour)
     else:
         size = min(13 * unit, rect.w / 4.6) if len(button.label) > 2 else 13 * unit
@@ -47,6 +56,11 @@ def paint_button(surface: Surface, button: Button, rect: Rect, hovered: bool, fo
     if focused:
         ring = rect.inflate(round(3 * unit) * 2, round(3 * unit) * 2)
         surface.blit(ink.plate(ring.size, 9 * unit, None, ink.BLUE, 2 * unit), ring)
+
+
+def paint_text(surface: Surface, text: str, rect: Rect, size: float, colour: str = ink.WHITE) -> None:
+    for index, line in enumerate(ink.wrap(text, size, rect.w)):
+        surface.blit(ink.lettering(line, size, colour), (rect.x, rect.y + index * size * widgets.LEADING))
 
 
 def paint_panel(surface: Surface, placed: PlacedPanel, hover: Rect | None, focus: int | None) -> None:
@@ -64,19 +78,13 @@ def paint_panel(surface: Surface, placed: PlacedPanel, hover: Rect | None, focus
 def _paint_row(surface: Surface, row: Row, rect: Rect, unit: float) -> None:
     match row:
         case Text():
-            size = row.size * unit
-            for index, line in enumerate(ink.wrap(row.text, size, rect.w)):
-                surface.blit(ink.lettering(line, size, row.colour), (rect.x, rect.y + index * size * widgets.LEADING))
+            paint_text(surface, row.text, rect, row.size * unit, row.colour)
         case Buttons() if row.label:
             ink.put(surface, ink.lettering(row.label, 14 * unit), midleft=rect.midleft)
         case Grid():
             _paint_table(surface, row, rect, unit)
         case Entry():
-            surface.blit(ink.plate(rect.size, 6 * unit, SUNKEN, ink.RED if row.error else DISABLED), rect)
-            text = ink.shorten(row.text or row.prompt, 15 * unit, rect.w - 24 * unit, keep_end=True)
-            words = ink.lettering(text, 15 * unit, ink.WHITE if row.text else DISABLED)
-            typed = ink.put(surface, words, midleft=(rect.x + 10 * unit, rect.centery))
-            surface.fill(ink.GOLD, (typed.right if row.text else typed.x - 2, typed.y, max(unit * 1.5, 1), typed.h))
+            _paint_entry(surface, row, rect, unit)
         case Award():
             colour = ink.GOLD if row.unlocked else ink.MUTED
             surface.blit(ink.plate(rect.size, 8 * unit, SUNKEN, colour if row.unlocked else None), rect)
@@ -85,6 +93,18 @@ def _paint_row(surface: Surface, row: Row, rect: Rect, unit: float) -> None:
             surface.blit(ink.lettering("Pyramid razed", 14 * unit, colour, ink.BOLD), (left, rect.y + 8 * unit))
             state = "Award unlocked: you cleared a pyramid." if row.unlocked else "Locked until you clear a pyramid."
             surface.blit(ink.lettering(state, 12 * unit, ink.MUTED), (left, rect.y + 27 * unit))
+
+
+def _paint_entry(surface: Surface, entry: Entry, rect: Rect, unit: float) -> None:
+    surface.blit(ink.plate(rect.size, 6 * unit, SUNKEN, ink.RED if entry.error else DISABLED), rect)
+    shown = widgets.one_line(entry.text[-300:].replace("\n", " ↵ ").replace("\t", " ")) or entry.prompt
+    text = ink.shorten(shown, 15 * unit, rect.w - 24 * unit, keep_end=True)
+    words = ink.lettering(text, 15 * unit, ink.WHITE if entry.text else DISABLED)
+    typed = words.get_rect(midleft=(rect.x + 10 * unit, rect.centery))
+    if entry.selected:
+        surface.fill("#2a5d86", typed)
+    surface.blit(words, typed)
+    surface.fill(ink.GOLD, (typed.right if entry.text else typed.x - 2, typed.y, max(unit * 1.5, 1), typed.h))
 
 
 def _paint_table(surface: Surface, table: Grid, rect: Rect, unit: float) -> None:
@@ -97,9 +117,9 @@ def _paint_table(surface: Surface, table: Grid, rect: Rect, unit: float) -> None
         left = float(line.x)
         for column, (cell, share) in enumerate(zip(cells, table.widths, strict=True)):
             width = line.w * share / sum(table.widths)
-            colour = ink.MUTED if heading else ink.WHITE if table.figures or column else ink.GOLD
+            colour = ink.MUTED if heading else ink.GOLD if table.labels == len(cells) and not column else ink.WHITE
             words = ink.lettering(ink.shorten(cell, size, width - inset), size, colour)
-            if column and table.figures:
+            if column >= table.labels:
                 ink.put(surface, words, midright=(left + width - inset, line.centery))
             else:
                 ink.put(surface, words, midleft=(left + inset, line.centery))
@@ -110,11 +130,10 @@ def dim(surface: Surface) -> None:
     darken(surface, surface.get_rect(), 120)
 
 
-def paint_message(surface: Surface, text: str, area: Rect) -> None:
-    """A line of news at the foot of the table."""
-    size = 13 * unit_of(surface.size)
-    capsule = ink.pill(ink.shorten(text, size * 1.1, area.w - 3 * size), size * 1.1, fill="#14191df2", face=ink.REGULAR)
-    ink.put(surface, capsule, midbottom=(area.centerx, area.bottom - size / 3))
+def paint_message(surface: Surface, text: str) -> None:
+    strip, size = widgets.message_rect(surface.size), 13 * unit_of(surface.size)
+    capsule = ink.pill(ink.shorten(text, size, strip.w - 2 * size), size, fill="#14191df2", face=ink.REGULAR)
+    ink.put(surface, capsule, midtop=strip.midtop)
 
 
 @cache

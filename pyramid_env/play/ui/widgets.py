@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from pygame import Rect
 
 from pyramid_env.render import ink
-from pyramid_env.render.layout import unit_of
+from pyramid_env.render.layout import status_bar, unit_of
 
-TOOLBAR_HEIGHT, TOOL_TEXT = 48, 11
+TOOLBAR_HEIGHT, TOOL_TEXT, MESSAGE_HEIGHT, TAB_TEXT = 48, 11, 24, 12
 PADDING, GAP, TITLE_HEIGHT, BUTTON_HEIGHT, LABEL_WIDTH, LINE_HEIGHT = 22, 9, 38, 36, 136, 24
 LEADING = 1.4
 
@@ -41,12 +41,12 @@ class Buttons:
 
 @dataclass(frozen=True)
 class Grid:
-    """The first column is set left, and so are the others unless they hold `figures`."""
+    """The first `labels` columns are set left. The others hold figures."""
 
     rows: Sequence[Sequence[str]]
     widths: Sequence[float]  # relative
     header: bool = False
-    figures: bool = True
+    labels: int = 1
 
 
 @dataclass(frozen=True)
@@ -54,24 +54,33 @@ class Award:
     unlocked: bool
 
 
+def one_line(text: str) -> str:
+    return "".join(filter(str.isprintable, text))
+
+
 @dataclass
 class Entry:
-    """A line of typed text. It outlives the panels that are built around it."""
+    """Typed text. It outlives the panels that are built around it."""
 
     text: str = ""
     prompt: str = ""
     limit: int = 1000
-    clean: Callable[[str], str] = str
+    clean: Callable[[str], str] = one_line
     error: str = ""
+    selected: bool = False  # all of it, so that what comes next replaces it
 
     def set(self, text: str) -> None:
-        self.text, self.error = self.clean("".join(filter(str.isprintable, text)))[: self.limit], ""
+        text, self.selected = self.clean(text), False
+        if len(text) > self.limit:
+            self.error = f"That is more than {self.limit:,} characters."
+        else:
+            self.text, self.error = text, ""
 
     def add(self, text: str) -> None:
-        self.set(self.text + text)
+        self.set(text if self.selected else self.text + text)
 
     def erase(self) -> None:
-        self.set(self.text[:-1])
+        self.set("" if self.selected else self.text[:-1])
 
 
 Row = Text | Buttons | Grid | Award | Entry
@@ -82,6 +91,7 @@ class Panel:
     title: str
     rows: Sequence[Row]
     width: float = 480
+    hides: bool = False  # the cards
 
     @property
     def entry(self) -> Entry | None:
@@ -104,9 +114,31 @@ def toolbar_rect(size: tuple[int, int]) -> Rect:
     return Rect(0, size[1] - height, size[0], height)
 
 
+def message_rect(size: tuple[int, int]) -> Rect:
+    """Kept free of cards."""
+    height = round(MESSAGE_HEIGHT * unit_of(size))
+    return Rect(0, toolbar_rect(size).top - height, size[0], height)
+
+
+def table_rect(size: tuple[int, int]) -> Rect:
+    top = status_bar(size).bottom
+    return Rect(0, top, size[0], message_rect(size).top - top)
+
+
+def place_tabs(buttons: Sequence[Button], size: tuple[int, int]) -> Placed:
+    """On the left of the status bar."""
+    unit, height = unit_of(size), status_bar(size).h
+    x, placed = round(4 * unit), []
+    for button in buttons:
+        width = round(ink.text_width(button.label, TAB_TEXT * unit, ink.BOLD) + 18 * unit)
+        placed.append((button, Rect(x, 0, width, height)))
+        x += width
+    return placed
+
+
 def place_toolbar(buttons: Sequence[Button], size: tuple[int, int]) -> Placed:
     unit, bar = unit_of(size), toolbar_rect(size)
-    widths = [max(ink.text_width(button.label, TOOL_TEXT * unit), 48 * unit) for button in buttons]
+    widths = [max(ink.text_width(button.label, TOOL_TEXT * unit), 36 * unit) for button in buttons]
     spare = min((bar.w - 8 * unit - sum(widths)) / max(len(buttons), 1), 30 * unit)
     x, placed = bar.centerx - (sum(widths) + spare * len(buttons)) / 2, []
     for button, width in zip(buttons, widths, strict=True):

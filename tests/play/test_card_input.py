@@ -24,7 +24,7 @@ def test_a_whole_game_is_won_by_one_means_alone(solo, rules, means):
         elif means == "keyboard":
             for slot in slots:
                 for _ in range(10):
-                    if table.screen.hand.focus != slot:
+                    if table.human.cards.focus != slot:
                         table.key("right")
                 table.key("enter")
         elif means == "drag" and action != DRAW:
@@ -41,7 +41,7 @@ def test_a_click_lifts_a_card_and_another_puts_it_back(solo):
     table.wait()
     resting = table.frame()
     table.click(SIX)
-    assert table.screen.hand.lifted == SIX
+    assert table.human.cards.lifted == SIX
     assert not np.array_equal(table.frame(), resting)
     table.click(SIX)
     assert np.array_equal(table.frame(), resting)
@@ -52,7 +52,7 @@ def test_a_pair_takes_two_clicks_and_a_king_one(solo):
     table = solo(DEAL)
     table.click(SIX, SEVEN, NINE, KING)
     assert table.game.moves == ["6d 7c", "Kh"]
-    assert table.screen.hand.lifted is None
+    assert table.human.cards.lifted is None
 
 
 @pytest.mark.parametrize("means", ["click", "drag"])
@@ -71,7 +71,7 @@ def test_a_covered_card_shakes_and_never_moves(solo):
     assert table.game.pyramid[covered_six] // 4 + 1 == 6
     table.click(covered_six)
     assert table.shaking == {covered_six}
-    assert table.screen.hand.lifted is None
+    assert table.human.cards.lifted is None
     table.drag(covered_six, SEVEN)
     table.drag(SEVEN, covered_six)
     table.click(SEVEN, covered_six)
@@ -81,7 +81,7 @@ def test_a_covered_card_shakes_and_never_moves(solo):
 def test_a_card_dropped_on_nothing_goes_back_and_a_small_slip_is_a_click(solo):
     table = solo(DEAL)
     table.stroke(table.point(SIX), (700, 250))
-    assert (table.screen.hand.lifted, table.shaking, table.game.actions) == (None, set(), [])
+    assert (table.human.cards.lifted, table.shaking, table.game.actions) == (None, set(), [])
     table.click(SIX)
     x, y = table.point(SEVEN)
     table.stroke((x, y), (x + 9, y + 6))
@@ -92,7 +92,7 @@ def test_a_click_on_a_face_up_stock_pairs_removes_a_king_or_draws(solo):
     table = solo(DEAL, "face-up")
     table.click(SIX, STOCK, STOCK, SEVEN, STOCK)
     assert table.game.moves == ["6d 7h", "Ks", "draw"]
-    assert table.screen.hand.lifted is None
+    assert table.human.cards.lifted is None
 
 
 def test_draw_and_d_always_draw(solo):
@@ -113,7 +113,7 @@ def test_an_undone_draw_leaves_the_card_out_of_play(solo):
     table = solo(DEAL, "face-down")
     table.click(STOCK, WASTE)
     table.key("u")
-    assert table.screen.hand.lifted is None
+    assert table.human.cards.lifted is None
     table.click(SIX, WASTE)
     table.drag(WASTE, SIX)
     assert not table.game.actions
@@ -124,12 +124,12 @@ def test_the_last_stock_card_redeals_and_an_empty_stock(solo, rules):
     table = solo(DEAL, rules.stock, rules.redeals)
     for current in range(1, rules.passes + 1):
         for _ in range(24):
-            assert not table.screen.board.can_redeal
+            assert not table.human.board.can_redeal
             table.key("d")
         table.wait()
         table.frame()
         assert (table.game.current_pass, table.game.stock) == (current, [])
-        assert table.screen.board.can_redeal == (current < rules.passes)
+        assert table.human.board.can_redeal == (current < rules.passes)
         table.click(STOCK)
     assert table.shaking == {STOCK}
     assert table.game.move_count == 25 * rules.passes - 1
@@ -146,22 +146,33 @@ def test_arrows_walk_only_what_is_in_play(solo):
     visited = []
     for _ in range(9):
         table.key("right")
-        visited.append(table.screen.hand.focus)
+        visited.append(table.human.cards.focus)
     assert visited == [*range(21, 28), STOCK, WASTE]
     table.key("down")
-    assert table.screen.hand.focus in table.game.free_places
+    assert table.human.cards.focus in table.game.free_places
     table.key("up")
-    assert table.screen.hand.focus == WASTE
+    assert table.human.cards.focus == WASTE
 
 
-@pytest.mark.parametrize("mode", ["solo", "match"])
+@pytest.mark.parametrize("mode", ["solo", "match", "watching"])
 def test_random_input_never_breaks_the_game(request, mode, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table, rng = request.getfixturevalue(mode)(7), np.random.default_rng(0)
-    table.screen.random.seed(0)
-    keys = [*"dddddduhwsnrgtoeif?", "left", "right", "right", "down", "enter", "enter", "tab", *["escape"] * 5]
-    for turn in range(1500):
-        point = tuple(rng.integers((0, 0), table.screen.size).tolist())
+    monkeypatch.setattr("random.Random.choice", lambda _, deals: 7 + int(rng.integers(9)))
+    monkeypatch.setattr("random.choice", lambda deals: 7)
+    keys = [
+        *"dddddduyhwsnrgtoeif?123abcxvp ",
+        "left",
+        "right",
+        "right",
+        "down",
+        "enter",
+        "enter",
+        "tab",
+        *["escape"] * 5,
+    ]
+    for turn in range(1200):
+        point = tuple(rng.integers((0, 0), table.desk.size).tolist())
         if table.title in ("Open a deal", "Export the record", "Import a record"):
             table.key("escape")  # stay out of the file system
         elif turn % 2:
@@ -173,8 +184,8 @@ def test_random_input_never_breaks_the_game(request, mode, tmp_path, monkeypatch
         if turn % 10 == 0:
             table.wait(0.2)
             table.frame()
-        assert table.screen.hand.lifted in (None, *table.screen.hand.stops)
+        assert not table.screen.is_played or table.human.cards.lifted in (None, *table.human.cards.stops)
     table.wait()
-    for saved in table.screen.store.record().games:
+    for saved in table.desk.keeper.store.record().games:
         assert saved.replay().score(saved.scoring, saved.seconds) == saved.score
-    assert not table.screen.store.notices
+    assert not table.desk.keeper.store.notices

@@ -1,0 +1,45 @@
+"""What a player can be told without being shown a hidden card: a hint, and that the game is at a dead end."""
+
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from pyramid_env.game import DRAW, View
+from pyramid_env.game.step import step_all
+from pyramid_env.play.player import Opinion
+from pyramid_env.solver.blame import FairSearch
+
+SURE = 0.9  # the probability from which an adviser that draws means it
+HOPELESS = 0.01  # the estimate below which its preferences mean little
+
+
+class Hint(NamedTuple):
+    action: int  # one that removes cards, if any does
+    draw_instead: bool = False
+
+
+def hint_from(view: View, opinion: Opinion) -> Hint:
+    removals = [action for action in view.legal_actions if action != DRAW]
+    if opinion.action != DRAW or not removals:
+        return Hint(opinion.action)
+    search = FairSearch(view)
+    best = max(removals, key=lambda action: (not search.prefers(DRAW, action), opinion.probabilities[action]))
+    sure = opinion.probabilities[DRAW] >= SURE and (opinion.estimate is None or opinion.estimate >= HOPELESS)
+    return Hint(best, search.prefers(DRAW, best) or bool(sure and not view.stock_known))
+
+
+def is_dead_end(view: View) -> bool:
+    """Whether drawing is all that is left to do, in whatever order the unseen cards lie.
+
+    A move takes at most two cards, so it is enough to try every two unseen cards as the next ones.
+    """
+    if view.legal_actions != [DRAW]:
+        return False
+    unseen = view.unseen
+    orders = [[*two, *(card for card in unseen if card not in two)] for two in permutations(unseen, 2)] or [unseen]
+    states = view.state.repeat(len(orders))
+    states["cards"][:, view.state["seen"].item() :] = orders
+    while np.all(states["legal"] == 1 << DRAW):
+        step_all(states, np.full(len(states), DRAW))
+    return not states["legal"].any()

@@ -1,0 +1,85 @@
+"""What is said of a line of play, in the window and in the terminal."""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Literal, NamedTuple
+
+from pyramid_env.game import Game
+from pyramid_env.play.jobs import Jobs
+from pyramid_env.play.line import Line
+from pyramid_env.render.text import deal_text, ending_text, percent, render_text, symbol_text
+from pyramid_env.solver.blame import Blame
+from pyramid_env.terminal import printable
+
+Tone = Literal["winnable", "mistake", "bad luck", "lost", "undecided"]
+Spelling = Callable[[str], str]  # of a move's name
+
+
+class Verdict(NamedTuple):
+    tone: Tone
+    title: str
+    text: str
+
+
+def fault(found: Blame) -> Literal["mistake", "bad luck"]:
+    return "mistake" if found.mistake else "bad luck"
+
+
+def reasons(before: Game, found: Blame, spell: Spelling = symbol_text) -> str:
+    """Why the move from `before` was a mistake or bad luck, and what would have won."""
+    if found.preferred is not None and found.shares:
+        ours, theirs = map(percent, found.shares)
+        preferred = spell(before.move_name(found.preferred))
+        why = f"Fair search clearly preferred {preferred}: it keeps {ours} of the possible stocks winnable, against {theirs}."
+    elif found.mistake:
+        why = "The whole stock was known."
+    else:
+        why = "No move was clearly better on the cards seen, but the hidden ones punished this one."
+    return f"{why} {spell(before.move_name(found.win[0]))} would have won." if found.win else why
+
+
+def tone_of(line: Line, move: int) -> Tone:
+    """How the game stands after the move with this index."""
+    if move == line.blunder:
+        return fault(line.blame) if line.blame else "undecided"
+    verdict = line.verdicts[move + 1] if move + 1 < len(line.verdicts) else None
+    return "undecided" if verdict is None else "winnable" if verdict else "lost"
+
+
+def verdict_at(line: Line, at: int) -> Verdict:
+    """The solver's view of the position after `at` moves."""
+    blunder = line.blunder
+    if at >= len(line.verdicts) or (blunder is not None and at >= blunder and line.blame is None):
+        return Verdict("undecided", "The solver is thinking…", "")
+    if blunder is not None and at >= blunder and line.blame and line.before_blunder:
+        tone, move = fault(line.blame), symbol_text(line.game.moves[blunder])
+        what = f"{move} loses" if at == blunder else f"lost at move {blunder + 1}"
+        return Verdict(tone, f"{tone.capitalize()}: {what}", reasons(line.before_blunder, line.blame))
+    if line.verdicts[at] is None:
+        return Verdict("undecided", "Undecided", "The solver gave up on this position.")
+    if line.verdicts[at] and at == len(line) and line.game.won:
+        return Verdict("winnable", "Pyramid cleared", f"In {len(line)} moves.")
+    if line.verdicts[at]:
+        return Verdict("winnable", "Still winnable", "So says the solver, which sees every card.")
+    if line.verdicts[0] is False:
+        return Verdict("lost", "This deal cannot be won", "No line clears it, even with every card in sight.")
+    return Verdict("lost", "Lost", "No line clears the pyramid from here.")
+
+
+def told(line: Line, jobs: Jobs) -> Iterator[str]:
+    """The game for a terminal: the opening position, then one line for each move as it is played."""
+    yield f"{printable(line.name)}: {deal_text(line.game)}, {line.game.rules}\n{render_text(line.game.copy(0))}"
+    yield f"{'':3}  {'move':6}  {'probability':>11}  {'estimate':>8}  verdict"
+    for move in count():
+        line.work_out(jobs, move + 1)
+        if move == len(line):
+            break
+        opinion, action, verdict = line.opinion(move), line.game.actions[move], str(tone_of(line, move))
+        probability = percent(opinion.probabilities[action]) if opinion else "-"
+        estimate = "-" if opinion is None or opinion.estimate is None else percent(opinion.estimate)
+        if move == line.blunder and line.blame:
+            verdict += f". {reasons(line.game.copy(move), line.blame, str)}"
+        yield f"{move + 1:3}  {line.game.moves[move]:6}  {probability:>11}  {estimate:>8}  {verdict}"
+    if line.game.over:
+        never = " This deal cannot be won." * (line.verdicts[0] is False)
+        yield f"{ending_text(line.game)}, with {line.game.score()} points.{never}"

@@ -1,0 +1,110 @@
+"""The games that there are to watch, one after another."""
+
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from pyramid_env.errors import InputError
+from pyramid_env.game import Deal, DealLike, Game, Rules
+from pyramid_env.game.deals import MAX_DEAL
+from pyramid_env.game.parsing.reading import USUAL, Reading
+from pyramid_env.game.reader import read_deals
+from pyramid_env.play.line import Line
+from pyramid_env.play.player import Factory, Opponent
+
+
+class Played(NamedTuple):
+    name: str
+    game: Game
+
+
+Entry = Deal | Played  # for the agent to play, or already played
+
+
+def deals_from(source: DealLike | Path, reading: Reading = USUAL) -> Generator[Deal, None, None]:
+    """Those of a file; or this deal and, if it has a number, the ones that follow it."""
+    if isinstance(source, Path):
+        yield from read_deals(source, reading)
+        return
+    deal = Deal.of(source, reading)
+    yield deal
+    if deal.number is not None:
+        yield from (Deal.numbered(number % (MAX_DEAL + 1)) for number in count(deal.number + 1))
+
+
+def first_deal(source: DealLike | Path, reading: Reading) -> Deal:
+    with closing(deals_from(source, reading)) as deals:
+        for deal in deals:
+            return deal
+    raise InputError(f"{source} holds no deal")
+
+
+class Programme:
+    """Entries are read as they are reached. Before the first, numbered deals count down."""
+
+    def __init__(
+        self, entries: Iterable[Entry], agent: Opponent, rules: Rules, seed: int = 0, adviser: Factory | None = None
+    ) -> None:
+        """`adviser` comments on the games that are already played."""
+        self.agent, self.rules, self._seed, self._adviser = agent, rules, seed, adviser
+        self._start(entries)
+
+    def _start(self, entries: Iterable[Entry]) -> None:
+        self._rest: Iterator[Entry] | None = iter(entries)
+        self._read: dict[int, Entry] = {}
+        self._index = -1
+        self.wins: dict[int, bool] = {}  # by index, for the games that were watched to their end
+
+    @property
+    def has_next(self) -> bool:
+        return self._rest is not None or self._index + 1 in self._read
+
+    @property
+    def has_previous(self) -> bool:
+        return self._index - 1 in self._read or bool(self._number)
+
+    @property
+    def _number(self) -> int | None:
+        entry = self._read.get(self._index)
+        return entry.number if isinstance(entry, Deal) else None
+
+    def started(self) -> "Programme":
+        """Itself, at its first game."""
+        if not self.forward():
+            raise InputError("there is no game to show")
+        return self
+
+    def line(self) -> Line:
+        """The current game, afresh. An agent has the random stream that `evaluate` gives it at this index."""
+        entry = self._read[self._index]
+        if isinstance(entry, Played):
+            return Line(entry.game.copy(), entry.name, self._adviser)
+        return Line(Game(entry, self.rules), self.agent.name, self.agent.make, True, (self._seed, abs(self._index)))
+
+    def count(self, won: bool) -> None:
+        self.wins[self._index] = won
+
+    def forward(self) -> bool:
+        """Returns whether there was another. One that cannot be read raises `InputError`, and ends the list."""
+        if self._index + 1 not in self._read:
+            rest, self._rest = self._rest or iter(()), None
+            if (entry := next(rest, None)) is None:
+                return False
+            self._rest, self._read[self._index + 1] = rest, entry
+        self._index += 1
+        return True
+
+    def back(self) -> None:
+        if self._number:
+            self._read.setdefault(self._index - 1, Deal.numbered(self._number - 1))
+        self._index -= 1
+
+    def recast(self, deal: Deal, agent: Opponent, rules: Rules) -> None:
+        """Have this agent play this deal, and then the rest of the list if the deal is its current one."""
+        Game(deal, rules)  # a game in progress may not fit the rules
+        self.agent, self.rules, self.wins = agent, rules, {}
+        if self._read.get(self._index) != deal:
+            self._start(deals_from(deal))
+            self.forward()

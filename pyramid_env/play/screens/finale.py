@@ -1,0 +1,67 @@
+"""The end of a person's game: what it has earned, the confetti, and the panel that follows the last cards."""
+
+import math
+from collections.abc import Callable
+
+from pygame import Surface
+
+from pyramid_env.play.record.saved import Record, Result
+from pyramid_env.play.record.session import Session
+from pyramid_env.play.record.standings import Heading, razed, standings
+from pyramid_env.play.screens.base import Part
+from pyramid_env.play.screens.human import Human
+from pyramid_env.play.ui import painter
+from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.ui.widgets import Award, Panel, Row, Text
+from pyramid_env.render import ink
+from pyramid_env.render.motion import FLIGHT_SECONDS
+
+
+class Finale(Part):
+    def __init__(self, desk: Desk, human: Human, panel: Callable[[], Panel]) -> None:
+        self._desk, self._human, self._panel = desk, human, panel
+        self.honours: list[Row] = []
+        self._due, self._confetti_from = math.inf, -math.inf
+
+    @property
+    def moving(self) -> bool:
+        return self._desk.now < self._confetti_from + painter.CONFETTI_SECONDS
+
+    def finish(self, result: Result) -> None:
+        self.honours = _honours(self._human.session, self._desk.keeper.record)
+        self._human.finish(result)
+
+    def announce(self) -> None:
+        """Show the panel once the last cards have landed."""
+        self._due = self._desk.now + 2 * FLIGHT_SECONDS
+
+    def call_off(self) -> None:
+        self._due, self._confetti_from = math.inf, -math.inf
+
+    def advance(self, seconds: float) -> None:
+        desk, session = self._desk, self._human.session
+        if desk.now >= self._due and not desk.build_panel and not self._human.dealing:
+            self._due = math.inf
+            desk.sound("win" if session.result == "won" else "remove" if session.game.won else "lose")
+            if session.result == "won":
+                self._confetti_from = desk.now
+            desk.open_panel(self._panel)
+
+    def paint_effects(self, surface: Surface) -> None:
+        if self.moving:
+            painter.paint_confetti(surface, self._desk.now - self._confetti_from)
+
+
+def _honours(session: Session, record: Record) -> list[Row]:
+    if session.practice:
+        return [Text("You did not play all of this game, so it sets no record.", ink.MUTED)]
+    rows: list[Row] = [Award(True)] if session.cleared and not razed(record) else []
+    if session.used_solver:
+        rows.append(Text("The solver was used on this deal, so it sets no best.", ink.MUTED))
+    elif session.cleared:
+        before = standings(record).get(Heading.of(session.saved("")))
+        best = not (before and before.best) or session.score > before.best.score
+        fastest = not (before and before.fastest) or session.seconds < before.fastest.seconds
+        if feats := ["best score"] * best + ["fastest time"] * fastest:
+            rows.append(Text(f"Your {' and '.join(feats)} under these rules.", ink.GREEN))
+    return rows

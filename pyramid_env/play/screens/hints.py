@@ -1,0 +1,52 @@
+"""The adviser's hints in a person's game."""
+
+import math
+
+from pyramid_env.game import DRAW, Game
+from pyramid_env.play.deductions import Hint, hint_from
+from pyramid_env.play.line import snapshot
+from pyramid_env.play.player import Counsel
+from pyramid_env.play.record.session import Session
+from pyramid_env.play.ui.desk import Desk, Errand
+from pyramid_env.render.motion import action_slots
+from pyramid_env.render.text import symbol_text
+
+
+class Hints:
+    """`lit` holds the slots to light, and `draw` says whether the Draw button is lit too."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._errand = Errand[Hint](desk, "agent", "Looking for a good move…", "No hint")
+        self.lit: tuple[int, ...] = ()
+        self.draw = False
+
+    def begin(self, session: Session) -> None:
+        """The adviser looks at the first position at once, so that it is loaded and compiled before it is needed."""
+        self._session, self._counsel = session, Counsel(self._desk.roster.adviser, fair=True)
+        position, counsel = snapshot(session.game), self._counsel
+        self._desk.jobs.run("agent", lambda: counsel.on(position()), lambda _: None, lambda _: None)
+
+    def ask(self) -> None:
+        position, counsel = snapshot(self._session.game), self._counsel
+        self._errand.run(lambda: _think(position(), counsel), self._show)
+
+    def clear(self) -> None:
+        self._errand.cancel()
+        if self.lit:
+            self._desk.say("")
+        self.lit, self.draw = (), False
+
+    def _show(self, hint: Hint) -> None:
+        game = self._session.game
+        self._session.hints += not self.lit
+        self._desk.keeper.save(self._session)
+        self.lit, self.draw = action_slots(game, hint.action), hint.draw_instead or hint.action == DRAW
+        words = symbol_text(game.move_name(hint.action))
+        if hint.draw_instead:
+            words += f" can go, but a {game.move_name(DRAW)} is clearly better"
+        self._desk.say(f"Hint: {words}", math.inf)
+
+
+def _think(game: Game, counsel: Counsel) -> Hint:
+    return hint_from(game.view(), counsel.on(game))

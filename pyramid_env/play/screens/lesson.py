@@ -1,0 +1,129 @@
+"""One position of a line, on a board and explained beside it."""
+
+import numpy as np
+from pygame import Rect, Surface
+
+from pyramid_env.game import DRAW, card_name
+from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
+from pyramid_env.play.line import Line
+from pyramid_env.play.narration import tone_of, verdict_at
+from pyramid_env.play.player import Opinion
+from pyramid_env.play.ui.sidebar import COLOURS, MOVES_LISTED, Choice, Explanation, Sidebar
+from pyramid_env.render import ink
+from pyramid_env.render.board import Board, Marks
+from pyramid_env.render.motion import action_slots
+from pyramid_env.render.scene import Status
+from pyramid_env.render.tables import Theme
+from pyramid_env.render.text import deal_text, figures, percent, symbol_text
+
+_FEAR = 0.05  # by which a card's chance must fall short of that of the cards over it
+
+
+def most_feared(chances: np.ndarray) -> int | None:
+    """The place of the card that is likeliest to be reached and then to stay."""
+    above = (BLOCKERS[:, None] >> np.arange(PYRAMID_SIZE)) & 1
+    drops = np.where(above, chances, 1).min(axis=1) - chances
+    return int(drops.argmax()) if drops.max() >= _FEAR else None
+
+
+class Lesson:
+    """`game` is the line after `at` moves. Call `arrange` after any change, and before `paint`."""
+
+    def __init__(self, line: Line, at: int = 0) -> None:
+        self.line, self.game = line, line.game.copy(at)
+        self.board = Board(Rect(0, 0, 800, 500), spread=True)
+        self.board.show(self.game)
+
+    @property
+    def at(self) -> int:
+        return len(self.game.actions)
+
+    @property
+    def at_end(self) -> bool:
+        return self.line.complete and self.at == len(self.line)
+
+    def go_to(self, moves: int, now: float, seconds: float) -> None:
+        self.line.bring(self.game, min(max(moves, 0), len(self.line)))
+        self.board.show(self.game, now, seconds)
+
+    def status(self, scoring: str, more: str = "") -> Status:
+        moves, _, score = figures(self.game, scoring, None)
+        return Status(self.line.name, f"{deal_text(self.game)} · {self.game.rules}{more}", [moves, score])
+
+    def arrange(self, area: Rect, window: tuple[int, int], overlay: bool = True) -> None:
+        """With `overlay`, the cards show their chances of being removed, where the agent gives any."""
+        line, opinion, lit = self.line, self.line.opinion(self.at), self._lit()
+        self.sidebar = Sidebar(area, window)
+        self.board.place(Rect(area.x, area.y, self.sidebar.rect.x - area.x, area.h))
+        chances = opinion.card_chances if opinion else None
+        cards = {place: card for place, card in enumerate(self.game.pyramid) if card is not None}
+        feared = (
+            None
+            if chances is None
+            else most_feared(np.array([chances[p] if p in cards else 1 for p in range(PYRAMID_SIZE)]))
+        )
+        glows = {slot: colour for action, (_, colour) in lit.items() for slot in action_slots(self.game, action)}
+        self._draw = (self.game.move_name(DRAW).capitalize(), lit[DRAW][1]) if DRAW in lit else None
+        if overlay and chances is not None:
+            self.marks = Marks(glows=glows, chances={place: chances[place] for place in cards}, feared=feared)
+        else:
+            self.marks = Marks(glows=glows, labels=self._labels(opinion) if opinion else {})
+        view, outcome = self.game.view(opinion.fair if opinion else True), [float(line.game.won)] * line.game.over
+        estimates = [each.estimate for each in line.opinions]
+        self.explanation = Explanation(
+            verdict=verdict_at(line, self.at),
+            by=line.opinions[0].by if line.opinions else "",
+            choices=self._choices(opinion, lit),
+            fear=""
+            if feared is None or chances is None
+            else f"Most feared: {symbol_text(card_name(cards[feared]))}, {percent(chances[feared])} to be removed",
+            waste=view.waste,
+            stock=view.stock,
+            unseen=view.unseen,
+            estimates=estimates + outcome * (len(estimates) == len(line) and any(estimates)),
+            tones=[tone_of(line, move) for move in range(len(line))],
+            at=self.at,
+        )
+
+    def paint(self, surface: Surface, now: float, theme: Theme) -> None:
+        marks = self.marks
+        if self.board.moving(now):
+            marks = Marks(chances=marks.chances if self.at else {}, feared=marks.feared)
+        elif self._draw:
+            (word, colour), layout = self._draw, self.board.layout
+            ink.put(
+                surface, ink.pill(word, max(layout.card[0] * 0.15, 10), ink.DARK, colour), center=layout.draw.center
+            )
+        self.board.paint(surface, now, theme, marks)
+        self.sidebar.paint(surface, self.explanation, theme)
+
+    def _lit(self) -> dict[int, tuple[str, str]]:
+        """The move that comes next and, at the blunder, one that wins: a word and a colour for each."""
+        line, at = self.line, self.at
+        if at == len(line):
+            return {}
+        if at == line.blunder and line.blame:
+            wins = dict.fromkeys(line.blame.win[:1], ("would have won", ink.GREEN))
+            return wins | {line.game.actions[at]: ("played, and lost", COLOURS[tone_of(line, at)])}
+        return {line.game.actions[at]: ("played", ink.GOLD)}
+
+    def _choices(self, opinion: Opinion | None, lit: dict[int, tuple[str, str]]) -> list[Choice]:
+        """The likeliest moves, and those that are lit."""
+        shares = {
+            action: float(opinion.probabilities[action]) if opinion else None for action in self.game.legal_actions
+        }
+        ranked = sorted(shares, key=lambda action: -(shares[action] or 0))
+        listed = sorted(ranked, key=lambda action: action not in lit)[:MOVES_LISTED]
+        return [
+            Choice(symbol_text(self.game.move_name(action)), shares[action], *lit.get(action, ("", None)))
+            for action in ranked
+            if action in listed
+        ]
+
+    def _labels(self, opinion: Opinion) -> dict[int, str]:
+        """For the card in each slot, the probability of the moves that remove it."""
+        shares: dict[int, float] = {}
+        for action in self.game.legal_actions:
+            for slot in action_slots(self.game, action) if action != DRAW else ():
+                shares[slot] = shares.get(slot, 0) + opinion.probabilities[action]
+        return {slot: percent(share) for slot, share in shares.items()}

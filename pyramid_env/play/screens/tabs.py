@@ -1,0 +1,83 @@
+"""The three screens of a window, and the ways between them. Each is made when first wanted, and keeps its game."""
+
+import random
+from collections.abc import Callable
+
+from pyramid_env.game import Game, Rules
+from pyramid_env.play.line import Line
+from pyramid_env.play.player import Opponent
+from pyramid_env.play.programme import Programme, deals_from
+from pyramid_env.play.screens.base import Screen
+from pyramid_env.play.screens.dealer import RANDOM_DEALS
+from pyramid_env.play.screens.solo import SoloScreen
+from pyramid_env.play.screens.versus import VersusScreen
+from pyramid_env.play.screens.watch import WatchScreen
+from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.ui.widgets import Button
+
+
+class Tabs:
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self.screen = Screen(desk)
+        self._solo: SoloScreen | None = None
+        self._versus: VersusScreen | None = None
+        self._watch: WatchScreen | None = None
+
+    def buttons(self) -> list[Button]:
+        ways: dict[str, Callable[[], object]] = {
+            "Play": self.solo,
+            "Watch": self.watch_programme,
+            "Versus": self.versus,
+        }
+        current = self.screen.tab
+        return [
+            Button(tab, ways[tab], key, chosen=tab == current) for tab, key in zip(ways, "123", strict=True) if current
+        ]
+
+    def solo(self, game: Game | None = None, rules: Rules | None = None) -> SoloScreen:
+        """The arguments are those of the screen's `open`, for when it is made."""
+        self._show(screen := self._solo or SoloScreen(self._desk, self))
+        if self._solo is None:
+            self._solo = screen
+            screen.open(game, rules)
+        return screen
+
+    def versus(self, game: Game | None = None, rules: Rules | None = None, opponent: Opponent | None = None) -> None:
+        self._show(screen := self._versus or VersusScreen(self._desk, self))
+        if self._versus is None:
+            self._versus = screen
+            screen.open(game, rules, opponent)
+
+    def watch_programme(self, programme: Programme | None = None) -> None:
+        """A `programme` stands at its first game."""
+        if self._watch is None:
+            self._watch = WatchScreen(self._desk, self, programme or self._any_programme().started())
+            self._watch.show_current()
+        self._show(self._watch)
+
+    def watch(self, line: Line, at: int | None = None) -> None:
+        self._watch = self._watch or WatchScreen(self._desk, self, self._any_programme())
+        self._watch.show(line, at)
+        way_back = f"{self.screen.tab}, at the top left, leads back to your game"
+        self._show(self._watch)
+        self._desk.say(way_back, 6)
+
+    def take_over(self, game: Game) -> None:
+        self.solo().take_over(game)
+
+    def _any_programme(self) -> Programme:
+        """Not on the player's deal, which watching would spoil."""
+        return Programme(deals_from(random.choice(RANDOM_DEALS)), self._desk.roster.usual(""), self.screen.rules)
+
+    def _show(self, screen: Screen) -> None:
+        if screen is self.screen:
+            return
+        for part in self.screen.parts:
+            part.leave()
+        if self.screen.tab:  # a notice from before the first screen stays
+            self._desk.close_panel()
+        self._desk.say("")
+        self.screen = screen
+        for part in screen.parts:
+            part.enter()
