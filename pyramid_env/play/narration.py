@@ -30,7 +30,8 @@ def reasons(before: Game, found: Blame, spell: Spelling = symbol_text) -> str:
     if found.preferred is not None and found.shares:
         ours, theirs = map(percent, found.shares)
         preferred = spell(before.move_name(found.preferred))
-        why = f"Fair search clearly preferred {preferred}: it keeps {ours} of the possible stocks winnable, against {theirs}."
+        keeps = f"it keeps {ours} of the possible stocks winnable, against {theirs}"
+        why = f"Fair search clearly preferred {preferred}: {keeps}."
     elif found.mistake:
         why = "The whole stock was known."
     else:

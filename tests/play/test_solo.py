@@ -417,4 +417,4 @@ def test_a_game_in_progress_is_played_saved_and_resumed_and_sets_no_record(solo)
     other = solo(1, redeals=0)
     other.key("g")
     other.type(Deal.of(str(position)))
-    assert (other.title, other.game.deal.number) == ("That deal does not fit these rules", 1)
+    assert "more than the rules give" in other.words and other.game.deal.number == 1
