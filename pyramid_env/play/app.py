@@ -24,6 +24,7 @@ from pyramid_env.play.ui.pointer import Pointer
 from pyramid_env.play.ui.primer import Primer
 from pyramid_env.play.ui.widgets import Button
 from pyramid_env.render import render_text
+from pyramid_env.render.canvas import Recorder
 from pyramid_env.render.scene import Status
 from pyramid_env.render.tables import table
 
@@ -38,7 +39,7 @@ class App:
     def __init__(self, desk: Desk) -> None:
         self.desk, self.tabs = desk, Tabs(desk)
         self.primer, self._pointer, self._compiler = Primer(desk), Pointer(), CompilerWatch()
-        self.visible = True
+        self._recorder, self.visible = Recorder(), True
         self.fullscreen = self.closed = False
         self._stale = self._was_moving = self._compiling = False
 
@@ -103,6 +104,9 @@ class App:
             self.closed = True
         elif event.type in _HIDING or event.type in _SHOWING:
             self.visible = event.type in _SHOWING
+            self._recorder.forget()
+        elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
+            self._recorder.forget()
         elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) and event.button == pygame.BUTTON_LEFT:
             self.desk.focus = None  # SDL reports a touch as this button too
             if not self._pointer.click(event, self.frame.buttons):
@@ -118,21 +122,23 @@ class App:
     def paint(self, surface: Surface) -> None:
         desk = self.desk
         desk.changed, desk.size = desk.changed or desk.size != surface.size, surface.size
-        frame, hover = self.frame, self._hover
+        frame, hover, canvas = self.frame, self._hover, self._recorder
         self._stale = False
-        surface.blit(table(desk.theme, desk.size))
-        self.primer.paint(surface)
+        canvas.begin(surface)
+        canvas.blit(table(desk.theme, desk.size), (0, 0))
+        self.primer.paint(canvas)
         for part in () if frame.panel and frame.panel.panel.hides else self._parts:
-            part.paint(surface)
-        frame.paint_bars(surface, hover)
+            part.paint(canvas)
+        frame.paint_bars(canvas, hover)
         if frame.message:
-            painter.paint_message(surface, frame.message)
+            painter.paint_message(canvas, frame.message)
         if frame.panel:
-            painter.dim(surface)
+            painter.dim(canvas)
         for part in self._parts:
-            part.paint_effects(surface)
+            part.paint_effects(canvas)
         if frame.panel:
-            painter.paint_panel(surface, frame.panel, hover, desk.focus)
+            painter.paint_panel(canvas, frame.panel, hover, desk.focus)
+        canvas.finish(surface)
 
     @property
     def _parts(self) -> Sequence[Part]:

@@ -34,10 +34,12 @@ def is_dead_end(view: View) -> bool:
 
     A move takes at most two cards, so it is enough to try every two unseen cards as the next ones.
     """
-    if view.legal_actions != [DRAW]:
-        return False
     unseen = view.unseen
-    orders = [[*two, *(card for card in unseen if card not in two)] for two in permutations(unseen, 2)] or [unseen]
+    orders = ([*two, *(card for card in unseen if card not in two)] for two in permutations(unseen, 2))
+    return not view.over and _only_draws(view, [unseen]) and _only_draws(view, [unseen, *orders])
+
+
+def _only_draws(view: View, orders: list[list[int]]) -> bool:
     states = view.state.repeat(len(orders))
     states["cards"][:, view.state["seen"].item() :] = orders
     while np.all(states["legal"] == 1 << DRAW):

@@ -125,7 +125,7 @@ class Counsel:
             raise InputError(f"{name} must give {ACTIONS} move probabilities")
         if chances is not None and np.shape(chances) != (PYRAMID_SIZE,):
             raise InputError(f"{name} must give {PYRAMID_SIZE} card chances, or None")
-        estimate = None if estimate is None or not np.isfinite(estimate) else float(estimate)
+        estimate = None if estimate is None or not np.isfinite(estimate) else float(np.clip(estimate, 0, 1))
         chances = None if chances is None else _shares(chances)
         return Opinion(name, fair, int(advice.action), _shares(advice.probabilities), estimate, chances)
 

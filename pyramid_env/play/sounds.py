@@ -7,13 +7,13 @@ from contextlib import contextmanager
 import numpy as np
 import pygame
 
-from pyramid_env.game import Game
+from pyramid_env.game import DRAW, Game
 
 RATE = 44_100
 
 
 def action_sound(game: Game, action: int) -> str:
-    return "remove" if game.action_cards(action) else "draw" if game.stock else "shuffle"
+    return "remove" if action != DRAW else "draw" if game.stock else "shuffle"
 
 
 def _chime(*hertz: float, gap: float = 0.06, ring: float = 0.09) -> np.ndarray:

@@ -11,6 +11,7 @@ from pygame.typing import Point
 from pyramid_env.game import Game
 from pyramid_env.game.board import PYRAMID_SIZE, ROW
 from pyramid_env.render import cards, ink
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.layout import REMOVED, STOCK, WASTE, Layout
 from pyramid_env.render.motion import FLIGHT_SECONDS, SHAKE_SECONDS, Flight, Spot, dealing, shake_offset, spots_of
 from pyramid_env.render.tables import FELT, Theme
@@ -42,7 +43,7 @@ class Board:
         self.tops: dict[int, int] = {}  # the top card of each slot that has one
         self._flights: dict[int, Flight] = {}
         self._shakes: dict[int, float] = {}
-        self._free: list[int] = []
+        self.free: list[int] = []
         self._counter = ""
         self.can_redeal = False
 
@@ -63,7 +64,7 @@ class Board:
                 )
         self.spots = dict(sorted(spots.items(), key=lambda item: item[1]))
         self.tops = {spot.slot: card for card, spot in self.spots.items()}
-        self._free, self._counter = game.free_places, pass_text(game)
+        self.free, self._counter = game.free_places, pass_text(game)
         self.can_redeal = not game.stock and bool(game.action_mask[-1])
 
     def deal(self, game: Game, now: float, seconds: float = FLIGHT_SECONDS, hidden: Collection[int] = ()) -> None:
@@ -90,8 +91,9 @@ class Board:
         slots = (slot for slot in range(STOCK, -1, -1) if slot in self.tops or slot >= PYRAMID_SIZE)
         return next((slot for slot in slots if self.layout.slots[slot].collidepoint(point)), None)
 
-    def paint(self, surface: Surface, now: float = 0, theme: Theme = FELT, marks: Marks | None = None) -> None:
+    def paint(self, surface: Canvas, now: float = 0, theme: Theme = FELT, marks: Marks | None = None) -> None:
         marks = marks or Marks()
+        cards.prepare(self.layout.card, theme)
         held = self.tops.get(marks.lifted) if marks.lifted is not None else None
         flying = [card for card in self.spots if card in self._flights and not self._flights[card].landed(now)]
         resting: dict[int, list[int]] = {}
@@ -102,7 +104,7 @@ class Board:
             self._paint_pile(surface, slot, len(resting.get(slot, ())), now, theme)
         still = resting.keys() - self.shaking(now)
         for slot, pile in resting.items():
-            covered = slot < PYRAMID_SIZE and slot not in self._free
+            covered = slot < PYRAMID_SIZE and slot not in self.free
             picture = self._picture(pile[-1], self.spots[pile[-1]].face_up, theme, covered)
             self._paint_card(surface, picture, self._rect(slot, now))
             if covered:
@@ -131,20 +133,20 @@ class Board:
         size = self.layout.card
         return cards.face(card, size, theme, covered) if face_up else cards.back(size, theme)
 
-    def _paint_card(self, surface: Surface, picture: Surface, rect: Rect, raised: bool = False) -> None:
+    def _paint_card(self, surface: Canvas, picture: Surface, rect: Rect, raised: bool = False) -> None:
         blur = max(rect.w // (14 if raised else 36), 1)
         shadow = ink.halo(rect.size, blur, "#00000078")
         ink.put(surface, shadow, center=(rect.centerx, rect.centery + (blur if raised else blur // 3)))
         surface.blit(picture, rect)
 
-    def _paint_crevice(self, surface: Surface, slot: int, still: Collection[int]) -> None:
+    def _paint_crevice(self, surface: Canvas, slot: int, still: Collection[int]) -> None:
         """Blank what shows between the two cards that cover this one: slivers of pips would look like smudges."""
         left = slot + int(ROW[slot]) + 1
         if slot in still and left in still and left + 1 in still:
             rect, top = self.layout.slots[slot], self.layout.slots[left].y
             surface.fill("#b9b7b0", (rect.x + rect.w // 3, top, rect.w // 3, rect.bottom - top - 1))
 
-    def _paint_pile(self, surface: Surface, slot: int, count: int, now: float, theme: Theme) -> None:
+    def _paint_pile(self, surface: Canvas, slot: int, count: int, now: float, theme: Theme) -> None:
         """What lies under a pile's top card: the edges of the others, or the mark on the table."""
         rect, radius = self._rect(slot, now), cards.corner_radius(self.layout.card)
         for layer in range(min(math.ceil((count - 1) / CARDS_PER_LAYER), 3), 0, -1):
@@ -159,7 +161,7 @@ class Board:
         elif slot == REMOVED:
             ink.put(surface, ink.icon("pyramid", rect.w // 2, edge), center=rect.center)
 
-    def _paint_flight(self, surface: Surface, card: int, now: float, theme: Theme) -> None:
+    def _paint_flight(self, surface: Canvas, card: int, now: float, theme: Theme) -> None:
         flight, face_up = self._flights[card], self.spots[card].face_up
         progress, rect = flight.progress(now), Rect(self._position(card, now), self.layout.card)
         picture = self._picture(card, face_up if progress >= 0.5 else flight.face_up, theme)
@@ -171,7 +173,7 @@ class Board:
             turned = (max(round(rect.w * abs(1 - 2 * progress)), 1), rect.h)
             ink.put(surface, pygame.transform.smoothscale(picture, turned), center=rect.center)
 
-    def _paint_held(self, surface: Surface, card: int, now: float, theme: Theme, marks: Marks) -> None:
+    def _paint_held(self, surface: Canvas, card: int, now: float, theme: Theme, marks: Marks) -> None:
         rect = self._marked_rect(self.spots[card].slot, now, marks)
         self._paint_card(surface, self._picture(card, self.spots[card].face_up, theme), rect, raised=True)
         self._paint_ring(surface, rect, ink.GOLD)
@@ -182,12 +184,12 @@ class Board:
             return rect
         return rect.move(0, -rect.w // 9) if marks.dragged_to is None else Rect(marks.dragged_to, rect.size)
 
-    def _paint_ring(self, surface: Surface, rect: Rect, colour: str) -> None:
+    def _paint_ring(self, surface: Canvas, rect: Rect, colour: str) -> None:
         line = max(rect.w // 24, 3)
         ring = rect.inflate(2 * line - 2, 2 * line - 2)
         surface.blit(ink.plate(ring.size, cards.corner_radius(ring.size), colour + "22", colour, line), ring)
 
-    def _paint_counts(self, surface: Surface, marks: Marks) -> None:
+    def _paint_counts(self, surface: Canvas, marks: Marks) -> None:
         width, counter = self.layout.card[0], self.layout.counter
         small = max(width * 0.14, 9)
         ink.put(surface, ink.lettering(self._counter, small, ink.WHITE, ink.BOLD), center=counter.center)
@@ -197,7 +199,7 @@ class Board:
                 badge = ink.pill(count, max(width * 0.115, 8), fill="#14191de0")
                 ink.put(surface, badge, bottomleft=(rect.x - width // 20, rect.bottom + width // 20))
 
-    def _paint_chances(self, surface: Surface, marks: Marks) -> None:
+    def _paint_chances(self, surface: Canvas, marks: Marks) -> None:
         """On the part of each card that stays in sight, from red to green."""
         size = max(self.layout.card[0] * 0.135, 9)
         for slot, chance in marks.chances.items():
@@ -206,7 +208,7 @@ class Board:
             badge = ink.pill(percent(chance), size * (1.25 if feared else 1), *colours)
             ink.put(surface, badge, midright=(rect.right - rect.w // 24, rect.y + rect.h * 0.385))
 
-    def _paint_signs(self, surface: Surface, now: float, marks: Marks) -> None:
+    def _paint_signs(self, surface: Canvas, now: float, marks: Marks) -> None:
         width = self.layout.card[0]
         for slot, label in marks.labels.items():
             rect, glow = self.layout.slots[slot], marks.glows.get(slot)

@@ -7,6 +7,7 @@ import pygame
 from pygame import Surface
 
 from pyramid_env.game import rank_of, suit_of
+from pyramid_env.game.cards import DECK
 from pyramid_env.render import artwork, ink
 from pyramid_env.render.tables import Theme
 
@@ -37,7 +38,14 @@ def back(size: tuple[int, int], theme: Theme) -> Surface:
     return _card(artwork.back(theme.back), size)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4)
+def prepare(size: tuple[int, int], theme: Theme) -> None:
+    """Draw every face now, so that no later frame has to."""
+    for card in range(DECK):
+        face(card, size, theme, False)
+
+
+@lru_cache(maxsize=512)
 def face(card: int, size: tuple[int, int], theme: Theme, covered: bool = False) -> Surface:
     """A covered card is a shade darker, so that the free ones stand out."""
     if covered:

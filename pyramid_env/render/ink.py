@@ -1,14 +1,18 @@
 """Anti-aliased text and shapes as cached surfaces. None of it needs a display, or pygame to be initialised."""
 
 import io
+import math
 from functools import lru_cache
 from importlib.util import find_spec
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import pygame
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from pygame import Rect, Surface
+
+from pyramid_env.render.canvas import Canvas
 
 WHITE, MUTED, GOLD, DARK = "#f7f4ec", "#b9c2c0", "#f5c451", "#14191d"
 GREEN, RED, BLUE, HINT = "#62d68b", "#ff7468", "#5cc8ff", "#ff8f1f"
@@ -44,7 +48,7 @@ def text_width(text: str, size: float, face: str = REGULAR) -> int:
     return round(_font(face, round(size)).getlength(text))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def lettering(text: str, size: float, colour: str = WHITE, face: str = REGULAR) -> Surface:
     font = _font(face, round(size))
     shape = (text_width(text, size, face) + 2, sum(font.getmetrics()))
@@ -55,7 +59,7 @@ def lettering(text: str, size: float, colour: str = WHITE, face: str = REGULAR) 
     return surface_of(image)
 
 
-def put(surface: Surface, picture: Surface, **anchor: Any) -> Rect:
+def put(surface: Canvas, picture: Surface, **anchor: Any) -> Rect:
     """Blit by an anchor such as `center=(x, y)`."""
     rect = picture.get_rect(**anchor)
     surface.blit(picture, rect)
@@ -103,10 +107,25 @@ def _paint(kind: str, colour: str | None) -> str:
 @lru_cache(maxsize=128)
 def plate(size: tuple[int, int], radius: float, fill: str | None, edge: str | None = None, line: float = 1) -> Surface:
     """A rounded rectangle. Colours are "#rrggbb" or "#rrggbbaa"."""
+    corner = math.ceil(radius + line) + 1
+    if min(size) > 8 * corner:  # rasterising is slow, so a large one is a small one with its middle stretched
+        return _stretched(plate((2 * corner + 1, 2 * corner + 1), radius, fill, edge, line), size, corner)
     inset = line / 2 if edge else 0
     shape = f'x="{inset}" y="{inset}" width="{size[0] - 2 * inset}" height="{size[1] - 2 * inset}" rx="{radius}"'
     body = f'<rect {shape} {_paint("fill", fill)} {_paint("stroke", edge)} stroke-width="{line}"/>'
     return vector(body, (max(size[0], 1), max(size[1], 1)), size)
+
+
+def _stretched(small: Surface, size: tuple[int, int], corner: int) -> Surface:
+    large = Surface(size, pygame.SRCALPHA, small)
+    across, down = (
+        [(0, corner, 0, corner), (corner, 1, corner, side - 2 * corner), (corner + 1, corner, side - corner, corner)]
+        for side in size
+    )
+    for (x, width, to_x, to_width), (y, height, to_y, to_height) in product(across, down):
+        part = large.subsurface(to_x, to_y, to_width, to_height)
+        pygame.transform.scale(small.subsurface(x, y, width, height), part.size, part)
+    return large
 
 
 @lru_cache(maxsize=32)
@@ -121,7 +140,7 @@ def halo(size: tuple[int, int], blur: int, colour: str) -> Surface:
     return surface_of(image)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=512)
 def pill(text: str, size: float, colour: str = WHITE, fill: str = SHADE, face: str = BOLD) -> Surface:
     """Text on a capsule."""
     words = lettering(text, size, colour, face)

@@ -26,6 +26,11 @@ class Spot(NamedTuple):
     face_up: bool
 
 
+def _cards_of(moves: str) -> list[int]:
+    """Names take one compiled call, where `Game.removed` takes ten a move. Each lets a thinking agent cut in."""
+    return [_CARDS[name] for name in moves.split() if name in _CARDS]
+
+
 def spots_of(game: Game, hidden: Collection[int] = ()) -> dict[int, Spot]:
     """Every card's spot. `hidden` cards lie face down wherever they are."""
     spots = {card: Spot(place, 0, True) for place, card in enumerate(game.pyramid) if card is not None}
@@ -35,7 +40,7 @@ def spots_of(game: Game, hidden: Collection[int] = ()) -> dict[int, Spot]:
     stock = [(next(unseen), False) if card is None else (card, game.rules.face_up) for card in game.stock]
     for depth, (card, face_up) in enumerate(reversed(stock)):
         spots[card] = Spot(STOCK, depth, face_up and card not in hidden)
-    played = [_CARDS[name] for move in game.moves for name in move.split() if name in _CARDS]
+    played = _cards_of(" ".join(game.moves))
     gone = [card for card in range(DECK) if card not in spots and card not in played]  # before a game in progress began
     return spots | {card: Spot(REMOVED, depth, card not in hidden) for depth, card in enumerate(gone + played)}
 
@@ -43,10 +48,8 @@ def spots_of(game: Game, hidden: Collection[int] = ()) -> dict[int, Spot]:
 def action_slots(game: Game, action: int) -> tuple[int, ...]:
     """The slots that a legal action takes cards from. A draw or a redeal has the stock."""
     pyramid, waste = game.pyramid, game.waste
-    slots = (
-        pyramid.index(card) if card in pyramid else WASTE if card in waste else STOCK
-        for card in game.action_cards(action)
-    )
+    cards = _cards_of(game.move_name(action))
+    slots = (pyramid.index(card) if card in pyramid else WASTE if card in waste else STOCK for card in cards)
     return tuple(slots) or (STOCK,)
 
 

@@ -12,6 +12,7 @@ from pyramid_env.game import Game
 from pyramid_env.game.scoring import SCORINGS
 from pyramid_env.render import ink
 from pyramid_env.render.board import Board
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.layout import status_bar, unit_of
 from pyramid_env.render.tables import FELT, table
 from pyramid_env.render.text import deal_text, ending_text, figures, symbol_text
@@ -24,7 +25,7 @@ def _veil(size: tuple[int, int], alpha: int) -> Surface:
     return veil
 
 
-def darken(surface: Surface, rect: Rect, alpha: int = 165) -> None:
+def darken(surface: Canvas, rect: Rect, alpha: int = 165) -> None:
     surface.blit(_veil(rect.size, alpha), rect)
 
 
@@ -34,7 +35,7 @@ class Status(NamedTuple):
     numbers: Sequence[tuple[str, str]] = ()  # with their labels
 
 
-def paint_status(surface: Surface, status: Status, start: int = 0) -> None:
+def paint_status(surface: Canvas, status: Status, start: int = 0) -> None:
     """The bar at the top: from `start` on the title and the note, and on the right the numbers."""
     unit, bar, (title, note, numbers) = unit_of(surface.size), status_bar(surface.size), status
     darken(surface, bar)
@@ -50,7 +51,7 @@ def paint_status(surface: Surface, status: Status, start: int = 0) -> None:
         left = ink.put(surface, words, midleft=(left, bar.centery)).right + 12 * unit
 
 
-def paint_ending(surface: Surface, area: Rect, game: Game) -> None:
+def paint_ending(surface: Canvas, area: Rect, game: Game) -> None:
     """A banner across a finished game."""
     colours = (ink.DARK, ink.GOLD) if game.won else (ink.WHITE, "#14191dee")
     ink.put(surface, ink.pill(ending_text(game), min(area.w / 26, area.h / 18), *colours), center=area.center)
@@ -73,14 +74,14 @@ class Scene:
         self._note = f"Last move: {symbol_text(game.moves[-1])}" if game.actions else str(game.rules)
         self.board.show(game, now, seconds)
 
-    def paint(self, surface: Surface, now: float = 0) -> None:
-        surface.blit(table(FELT, surface.size))
+    def paint(self, surface: Canvas, now: float = 0) -> None:
+        surface.blit(table(FELT, surface.size), (0, 0))
         if self._game is None:
             return
         bar = status_bar(surface.size)
         title = self.caption or deal_text(self._game)
         paint_status(surface, Status(title, self._note, figures(self._game, self.scoring, self._clock)))
-        self.board.place(Rect(0, bar.bottom, bar.w, surface.height - bar.h))
+        self.board.place(Rect(0, bar.bottom, bar.w, surface.size[1] - bar.h))
         self.board.paint(surface, now)
         if self._game.over and not self.board.moving(now):
             paint_ending(surface, self.board.layout.area, self._game)

@@ -6,6 +6,7 @@ import pytest
 
 from play.driver import deal_where, stacked, winning_line
 from pyramid_env.game import ALL_RULES, DRAW
+from pyramid_env.render import ink
 from pyramid_env.render.layout import REMOVED, STOCK, WASTE
 
 SIX, SEVEN, KING, NINE = 21, 22, 23, 24
@@ -160,6 +161,7 @@ def test_random_input_never_breaks_the_game(request, mode, tmp_path, monkeypatch
     table, rng = request.getfixturevalue(mode)(7), np.random.default_rng(0)
     monkeypatch.setattr("random.Random.choice", lambda _, deals: 7 + int(rng.integers(9)))
     monkeypatch.setattr("random.choice", lambda deals: 7)
+    window = ink.canvas((800, 600))
     keys = [
         *"dddddduyhwsnrgtoeif?123abcxvp ",
         "left",
@@ -183,7 +185,9 @@ def test_random_input_never_breaks_the_game(request, mode, tmp_path, monkeypatch
             )
         if turn % 10 == 0:
             table.wait(0.2)
-            table.frame()
+            table.app.paint(window)
+        if turn % 100 == 0:  # painting only the changes comes to the same
+            assert np.array_equal(pygame.surfarray.array3d(window), table.frame())
         assert not table.screen.is_played or table.human.cards.lifted in (None, *table.human.cards.stops)
     table.wait()
     for saved in table.desk.keeper.store.record().games:

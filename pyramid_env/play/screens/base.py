@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import ClassVar, Protocol
 
-from pygame import Event, Rect, Surface
+from pygame import Event, Rect
 
 from pyramid_env.game import Deal, Game, Rules
 from pyramid_env.play.line import Line
 from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.widgets import Button, Placed
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.scene import Status
 
 
@@ -68,9 +69,9 @@ class Part:
 
     def options_changed(self, names: set[str]) -> None: ...
 
-    def paint(self, surface: Surface) -> None: ...
+    def paint(self, surface: Canvas) -> None: ...
 
-    def paint_effects(self, surface: Surface) -> None:
+    def paint_effects(self, surface: Canvas) -> None:
         """What flies over the dimmed table, behind a panel."""
 
 

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Callable
 
-from pygame import Surface
-
 from pyramid_env.play.record.saved import Record, Result
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.record.standings import Heading, razed, standings
@@ -14,6 +12,7 @@ from pyramid_env.play.ui import painter
 from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.widgets import Award, Panel, Row, Text
 from pyramid_env.render import ink
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.motion import FLIGHT_SECONDS
 
 
@@ -47,7 +46,7 @@ class Finale(Part):
                 self._confetti_from = desk.now
             desk.open_panel(self._panel)
 
-    def paint_effects(self, surface: Surface) -> None:
+    def paint_effects(self, surface: Canvas) -> None:
         if self.moving:
             painter.paint_confetti(surface, self._desk.now - self._confetti_from)
 

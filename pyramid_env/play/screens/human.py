@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pygame import Event, Rect, Surface
+from pygame import Event, Rect
 
 from pyramid_env.game import Game
 from pyramid_env.play.deductions import is_dead_end
@@ -17,6 +17,7 @@ from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Placed, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.board import Board, Marks
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.motion import FLIGHT_SECONDS
 from pyramid_env.render.scene import Status
 from pyramid_env.render.text import deal_text, ending_text, figures
@@ -167,7 +168,7 @@ class Human(Part):
     def moving(self) -> bool:
         return self.board.moving(self.desk.now) or self.cards.dragged_to is not None
 
-    def paint(self, surface: Surface) -> None:
+    def paint(self, surface: Canvas) -> None:
         if not self.dealing:
             cards, glows = self.cards, dict.fromkeys(self.hints.lit, ink.HINT)
             marks = Marks(cards.lifted, cards.dragged_to, cards.focus, glows)

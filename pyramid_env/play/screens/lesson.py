@@ -1,7 +1,7 @@
 """One position of a line, on a board and explained beside it."""
 
 import numpy as np
-from pygame import Rect, Surface
+from pygame import Rect
 
 from pyramid_env.game import DRAW, card_name
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
@@ -11,6 +11,7 @@ from pyramid_env.play.player import Opinion
 from pyramid_env.play.ui.sidebar import COLOURS, MOVES_LISTED, Choice, Explanation, Sidebar
 from pyramid_env.render import ink
 from pyramid_env.render.board import Board, Marks
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.motion import action_slots
 from pyramid_env.render.scene import Status
 from pyramid_env.render.tables import Theme
@@ -85,7 +86,7 @@ class Lesson:
             at=self.at,
         )
 
-    def paint(self, surface: Surface, now: float, theme: Theme) -> None:
+    def paint(self, surface: Canvas, now: float, theme: Theme) -> None:
         marks = self.marks
         if self.board.moving(now):
             marks = Marks(chances=marks.chances if self.at else {}, feared=marks.feared)

@@ -1,6 +1,6 @@
 """The agent's side of a match."""
 
-from pygame import Rect, Surface
+from pygame import Rect
 
 from pyramid_env.game import Game
 from pyramid_env.play.line import Line
@@ -9,6 +9,7 @@ from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.human import Human
 from pyramid_env.play.ui.desk import Desk
 from pyramid_env.render.board import Board
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.motion import FLIGHT_SECONDS
 
 LOOKAHEAD = 2  # moves that the agent has ready
@@ -59,6 +60,6 @@ class Rival(Part):
             self._wait = PACE
             self.show(at + 1 if human.done and not self.hurry else due)
 
-    def paint(self, surface: Surface) -> None:
+    def paint(self, surface: Canvas) -> None:
         if not self._human.dealing:
             self.board.paint(surface, self._desk.now, self._desk.theme)

@@ -20,6 +20,7 @@ from pyramid_env.play.ui.menus import agent_panel
 from pyramid_env.play.ui.record_menu import RecordMenu
 from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import ink
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.layout import split, unit_of
 from pyramid_env.solver import solve
 
@@ -142,9 +143,9 @@ class VersusScreen(Screen):
             self._plates.append((plate, (half.centerx - plate.width // 2, top)))
             board.place(Rect(half.x, top + plate.height, half.w, half.bottom - top - plate.height))
 
-    def paint(self, surface: Surface) -> None:
-        if not self.human.dealing:
-            surface.blits(self._plates)
+    def paint(self, surface: Canvas) -> None:
+        for plate, corner in () if self.human.dealing else self._plates:
+            surface.blit(plate, corner)
 
     def toolbar(self) -> list[Button]:
         desk, human = self.desk, self.human

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from pygame import Rect, Surface
+from pygame import Rect
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, Rules
@@ -16,6 +16,7 @@ from pyramid_env.play.screens.playback import Playback
 from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.menus import agent_panel
 from pyramid_env.play.ui.widgets import Button, Placed
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.scene import Status
 from pyramid_env.render.text import ending_text
 
@@ -154,5 +155,5 @@ class WatchScreen(Screen):
             self._reported = line
             self.desk.alert("The agent cannot play" if line.plays else "No comments on this game", line.error)
 
-    def paint(self, surface: Surface) -> None:
+    def paint(self, surface: Canvas) -> None:
         self.lesson.paint(surface, self.desk.now, self.desk.theme)

@@ -18,7 +18,7 @@ SLOPPY_CLICK = 0.25  # a drag that ends this near its start was meant as a click
 
 
 class CardInput:
-    """It reads `game` and asks for moves through `play`; its owner calls `follow` after every change of position."""
+    """It reads `game` and asks for moves through `play`; its owner calls `follow` after each `board.show`."""
 
     def __init__(self, board: Board, game: Game, play: Callable[[int], None], sound: Callable[[str], None]) -> None:
         self.board, self._play, self._sound = board, play, sound
@@ -33,8 +33,8 @@ class CardInput:
     def follow(self, game: Game) -> None:
         self._moves = {frozenset(action_slots(game, action)): action for action in game.legal_actions if action != DRAW}
         self._can_draw = DRAW in game.legal_actions
-        self._stock_in_play = game.in_play[-1] is not None
-        pyramid = sorted(game.free_places, key=self._across)
+        self._stock_in_play = game.rules.face_up and bool(game.stock)
+        pyramid = sorted(self.board.free, key=self._across)
         self.stops = [] if game.over else [STOCK, *[WASTE] * bool(game.waste), *pyramid]  # what the arrow keys walk
         self.put_back()
         if self.focus is not None and self.focus not in self.stops:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from pygame import Rect, Surface
+from pygame import Rect
 
 from pyramid_env.play.ui import painter
 from pyramid_env.play.ui.widgets import Entry, Placed, PlacedPanel, toolbar_rect
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.scene import Status, darken, paint_status
 
 
@@ -27,7 +28,7 @@ class Frame:
     def entry(self) -> Entry | None:
         return self.panel.panel.entry if self.panel else None
 
-    def paint_bars(self, surface: Surface, hover: Rect | None) -> None:
+    def paint_bars(self, surface: Canvas, hover: Rect | None) -> None:
         paint_status(surface, self.status, self.tabs[-1][1].right if self.tabs else 0)
         darken(surface, toolbar_rect(surface.size), 190)
         for placed, paint in (

@@ -1,23 +1,25 @@
 """Painting the controls: buttons, panels, messages and the confetti."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pygame
-from pygame import Rect, Surface
+from pygame import Rect, Surface, Vector2
 
 from pyramid_env.play.ui import widgets
 from pyramid_env.play.ui.widgets import Award, Button, Buttons, Entry, Grid, PlacedPanel, Row, Text
 from pyramid_env.render import ink
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.layout import unit_of
 from pyramid_env.render.scene import darken
 
 PANEL, RAISED, HOVERED, SUNKEN, DISABLED = "#1c242b", "#33404a", "#465764", "#10151a", "#77828a"
 CONFETTI_SECONDS = 3.5
+_TURNS = 48  # the angles at which a scrap of confetti is drawn
 
 
-def paint_tool(surface: Surface, button: Button, rect: Rect, hovered: bool) -> None:
+def paint_tool(surface: Canvas, button: Button, rect: Rect, hovered: bool) -> None:
     """A toolbar button: an icon over its label."""
     unit = unit_of(surface.size)
     if hovered and button.enabled:
@@ -29,7 +31,7 @@ def paint_tool(surface: Surface, button: Button, rect: Rect, hovered: bool) -> N
     ink.put(surface, label, center=(rect.centerx, rect.y + 37 * unit))
 
 
-def paint_tab(surface: Surface, button: Button, rect: Rect, hovered: bool) -> None:
+def paint_tab(surface: Canvas, button: Button, rect: Rect, hovered: bool) -> None:
     unit = unit_of(surface.size)
     if button.chosen or hovered:
         pad = rect.inflate(-2, -round(8 * unit))
@@ -38,7 +40,7 @@ def paint_tab(surface: Surface, button: Button, rect: Rect, hovered: bool) -> No
     ink.put(surface, ink.lettering(button.label, widgets.TAB_TEXT * unit, colour, ink.BOLD), center=rect.center)
 
 
-def paint_button(surface: Surface, button: Button, rect: Rect, hovered: bool, focused: bool = False) -> None:
+def paint_button(surface: Canvas, button: Button, rect: Rect, hovered: bool, focused: bool = False) -> None:
     unit = unit_of(surface.size)
     lit, hovered = button.enabled and (button.primary or button.chosen), hovered and button.enabled
     if lit:
@@ -58,12 +60,12 @@ def paint_button(surface: Surface, button: Button, rect: Rect, hovered: bool, fo
         surface.blit(ink.plate(ring.size, 9 * unit, None, ink.BLUE, 2 * unit), ring)
 
 
-def paint_text(surface: Surface, text: str, rect: Rect, size: float, colour: str = ink.WHITE) -> None:
+def paint_text(surface: Canvas, text: str, rect: Rect, size: float, colour: str = ink.WHITE) -> None:
     for index, line in enumerate(ink.wrap(text, size, rect.w)):
         surface.blit(ink.lettering(line, size, colour), (rect.x, rect.y + index * size * widgets.LEADING))
 
 
-def paint_panel(surface: Surface, placed: PlacedPanel, hover: Rect | None, focus: int | None) -> None:
+def paint_panel(surface: Canvas, placed: PlacedPanel, hover: Rect | None, focus: int | None) -> None:
     unit, rect = unit_of(surface.size), placed.rect
     surface.blit(ink.plate(rect.size, 14 * unit, PANEL, "#5b6973", 1.5), rect)
     title = ink.shorten(placed.panel.title, 21 * unit, rect.w - 76 * unit, ink.SERIF)
@@ -75,7 +77,7 @@ def paint_panel(surface: Surface, placed: PlacedPanel, hover: Rect | None, focus
         paint_button(surface, button, area, area == hover, index == focus)
 
 
-def _paint_row(surface: Surface, row: Row, rect: Rect, unit: float) -> None:
+def _paint_row(surface: Canvas, row: Row, rect: Rect, unit: float) -> None:
     match row:
         case Text():
             paint_text(surface, row.text, rect, row.size * unit, row.colour)
@@ -95,7 +97,7 @@ def _paint_row(surface: Surface, row: Row, rect: Rect, unit: float) -> None:
             surface.blit(ink.lettering(state, 12 * unit, ink.MUTED), (left, rect.y + 27 * unit))
 
 
-def _paint_entry(surface: Surface, entry: Entry, rect: Rect, unit: float) -> None:
+def _paint_entry(surface: Canvas, entry: Entry, rect: Rect, unit: float) -> None:
     surface.blit(ink.plate(rect.size, 6 * unit, SUNKEN, ink.RED if entry.error else DISABLED), rect)
     shown = widgets.one_line(entry.text[-300:].replace("\n", " ↵ ").replace("\t", " ")) or entry.prompt
     text = ink.shorten(shown, 15 * unit, rect.w - 24 * unit, keep_end=True)
@@ -107,7 +109,7 @@ def _paint_entry(surface: Surface, entry: Entry, rect: Rect, unit: float) -> Non
     surface.fill(ink.GOLD, (typed.right if entry.text else typed.x - 2, typed.y, max(unit * 1.5, 1), typed.h))
 
 
-def _paint_table(surface: Surface, table: Grid, rect: Rect, unit: float) -> None:
+def _paint_table(surface: Canvas, table: Grid, rect: Rect, unit: float) -> None:
     height, size, inset = rect.h // len(table.rows), 13 * unit, 6 * unit
     for index, cells in enumerate(table.rows):
         line = Rect(rect.x, rect.y + index * height, rect.w, height)
@@ -126,11 +128,11 @@ def _paint_table(surface: Surface, table: Grid, rect: Rect, unit: float) -> None
             left += width
 
 
-def dim(surface: Surface) -> None:
-    darken(surface, surface.get_rect(), 120)
+def dim(surface: Canvas) -> None:
+    darken(surface, Rect((0, 0), surface.size), 120)
 
 
-def paint_message(surface: Surface, text: str) -> None:
+def paint_message(surface: Canvas, text: str) -> None:
     strip, size = widgets.message_rect(surface.size), 13 * unit_of(surface.size)
     capsule = ink.pill(ink.shorten(text, size, strip.w - 2 * size), size, fill="#14191df2", face=ink.REGULAR)
     ink.put(surface, capsule, midtop=strip.midtop)
@@ -141,13 +143,20 @@ def _scraps() -> list[list[float]]:
     return np.random.default_rng(7).random((140, 4)).tolist()
 
 
-def paint_confetti(surface: Surface, elapsed: float) -> None:
-    colours, side = (ink.GOLD, ink.WHITE, ink.RED, ink.BLUE, ink.GREEN), 7 * unit_of(surface.size)
+@lru_cache(maxsize=512)
+def _scrap(colour: str, side: int, turn: int) -> Surface:
+    picture, spin = Surface((2 * side + 1, 2 * side + 1), pygame.SRCALPHA, 32), turn * math.tau / _TURNS
+    along = Vector2(side, 0).rotate_rad(spin)
+    across = along.rotate(90) * 0.6 * math.cos(2 * spin)
+    pygame.draw.polygon(picture, colour, [corner + Vector2(side) for corner in (along, across, -along, -across)])
+    return picture
+
+
+def paint_confetti(surface: Canvas, elapsed: float) -> None:
+    colours, side = (ink.GOLD, ink.WHITE, ink.RED, ink.BLUE, ink.GREEN), round(7 * unit_of(surface.size))
     for index, (across, delay, pace, phase) in enumerate(_scraps()):
         fallen = (elapsed / CONFETTI_SECONDS - 0.35 * delay) * (1.7 + pace)
         if 0 < fallen < 1.05:
             spin = 6 * phase + elapsed * (4 + 5 * pace)
-            x, y = across * surface.width + 3 * side * math.sin(spin / 2), fallen * surface.height - side
-            dx, dy, flutter = side * math.cos(spin), side * math.sin(spin), 0.6 * math.cos(1.7 * spin)
-            corners = [(x + dx, y + dy), (x - dy * flutter, y + dx * flutter)]
-            pygame.draw.polygon(surface, colours[index % 5], corners + [(2 * x - a, 2 * y - b) for a, b in corners])
+            x, y = across * surface.size[0] + 3 * side * math.sin(spin / 2), fallen * surface.size[1] - 2 * side
+            surface.blit(_scrap(colours[index % 5], side, int(spin / math.tau * _TURNS) % _TURNS), (x, y))

@@ -1,10 +1,11 @@
 """How to play, in three lines under the board of a first visit."""
 
-from pygame import Rect, Surface
+from pygame import Rect
 
 from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.widgets import Button, Placed, table_rect
 from pyramid_env.render import ink
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.layout import unit_of
 from pyramid_env.render.scene import darken
 
@@ -41,7 +42,7 @@ class Primer:
         rect = Rect(self.rect.centerx + 200 * unit, self.rect.centery - 16 * unit, 90 * unit, 32 * unit)
         return [(Button("Got it", self._dismiss, primary=True), rect)] * self.shown
 
-    def paint(self, surface: Surface) -> None:
+    def paint(self, surface: Canvas) -> None:
         rect, unit = self.rect, unit_of(surface.size)
         if not self.shown:
             return

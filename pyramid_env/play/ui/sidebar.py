@@ -7,13 +7,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import pygame
-from pygame import Rect, Surface
+from pygame import Rect, Surface, Vector2
 
 from pyramid_env.game import card_name, rank_of, suit_of
 from pyramid_env.play.narration import Tone, Verdict
 from pyramid_env.play.ui.painter import PANEL, RAISED, SUNKEN, paint_text
 from pyramid_env.render import ink
 from pyramid_env.render.artwork import PAPER
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.cards import RANK_LABELS
 from pyramid_env.render.layout import board_width, unit_of
 from pyramid_env.render.tables import Theme
@@ -70,8 +71,11 @@ class Sidebar:
         """The place on the timeline of a game of this many moves."""
         return min(max(int((x - self.plot.x) / self._cell(moves)), 0), moves)
 
-    def paint(self, surface: Surface, told: Explanation, theme: Theme) -> None:
-        pygame.draw.rect(surface, PANEL, self.rect, border_radius=round(6 * self._unit))
+    def paint(self, surface: Canvas, told: Explanation, theme: Theme) -> None:
+        round_, edge = round(6 * self._unit), Rect(0, 0, self.rect.w, round(14 * self._unit))
+        for anchor in ("midtop", "midbottom"):  # a plain fill is much quicker than a whole plate
+            ink.put(surface, ink.plate(edge.size, round_, PANEL), **{anchor: getattr(self.rect, anchor)})
+        surface.fill(PANEL, self.rect.inflate(0, -edge.h))
         self._write(surface, self._row(8, 20), told.verdict.title, 14, COLOURS[told.verdict.tone], ink.BOLD)
         paint_text(surface, told.verdict.text, self._row(31, 0), 11 * self._unit)
         self._paint_choices(surface, told)
@@ -85,17 +89,17 @@ class Sidebar:
     def _cell(self, moves: int) -> float:
         return self.plot.w / max(moves + 1, _TIMELINE_MOVES)
 
-    def _write(self, surface: Surface, row: Rect, text: str, size: float, colour: str, face: str = ink.REGULAR) -> None:
+    def _write(self, surface: Canvas, row: Rect, text: str, size: float, colour: str, face: str = ink.REGULAR) -> None:
         size *= self._unit
         ink.put(surface, ink.lettering(ink.shorten(text, size, row.w, face), size, colour, face), midleft=row.midleft)
 
-    def _heading(self, surface: Surface, top: float, text: str, figure: str = "") -> None:
+    def _heading(self, surface: Canvas, top: float, text: str, figure: str = "") -> None:
         row = self._row(top, 18)
         surface.fill(RAISED, (row.x, row.y - 3 * self._unit, row.w, 1))
         row.w -= ink.put(surface, ink.lettering(figure, 13 * self._unit, ink.GOLD, ink.BOLD), midright=row.midright).w
         self._write(surface, row, text, 11, ink.MUTED)
 
-    def _paint_choices(self, surface: Surface, told: Explanation) -> None:
+    def _paint_choices(self, surface: Canvas, told: Explanation) -> None:
         self._heading(surface, _MOVES_TOP, f"Moves, ranked by {told.by}" if told.by else "Moves")
         for index, (name, probability, tag, colour) in enumerate(told.choices):
             row = self._row(_MOVES_TOP + 19 * (index + 1), 17)
@@ -108,7 +112,7 @@ class Sidebar:
             self._write(surface, bar.move(4 * self._unit, 0), tag, 10, ink.WHITE)
         self._write(surface, self._row(_TALON_TOP - 21, 15), told.fear, 11, ink.RED)
 
-    def _paint_talon(self, surface: Surface, told: Explanation, theme: Theme) -> None:
+    def _paint_talon(self, surface: Canvas, told: Explanation, theme: Theme) -> None:
         self._heading(surface, _TALON_TOP, "Waste (grey) and stock, as far as known")
         area = self._row(_TALON_TOP + 20, 63)
         columns = 12 if area.w > 350 * self._unit else 8
@@ -119,7 +123,7 @@ class Sidebar:
         ranks = " ".join(RANK_LABELS[rank_of(card) - 1] for card in told.unseen)
         paint_text(surface, ranks and f"Unseen: {ranks}", self._row(_TALON_TOP + 84, 0), 10 * self._unit, ink.MUTED)
 
-    def _paint_curve(self, surface: Surface, told: Explanation) -> None:
+    def _paint_curve(self, surface: Canvas, told: Explanation) -> None:
         unit, cell, known = self._unit, self._cell(len(told.tones)), dict(enumerate(told.estimates))
         now, has_any = known.get(told.at), any(each is not None for each in told.estimates)
         title = f"Chance to win, by {told.by}" if has_any else "The game, move by move"
@@ -134,18 +138,29 @@ class Sidebar:
         for move, tone in enumerate(told.tones):
             left = round(cells.x + move * cell)
             surface.fill(_CELLS[tone], (left, cells.y, round(cells.x + (move + 1) * cell) - left - 1, cells.h))
+        line = max(round(1.5 * unit), 2)
         points = [
-            (graph.x + (at + 0.5) * cell, graph.bottom - 2 - each * (graph.h - 4))
+            (round(graph.x + (at + 0.5) * cell), round(graph.bottom - line - each * (graph.h - 2 * line)))
             for at, each in known.items()
             if each is not None
         ]
         for start, end in pairwise(points):
-            pygame.draw.aaline(surface, ink.GOLD, start, end, max(round(1.5 * unit), 2))
+            piece = _segment(end[0] - start[0], end[1] - start[1], line)
+            surface.blit(piece, (start[0] - line, min(start[1], end[1]) - line))
         surface.fill(ink.WHITE, (graph.x + (told.at + 0.5) * cell - unit / 2, graph.y, max(unit, 1), graph.h))
 
 
-def _dimmed(colour: str) -> pygame.Color:
-    return pygame.Color(colour).lerp(SUNKEN, 0.5)
+def _dimmed(colour: str) -> str:
+    return pygame.Color(colour).lerp(SUNKEN, 0.5).hex
+
+
+@lru_cache(maxsize=256)
+def _segment(across: int, down: int, line: int) -> Surface:
+    """A piece of the curve, with a margin as wide as its line."""
+    picture = Surface((across + 2 * line, abs(down) + 2 * line), pygame.SRCALPHA, 32)
+    start = Vector2(line, line + max(-down, 0))
+    pygame.draw.aaline(picture, ink.GOLD, start, start + Vector2(across, down), line)
+    return picture
 
 
 @lru_cache(maxsize=128)
