@@ -36,7 +36,7 @@ def _resume(state: np.void, progress: Progress, rules: Rules) -> None:
     redeals_left = progress.redeals_under(rules)
     seen = PYRAMID_SIZE if redeals_left == rules.redeals else DECK  # `settle` adds what the first pass has turned
     if progress.unseen is not None:
-        seen = DECK - progress.unseen
+        seen = DECK - progress.unseen  # `settle` shows again what is in play
     state["left"], state["gap"], state["redeals_left"] = progress.left, progress.gap, redeals_left
     state["seen"] = min(seen, (FULL & ~progress.unknown).bit_length())
     settle(state)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyramid_env.errors import InputError
-from pyramid_env.game.board import PYRAMID_SIZE, ROWS
+from pyramid_env.game.board import FULL, PYRAMID_SIZE, ROWS
 from pyramid_env.game.cards import DECK, card_name
 from pyramid_env.game.rules import Rules
 
@@ -25,6 +25,9 @@ class Progress(NamedTuple):
         return rules.redeals if self.redeals_left is None else self.redeals_left
 
 
+UNPLAYED = Progress(FULL, PYRAMID_SIZE)
+
+
 def laid_out(pyramid: Sequence[int | None], waste: Sequence[int], stock: Sequence[int]) -> tuple[Cards, Progress]:
     """A table on the places of a deal. Removed cards fill the others in sorted order, so equal tables are equal."""
     held = [*pyramid, *[None] * (DECK - PYRAMID_SIZE - len(waste) - len(stock)), *waste, *stock]
@@ -35,7 +38,7 @@ def laid_out(pyramid: Sequence[int | None], waste: Sequence[int], stock: Sequenc
 
 def position_lines(cards: Cards, progress: Progress | None) -> list[str]:
     """The rows of the pyramid, then a labelled line for each of the rest."""
-    left, gap, redeals_left, unseen, unknown = progress or laid_out(cards[:PYRAMID_SIZE], [], cards[PYRAMID_SIZE:])[1]
+    left, gap, redeals_left, unseen, unknown = progress or UNPLAYED
     names = [UNKNOWN if unknown >> place & 1 else card_name(card) for place, card in enumerate(cards)]
     table = [name if left >> place & 1 else GAP for place, name in enumerate(names)]
 

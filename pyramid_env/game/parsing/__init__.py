@@ -1,8 +1,7 @@
 """From text to the cards of deals. It builds no `Deal`, so that `Deal.of` can call it.
 
-documents   splits the input into labelled parts: by `lines`, `tables` or `json_values`, which use `words`
-blocks      groups the parts, deal by deal
-assemble    lays a block out as piles, as its `labels` say, and `deck` checks the cards
+`documents` splits the input into labelled `parts`, once: as `lines`, `tables` or `json_values`. `blocks` groups them,
+deal by deal. `assemble` sorts a block into `piles`, puts those in `order`, and has `deck` check the cards.
 """
 
 from collections.abc import Iterator

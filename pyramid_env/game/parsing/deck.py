@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK, KING, RANKS, SUITS, card_name, rank_of
-from pyramid_env.game.parsing.lines import Part
+from pyramid_env.game.parsing.parts import Block
 from pyramid_env.game.parsing.words import MARKS, SPLITS, Card, cards_of, count_cards, is_cards, unreadable_part
 from pyramid_env.game.progress import GAP, UNKNOWN, Cards, Progress, laid_out
 
@@ -14,7 +14,7 @@ Row = list[Card]
 _MOST_NAMED = 8
 
 
-def rows_of(parts: list[Part], whole: bool) -> list[Row]:
+def rows_of(parts: Block, whole: bool) -> list[Row]:
     """The cards of each part. None is there twice, and a `whole` deal has all 52."""
     for part in parts:
         for index, word in enumerate(part.words):
@@ -25,8 +25,8 @@ def rows_of(parts: list[Part], whole: bool) -> list[Row]:
     rows = [cards_of(part.line, part.words) for part in parts]
     if whole and all(card.suit is None for row in rows for card in row):  # only one split gives four of each rank
         splits = ([cards_of(part.line, part.words, split) for part in parts] for split in SPLITS)
-        rows = min(splits, key=lambda rows: len(_missing(_joined(rows))) + abs(len(_joined(rows)) - DECK))
-    cards = _joined(rows)
+        rows = min(splits, key=lambda rows: len(_missing(joined(rows))) + abs(len(joined(rows)) - DECK))
+    cards = joined(rows)
     _require_distinct(cards)
     if whole and len(cards) != DECK:
         line = odd_line([row for row in rows if row]) or cards[0].line
@@ -71,10 +71,10 @@ def _require_shape(pyramid: Row, talon: Row, removed: Row) -> None:
     for card in pyramid + removed:
         if card.text == UNKNOWN:
             raise InputError(f"line {card.line}: only a card of the stock or the waste can be unknown ({UNKNOWN!r})")
-    for place, card in enumerate(pyramid):
-        covers = [other for below, other in enumerate(pyramid) if other.rank and BLOCKERS[place] >> below & 1]
-        if covers and not card.rank:
-            raise InputError(f"line {card.line}: a card is gone from under {covers[0].text}, which covers it")
+    for place in (place for place, card in enumerate(pyramid) if not card.rank):
+        for below, card in enumerate(pyramid):
+            if card.rank and BLOCKERS[place] >> below & 1:
+                raise InputError(f"line {pyramid[place].line}: a card is gone from under {card.text}, which covers it")
     if len(talon) > TALON_SIZE:
         raise InputError(
             f"line {talon[-1].line}: the stock and the waste have {len(talon)} cards, and at most {TALON_SIZE} fit"
@@ -82,6 +82,8 @@ def _require_shape(pyramid: Row, talon: Row, removed: Row) -> None:
 
 
 def _require_distinct(cards: Row) -> None:
+    if len({(card.rank, card.suit) for card in cards if card.suit is not None}) == len(cards):
+        return
     bare, suited = ([card for card in cards if card.rank and (card.suit is None) == lack] for lack in (True, False))
     if bare and suited:
         odd, problem = (
@@ -125,7 +127,7 @@ def _numbers(cards: Row) -> list[int | None]:
     return numbers
 
 
-def _joined(rows: Iterable[Row]) -> Row:
+def joined(rows: Iterable[Row]) -> Row:
     return [card for row in rows for card in row]
 
 

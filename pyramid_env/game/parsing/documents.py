@@ -6,7 +6,7 @@ from typing import IO
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.parsing.json_values import Walk, parsed
-from pyramid_env.game.parsing.lines import Part
+from pyramid_env.game.parsing.parts import Part
 from pyramid_env.game.parsing.tables import Table
 
 MAX_INPUT = 256 * 2**20  # about 1.7 million deals
@@ -35,7 +35,7 @@ def _lines(text: IO[str]) -> Lines:
 
 def _parts(lines: Lines, may_span: bool) -> Iterator[Part]:
     """A JSON value may span lines only if it comes before any card."""
-    table, in_json = Table(), False
+    table, in_json, following = Table(), False, (line for _, line in lines)
     for number, line in lines:
         if (value := parsed(line)) is not None and (value != [] or in_json):
             parts, in_json = Walk(number, line).entry(value), True
@@ -44,9 +44,9 @@ def _parts(lines: Lines, may_span: bool) -> Iterator[Part]:
         elif may_span and line.lstrip()[:1] in ("[", "{") and "]" not in line[-3:-1]:
             parts = _document(chain([(number, line)], lines))
         else:
-            parts = iter(table.parts_of(number, line, (following for _, following in lines)))
+            parts = iter(table.parts_of(number, line, following))
         for part in parts:
-            may_span &= not part.words
+            may_span &= part.places < 2
             yield part
 
 

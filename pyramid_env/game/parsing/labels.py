@@ -20,8 +20,10 @@ PILES = _by_word(
     removed="removed foundation foundations",
 )
 DEAL_WORDS = frozenset(("deal", "deals", "deck", "card", "cards", "game", "position"))
-LINES = _by_word(**{BY_ROWS: "r row rows", DIAGONALS: "diagonal diagonals column columns"})
+_WAYS = _by_word(**{BY_ROWS: "r row rows", DIAGONALS: "diagonal diagonals column columns"})
 COUNT_WORDS = r"re-?deals?|recycles?|resets?|pass(?:es)?|unseen"
+_ROW_WORDS = frozenset((*_WAYS, "deck", "cards", "top", "apex", "bottom", "base"))
+_SETTING = re.compile(rf"\b({COUNT_WORDS}|order|layout|reversed?|top)\b")
 
 # An order is spelled in signs: Top, Bottom, First, Last, Onward, Reversed, Not. "From the top down" is FTO.
 _SIGNS = _by_word(
@@ -39,13 +41,15 @@ _ORDERS |= dict.fromkeys((signs.translate(str.maketrans("TB", "BT")) for signs i
 _ORDER_HINT = "give an order as in 'Stock (top card last):' or 'Pyramid (base first):'"
 _MOST_SHOWN = 60
 _FILLERS = """the of at on in is are its by and then with most pile order layout listed drawn dealt comes remaining my
-    true yes used done hidden unknown discard discards discarded"""
-_KNOWN = frozenset((*PILES, *DEAL_WORDS, *LINES, *_SIGNS, *_FILLERS.split()))
+    true yes used done hidden unknown"""
+_KNOWN = frozenset((*PILES, *DEAL_WORDS, *_WAYS, *_SIGNS, *_FILLERS.split()))
 _NUMBERS = {"no": "0", "none": "0", "zero": "0", "one": "1", "two": "2", "second": "2", "three": "3", "third": "3"}
 _REDEALS, _LEFT = "(?:re ?deal|recycle|reset)s?", "(?:left|remaining)"
+_RULE = re.compile(rf"\bface ?(up|down)\b(?: (\d) {_REDEALS}\b(?! {_LEFT}))?")
+_NO_MATTER = re.compile("(from )?left to right|cards left|draw order|not reversed|reversed (false|0)")
 _COUNTS = (
-    (REDEALS, rf"\b{_REDEALS} (?:{_LEFT} )?(-?\d+)\b(?: {_LEFT})?"),
-    (REDEALS, rf"\b(\d+) {_REDEALS}(?: {_LEFT})?\b"),
+    (REDEALS, rf"\b{_REDEALS} (?:{_LEFT} )?(\d+)\b(?: {_LEFT})?"),
+    (REDEALS, rf"(?<!-)\b(\d+) {_REDEALS}(?: {_LEFT})?\b"),
     (REDEALS, r"\bpass (\d+) (?:of )?(\d+)\b"),
     (UNSEEN, r"^unseen (\d+)$"),
 )
@@ -58,6 +62,7 @@ class _Unclear(Exception):
     """A remark may matter, and has words that the reader does not know."""
 
 
+@lru_cache(maxsize=1024)
 def terms_of(text: str) -> list[str]:
     """Lower-case words and numbers, from prose or from a name such as stockOrder or redeals_left."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", text).replace(">", " to ").replace("→", " to ")
@@ -74,6 +79,18 @@ def pile_of(label: str) -> str:
     """The one pile that a label names, if any."""
     piles = {PILES[term] for term in terms_of(re.sub(r"\(.*\)|draw order", "", label)) if term in PILES}
     return piles.pop() if len(piles) == 1 else ""
+
+
+def names_row(label: str) -> bool:
+    """Whether a label that names no pile may stand before some of the cards of a deal."""
+    return any(term.isdecimal() or term in _ROW_WORDS for term in terms_of(label))
+
+
+@lru_cache(maxsize=256)
+def names_setting(name: str) -> bool:
+    """Whether the name of a field is that of an order or a count."""
+    terms = terms_of(name)
+    return is_plain(terms) and bool(_SETTING.search(" ".join(terms)))
 
 
 def heard(line: int, remarks: list[str], pile: str, attached: bool, notices: Notices) -> Says:
@@ -95,49 +112,52 @@ def heard(line: int, remarks: list[str], pile: str, attached: bool, notices: Not
 
 @lru_cache(maxsize=256)
 def _said(remark: str, pile: str, attached: bool) -> Says:
-    says, text = _counts_in(" ".join(_NUMBERS.get(term, term) for term in terms_of(remark)))
-    terms = re.sub("(from )?left to right|cards left|draw order|(not reversed|reversed (false|0))", "", text).split()
+    says, terms = _counts_in(remark)
     signs = re.sub(r"(.)\1+", r"\1", "".join(_SIGNS.get(term, "") for term in terms))
-    named = list(dict.fromkeys(PILES[term] for term in terms if term in PILES))
-    on_talon = bool({STOCK, WASTE} & {*named, pile * attached})
-    other_count = re.search(rf"\b({COUNT_WORDS})\b", text) and (signs or re.search(r"\d|remaining", text))
+    piles = list(dict.fromkeys(PILES[term] for term in terms if term in PILES)) or [pile] * bool(attached and pile)
+    on_talon = STOCK in piles or WASTE in piles
+    other_count = any(re.fullmatch(COUNT_WORDS, term) for term in terms) and (signs or re.search(r"\d", str(terms)))
     if not is_plain(terms):
-        tells_order = len(signs.replace("O", "")) > 1 or {*signs} & {*("R" if remark[0] in "#/" else "TBR")}
-        if on_talon and tells_order and signs not in _TOP_FIRST:
+        about_ends = set(signs) & set("R" if remark.startswith(("#", "//")) else "TBR")
+        if on_talon and (about_ends or len(signs.replace("O", "")) > 1) and signs not in _TOP_FIRST:
             raise InputError(_ORDER_HINT)
-        about_order = signs in _ORDERS or "R" in signs or len(named) > 1 or (on_talon and (attached or signs))
+        about_order = signs in _ORDERS or "R" in signs or len(piles) > 1 or (on_talon and (attached or signs))
         if about_order or other_count or REDEALS in says:
             raise _Unclear
         return says
-    if other_count or says.get(REDEALS, "").startswith("-"):
+    if other_count:
         raise InputError("write as in 'Redeals left: 1'")
-    if any(term.startswith("discard") for term in terms) and WASTE not in named and REMOVED not in named:
-        raise InputError("write 'Waste:' or 'Removed:'")
-    if (named == [STOCK, PYRAMID] and signs in ("", "F", "FL")) or (terms[-2:] == [STOCK, "first"] and signs == "F"):
+    if (piles == [STOCK, PYRAMID] and signs in ("", "F", "FL")) or (terms[-2:] == [STOCK, "first"] and signs == "F"):
         return says | {FIRST: STOCK}
-    ways = [LINES[term] for term in terms if term in LINES]
-    if not named and ((attached and pile) or ways or {"apex", "base", "card"} & set(terms)):
-        named = [
-            pile if attached and pile else PYRAMID if "card" not in terms or ways else WASTE if pile == WASTE else STOCK
-        ]
-    if ways and named == [PYRAMID]:
-        says[WAY] = ways[0]
-    order = TOP_LAST if (signs, named) == ("R", [STOCK]) else _ORDERS.get(signs)
-    if order and len(named) == 1:
-        return says | {named[0]: order}
-    only_a_name = len(signs) == 1 and signs != "R" and not on_talon  # as in "Top row"
-    if order == TOP_FIRST or only_a_name or signs in ("", "F") or (named == [PYRAMID, STOCK] and signs == "FL"):
-        return says
+    way = next((_WAYS[term] for term in terms if term in _WAYS), None)
+    if not piles and (way or "apex" in terms or "base" in terms):
+        piles = [PYRAMID]
+    elif not piles and "card" in terms and signs in _ORDERS:
+        piles = [WASTE if pile == WASTE else STOCK]
+    return says | ({WAY: way} if way and PYRAMID in piles else {}) | _order(signs, piles)
+
+
+def _order(signs: str, piles: list[str]) -> Says:
+    order = TOP_LAST if (signs, piles) == ("R", [STOCK]) else _ORDERS.get(signs)
+    if order and len(piles) == 1:
+        return {piles[0]: order}
+    only_a_name = len(signs) == 1 and signs != "R" and STOCK not in piles and WASTE not in piles  # as in "Top row"
+    if order == TOP_FIRST or only_a_name or signs in ("", "F") or (signs, piles) == ("FL", [PYRAMID, STOCK]):
+        return {}
     raise InputError(_ORDER_HINT)
 
 
-def _counts_in(text: str) -> tuple[Says, str]:
-    """The rules and the counts that a text gives, and the rest of it."""
-    says = {}
-    if rule := re.search(rf"\bface ?(up|down)\b(?: (\d) {_REDEALS}\b(?! {_LEFT}))?", text):
-        says[RULE], text = "-".join(filter(None, ["face", *rule.groups()])), text.replace(rule[0], "")
+def _counts_in(remark: str) -> tuple[Says, list[str]]:
+    """The rules and the counts that a remark gives, and its other terms that may matter."""
+    says, text = {}, " ".join(_NUMBERS.get(term, term) for term in terms_of(re.sub(r"(?<=\d)[.,]0+$", "", remark)))
+    if rule := _RULE.search(text):
+        says[RULE] = f"--stock face-{rule[1]}" + (f" --redeals {rule[2]}" if rule[2] else "")
+        text = text.replace(rule[0], "")
     for key, pattern in _COUNTS:
-        if count := re.search(pattern, text):
-            says[key] = str(int(count[2]) - int(count[1])) if count.lastindex == 2 else count[1]
-            text = text.replace(count[0], "")
-    return says, text
+        if (found := re.search(pattern, text)) and (count := _count(*map(int, found.groups()))) >= 0:
+            says[key], text = str(count), text.replace(found[0], "")
+    return says, _NO_MATTER.sub("", text).split()
+
+
+def _count(number: int, passes: int | None = None) -> int:
+    return number if passes is None else passes - number

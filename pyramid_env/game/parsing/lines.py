@@ -2,15 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import takewhile
-from urllib.parse import unquote_plus
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing.labels import COUNT_WORDS, LINES, PILES, Says, is_plain, pile_of, terms_of
+from pyramid_env.game.parsing import links
+from pyramid_env.game.parsing.labels import COUNT_WORDS, PILES, is_plain, names_row, pile_of, terms_of
+from pyramid_env.game.parsing.parts import Part
 from pyramid_env.game.parsing.words import (
     BLANK,
     MANY,
@@ -26,102 +24,62 @@ from pyramid_env.game.parsing.words import (
 )
 
 MAX_LINE = 10_000
-_LINK = re.compile(r"""(?:\b[a-z]{2,9}://|\bwww\.)[^\s"'<>]+""", re.IGNORECASE)
-_COMMENT = re.compile(r"(?<![a-zA-Z] )#\d.*|(?:#(?!\d)|//|<-|←).*")
+_COMMENT = re.compile(r"(?<![a-zA-Z] )#\d.*|(?:#(?!\d)|//|<-|←).*")  # "Deal #7" has none
+_INDEX = re.compile(r"\s*#\d+\b")
 _FACE_DOWN = re.compile(r"(?<=\S )##(?=(?: +(?:##|\w{1,3}))*\s*$)|^ *##(?= +##)")
-_TOP_OF_WASTE = re.compile(r"(waste\b.*\b(?:10|\w)[cdhs♣♦♥♠])\W+(?:on )?top\W*$", re.IGNORECASE)
-_NUMBERED = re.compile(r"\s*#\d+\b(.*)")
+_TOP_OF_WASTE = re.compile(r"(?i)^(\W*waste\b.*\b\w\w?[cdhs♣♦♥♠])\W+(?:on )?top\W*$")  # says what holds anyway
 _BRACKETED = re.compile(r"\([^()]*\)")
 _DATE_OR_TIME = re.compile(
     r"\b(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d(:\d\d)?)\b"
     r"|(?<!\S)\d\d?[-/.]\d\d?[-/.][2-9]\d(?!\S)"
 )
+_PILE = rf"(?:{'|'.join(PILES)}|deck)(?: pile| cards)?"
 _NEXT_LABEL = re.compile(  # a known word that a colon or a card follows, outside parentheses
-    rf"(?<!\w)(?:(?:{'|'.join(PILES)}|deck|{COUNT_WORDS})(?=[^:=]{{0,40}}[:=]|(?: pile| left)?\W+\w{{1,3}}\b)"
-    r"|\d redeals?(?: left)?\W*$)(?![^(]*\))",
-    re.IGNORECASE,
+    rf"(?i)\b(?:(?:{_PILE}|{COUNT_WORDS})(?=[^:=]{{0,40}}[:=]|(?: left)?\W+\w{{1,3}}\b)|\d redeals?(?: left)?\W*$)"
+    r"(?![^(]*\))"
 )
-_LABEL = re.compile(r"""\s*(\d{1,7}(\)|\.\s))?([^:=]*[:=]([\s"'{]*[a-zA-Z]{3}[^:=]*[:=])*(\*\*(?<=[:=]..))?)?""")
-_ROW = re.compile(r"\W*(r|row|column|diagonal)\s*\d\b", re.IGNORECASE)
-_TERM = re.compile(r"[^\W_]+|--|\?")
-_MOVES = re.compile(r"\W*(moves?|solution|steps)\b[^:=]*[:=]", re.IGNORECASE)
+_LABELS = (
+    re.compile(r"""[^:=]*[:=](?:[\s"'{]*[a-zA-Z]{3}[^:=]*[:=])*(?:\*\*)?"""),  # "Deal 7: Pyramid:"
+    re.compile(rf"(?i)\s*\d{{1,7}}(?:\)|\.\s)|\W*(?:r|row|column|diagonal)\s*\d\b|\W*(?!draw\W*\w+\W*$){_PILE}\b"),
+)
+_MOVES = re.compile(r"(?i)\W*(?:moves?|solution|steps)\b[^:=]*[:=]")
+_COUNT = re.compile(rf"(?i)(?<![a-z])(?:{COUNT_WORDS})(?![a-z])")
 
 
-@dataclass
-class Part:
-    """A row of cards, a label or a remark; or all of them. `words` may still hold unreadable ones."""
-
-    line: int
-    words: list[str] = field(default_factory=list)
-    label: str = ""
-    remarks: list[str] = field(default_factory=list)
-    skipped: bool | None = False  # True: it might have been a deal. None: it is a title
-    settings: tuple[str, ...] = ()  # the remarks of the record or the heading that it stands under
-    says: Says = field(default_factory=dict)  # what it says, if it is only remarks
-    goes_on: bool = False  # whether its label may come again in the same deal
-    entry: int = 0  # its place in a JSON list of deals
-
-    @cached_property
-    def cards(self) -> int:
-        return count_cards(self.words)
-
-    @cached_property
-    def places(self) -> int:
-        return count_places(self.words)
-
-    @property
-    def pile(self) -> str:
-        return pile_of(self.label)
-
-
-BOUNDARY = Part(0)  # between two records
-
-
-def parts_of(number: int, line: str) -> Iterator[Part]:
+def parts_of(number: int, line: str) -> list[Part]:
     """Two for "Pyramid: ... Stock: ...", and one without words for a title."""
     if len(line) > MAX_LINE:
         raise InputError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
-    if len(words := line.split(" ")) == DECK and PLAIN.keys() >= {*words[:-1], words[-1].rstrip()}:
-        yield Part(number, line.split())
-        return
-    line = _TOP_OF_WASTE.sub(r"\1", _FACE_DOWN.sub(BLANK, _with_links_read(normal(line))))
-    if (numbered := _NUMBERED.match(line)) and count_places(words_of(numbered[1])) >= DECK:  # "#1" is then no comment
-        line = numbered[1]
-    comment = found[0].strip() if (found := _COMMENT.search(line)) else ""
-    line = _DATE_OR_TIME.sub(" ", _COMMENT.sub("", line))
+    if len(words := line.rstrip().split(" ")) == DECK and PLAIN.keys() >= set(words):
+        return [Part(number, words)]
+    line, linked = _with_links_read(normal(line))
+    line, comment = _without_comment(_TOP_OF_WASTE.sub(r"\1", _FACE_DOWN.sub(BLANK, line)))
     if _MOVES.match(line):
-        parts = [Part(number, skipped=count_cards(words_of(line)) > 3)]
-    else:
-        parts = [part for text in _segments(line) for part in _labelled(number, text)] or [Part(number)]
-    if count_cards(words_of(comment)) >= TALON_SIZE or _LINK.search(line + comment):
-        parts[-1].skipped = not parts[-1].words or count_cards(words_of(comment)) >= TALON_SIZE
-    elif re.fullmatch(r"#\S+", comment) and not line.strip():  # such as a spreadsheet's #N/A
-        parts[-1].skipped = None
+        return [Part(number, suspect=any(map(is_suited, words_of(line))))]
+    parts = [part for text in _segments(_DATE_OR_TIME.sub(" ", line)) for part in _labelled(number, text)]
+    last = parts[-1]
+    last.suspect |= linked and not last.words
+    if count_cards(words_of(comment)) >= TALON_SIZE:
+        last.suspect = True
     elif comment:
-        parts[-1].remarks.append(comment)
-    yield from (part for part in parts if part != Part(number))
+        last.title |= " " not in comment and not line.strip()  # such as "#7", or a spreadsheet's #N/A
+        last.remarks.append(comment)
+    return parts
 
 
-def _with_links_read(line: str) -> str:
-    """A deal in a link becomes labelled text, unless the line has cards of its own. Other links become comments."""
-    links, rest = _LINK.findall(line), _LINK.sub(" ", line)
-    if not links:
-        return line
-    if count_cards(words_of(rest)) < MANY:
-        fields = [
-            unquote_plus(field).rpartition("=")[::2] for link in links for field in re.split("[?&#](?![?])", link)
-        ]
-        if text := " ".join(filter(None, (_link_field(key, normal(value)) for key, value in fields))):
-            return f"{rest} {text}" if _COMMENT.match(rest.strip()) else text
-    return f"{rest} # {links[0]}"
+def _with_links_read(line: str) -> tuple[str, bool]:
+    """A link's deal takes the place of a line that has no cards of its own. Also, whether there was a link."""
+    found, rest = links.LINK.findall(line), links.LINK.sub(" ", line)
+    if found and count_cards(words_of(rest)) < MANY and not _COMMENT.match(rest.strip()):
+        rest = " / ".join(filter(None, map(links.text_of, found))) or rest
+    return rest, bool(found)
 
 
-def _link_field(key: str, value: str) -> str:
-    if key and is_plain(terms_of(key)) and (pile_of(key) or re.search(f"{COUNT_WORDS}|order|layout", key)):
-        return f"{' '.join(terms_of(key))}: {value}"
-    return " / ".join(
-        text for text in ([value] if key else value.split("/")) if count_cards(words_of(text)) >= TALON_SIZE
-    )
+def _without_comment(line: str) -> tuple[str, str]:
+    if (index := _INDEX.match(line)) and count_places(words_of(line[index.end() :])) >= DECK:
+        line = line[index.end() :]
+    comment = _COMMENT.search(line)
+    return (line[: comment.start()], comment[0].strip()) if comment else (line, "")
 
 
 def _segments(line: str) -> Iterator[str]:
@@ -136,56 +94,39 @@ def _segments(line: str) -> Iterator[str]:
     yield line[start:]
 
 
-def _labelled(number: int, text: str) -> Iterator[Part]:
-    whole, remarks = text.strip(), [found for found in _BRACKETED.findall(text) if _is_remark(found)]
-    text = _BRACKETED.sub(lambda found: " " if found[0] in remarks else found[0], text)
-    label = _label_of(text)
-    body, label = text[len(label) :], label.strip(" \t\n:=,;\"'{[*")
-    words, terms = words_of(body), terms_of(label)
-    few = count_cards(words) < MANY
-    if few and not pile_of(label) and re.search(rf"(?i)(?<![a-z])({COUNT_WORDS})(?![a-z])", text):
-        yield Part(number, remarks=[whole])
-        return
-    a_figure = label and not any(map(is_suited, words)) and count_cards(words) < TALON_SIZE and words  # "Score: 1250"
-    holds_cards = (
-        pile_of(label) or re.search(r"\d", label) or {*LINES, "deck", "top", "apex", "bottom", "base"} & {*terms}
-    )
-    titled = is_title(words) and not (pile_of(label) and any(map(is_suited, words)))
-    if titled or (a_figure and not holds_cards) or re.fullmatch(r"(?i)\W*(pyramid|deck|board)\s*#?\d+\W*", text):
-        suspect = sum(map(is_suited, words)) > 1 or any(len(word) >= TALON_SIZE for word in words)
-        names_deal = {"deal", "deck", "game"} & {*terms}
-        yield Part(number, remarks=[whole], skipped=suspect or (False if a_figure and not names_deal else None))
-        return
+def _labelled(number: int, segment: str) -> list[Part]:
+    remarks = [text for text in _BRACKETED.findall(segment) if is_title(words_of(text)) or text[1:-1].isdecimal()]
+    text = _BRACKETED.sub(lambda found: " " if found[0] in remarks else found[0], segment)
+    labels = (found[0] for pattern in _LABELS if (found := pattern.match(text)))
+    label = next((label for label in labels if count_cards(words_of(label)) < MANY), "")
+    body = text[len(label) :]
+    words = words_of(body)
+    if _is_prose(label, body, words):
+        suspect = any(is_suited(word) or len(word) >= TALON_SIZE for word in words)
+        a_figure = bool(label) and not re.search("(?i)deal|game|seed", label)
+        return [Part(number, remarks=[segment.strip()], title=not a_figure, suspect=suspect)]
     start, end = _core(words)
     remarks += [" ".join(notes) for notes in (words[:start], words[end:]) if notes]
-    if not words and not re.search("[:=]", text) and {"first", "last", "reversed"} & {*terms}:
-        label, remarks = "", [whole]  # "Stock top last" tells an order, and does not begin the stock
     first, *rest = _rows(body, words[start:end])
-    yield Part(number, first, label, remarks)
-    yield from (Part(number, row) for row in rest)
+    return [Part(number, first, label.strip(" \t:=,;\"'{[*"), remarks), *(Part(number, row) for row in rest)]
 
 
-def _is_remark(bracketed: str) -> bool:
-    return is_title(words_of(bracketed)) or bracketed[1:-1].isdecimal()
-
-
-def _label_of(text: str) -> str:
-    """What comes before a colon; or else a row's number, or the known words that name a pile."""
-    label = found[0] if (found := _LABEL.match(text)) else ""
-    if label.strip() and count_cards(words_of(label)) < MANY:
-        return label
-    if row := _ROW.match(text):
-        return row[0]
-    label = ""
-    for word in takewhile(lambda word: word[0].isalpha() and is_plain([word[0].lower()]), _TERM.finditer(text)):
-        label = text[: word.end()]
-    known = pile_of(label) or {"deck", "discard", "discards"} & set(terms_of(label)) or not words_of(text[len(label) :])
-    return label if known else ""
+def _is_prose(label: str, body: str, words: list[str]) -> bool:
+    """Whether a labelled text holds no cards, though some of its words may look like them."""
+    suited, cards = any(map(is_suited, words)), count_cards(words)
+    if pile_of(label) or "deck" in label.lower():
+        numbered = re.fullmatch(r"(?i)[^:=]*|\W*(board|deck)\W*", label) and re.fullmatch(
+            r"\s*#?\d+\W*", body
+        )  # "Pyramid 5"
+        return bool(numbered) or (is_title(words) and not suited)
+    a_figure = label and words and not (suited or names_row(label)) and cards < TALON_SIZE  # "Score: 1250"
+    a_rule = not label and len(words) == 1 and words[0] in MARKS and len(body.strip()) > 2  # "---"
+    return bool(a_figure or a_rule or is_title(words) or (cards < MANY and _COUNT.search(label + body)))
 
 
 def _core(words: list[str]) -> tuple[int, int]:
     """Where the cards begin and end, between a name, an index or a remark at the ends of the line."""
-    suited = [index for index, word in enumerate(words) if is_suited(word) and not is_prose(word)]
+    suited = [index for index, word in enumerate(words) if is_suited(word)]
     if suited and count_cards(words[suited[0] : suited[-1] + 1]) == DECK:
         return suited[0], suited[-1] + 1
     start, end = 0, len(words)
@@ -201,16 +142,11 @@ def _core(words: list[str]) -> tuple[int, int]:
 
 def _rows(text: str, words: list[str]) -> list[list[str]]:
     """A whole pyramid on one line may have marks between its rows."""
-    if (
-        count_cards(words) >= MANY
-        and len(words) > 2
-        and set(words[1::2]) <= set(MARKS[:1])
-        and MARKS[0] not in words[::2]
-    ):
-        return [words[::2]]  # dashes between the cards
-    if count_places(words) >= PYRAMID_SIZE:
-        for mark in "/|];\t, ":
-            rows = [row for group in text.split(mark) if (row := words_of(group))] if mark in text else []
-            if 1 < len(rows) < count_places(words) // 2 and [word for row in rows for word in row] == words:
+    places = count_places(words)
+    for mark in "/|];\t, " if places >= PYRAMID_SIZE else "":
+        groups = [group for group in text.split(mark) if group.strip()]
+        if 1 < len(groups) < places // 2:
+            rows = list(filter(None, map(words_of, groups)))
+            if len(rows) > 1 and [word for row in rows for word in row] == words:
                 return rows
     return [words]

@@ -47,7 +47,7 @@ class Notices:
         self._notify = notify
         self._said: set[str] = set()
         self._skipped: list[int] = []
-        self._count = 0
+        self._count = self._last = 0
 
     def say(self, line: int, notice: str) -> None:
         if notice not in self._said and len(self._said) <= _MOST_NOTICES:
@@ -55,8 +55,9 @@ class Notices:
             self._notify(f"line {line}: {notice if len(self._said) <= _MOST_NOTICES else 'more notices are left out'}")
 
     def skip(self, line: int) -> None:
-        self._count += 1
-        self._skipped = sorted([*self._skipped, line])[:_LINES_NAMED]
+        if line != self._last:
+            self._count, self._last = self._count + 1, line
+            self._skipped = [*self._skipped, line][:_LINES_NAMED]
 
     def count_skipped(self) -> None:
         if self._count:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import NamedTuple
 
 from pyramid_env.game.cards import DECK, RANKS, SUITS, card_name
@@ -23,6 +24,7 @@ _CARD = re.compile(rf"(10|(?:1[1-3]|x)(?={_SUIT})|[0-9atjqk])({_SUIT}?)", _FLAGS
 # Without suits, "10" may be a ten or an Ace and a ten, and "12" a Queen or an Ace and a two.
 SPLITS = (re.compile(rf"({_RANK})({_SUIT}?)", _FLAGS), _CARD, re.compile(rf"([0-9atjqkx])({_SUIT}?)", _FLAGS))
 _SUITED = re.compile(rf"(?:(?:{_RANK}){_SUIT})++", _FLAGS)
+_ONLY_CARDS = re.compile(rf"(?:[\s,;]*+(?:10|[2-9atjqk]){_SUIT}?)*+[\s,;]*+", _FLAGS)  # the usual case, read quickly
 _SUIT_FIRST = re.compile(rf"({_SUIT})({_RANK})", _FLAGS)
 _RANK_NAME, _SUIT_NAME = f"(?P<rank>{'|'.join(_RANK_NAMED)}|{_RANK})", "(?P<suit>club|diamond|heart|spade)s?"
 _IN_WORDS = [
@@ -34,44 +36,42 @@ _IN_WORDS = [
     )
 ]
 _ALONE = r"""(?<![^\s,;|/(\["'])(?:{})(?![^\s,;|/)\]"'])"""
-_MARKED = {
-    GAP: re.compile(
-        _ALONE.format(r"[-._·•–—∅□]{1,3}|\[ *\]|\( *\)|(?i:none|gone|empty)") + r"|(?<=\w)(--)+|(--)+(?=\w)"
+_MARKED = re.compile(  # a group for each of the MARKS
+    "({})|({})|({})".format(
+        _ALONE.format(r"[-._·•–—∅□]{1,3}|\[ *\]|\( *\)|none|gone|empty") + r"|(?<=\w)(?:--)+|(?:--)+(?=\w)",
+        r"(?:\?\?)+|" + _ALONE.format(r"\?"),
+        _ALONE.format(r"[x*×]{1,3}|null"),
     ),
-    UNKNOWN: re.compile(r"(?:\?\?)+|" + _ALONE.format(r"\?")),
-    BLANK: re.compile(_ALONE.format(r"[x*×]{1,3}|null"), re.IGNORECASE),
-}
+    re.IGNORECASE,
+)
 _WORD = re.compile(r"""(?<=\x01)\S+|[^\s,;|/\\.:=*_+~<>()\[\]{}"'`‘’“”„«»•·–—\-\x00\x01\x1a]+""")
-_UNUSUAL = dict.fromkeys(map(ord, "\x01\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f"), "") | {
-    0x1F0A0: UNKNOWN,  # Unicode's playing cards: a back, then each suit, with a Knight before the Queen
-    **{
-        0x1F0A0 + 16 * row + "_A23456789TJ_QK".index(rank): rank + suit
-        for row, suit in enumerate("shdc")
-        for rank in RANKS
-    },
+_INVISIBLE = dict.fromkeys(map(ord, "\x01\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f"), "")
+_PICTURES = {0x1F0A0: UNKNOWN} | {  # Unicode's playing cards: a back, and each suit with a Knight before the Queen
+    0x1F0A0 + 16 * row + "_A23456789TJ_QK".index(rank): rank + suit for row, suit in enumerate("shdc") for rank in RANKS
 }
+_TRANSLATED = _INVISIBLE | _PICTURES
 
 
 class Card(NamedTuple):
     line: int
     text: str
-    rank: int = 0  # for one of the MARKS
+    rank: int = 0  # 0 for one of the MARKS
     suit: int | None = None
 
 
 def normal(text: str) -> str:
-    return text if text.isascii() and "\x01" not in text else unicodedata.normalize("NFKC", text).translate(_UNUSUAL)
+    return unicodedata.normalize("NFKC", text).translate(_TRANSLATED)
 
 
+@lru_cache(maxsize=1024)
 def words_of(text: str) -> list[str]:
     """The words of `normal` text, with each card as its rank and then its suit, and each mark as one of the MARKS."""
-    if PLAIN.keys() >= set(words := text.split()):
-        return words
+    if _ONLY_CARDS.fullmatch(text) and "jack" not in text.lower():
+        return _WORD.findall(text)
     suits_first = re.match(r"\W*?(club|diamond|heart|spade|[♣♧♦♢♥♡♠♤])", text, re.IGNORECASE)
     for pattern in _IN_WORDS[2 if suits_first else 0 :]:
         text = pattern.sub(lambda card: _RANK_NAMED.get(card["rank"].lower(), card["rank"]) + card["suit"][0], text)
-    for mark, pattern in _MARKED.items():  # \x01 shields a mark from being taken for separators
-        text = pattern.sub(lambda run, mark=mark: f" \x01{mark} " * _marks_in(run[0]), text)  # type: ignore[misc]
+    text = _MARKED.sub(_shielded, text)
     words = _WORD.findall(re.sub(r"(?<![^\W\d])([♣♧♦♢♥♡♠♤]) (?=\w)", r"\1", text) if suits_first else text)
     if all(word.lower() in _RANK_NAMED or word in MARKS or is_cards(word) for word in words):
         return [_RANK_NAMED.get(word.lower(), word) for word in words]
@@ -80,16 +80,23 @@ def words_of(text: str) -> list[str]:
     return turned if 2 * sum(map(is_suited, short)) > len(short) else words
 
 
-def _marks_in(run: str) -> int:
-    return len(run) // 2 if run[0] in "-?" and len(run) > 3 else 1
+def _shielded(marks: re.Match[str]) -> str:
+    """After \\x01, a mark is not taken for separators."""
+    count = len(marks[0]) // 2 if marks[0][0] in "-?" and len(marks[0]) > 3 else 1
+    return f" \x01{MARKS[(marks.lastindex or 1) - 1]} " * count
 
 
+@lru_cache(maxsize=1024)
 def is_cards(word: str) -> bool:
-    return word in PLAIN or not _CARD.sub("", word)
+    return not _CARD.sub("", word)
 
 
 def is_suited(word: str) -> bool:
     return bool(_SUITED.fullmatch(word))
+
+
+def has_suits(text: str) -> bool:
+    return any(word == UNKNOWN or is_suited(word) for word in words_of(normal(text)))
 
 
 def unreadable_part(word: str) -> str:
@@ -98,27 +105,33 @@ def unreadable_part(word: str) -> str:
 
 
 def cards_of(line: int, words: list[str], split: re.Pattern[str] = SPLITS[0]) -> list[Card]:
-    cards = []
-    for word in words:
-        found = [] if word in MARKS else split.finditer(word)
-        cards += [Card(line, it[0], _RANK_OF[it[1].lower()], _SUIT_OF.get(it[2].lower())) for it in found] or [
-            Card(line, word)
-        ]
-    return cards
+    return [Card(line, *card) for word in words for card in _split(word, split)]
+
+
+@lru_cache(maxsize=1024)
+def _split(word: str, split: re.Pattern[str]) -> list[tuple[str, int, int | None]]:
+    if word in MARKS:
+        return [(word, 0, None)]
+    return [(card[0], _RANK_OF[card[1].lower()], _SUIT_OF.get(card[2].lower())) for card in split.finditer(word)]
 
 
 def count_cards(words: list[str]) -> int:
     """Known and unknown cards, alone or packed together, even if a packed run has a slip in it."""
-    return sum(1 if word in PLAIN or word in _RANK_OF or word == UNKNOWN else _count_packed(word) for word in words)
+    return sum(map(_count, words))
 
 
-def _count_packed(word: str) -> int:
+@lru_cache(maxsize=1024)
+def _count(word: str) -> int:
     rest, cards = _CARD.subn("", word)
-    return cards if len(rest) <= len(word) // 7 else 0
+    return 1 if word == UNKNOWN or (word.isdigit() and word in _RANK_OF) else cards * (len(rest) <= len(word) // 7)
+
+
+def count_gaps(words: list[str]) -> int:
+    return words.count(GAP) + words.count(BLANK)
 
 
 def count_places(words: list[str]) -> int:
-    return count_cards(words) + words.count(GAP) + words.count(BLANK)
+    return count_cards(words) + count_gaps(words)
 
 
 def is_title(words: list[str]) -> bool:
@@ -140,10 +153,11 @@ def is_title(words: list[str]) -> bool:
     return not suited and 2 * len(others) >= len(words) > 1
 
 
+@lru_cache(maxsize=1024)
 def is_prose(word: str) -> bool:
     """Whether a word is too unlike a card to be one, or a slip for one."""
     if is_cards(word):
         return word.lower() in ("ask", "jack", "task", "that")
     foreign = sum(letter.isalpha() and not letter.isascii() for letter in word)
     long = (len(word) > 3 and not count_cards([word])) or (len(word) == 3 and word.isalpha())
-    return long or foreign > 1 or word.lower() in ("no", "nr", "on", "is")
+    return long or foreign > 1 or word.lower() in ("no", "nr", "on", "is", "to")
