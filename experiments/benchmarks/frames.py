@@ -38,12 +38,13 @@ def frames(app: App, surface: Surface, count: int, first: Callable[[], object] =
     """For each of the next `count` frames that has to be painted: its milliseconds, and whether a job was under way."""
     for frame in range(count):
         start = time.perf_counter()
-        app.tick(app.desk.now + FRAME_SECONDS)
-        if frame == 0:
-            first()
-        if app.stale:
-            app.paint(surface)
-            yield 1000 * (time.perf_counter() - start), app.desk.jobs.busy
+        with app.desk.jobs.held():
+            app.tick(app.desk.now + FRAME_SECONDS)
+            if frame == 0:
+                first()
+            if app.stale:
+                app.paint(surface)
+                yield 1000 * (time.perf_counter() - start), app.desk.jobs.busy
         time.sleep(max(start + FRAME_SECONDS - time.perf_counter(), 0.001))
 
 

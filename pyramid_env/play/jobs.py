@@ -1,8 +1,9 @@
 """Slow work, kept off the thread that paints."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import Any, Literal, TypeVar
 
@@ -27,6 +28,8 @@ class Jobs:
 
     def __init__(self) -> None:
         self.closing = threading.Event()  # for long jobs to watch
+        self._free = threading.Event()  # to start a job
+        self._free.set()
         self._lanes: dict[Lane, tuple[_Queue, threading.Thread]] = {}
         self._pending: list[tuple[Future[Any], Callable[[Any], object], Callable[[str], None]]] = []
 
@@ -46,6 +49,15 @@ class Jobs:
         future = Future[T]()
         self._lanes[lane][0].put((future, work))
         self._pending.append((future, done, failed))
+
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        """No job starts meanwhile, to compete for the interpreter with the frame that asked for it."""
+        self._free.clear()
+        try:
+            yield
+        finally:
+            self._free.set()
 
     def poll(self) -> bool:
         """Deliver what has finished. Returns whether anything had."""
@@ -73,6 +85,7 @@ class Jobs:
     def _serve(self, lane: Lane, queue: _Queue) -> None:
         while (job := queue.get()) and (lane == "disk" or not self.closing.is_set()):
             future, work = job
+            self._free.wait()
             try:
                 future.set_result(work())
             except BaseException as error:  # a user's agent may even call sys.exit

@@ -30,7 +30,8 @@ class Line:
         self.game, self.name, self.plays = game, name, plays
         self.opinions: list[Opinion] = []
         self.verdicts: list[bool | None] = []
-        self.blame: Blame | None = None  # for the `blunder`
+        self.blunder: int | None = None  # the index of the move that threw a winnable game away
+        self.blame: Blame | None = None
         self.before_blunder: Game | None = None
         self.error: str | None = None
         self._make, self._counsel = make, make and Counsel(make, seed)
@@ -42,12 +43,6 @@ class Line:
     @property
     def complete(self) -> bool:
         return self.game.over or not self.plays or self.error is not None
-
-    @property
-    def blunder(self) -> int | None:
-        """The index of the move that threw a winnable game away."""
-        pairs = zip(self.verdicts, self.verdicts[1:], strict=False)
-        return next((move for move, (before, after) in enumerate(pairs) if before and after is False), None)
 
     def opinion(self, moves: int) -> Opinion | None:
         return self.opinions[moves] if moves < len(self.opinions) else None
@@ -115,6 +110,8 @@ class Line:
         raise InputError(self.error)
 
     def _decided(self, verdict: bool | None) -> None:
+        if self.verdicts[-1:] == [True] and verdict is False:
+            self.blunder = len(self.verdicts) - 1
         self.verdicts.append(verdict)
         self._solving = False
 

@@ -12,7 +12,7 @@ from pyramid_env.play.ui.desk import Desk
 from pyramid_env.render.display import FRAME_SECONDS, in_pixels, open_window
 
 DOZE_AFTER, DOZE_SECONDS = 1.0, 0.04  # pygame's blocking wait polls every millisecond, so the loop sleeps instead
-SWITCH_SECONDS = 0.0002  # how long a thinking agent may keep the interpreter from the painter
+SWITCH_SECONDS = 0.001  # how long a thinking agent may keep the interpreter from the painter
 PATIENCE_SECONDS = 0.5  # for the first screen, before keys and clicks go to the empty table
 
 
@@ -36,32 +36,35 @@ def run(desk: Desk, prepare: Callable[[], Opening]) -> None:
 
 
 def _loop(app: App, window: pygame.Window, speaker: Speaker) -> None:
-    opened, active, fullscreen, typing = time.monotonic(), 0.0, False, False
-    first_size = size = window.size
-    try:
-        while not app.closed:
-            now = time.monotonic() - opened
-            app.tick(now)
-            events = pygame.event.get()
-            for event in events:
-                app.handle(in_pixels(event, window.size, window.get_surface().size))
-            if app.fullscreen != fullscreen:
-                fullscreen = app.fullscreen
-                window.set_fullscreen(desktop=True) if fullscreen else window.set_windowed()
-            elif not fullscreen:
-                size = window.size
-            if (app.frame.entry is not None) != typing:  # a held key repeats in a text field, but never plays cards
-                typing = not typing
-                pygame.key.set_repeat(*(400, 40) if typing else ())
-            if app.stale and app.visible:
-                app.paint(window.get_surface())
-                window.flip()
-            while app.desk.sounds:
-                speaker.play(app.desk.sounds.pop(0))
-            if events or app.moving or app.desk.jobs.busy:
-                active = now
-            pause = FRAME_SECONDS if now < active + DOZE_AFTER else DOZE_SECONDS
-            time.sleep(max(opened + now + pause - time.monotonic(), 0.001))
-    finally:
-        if size != first_size:
+    opened, active, fullscreen, typing, size = time.monotonic(), 0.0, False, False, window.size
+    while not app.closed:
+        now = time.monotonic() - opened
+        with app.desk.jobs.held():
+            eventful = _frame(app, window, now)
+        if app.fullscreen != fullscreen:
+            fullscreen = app.fullscreen
+            window.set_fullscreen(desktop=True) if fullscreen else window.set_windowed()
+        elif window.size != size and not fullscreen and (app.closed or not eventful):
+            size = window.size
             app.desk.keeper.change_options(window=size)
+        if (app.frame.entry is not None) != typing:  # a held key repeats in a text field, but never plays cards
+            typing = not typing
+            pygame.key.set_repeat(*(400, 40) if typing else ())
+        while app.desk.sounds:
+            speaker.play(app.desk.sounds.pop(0))
+        if eventful or app.moving or app.desk.jobs.busy:
+            active = now
+        pause = FRAME_SECONDS if now < active + DOZE_AFTER else DOZE_SECONDS
+        time.sleep(max(opened + now + pause - time.monotonic(), 0.001))
+
+
+def _frame(app: App, window: pygame.Window, now: float) -> bool:
+    """Returns whether there were any events."""
+    app.tick(now)
+    events = pygame.event.get()
+    for event in events:
+        app.handle(in_pixels(event, window.size, window.get_surface().size))
+    if app.stale and app.visible:
+        app.paint(window.get_surface())
+        window.flip()
+    return bool(events)

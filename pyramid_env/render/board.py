@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import pygame
 from pygame import Rect, Surface, Vector2
@@ -34,6 +35,15 @@ class Marks:
     feared: int | None = None
 
 
+@lru_cache(maxsize=2)
+def _chance_badges(size: float) -> dict[str, Surface]:
+    """By their words, from red to green. All are drawn at once, so that no later frame has to."""
+    chances = (0.001, 0.999, *(hundredths / 100 for hundredths in range(101)))
+    return {
+        percent(each): ink.pill(percent(each), size, ink.DARK, _CHANCE_COLOURS[round(4 * each)]) for each in chances
+    }
+
+
 class Board:
     """A position as it lies on the table. Times are seconds on any clock."""
 
@@ -55,8 +65,7 @@ class Board:
     def show(self, game: Game, now: float = 0, seconds: float = 0, hidden: Collection[int] = ()) -> None:
         """Take this position; the cards that moved fly for `seconds`."""
         spots = spots_of(game, hidden)
-        if not seconds:
-            self._flights.clear()
+        self._flights = {card: flight for card, flight in self._flights.items() if seconds and not flight.landed(now)}
         for card, old in self.spots.items() if seconds else ():
             if old.slot != spots[card].slot:
                 self._flights[card] = Flight(
@@ -134,10 +143,7 @@ class Board:
         return cards.face(card, size, theme, covered) if face_up else cards.back(size, theme)
 
     def _paint_card(self, surface: Canvas, picture: Surface, rect: Rect, raised: bool = False) -> None:
-        blur = max(rect.w // (14 if raised else 36), 1)
-        shadow = ink.halo(rect.size, blur, "#00000078")
-        ink.put(surface, shadow, center=(rect.centerx, rect.centery + (blur if raised else blur // 3)))
-        surface.blit(picture, rect)
+        ink.put(surface, cards.with_shadow(picture, raised), center=rect.center)
 
     def _paint_crevice(self, surface: Canvas, slot: int, still: Collection[int]) -> None:
         """Blank what shows between the two cards that cover this one: slivers of pips would look like smudges."""
@@ -200,12 +206,13 @@ class Board:
                 ink.put(surface, badge, bottomleft=(rect.x - width // 20, rect.bottom + width // 20))
 
     def _paint_chances(self, surface: Canvas, marks: Marks) -> None:
-        """On the part of each card that stays in sight, from red to green."""
+        """On the part of each card that stays in sight."""
         size = max(self.layout.card[0] * 0.135, 9)
         for slot, chance in marks.chances.items():
-            rect, feared = self.layout.slots[slot], slot == marks.feared
-            colours = (ink.WHITE, "#c4161c") if feared else (ink.DARK, _CHANCE_COLOURS[round(chance * 4)])
-            badge = ink.pill(percent(chance), size * (1.25 if feared else 1), *colours)
+            rect, words = self.layout.slots[slot], percent(chance)
+            badge = (
+                ink.pill(words, 1.25 * size, fill="#c4161c") if slot == marks.feared else _chance_badges(size)[words]
+            )
             ink.put(surface, badge, midright=(rect.right - rect.w // 24, rect.y + rect.h * 0.385))
 
     def _paint_signs(self, surface: Canvas, now: float, marks: Marks) -> None:

@@ -54,15 +54,25 @@ class Recorder:
         surface.set_clip(None)
 
     def _changes(self) -> list[Rect]:
-        """Regions that do not overlap. They hold each stroke that came, went, or changed its place in the order."""
+        """Regions that hold each stroke that came, went, or changed its place in the order."""
         old, new = set(self._earlier), set(self._strokes)
-        kept = zip_longest(
-            (each for each in self._earlier if each in new), (each for each in self._strokes if each in old)
-        )
+        changed = old ^ new
+        before, after = list(filter(new.__contains__, self._earlier)), list(filter(old.__contains__, self._strokes))
+        if before != after:
+            changed.update(
+                stroke for pair in zip_longest(before, after) if pair[0] != pair[1] for stroke in pair if stroke
+            )
         regions: list[Rect] = []
-        for stroke in (old ^ new).union(*(pair for pair in kept if pair[0] != pair[1])):
-            region = Rect(stroke[1:] if stroke else (0, 0, 0, 0))
-            while (touched := region.collidelist(regions)) >= 0:
-                region.union_ip(regions.pop(touched))
-            regions.append(region)
-        return regions
+        for region in sorted((Rect(stroke[1:]) for stroke in changed), key=_area, reverse=True):
+            for other in region.collideobjectsall(regions):
+                if _area(other.union(region)) <= _area(other) + _area(region):
+                    other.union_ip(region)
+                    break
+            else:
+                regions.append(region)
+        whole = Rect((0, 0), self.size)
+        return [whole] if sum(map(_area, regions)) > _area(whole) / 2 else regions
+
+
+def _area(rect: Rect) -> int:
+    return rect.w * rect.h

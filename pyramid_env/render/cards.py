@@ -64,3 +64,14 @@ def face(card: int, size: tuple[int, int], theme: Theme, covered: bool = False) 
     corner = ink.put(surface, label, center=(round(13 * scale), round(16.5 * scale)))
     ink.put(surface, pygame.transform.flip(label, True, True), bottomright=(size[0] - corner.x, size[1] - corner.y))
     return surface
+
+
+@lru_cache(maxsize=256)
+def with_shadow(card: Surface, raised: bool) -> Surface:
+    """To be centred where the card lies."""
+    blur = max(card.width // (14 if raised else 36), 1)
+    shadow, drop = ink.halo(card.size, blur, "#00000078"), blur if raised else blur // 3
+    picture = Surface((shadow.width, shadow.height + 2 * drop), pygame.SRCALPHA, 32)
+    picture.blit(shadow, (0, 2 * drop))
+    ink.put(picture, card, center=picture.get_rect().center)
+    return picture

@@ -43,20 +43,35 @@ def canvas(size: tuple[int, int]) -> Surface:
     return Surface(size, 0, 32)
 
 
+@lru_cache(maxsize=4096)
+def _advance(letter: str, size: int, face: str) -> float:
+    return _font(face, size).getlength(letter)
+
+
+@lru_cache(maxsize=2048)
+def _glyph(letter: str, size: int, face: str) -> Surface:
+    """Black, with a margin of `size` on either side. Text is set from these, since Pillow takes long over each line."""
+    font = _font(face, size)
+    image = Image.new("LA", (math.ceil(_advance(letter, size, face)) + 2 * size, sum(font.getmetrics())))
+    ImageDraw.Draw(image).text((size, 0), letter, (0, 255), font)
+    return surface_of(image)
+
+
 @lru_cache(maxsize=2048)
 def text_width(text: str, size: float, face: str = REGULAR) -> int:
-    return round(_font(face, round(size)).getlength(text))
+    return round(sum(_advance(letter, round(size), face) for letter in text.replace("\n", " ")))
 
 
 @lru_cache(maxsize=1024)
 def lettering(text: str, size: float, colour: str = WHITE, face: str = REGULAR) -> Surface:
-    font = _font(face, round(size))
-    shape = (text_width(text, size, face) + 2, sum(font.getmetrics()))
-    mask = Image.new("L", shape)
-    ImageDraw.Draw(mask).text((1, 0), text.replace("\n", " "), 255, font)
-    image = Image.new("RGB", shape, colour)
-    image.putalpha(mask)
-    return surface_of(image)
+    points = round(size)
+    picture = Surface((text_width(text, size, face) + 2, sum(_font(face, points).getmetrics())), pygame.SRCALPHA, 32)
+    picture.fill(colour + "00")
+    left = 1.0 - points
+    for letter in text.replace("\n", " "):
+        picture.blit(_glyph(letter, points, face), (round(left), 0), special_flags=pygame.BLEND_RGBA_MAX)
+        left += _advance(letter, points, face)
+    return picture
 
 
 def put(surface: Canvas, picture: Surface, **anchor: Any) -> Rect:
@@ -71,10 +86,9 @@ def shorten(text: str, size: float, width: float, face: str = REGULAR, keep_end:
     """The text, cut with an ellipsis if it is wider than `width`."""
     if text_width(text, size, face) <= width:
         return text
-    font = _font(face, round(size))
     for length in range(min(len(text) - 1, int(4 * width / size)), 0, -1):
         cut = "…" + text[-length:] if keep_end else text[:length].rstrip() + "…"
-        if font.getlength(cut) <= width:
+        if text_width(cut, size, face) <= width:
             return cut
     return ""
 

@@ -10,6 +10,7 @@ A slot is somewhere a card can lie: the pyramid places 0 to 27 (`game.board` has
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 
 from pygame import Rect
 
@@ -26,6 +27,7 @@ _LARGER_SHARE = 0.56
 _MOST_STEP, _MOST_LIFT = 0.8, 1.1  # of a spread board, in card heights: from row to row, and from the piles to the apex
 
 
+@lru_cache(maxsize=4)
 def unit_of(size: tuple[int, int]) -> float:
     """The scale of text and controls: 1 at 800x600. It grows more slowly than the window, to leave the cards room."""
     fit = min(size[0] / 800, size[1] / 600)

@@ -89,7 +89,7 @@ class Lesson:
     def paint(self, surface: Canvas, now: float, theme: Theme) -> None:
         marks = self.marks
         if self.board.moving(now):
-            marks = Marks(chances=marks.chances if self.at else {}, feared=marks.feared)
+            marks = Marks(chances=marks.chances, feared=marks.feared)
         elif self._draw:
             (word, colour), layout = self._draw, self.board.layout
             ink.put(

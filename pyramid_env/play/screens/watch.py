@@ -41,7 +41,7 @@ class WatchScreen(Screen):
         self._doors, self.programme = doors, programme
         self.playback = Playback(desk, self._goes_on, self._next)
         super().__init__(desk, self.playback)
-        self.overlay = self._dealt = True
+        self.overlay = True
         self._listed: Line | None = None  # the programme's current game
         self._left_off: Lesson | None = None  # while the win that it missed is followed
         self._reported: Line | None = None
@@ -63,7 +63,6 @@ class WatchScreen(Screen):
     def show_current(self) -> None:
         self._listed = self.programme.line()
         self.show(self._listed, 0)
-        self._dealt = False
 
     def _turn(self, change: Callable[[], object]) -> None:
         """Change the programme, and show its game."""
@@ -109,9 +108,6 @@ class WatchScreen(Screen):
 
     def arrange(self, area: Rect) -> None:
         self.lesson.arrange(area, self.desk.size, self.overlay)
-        if not self._dealt:
-            self._dealt = True
-            self.lesson.board.deal(self.lesson.game, self.desk.now)
 
     def status(self) -> Status:
         wins = self.programme.wins

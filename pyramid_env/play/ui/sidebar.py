@@ -31,7 +31,7 @@ _CELLS: dict[Tone, str] = COLOURS | {"winnable": "#3c9a62", "lost": "#5b666d", "
 MOVES_LISTED = 4
 _SIZE = (255, 486)  # in its own units, at the least
 _MOVES_TOP, _TALON_TOP, _CURVE_TOP = 124, 240, 356
-_TIMELINE_MOVES = 50  # the timeline has room for at least this many
+_TIMELINE_MOVES, _TIMELINE_STEP = 60, 20  # it has room for this many, and grows by this many
 
 
 class Choice(NamedTuple):
@@ -87,7 +87,7 @@ class Sidebar:
         return Rect(rect.x + 10 * unit, rect.y + top * unit, rect.w - 20 * unit, height * unit)
 
     def _cell(self, moves: int) -> float:
-        return self.plot.w / max(moves + 1, _TIMELINE_MOVES)
+        return self.plot.w / max(moves - moves % _TIMELINE_STEP + _TIMELINE_STEP, _TIMELINE_MOVES)
 
     def _write(self, surface: Canvas, row: Rect, text: str, size: float, colour: str, face: str = ink.REGULAR) -> None:
         size *= self._unit
