@@ -150,7 +150,7 @@ class App:
 
     def _lay_out(self) -> Frame:
         desk, screen, area = self.desk, self.tabs.screen, widgets.table_rect(self.desk.size)
-        self.primer.offer(screen.is_played)
+        self.primer.offer(screen.is_played, self._compiling and not screen.tab)
         area.h -= self.primer.rect.h
         for part in self._parts:
             part.arrange(area)

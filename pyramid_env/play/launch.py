@@ -114,7 +114,7 @@ def _named(opponent: Factory | Opponent, rules: Rules) -> Opponent:
     if isinstance(opponent, Opponent):
         return opponent
     make = cache(opponent)
-    with suppress(InputError):  # it is reported when the agent is to move
+    with suppress(Exception):  # it is reported when the agent is to move
         return Opponent(make(rules).name, make)
     return Opponent("The agent", make)
 

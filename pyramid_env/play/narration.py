@@ -30,13 +30,12 @@ def reasons(before: Game, found: Blame, spell: Spelling = symbol_text) -> str:
     if found.preferred is not None and found.shares:
         ours, theirs = map(percent, found.shares)
         preferred = spell(before.move_name(found.preferred))
-        keeps = f"it keeps {ours} of the possible stocks winnable, against {theirs}"
-        why = f"Fair search clearly preferred {preferred}: {keeps}."
+        why = f"Fair search clearly preferred {preferred}: {ours} of stocks stay winnable, against {theirs}."
     elif found.mistake:
         why = "The whole stock was known."
     else:
         why = "No move was clearly better on the cards seen, but the hidden ones punished this one."
-    return f"{why} {spell(before.move_name(found.win[0]))} would have won." if found.win else why
+    return f"{why} Here {spell(before.move_name(found.win[0]))} would have won." if found.win else why
 
 
 def tone_of(line: Line, move: int) -> Tone:

@@ -22,8 +22,7 @@ class Fearful(Greedy):
 
     def advise(self, view, rng):
         advice = super().advise(view, rng)
-        advice.card_chances = np.where(np.isin(np.arange(28), [0, 1, 2, 4, 7, 8, 12]), 0.3, 0.9)
-        advice.card_chances[[3, 5]] = 0.3
+        advice.card_chances = np.where(np.isin(np.arange(28), [0, 1, 2, 3, 4, 5, 7, 8, 12]), 0.3, 0.9)
         return advice
 
 
@@ -55,7 +54,7 @@ def test_it_goes_on_after_a_win_and_stops_after_a_loss(watching):
     assert (table.game.deal.number, table.game.over) == (lost, True)
     assert table.lesson.explanation.verdict.title == "This deal cannot be won"
     table.key(" ")
-    assert table.game.deal.number == 500
+    assert (table.game.deal.number, table.screen.playback.paused) == (500, False)
 
 
 def test_the_moves_are_ranked_and_add_up_on_the_cards(watching):
@@ -176,6 +175,8 @@ def test_review_opens_your_game_at_the_move_that_lost_it(solo):
     assert "sets no best" in table.words
     table.press("Review")
     assert (table.lesson.line.game.won, table.lesson.at) == (True, 0)
+    table.key("end", " ")
+    assert (table.game.deal.number, table.lesson.at, table.screen.playback.paused) == (deal, 0, False)
 
 
 def test_a_player_with_a_memory_sees_each_position_of_its_game_once_and_in_order(solo):

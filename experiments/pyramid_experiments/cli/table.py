@@ -14,7 +14,6 @@ from pyramid_experiments.cli.reading import Layout, StockOrder
 
 if TYPE_CHECKING:
     from pyramid_agents import Agent
-    from pyramid_agents.sources import Source
     from pyramid_env import Game, Rules
     from pyramid_env.play import Opponent
 
@@ -69,11 +68,12 @@ def versus(
     options.start()
     from pyramid_env import Rules, play
 
-    opponent, rules = None, Rules.asked(stock, redeals)
+    Rules.asked(stock, redeals)
+    opponent = None
     if agent is not None:
-        opponent, source, rules = _resolved(agent, stock, redeals, budget, policy)
-        if source.trained_for:
-            stock, redeals = rules.stock, rules.redeals
+        opponent, own_rules = _resolved(agent, stock, redeals, budget, policy)
+        if own_rules:
+            stock, redeals = own_rules.stock, own_rules.redeals
     play.versus(opponent, stock=stock, redeals=redeals, deal=deal_file or deal, **_window(stock_order, layout))
 
 
@@ -98,13 +98,15 @@ def watch(
         raise typer.TyperException("--game picks one of the games in --games FILE; for a deal, use --deal")
     options.check_output(record, deal_file, games, agent)
     options.start()
+    from pyramid_env import Rules
     from pyramid_env.play import launch
 
     window = _window(stock_order, layout)
     if games is not None:
         launch.replay_each(_recorded(games, agent, game), record, window["adviser"], window["agents"])
         return
-    opponent, _, rules = _resolved(agent or "ppo", stock, redeals, budget, policy)
+    opponent, own_rules = _resolved(agent or "ppo", stock, redeals, budget, policy)
+    rules = own_rules or Rules.asked(stock, redeals)
     launch.watch(opponent, rules=rules, deals=deal_file or deal or 1, seed=seed, record=record, **window)
 
 
@@ -141,15 +143,19 @@ def _built_in(name: str, rules: "Rules") -> "Agent":
 
 def _resolved(
     agent: str, stock: str | None, redeals: int | None, budget: int | None, policy: list[str] | None
-) -> "tuple[Opponent, Source, Rules]":
-    from pyramid_agents.sources import resolve, rules_for
+) -> "tuple[Opponent, Rules | None]":
+    """The agent and, if it was trained for certain rules, those to play."""
     from pyramid_env.play import Opponent
+
+    if agent in LEVELS and budget is None:
+        return Opponent(agent, partial(_built_in, agent)), None
+    from pyramid_agents.sources import resolve, rules_for
 
     source = resolve(agent, budget=budget, policy=policy)
     rules = rules_for([source], stock, redeals)
     source.make(rules)  # a bad one is refused before the window opens
     name = f"{source.name} --budget {budget}" if budget and agent == "search" else source.name
-    return Opponent(name, source.make), source, rules
+    return Opponent(name, source.make), rules if source.trained_for else None
 
 
 def _recorded(file: Path, agent: str | None, first: int) -> "Iterator[tuple[str, Game]]":

@@ -1,10 +1,9 @@
 """One position of a line, on a board and explained beside it."""
 
-import numpy as np
 from pygame import Rect
 
 from pyramid_env.game import DRAW, card_name
-from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
+from pyramid_env.game.board import ROW
 from pyramid_env.play.line import Line
 from pyramid_env.play.narration import tone_of, verdict_at
 from pyramid_env.play.player import Opinion
@@ -20,11 +19,14 @@ from pyramid_env.render.text import deal_text, figures, percent, symbol_text
 _FEAR = 0.05  # by which a card's chance must fall short of that of the cards over it
 
 
-def most_feared(chances: np.ndarray) -> int | None:
-    """The place of the card that is likeliest to be reached and then to stay."""
-    above = (BLOCKERS[:, None] >> np.arange(PYRAMID_SIZE)) & 1
-    drops = np.where(above, chances, 1).min(axis=1) - chances
-    return int(drops.argmax()) if drops.max() >= _FEAR else None
+def most_feared(chances: dict[int, float]) -> int | None:
+    """Of the cards at these places, the one that is likeliest to be uncovered and then to stay."""
+
+    def drop(place: int) -> float:
+        covering = (place + ROW[place] + 1, place + ROW[place] + 2)
+        return min(chances.get(other, 1) for other in covering) - chances[place]
+
+    return max((place for place in chances if drop(place) >= _FEAR), key=drop, default=None)
 
 
 class Lesson:
@@ -49,42 +51,24 @@ class Lesson:
 
     def status(self, scoring: str, more: str = "") -> Status:
         moves, _, score = figures(self.game, scoring, None)
-        return Status(self.line.name, f"{deal_text(self.game)} · {self.game.rules}{more}", [moves, score])
+        unfair = self.line.plays and not all(opinion.fair for opinion in self.line.opinions[:1])
+        name = self.line.name + " (sees every card)" * unfair
+        return Status(name, f"{deal_text(self.game)} · {self.game.rules}{more}", [moves, score])
 
     def arrange(self, area: Rect, window: tuple[int, int], overlay: bool = True) -> None:
         """With `overlay`, the cards show their chances of being removed, where the agent gives any."""
-        line, opinion, lit = self.line, self.line.opinion(self.at), self._lit()
         self.sidebar = Sidebar(area, window)
         self.board.place(Rect(area.x, area.y, self.sidebar.rect.x - area.x, area.h))
-        chances = opinion.card_chances if opinion else None
-        cards = {place: card for place, card in enumerate(self.game.pyramid) if card is not None}
-        feared = (
-            None
-            if chances is None
-            else most_feared(np.array([chances[p] if p in cards else 1 for p in range(PYRAMID_SIZE)]))
-        )
+        opinion, lit, pyramid = self.line.opinion(self.at), self._lit(), self.game.pyramid
+        known = () if opinion is None or opinion.card_chances is None else opinion.card_chances.tolist()
+        chances = {place: chance for place, chance in enumerate(known) if pyramid[place] is not None}
         glows = {slot: colour for action, (_, colour) in lit.items() for slot in action_slots(self.game, action)}
-        self._draw = (self.game.move_name(DRAW).capitalize(), lit[DRAW][1]) if DRAW in lit else None
-        if overlay and chances is not None:
-            self.marks = Marks(glows=glows, chances={place: chances[place] for place in cards}, feared=feared)
+        if overlay and chances:
+            self.marks = Marks(glows=glows, chances=chances, feared=most_feared(chances))
         else:
             self.marks = Marks(glows=glows, labels=self._labels(opinion) if opinion else {})
-        view, outcome = self.game.view(opinion.fair if opinion else True), [float(line.game.won)] * line.game.over
-        estimates = [each.estimate for each in line.opinions]
-        self.explanation = Explanation(
-            verdict=verdict_at(line, self.at),
-            by=line.opinions[0].by if line.opinions else "",
-            choices=self._choices(opinion, lit),
-            fear=""
-            if feared is None or chances is None
-            else f"Most feared: {symbol_text(card_name(cards[feared]))}, {percent(chances[feared])} to be removed",
-            waste=view.waste,
-            stock=view.stock,
-            unseen=view.unseen,
-            estimates=estimates + outcome * (len(estimates) == len(line) and any(estimates)),
-            tones=[tone_of(line, move) for move in range(len(line))],
-            at=self.at,
-        )
+        self._draw = (self.game.move_name(DRAW).capitalize(), lit[DRAW][1]) if DRAW in lit else None
+        self.explanation = self._explain(opinion, self._choices(opinion, lit), chances)
 
     def paint(self, surface: Canvas, now: float, theme: Theme) -> None:
         marks = self.marks
@@ -97,6 +81,26 @@ class Lesson:
             )
         self.board.paint(surface, now, theme, marks)
         self.sidebar.paint(surface, self.explanation, theme)
+
+    def _explain(self, opinion: Opinion | None, choices: list[Choice], chances: dict[int, float]) -> Explanation:
+        line, view, fear = self.line, self.game.view(opinion.fair if opinion else True), ""
+        if (place := most_feared(chances)) is not None and (card := view.pyramid[place]) is not None:
+            fear = f"Most feared: {symbol_text(card_name(card))}, {percent(chances[place])} to be removed"
+        estimates = [each.estimate for each in line.opinions]
+        if line.game.over and len(estimates) == len(line) and any(estimates):
+            estimates.append(float(line.game.won))
+        return Explanation(
+            verdict=verdict_at(line, self.at),
+            by=line.opinions[0].by if line.opinions else "",
+            choices=choices,
+            fear=fear,
+            waste=view.waste,
+            stock=view.stock,
+            unseen=view.unseen,
+            estimates=estimates,
+            tones=[tone_of(line, move) for move in range(len(line))],
+            at=self.at,
+        )
 
     def _lit(self) -> dict[int, tuple[str, str]]:
         """The move that comes next and, at the blunder, one that wins: a word and a colour for each."""

@@ -19,7 +19,7 @@ LOOKAHEAD = 4
 
 
 class Playback(Part):
-    """It stops at the end of a game, unless `goes_on` says that another follows: then it calls `onward`."""
+    """At the end of a game it calls `onward`: by itself if `goes_on` says so, and otherwise when Play is pressed."""
 
     lesson: Lesson
 
@@ -93,7 +93,8 @@ class Playback(Part):
     def _toggle(self) -> None:
         if self.paused and self.lesson.at_end:
             self._onward()
-        self.paused = not self.paused
+        else:
+            self.paused = not self.paused
 
     def _shift_speed(self, steps: int) -> None:
         self.speed = SPEEDS[SPEEDS.index(self.speed) + steps]

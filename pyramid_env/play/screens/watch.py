@@ -17,6 +17,7 @@ from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.menus import agent_panel
 from pyramid_env.play.ui.widgets import Button, Placed
 from pyramid_env.render.canvas import Canvas
+from pyramid_env.render.motion import FLIGHT_SECONDS
 from pyramid_env.render.scene import Status
 from pyramid_env.render.text import ending_text
 
@@ -39,7 +40,7 @@ class WatchScreen(Screen):
 
     def __init__(self, desk: Desk, doors: Doors, programme: Programme) -> None:
         self._doors, self.programme = doors, programme
-        self.playback = Playback(desk, self._goes_on, self._next)
+        self.playback = Playback(desk, self._goes_on, self._onward)
         super().__init__(desk, self.playback)
         self.overlay = True
         self._listed: Line | None = None  # the programme's current game
@@ -52,7 +53,7 @@ class WatchScreen(Screen):
 
     @property
     def rules(self) -> Rules:
-        return self.programme.rules
+        return self.lesson.game.rules
 
     def show(self, line: Line, at: int | None = None) -> None:
         """As `Doors.watch`. From now on the player knows what the solver knows of the deal."""
@@ -74,35 +75,37 @@ class WatchScreen(Screen):
         except InputError as error:
             self.desk.alert("That deal cannot be shown", str(error))
 
-    def _next(self) -> None:
-        self._turn(self.programme.forward)
+    def _onward(self) -> None:
+        """From the programme's game to its next, and from any other back to its deal."""
+        if self.lesson.line is self._listed:
+            self._turn(self.programme.forward)
+        else:
+            self.playback.begin(self.lesson, paused=False)
+            self.lesson.go_to(0, self.desk.now, FLIGHT_SECONDS)
 
     def _goes_on(self) -> bool:
         return self.lesson.line is self._listed and self.lesson.game.won and self.programme.has_next
 
     def _follow(self) -> None:
-        left_off, blunder = self.lesson, self.lesson.line.blunder
-        self.playback.seek(blunder or 0)
-        self.show(left_off.line.instead(), blunder)
+        left_off = self.lesson
+        self.show(left_off.line.instead(), left_off.at)
         self._left_off = left_off
 
     def _return(self, lesson: Lesson) -> None:
         self._left_off = None
         self.playback.begin(lesson, paused=True)
 
-    def _choose(self, agent: Opponent) -> None:
-        self._turn(partial(self.programme.recast, self.lesson.game.deal, agent, self.rules))
+    def _recast(self, deal: Deal | None = None, agent: Opponent | None = None, rules: Rules | None = None) -> None:
+        """What is not given stays as it is."""
+        game, programme = self.lesson.game, self.programme
+        self._turn(partial(programme.recast, deal or game.deal, agent or programme.agent, rules or game.rules))
 
     def use_deal(self, deal: Deal) -> None:
-        self._turn(partial(self.programme.recast, deal, self.programme.agent, self.rules))
+        self._recast(deal)
 
     def options_changed(self, names: set[str]) -> None:
         if "stock" in names:
-            self._turn(
-                partial(
-                    self.programme.recast, self.lesson.game.deal, self.programme.agent, self.desk.keeper.options.rules
-                )
-            )
+            self._recast(rules=self.desk.keeper.options.rules)
 
     # The screen.
 
@@ -121,10 +124,10 @@ class WatchScreen(Screen):
 
     def toolbar(self) -> list[Button]:
         desk, programme, game = self.desk, self.programme, self.lesson.game
-        agents = partial(agent_panel, desk, "Who plays this deal?", programme.agent.name, self._choose)
+        agents = partial(agent_panel, desk, "Who plays this deal?", programme.agent.name, partial(self._recast, None))
         return [
             Button("Previous deal", partial(self._turn, programme.back), "b", "previous", programme.has_previous),
-            Button("Next deal", self._next, "n", "next", programme.has_next),
+            Button("Next deal", partial(self._turn, programme.forward), "n", "next", programme.has_next),
             *self.playback.tools(),
             Button("Chances", partial(setattr, self, "overlay", not self.overlay), "c", "chances", chosen=self.overlay),
             Button("Take over", lambda: self._doors.take_over(game.copy()), "x", "swap", not game.over),

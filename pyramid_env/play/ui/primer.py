@@ -24,10 +24,10 @@ class Primer:
         self._desk = desk
         self._wanted, self.shown = not desk.keeper.options.introduced, False
 
-    def offer(self, fitting: bool) -> None:
-        """Show it if it is still wanted and fits the screen."""
-        self.shown = self._wanted and fitting
-        if self.shown and not self._desk.keeper.options.introduced:
+    def offer(self, playing: bool, waiting: bool) -> None:
+        """It is shown where a person plays, and to one who waits for the first screen, which does not use it up."""
+        self.shown = self._wanted and (playing or waiting)
+        if self.shown and playing and not self._desk.keeper.options.introduced:
             self._desk.keeper.change_options(introduced=True)
 
     @property
