@@ -65,7 +65,11 @@ def read_games(path: Path, agent: str | None = None, skip: int = 0) -> Iterator[
     number = 0
     try:
         with path.open("rb") as file, as_text(file) as text:
-            for record in _records(line for line in iter(lambda: text.readline(MAX_LINE), "") if line.strip()):
+            for record in _records(
+                line
+                for line in iter(lambda: text.readline(MAX_LINE), "")
+                if line.strip() and not line.startswith("```")
+            ):
                 if agent in (None, record["agent"]) and (skip := skip - 1) < 0:
                     yield str(record["agent"]), _game(record)
                 number += 1
@@ -91,7 +95,7 @@ def _records(lines: Iterator[str]) -> Iterator[dict[str, Any]]:
         raise InputError("it is no games file: no line is JSON, or a header with 'deal'")
     for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
         row = {name: cell.strip() for name, cell in zip(names, cells, strict=False)}
-        if any(row.values()) and row.get("deal", "").lower() != "deal":
+        if re.search(r"\w", row.get("deal", "") + row.get("moves", "")) and row["deal"].lower() != "deal":
             moves = [move for move in row["moves"].split(",") if move.strip()]
             yield row | {"agent": row["agent"].removeprefix("'"), "moves": moves, "stock": row["stock"].lower()}
 

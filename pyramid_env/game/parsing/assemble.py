@@ -51,9 +51,13 @@ def _assembled(block: Block, heading: Says, reading: Reading, notices: Notices) 
         raise InputError(f"line {line}: {error}") from None
     if progress.left != UNPLAYED.left and progress.left & PYRAMID == PYRAMID and not removed:
         notices.say(line, "the pyramid has no gap; the cards that are not typed are taken as removed")
-    played = progress._replace(unknown=0, unseen=None) != UNPLAYED
-    if played and redeals_left is None and (reading.rules or Rules()).redeals:
+    rules, moved = reading.rules or Rules(), (progress.left, progress.gap) != (UNPLAYED.left, UNPLAYED.gap)
+    if moved and redeals_left is None and rules.redeals:
         notices.say(line, "there is no 'Redeals left:', so the game is taken to be in its first pass")
+    if not moved and redeals_left not in (None, rules.redeals) and REMOVED not in piles and WASTE not in piles:
+        notices.say(
+            line, f"the game is taken to have used some redeals: for fewer in all, give --redeals {redeals_left}"
+        )
     if RULE in says and not (reading.rules and _flags(reading.rules).startswith(says[RULE])):
         notices.say(line, f"the text names rules, which are not taken from it: they are {says[RULE]}")
     return cards, progress

@@ -14,7 +14,7 @@ from pyramid_env.game.parsing.reading import BY_ROWS, TOP_FIRST, TOP_LAST, Notic
 from pyramid_env.game.parsing.words import is_suited
 
 _USUAL = {PYRAMID: TOP_FIRST, STOCK: TOP_FIRST, WASTE: TOP_LAST, WAY: BY_ROWS}
-_MOST_PARTS = 4 * DECK
+_MOST_PARTS = 8 * DECK
 
 
 def blocks_of(parts: Iterable[Part], notices: Notices, live: bool) -> Iterator[tuple[Block, Says]]:
@@ -64,6 +64,8 @@ def _grouped(parts: Iterable[Part], notices: Notices, live: bool) -> Iterator[tu
         if not (part.words or part.label or part.says or part is BOUNDARY):
             continue
         if (cut := _cut(block, part)) is not None:
+            while cut and block[cut - 1].label and not block[cut - 1].words and block[cut - 1].pile in ("", PYRAMID):
+                cut -= 1  # such a label heads what follows it
             yield block[:cut], False
             block, title = block[cut:], None
         if title and part.words and not part.label:
@@ -80,7 +82,9 @@ def _grouped(parts: Iterable[Part], notices: Notices, live: bool) -> Iterator[tu
 
 def _cut(block: Block, part: Part) -> int | None:
     """How many of the block's parts are one deal, if this part belongs to the next."""
-    if len(block) > _MOST_PARTS or (part.cards >= DECK and cards_in(block) >= DECK):
+    if len(block) > _MOST_PARTS:
+        raise InputError(f"line {block[0].line}: no deal has as many labels and rows as begin here")
+    if part.cards >= DECK and cards_in(block) >= DECK:
         return len(block)
     rows = row_indexes(block)
     if not rows:
@@ -90,7 +94,7 @@ def _cut(block: Block, part: Part) -> int | None:
     if part.places == 2 and last.places == 1 and not part.pile and not last.pile and _may_end(before):
         return rows[-1]  # the last row was an apex
     if part is BOUNDARY:
-        begins = places_in(block) > PYRAMID_SIZE
+        begins = places_in(block) > PYRAMID_SIZE or len(set(labels) - {""}) > 1
     elif _is_number(block):
         begins = part.cards >= PYRAMID_SIZE or bool(part.label) or (part.places != 2 and _has_suits([part]))
     elif cards >= DECK:

@@ -1,5 +1,6 @@
 """The parts of a whole input: JSON, JSON lines, a table or plain text."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import IO
@@ -30,7 +31,8 @@ def _lines(text: IO[str]) -> Lines:
         require_size(total := total + len(line))
         if len(line) > MAX_JSON:
             raise InputError(f"line {number} is longer than the limit of {MAX_JSON >> 20} MiB")
-        yield number, line.lstrip("\ufeff")
+        if not re.fullmatch(r"```\w*\s*", line):  # a Markdown fence
+            yield number, line.lstrip("\ufeff")
 
 
 def _parts(lines: Lines, may_span: bool) -> Iterator[Part]:

@@ -1,7 +1,7 @@
 """JSON, as labelled parts."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -10,7 +10,15 @@ from pyramid_env.errors import InputError
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.parsing.labels import pile_of
 from pyramid_env.game.parsing.parts import BOUNDARY, Part, places_in
-from pyramid_env.game.parsing.records import card_fields, is_moves, label_of, names_cards, settings_of, text_parts
+from pyramid_env.game.parsing.records import (
+    Field,
+    card_fields,
+    is_moves,
+    label_of,
+    names_cards,
+    settings_of,
+    text_parts,
+)
 from pyramid_env.game.parsing.words import BLANK, normal, words_of
 
 _DEEPEST = 8
@@ -62,8 +70,8 @@ class Walk:
     def _fields(self, pairs: tuple, pile: str, depth: int) -> Iterator[Part]:
         fields = [(f"{pile_of(key) or pile} {key}", "\n".join(islice(_leaves(item), 2 * DECK))) for key, item in pairs]
         chosen, suspect = card_fields(fields)
-        settings = settings_of([field for field, (_, item) in zip(fields, pairs, strict=True) if not _is_nest(item)])
-        deals_by_name = len(chosen) > 1 and not any(label_of(fields[index][0]) for index in chosen)
+        settings = settings_of(list(_scalars([pair for index, pair in enumerate(pairs) if index not in chosen], pile)))
+        deals_by_name = len(chosen) > 1 and not any(names_cards(fields[index][0]) for index in chosen)
         yield Part(self.line, suspect=suspect or (deals_by_name and not all(text for _, text in fields)))
         for key, item in (pairs[index] for index in chosen):
             yield Part(self.line, label=label_of(key) if pile_of(key) or not pile else "")
@@ -105,6 +113,15 @@ def _is_nest(item: Any) -> bool:
 def _is_group(item: Any) -> bool:
     """Whether an item of a list is more than one card."""
     return _is_nest(item) or (isinstance(item, str) and len(item) > 3 and places_in(text_parts(0, item)) > 1)
+
+
+def _scalars(pairs: Iterable[tuple[str, Any]], pile: str, depth: int = 0) -> Iterator[Field]:
+    """Those of an object and of the objects in it, where settings may be."""
+    for key, item in pairs:
+        if isinstance(item, tuple) and depth < _DEEPEST:
+            yield from _scalars(item, pile, depth + 1)
+        elif isinstance(item, str | int | float):
+            yield f"{pile} {key}", str(item)
 
 
 def _leaves(item: Any, depth: int = 0) -> Iterator[str]:

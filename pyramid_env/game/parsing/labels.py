@@ -20,31 +20,33 @@ PILES = _by_word(
     removed="removed foundation foundations",
 )
 DEAL_WORDS = frozenset(("deal", "deals", "deck", "card", "cards", "game", "position"))
-_WAYS = _by_word(**{BY_ROWS: "r row rows", DIAGONALS: "diagonal diagonals column columns"})
+_WAYS = _by_word(**{BY_ROWS: "r row rows", DIAGONALS: "diagonal diagonals diagonally column columns"})
 COUNT_WORDS = r"re-?deals?|recycles?|resets?|pass(?:es)?|unseen"
-_ROW_WORDS = frozenset((*_WAYS, "deck", "cards", "top", "apex", "bottom", "base"))
+_ROW_WORDS = frozenset(("deck", "cards", "top", "apex", "bottom", "base"))
 _SETTING = re.compile(rf"\b({COUNT_WORDS}|order|layout|reversed?|top)\b")
 
-# An order is spelled in signs: Top, Bottom, First, Last, Onward, Reversed, Not. "From the top down" is FTO.
+# An order is spelled in signs: Top, Bottom, First, Last, Onward, Reversed, and Not usual. "From the top down" is FTO.
 _SIGNS = _by_word(
     T="top topmost next newest latest recent apex",
     B="bottom oldest base",
-    F="first left leftmost start starting beginning from",
+    F="first left leftmost start starting beginning front from",
     L="last right rightmost end final",
     O="to down up",
     R="reverse reversed backward backwards inverted upside",
-    N="not false",
+    N="not false mirrored flipped back inverse rev widest longest shortest",
 )
 _TOP_FIRST = ("TF", "FT", "BL", "LB", "TB", "TO", "OB", "FTO", "TOB", "FTOB", "TFBL", "FTLB")
 _ORDERS = dict.fromkeys(_TOP_FIRST, TOP_FIRST)
 _ORDERS |= dict.fromkeys((signs.translate(str.maketrans("TB", "BT")) for signs in _TOP_FIRST), TOP_LAST)
 _ORDER_HINT = "give an order as in 'Stock (top card last):' or 'Pyramid (base first):'"
+_COUNT_HINT = "write as in 'Redeals left: 1'"
 _MOST_SHOWN = 60
 _FILLERS = """the of at on in is are its by and then with most pile order layout listed drawn dealt comes remaining my
-    true yes used done hidden unknown"""
+    read each major true yes used done hidden unknown"""
 _KNOWN = frozenset((*PILES, *DEAL_WORDS, *_WAYS, *_SIGNS, *_FILLERS.split()))
 _NUMBERS = {"no": "0", "none": "0", "zero": "0", "one": "1", "two": "2", "second": "2", "three": "3", "third": "3"}
 _REDEALS, _LEFT = "(?:re ?deal|recycle|reset)s?", "(?:left|remaining)"
+_COUNT_LABEL = re.compile(rf"(?i)\W*({_REDEALS}|deals(?= left))\W*{_LEFT}?\W*[:=]")
 _RULE = re.compile(rf"\bface ?(up|down)\b(?: (\d) {_REDEALS}\b(?! {_LEFT}))?")
 _NO_MATTER = re.compile("(from )?left to right|cards left|draw order|not reversed|reversed (false|0)")
 _COUNTS = (
@@ -83,7 +85,8 @@ def pile_of(label: str) -> str:
 
 def names_row(label: str) -> bool:
     """Whether a label that names no pile may stand before some of the cards of a deal."""
-    return any(term.isdecimal() or term in _ROW_WORDS for term in terms_of(label))
+    terms = terms_of(label)
+    return any(term.isdecimal() or term in _WAYS for term in terms) or _ROW_WORDS.issuperset(terms)
 
 
 @lru_cache(maxsize=256)
@@ -102,12 +105,21 @@ def heard(line: int, remarks: list[str], pile: str, attached: bool, notices: Not
     for remark in filter(None, remarks):
         shown = repr(remark if len(remark) <= _MOST_SHOWN else remark[:_MOST_SHOWN] + "...")
         try:
-            says |= _said(remark, pile, attached)
+            more = _said(remark, pile, attached)
         except _Unclear:
             notices.say(line, f"{shown} is not understood, and changes nothing")
+            continue
         except InputError as error:
             raise InputError(f"line {line}: cannot tell what {shown} means: {error}") from None
+        says = together(says, more, line)
     return says
+
+
+def together(says: Says, more: Says, line: int) -> Says:
+    for key in says.keys() & more.keys() - {WAY, RULE}:
+        if says[key] != more[key]:
+            raise InputError(f"line {line}: the text gives both {says[key]} and {more[key]} for the {key}")
+    return more | says
 
 
 @lru_cache(maxsize=256)
@@ -117,23 +129,29 @@ def _said(remark: str, pile: str, attached: bool) -> Says:
     piles = list(dict.fromkeys(PILES[term] for term in terms if term in PILES)) or [pile] * bool(attached and pile)
     on_talon = STOCK in piles or WASTE in piles
     other_count = any(re.fullmatch(COUNT_WORDS, term) for term in terms) and (signs or re.search(r"\d", str(terms)))
+    if _COUNT_LABEL.match(remark) and not (REDEALS in says and is_plain(terms)):
+        raise InputError(_COUNT_HINT)
     if not is_plain(terms):
         about_ends = set(signs) & set("R" if remark.startswith(("#", "//")) else "TBR")
-        if on_talon and (about_ends or len(signs.replace("O", "")) > 1) and signs not in _TOP_FIRST:
+        if (
+            (on_talon or (attached and signs in _ORDERS))
+            and (about_ends or len(signs.replace("O", "")) > 1)
+            and signs not in _TOP_FIRST
+        ):
             raise InputError(_ORDER_HINT)
-        about_order = signs in _ORDERS or "R" in signs or len(piles) > 1 or (on_talon and (attached or signs))
-        if about_order or other_count or REDEALS in says:
+        about_pile = (on_talon and (attached or signs)) or len(piles) > 1 or (piles and remark.startswith("("))
+        if about_pile or signs in _ORDERS or "R" in signs or len(signs) > 2 or other_count or REDEALS in says:
             raise _Unclear
         return says
     if other_count:
-        raise InputError("write as in 'Redeals left: 1'")
+        raise InputError(_COUNT_HINT)
     if (piles == [STOCK, PYRAMID] and signs in ("", "F", "FL")) or (terms[-2:] == [STOCK, "first"] and signs == "F"):
         return says | {FIRST: STOCK}
     way = next((_WAYS[term] for term in terms if term in _WAYS), None)
     if not piles and (way or "apex" in terms or "base" in terms):
         piles = [PYRAMID]
-    elif not piles and "card" in terms and signs in _ORDERS:
-        piles = [WASTE if pile == WASTE else STOCK]
+    elif not piles and "card" in terms and signs in _ORDERS and pile in (STOCK, WASTE):
+        piles = [pile]
     return says | ({WAY: way} if way and PYRAMID in piles else {}) | _order(signs, piles)
 
 
@@ -141,7 +159,9 @@ def _order(signs: str, piles: list[str]) -> Says:
     order = TOP_LAST if (signs, piles) == ("R", [STOCK]) else _ORDERS.get(signs)
     if order and len(piles) == 1:
         return {piles[0]: order}
-    only_a_name = len(signs) == 1 and signs != "R" and STOCK not in piles and WASTE not in piles  # as in "Top row"
+    only_a_name = (
+        len(signs) == 1 and signs not in ("RN" if piles else "R") and {STOCK, WASTE}.isdisjoint(piles)
+    )  # "Top row"
     if order == TOP_FIRST or only_a_name or signs in ("", "F") or (signs, piles) == ("FL", [PYRAMID, STOCK]):
         return {}
     raise InputError(_ORDER_HINT)

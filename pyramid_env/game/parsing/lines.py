@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate, pairwise
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
@@ -42,6 +44,8 @@ _LABELS = (
     re.compile(r"""[^:=]*[:=](?:[\s"'{]*[a-zA-Z]{3}[^:=]*[:=])*(?:\*\*)?"""),  # "Deal 7: Pyramid:"
     re.compile(rf"(?i)\s*\d{{1,7}}(?:\)|\.\s)|\W*(?:r|row|column|diagonal)\s*\d\b|\W*(?!draw\W*\w+\W*$){_PILE}\b"),
 )
+_NAMES_PILE = rf"(?i)\W*(?:the |my )?{_PILE}"
+_NUMBERED_DEAL = re.compile(r"(?i)\W*(?:deal|game)\W*\d+\W*")  # a remark on it is not about the other deals
 _MOVES = re.compile(r"(?i)\W*(?:moves?|solution|steps)\b[^:=]*[:=]")
 _COUNT = re.compile(rf"(?i)(?<![a-z])(?:{COUNT_WORDS})(?![a-z])")
 
@@ -58,13 +62,20 @@ def parts_of(number: int, line: str) -> list[Part]:
         return [Part(number, suspect=any(map(is_suited, words_of(line))))]
     parts = [part for text in _segments(_DATE_OR_TIME.sub(" ", line)) for part in _labelled(number, text)]
     last = parts[-1]
-    last.suspect |= linked and not last.words
+    last.suspect |= linked and not any(part.words for part in parts)
     if count_cards(words_of(comment)) >= TALON_SIZE:
         last.suspect = True
     elif comment:
         last.title |= " " not in comment and not line.strip()  # such as "#7", or a spreadsheet's #N/A
         last.remarks.append(comment)
-    return parts
+    return [_named_by_remark(part) if part.remarks and not part.label else part for part in parts]
+
+
+def _named_by_remark(part: Part) -> Part:
+    """A remark such as "# waste" or "(the stock)" is a label."""
+    pattern = _NAMES_PILE + (r"(?:,.*|\W*is)?" if part.words else "")
+    label = next((text for text in part.remarks if re.fullmatch(pattern + r"\W*", text)), "")
+    return replace(part, label=label.strip("#/<-←() "), title=False) if label and part.cards < DECK else part
 
 
 def _with_links_read(line: str) -> tuple[str, bool]:
@@ -99,6 +110,8 @@ def _labelled(number: int, segment: str) -> list[Part]:
     text = _BRACKETED.sub(lambda found: " " if found[0] in remarks else found[0], segment)
     labels = (found[0] for pattern in _LABELS if (found := pattern.match(text)))
     label = next((label for label in labels if count_cards(words_of(label)) < MANY), "")
+    if remarks and _NUMBERED_DEAL.fullmatch(text):
+        label = text
     body = text[len(label) :]
     words = words_of(body)
     if _is_prose(label, body, words):
@@ -106,9 +119,14 @@ def _labelled(number: int, segment: str) -> list[Part]:
         a_figure = bool(label) and not re.search("(?i)deal|game|seed", label)
         return [Part(number, remarks=[segment.strip()], title=not a_figure, suspect=suspect)]
     start, end = _core(words)
+    parts = [Part(number, row) for row in _rows(body, words, start, end)]
     remarks += [" ".join(notes) for notes in (words[:start], words[end:]) if notes]
-    first, *rest = _rows(body, words[start:end])
-    return [Part(number, first, label.strip(" \t:=,;\"'{[*"), remarks), *(Part(number, row) for row in rest)]
+    label = label.strip(" \t:=,;\"'{[*")
+    return (
+        [Part(number, parts[0].words, label, remarks)]
+        if len(parts) == 1
+        else [Part(number, [], label, remarks), *parts]
+    )
 
 
 def _is_prose(label: str, body: str, words: list[str]) -> bool:
@@ -140,13 +158,14 @@ def _core(words: list[str]) -> tuple[int, int]:
     return (start, end) if count_cards(words[start:end]) >= TALON_SIZE or is_plain(notes) else (0, len(words))
 
 
-def _rows(text: str, words: list[str]) -> list[list[str]]:
-    """A whole pyramid on one line may have marks between its rows."""
-    places = count_places(words)
+def _rows(text: str, words: list[str], start: int, end: int) -> list[list[str]]:
+    """`words[start:end]`, as one row; but a whole pyramid on one line may have marks between its rows."""
+    places = count_places(words[start:end])
     for mark in "/|];\t, " if places >= PYRAMID_SIZE else "":
         groups = [group for group in text.split(mark) if group.strip()]
         if 1 < len(groups) < places // 2:
-            rows = list(filter(None, map(words_of, groups)))
-            if len(rows) > 1 and [word for row in rows for word in row] == words:
-                return rows
-    return [words]
+            ends = list(accumulate(len(words_of(group)) for group in groups))
+            cuts = sorted({start, end, *(cut for cut in ends if start < cut < end)})
+            if ends[-1] == len(words) and len(cuts) > 2:
+                return [words[left:right] for left, right in pairwise(cuts)]
+    return [words[start:end]]

@@ -45,6 +45,8 @@ class Order:
             first = True
         else:
             first = bool(pyramid and loose) and loose[0][0].line < pyramid[0][0].line
+            if first and len(joined(pyramid)) != PYRAMID_SIZE:
+                return pyramid, loose
             pyramid, stock = self._cut(pyramid + loose, PYRAMID_SIZE)
         if first and FIRST not in self.says:
             self.notices.say(stock[0][0].line, "the cards that come before the pyramid are taken to be the stock")
@@ -94,6 +96,8 @@ class Order:
         ends = list(accumulate(_sizes(rows), initial=0))
         if size in ends or ends[-1] < size:
             return rows[: bisect_left(ends, size)], rows[bisect_left(ends, size) :]
+        if len(rows) > 1 and not self.whole:
+            raise InputError(f"line {self.line}: cannot tell where the pyramid ends: type {GAP} for each removed card")
         cards = self._run(rows)
         return [cards[:size]], [cards[size:]]
 

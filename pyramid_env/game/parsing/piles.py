@@ -6,7 +6,19 @@ from itertools import pairwise
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing.labels import PYRAMID, REDEALS, REMOVED, RULE, STOCK, WASTE, WAY, Says, heard, names_row
+from pyramid_env.game.parsing.labels import (
+    PILES,
+    PYRAMID,
+    REDEALS,
+    REMOVED,
+    STOCK,
+    WASTE,
+    Says,
+    heard,
+    names_row,
+    terms_of,
+    together,
+)
 from pyramid_env.game.parsing.parts import Block, cards_in, places_in, row_indexes
 from pyramid_env.game.parsing.reading import Notices
 from pyramid_env.game.parsing.words import BLANK, MANY
@@ -50,9 +62,7 @@ def says_of(block: Block, piles: list[str], notices: Notices) -> Says:
         if part.words or part.label:
             by_size = {TALON_SIZE: STOCK, PYRAMID_SIZE: PYRAMID}.get(part.places, PYRAMID * (0 < part.places < MANY))
             said = heard(part.line, [part.label, *part.remarks], pile or by_size, True, notices)
-        for key, value in said.items():
-            if says.setdefault(key, value) != value and key not in (WAY, RULE):
-                raise InputError(f"line {part.line} says {value} of the {key}, and an earlier one says {says[key]}")
+        says = together(says, said, part.line)
     settings = dict.fromkeys(setting for part in block for setting in part.settings)
     return heard(block[0].line, list(settings), LOOSE, False, notices) | says
 
@@ -74,6 +84,6 @@ def _require_known_labels(block: Block, notices: Notices) -> None:
         part, places = block[start], places_in(block[start:end])
         if part.pile or names_row(part.label) or not 0 < places < PYRAMID_SIZE:
             continue
-        if places != TALON_SIZE:
+        if places != TALON_SIZE or PILES.keys() & terms_of(part.label):
             raise InputError(f"line {part.line}: cannot tell what {part.label!r} holds: write Stock, Waste or Removed")
         notices.say(part.line, f"the cards after {part.label!r} are taken to be the stock")

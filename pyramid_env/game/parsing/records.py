@@ -13,13 +13,13 @@ from pyramid_env.game.parsing.words import has_suits
 Field = tuple[str, str]  # a name, and the text under it
 _ROW = re.compile(r"(?i)(row|diagonal)(s|\W?\d)")
 _STOCK_RULE = re.compile(r"(?i)face\W?(up|down)")
-_NOTE = re.compile(r"(?i)(?=.*(stock|waste|pyramid))(?=.*(top|bottom|base|revers|diagonal))(?!.*://).{,100}$")
+_NOTE = re.compile(r"(?i)(?=.*\b(top|bottom|base|revers|diagonal|redeal))(?!.*://)\S+ .{,60}$")
 _MOVES = re.compile(r"\b(draw|redeal)\b.*\b(draw|redeal)\b(?!\W*(pile|left|\d\b))", re.DOTALL)
 
 
 def text_parts(line: int, text: str) -> Block:
     """The parts of a cell or a JSON string, which may have many lines."""
-    return [part for row in text.splitlines() for part in parts_of(line, row)]
+    return [part for row in text.replace("\r", "\n").split("\n") if row for part in parts_of(line, row)]
 
 
 @lru_cache(maxsize=256)
@@ -30,7 +30,7 @@ def names_cards(name: str) -> bool:
 
 
 def label_of(name: str) -> str:
-    return name if names_cards(name) or pile_of(name) else ""
+    return "" if re.match("(?i)col", name) else name  # a spreadsheet's "Column1" is no column of the pyramid
 
 
 def is_moves(name: str) -> bool:
@@ -41,12 +41,13 @@ def card_fields(fields: list[Field]) -> tuple[list[int], bool]:
     """Which fields hold the cards, by their names or their texts; and whether one that is left out may hold some."""
     usable = [index for index, field in enumerate(fields) if not (is_moves(field[0]) or _is_setting(*field))]
     sizes = {index: _size(fields[index][1]) for index in usable}
-    promised = [index for index in usable if _is_promised(*fields[index], sizes[index])]
-    found = [index for index in usable if index in promised or sizes[index] >= TALON_SIZE]
+    found = [index for index in usable if sizes[index] >= TALON_SIZE or _is_part(*fields[index])]
+    if sum(sizes[index] for index in found) < DECK:  # the rest may be under a name that is not known
+        found = [index for index in usable if index in found or (fields[index][0] and has_suits(fields[index][1]))]
     whole = [index for index in found if sizes[index] >= DECK]
-    chosen = [index for index in whole if index in promised] or whole or found
-    others = [index for index in (found if whole else usable) if index not in chosen]
-    return chosen, any(sizes[index] >= TALON_SIZE or has_suits(fields[index][1]) for index in others)
+    chosen = [index for index in whole if names_cards(fields[index][0])] or whole or found
+    others = [fields[index][1] for index in usable if index not in chosen and (index in found or not whole)]
+    return chosen, any(has_suits(text) or _size(text) >= TALON_SIZE for text in others)
 
 
 def settings_of(fields: list[Field]) -> tuple[str, ...]:
@@ -55,21 +56,18 @@ def settings_of(fields: list[Field]) -> tuple[str, ...]:
     rule = next((found.pop(name) for name, text in found.items() if _STOCK_RULE.fullmatch(text)), "")
     if rule and "redeals" in found:
         rule += f", {found.pop('redeals')[0]} redeals"
-    notes = [rule] if rule else [text for _, text in fields if _NOTE.match(text)]
-    return *notes, *(f"{name}: {text}" for name, text in found.items())
+    notes = [text for name, text in fields if _NOTE.match(text) and not (rule or has_suits(text) or is_moves(name))]
+    return rule, *notes, *(f"{name}: {text}" for name, text in found.items())
 
 
 def _size(text: str) -> int:
     return places_in(text_parts(0, text)) if len(text) >= TALON_SIZE and not _MOVES.search(text) else 0
 
 
-def _is_promised(name: str, text: str, size: int) -> bool:
-    if names_cards(name) and (pile_of(name) or _ROW.search(name)):
-        return True
-    return bool(label_of(name)) and (size >= TALON_SIZE or has_suits(text))
+def _is_part(name: str, text: str) -> bool:
+    """Whether a field is a pile or a row by its name. A name such as "my old stock" needs cards to bear it out."""
+    return bool(pile_of(name) or _ROW.search(name)) and (names_cards(name) or has_suits(text))
 
 
 def _is_setting(name: str, text: str) -> bool:
-    if names_setting(name):
-        return not (pile_of(name) and (has_suits(text) or _size(text)))  # as in "waste_top_first": "7s Ac"
-    return bool(_STOCK_RULE.fullmatch(text))
+    return bool(_STOCK_RULE.fullmatch(text)) or (names_setting(name) and not (has_suits(text) or _size(text)))

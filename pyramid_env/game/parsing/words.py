@@ -39,11 +39,12 @@ _ALONE = r"""(?<![^\s,;|/(\["'])(?:{})(?![^\s,;|/)\]"'])"""
 _MARKED = re.compile(  # a group for each of the MARKS
     "({})|({})|({})".format(
         _ALONE.format(r"[-._·•–—∅□]{1,3}|\[ *\]|\( *\)|none|gone|empty") + r"|(?<=\w)(?:--)+|(?:--)+(?=\w)",
-        r"(?:\?\?)+|" + _ALONE.format(r"\?"),
+        r"(?:\?\?)+|" + _ALONE.format(r"\?|unknown"),
         _ALONE.format(r"[x*×]{1,3}|null"),
     ),
     re.IGNORECASE,
 )
+_REPEATED = re.compile(r"\?\?? ?[x×*] ?(\d\d?)\b|\b(\d\d?) ?(?:[x×*] ?\?\??|unknown(?: cards)?)", _FLAGS)  # "?? x16"
 _WORD = re.compile(r"""(?<=\x01)\S+|[^\s,;|/\\.:=*_+~<>()\[\]{}"'`‘’“”„«»•·–—\-\x00\x01\x1a]+""")
 _INVISIBLE = dict.fromkeys(map(ord, "\x01\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f"), "")
 _PICTURES = {0x1F0A0: UNKNOWN} | {  # Unicode's playing cards: a back, and each suit with a Knight before the Queen
@@ -71,7 +72,7 @@ def words_of(text: str) -> list[str]:
     suits_first = re.match(r"\W*?(club|diamond|heart|spade|[♣♧♦♢♥♡♠♤])", text, re.IGNORECASE)
     for pattern in _IN_WORDS[2 if suits_first else 0 :]:
         text = pattern.sub(lambda card: _RANK_NAMED.get(card["rank"].lower(), card["rank"]) + card["suit"][0], text)
-    text = _MARKED.sub(_shielded, text)
+    text = _MARKED.sub(_shielded, _REPEATED.sub(lambda run: " ?? " * int(run[1] or run[2]), text))
     words = _WORD.findall(re.sub(r"(?<![^\W\d])([♣♧♦♢♥♡♠♤]) (?=\w)", r"\1", text) if suits_first else text)
     if all(word.lower() in _RANK_NAMED or word in MARKS or is_cards(word) for word in words):
         return [_RANK_NAMED.get(word.lower(), word) for word in words]
@@ -96,7 +97,8 @@ def is_suited(word: str) -> bool:
 
 
 def has_suits(text: str) -> bool:
-    return any(word == UNKNOWN or is_suited(word) for word in words_of(normal(text)))
+    """Whether a text has what can only be a card."""
+    return UNKNOWN in text or any(map(is_suited, words_of(normal(text))))
 
 
 def unreadable_part(word: str) -> str:
