@@ -50,7 +50,7 @@ class App:
             opening = prepare()
             # Numba compiles one kernel at a time, so one that the painting thread first used in mid-game would freeze
             # the window for as long as an agent or the solver is being compiled. This uses them all.
-            render_text(Game(0, moves=["draw"]))
+            render_text(Game(str(Game(0, moves=["draw"])), moves=["draw"]))
             self.desk.keeper.read_record()
             return opening
 
@@ -127,9 +127,11 @@ class App:
         canvas.begin(surface)
         canvas.blit(table(desk.theme, desk.size), (0, 0))
         self.primer.paint(canvas)
+        for part in self._parts:
+            part.paint_ground(canvas)
+        frame.paint_bars(canvas, hover)
         for part in () if frame.panel and frame.panel.panel.hides else self._parts:
             part.paint(canvas)
-        frame.paint_bars(canvas, hover)
         if frame.message:
             painter.paint_message(canvas, frame.message)
         if frame.panel:

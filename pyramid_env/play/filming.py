@@ -31,5 +31,6 @@ def _frames(line: Line, jobs: Jobs) -> Iterator[Frame]:
         for part, milliseconds in beats(move, len(line)):
             surface.blit(table(FELT, SMALL))
             paint_status(surface, lesson.status("timed"))
-            lesson.paint(surface, 2 * move + part, FELT)
+            lesson.paint_sidebar(surface, FELT)
+            lesson.paint_board(surface, 2 * move + part, FELT)
             yield ink.image_of(surface), BLUNDER_MS if part > 1 and move == line.blunder else milliseconds

@@ -69,6 +69,9 @@ class Part:
 
     def options_changed(self, names: set[str]) -> None: ...
 
+    def paint_ground(self, surface: Canvas) -> None:
+        """What lies under the buttons, as those lie under the cards."""
+
     def paint(self, surface: Canvas) -> None: ...
 
     def paint_effects(self, surface: Canvas) -> None:

@@ -30,7 +30,7 @@ def most_feared(chances: dict[int, float]) -> int | None:
 
 
 class Lesson:
-    """`game` is the line after `at` moves. Call `arrange` after any change, and before `paint`."""
+    """`game` is the line after `at` moves. Call `arrange` after any change, and before painting."""
 
     def __init__(self, line: Line, at: int = 0) -> None:
         self.line, self.game = line, line.game.copy(at)
@@ -70,7 +70,10 @@ class Lesson:
         self._draw = (self.game.move_name(DRAW).capitalize(), lit[DRAW][1]) if DRAW in lit else None
         self.explanation = self._explain(opinion, self._choices(opinion, lit), chances)
 
-    def paint(self, surface: Canvas, now: float, theme: Theme) -> None:
+    def paint_sidebar(self, surface: Canvas, theme: Theme) -> None:
+        self.sidebar.paint(surface, self.explanation, theme)
+
+    def paint_board(self, surface: Canvas, now: float, theme: Theme) -> None:
         marks = self.marks
         if self.board.moving(now):
             marks = Marks(chances=marks.chances, feared=marks.feared)
@@ -80,7 +83,6 @@ class Lesson:
                 surface, ink.pill(word, max(layout.card[0] * 0.15, 10), ink.DARK, colour), center=layout.draw.center
             )
         self.board.paint(surface, now, theme, marks)
-        self.sidebar.paint(surface, self.explanation, theme)
 
     def _explain(self, opinion: Opinion | None, choices: list[Choice], chances: dict[int, float]) -> Explanation:
         line, view, fear = self.line, self.game.view(opinion.fair if opinion else True), ""

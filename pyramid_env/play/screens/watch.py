@@ -154,5 +154,8 @@ class WatchScreen(Screen):
             self._reported = line
             self.desk.alert("The agent cannot play" if line.plays else "No comments on this game", line.error)
 
+    def paint_ground(self, surface: Canvas) -> None:
+        self.lesson.paint_sidebar(surface, self.desk.theme)
+
     def paint(self, surface: Canvas) -> None:
-        self.lesson.paint(surface, self.desk.now, self.desk.theme)
+        self.lesson.paint_board(surface, self.desk.now, self.desk.theme)
