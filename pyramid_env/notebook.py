@@ -59,7 +59,7 @@ def slider(game: Game, agent: Any = None, *, seed: int = 0) -> _Html:
         f'<div style="{felt};border-radius:8px;color:#fff">{"".join(table)}</div>'
         f'<div style="width:{_CURVE[0]}px">{_curve(estimates)}{"".join(notes)}</div></div>'
         f'<input type="range" min="0" max="{len(moves)}" value="0" autocomplete="off" aria-label="Moves played" '
-        f'style="width:100%;margin:12px 0" oninput="{escape(_SLIDE)}"></div>'
+        f'style="width:100%;margin:12px 0" oninput="{escape(_SLIDE)}"/></div>'
     )
 
 

@@ -64,3 +64,8 @@ class _Batched(_Joining, VectorWrapper):
         super().__init__(env)
         self.single_observation_space = self._joined_space(env.single_observation_space, keys, mask_dtype)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+
+    @property
+    def autoreset_mode(self) -> Any:
+        """Gymnasium's wrappers hide this attribute, which TorchRL reads."""
+        return self.metadata["autoreset_mode"]

@@ -18,7 +18,8 @@ GAMES, HORIZON, BATCH = 128, 32, 512
 
 def train(network: nn.Module, steps: int = STEPS) -> None:
     """`network` maps 898 observed values to 46 logits."""
-    options = {"autoreset_mode": "SameStep", "reward": "cards", "dtype": "float32", "illegal": "raise"}
+    # TorchRL resets finished games itself. In the other modes it would try a random action, to see what comes back.
+    options = {"autoreset_mode": "Disabled", "reward": "cards", "dtype": "float32", "illegal": "raise"}
     envs = MaskInObservation(gymnasium.make_vec("pyramid_env:Pyramid-v0", GAMES, **options))
     env = GymWrapper(envs, categorical_action_encoding=True)
     env.set_seed(0)

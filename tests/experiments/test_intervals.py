@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pyramid_experiments.intervals import mean_over_seeds, paired_difference, proportion
+from pyramid_experiments.intervals import group_difference, mean_over_seeds, paired_difference, proportion
 
 
 def test_wilsons_interval_at_known_values():
@@ -24,3 +24,13 @@ def test_the_seed_interval_is_students(seeds, t):
     rates = np.linspace(0.4, 0.5, seeds)
     mean = mean_over_seeds(rates)
     assert (mean.high - mean.value) / (rates.std(ddof=1) / seeds**0.5) == pytest.approx(t, abs=2e-3)
+
+
+def test_the_interval_of_two_groups_covers_the_truth_though_seeds_and_deals_vary():
+    rng, covered = np.random.default_rng(0), 0
+    for _ in range(400):
+        ease = rng.random(200)
+        first, second = (ease + rng.normal(0, 0.1, (3, 200)) < rng.normal(mean, 0.05, (3, 1)) for mean in (0.55, 0.45))
+        gap = group_difference(first, second)
+        covered += gap.low <= 0.1 <= gap.high
+    assert 375 <= covered < 400

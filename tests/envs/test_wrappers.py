@@ -1,0 +1,61 @@
+"""The env in the shapes that other libraries want."""
+
+import copy
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env, data_equivalence
+
+from pyramid_env import InputError
+from pyramid_env.envs import PyramidEnv
+from pyramid_env.game import DRAW
+from pyramid_env.wrappers import MaskInObservation
+
+ID = "pyramid_env:Pyramid-v0"
+
+
+@pytest.mark.filterwarnings("ignore:.*different from the unwrapped")
+def test_a_single_env_keeps_the_contract():
+    env = MaskInObservation(gymnasium.make(ID, dtype="float32"), keys=("observations", "action_mask"))
+    check_env(env, skip_render_check=True)
+    observation, info = copy.deepcopy(env).reset(seed=0)
+    assert observation["observations"].dtype == np.float32 and observation["action_mask"].dtype == bool
+    assert np.array_equal(observation["observations"], PyramidEnv().reset(seed=0)[0])
+    assert np.array_equal(observation["action_mask"], info["action_mask"])
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_a_batch_matches_wrapped_single_envs(mode):
+    options = {"redeals": 0, "dtype": np.float32}
+    ours = MaskInObservation(gymnasium.make_vec(ID, 3, autoreset_mode=mode, **options))
+    theirs = gymnasium.make_vec(ID, 3, "sync", {"autoreset_mode": mode}, [MaskInObservation], **options)
+    assert ours.observation_space == theirs.observation_space
+    now, endings = ours.reset(seed=0)[0], 0
+    assert data_equivalence(now, theirs.reset(seed=0)[0])
+    for _ in range(60):
+        actions = now["mask"].argmax(axis=1)
+        (now, _, ended, _, info), (other, *_, other_info) = ours.step(actions), theirs.step(actions)
+        assert now in ours.observation_space and data_equivalence(now, other)
+        for game in np.flatnonzero(ended):
+            endings += 1
+            assert now["mask"][game].any() == (mode == "SameStep")
+            assert mode == "NextStep" or data_equivalence(info["final_obs"][game], other_info["final_obs"][game])
+    assert endings
+
+
+def test_call_answers_as_gymnasiums_own_batch_does():
+    ours, theirs = gymnasium.make_vec(ID, 2), gymnasium.make_vec(ID, 2, "sync")
+    for envs in (ours, theirs):
+        envs.reset(seed=0)
+    for question in (["action_masks"], ["move_name", DRAW], ["action_space"], ["options"]):
+        assert data_equivalence(ours.call(*question), theirs.call(*question))
+    with pytest.raises(AttributeError, match="sync"):
+        ours.call("nothing")
+
+
+def test_bad_arguments_are_named():
+    with pytest.raises(InputError, match="int8 or float32"):
+        PyramidEnv(dtype="float16")
+    with pytest.raises(InputError, match="two different names"):
+        MaskInObservation(PyramidEnv(), keys=("a", "a"))
