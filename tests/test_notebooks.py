@@ -5,15 +5,15 @@ import pytest
 from nbclient import NotebookClient
 
 NOTEBOOKS = sorted((Path(__file__).parent.parent / "notebooks").glob("*.ipynb"))
-SMALL = "DEALS = 20\nSEARCH_DEALS = 2\nPLAIN_STEPS = STEPS = 1"
+SMALL = "DEALS = 20\nSEARCH_DEALS = 2\nPLAIN_STEPS = STEPS = 1\nSIZES = [2, 4]"
 
 
 def pictures(notebook):
     return sum("image/png" in out.get("data", {}) for cell in notebook.cells for out in cell.get("outputs", []))
 
 
-def test_there_are_four():
-    assert len(NOTEBOOKS) == 4
+def test_there_are_five():
+    assert len(NOTEBOOKS) == 5
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)

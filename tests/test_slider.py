@@ -28,7 +28,9 @@ def test_each_move_shows_its_cards_and_what_the_agent_thinks():
     for move, name in enumerate(game.moves):
         position, texts = game.copy(move), shown_at(page, move)
         notes = texts.index(f"Move {move + 1} of {len(game.moves)}: {name}")
-        assert {names[text] for text in texts[:notes] if text in names} == {*position.pyramid, *position.in_play} - {None}
+        assert {names[text] for text in texts[:notes] if text in names} == {*position.pyramid, *position.in_play} - {
+            None
+        }
         advice = agent.advise(position.view(), np.random.default_rng(0))
         assert texts[notes + 1] == f"<b>&, with a {advice.win_estimate:.0%} chance of winning"
         assert texts[notes + 2 : notes + 4] == [position.move_name(advice.action), f" {advice.probabilities.max():.0%}"]

@@ -25,8 +25,11 @@ def reloaded(model, folder):
 
 
 def test_a_model_is_given_its_normalised_observations(tmp_path):
-    env = VecNormalize(PyramidVecEnv(4))
+    with pytest.warns(UserWarning, match='dtype="float32"'):
+        ModelAgent(MaskablePPO("MlpPolicy", VecNormalize(PyramidVecEnv(4)), **SMALL))
+    env = VecNormalize(PyramidVecEnv(4, dtype="float32"))
     model, game = MaskablePPO("MlpPolicy", env, **SMALL).learn(64), Game(1)
+    assert (model.rollout_buffer.observations % 1).any()
     while not game.over:
         game.play(model.predict(env.normalize_obs(observe(game)), action_masks=game.action_mask, deterministic=True)[0])
     count = env.obs_rms.count

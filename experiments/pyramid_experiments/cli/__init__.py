@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import typer
 
-from pyramid_experiments.cli import advising, comparing, options, solving, table, training
+from pyramid_experiments.cli import advising, collecting, comparing, options, solving, table, training
 
 _NO_MEMORY = re.compile(
     "allocate memory|out of memory|not enough memory|bad_alloc|start new thread"
@@ -25,7 +25,7 @@ app = typer.Typer(
 )
 for _command in (
     *(training.demo, table.play, table.watch, table.versus, solving.solve, advising.advise),
-    *(training.train, comparing.evaluate, training.sweep, comparing.report),
+    *(training.train, comparing.evaluate, training.sweep, comparing.report, collecting.collect),
 ):
     app.command()(_command)
 app.add_typer(table.record, name="record")

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from pyramid_experiments.cli import options
 from pyramid_experiments.cli.options import Budget, Device, Jobs, Json, Policy, Redeals, Scheduler, Seed, Stock, given
+from pyramid_experiments.cli.reading import Layout, StockOrder
 
 _NAMING = "NAME=AGENT names one, and those with the same name are a group."
 Deals = Annotated[int | None, Option(metavar="N", help="Deals 1 to N; 1,000 by default.")]
@@ -18,6 +19,8 @@ def evaluate(
     agents: Annotated[list[str], Argument(metavar="AGENT...", help=f"{options.AGENT_HELP} {_NAMING}")],
     deals: Deals = None,
     deals_file: DealsFile = None,
+    stock_order: StockOrder = None,
+    layout: Layout = None,
     games: Annotated[Path | None, Option(metavar="FILE", help="Write every game, as .jsonl or .csv.")] = None,
     blunders: Annotated[bool, Option("--blunders", help="Find the move that lost each winnable game.")] = False,
     skip_unwinnable: Annotated[bool, Option("--skip-unwinnable", help="Count such deals as lost, unplayed.")] = False,
@@ -40,10 +43,10 @@ def evaluate(
     from pyramid_experiments.evaluation.games_file import write_games
 
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, device=device, jobs=jobs)
+    settings |= given(stock_order=stock_order, layout=layout, policy=policy)
     found = evaluate(
         _named(agents),
         **settings,
-        policy=policy,
         seed=seed,
         scoring=scoring,
         blunders=blunders,
@@ -68,6 +71,8 @@ def report(
     out: Annotated[Path, Option(metavar="FILE", help="The page to write.")] = Path("report.html"),
     deals: Deals = None,
     deals_file: DealsFile = None,
+    stock_order: StockOrder = None,
+    layout: Layout = None,
     stock: Stock = None,
     redeals: Redeals = None,
     seed: Seed = 0,
@@ -85,9 +90,8 @@ def report(
 
     agents = agents or ["random", "greedy", "careful", "ppo"]
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, jobs=jobs)
-    found = evaluate(
-        _named(agents), **settings, policy=policy, seed=seed, blunders=True, scheduler=scheduler, progress=True
-    )
+    settings |= given(stock_order=stock_order, layout=layout, policy=policy)
+    found = evaluate(_named(agents), **settings, seed=seed, blunders=True, scheduler=scheduler, progress=True)
     with options.output(out) as file:
         file.write(report_page(found).encode(errors="replace"))
     print(out)

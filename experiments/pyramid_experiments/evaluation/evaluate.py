@@ -15,7 +15,7 @@ from pyramid_agents.sources import resolve, rules_for
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.errors import require_choice
 from pyramid_env.game import DealLike
-from pyramid_env.game.reader import read_deals
+from pyramid_env.game.reader import Reading, read_deals
 from pyramid_env.game.scoring import SCORINGS
 from pyramid_env.solver import solve
 from pyramid_experiments.evaluation.blunders import Blunder, find_blunder
@@ -45,6 +45,8 @@ def evaluate(
     budget: int | None = None,
     device: str = "cpu",
     policy: Any = None,
+    stock_order: str | None = None,
+    layout: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
@@ -67,7 +69,7 @@ def evaluate(
     rules = rules_for(sources, stock, redeals)
     entrants = enter(given, sources, rules)
     results = [_blank_result(entrant) for entrant in entrants]  # a bad agent is refused before any game
-    listed = _listed(deals)
+    listed = _listed(deals, Reading(stock_order, layout, rules=rules))
     if jobs is None and scheduler is None and len(listed) <= 2 * _SEARCH_CHUNK:
         jobs = 1
     total, done = len(listed) * (len(entrants) + 1), 0
@@ -95,13 +97,13 @@ def _blank_result(entrant: Entrant) -> Result:
     return Result(entrant.name, agent.fair, agent.searches, entrant.source.name, entrant.group)
 
 
-def _listed(deals: int | Path | str | Iterable[DealLike]) -> list[Deal]:
+def _listed(deals: int | Path | str | Iterable[DealLike], reading: Reading) -> list[Deal]:
     if isinstance(deals, int | np.integer):
         if not 1 <= deals <= MAX_DEALS:
             raise InputError(f"the number of deals must lie between 1 and {MAX_DEALS:,}, not {deals}")
         deals = range(1, deals + 1)
-    given = read_deals(deals) if isinstance(deals, str | os.PathLike) else deals
-    listed = [Deal.of(deal) for deal in islice(given, MAX_DEALS + 1)]
+    given = read_deals(deals, reading) if isinstance(deals, str | os.PathLike) else deals
+    listed = [Deal.of(deal, reading) for deal in islice(given, MAX_DEALS + 1)]
     if not 1 <= len(listed) <= MAX_DEALS:
         raise InputError(f"an evaluation takes between 1 and {MAX_DEALS:,} deals")
     return listed

@@ -24,7 +24,7 @@ FORMAT = 1
 MAX_DEALS = 10**8
 _SEEDS = len(TRAINING_DEALS) // MAX_DEALS  # each has a stretch of the training range to itself
 _CHUNK, _SEARCH_CHUNK = 100, 10  # games in a task
-_ID = re.compile(r"(?:(?P<namespace>[-\w]{2,}(?:/[-\w]+)*)/)?[-\w]+-v\d+")
+_ID = re.compile(r"(?:(?P<namespace>[-\w]{2,}|[-\w]+(?:/[-\w]+)+)/)?[-\w]+-v\d+")
 _DESCRIPTION = """Games of Pyramid solitaire ({rules}) by {agent}. In `infos`, `action_mask` marks the legal actions, \
 and `winning_actions` those after which the game can still be won. The exact solver made those labels seeing the \
 hidden cards, so no fair player can match them all.{unfair}"""

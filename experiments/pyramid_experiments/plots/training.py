@@ -60,7 +60,8 @@ def learning_curves(
 
 def _curve(run: str, rules: Rules | None, measure: str) -> tuple[list[float], list[float]]:
     weights = stored_weights(os.path.join(run, "last") if is_stored(run) and os.path.isdir(run) else run, rules)
-    if not weights.history or any(measure not in point for point in weights.history):
+    own = f"{measure}/{weights.spec.rules.key}"
+    values = [point.get(own, point.get(measure, np.nan)) for point in weights.history]
+    if np.isnan(values).all():
         raise InputError(f"{run} has no validations of its {measure}")
-    key = f"{measure}/{weights.spec.rules.key}"
-    return [point["steps"] for point in weights.history], [point.get(key, point[measure]) for point in weights.history]
+    return [point["steps"] for point in weights.history], values
