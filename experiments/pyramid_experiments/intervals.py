@@ -27,7 +27,7 @@ class Points(Estimate):
     """An estimate of a score."""
 
     def __str__(self) -> str:
-        digits = 1 if abs(self.value) < 1000 else 0
+        digits = 1 if self.value < 300 else 0  # a standard score is at most 260
         return "{:,.{n}f} ({:,.{n}f} to {:,.{n}f})".format(*self, n=digits)
 
 

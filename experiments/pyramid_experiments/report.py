@@ -17,7 +17,7 @@ h2 { margin-top: 2em; border-bottom: 1px solid #ddd }
 table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
 th, td { padding: .3em .7em; border-bottom: 1px solid #eee }
 th { border-color: #999 }
-td:first-child { overflow-wrap: anywhere }
+td:first-child { min-width: 8em; overflow-wrap: anywhere }
 img { display: block; max-width: 100%; margin: 1.5em 0 }
 footer { margin-top: 3em; color: #666; font-size: .85em }
 """

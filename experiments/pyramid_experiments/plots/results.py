@@ -25,7 +25,8 @@ def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
         axes.annotate(f"{value:.1%}", (high, row), (5, 0), textcoords="offset points", va="center", bbox=white)
     axes.set_yticks(range(len(sides)), [plain(evaluation.label(name)) for name in sides])
     widest = max(rate.high for rate in (evaluation.ceiling, *rates))
-    axes.set(xlim=(0, 1.15 * widest), xlabel="With 95% intervals. The dashed line is the solver's ceiling")
+    intervals = "With 95% intervals" + " (for a mean, over its seeds)" * bool(evaluation.over_seeds())
+    axes.set(xlim=(0, 1.15 * widest), xlabel=f"{intervals}. The dashed line is the solver's ceiling")
     axes.invert_yaxis()
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     return canvas.figure
