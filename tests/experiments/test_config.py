@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 
 from pyramid_agents.networks import KINDS
 from pyramid_env import InputError, Rules
-from pyramid_experiments.runs.config import SHIPPED, Config, load_config, read_toml
+from pyramid_experiments.runs.config import Config, load_config
+from pyramid_experiments.runs.config_file import SHIPPED, read_toml
 from pyramid_experiments.sweeps.plan import Plan
 
 TEXT = '# Björn\'s run\nstock = "face-down"\nredeals = "1"\nsteps = 1e6\nhidden = [32, 16]\n'

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.callbacks import BaseCallback, CheckpointCallback
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from pyramid_agents import PyramidVecEnv, load_agent, load_model
@@ -73,6 +73,7 @@ def test_python_takes_the_class_and_callbacks_that_see_one_training():
     counting = Counting()
     run = train("own.toml", policy=namespace["Net"], policy_kwargs={"hidden": 6}, callback=[counting])
     assert (counting.starts, counting.ends, run.steps, run.interrupted) == (1, 1, 400, True)
+    assert run.history[-1]["steps"] == 400
     logged = EventAccumulator(str(run.path / "tensorboard")).Reload()
     assert [event.value for event in logged.Scalars("mine/calls")] == [8, 16, 24, 25]
     assert not resume(run).interrupted
@@ -80,6 +81,18 @@ def test_python_takes_the_class_and_callbacks_that_see_one_training():
     moved = load_agent(run.path, policy="own_net:Net")
     found = evaluate({"as trained": run, "moved": moved}, 5)
     assert found["as trained"].games == found["moved"].games
+
+
+def test_a_callback_can_save_the_card_network():
+    train(
+        "tiny.toml",
+        policy="cards",
+        policy_kwargs={"rounds": 1},
+        steps=128,
+        threads=2,
+        callback=CheckpointCallback(8, "."),
+    )
+    assert MaskablePPO.load("rl_model_128_steps.zip").num_timesteps == 128
 
 
 @pytest.mark.parametrize(

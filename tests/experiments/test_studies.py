@@ -31,9 +31,8 @@ def test_a_run_for_score_is_scaled_and_picked_by_score():
     run = train("tiny.toml", policy="mlp", reward="score", scoring="standard", validations=4)
     assert Weights.load(run.path).history[-1]["mean_score"] == max(point["mean_score"] for point in run.history)
     config = RunFolder(run.path).read_config()
-    assert (config.reward_scale, config.best_by) == (1 / 250, "mean_score")
-    assert config.changed({"reward": "win"}).reward_scale == 1
-    assert config.changed({"reward_scale": 0.5}).changed({"scoring": "timed"}).reward_scale == 0.5
+    assert config.changed({"reward": "win"}).env_keys["reward_scale"] == 1
+    assert config.changed({"best_by": "win_rate"}).measure == "win_rate"
     learner = Learner(config)
     learner.learn_rollout()
     assert learner.model.rollout_buffer.rewards.max() == pytest.approx(10 / 250)

@@ -1,12 +1,9 @@
 """The settings of a training run. The keys of a TOML config are the fields of `Config`."""
 
-import difflib
 import json
-import reprlib
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator, model_validator
@@ -17,26 +14,17 @@ from pyramid_agents.networks.base import PPO_DEFAULTS, REWARD_KEYS, RulesKey, Sp
 from pyramid_agents.networks.own import consent_to
 from pyramid_agents.sources import DEVICES
 from pyramid_env import InputError, Rules
-from pyramid_env.files import as_text
+from pyramid_experiments.runs.checking import checked, suggestion
+from pyramid_experiments.runs.config_file import read_toml, was_stored
 from pyramid_experiments.runs.deals import DealsKey, env_deals, stored_deals
 
-MAX_CONFIG = 2**20
 MAX_ROLLOUT = 2**20
 DEFAULT_MINUTES = 5.0
+# These bring a good game's return near 1. A stored "auto" means them, so they never change.
 _SCORE_SCALES = {"standard": 1 / 250, "timed": 1 / 5000}
-UNSCALED = {"reward_scale": 1.0, "best_by": "win_rate"}  # what a stored config without these keys ran with
-_AS_TYPED = str.maketrans("“”\u00a0", '"" ', "\x1a")  # what word processors and old editors put in
-_PACKAGE = Path(__file__).parent.parent
-SHIPPED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"  # wheel, checkout
-
-_ALWAYS_STORED = (
-    *("format", "stock", "redeals", "seed", "policy", "observe", "reward", "hidden", "features", "num_envs", "anneal"),
-    *(*PPO_DEFAULTS, "validation_deals", "validations", "threads", "device"),
-)
 _SOME_KINDS_KEYS = {key for kind in KINDS.values() for key in kind.own_keys}
 
 Share = Annotated[float, Field(ge=0, le=1)]
-Model = TypeVar("Model", bound=BaseModel)
 
 
 class Diverged(InputError):
@@ -61,8 +49,8 @@ class Config(BaseModel):
     observe: Literal["table", "memory", "all"] = "memory"
     reward: Literal["win", "score", "cards"] = "win"
     scoring: Literal["timed", "standard"] = "timed"
-    reward_scale: float | None = Field(None, gt=0)  # by default, one that brings a good game's return near 1
-    best_by: Literal["win_rate", "mean_score"] | None = None  # by default the score, if that is the reward
+    reward_scale: Annotated[float, Field(gt=0)] | Literal["auto"] = "auto"
+    best_by: Literal["auto", "win_rate", "mean_score"] = "auto"
     deals: DealsKey | None = None  # by default the whole training range
     hidden: tuple[Width, ...] = Field((64, 32), max_length=8)  # layer widths
     features: tuple[Literal["deadlock", "timing"], ...] = ("deadlock", "timing")  # the scorer's deductions
@@ -105,7 +93,7 @@ class Config(BaseModel):
     @classmethod
     def _known_policy(cls, policy: Any) -> Any:
         if not is_own(policy := path_of(policy)) and policy not in tuple(KINDS):
-            raise ValueError(f"give {', '.join(KINDS)} or module:Class. {_suggestion(str(policy), list(KINDS))}")
+            raise ValueError(f"give {', '.join(KINDS)} or module:Class. {suggestion(str(policy), list(KINDS))}")
         return policy
 
     @field_validator("policy_kwargs")
@@ -130,8 +118,6 @@ class Config(BaseModel):
         for key, value in {**kind.defaults, **kind.own_keys}.items():
             if key not in self.model_fields_set or getattr(self, key) is None:
                 self.__dict__[key] = value  # it stays unset, so that a change of policy brings another default
-        for key, value in self._usual_measures.items():
-            self.__dict__[key] = getattr(self, key) or value
         rollout = self.num_envs * self.n_steps
         if self.steps is not None and self.minutes is not None:
             raise ValueError("give steps or minutes, not both")
@@ -163,10 +149,10 @@ class Config(BaseModel):
         return Rules(self.stock, self.redeals)
 
     @property
-    def _usual_measures(self) -> dict[str, Any]:
-        if self.reward != "score":
-            return UNSCALED
-        return {"reward_scale": _SCORE_SCALES[self.scoring], "best_by": "mean_score"}
+    def measure(self) -> str:
+        """The validation figure that picks the best weights."""
+        usual = "mean_score" if self.reward == "score" else "win_rate"
+        return usual if self.best_by == "auto" else self.best_by
 
     @property
     def spec(self) -> Spec:
@@ -181,25 +167,28 @@ class Config(BaseModel):
     @property
     def model_keys(self) -> dict[str, Any]:
         """What a model takes from the config. Weights are stored with it, so that `load_model` can go on alike."""
-        return self.model_dump(
-            include={*PPO_DEFAULTS, *kind_of(self.policy).own_keys, *REWARD_KEYS, "num_envs"} - {"mix"}
-        )
+        own = {*PPO_DEFAULTS, *kind_of(self.policy).own_keys, "num_envs"} - {"mix"}
+        return self.model_dump(include=own) | self._reward_keys
 
     @property
     def env_keys(self) -> dict[str, Any]:
-        return self.model_dump(include={*REWARD_KEYS, *kind_of(self.policy).env_keys}) | {
-            "deals": env_deals(self.deals)
-        }
+        own = self.model_dump(include=set(kind_of(self.policy).env_keys))
+        return own | self._reward_keys | {"deals": env_deals(self.deals)}
+
+    @property
+    def _reward_keys(self) -> dict[str, Any]:
+        usual = _SCORE_SCALES[self.scoring] if self.reward == "score" else 1.0
+        return self.model_dump(include=set(REWARD_KEYS)) | (
+            {"reward_scale": usual} if self.reward_scale == "auto" else {}
+        )
 
     def changed(self, changes: Mapping[str, Any], origin: str = "") -> "Config":
         """A copy with other values.
 
         A new length replaces the old, a new `stock` brings its own redeals, and a new `policy` drops the old one's own
-        keys. A new `reward` or `scoring` brings its own scale and measure, unless those were chosen.
-        `policy_kwargs` are added to.
+        keys. `policy_kwargs` are added to.
         """
         values = self.model_dump(exclude_unset=True)
-        values |= {key: None for key, usual in self._usual_measures.items() if getattr(self, key) == usual}
         if "steps" in changes or "minutes" in changes:
             values |= {"steps": None, "minutes": None}
         if changes.get("stock", self.stock) != self.stock:
@@ -239,62 +228,3 @@ def load_config(source: str | Path | None = None, **changes: Any) -> Config:
     if was_stored(values) and is_own(values["policy"]) and "policy" not in changes:
         consent_to(values["policy"], None, str(source))
     return checked(Config, values, f"{source}: ").changed(changes)
-
-
-def was_stored(values: Mapping[str, Any]) -> bool:
-    """Whether a run or a sweep wrote this config. It is then not the caller's own word for what to import."""
-    return values.keys() >= set(_ALWAYS_STORED)
-
-
-def read_stored(path: Path) -> dict[str, Any]:
-    """A stored config has every key. Defaults in the place of lost ones would go on with another run."""
-    values = read_toml(path)
-    missing = [key for key in _ALWAYS_STORED if key not in values]
-    if missing or not {"steps", "minutes"} & values.keys():
-        lost = missing[0] if missing else "steps or minutes"
-        raise InputError(f"{path} is damaged: it has no {lost}. Restore it, or train anew with start_from")
-    return UNSCALED | values
-
-
-def read_toml(source: str | Path) -> dict[str, Any]:
-    shipped = {path.stem: path for path in sorted(SHIPPED.glob("*.toml"))}
-    path = Path(source) if Path(source).is_file() else shipped.get(str(source).removesuffix(".toml"), Path(source))
-    try:
-        with path.open("rb") as file, as_text(file) as text:
-            content = text.read(MAX_CONFIG + 1)
-        if len(content) > MAX_CONFIG:
-            raise InputError(f"{source} is larger than the limit of 1 MiB for a config")
-        return tomllib.loads(content.translate(_AS_TYPED))
-    except FileNotFoundError:
-        raise InputError(f"no config {source}: give a TOML file, or one of {', '.join(shipped)}") from None
-    except OSError as error:
-        raise InputError(f"cannot read {source}: {error.strerror}") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{source} is not valid TOML: {error}") from None
-
-
-def checked(kind: type[Model], values: Mapping[str, Any], origin: str = "") -> Model:
-    """`kind(**values)`, with the first fault as one line that suggests the cure."""
-    for key, value in values.items():
-        field = kind.model_fields.get(key)
-        if field is None:
-            raise InputError(f"{origin}unknown key {key!r}. {_suggestion(key, list(kind.model_fields))}")
-        if isinstance(value, bool) and field.annotation not in (bool, bool | None):
-            raise InputError(f"{origin}{key} cannot be {str(value).lower()}")
-    try:
-        return kind.model_validate(values)
-    except ValidationError as error:
-        fault = error.errors()[0]
-    message = fault["msg"].removeprefix("Value error, ")
-    if not fault["loc"]:
-        raise InputError(f"{origin}{message}")
-    choices = fault.get("ctx", {}).get("expected", "").split("'")[1::2]
-    hint = f". {_suggestion(str(fault['input']), choices)}" if choices else ""
-    where = ".".join(map(str, fault["loc"][:2]))
-    raise InputError(f"{origin}{where} = {reprlib.repr(fault['input'])}: {message[0].lower()}{message[1:]}{hint}")
-
-
-def _suggestion(word: str, known: list[str]) -> str:
-    word = {"lr": "learning_rate", "n_envs": "num_envs", "net_arch": "hidden"}.get(word, word.lower())
-    close = difflib.get_close_matches(word, known, 1) or [name for name in known if name in word]
-    return f"Did you mean {close[0]!r}?" if close else f"Known: {', '.join(known)}"

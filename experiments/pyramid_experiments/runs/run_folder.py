@@ -18,7 +18,9 @@ from pyramid_agents.weights import Weights, load_tensors, save_tensors
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
 from pyramid_env.terminal import quoted
-from pyramid_experiments.runs.config import Config, checked, read_stored
+from pyramid_experiments.runs.checking import checked
+from pyramid_experiments.runs.config import Config
+from pyramid_experiments.runs.config_file import read_stored
 
 FORMAT = 1
 _PACKAGES = ("pyramid-env", "gymnasium", "stable-baselines3", "sb3-contrib", "torch", "numpy", "numba")

@@ -45,7 +45,9 @@ class Search:
         for key, choices in self.plan.sweep.space.items():
             if not isinstance(choices, Span):
                 trial.suggest_categorical(key, range(len(choices)))
-            elif isinstance(choices.low + choices.high, int) and not isinstance(getattr(self.plan.config, key), float):
+            elif isinstance(choices.low + choices.high, int) and not isinstance(
+                getattr(self.plan.config, key), float | str
+            ):
                 trial.suggest_int(key, choices.low, choices.high, log=choices.log)
             else:
                 trial.suggest_float(key, choices.low, choices.high, log=choices.log)
@@ -56,7 +58,7 @@ class Search:
 
     def _run_group(self, trials: list[Any]) -> Iterator[dict[str, Any]]:
         states, ends, going = self.optuna.trial.TrialState, {}, trials
-        measure = f"validation_{self.plan.config.best_by}"
+        measure = f"validation_{self.plan.config.measure}"
         for rung in range(RUNGS):
             behind = [trial for trial in going if len(self._rungs(trial)) == rung]
             tasks = [(self._path(t).absolute(), self.plan.config, self._changes(t), (rung + 1) / RUNGS) for t in behind]
@@ -113,7 +115,7 @@ def _try(task: tuple[Path, Config, dict[str, Any], float]) -> dict[str, Any]:
     """Values that do not fit together, or that blow the loss up, fail their trial and not the search."""
     path, config, changes, until = task
     try:
-        config = config.changed({"best_by": config.best_by} | changes | {"validations": RUNGS})
+        config = config.changed(changes | {"validations": RUNGS, "best_by": config.measure})
     except InputError as error:
         return {"error": str(error)}
     return attempt((path, config, until))

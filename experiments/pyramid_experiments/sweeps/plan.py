@@ -11,7 +11,9 @@ from pyramid_agents.networks import is_own
 from pyramid_agents.networks.own import consent_to
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
-from pyramid_experiments.runs.config import Config, checked, read_stored, read_toml, was_stored
+from pyramid_experiments.runs.checking import checked
+from pyramid_experiments.runs.config import Config
+from pyramid_experiments.runs.config_file import read_stored, read_toml, was_stored
 
 
 class Span(BaseModel):

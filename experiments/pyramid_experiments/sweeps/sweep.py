@@ -47,7 +47,7 @@ def _flags(plan: Plan) -> str:
 
 
 def summary(records: list[dict[str, Any]], plan: Plan) -> Table:
-    folder, by_score = quoted(Path(records[0]["run"]).parent) + _flags(plan), plan.config.best_by == "mean_score"
+    folder, by_score = quoted(Path(records[0]["run"]).parent) + _flags(plan), plan.config.measure == "mean_score"
     note = ("", f"These deals guided the runs. For figures to report: pyramid evaluate {folder}")
     measure, form = ("mean score", "{:,.0f}") if by_score else ("share of winnable", "{:.1%}")
     figures = {record["run"]: record.get(f"validation_{measure.replace(' ', '_')}") for record in records}

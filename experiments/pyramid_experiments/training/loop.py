@@ -23,7 +23,7 @@ from pyramid_experiments.training.learner import Learner, RunState
 from pyramid_experiments.training.validation import validate
 
 CHECKPOINT_SECONDS = 30
-_PROGRESS: dict[str | None, str] = {
+_PROGRESS = {
     "win_rate": "wins {win_rate:.1%} ({share_of_winnable:.1%} of winnable)",
     "mean_score": "scores {mean_score:,.0f}",
 }
@@ -138,12 +138,12 @@ def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Ev
             losses = learner.learn_rollout()
             now.seconds = time.monotonic() - started
             board.add_scalars(losses | {"time/steps_per_second": now.steps / now.seconds}, now.steps)
-            if validating := int(now.done(config) * config.validations) > stage:
+            if validating := int(now.done(config) * config.validations) > stage or learner.callbacks.stopped:
                 _validate(learner, folder, board)
             if validating or time.monotonic() - saved > CHECKPOINT_SECONDS:
                 _save(learner, folder)
                 saved = time.monotonic()
-            wins = _PROGRESS[config.best_by].format(**now.history[-1])
+            wins = _PROGRESS[config.measure].format(**now.history[-1])
             show(now.done(config), f"{now.steps:,} steps, {now.steps / now.seconds:,.0f}/s, {wins}")
     _save(learner, folder)
     learner.callbacks.finish()
@@ -151,8 +151,8 @@ def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Ev
 
 def _validate(learner: Learner, folder: RunFolder, board: EventLog) -> None:
     config, now = learner.config, learner.standing
-    scoring = config.scoring if config.best_by == "mean_score" or config.reward == "score" else None
-    result, measure = validate(learner.weights(), config.validation_deals, config.device, scoring), str(config.best_by)
+    scoring = config.scoring if config.measure == "mean_score" or config.reward == "score" else None
+    result, measure = validate(learner.weights(), config.validation_deals, config.device, scoring), config.measure
     best = folder.weights("best")  # it may be newer than the checkpoint that this start went on from
     is_best = best is None or result[measure] >= best.history[-1].get(measure, 0)
     now.history.append({"steps": now.steps, "seconds": round(now.seconds, 1), **result})

@@ -72,6 +72,11 @@ class CardPPO(MaskablePPO):
             self._map = map
             torch.set_num_threads(threads)
 
+    def _excluded_save_params(self) -> list[str]:
+        """So that a callback can save it, as a file that plain MaskablePPO loads."""
+        working = ["_map", "_look", "_losses", "_seen", "_lesson", "rollout_buffer_class"]
+        return [*super()._excluded_save_params(), *working]
+
     @torch.no_grad()
     def collect_rollouts(self, env: Any, callback: BaseCallback, *_: Any, **__: Any) -> bool:
         steps, ends = [], []
