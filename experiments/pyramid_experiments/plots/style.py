@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib import figure
@@ -30,7 +30,7 @@ class Canvas:
     def __init__(self, ax: Axes | None, title: str, height: float) -> None:
         self._own = ax is None
         self.axes: Axes = Figure((9, height), layout="constrained").subplots() if ax is None else ax
-        self.figure: Any = self.axes.get_figure(root=True)
+        self.figure = cast(Figure, self.axes.get_figure(root=True))
         if self._own:
             self.figure.suptitle(title, fontweight="bold")
             self.axes.spines[["top", "right"]].set_visible(False)
