@@ -9,7 +9,7 @@ from pyramid_agents import Advice, Agent
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import card_name
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.game import opening_states
+from pyramid_env.game.openings import opening_states, position_text
 from pyramid_env.game.reader import cards_named
 from pyramid_env.game.step import DRAW, STOCK, WASTE, place_in_play, settle
 from pyramid_env.render.text import ending_text, pass_text, render_text
@@ -131,6 +131,7 @@ def follow(now: Situation, player: Agent, seed: int) -> None:
         try:
             answered = _ask(now, advised)
         except EOFError:
+            print(f"\nTo go on later, save this position:\n\n{position_text(now.game.state, now.candidates)}")
             return
         if answered:
             earlier.append(now)

@@ -9,10 +9,9 @@ import numpy as np
 from pyramid_env.errors import InputError
 from pyramid_env.game.deals import Deal, DealLike
 from pyramid_env.game.notation import move_names
-from pyramid_env.game.openings import deal_at, opening_states
+from pyramid_env.game.openings import deal_at, opening_states, position_text
 from pyramid_env.game.parsing.reading import USUAL, Reading
 from pyramid_env.game.position import Position, as_seen
-from pyramid_env.game.progress import position_lines
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import step_all
@@ -96,7 +95,7 @@ class Game(Position):
         return View(as_seen(self.state, fair))
 
     def __str__(self) -> str:
-        return _typed(deal_at(self.state))
+        return position_text(self.state)
 
     def __repr__(self) -> str:
         start = deal_at(self._first)
@@ -126,8 +125,4 @@ class View(Position):
         return Game.at(state)
 
     def __str__(self) -> str:
-        return _typed(deal_at(self.state, hide_unseen=True))
-
-
-def _typed(deal: Deal) -> str:
-    return "\n".join(position_lines(deal.cards, deal.progress))
+        return position_text(self.state, self.unseen)

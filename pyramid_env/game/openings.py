@@ -1,6 +1,6 @@
 """From deals to the states that their games start in, and back."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -8,8 +8,8 @@ from pyramid_env.errors import InputError
 from pyramid_env.game.board import FULL, PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.deals import Deal
-from pyramid_env.game.position import Position
-from pyramid_env.game.progress import Progress, laid_out
+from pyramid_env.game.position import Position, as_seen
+from pyramid_env.game.progress import Progress, laid_out, position_lines
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.soundness import require_one, require_sound
 from pyramid_env.game.step import blank_states, settle, start_all
@@ -42,18 +42,20 @@ def _resume(state: np.void, progress: Progress, rules: Rules) -> None:
     settle(state)
 
 
-def deal_at(state: np.ndarray, hide_unseen: bool = False) -> Deal:
-    """The deal that starts at this STATE[1], under its rules."""
+def deal_at(state: np.ndarray, unknown: Collection[int] = ()) -> Deal:
+    """The deal that starts at this STATE[1] under its rules, with these cards as stand-ins."""
     position = Position(require_one(state))
-    unseen = state["cards"][0, state["seen"].item() :].tolist()
-    stock = [card for card in position.stock if card is not None] + unseen
-    cards, progress = laid_out(position.pyramid, position.waste, stock)
-    unknown = FULL ^ FULL >> len(unseen) if hide_unseen else 0
-    progress = progress._replace(redeals_left=position.redeals_left, unknown=unknown)
-    for deal in (
-        Deal(cards, None, progress if unknown else None),
-        Deal(cards, None, progress),
-    ):  # the plainest that fits
+    cards, progress = laid_out(position.pyramid, position.waste, Position(as_seen(state, fair=False)).stock)
+    stand_ins = sum(1 << cards.index(card) for card in unknown)
+    progress = progress._replace(redeals_left=position.redeals_left, unknown=stand_ins)
+    for plainer in (progress,) if unknown else (None, progress):
+        deal = Deal(cards, None, plainer)
         if Position(opening_states([deal], position.rules, stand_ins=True)).key == position.key:
             return deal
-    return Deal(cards, None, progress._replace(unseen=len(unseen)))
+    return Deal(cards, None, progress._replace(unseen=len(position.unseen)))
+
+
+def position_text(state: np.ndarray, unknown: Collection[int] = ()) -> str:
+    """STATE[1] as people type it, with ?? for these cards."""
+    deal = deal_at(state, unknown)
+    return "\n".join(position_lines(deal.cards, deal.progress))

@@ -28,7 +28,9 @@ class Progress(NamedTuple):
 UNPLAYED = Progress(FULL, PYRAMID_SIZE)
 
 
-def laid_out(pyramid: Sequence[int | None], waste: Sequence[int], stock: Sequence[int]) -> tuple[Cards, Progress]:
+def laid_out(
+    pyramid: Sequence[int | None], waste: Sequence[int], stock: Sequence[int | None]
+) -> tuple[Cards, Progress]:
     """A table on the places of a deal. Removed cards fill the others in sorted order, so equal tables are equal."""
     held = [*pyramid, *[None] * (DECK - PYRAMID_SIZE - len(waste) - len(stock)), *waste, *stock]
     removed = (card for card in range(DECK) if card not in held)

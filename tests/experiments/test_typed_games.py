@@ -90,6 +90,13 @@ def test_a_person_is_advised_through_a_whole_game(pyramid, monkeypatch, rules, d
     assert text.count("is none of the legal moves") == 2
 
 
+def test_quitting_prints_the_position_with_what_has_been_learned(pyramid, monkeypatch):
+    answers = iter(["draw", "6 of diamonds", "quit"])
+    monkeypatch.setattr("builtins.input", lambda _: next(answers))
+    text = pyramid(f"advise {saved(Game(2).view())} --follow --agent greedy").out
+    assert text.endswith(f"\n{Game(2, moves=['draw']).view()}\n")
+
+
 def test_a_games_file_reads_after_a_spreadsheet_in_watch_and_in_solve(pyramid):
     saved(f"{midgame()}\n{Deal.numbered(3)}")
     pyramid("evaluate greedy --deals-file game.txt --blunders --games games.csv")

@@ -31,11 +31,11 @@ def typed(*lines):
 POSITION = typed(ROWS, STOCK, WASTE, REDEALS)
 
 
-def games(rules, count=4):
-    """Each position of some random games and of a won one."""
+def games(rules):
+    """Each position of a won game and of a random one."""
     rng = random.Random(rules.key)
     won = next(game for game in (Game(deal, rules) for deal in range(500)) if solve(game).winnable)
-    for game, line in [(won, list(solve(won).actions)), *((Game(deal, rules), []) for deal in range(count))]:
+    for game, line in [(won, list(solve(won).actions)), (Game(0, rules), [])]:
         yield game
         while not game.over:
             game.play(line.pop(0) if line else rng.choice(game.legal_actions))
@@ -45,7 +45,7 @@ def games(rules, count=4):
 @pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.key)
 def test_any_game_and_any_view_prints_and_reads_back_equal(rules, capsys):
     rng = np.random.default_rng(0)
-    for game in games(rules, 1):
+    for game in games(rules):
         again = Game(str(game), rules)
         assert (again.key, again.legal_actions, again.score()) == (game.key, game.legal_actions, game.score())
         assert again.view().key == View.of(str(game.view()), rules).key == game.view().key
@@ -91,6 +91,11 @@ def test_ways_to_type_an_unknown_card(unknown):
     assert View.of(text.replace("??", unknown)).key == View.of(text).key
 
 
+@pytest.mark.parametrize("many", ["?? x16", "16 x ?", "+ 16 unknown cards"])
+def test_many_unknown_cards_at_once(many):
+    assert str(View.of(typed(ROWS, f"Stock: 4d {many}", WASTE, REMOVED, REDEALS))).splitlines()[7] == HIDDEN
+
+
 CELLS = [[None if card == "--" else card for card in row.split()] for row in ROWS.splitlines()]
 
 
@@ -106,12 +111,13 @@ CELLS = [[None if card == "--" else card for card in row.split()] for row in ROW
         typed(REDEALS, WASTE, STOCK, ROWS),
         typed(ROWS, STOCK.removeprefix("Stock: "), WASTE, "Score: 70", "1 redeal left"),
         typed(ROWS, STOCK, "Waste (top first): 7s Ac 6d", "Pass 2 of 3"),
+        typed(ROWS, STOCK, "Waste, top first: 7s Ac 6d", REDEALS),
         typed(ROWS, STOCK, "Waste: 6d Ac 7s <- top", "Redeals: one"),
         json.dumps({"redealsLeft": 1, "pyramid": CELLS, "stock": STOCK.split()[1:], "waste": WASTE[7:]}, indent=1),
         f"waste,pyramid,stock,redeals left\n{WASTE[7:]},{' '.join(ROWS.split())},{STOCK[7:]},1.0",
         f'name,deal\n#1,"{POSITION}"',
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_ways_to_type_a_position(text):
     notices = []

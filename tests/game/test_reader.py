@@ -84,7 +84,7 @@ def test_many_deals(text):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le"])
 def test_files_and_standard_input(encoding, newline, tmp_path, monkeypatch):
     content = f"Für heute\n{table(CARDS).translate(SYMBOLS)}{line(OTHER)}\n".replace("\n", newline).encode(encoding)
     (tmp_path / "deals").write_bytes(content)
