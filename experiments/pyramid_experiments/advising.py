@@ -1,6 +1,7 @@
 """Advice on a game at another table, whose cards become known as they are turned."""
 
 from itertools import permutations
+from operator import contains
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ class Situation(NamedTuple):
     def of(cls, deal: Deal, rules: Rules) -> "Situation":
         places = deal.progress.unknown if deal.progress else 0
         state = opening_states([deal], rules, stand_ins=True)
-        return cls(Game.at(state), tuple(place for place in range(DECK) if places >> place & 1))
+        return cls(Game.at(state), _in_doubt([place for place in range(DECK) if places >> place & 1]))
 
     @property
     def candidates(self) -> list[int]:
@@ -39,9 +40,9 @@ class Situation(NamedTuple):
 
     @property
     def to_ask(self) -> int | None:
-        """The source, waste or stock, that shows a card which is not known and could be more than one."""
+        """The source, waste or stock, that shows a card which is not known."""
         shown = (source for source in (WASTE, STOCK) if place_in_play(self.game.state, source) in self.unknown)
-        return next(shown, None) if len(self.unknown) > 1 and not self.game.won else None
+        return None if self.game.won else next(shown, None)
 
     def showing(self, source: int, typed: str) -> "Situation":
         """Once a person has said which card this source shows. Its rank is enough."""
@@ -51,9 +52,9 @@ class Situation(NamedTuple):
             names = " ".join(map(card_name, sorted(self.candidates)))
             raise InputError(f"{typed!r} is not one of the unknown cards: {names}")
         place = place_in_play(self.game.state, source)
-        others = tuple(other for other in self.unknown if other != place)
+        others = [other for other in self.unknown if other != place]
         cards = [card, *(other for other in self.candidates if other != card)]
-        return Situation(self._with([place, *others], cards), others)
+        return Situation(self._with([place, *others], cards), _in_doubt(others))
 
     def after(self, action: int) -> "Situation":
         return Situation(Game.at(self.game.state, moves=[action]), self.unknown)
@@ -63,10 +64,10 @@ class Situation(NamedTuple):
         if source := self.to_ask:
             other = ", or give --stock face-down" * (source == STOCK)
             raise InputError(f"the top card of the {_pile(source)} lies face up: type it in place of ??{other}")
-        if len(self.unknown) > 1 and not player.fair:
+        if self.unknown and not player.fair:
             raise InputError(f"{player.name} sees every card, so it cannot advise while some are unknown")
         games = [self.game]
-        if len(self.unknown) > 1 and self.unknown[0] < DECK - len(self.game.unseen):
+        if self.unknown and self.unknown[0] < DECK - len(self.game.unseen):
             games = [self._with(list(self.unknown), rng.permutation(self.candidates)) for _ in range(_ORDERS)]
         advices = [player.advise(game.view(player.fair), rng) for game in games]
         if len(advices) == 1:
@@ -80,6 +81,11 @@ class Situation(NamedTuple):
         state["cards"][0, places] = cards
         settle(state[0])
         return Game.at(state)
+
+
+def _in_doubt(places: list[int]) -> tuple[int, ...]:
+    """One unknown card leaves no doubt."""
+    return tuple(places) if len(places) > 1 else ()
 
 
 def advice_record(situation: Situation, player: Agent, seed: int) -> dict[str, Any]:
@@ -104,9 +110,8 @@ def advice_text(game: Game, record: dict[str, Any], player: Agent) -> str:
         return "\n".join([*lines, f"{ending_text(game)}."])
     who = printable(player.name) + ", which sees every card," * (not player.fair)
     lines.append(f"{who} advises: {move_text(game, game.action_of(record['move']))}")
-    lines += [
-        f"  {rank}. {move:7} {share:6.1%}" for rank, (move, share) in enumerate(record["probabilities"].items(), 1)
-    ]
+    for rank, (move, share) in enumerate(record["probabilities"].items(), 1):
+        lines.append(f"  {rank}. {move:7} {share:6.1%}")
     return "\n".join([*lines, f"Chance of winning: {_chance_text(record['win_estimate'])}"])
 
 
@@ -141,10 +146,9 @@ def follow(now: Situation, player: Agent, seed: int) -> None:
 def _ask(now: Situation, advised: str) -> Situation | None:
     """The situation after a person's answer, or None to take back the last. To quit is to end the input."""
     source = now.to_ask
+    question = f"Which card is on top of the {_pile(source)}? " if source else f"Your move [{advised}]: "
     while True:
-        typed = input(
-            f"Which card is on top of the {_pile(source)}? " if source else f"Your move [{advised}]: "
-        ).strip()
+        typed = input(question).strip()
         if typed.lower() in _QUIT:
             raise EOFError
         if typed.lower() in _UNDO:
@@ -160,19 +164,15 @@ def _action(game: Game, typed: str) -> int:
     if typed.lower() in ("d", "draw", "r", "redeal") and DRAW in game.legal_actions:
         return DRAW
     named = cards_named(typed)
-    fitting = [
-        action
-        for action in game.legal_actions
-        if action != DRAW
-        and any(
-            len(cards) == len(named) and all(card in options for card, options in zip(cards, named, strict=True))
-            for cards in permutations(game.action_cards(action))
-        )
-    ]
+    fitting = [action for action in game.legal_actions if named and _fits(game.action_cards(action), named)]
     if len(fitting) != 1:
         moves = ", ".join(map(game.move_name, fitting or game.legal_actions))
         raise InputError(f"{typed!r} {'could be any of' if fitting else 'is none of the legal moves'}: {moves}")
     return fitting[0]
+
+
+def _fits(cards: tuple[int, ...], named: list[set[int]]) -> bool:
+    return len(cards) == len(named) and any(all(map(contains, named, order)) for order in permutations(cards))
 
 
 def _pile(source: int) -> str:

@@ -30,8 +30,9 @@ class Game(Position):
     """
 
     def __init__(self, deal: DealLike, rules: Rules | None = None, moves: Iterable[int | str] = ()) -> None:
-        self.deal = Deal.of(deal)
-        self._begin(opening_states([self.deal], rules or Rules()), moves)
+        rules = rules or Rules()
+        self.deal = Deal.of(deal, Reading(rules=rules))
+        self._begin(opening_states([self.deal], rules), moves)
 
     @classmethod
     def at(cls, state: np.ndarray, deal: Deal | None = None, moves: Iterable[int | str] = ()) -> "Game":
@@ -112,8 +113,9 @@ class View(Position):
     @classmethod
     def of(cls, deal: DealLike, rules: Rules | None = None, reading: Reading = USUAL) -> "View":
         """A fair view of a deal or a typed position. The stock cards that have not been turned may be unknown."""
-        deal = Deal.of(deal, replace(reading, unknown=True))
-        state = opening_states([deal], rules or Rules(), stand_ins=True)
+        rules = rules or Rules()
+        deal = Deal.of(deal, replace(reading, rules=rules, unknown=True))
+        state = opening_states([deal], rules, stand_ins=True)
         if deal.progress and deal.progress.unknown % (1 << state["seen"].item()):
             raise InputError("a view knows each card that has been turned, and this position has ?? for one")
         return cls(as_seen(state))

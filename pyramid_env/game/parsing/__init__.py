@@ -1,7 +1,8 @@
 """From text to the cards of deals. It builds no `Deal`, so that `Deal.of` can call it.
 
 `documents` splits the input into labelled `parts`, once: as `lines`, `tables` or `json_values`. `blocks` groups them,
-deal by deal. `assemble` sorts a block into `piles`, puts those in `order`, and has `deck` check the cards.
+deal by deal. `assemble` sorts a block into `piles`, puts those in `order` as its `remarks` say, and has `deck`
+check the cards.
 """
 
 from collections.abc import Iterator

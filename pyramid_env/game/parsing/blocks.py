@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing.labels import PYRAMID, REDEALS, REMOVED, RULE, STOCK, WASTE, WAY, Says, heard
+from pyramid_env.game.parsing.labels import PYRAMID, REMOVED, STOCK, WASTE
 from pyramid_env.game.parsing.parts import BOUNDARY, Block, Part, cards_in, places_in, row_indexes
 from pyramid_env.game.parsing.reading import BY_ROWS, TOP_FIRST, TOP_LAST, Notices
+from pyramid_env.game.parsing.remarks import REDEALS, RULE, WAY, Says, heard
 from pyramid_env.game.parsing.words import is_suited
 
 _USUAL = {PYRAMID: TOP_FIRST, STOCK: TOP_FIRST, WASTE: TOP_LAST, WAY: BY_ROWS}

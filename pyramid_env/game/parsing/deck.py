@@ -61,10 +61,8 @@ def dealt(pyramid: Row, stock: Row, waste: Row, removed: Row, allow_unknown: boo
     piled = [spare.pop(0) if card is None else card for card in numbers[PYRAMID_SIZE:][: len(talon)]]
     _require_pairs([card for card in numbers[:PYRAMID_SIZE] if card is not None] + piled, typed)
     cards, progress = laid_out(numbers[:PYRAMID_SIZE], piled[len(stock) :], piled[: len(stock)])
-    first = DECK - len(talon)
-    return cards, progress._replace(
-        unknown=sum(1 << at for at, card in enumerate(waste + stock, first) if not card.rank)
-    )
+    places = enumerate(waste + stock, DECK - len(talon))
+    return cards, progress._replace(unknown=sum(1 << place for place, card in places if not card.rank))
 
 
 def _require_shape(pyramid: Row, talon: Row, removed: Row) -> None:
@@ -86,11 +84,8 @@ def _require_distinct(cards: Row) -> None:
         return
     bare, suited = ([card for card in cards if card.rank and (card.suit is None) == lack] for lack in (True, False))
     if bare and suited:
-        odd, problem = (
-            (bare[0], "has no suit")
-            if len(bare) <= len(suited)
-            else (suited[0], "has a suit, but most cards have none")
-        )
+        odd = min(bare, suited, key=len)[0]
+        problem = "has no suit" if odd.suit is None else "has a suit, but most cards have none"
         raise InputError(f"line {odd.line}: {odd.text!r} {problem} (card {cards.index(odd) + 1} of the deal)")
     places: dict[str, list[int]] = {}
     for place, card in enumerate(cards, 1):
@@ -108,12 +103,10 @@ def _require_pairs(held: list[int], typed: Row) -> None:
     for low in range(1, KING // 2 + 1):
         if copies[low] != copies[KING - low]:
             counts = " and ".join(f"{copies[rank]} of rank {RANKS[rank - 1]}" for rank in (low, KING - low))
-            absent = [
-                card_name(card) for card in range(DECK) if card not in held and rank_of(card) in (low, KING - low)
-            ]
+            absent = [card for card in range(DECK) if card not in held and rank_of(card) in (low, KING - low)]
             raise InputError(
                 f"line {typed[0].line}: the cards cannot pair off: {counts} are left, and they go together."
-                + f" Not on the table: {' '.join(absent)}" * any(card.suit is not None for card in typed)
+                + f" Not on the table: {' '.join(map(card_name, absent))}" * any(card.suit for card in typed)
             )
 
 

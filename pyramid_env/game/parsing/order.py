@@ -7,9 +7,10 @@ from itertools import accumulate
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import COLUMN, PYRAMID_SIZE, ROW, ROWS, TALON_SIZE
 from pyramid_env.game.parsing.deck import Row, joined, odd_line
-from pyramid_env.game.parsing.labels import FIRST, PYRAMID, STOCK, WASTE, WAY, Says
+from pyramid_env.game.parsing.labels import PYRAMID, STOCK, WASTE
 from pyramid_env.game.parsing.piles import LOOSE, TRIANGLE
 from pyramid_env.game.parsing.reading import BASE_FIRST, BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST, Notices, Reading
+from pyramid_env.game.parsing.remarks import FIRST, WAY, Says
 from pyramid_env.game.parsing.words import MANY, Card
 from pyramid_env.game.progress import GAP
 

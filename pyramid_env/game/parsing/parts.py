@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from pyramid_env.game.parsing.labels import Says, pile_of
+from pyramid_env.game.parsing.labels import pile_of
+from pyramid_env.game.parsing.remarks import Says
 from pyramid_env.game.parsing.words import count_cards, count_gaps
 
 

@@ -6,21 +6,10 @@ from itertools import pairwise
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing.labels import (
-    PILES,
-    PYRAMID,
-    REDEALS,
-    REMOVED,
-    STOCK,
-    WASTE,
-    Says,
-    heard,
-    names_row,
-    terms_of,
-    together,
-)
+from pyramid_env.game.parsing.labels import PILES, PYRAMID, REMOVED, STOCK, WASTE, names_row, terms_of
 from pyramid_env.game.parsing.parts import Block, cards_in, places_in, row_indexes
 from pyramid_env.game.parsing.reading import Notices
+from pyramid_env.game.parsing.remarks import REDEALS, Says, heard, together
 from pyramid_env.game.parsing.words import BLANK, MANY
 from pyramid_env.game.progress import GAP
 
