@@ -34,7 +34,7 @@ def reasons(before: Game, found: Blame, spell: Spelling = symbol_text) -> str:
     elif found.mistake:
         why = "The whole stock was known."
     else:
-        why = "No move was clearly better on the cards seen, but the hidden ones punished this one."
+        why = "No move was clearly better, but the hidden cards punished this one."
     return f"{why} Here {spell(before.move_name(found.win[0]))} would have won." if found.win else why
 
 

@@ -208,12 +208,13 @@ class Board:
     def _paint_chances(self, surface: Canvas, marks: Marks) -> None:
         """On the part of each card that stays in sight."""
         size = max(self.layout.card[0] * 0.135, 9)
+        in_sight = self.layout.slots[1].y - self.layout.slots[0].y
         for slot, chance in marks.chances.items():
             rect, words = self.layout.slots[slot], percent(chance)
             badge = (
                 ink.pill(words, 1.25 * size, fill="#c4161c") if slot == marks.feared else _chance_badges(size)[words]
             )
-            ink.put(surface, badge, midright=(rect.right - rect.w // 24, rect.y + rect.h * 0.385))
+            ink.put(surface, badge, bottomright=(rect.right - rect.w // 24, rect.y + in_sight - 1))
 
     def _paint_signs(self, surface: Canvas, now: float, marks: Marks) -> None:
         width = self.layout.card[0]

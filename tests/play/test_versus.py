@@ -1,13 +1,15 @@
 """Playing against an agent."""
 
+import json
 import sys
+from pathlib import Path
 
 import numpy as np
 
 from play.driver import Drawer, Greedy, deal_where, greedy_game, until_dead_end, winning_line
 from pyramid_env import Deal, Game, InputError
 from pyramid_env.game import DRAW
-from pyramid_env.play import Opponent
+from pyramid_env.play import Opponent, import_record
 from pyramid_env.play.record.store import Store
 from pyramid_env.play.screens.versus import result_of
 from pyramid_env.solver import solve
@@ -168,3 +170,14 @@ def test_both_boards_use_the_height(match):
         table.frame(size)
         for board in (table.human.board, table.screen.rival.board):
             assert board.layout.slots[0].unionall(board.layout.slots).h > 0.85 * board.layout.area.h
+
+
+def test_released_matches_keep_a_row_and_an_unfinished_one_resumes_against_anyone(match, tmp_path):
+    export = json.loads((Path(__file__).parents[1] / "release/format-1/export.json").read_text())
+    export["games"][-1] |= {"mode": "versus", "scoring": "standard"}
+    (tmp_path / "old.json").write_text(json.dumps(export))
+    import_record(tmp_path / "old.json")
+    table = match(None, AGENTS[1])
+    assert (len(table.game.actions), table.session.opponent) == (5, "drawer")
+    table.press("Record")
+    assert table.table[1][:4] == ("Unrecorded", "Face-up, 2 redeals", "1", "1")

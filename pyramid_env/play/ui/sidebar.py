@@ -11,7 +11,7 @@ from pygame import Rect, Surface, Vector2
 
 from pyramid_env.game import card_name, rank_of, suit_of
 from pyramid_env.play.narration import Tone, Verdict
-from pyramid_env.play.ui.painter import PANEL, RAISED, SUNKEN, paint_text
+from pyramid_env.play.ui.painter import DISABLED, PANEL, RAISED, SUNKEN, paint_text
 from pyramid_env.render import ink
 from pyramid_env.render.artwork import PAPER
 from pyramid_env.render.canvas import Canvas
@@ -113,7 +113,7 @@ class Sidebar:
         self._write(surface, self._row(_TALON_TOP - 21, 15), told.fear, 11, ink.RED)
 
     def _paint_talon(self, surface: Canvas, told: Explanation, theme: Theme) -> None:
-        self._heading(surface, _TALON_TOP, "Waste (grey) and stock, as far as known")
+        self._heading(surface, _TALON_TOP, "Waste (grey) and stock, as known")
         area = self._row(_TALON_TOP + 20, 63)
         columns = 12 if area.w > 350 * self._unit else 8
         width, height = area.w // columns, area.h // (24 // columns)
@@ -132,9 +132,8 @@ class Sidebar:
         graph = Rect(*self.plot.topleft, self.plot.w, cells.y - self.plot.y - 2)
         surface.fill(SUNKEN, self.plot)
         surface.fill(RAISED, (graph.x, graph.centery, graph.w, 1))
-        self._write(
-            surface, Rect(graph.x + 2, graph.centery, graph.w, 12 * unit), "50%" if has_any else "", 9, "#77828a"
-        )
+        if has_any:
+            ink.put(surface, ink.lettering("50%", 9 * unit, DISABLED), topright=graph.midright)
         for move, tone in enumerate(told.tones):
             left = round(cells.x + move * cell)
             surface.fill(_CELLS[tone], (left, cells.y, round(cells.x + (move + 1) * cell) - left - 1, cells.h))
