@@ -69,7 +69,7 @@ def scenes(app: App, surface: Surface, game: Game, search: Opponent) -> Iterator
     yield "versus search", winning(app, surface, hints=False)
     app.tabs.watch_programme(Programme(deals_from(game.deal), search, RULES).started())
     app.tabs.screen.playback.speed = 4
-    yield "watch search", frames(app, surface, 1000)
+    yield "watch search", frames(app, surface, 1800)
 
 
 def main() -> None:

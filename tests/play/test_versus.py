@@ -10,8 +10,8 @@ from play.driver import Drawer, Greedy, deal_where, greedy_game, until_dead_end,
 from pyramid_env import Deal, Game, InputError
 from pyramid_env.game import DRAW
 from pyramid_env.play import Opponent, import_record
+from pyramid_env.play.outcome import result_of
 from pyramid_env.play.record.store import Store
-from pyramid_env.play.screens.versus import result_of
 from pyramid_env.solver import solve
 
 

@@ -49,7 +49,7 @@ def play(
     from pyramid_env import Rules, play
 
     Rules.asked(stock, redeals)
-    play.play(stock=stock, redeals=redeals, deal=deal_file or deal, **_window(stock_order, layout))
+    play.play(stock=stock, redeals=redeals, deal=deal_file or deal, **for_window(stock_order, layout))
 
 
 def versus(
@@ -74,7 +74,7 @@ def versus(
         opponent, own_rules = _resolved(agent, stock, redeals, budget, policy)
         if own_rules:
             stock, redeals = own_rules.stock, own_rules.redeals
-    play.versus(opponent, stock=stock, redeals=redeals, deal=deal_file or deal, **_window(stock_order, layout))
+    play.versus(opponent, stock=stock, redeals=redeals, deal=deal_file or deal, **for_window(stock_order, layout))
 
 
 def watch(
@@ -101,7 +101,7 @@ def watch(
     from pyramid_env import Rules
     from pyramid_env.play import launch
 
-    window = _window(stock_order, layout)
+    window = for_window(stock_order, layout)
     if games is not None:
         launch.replay_each(_recorded(games, agent, game), record, window["adviser"], window["agents"])
         return
@@ -126,7 +126,7 @@ def import_record(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
     print(f"Imported {file} (new games: {play.import_record(file):,}).")
 
 
-def _window(stock_order: str | None, layout: str | None) -> dict[str, Any]:
+def for_window(stock_order: str | None = None, layout: str | None = None) -> dict[str, Any]:
     """What every window is given, whichever screen it opens on."""
     from pyramid_env.game.reader import Reading
     from pyramid_env.play import Opponent

@@ -1,7 +1,6 @@
 """The three screens of a window, and the ways between them. Each is made when first wanted, and keeps its game."""
 
 import random
-from collections.abc import Callable
 
 from pyramid_env.game import Game, Rules
 from pyramid_env.play.line import Line
@@ -25,15 +24,8 @@ class Tabs:
         self._watch: WatchScreen | None = None
 
     def buttons(self) -> list[Button]:
-        ways: dict[str, Callable[[], object]] = {
-            "Play": self.solo,
-            "Watch": self.watch_programme,
-            "Versus": self.versus,
-        }
-        current = self.screen.tab
-        return [
-            Button(tab, ways[tab], key, chosen=tab == current) for tab, key in zip(ways, "123", strict=True) if current
-        ]
+        ways = (("Play", self.solo, "1"), ("Watch", self.watch_programme, "2"), ("Versus", self.versus, "3"))
+        return [Button(tab, way, key, chosen=tab == self.screen.tab) for tab, way, key in ways if self.screen.tab]
 
     def solo(self, game: Game | None = None, rules: Rules | None = None) -> SoloScreen:
         """The arguments are those of the screen's `open`, for when it is made."""

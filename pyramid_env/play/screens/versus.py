@@ -6,9 +6,9 @@ import pygame
 from pygame import Event, Rect, Surface
 
 from pyramid_env.game import Game, Rules
-from pyramid_env.play.line import SOLVER_LIMITS
+from pyramid_env.play.outcome import UNDECIDED, ceiling, result_of, summary
 from pyramid_env.play.player import Opponent
-from pyramid_env.play.record.saved import Result, SavedGame
+from pyramid_env.play.record.saved import SavedGame
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.screens.base import Doors, Screen
 from pyramid_env.play.screens.dealer import Dealer
@@ -22,20 +22,6 @@ from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.layout import split, unit_of
-from pyramid_env.solver import solve
-
-_UNDECIDED = ("Undecided", "–")
-
-
-def result_of(mine: Game, theirs: Game) -> Result:
-    """A cleared pyramid wins, then the higher standard score."""
-    me, them = (mine.won, mine.score()), (theirs.won, theirs.score())
-    return "won" if me > them else "lost" if me < them else "drawn"
-
-
-def _summary(game: Game) -> tuple[str, str]:
-    left = sum(card is not None for card in game.pyramid)
-    return f"{left} left" if left else "Cleared", str(game.score())
 
 
 class VersusScreen(Screen):
@@ -107,14 +93,7 @@ class VersusScreen(Screen):
 
     def _end(self) -> None:
         """The player is done: the agent plays on, and the solver looks for the best that the deal allows."""
-        human, start, closing = self.human, self.human.game.copy(0), self.desk.jobs.closing
-
-        def think() -> tuple[str, str]:
-            win, most = (solve(start, goal, SOLVER_LIMITS, closing) for goal in ("win", "score"))
-            best = Game(start.deal, start.rules, most.actions)
-            if win.winnable and not best.won:
-                best = Game(start.deal, start.rules, win.actions)
-            return _summary(best) if best.actions else _UNDECIDED
+        human, think = self.human, partial(ceiling, self.human.game.copy(0), self.desk.jobs.closing)
 
         def keep(row: tuple[str, str]) -> None:
             if session is human.session:
@@ -125,7 +104,7 @@ class VersusScreen(Screen):
         human.hints.clear()
         session, human.cards.focus, self._ceiling = human.session, None, ("…", "…")
         human.done = session.started = True
-        self.desk.jobs.run("solver", think, keep, lambda _: keep(_UNDECIDED))
+        self.desk.jobs.run("solver", think, keep, lambda _: keep(UNDECIDED))
 
     # The screen.
 
@@ -150,21 +129,14 @@ class VersusScreen(Screen):
     def toolbar(self) -> list[Button]:
         desk, human = self.desk, self.human
         able = self.rival.shown.over if human.done else not human.dealing
-        agents = partial(
-            agent_panel,
-            desk,
-            "Your opponent",
-            self.opponent.name,
-            self._choose,
-            "A match keeps the opponent that it began with.",
-        )
+        note = "A match keeps the opponent that it began with."
+        agents = partial(agent_panel, desk, "Your opponent", self.opponent.name, self._choose, note)
+        ending = partial(desk.open_panel, self._ending)
         return [
             self.dealer.new_button(),
             self.dealer.retry_button(),
             *human.tools(),
-            Button(
-                "Result" if human.done else "End my game", partial(desk.open_panel, self._ending), "e", "flag", able
-            ),
+            Button("Result" if human.done else "End my game", ending, "e", "flag", able),
             Button("Opponent…", partial(desk.open_panel, agents), "a", "agent"),
             Button("Record", RecordMenu(desk, "versus", "standard").open, "t", "record"),
         ]
@@ -200,8 +172,8 @@ class VersusScreen(Screen):
         title = {"won": "You win!", "lost": f"{line.name} wins", "drawn": "A draw"}[result_of(human.game, line.game)]
         scores = [
             ("", "Pyramid", "Score", "Hints"),
-            ("You", *_summary(human.game), str(human.session.hints)),
-            (line.name, *_summary(line.game), ""),
+            ("You", *summary(human.game), str(human.session.hints)),
+            (line.name, *summary(line.game), ""),
             ("The solver", *self._ceiling, ""),
         ]
         review = Button("Review my game", lambda: self._doors.watch(human.review()), "v")

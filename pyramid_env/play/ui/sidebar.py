@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import pygame
 from pygame import Rect, Surface, Vector2
 
 from pyramid_env.game import card_name, rank_of, suit_of
+from pyramid_env.game.cards import DECK
 from pyramid_env.play.narration import Tone, Verdict
 from pyramid_env.play.ui.painter import DISABLED, PANEL, RAISED, SUNKEN, paint_text
 from pyramid_env.render import ink
@@ -64,6 +65,8 @@ class Sidebar:
         self._unit = min((width - margin) / _SIZE[0], (area.h - 2 * margin) / _SIZE[1])
         self.rect = Rect(area.right - width, 0, width - margin, min(area.h - 2 * margin, round(640 * self._unit)))
         self.rect.centery = area.centery
+        for size, face in ((11, ink.REGULAR), (12, ink.REGULAR), (12, ink.BOLD), (13, ink.BOLD)):
+            ink.lettering("0123456789%AJQK♣♦♥♠", size * self._unit, face=face)  # so that no later frame draws a glyph
         self.button = self._row(88, 26)
         self.plot = self._row(_CURVE_TOP + 20, self.rect.h / self._unit - _CURVE_TOP - 30)
 
@@ -117,8 +120,9 @@ class Sidebar:
         area = self._row(_TALON_TOP + 20, 63)
         columns = 12 if area.w > 350 * self._unit else 8
         width, height = area.w // columns, area.h // (24 // columns)
+        chips = _chips((width - 2, height - 2), min(width / 2.7, height / 1.6), theme)
         for index, card in enumerate([*told.waste, *told.stock]):
-            chip = _chip(card, (width - 2, height - 2), min(width / 2.7, height / 1.6), index < len(told.waste), theme)
+            chip = chips[card, index < len(told.waste)]
             surface.blit(chip, (area.x + index % columns * width, area.y + index // columns * height))
         ranks = " ".join(RANK_LABELS[rank_of(card) - 1] for card in told.unseen)
         paint_text(surface, ranks and f"Unseen: {ranks}", self._row(_TALON_TOP + 84, 0), 10 * self._unit, ink.MUTED)
@@ -162,9 +166,14 @@ def _segment(across: int, down: int, line: int) -> Surface:
     return picture
 
 
-@lru_cache(maxsize=128)
-def _chip(card: int | None, size: tuple[int, int], text: float, in_waste: bool, theme: Theme) -> Surface:
-    chip = ink.plate(size, text / 4, theme.back if card is None else "#b4b6b3" if in_waste else PAPER).copy()
-    label, colour = ("?", ink.WHITE) if card is None else (symbol_text(card_name(card)), theme.suits[suit_of(card)])
-    ink.put(chip, ink.lettering(label, text, colour, ink.BOLD), center=chip.get_rect().center)
-    return chip
+@lru_cache(maxsize=2)
+def _chips(size: tuple[int, int], text: float, theme: Theme) -> dict[tuple[int | None, bool], Surface]:
+    """By card, None for an unseen one, and by whether it is in the waste. All are drawn in one frame."""
+
+    def chip(card: int | None, in_waste: bool) -> Surface:
+        picture = ink.plate(size, text / 4, theme.back if card is None else "#b4b6b3" if in_waste else PAPER).copy()
+        label, colour = ("?", ink.WHITE) if card is None else (symbol_text(card_name(card)), theme.suits[suit_of(card)])
+        ink.put(picture, ink.lettering(label, text, colour, ink.BOLD), center=picture.get_rect().center)
+        return picture
+
+    return {key: chip(*key) for key in product([None, *range(DECK)], (False, True))}
