@@ -8,7 +8,7 @@ import sys
 from urllib.parse import quote
 
 import pytest
-from hypothesis import Phase, assume, given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from game.typing_deals import BARE, LAYOUTS, SUITED, line, rows, triangle
@@ -50,14 +50,12 @@ def with_words(*pairs):
     f"{TRIANGLE}{REVERSED}  # top card last",
     f"{TRIANGLE}Stock: {REVERSED}\nThe top of the stock is the last card.",
     f"Stock order: top last\n{PYRAMID} {REVERSED}",
-    f"Stock first\n{STOCK} {PYRAMID}",
     lines(["# stock", *CARDS[28:], "# pyramid", *CARDS[:28]]),
     f"Pyramid (base first): {line(BASE_FIRST)}\nStock: {STOCK}",
     lines([*(f"Row {row + 1}: {line(rows(CARDS)[row])}" for row in (1, 0, 2, 4, 3, 6, 5)), STOCK]),
     f"id,Stock,note,Pyramid\n7,{STOCK},#N/A,{PYRAMID}",
     f"sep=;\nMy deals;\ntableau;talon (top last)\n{PYRAMID};{REVERSED}",
     f"stock\tpyramid\n{STOCK}\t{PYRAMID}",
-    f"stock,pyramid\n{','.join(CARDS[28:] + CARDS[:28])}",
     f"pyramid,stock,stock order\n{PYRAMID},{REVERSED},top-last",
     f"Column1,Column2\n{PYRAMID},{STOCK}",
     lines(["stock,pyramid", *map(",".join, zip(CARDS[28:] + [""] * 4, CARDS, strict=False))]),
@@ -79,6 +77,8 @@ def test_a_label_or_a_header_is_obeyed(text):
     (f"{TRIANGLE}Stock: {line(CARDS[28:44])}\nDiscard: {line(CARDS[44:])}", "line 9: cannot tell what 'Discard'"),
     (json.dumps({"pyramid": PYRAMID, "stock": CARDS[28:44], "played": CARDS[44:]}), "'played'"),
     (f"{A}\n# stock top last\n{B}", "line 2: cannot tell which deal"),
+    (f"name stock pyramid\nMonday {STOCK} {PYRAMID}", "line 2: cannot tell whether the stock comes first"),
+    (f"stock,pyramid\n{STOCK},\n{STOCK},{PYRAMID}", "line 2: the deal has 24 cards"),
     (f"{A}\nRedeals left: some", "'Redeals left: some'"),
     (
         lines(f"{row}      {card}" for row, card in zip(TRIANGLE.splitlines() + [""] * 17, CARDS[28:], strict=True)),
@@ -90,6 +90,7 @@ def test_a_label_or_a_header_is_obeyed(text):
     *((json.dumps([A, entry, B]), "entry 2") for entry in (None, "", [], {}, 2, "later", {"deal": None}, B[:-3])),
     (json.dumps([*CARDS[:9], None, *CARDS[10:]]), "entry 10"),
     (lines([json.dumps({"deal": A}), "null", json.dumps({"deal": B})]), "line 2"),
+    (f'{{"deal": "{A}", "stock": "face-up", "redeals": 1,}}', "line 1 begins a JSON object"),
 )
 def test_what_is_not_understood_is_refused_by_name(text, words):
     with pytest.raises(InputError, match=re.escape(words)):
@@ -101,6 +102,9 @@ def test_what_is_not_understood_is_refused_by_name(text, words):
     (" / ".join([*BASE_FIRST, STOCK]), "base first"),
     (lines(["Diagonals:", *DIAGONALS, STOCK]), "down and to the left"),
     (f"{STOCK}\n{TRIANGLE}", "taken to be the stock"),
+    (f"Stock first\n{STOCK} {PYRAMID}", "taken to be the stock"),
+    (f"stock,pyramid\n{','.join(CARDS[28:] + CARDS[:28])}", "taken to be the stock"),
+    (f"name   stock   pyramid\nMonday   {STOCK}   {PYRAMID}", "taken to be the stock"),
     (f"{STOCK},{PYRAMID}", "taken to be the stock"),
     (f"{TRIANGLE}Pioche: {STOCK}", "'Pioche'"),
     (f"{TRIANGLE}Stock (oben zuerst): {STOCK}", "'(oben zuerst)' is not understood"),
@@ -130,6 +134,7 @@ def test_the_caller_tells_the_order_where_the_text_cannot():
 
 @cases(
     *(lines([A, between, B]) for between in ("2", "Deal 2", "to do", "#N/A", f"# {A}", "https://cards.example/2")),
+    f"Deal 1: {A}\nDeal 2:\nDeal 3: {B}",
     f"deal,name\n{A},one\n,two\n{B},three",
 )
 def test_a_skipped_line_that_might_be_a_deal_is_counted(text):
@@ -208,7 +213,6 @@ def test_any_deal_among_unrelated_cells_is_read_or_refused(cards, layout, spelli
         "a cell for each pile": [("stock", line(typed[28:])), ("pyramid", line(typed[:28]))],
     }.get(layout) or [("deal", LAYOUTS[layout](typed))]
     names, cells = zip(*others[0], *fields, *others[1], strict=True)
-    assume(has_header or not cells[0].startswith(("# ", "//")))  # that is a comment
     file = io.StringIO()
     csv.writer(file, delimiter=delimiter).writerows([names] * has_header + [cells] * 2)
     try:

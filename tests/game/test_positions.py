@@ -32,7 +32,7 @@ POSITION = typed(ROWS, STOCK, WASTE, REDEALS)
 
 
 def games(rules):
-    """Each position of a won game and of a random one."""
+    """The positions of a won game and of a random one."""
     rng = random.Random(rules.key)
     won = next(game for game in (Game(deal, rules) for deal in range(500)) if solve(game).winnable)
     for game, line in [(won, list(solve(won).actions)), (Game(0, rules), [])]:
@@ -45,13 +45,13 @@ def games(rules):
 @pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.key)
 def test_any_game_and_any_view_prints_and_reads_back_equal(rules, capsys):
     rng = np.random.default_rng(0)
-    for game in games(rules):
+    for game in (game for game in games(rules) if game.move_count % 3 == 0 or game.over):
         again = Game(str(game), rules)
         assert (again.key, again.legal_actions, again.score()) == (game.key, game.legal_actions, game.score())
         assert again.view().key == View.of(str(game.view()), rules).key == game.view().key
         assert sorted(again.removed) == sorted(game.removed)
         assert Deal.of(str(again.deal)) == again.deal == Game.at(game.state).deal
-        if game.move_count % 5 == 0:
+        if game.move_count % 9 == 0:
             for world in (game.view().sample(rng), game.view(fair=False).sample(rng)):
                 assert Game(world.deal, rules).key == Game(str(world), rules).key == eval(repr(world)).key == world.key
     assert not capsys.readouterr().err

@@ -49,7 +49,7 @@ def test_json_numbers_and_card_objects():
     [
         *("Daily challenge", "Deal #12", "No. 5", "Game: 7", "Seed = 42", "[Deal 3]", "=====", "Pyramid 5", "A deal"),
         *("2024-05-03", "3/5/24", "May 3, 2024 12:30", "Jack", "Author: J. K.", "Partie für Jörg", "第1局", "sep=;"),
-        "Note: Kh is at the top",
+        *("Note: Kh is at the top", "Pyramid, then stock"),
         ",".join(f"c{number}" for number in range(1, 53)),
         ",".join(f"Card {number}" for number in range(1, 53)),
         ",".join(map(str, range(52))),

@@ -3,7 +3,9 @@
 A deal may span lines, but ends where a line ends. So a short one is an error: it never borrows cards.
 """
 
+import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE
@@ -15,6 +17,7 @@ from pyramid_env.game.parsing.remarks import REDEALS, RULE, WAY, Says, heard
 from pyramid_env.game.parsing.words import is_suited
 
 _USUAL = {PYRAMID: TOP_FIRST, STOCK: TOP_FIRST, WASTE: TOP_LAST, WAY: BY_ROWS}
+_NUMBERED = re.compile(r"(?i)(deal|game)?\W*\d+\W*")  # a label that promises cards
 _MOST_PARTS = 8 * DECK
 
 
@@ -31,6 +34,10 @@ def blocks_of(parts: Iterable[Part], notices: Notices, live: bool) -> Iterator[t
             _require_placed(part, {key: value for key, value in part.says.items() if key not in heading})
         for part in behind if deals or not last else ():
             _require_placed(part, {key: value for key, value in part.says.items() - heading.items() if key != REDEALS})
+        numbered = [index for index, part in enumerate(block) if part.label and _NUMBERED.fullmatch(part.label)]
+        for start, end in pairwise([*numbered, len(block)]):
+            if not places_in(block[start:end]):
+                notices.skip(block[start].line)
         if _is_number(block):
             notices.skip(block[len(ahead)].line)
         elif cards_in(block) or places_in(block) >= PYRAMID_SIZE:

@@ -39,12 +39,14 @@ def _parts(lines: Lines, may_span: bool) -> Iterator[Part]:
     """A JSON value may span lines only if it comes before any card."""
     table, in_json, following = Table(), False, (line for _, line in lines)
     for number, line in lines:
-        if (value := parsed(line)) is not None and (value != [] or in_json):
+        if (value := parsed(line.rstrip().removesuffix(","))) is not None and (value != [] or in_json):
             parts, in_json = Walk(number, line).entry(value), True
         elif in_json and line.strip() in ("null", "true", "false", '""'):
             raise InputError(f"line {number}: {line.strip()} is no deal")
         elif may_span and line.lstrip()[:1] in ("[", "{") and "]" not in line[-3:-1]:
             parts = _document(chain([(number, line)], lines))
+        elif re.match(r'\s*{\s*"', line):
+            raise InputError(f"line {number} begins a JSON object, and is not valid JSON")
         else:
             parts = iter(table.parts_of(number, line, following))
         for part in parts:

@@ -161,7 +161,7 @@ def _core(words: list[str]) -> tuple[int, int]:
 def _rows(text: str, words: list[str], start: int, end: int) -> list[list[str]]:
     """`words[start:end]`, as one row; but a whole pyramid on one line may have marks between its rows."""
     places = count_places(words[start:end])
-    for mark in "/|];\t, " if places >= PYRAMID_SIZE else "":
+    for mark in (*"/|];\t,", "  ", " ") if places >= PYRAMID_SIZE else ():
         groups = [group for group in text.split(mark) if group.strip()]
         if 1 < len(groups) < places // 2:
             ends = list(accumulate(len(words_of(group)) for group in groups))

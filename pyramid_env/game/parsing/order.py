@@ -10,7 +10,7 @@ from pyramid_env.game.parsing.deck import Row, joined, odd_line
 from pyramid_env.game.parsing.labels import PYRAMID, STOCK, WASTE
 from pyramid_env.game.parsing.piles import LOOSE, TRIANGLE
 from pyramid_env.game.parsing.reading import BASE_FIRST, BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST, Notices, Reading
-from pyramid_env.game.parsing.remarks import FIRST, WAY, Says
+from pyramid_env.game.parsing.remarks import FIRST, UNCLEAR, WAY, Says
 from pyramid_env.game.parsing.words import MANY, Card
 from pyramid_env.game.progress import GAP
 
@@ -41,7 +41,10 @@ class Order:
         pyramid, stock, loose = (rows.get(pile, []) for pile in (PYRAMID, STOCK, LOOSE))
         if stock or (WASTE in rows and STOCK in rows):
             return pyramid + loose, stock
-        if not pyramid and (FIRST in self.says or _sizes(loose) == [TALON_SIZE, PYRAMID_SIZE]):
+        by_sizes = _sizes(loose) == [TALON_SIZE, PYRAMID_SIZE]
+        if not pyramid and (by_sizes or FIRST in self.says):
+            if not by_sizes and self.says[FIRST] == UNCLEAR:
+                raise InputError(f"line {self.line}: cannot tell whether the stock comes first: label it")
             stock, pyramid = self._cut(loose, TALON_SIZE)
             first = True
         else:
@@ -49,7 +52,7 @@ class Order:
             if first and len(joined(pyramid)) != PYRAMID_SIZE:
                 return pyramid, loose
             pyramid, stock = self._cut(pyramid + loose, PYRAMID_SIZE)
-        if first and FIRST not in self.says:
+        if first and stock:
             self.notices.say(stock[0][0].line, "the cards that come before the pyramid are taken to be the stock")
         if not (stock or STOCK in rows or WASTE in rows):
             raise InputError(f"line {self.line}: the position has no stock: add 'Stock:' and its cards, if any")

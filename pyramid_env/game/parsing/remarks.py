@@ -12,6 +12,7 @@ from pyramid_env.game.parsing.reading import TOP_FIRST, TOP_LAST, Notices
 
 Says = dict[str, str]  # for a pile, which end is its top; and these:
 WAY, FIRST, REDEALS, UNSEEN, RULE = "lines of the pyramid", "first pile", "redeals left", "unseen cards", "rules"
+UNCLEAR = "unclear"
 
 _TOP_FIRST = ("TF", "FT", "BL", "LB", "TB", "TO", "OB", "FTO", "TOB", "FTOB", "TFBL", "FTLB")  # in SIGNS
 _TOP_LAST = tuple(signs.translate(str.maketrans("TB", "BT")) for signs in _TOP_FIRST)
@@ -66,6 +67,8 @@ def _said(remark: str, pile: str, attached: bool) -> Says | None:
     other_count = numbered and any(re.fullmatch(COUNT_WORDS, term) for term in terms)
     if (other_count and is_plain(terms)) or (_COUNT_LABEL.match(remark) and not (says and is_plain(terms))):
         raise InputError(_COUNT_HINT)
+    if not is_plain(terms) and piles == [STOCK, PYRAMID] and not signs:  # perhaps a header without delimiters
+        return says | {FIRST: UNCLEAR}
     if not is_plain(terms):
         return None if _may_tell_order(remark, signs, piles, attached) or other_count or REDEALS in says else says
     if (piles == [STOCK, PYRAMID] and signs in ("", "F", "FL")) or (terms[-2:] == [STOCK, "first"] and signs == "F"):

@@ -36,19 +36,19 @@ class Table:
 
     def parts_of(self, number: int, line: str, following: Iterator[str]) -> Block:
         """A quoted cell may go on in the `following` lines."""
-        comment = not self._names and _COMMENT.match(line)
-        while not comment and len(line) <= MAX_LINE and _OPEN_CELL.match(line) and (more := next(following, "")):
+        comment = _COMMENT.match(line) and not _OPEN_CELL.match(line)
+        while len(line) <= MAX_LINE and _OPEN_CELL.match(line) and (more := next(following, "")):
             line += more
         delimiter = self._delimiter if self._names and self._delimiter in line else delimiter_of(line)
         in_table = delimiter == self._delimiter
         parts: Block = []
         if delimiter in line and len(line) <= MAX_LINE:
             cells = _cells(number, line, delimiter)
-            if _is_header(cells, first=not (self._names or _COMMENT.match(line))):
+            if _is_header(cells, first=not (self._names or comment)):
                 return self._header(number, cells, delimiter)
             if in_table and not any(cells[len(self._names) :]):
                 return self._row(number, line, list(zip(self._names, cells, strict=False)))
-            parts = [] if _COMMENT.match(line) else _record(number, [("", cell) for cell in cells])
+            parts = [] if comment else _record(number, [("", cell) for cell in cells])
         if places_in(parts) < PYRAMID_SIZE or any(part.suspect for part in parts):  # its cells do not tell
             parts = text_parts(number, line)
         if WASTE in self._piles and cards_in(parts):
@@ -72,9 +72,9 @@ class Table:
 
     def _row(self, number: int, line: str, fields: list[Field]) -> Block:
         parts = _record(number, fields)
-        if places_in(parts) >= PYRAMID_SIZE:
+        if places_in(parts) >= (TALON_SIZE if len(self._piles) > 1 else PYRAMID_SIZE):
             return parts
-        if len(self._piles) > 1 and places_in(parts) < TALON_SIZE:  # they run down their columns
+        if len(self._piles) > 1:  # they run down their columns
             columns = ((name, part) for name, text in fields if pile_of(name) for part in text_parts(number, text))
             parts = [replace(part, label=name, in_column=True) for name, part in columns if part.words]
         elif _is_cards(line) or pile_of(fields[0][1]) or all(_is_cards(text) for _, text in fields[1:] if text):
@@ -98,8 +98,9 @@ def _is_header(cells: list[str], first: bool) -> bool:
     if len(names) < 2 or names[-1].endswith(":") or any(map(has_suits, names)):
         return False
     labels = [name for name in names if names_cards(name) and (pile_of(name) or not names_setting(name))]
-    if len(labels) == 1 and pile_of(labels[0]) and is_plain(terms_of(" ".join(names))):
-        return False  # "Stock, top last"
+    terms = terms_of(" ".join(names))
+    if is_plain(terms) and ("then" in terms or (len(labels) == 1 and pile_of(labels[0]))):
+        return False  # "Pyramid, then stock" and "Stock, top last" are remarks
     named = len(labels) > 1 or not all(map(_NUMBERED.search, labels))  # not "Deal 7, hard"
     words = first and all(re.fullmatch(r"[\w#]*", name) and not names_setting(name) for name in names)
     return (named or words) and not any(places_in(text_parts(0, name)) for name in names if name not in labels)
