@@ -195,3 +195,12 @@ def test_a_bad_move_names_the_agent(choice):
 
     with pytest.raises(InputError, match="Clumsy"):
         play_games(Clumsy(), DEALS[:2], Rules())
+
+
+def test_a_pyramid_of_kings_alone_is_a_certain_win():
+    game = Game(17, Rules(redeals=1))
+    for action in solve(game).actions:
+        game.play(action)
+    game.undo()
+    assert game.move_name(action).startswith("K")
+    assert load_agent("ppo", game.rules).advise(game.view(), np.random.default_rng(0)).win_estimate == 1

@@ -22,6 +22,7 @@ def test_solver_score_plays_the_optimum_of_every_deal():
     found = evaluate(["solver", "solver-score"], 12, scoring="standard")
     best = [solve(Game(deal), "score").score for deal in found.deals]
     assert [game.score for game in found["solver-score"].games] == best
+    assert "ceiling is for wins" in str(found)
     worse, record = found.records()
     assert worse["mean_score"] < record["mean_score"] == pytest.approx(np.mean(best))
     assert record["score_interval"][1] - np.mean(best) == pytest.approx(2.201 * np.std(best, ddof=1) / 12**0.5, 1e-3)

@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from pyramid_agents.base import Advice, Agent, BatchAgent
 from pyramid_agents.choices import only_candidates
 from pyramid_env import InputError, Rules
-from pyramid_env.game import View, Views
+from pyramid_env.game import View, Views, rank_of
+from pyramid_env.game.cards import KING
 from pyramid_env.game.soundness import require_one, require_sound
 
 Width = Annotated[int, Field(gt=0, le=4096)]
@@ -105,6 +106,8 @@ class NetworkAgent(BatchAgent):
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
         (scores,), (value,), cards = self.judge(require_one(view.state, unfinished=True))
+        if all(card is None or rank_of(card) == KING for card in view.pyramid):
+            value = 1  # in training Kings go by themselves, so no network has met this position
         return Advice(int(scores.argmax()), softmax(scores), float(value), None if cards is None else cards[0])
 
 

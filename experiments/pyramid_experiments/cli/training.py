@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from pyramid_experiments.cli import options
+from pyramid_experiments.cli import options, table
 from pyramid_experiments.cli.options import Device, Jobs, Json, Policy, Redeals, Scheduler, Stock, given
 
 if TYPE_CHECKING:
@@ -126,7 +126,7 @@ def demo(
         print(f"\n{line_text(found.game(str(run.path), first))}")
     print(f"\n{found.tables()[0]}", flush=True)
     if has_display():
-        watch()
+        watch(**table.for_window())
 
 
 def _parsed(settings: list[str] | None) -> dict[str, Any]:

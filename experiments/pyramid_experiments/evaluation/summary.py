@@ -15,13 +15,14 @@ def tables_of(found: Any) -> list[Table]:
 
 def _agents(found: Any) -> Table:
     rows = [(result.label, *_figures(found, result.agent)) for result in found.results]
-    solved = any(result.origin == "solver" for result in found.results)
-    if not solved:
+    scores = {result.origin: result.mean_score or 0 for result in found.results}
+    outscored = "solver" in scores and scores["solver"] < max(scores.values())
+    if "solver" not in scores:
         rows.append(("solver (ceiling)", str(found.ceiling), "100%" if found.winnable.any() else "-", "-"))
     count = len(found.deals)
     numbered = all(deal.number == number for number, deal in enumerate(found.deals, 1))
     title = f"{f'Deals 1 to {count:,}' if numbered else f'{count:,} deals'} ({found.rules}), with 95% intervals"
-    return Table(title, ("agent", *_header(found)), rows, [_FOR_SCORE] * solved)
+    return Table(title, ("agent", *_header(found)), rows, [_FOR_SCORE] * outscored)
 
 
 def _groups(found: Any) -> Table:
