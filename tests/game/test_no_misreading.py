@@ -222,3 +222,17 @@ def test_any_deal_among_unrelated_cells_is_read_or_refused(cards, layout, spelli
         return
     length = 1 if spelling in BARE else 2
     assert [[card[:length] for card in str(deal).split()] for deal in deals] == [[card[:length] for card in cards]] * 2
+
+
+def test_an_order_that_is_told_by_number_is_obeyed_or_refused():
+    deal = Deal.numbered(5)
+    names = str(deal).split()
+    rows = [" ".join(names[row * (row + 1) // 2 :][: row + 1]) for row in range(7)]
+    stock = " ".join(names[28:])
+    for remark in ("row 7 first", "7th row first", "rows 7 to 1", "rows 7-1", "starting with row 7", "row 1 last"):
+        for between in (" ", "\n"):
+            assert Deal.of(f"Pyramid ({remark}): {between.join(rows[::-1])}\nStock: {stock}") == deal
+    assert Deal.of(f"Pyramid (rows 1-7): {' '.join(rows)}\nStock (24 cards, top first): {stock}") == deal
+    for remark in ("24 to 1", "card 24 first", "card 1 last"):
+        with pytest.raises(InputError, match="cannot tell what"):
+            Deal.of(f"Pyramid: {' '.join(rows)}\nStock ({remark}): {stock}")

@@ -4,7 +4,7 @@ A remark is obeyed only if each of its words is known. Another that may matter i
 """
 
 import re
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.parsing.labels import COUNT_WORDS, PILES, PYRAMID, SIGNS, STOCK, WASTE, WAYS, is_plain, terms_of
@@ -28,6 +28,12 @@ _COUNTS = (
     (REDEALS, rf"(?<!-)\b(\d+) {_REDEALS}(?: {_LEFT})?\b"),
     (REDEALS, r"\bpass (\d+) (?:of )?(\d+)\b"),
     (UNSEEN, r"^unseen (\d+)$"),
+)
+# Orders that are told by number, in the reader's own words. The last is refused: card 1 could be at either end.
+_BY_NUMBER = (
+    (r"\b(row 7|7 th row|seventh row) (is |comes )?first|\brow 1 (is |comes )?last", "base first"),
+    (r"\b(from )?rows? 7 (down |to |row )*1\b|\b(from|starting|beginning) (with |at )?row 7\b", "base first"),
+    (r"\b(7|2[48]) (down |to )*1$|\bcard 2[48] (is |on )*(first|top)|\bcard 1 (is )?last", "mirrored"),
 )
 
 _ORDER_HINT = "give an order as in 'Stock (top card last):' or 'Pyramid (base first):'"
@@ -61,6 +67,8 @@ def together(says: Says, more: Says, line: int) -> Says:
 def _said(remark: str, pile: str, attached: bool) -> Says | None:
     """None for one that may matter and is not understood."""
     says, terms = _counts_in(remark)
+    if attached or PILES.keys() & terms:
+        terms = reduce(lambda text, rule: re.sub(*rule, text), _BY_NUMBER, " ".join(terms)).split()
     signs = re.sub(r"(.)\1+", r"\1", "".join(SIGNS.get(term, "") for term in terms))
     piles = list(dict.fromkeys(PILES[term] for term in terms if term in PILES)) or [pile] * bool(attached and pile)
     numbered = signs or any(term[-1].isdigit() for term in terms)
