@@ -64,14 +64,14 @@ def group_difference(first: np.ndarray, second: np.ndarray) -> Estimate:
 def mean_over_seeds(rates: Sequence[float]) -> Estimate:
     """For two or more seeds. The deals are held fixed, so the interval shows the luck of training alone."""
     mean, low, high = mean_points(rates)
-    return Estimate(mean, max(0.0, low), min(1.0, high))
+    return Estimate(mean, low, min(1.0, high))
 
 
 def mean_points(scores: Sequence[float]) -> Points:
-    """Student's interval for the mean of two or more scores."""
+    """Student's interval for the mean of two or more scores, which are never negative."""
     mean, error = float(np.mean(scores)), float(np.std(scores, ddof=1)) / math.sqrt(len(scores))
     half = _student(len(scores) - 1) * error
-    return Points(mean, mean - half, mean + half)
+    return Points(mean, max(0.0, mean - half), mean + half)
 
 
 def _student(degrees: float) -> float:

@@ -21,7 +21,8 @@ def _agents(found: Any) -> Table:
         rows.append(("solver (ceiling)", str(found.ceiling), "100%" if found.winnable.any() else "-", "-"))
     count = len(found.deals)
     numbered = all(deal.number == number for number, deal in enumerate(found.deals, 1))
-    title = f"{f'Deals 1 to {count:,}' if numbered else f'{count:,} deals'} ({found.rules}), with 95% intervals"
+    deals = f"Deals 1 to {count:,}" if numbered else f"{count:,} deal{'s' * (count > 1)}"
+    title = f"{deals} ({found.rules}), with 95% intervals"
     return Table(title, ("agent", *_header(found)), rows, [_FOR_SCORE] * outscored)
 
 
