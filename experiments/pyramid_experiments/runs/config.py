@@ -93,7 +93,9 @@ class Config(BaseModel):
     @classmethod
     def _known_policy(cls, policy: Any) -> Any:
         if not is_own(policy := path_of(policy)) and policy not in tuple(KINDS):
-            raise ValueError(f"give {', '.join(KINDS)} or module:Class. {suggestion(str(policy), list(KINDS))}")
+            raise ValueError(
+                f"give a kind of network, or your own as module:Class. {suggestion(str(policy), list(KINDS))}"
+            )
         return policy
 
     @field_validator("policy_kwargs")
