@@ -4,7 +4,7 @@ A remark is obeyed only if each of its words is known. Another that may matter i
 """
 
 import re
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.parsing.labels import COUNT_WORDS, PILES, PYRAMID, SIGNS, STOCK, WASTE, WAYS, is_plain, terms_of
@@ -67,8 +67,8 @@ def together(says: Says, more: Says, line: int) -> Says:
 def _said(remark: str, pile: str, attached: bool) -> Says | None:
     """None for one that may matter and is not understood."""
     says, terms = _counts_in(remark)
-    if attached or PILES.keys() & terms:
-        terms = reduce(lambda text, rule: re.sub(*rule, text), _BY_NUMBER, " ".join(terms)).split()
+    for pattern, words in _BY_NUMBER if attached or PILES.keys() & terms else ():
+        terms = re.sub(pattern, words, " ".join(terms)).split()
     signs = re.sub(r"(.)\1+", r"\1", "".join(SIGNS.get(term, "") for term in terms))
     piles = list(dict.fromkeys(PILES[term] for term in terms if term in PILES)) or [pile] * bool(attached and pile)
     numbered = signs or any(term[-1].isdigit() for term in terms)
