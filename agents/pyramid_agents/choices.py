@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from pyramid_env.game import View
 from pyramid_env.game.bits import below, count, lowest
+from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import ACTIONS, FIRST_KING, SOURCES, State, masks_of, step
 from pyramid_env.jit import inner
 
@@ -35,3 +37,9 @@ def only_candidates(masks: np.ndarray) -> np.ndarray:
     """int64[n], from bool[n, 46] legal actions: each game's one candidate move, or -1 where it has a choice."""
     actions = candidates(masks @ _ACTION_BITS)
     return np.where(np.bitwise_count(actions) == 1, np.bitwise_count(actions - 1).astype(np.int64), -1)
+
+
+def only_candidate(view: View) -> int:
+    """Likewise for one view, which must be sound and unfinished."""
+    require_one(view.state, unfinished=True)
+    return int(only_candidates(view.action_mask[None])[0])

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pyramid_agents.base import Advice, Agent
-from pyramid_agents.choices import only_candidates
+from pyramid_agents.choices import only_candidate
 from pyramid_agents.networks.base import NetworkAgent, softmax
 from pyramid_agents.playouts import chances_ahead
 from pyramid_env import InputError
@@ -47,8 +47,8 @@ class _Searcher(Agent):
         self.network, self.effort = network, effort
 
     def choose(self, view: View, rng: np.random.Generator) -> int:
-        (only,) = only_candidates(view.action_mask[None])
-        return int(only) if only >= 0 else self.advise(view, rng).action
+        only = only_candidate(view)
+        return only if only >= 0 else self.advise(view, rng).action
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
         """Until the whole stock is known, the estimate is the network's own, which search improves on."""

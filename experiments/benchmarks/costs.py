@@ -7,7 +7,7 @@ import argparse
 import time
 
 from pyramid_agents import load_agent
-from pyramid_agents.choices import only_candidates
+from pyramid_agents.choices import only_candidate
 from pyramid_env import Game, Rules
 from pyramid_env.game.chance import game_rng
 
@@ -23,7 +23,7 @@ def cost(name: str, rules: Rules, deals: range) -> tuple[float, float]:
             view, started = game.view(agent.fair), time.thread_time()
             action = agent.choose(view, rng)
             seconds += time.thread_time() - started
-            decisions += only_candidates(view.action_mask[None])[0] < 0
+            decisions += only_candidate(view) < 0
             game.play(action)
     return 1000 * seconds / len(deals), 1000 * seconds / decisions
 

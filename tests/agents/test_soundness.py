@@ -119,3 +119,12 @@ def test_an_edited_batch_is_stepped_or_refused(changes):
     with suppress(InputError):
         for _ in range(5):
             envs.step(envs.action_masks().argmax(axis=1))
+
+
+@pytest.mark.parametrize("name", ["ppo-lookahead", "search"])
+def test_a_forced_move_is_not_chosen_from_an_unsound_state(name):
+    view = Game(1).view()
+    assert any(view.move_name(action).startswith("K") for action in view.legal_actions)
+    view.state["cards"][0, 0] = 99
+    with pytest.raises(InputError, match="out of range"):
+        load_agent(name).choose(view, np.random.default_rng(0))
