@@ -22,6 +22,7 @@ from numba.extending import register_jitable
 from pyramid_env.kernel_cache import KernelCache, cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+COMPILING = "Compiling for this machine. It takes some seconds, and is kept for next time."
 _IMPORT = re.compile(rb"^from (pyramid_[\w.]+) import", re.MULTILINE)
 
 
@@ -53,7 +54,7 @@ class _Announcer(event.Listener):
     def on_start(self, event: event.Event) -> None:
         if not self.said:
             self.said = True
-            print("Compiling for this machine. It takes some seconds, and is kept for next time.", file=sys.stderr)
+            print(COMPILING, file=sys.stderr)
 
     def on_end(self, event: event.Event) -> None:
         pass

@@ -40,7 +40,7 @@ class Weights:
         """These weights, ready to play. A user's own class must be in `policy`, or in the `Run` that `source` is."""
         if not is_own(self.spec.policy):
             return self
-        named = [policy, self.named, getattr(source, "policy", None)]
+        named = [policy, getattr(source, "policy", None)]
         return replace(self, named=consent_to(self.spec.policy, named, os.fspath(source)))
 
     def under(self, rules: Rules | None, name: str) -> Self:

@@ -14,6 +14,7 @@ from pygame import Event, Rect, Surface
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, Game
+from pyramid_env.jit import COMPILING
 from pyramid_env.play.compiler import CompilerWatch
 from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.tabs import Tabs
@@ -28,7 +29,6 @@ from pyramid_env.render.canvas import Recorder
 from pyramid_env.render.scene import Status
 from pyramid_env.render.tables import table
 
-COMPILING = "Compiling for this machine. It takes some seconds, and is kept for next time."
 _HIDING = (pygame.WINDOWHIDDEN, pygame.WINDOWMINIMIZED)
 _SHOWING = (pygame.WINDOWSHOWN, pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED)
 

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
@@ -16,7 +16,7 @@ from pyramid_env.game.deadlock import FAMILIES
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.position import Position
 from pyramid_env.game.soundness import require_one
-from pyramid_env.game.step import MOST_MOVES, step_all
+from pyramid_env.game.step import MOST_MOVES
 from pyramid_env.solver.nodes import CLEAR, OBJECTIVES, SCORE, SHORTEST, WIN
 from pyramid_env.solver.search import FOUND, PAUSED, Workspace, advance, begin, new_workspace, play_line
 
@@ -161,16 +161,9 @@ def solve(
 
 def winning_actions(position: Position, limits: Limits = NO_LIMITS) -> dict[int, bool | None]:
     """For each legal action, whether the game can still be won after it. The limits apply to each action."""
-    return dict(verdicts_after(position, position.legal_actions, limits))
-
-
-def verdicts_after(position: Position, actions: Iterable[int], limits: Limits) -> Iterator[tuple[int, bool | None]]:
-    """`winning_actions` for some legal actions, each solved only when it is asked for."""
     _require_exact(position)
-    for action in actions:
-        after = position.state.copy()
-        step_all(after, np.array([action], np.int64))
-        yield action, solve(Position(after), limits=limits).winnable
+    afters = {action: Game.at(position.state, moves=[action]) for action in position.legal_actions}
+    return {action: solve(after, limits=limits).winnable for action, after in afters.items()}
 
 
 def _require_exact(position: Position) -> None:

@@ -15,12 +15,10 @@ from pyramid_env.game.deals import MAX_DEAL
 from pyramid_env.game.game import opening_states
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.parsing.tables import delimiter_of
-from pyramid_experiments.evaluation.blunders import Blunder
-from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation
+from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation, blunder_columns
 
 FORMAT = 1
 MAX_LINE = 2**16
-_BLUNDER_KEYS = tuple(f"blunder_{name.removeprefix('in_')}" for name in Blunder._fields)
 _FORMULA_STARTS = tuple("=+-@\t\r'")
 
 
@@ -31,7 +29,6 @@ def game_records(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
         for index, (deal, played) in enumerate(zip(evaluation.deals, result.games, strict=True)):
             if played == UNPLAYED:
                 continue
-            blunder = result.blunders.get(index, [None] * len(Blunder._fields))
             yield {
                 "agent": result.agent,
                 "deal": str(deal),
@@ -42,7 +39,7 @@ def game_records(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
                 "number": deal.number,
                 "stock": evaluation.rules.stock,
                 "redeals": evaluation.rules.redeals,
-                **(dict(zip(_BLUNDER_KEYS, blunder, strict=True)) if evaluation.has_blunders else {}),
+                **(blunder_columns(result.blunders.get(index)) if evaluation.has_blunders else {}),
                 "format": FORMAT,
             }
 
