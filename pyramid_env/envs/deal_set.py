@@ -8,7 +8,6 @@ from typing import Any
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.deals import EVALUATION_DEALS, MAX_DEAL, TRAINING_DEALS, VALIDATION_DEALS, Deal
-from pyramid_env.game.reader import read_deals
 
 MAX_LISTED = 1_000_000
 _PUBLISHED = range(1, 10_001)  # deals that come without numbers are looked for among these
@@ -19,6 +18,8 @@ DealSet = range | tuple[Deal, ...]
 def deal_set(deals: Any) -> DealSet:
     """From a range of numbers, a file, or anything that yields deals."""
     if isinstance(deals, str | os.PathLike):
+        from pyramid_env.game.reader import read_deals  # here, so that a change to it recompiles no kernel
+
         deals = read_deals(os.fspath(deals))
     if not isinstance(deals, Iterable):
         raise InputError(f"deals is a list, a range or a file, such as TRAINING_DEALS[:100], and not {deals!r}")

@@ -11,9 +11,8 @@ import numpy as np
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.cards import DECK, card_name
-from pyramid_env.game.parsing import deals_in, require_size
-from pyramid_env.game.parsing.reading import USUAL, Reading
 from pyramid_env.game.progress import Progress, position_lines
+from pyramid_env.game.reading import USUAL, Reading
 from pyramid_env.game.shuffle import deal_cards
 
 MAX_DEAL = 2**63 - 1
@@ -71,6 +70,9 @@ DealLike = Deal | int | str
 
 
 def parse_deals(text: str, reading: Reading = USUAL) -> Iterator[Deal]:
+    # Imported here, so that the reader is not among the sources that a kernel's cache is named after.
+    from pyramid_env.game.parsing import deals_in, require_size
+
     require_size(len(text))
     return (Deal(cards, None, progress) for cards, progress in deals_in(io.StringIO(text, newline=None), reading))
 

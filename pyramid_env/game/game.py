@@ -10,8 +10,8 @@ from pyramid_env.errors import InputError
 from pyramid_env.game.deals import Deal, DealLike
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.openings import deal_at, opening_states, position_text
-from pyramid_env.game.parsing.reading import USUAL, Reading
 from pyramid_env.game.position import Position, as_seen
+from pyramid_env.game.reading import USUAL, Reading
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import step_all

@@ -14,8 +14,8 @@ from pyramid_env.files import as_text
 from pyramid_env.game.cards import DECK, rank_of, suit_of
 from pyramid_env.game.deals import Deal, parse_deal, parse_deals
 from pyramid_env.game.parsing import deals_in, require_size
-from pyramid_env.game.parsing.reading import USUAL, Reading
 from pyramid_env.game.parsing.words import Card, cards_of, is_cards, normal, words_of
+from pyramid_env.game.reading import USUAL, Reading
 
 __all__ = ["Reading", "parse_deal", "parse_deals", "read_deals"]
 

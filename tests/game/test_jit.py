@@ -1,14 +1,17 @@
 """Numba's cache: never stale, and never required."""
 
 import errno
+import importlib
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from pyramid_env import jit
 from pyramid_env.kernel_cache import cache_folder
+from test_layout import modules
 
 SOURCES = {
     "pyramid_leaf": "from pyramid_env.jit import inner\n\n@inner\ndef leaf():\n    return 1\n",
@@ -80,3 +83,12 @@ def test_a_new_cache_clears_out_our_unused_ones(tmp_path, monkeypatch):
     cache_folder("b" * 16)
     cache_folder("c" * 16)
     assert {path.name for path in (tmp_path / "kernels").iterdir()} == {"b" * 16, "c" * 16, "not-ours"}
+
+
+def test_a_change_to_the_reader_recompiles_no_kernel():
+    kernels = [name for name, path in modules() if "\n@kernel" in path.read_text("utf-8")]
+    sources = set()
+    for name in kernels:
+        jit._sources(Path(importlib.import_module(name).__file__), sources)
+    assert {"step.py", "deals.py"} <= {path.name for path in sources}
+    assert not [path for path in sources if path.parent.name == "parsing" or path.name == "reader.py"]

@@ -1,43 +1,13 @@
-"""What a caller tells the reader, and what the reader says back."""
+"""What the reader says back to its caller."""
 
-import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 
-from pyramid_env.errors import require_choice
-from pyramid_env.game.rules import Rules
-from pyramid_env.terminal import printable
+from pyramid_env.game.reading import BASE_FIRST, BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST, USUAL, Reading
 
-TOP_FIRST, TOP_LAST = STOCK_ORDERS = ("top-first", "top-last")
-BY_ROWS, BASE_FIRST, DIAGONALS = LAYOUTS = ("rows", "base-first", "diagonals")
+__all__ = ["BASE_FIRST", "BY_ROWS", "DIAGONALS", "TOP_FIRST", "TOP_LAST", "USUAL", "Notices", "Reading"]
+
 _LINES_NAMED = 5
 _MOST_NOTICES = 20
-
-
-def _to_stderr(notice: str) -> None:
-    print(f"pyramid: note: {printable(notice)}", file=sys.stderr)
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read text. `notify` gets each notice of a guess or of skipped lines; by default they go to stderr.
-
-    >>> notices = []
-    >>> deal = Deal.of(text, Reading(stock_order="top-last", notify=notices.append))
-    """
-
-    stock_order: str | None = None  # these two hold where the text itself does not say
-    layout: str | None = None
-    notify: Callable[[str], object] = _to_stderr
-    rules: Rules | None = None  # those to be played, if known: a text that names them then needs no notice
-    unknown: bool = False  # whether `??` is allowed
-
-    def __post_init__(self) -> None:
-        require_choice("the stock order", self.stock_order or TOP_FIRST, STOCK_ORDERS)
-        require_choice("the layout", self.layout or BY_ROWS, LAYOUTS)
-
-
-USUAL = Reading()
 
 
 class Notices:
