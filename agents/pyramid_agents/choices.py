@@ -6,6 +6,8 @@ import numpy as np
 
 from pyramid_env.game import View
 from pyramid_env.game.bits import below, count, lowest
+from pyramid_env.game.board import PYRAMID_SIZE
+from pyramid_env.game.cards import KING, SUITS
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import ACTIONS, FIRST_KING, SOURCES, State, masks_of, step
 from pyramid_env.jit import inner
@@ -43,3 +45,13 @@ def only_candidate(view: View) -> int:
     """Likewise for one view, which must be sound and unfinished."""
     require_one(view.state, unfinished=True)
     return int(only_candidates(view.action_mask[None])[0])
+
+
+def only_kings_left(states: np.ndarray) -> np.ndarray:
+    """bool[n]: whether the pyramid holds nothing but Kings, so that the game is as good as won.
+
+    In training those Kings go by themselves, so no network has met such a position, and its estimate means nothing.
+    """
+    held = states["left"][:, None] >> np.arange(PYRAMID_SIZE) & 1 == 1
+    ranks = states["cards"][:, :PYRAMID_SIZE] // len(SUITS) + 1
+    return ~(held & (ranks != KING)).any(axis=1)

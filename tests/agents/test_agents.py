@@ -6,12 +6,14 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from pyramid_agents import Agent, load_agent
+from pyramid_agents import Agent, ModelAgent, load_agent, load_model
+from pyramid_agents.playouts import chances_ahead
 from pyramid_agents.rollout import play_games
 from pyramid_agents.search import LookaheadAgent, SearchAgent
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import ALL_RULES, DRAW, View, rank_of
 from pyramid_env.game.chance import game_rng
+from pyramid_env.planning import Games
 from pyramid_env.solver import last_winnable, solve
 
 FAIR = ["random", "greedy", "careful", "ppo-v1", "ppo", "ppo-lookahead", "search"]
@@ -197,10 +199,19 @@ def test_a_bad_move_names_the_agent(choice):
         play_games(Clumsy(), DEALS[:2], Rules())
 
 
-def test_a_pyramid_of_kings_alone_is_a_certain_win():
-    game = Game(17, Rules(redeals=1))
-    for action in solve(game).actions:
-        game.play(action)
-    game.undo()
-    assert game.move_name(action).startswith("K")
-    assert load_agent("ppo", game.rules).advise(game.view(), np.random.default_rng(0)).win_estimate == 1
+@pytest.mark.parametrize("name", ["ppo-v1", "ppo"])
+def test_a_pyramid_of_kings_alone_is_a_certain_win_in_every_estimate(name):
+    rules = Rules("face-down", 1)
+    network, model = load_agent(name, rules), ModelAgent(load_model(name, rules))
+    for pyramid, certain in (("Kc\nKd Kh", True), ("Kc\nKd --", True), ("Kc\n--  --", True), ("5c\nKd Kh", False)):
+        gone = "\n".join(" ".join(["--"] * row) for row in range(3, 8))
+        view = View.of(f"{pyramid}\n{gone}\nstock: Ac Qc 2c Jc{'' if certain else ' 8c'}\nredeals left: 1", rules)
+        games = Games.sample(view, np.random.default_rng(0))
+        assert not view.stock_known
+        estimates = [
+            network.advise(view, None).win_estimate,
+            model.advise(view, None).win_estimate,
+            network.favourites(games.views())[1][0],
+            chances_ahead(network, games, len(view.unseen), nodes=100)[0],
+        ]
+        assert [estimate == 1 for estimate in estimates] == [certain] * 4

@@ -8,10 +8,9 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from pyramid_agents.base import Advice, Agent, BatchAgent
-from pyramid_agents.choices import only_candidates
+from pyramid_agents.choices import only_candidates, only_kings_left
 from pyramid_env import InputError, Rules
-from pyramid_env.game import View, Views, rank_of
-from pyramid_env.game.cards import KING
+from pyramid_env.game import View, Views
 from pyramid_env.game.soundness import require_one, require_sound
 
 Width = Annotated[int, Field(gt=0, le=4096)]
@@ -89,12 +88,17 @@ class NetworkAgent(BatchAgent):
         self.name, self.fair, self.trained_for = name, spec.observe != "all", spec.trained_for
 
     def judge(self, states: np.ndarray) -> Judgement:
-        """For STATE[n], which must be sound and unfinished."""
+        """The network's own outputs for STATE[n], which must be sound and unfinished. Estimates come from `assess`."""
         raise NotImplementedError
+
+    def assess(self, states: np.ndarray) -> Judgement:
+        """`judge`, with a chance of 1 where only Kings are left."""
+        judged = self.judge(states)
+        return judged._replace(values=np.where(only_kings_left(states), 1.0, judged.values))
 
     def favourites(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
         """For unfinished games: int64[n] moves, and float[n] chances of winning."""
-        scores, values, _ = self.judge(require_sound(views.states, unfinished=True))
+        scores, values, _ = self.assess(require_sound(views.states, unfinished=True))
         return scores.argmax(axis=1), values
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
@@ -105,9 +109,7 @@ class NetworkAgent(BatchAgent):
         return actions
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
-        (scores,), (value,), cards = self.judge(require_one(view.state, unfinished=True))
-        if all(card is None or rank_of(card) == KING for card in view.pyramid):
-            value = 1  # in training Kings go by themselves, so no network has met this position
+        (scores,), (value,), cards = self.assess(require_one(view.state, unfinished=True))
         return Advice(int(scores.argmax()), softmax(scores), float(value), None if cards is None else cards[0])
 
 

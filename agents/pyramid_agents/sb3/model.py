@@ -11,6 +11,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import VecNormalize
 
 from pyramid_agents.base import Advice, BatchAgent
+from pyramid_agents.choices import only_kings_left
 from pyramid_agents.sb3.policy import WinPolicy
 from pyramid_env import InputError, Rules
 from pyramid_env.envs import observe
@@ -104,6 +105,8 @@ class ModelAgent(BatchAgent):
         with torch.no_grad():
             choices: Any = policy.get_distribution(observation, view.action_mask)
             chance = policy.predict_values(observation).item() if isinstance(policy, WinPolicy) else None
+        if chance is not None and only_kings_left(view.state)[0]:
+            chance = 1.0
         return Advice(action, choices.distribution.probs[0].cpu().numpy().astype(float), chance)
 
     def _observed(self, views: View | Views) -> Any:
