@@ -133,6 +133,9 @@ class Games:
             found.nodes[game] += solution.nodes
         return found
 
+    def __copy__(self) -> "Games":
+        return self.copy()
+
     def __len__(self) -> int:
         return len(self._states)
 

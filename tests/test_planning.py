@@ -1,5 +1,6 @@
 """The batch of games against single `Game`s."""
 
+import copy
 from collections import Counter
 
 import numpy as np
@@ -67,12 +68,34 @@ def test_keys_ignore_the_order_of_moves_but_not_the_rules():
 
 def test_copies_are_independent_and_can_be_put_back():
     games = Games([Game(1), Game(2)])
-    for part in (games.copy(), games[:], games[[0, 1]], games[np.array([True, True])]):
+    for part in (
+        games.copy(),
+        copy.copy(games),
+        copy.deepcopy(games),
+        games[:],
+        games[[0, 1]],
+        games[np.array([True, True])],
+    ):
         part.step([DRAW, DRAW])
         assert games[0].move_count == 0
     games[[1]], games[0] = part[[0]], Game(7)
     assert [game.key for game in games] == [Game(7).key, Game(1, moves=["draw"]).key]
     assert not len(games[games.over].observe())
+
+
+def test_pythons_copy_shares_nothing_with_a_game_or_a_view():
+    game = Game(1, moves=["draw"])
+    twin = copy.copy(game)
+    twin.play("draw")
+    assert (game.moves, twin.moves, twin.deal) == (["draw"], ["draw", "draw"], game.deal)
+    twin.undo()
+    twin.undo()
+    game.undo()
+    assert game.key == twin.key == Game(1).key
+    view, views = game.view(), Games([game]).views()
+    for each in (game, view):
+        assert copy.copy(each).key == each.key and not np.shares_memory(copy.copy(each).state, each.state)
+    assert copy.copy(views)[0].key == view.key and not np.shares_memory(copy.copy(views).states, views.states)
 
 
 def test_misuse_is_named_and_moves_nothing():

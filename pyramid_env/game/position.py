@@ -1,5 +1,8 @@
 """Reading a position."""
 
+from copy import deepcopy
+from typing import Self
+
 import numpy as np
 
 from pyramid_env.errors import InputError, require_choice
@@ -34,6 +37,10 @@ class Position:
 
     def __init__(self, state: np.ndarray) -> None:
         self.state = state
+
+    def __copy__(self) -> Self:
+        """As with a NumPy array, `copy.copy` shares nothing that can change."""
+        return deepcopy(self)
 
     @property
     def key(self) -> bytes:

@@ -30,6 +30,9 @@ class Views:
         """bool[n, 46]"""
         return masks_of(self.states["legal"])
 
+    def __copy__(self) -> "Views":
+        return Views(self.states.copy())
+
     def __len__(self) -> int:
         return len(self.states)
 
