@@ -12,7 +12,9 @@ from gymnasium.vector.utils import batch_space
 from pyramid_env.errors import InputError
 from pyramid_env.game import ACTIONS
 
-__all__ = ["MaskInObservation"]
+__all__ = ["MaskInObservation", "UniformInfo"]
+
+_USUAL_INFO = {"illegal": False, "is_success": False}  # what the env means where it leaves a key out
 
 
 class _Joining:
@@ -69,3 +71,25 @@ class _Batched(_Joining, VectorWrapper):
     def autoreset_mode(self) -> Any:
         """Gymnasium's wrappers hide this attribute, which TorchRL reads."""
         return self.metadata["autoreset_mode"]
+
+
+class UniformInfo(gymnasium.Wrapper, RecordConstructorArgs):
+    """`reset` and every `step` give the same `info` keys, as Minari's `DataCollector(record_infos=True)` needs.
+
+    `illegal` is False after a reset, and `is_success` is False until the game is won. It wraps a single env.
+    """
+
+    def __init__(self, env: Any) -> None:
+        if isinstance(env, VectorEnv):
+            cure = 'pass vectorization_mode="sync" and wrappers=[UniformInfo] to make_vec'
+            raise InputError(f"UniformInfo wraps a single env. For a batch, {cure}")
+        RecordConstructorArgs.__init__(self)
+        gymnasium.Wrapper.__init__(self, env)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
+        observation, info = self.env.reset(seed=seed, options=options)
+        return observation, _USUAL_INFO | info
+
+    def step(self, action: Any) -> Any:
+        *outcome, info = self.env.step(action)
+        return *outcome, _USUAL_INFO | info

@@ -5,12 +5,14 @@ import copy
 import gymnasium
 import numpy as np
 import pytest
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.utils.env_checker import check_env, data_equivalence
 
-from pyramid_env import InputError
+from pyramid_env import Game, InputError
 from pyramid_env.envs import PyramidEnv
 from pyramid_env.game import DRAW
-from pyramid_env.wrappers import MaskInObservation
+from pyramid_env.solver import solve
+from pyramid_env.wrappers import MaskInObservation, UniformInfo
 
 ID = "pyramid_env:Pyramid-v0"
 
@@ -44,6 +46,23 @@ def test_a_batch_matches_wrapped_single_envs(mode):
     assert endings
 
 
+@pytest.mark.filterwarnings("ignore:.*different from the unwrapped")
+def test_uniform_info_has_the_same_keys_throughout_and_the_envs_own_values():
+    plain = gymnasium.make(ID)
+    env = gymnasium.make(EnvSpec.from_json(UniformInfo(gymnasium.make(ID)).spec.to_json()))
+    check_env(env, skip_render_check=True)
+    illegal, line = Game(17).action_mask.argmin(), solve(Game(17)).actions
+    ours, theirs = (
+        [each.reset(options={"deal": 17})[-1], *(each.step(action)[-1] for action in (illegal, *line))]
+        for each in (env, plain)
+    )
+    assert {tuple(info) for info in ours} == {("illegal", "is_success", "action_mask", "score")}
+    assert [info["is_success"] for info in ours] == [False] * (len(line) + 1) + [True]
+    assert [info["illegal"] for info in ours] == [False, True] + [False] * len(line)
+    for info, own in zip(ours, theirs, strict=True):
+        assert data_equivalence({key: info[key] for key in own}, own)
+
+
 def test_call_answers_as_gymnasiums_own_batch_does():
     ours, theirs = gymnasium.make_vec(ID, 2), gymnasium.make_vec(ID, 2, "sync")
     for envs in (ours, theirs):
@@ -59,3 +78,5 @@ def test_bad_arguments_are_named():
         PyramidEnv(dtype="float16")
     with pytest.raises(InputError, match="two different names"):
         MaskInObservation(PyramidEnv(), keys=("a", "a"))
+    with pytest.raises(InputError, match="wraps a single env"):
+        UniformInfo(gymnasium.make_vec(ID, 2))
