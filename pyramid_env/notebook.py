@@ -54,17 +54,21 @@ def slider(game: Game, agent: Any = None, *, seed: int = 0) -> _Html:
         opinion = _opinion(position, action, advice[move], agent.name) if advice[move] else ""
         notes.append(_part(move, move, f'<div style="font-weight:bold">{heading}</div>{opinion}'))
     felt = f"position:relative;width:{14 + ROWS * _ACROSS}px;height:{_TALON_TOP + _HEIGHT + 28}px;background:#1d6b45"
-    return _Html(
-        '<div style="font:14px/1.5 sans-serif;max-width:660px"><div style="display:flex;flex-wrap:wrap;gap:16px">'
+    html = (
+        '<div style="font:14px/1.5 sans-serif;max-width:660px"><meta charset="utf-8"/>'
+        '<div style="display:flex;flex-wrap:wrap;gap:16px">'
         f'<div style="{felt};border-radius:8px;color:#fff">{"".join(table)}</div>'
         f'<div style="width:{_CURVE[0]}px">{_curve(estimates)}{"".join(notes)}</div></div>'
         f'<input type="range" min="0" max="{len(moves)}" value="0" autocomplete="off" aria-label="Moves played" '
         f'style="width:100%;margin:12px 0" oninput="{escape(_SLIDE)}"/></div>'
     )
+    # In ASCII alone, the suits survive whichever encoding `open` picks for a file.
+    return _Html(html.encode("ascii", "xmlcharrefreplace").decode())
 
 
 def _part(first: int, last: int, content: str, tag: str = "div") -> str:
-    return f'<{tag} data-from="{first}" data-to="{last}" style="{"display:none" * (first > 0)}">{content}</{tag}>'
+    style = "display:none" if first > 0 else ""
+    return f'<{tag} data-from="{first}" data-to="{last}" style="{style}">{content}</{tag}>'
 
 
 def _box(left: int, top: int, style: str, text: str = "") -> str:

@@ -35,3 +35,10 @@ def test_each_move_shows_its_cards_and_what_the_agent_thinks():
         assert texts[notes + 1] == f"<b>&, with a {advice.win_estimate:.0%} chance of winning"
         assert texts[notes + 2 : notes + 4] == [position.move_name(advice.action), f" {advice.probabilities.max():.0%}"]
     assert "Won." in shown_at(page, len(game.moves))
+
+
+def test_a_saved_slider_keeps_its_suits_in_any_encoding():
+    saved = slider(Game(1)).html.encode("cp1252")  # as `open` writes on Windows
+    page = ElementTree.fromstring(saved)
+    assert saved.decode(page.find("meta").get("charset")) == saved.decode("cp1252")
+    assert set("♣♦♥♠") <= set("".join(page.itertext()))
