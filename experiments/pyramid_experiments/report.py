@@ -7,8 +7,10 @@ from importlib.metadata import version
 
 from pyramid_agents.shipped import FILES
 from pyramid_agents.sources import is_stored
+from pyramid_env import InputError
 from pyramid_experiments import plots
 from pyramid_experiments.evaluation.results import Evaluation
+from pyramid_experiments.plots.training import validation_curve
 
 _STYLE = """
 body { font: 16px/1.5 system-ui, sans-serif; color: #222; background: #fff }
@@ -31,12 +33,9 @@ a sound move that the hidden cards punished."""
 def report_page(evaluation: Evaluation) -> str:
     """The evaluation must have its blunders."""
     *results, blunders = (table._repr_html_() for table in evaluation.tables())
-    sides = {name: [result.origin for result in members] for name, members in evaluation.sides.items()}
-    trained = {name: runs for name, runs in sides.items() if all(run in FILES or is_stored(run) for run in runs)}
     sections = [_section("Results", _RESULTS, [results[0], _image(plots.win_rates(evaluation)), *results[1:]])]
-    if trained:
-        curves = _image(plots.learning_curves(trained, rules=evaluation.rules))
-        sections.append(_section("Training", "Each run is validated on deals that it never trains on.", [curves]))
+    if training := _training(evaluation):
+        sections.append(_section("Training", "Each run is validated on deals that it never trains on.", training))
     pictures = (_image(plot(evaluation)) for plot in (plots.blunder_moves, plots.blunder_kinds))
     sections.append(_section("Where games were lost", _BLUNDERS, [blunders, *pictures]))
     title = f"Pyramid solitaire: {evaluation.rules}"
@@ -47,6 +46,21 @@ def report_page(evaluation: Evaluation) -> str:
 {"".join(sections)}
 <footer>Made by pyramid-env {version("pyramid-env")}, with seed {evaluation.seed}.</footer></body></html>
 """
+
+
+def _training(evaluation: Evaluation) -> list[str]:
+    """The learning curves. One that cannot be drawn gets a note, so that the finished evaluation is not lost."""
+    drawn, notes = {}, []
+    for name, members in evaluation.sides.items():
+        runs = [result.origin for result in members]
+        if all(run in FILES or is_stored(run) for run in runs):
+            try:
+                for run in runs:
+                    validation_curve(run, evaluation.rules)
+                drawn[name] = runs
+            except InputError as error:
+                notes.append(f"<p>No learning curve for {escape(name)}: {escape(str(error))}.</p>")
+    return [_image(plots.learning_curves(drawn, rules=evaluation.rules)), *notes] if drawn else notes
 
 
 def _section(title: str, text: str, parts: Sequence[str]) -> str:

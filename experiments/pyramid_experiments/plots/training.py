@@ -32,7 +32,7 @@ def learning_curves(
     for each in lineup(runs):
         if not isinstance(each.agent, str | os.PathLike):
             raise InputError(f"a learning curve comes from a run folder, not from a {type(each.agent).__name__}")
-        sides[each.group or each.name].append(_curve(os.fspath(each.agent), rules, measure))
+        sides[each.group or each.name].append(validation_curve(os.fspath(each.agent), rules, measure))
     canvas = Canvas(ax, "Learning curves, on validation deals", 4)
     axes, lengths = canvas.axes, []
     entries = [(axes.axhline(1, **CEILING), "solver (ceiling)")] if measure == "share_of_winnable" else []
@@ -49,7 +49,8 @@ def learning_curves(
     if max(lengths, default=0) > _UNLIKE * (shortest := min(filter(None, lengths), default=1)):
         axes.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(shortest / 3)), linscale=0.4)
     banded = any(len(curves) > 1 for curves in sides.values())
-    axes.set(xlabel="training steps" + ". A band spans the seeds" * banded, ylabel=_MEASURES[measure], xlim=(0, None))
+    xlabel = "training steps. A band spans the seeds" if banded else "training steps"
+    axes.set(xlabel=xlabel, ylabel=_MEASURES[measure], xlim=(0, None))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     if measure == "share_of_winnable":
         axes.set_ylim(0, 1.04)
@@ -58,8 +59,12 @@ def learning_curves(
     return canvas.figure
 
 
-def _curve(run: str, rules: Rules | None, measure: str) -> tuple[list[float], list[float]]:
-    weights = stored_weights(os.path.join(run, "last") if is_stored(run) and os.path.isdir(run) else run, rules)
+def validation_curve(
+    run: str, rules: Rules | None, measure: str = "share_of_winnable"
+) -> tuple[list[float], list[float]]:
+    """The steps and the figures. Weights hold those up to their own time, so a run's last hold more than its best."""
+    last = os.path.join(run, "last.json")
+    weights = stored_weights(last if is_stored(run) and os.path.isfile(last) else run, rules)
     own = f"{measure}/{weights.spec.rules.key}"
     values = [point.get(own, point.get(measure, np.nan)) for point in weights.history]
     if np.isnan(values).all():
