@@ -1,4 +1,4 @@
-"""The networks that come with the package. The moves of a name with a version never change."""
+"""The networks that come with the package. A name with a version always means the same weights and inputs."""
 
 import os
 from pathlib import Path
