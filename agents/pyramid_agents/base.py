@@ -7,6 +7,7 @@ import numpy as np
 
 from pyramid_env import InputError, Rules
 from pyramid_env.game import ACTIONS, View, Views
+from pyramid_env.game.board import ROWS
 from pyramid_env.game.soundness import require_one
 
 
@@ -32,6 +33,7 @@ class Agent:
     fair = True  # an agent that sets this to False before it plays is shown every card, and labelled so
     searches = False  # whether it searches at play time; tables say so
     trained_for: tuple[Rules, ...] = ()  # if given, it is evaluated under the first, and refused under any but these
+    trained_rows = ROWS  # the board that it is evaluated on, unless another is asked for
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):

@@ -21,7 +21,7 @@ _TUNABLE = {"optimizer_class", "optimizer_kwargs"}  # the `policy_kwargs` that l
 
 
 def make_env(spec: Spec, num_envs: int, **options: Any) -> VecEnv:
-    own = {"stock": spec.stock, "redeals": spec.redeals, "observe": spec.observe}
+    own = {"stock": spec.stock, "redeals": spec.redeals, "observe": spec.observe, "rows": spec.rows}
     return kind_of(spec.policy).env(num_envs, **own | options)
 
 

@@ -17,6 +17,8 @@ from pyramid_agents.search import LookaheadAgent, SearchAgent
 from pyramid_agents.shipped import FILES, stored_weights
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError, Rules
+from pyramid_env.game.board import ROWS
+from pyramid_env.game.small_boards import checked_rows
 
 DEVICES = r"^(cpu|auto|mps|cuda(:\d+)?)$"
 _PLAIN = {kind.name: kind for kind in (RandomAgent, GreedyAgent, CarefulAgent, SolverAgent, ScoreSolverAgent)}
@@ -31,6 +33,7 @@ class Source:
     trained_for: tuple[Rules, ...] = ()  # none, if it plays any rules
     weights: Weights | None = None  # those of a run folder or a file, read once: a run may still be training
     portable: bool = True  # whether `make` can be sent to a worker
+    trained_rows: int = ROWS
 
 
 def resolve(source: Any, *, budget: int | None = None, device: str = "cpu", policy: Any = None) -> Source:
@@ -40,15 +43,18 @@ def resolve(source: Any, *, budget: int | None = None, device: str = "cpu", poli
     name = os.fspath(source) if isinstance(source, os.PathLike) else source
     if not isinstance(name, str):
         agent = _from_object(source)
-        return Source(agent.name, partial(_checked, agent), agent.trained_for, portable=False)
+        return Source(
+            agent.name, partial(_checked, agent), agent.trained_for, portable=False, trained_rows=agent.trained_rows
+        )
     if name in NAMES:
         return Source(name, partial(_built_in, name, budget, device))
     if is_stored(name):
         weights = Weights.load(name).trusted(policy, source)
-        return Source(name, partial(_stored, weights, name, device), weights.spec.trained_for, weights)
+        make = partial(_stored, weights, name, device)
+        return Source(name, make, weights.spec.trained_for, weights, trained_rows=weights.spec.rows)
     if re.fullmatch(IMPORT_PATH, name):
         own = _Imported(name)
-        return Source(name, own, own.agent.trained_for)
+        return Source(name, own, own.agent.trained_for, trained_rows=own.agent.trained_rows)
     hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, NAMES, 1))
     raise InputError(f"no agent {name!r}: give {', '.join(NAMES)}, a run folder or module:attribute.{hint}")
 
@@ -68,6 +74,17 @@ def load_agent(
 def rules_for(sources: list[Source], stock: str | None = None, redeals: int | None = None) -> Rules:
     """The rules asked for. What is not asked for comes from the first agent that was trained for certain rules."""
     return Rules.asked(stock, redeals, next((rules for source in sources for rules in source.trained_for), None))
+
+
+def rows_for(sources: list[Source], rows: int | None = None) -> int:
+    """The board asked for; or else the small board that any of the agents was trained on, or the full game."""
+    if rows is not None:
+        return checked_rows(rows)
+    small = {source.trained_rows: source.name for source in sources if source.trained_rows != ROWS}
+    if len(small) > 1:
+        trained = " and ".join(f"{name} on {each} rows" for each, name in small.items())
+        raise InputError(f"the agents were trained on different boards, {trained}: choose one with --rows")
+    return next(iter(small), ROWS)
 
 
 def is_stored(source: Any) -> bool:

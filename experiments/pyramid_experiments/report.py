@@ -38,7 +38,7 @@ def report_page(evaluation: Evaluation) -> str:
         sections.append(_section("Training", "Each run is validated on deals that it never trains on.", training))
     pictures = (_image(plot(evaluation)) for plot in (plots.blunder_moves, plots.blunder_kinds))
     sections.append(_section("Where games were lost", _BLUNDERS, [blunders, *pictures]))
-    title = f"Pyramid solitaire: {evaluation.rules}"
+    title = f"Pyramid solitaire: {evaluation.setting}"
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}</title><style>{_STYLE}</style></head>

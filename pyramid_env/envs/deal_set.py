@@ -3,11 +3,12 @@
 import os
 import warnings
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import Any
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.deals import EVALUATION_DEALS, MAX_DEAL, TRAINING_DEALS, VALIDATION_DEALS, Deal
+from pyramid_env.game.small_boards import board_deal, rows_of
 
 MAX_LISTED = 1_000_000
 _PUBLISHED = range(1, 10_001)  # deals that come without numbers are looked for among these
@@ -36,7 +37,7 @@ def deal_set(deals: Any) -> DealSet:
 
 def warn_if_held_out(deals: DealSet) -> None:
     for use, held_out in (("evaluation", EVALUATION_DEALS), ("validation", VALIDATION_DEALS)):
-        if _overlap(deals, held_out):
+        if overlap(deals, held_out):
             warnings.warn(
                 f"`deals` holds {use} deals ({held_out[0]:,} to {held_out[-1]:,}). An agent that trains on them cannot "
                 f"be measured on them. For training, pyramid_env.game.TRAINING_DEALS start at {TRAINING_DEALS[0]}",
@@ -44,12 +45,14 @@ def warn_if_held_out(deals: DealSet) -> None:
             )
 
 
-def _overlap(deals: range | Sequence[Deal], held_out: range) -> bool:
+def overlap(deals: range | Sequence[Deal], held_out: range) -> bool:
+    """Whether any of the deals is a held-out one, by its number or by its cards."""
     if isinstance(deals, range):
         rising = deals if deals.step > 0 else deals[::-1]
         ahead = rising[len(range(rising.start, held_out.start, rising.step)) :]
         return bool(ahead) and ahead[0] in held_out
     if any(deal.number is not None and deal.number in held_out for deal in deals):
         return True
-    typed = {deal.cards for deal in deals if deal.number is None}
-    return bool(typed) and any(Deal.numbered(number).cards in typed for number in _PUBLISHED if number in held_out)
+    typed = {deal.cards: rows_of(deal) for deal in deals if deal.number is None}
+    published = (number for number in _PUBLISHED if number in held_out)
+    return any(board_deal(number, rows).cards in typed for rows, number in product(set(typed.values()), published))

@@ -8,12 +8,14 @@ from pyramid_env.envs.deal_set import DealSet, warn_if_held_out
 from pyramid_env.envs.options import Options
 from pyramid_env.envs.randomness import own_streams
 from pyramid_env.errors import InputError
+from pyramid_env.game.board import ROWS
 from pyramid_env.game.deals import TRAINING_DEALS, Deal
 from pyramid_env.game.game import Game, opening_states
 from pyramid_env.game.position import Position
+from pyramid_env.game.reading import Reading
 from pyramid_env.game.shuffle import deal_cards, splitmix
+from pyramid_env.game.small_boards import board_deal, cut_to_board, require_fit, rows_of, setting_text, start_on_board
 from pyramid_env.game.soundness import require_one
-from pyramid_env.game.step import start
 from pyramid_env.jit import kernel
 from pyramid_env.solver import solve
 
@@ -30,14 +32,21 @@ def _pick(streams: np.ndarray, games: np.ndarray, count: int, picks: np.ndarray)
 
 @kernel
 def _deal_in_range(
-    states: np.ndarray, streams: np.ndarray, games: np.ndarray, span: tuple[int, int, int], numbers: np.ndarray
+    states: np.ndarray,
+    streams: np.ndarray,
+    games: np.ndarray,
+    span: tuple[int, int, int],
+    rows: int,
+    numbers: np.ndarray,
 ) -> None:
     first, step, count = span
     _pick(streams, games, count, numbers)
     for game in games:
         numbers[game] = first + step * numbers[game]
         deal_cards(states[game].cards, numbers[game])
-        start(states[game])
+        if rows != ROWS:
+            cut_to_board(states[game].cards, rows)
+        start_on_board(states[game], rows)
 
 
 class Dealer:
@@ -45,18 +54,21 @@ class Dealer:
 
     def __init__(self, count: int, options: Options) -> None:
         self.options = options
-        self.numbers = np.zeros(count, np.int64)  # each game's deal number; -1 for a deal given as cards
+        self.numbers = np.zeros(count, np.int64)  # each game's deal number on this board; -1 for any other deal
         self._given = np.full(count, None, object)  # those deals
         self._deals: DealSet = options.deals or TRAINING_DEALS
         if not isinstance(self._deals, range):
+            self._deals = tuple(board_deal(deal, options.rows) for deal in self._deals)
             self._openings = opening_states(self._deals, options.rules)
-            self._listed_numbers = np.array([_number(deal) for deal in self._deals])
+            self._listed_numbers = np.array([self._number(deal) for deal in self._deals])
             if not self._openings["legal"].all():
                 raise InputError("one of the deals is a game that is over")
         if options.deals:
             warn_if_held_out(options.deals)
-            if options.winnable_only and not any(solve(Game(deal, options.rules)).winnable for deal in options.deals):
-                raise InputError(f"winnable_only leaves none of the deals ({options.rules})")
+            games = (Game(board_deal(deal, options.rows), options.rules) for deal in self._deals)
+            if options.winnable_only and not any(solve(game).winnable for game in games):
+                setting = setting_text(options.rules, options.rows)
+                raise InputError(f"winnable_only leaves none of the deals ({setting})")
 
     def deal(self, states: np.ndarray, games: np.ndarray, rng: np.random.Generator) -> None:
         """Start the next deal in each of `games` (int64 indices)."""
@@ -76,34 +88,39 @@ class Dealer:
             raise InputError("reset takes a deal or a game, not both")
         if deal is None and game is None:
             return None
-        game = game if deal is None else Game(deal, self.options.rules)
+        rules, rows = self.options.rules, self.options.rows
+        if deal is not None:
+            game = Game(board_deal(Deal.of(deal, Reading(rules=rules)), rows), rules)
         if not isinstance(game, Game):
             raise InputError(f"game must be a Game, such as view.sample(rng), not {type(game).__name__}")
         require_one(game.state, unfinished=True)
-        if game.rules != self.options.rules:
-            raise InputError(f"the game is played {game.rules}, and the env {self.options.rules}")
+        if game.rules != rules:
+            raise InputError(f"the game is played {game.rules}, and the env {rules}")
+        if rows != ROWS:
+            require_fit(tuple(game.state["cards"][0].tolist()), game.state["left"].item(), rows)
         return game
 
     def place(self, states: np.ndarray, index: int, game: Game) -> None:
-        states[index], self.numbers[index], self._given[index] = game.state[0], _number(game.deal), game.deal
+        states[index], self.numbers[index], self._given[index] = game.state[0], self._number(game.deal), game.deal
 
     def deal_of(self, index: int) -> Deal:
         number = int(self.numbers[index])
-        return self._given[index] if number == _UNNUMBERED else Deal.numbered(number)
+        return self._given[index] if number == _UNNUMBERED else board_deal(number, self.options.rows)
+
+    def _number(self, deal: Deal) -> int:
+        return deal.number if deal.number is not None and rows_of(deal) == self.options.rows else _UNNUMBERED
 
     def _draw(self, states: np.ndarray, streams: np.ndarray, games: np.ndarray) -> None:
         deals = self._deals
         if isinstance(deals, range):
-            _deal_in_range(states, streams, games, (deals.start, deals.step, len(deals)), self.numbers)
+            _deal_in_range(
+                states, streams, games, (deals.start, deals.step, len(deals)), self.options.rows, self.numbers
+            )
             return
         _pick(streams, games, len(deals), self.numbers)
         picks = self.numbers[games]
         states[games], self.numbers[games] = self._openings[picks], self._listed_numbers[picks]
         self._given[games] = [deals[pick] for pick in picks.tolist()]
-
-
-def _number(deal: Deal) -> int:
-    return _UNNUMBERED if deal.number is None else deal.number
 
 
 def check_reset_options(options: dict[str, Any] | None, *known: str) -> dict[str, Any]:

@@ -9,8 +9,10 @@ import numpy as np
 from pyramid_env.envs.deal_set import deal_set
 from pyramid_env.envs.observation import MODES, observation_dtype
 from pyramid_env.errors import InputError, require_choice
+from pyramid_env.game.board import ROWS
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE
+from pyramid_env.game.small_boards import checked_rows
 
 WIN, SCORE, CARDS = range(3)
 REWARDS = {"win": WIN, "score": SCORE, "cards": CARDS}
@@ -34,6 +36,7 @@ class Options:
     winnable_only: bool = False
     deals: Any = field(default=None, repr=False)  # once made, a DealSet
     dtype: Any = "int8"
+    rows: int = ROWS
 
     def __post_init__(self) -> None:
         Rules(self.stock, self.redeals)
@@ -46,6 +49,7 @@ class Options:
         if not (isinstance(self.seconds_per_move, Real) and 0 <= self.seconds_per_move <= 86_400):
             raise InputError(f"seconds_per_move must be a number from 0 to 86400, not {self.seconds_per_move!r}")
         object.__setattr__(self, "dtype", observation_dtype(self.dtype))
+        object.__setattr__(self, "rows", checked_rows(self.rows))
         if self.deals is not None:
             object.__setattr__(self, "deals", deal_set(self.deals))
 

@@ -53,6 +53,7 @@ class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
     ## Arguments
 
     - `stock`: "face-up" or "face-down". `redeals`: 0, 1 or 2; by default 2 face-up and 1 face-down.
+    - `rows`: 7, or 4, 5 or 6 for a small board. That is a game in progress with fewer ranks, and the same spaces.
     - `scoring`: "timed" or "standard". `seconds_per_move`: the simulated clock of timed scoring, 2 by default.
     - `reward`, `observe`: as above; by default "win" and "memory".
     - `illegal`: "ignore" (nothing changes, and `info["illegal"]` is True) or "raise".

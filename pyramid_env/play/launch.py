@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, DealLike, Game, Rules
+from pyramid_env.game.board import ROWS
 from pyramid_env.game.parsing.reading import USUAL, Reading
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.play.narration import told
@@ -73,6 +74,7 @@ def watch(
     *,
     rules: Rules,
     deals: Iterable[Deal] | DealLike | Path,
+    rows: int = ROWS,
     seed: int = 0,
     record: Path | None = None,
     adviser: Factory | None = None,
@@ -86,7 +88,7 @@ def watch(
 
     def plan(reading_for: Callable[[Rules], Reading]) -> Programme:
         entries = deals_from(deals, reading_for(rules)) if isinstance(deals, Deal | int | str | Path) else deals
-        return Programme(entries, roster.add(_named(opponent, rules)), rules, seed)
+        return Programme(entries, roster.add(_named(opponent, rules)), rules, seed, rows=rows)
 
     _show(roster, reading, plan, record)
 

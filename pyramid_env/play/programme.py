@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, DealLike, Game, Rules
+from pyramid_env.game.board import ROWS
 from pyramid_env.game.deals import MAX_DEAL
 from pyramid_env.game.parsing.reading import USUAL, Reading
 from pyramid_env.game.reader import read_deals
+from pyramid_env.game.small_boards import board_deal, checked_rows, rows_of
 from pyramid_env.play.line import Line
 from pyramid_env.play.player import Factory, Opponent
 
@@ -31,7 +33,7 @@ def deals_from(source: DealLike | Path, reading: Reading = USUAL) -> Generator[D
     deal = Deal.of(source, reading)
     yield deal
     if deal.number is not None:
-        yield from (Deal.numbered(number % (MAX_DEAL + 1)) for number in count(deal.number + 1))
+        yield from (board_deal(number % (MAX_DEAL + 1), rows_of(deal)) for number in count(deal.number + 1))
 
 
 def first_deal(source: DealLike | Path, reading: Reading) -> Deal:
@@ -45,9 +47,16 @@ class Programme:
     """Entries are read as they are reached. Before the first, numbered deals count down."""
 
     def __init__(
-        self, entries: Iterable[Entry], agent: Opponent, rules: Rules, seed: int = 0, adviser: Factory | None = None
+        self,
+        entries: Iterable[Entry],
+        agent: Opponent,
+        rules: Rules,
+        seed: int = 0,
+        adviser: Factory | None = None,
+        rows: int = ROWS,
     ) -> None:
-        """`adviser` comments on the games that are already played."""
+        """`adviser` comments on the games that are already played. The others are dealt for a board of `rows`."""
+        self._rows = checked_rows(rows)
         self.agent, self.rules, self._seed, self._adviser = agent, rules, seed, adviser
         self._start(entries)
 
@@ -92,17 +101,20 @@ class Programme:
             rest, self._rest = self._rest or iter(()), None
             if (entry := next(rest, None)) is None:
                 return False
+            entry = entry if isinstance(entry, Played) else board_deal(entry, self._rows)
             self._rest, self._read[self._index + 1] = rest, entry
         self._index += 1
         return True
 
     def back(self) -> None:
-        if self._number:
-            self._read.setdefault(self._index - 1, Deal.numbered(self._number - 1))
+        entry = self._read.get(self._index)
+        if isinstance(entry, Deal) and entry.number:
+            self._read.setdefault(self._index - 1, board_deal(entry.number - 1, rows_of(entry)))
         self._index -= 1
 
     def recast(self, deal: Deal, agent: Opponent, rules: Rules) -> None:
         """Have this agent play this deal, and then the rest of the list if the deal is its current one."""
+        deal = board_deal(deal, self._rows)
         Game(deal, rules)  # a game in progress may not fit the rules
         self.agent, self.rules, self.wins = agent, rules, {}
         if self._read.get(self._index) != deal:

@@ -6,6 +6,7 @@ from itertools import groupby
 from pyramid_env.game import Game, card_name
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.scoring import SECONDS_PER_MOVE
+from pyramid_env.game.small_boards import rows_of
 
 FACE_DOWN, EMPTY = "##", "--"
 
@@ -56,7 +57,8 @@ def ending_text(game: Game) -> str:
 
 
 def deal_text(game: Game) -> str:
-    return "Custom deal" if game.deal.number is None else f"Deal {game.deal.number}"
+    name, rows = "Custom deal" if game.deal.number is None else f"Deal {game.deal.number}", rows_of(game.deal)
+    return name if rows == ROWS else f"{name} on {rows} rows"
 
 
 def clock_text(seconds: float) -> str:

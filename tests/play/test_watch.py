@@ -8,7 +8,7 @@ import pytest
 
 from play.driver import Cheat, Drawer, Greedy, deal_where, greedy_game, until_dead_end, winning_line
 from pyramid_env import Deal, Game, Rules
-from pyramid_env.game import card_name
+from pyramid_env.game import board_deal, card_name
 from pyramid_env.play import Opponent
 from pyramid_env.play.record.standings import standings
 from pyramid_env.play.record.store import Store
@@ -199,3 +199,14 @@ def test_the_explanation_fits_beside_the_board(watching, size):
     assert window.contains(sidebar.rect) and sidebar.rect.contains(sidebar.plot) and sidebar.plot.h > 60
     assert sidebar.rect.collidelist(table.lesson.board.layout.slots) == -1
     assert all(window.contains(rect) for _, rect in table.app.frame.buttons)
+
+
+def test_a_small_board_stays_for_other_deals_and_a_game_taken_over_is_saved_on_it(watching):
+    table = watching(5, rows=4)
+    table.press("Previous deal")
+    assert table.game.deal == board_deal(4, 4)
+    table.screen.use_deal(Deal.of(9))
+    table.press("Next deal")
+    assert table.game.deal == board_deal(10, 4)
+    table.press("Take over")
+    assert table.session.saved("").replay().key == Game(board_deal(10, 4)).key

@@ -37,6 +37,7 @@ class Spec(BaseModel):
     redeals: Literal[0, 1, 2]
     policy: str
     observe: Literal["table", "memory", "all"]
+    rows: Literal[4, 5, 6, 7] = 7  # of the board that it trained on. It can play any
 
     @property
     def rules(self) -> Rules:
@@ -86,6 +87,7 @@ class NetworkAgent(BatchAgent):
 
     def __init__(self, spec: Spec, name: str) -> None:
         self.name, self.fair, self.trained_for = name, spec.observe != "all", spec.trained_for
+        self.trained_rows = spec.rows
 
     def judge(self, states: np.ndarray) -> Judgement:
         """The network's own outputs for STATE[n], which must be sound and unfinished. Estimates come from `assess`."""

@@ -75,6 +75,8 @@ class ModelAgent(BatchAgent):
         ):
             raise InputError(f"the model's observations, {space}, are not those of the env: play it from an Agent")
         self.trained_for = (rules,) if rules else (options.rules,) if options else ()
+        if options:
+            self.trained_rows = options.rows
         self._normalizer = normalizer or model.get_vec_normalize_env()
         if self._normalizer is None and _was_normalised(model):
             raise InputError(f"{name} was trained on normalised observations: pass ModelAgent(model, normalizer=...)")

@@ -14,8 +14,8 @@ from pyramid_env.envs import PyramidVectorEnv
 from pyramid_env.game.board import is_won
 from pyramid_env.game.deadlock import LAYOUT, fewest_stranded, lay_out
 from pyramid_env.game.rules import RULES_BY_KEY
+from pyramid_env.game.small_boards import start_all_on_board
 from pyramid_env.game.soundness import require_sound
-from pyramid_env.game.step import start_all
 from pyramid_env.jit import kernel
 
 _MANY, _GAMES_A_THREAD = 2048, 64  # games in all, and the fewest that repay starting a thread
@@ -62,7 +62,7 @@ class _Decisions(PyramidVectorEnv):
             if len(self._mix):  # deal numbers are random, so they can pick the rules too
                 dealt = self.states[games]
                 dealt["face_up"], dealt["redeals"] = self._mix[self.deal_numbers[games] % len(self._mix)].T
-                start_all(dealt)
+                start_all_on_board(dealt, self.options.rows)
                 self.states[games] = dealt
             games = self._skip(np.flatnonzero(games))
         raise InputError("there is nothing to learn from `deals`: nearly all are lost before the first choice")

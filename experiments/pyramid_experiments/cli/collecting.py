@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import Budget, Jobs, Json, Policy, Redeals, Scheduler, Stock
+from pyramid_experiments.cli.options import Budget, Jobs, Json, Policy, Redeals, Rows, Scheduler, Stock
 
 
 def collect(
@@ -14,6 +14,7 @@ def collect(
     deals: Annotated[int, Option(metavar="N", help="So many deals, from the training range.")] = 1000,
     stock: Stock = None,
     redeals: Redeals = None,
+    rows: Rows = None,
     seed: Annotated[int, Option(metavar="S", help="Each seed has deals of its own.")] = 0,
     observe: Annotated[str, Option(metavar="memory|table|all", help="As in the env.")] = "memory",
     reward: Annotated[str, Option(metavar="win|cards|score", help="Likewise.")] = "win",
@@ -29,7 +30,7 @@ def collect(
     from pyramid_env.terminal import printable
     from pyramid_experiments import collect
 
-    env = options.given(stock=stock, redeals=redeals, observe=observe, reward=reward, scoring=scoring)
+    env = options.given(stock=stock, redeals=redeals, rows=rows, observe=observe, reward=reward, scoring=scoring)
     work = options.given(seed=seed, budget=budget, policy=policy, jobs=jobs, scheduler=scheduler)
     written = collect(agent, deals, dataset_id, **env, **work, progress=True)
     if json:

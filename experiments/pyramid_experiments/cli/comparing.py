@@ -7,7 +7,19 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import Budget, Device, Jobs, Json, Policy, Redeals, Scheduler, Seed, Stock, given
+from pyramid_experiments.cli.options import (
+    Budget,
+    Device,
+    Jobs,
+    Json,
+    Policy,
+    Redeals,
+    Rows,
+    Scheduler,
+    Seed,
+    Stock,
+    given,
+)
 from pyramid_experiments.cli.reading import Layout, StockOrder
 
 _NAMING = "NAME=AGENT names one, and those with the same name are a group."
@@ -26,6 +38,7 @@ def evaluate(
     skip_unwinnable: Annotated[bool, Option("--skip-unwinnable", help="Count such deals as lost, unplayed.")] = False,
     stock: Stock = None,
     redeals: Redeals = None,
+    rows: Rows = None,
     scoring: Annotated[str, Option(metavar="timed|standard", help="For the mean score.")] = "timed",
     seed: Seed = 0,
     budget: Budget = None,
@@ -43,7 +56,7 @@ def evaluate(
     from pyramid_experiments.evaluation.games_file import write_games
 
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, device=device, jobs=jobs)
-    settings |= given(stock_order=stock_order, layout=layout, policy=policy)
+    settings |= given(rows=rows, stock_order=stock_order, layout=layout, policy=policy)
     found = evaluate(
         _named(agents),
         **settings,
@@ -75,6 +88,7 @@ def report(
     layout: Layout = None,
     stock: Stock = None,
     redeals: Redeals = None,
+    rows: Rows = None,
     seed: Seed = 0,
     budget: Budget = None,
     policy: Policy = None,
@@ -90,7 +104,7 @@ def report(
 
     agents = agents or ["random", "greedy", "careful", "ppo"]
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, jobs=jobs)
-    settings |= given(stock_order=stock_order, layout=layout, policy=policy)
+    settings |= given(rows=rows, stock_order=stock_order, layout=layout, policy=policy)
     found = evaluate(_named(agents), **settings, seed=seed, blunders=True, scheduler=scheduler, progress=True)
     with options.output(out) as file:
         file.write(report_page(found).encode(errors="replace"))

@@ -23,6 +23,10 @@ _RUN_FILES = re.compile(r".*\.safetensors|(best|last|run|trials)\.json|(config|s
 
 Stock = Annotated[str | None, Option(metavar="face-up|face-down", help="The stock rule; face-up by default.")]
 Redeals = Annotated[int | None, Option(metavar="0|1|2", help="By default 2 face-up and 1 face-down.")]
+Rows = Annotated[
+    int | None,
+    Option(metavar="4|5|6|7", help="A small board with fewer ranks. By default 7, the full game, or a run's own."),
+]
 Json = Annotated[bool, Option("--json", help="Print JSON lines.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Workers; by default one for each core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]

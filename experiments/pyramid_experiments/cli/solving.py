@@ -13,6 +13,7 @@ from pyramid_experiments.cli.options import (
     Json,
     OneDeal,
     Redeals,
+    Rows,
     Scheduler,
     Stock,
     at_most_one,
@@ -37,6 +38,7 @@ def solve(
     ] = "win",
     stock: Stock = None,
     redeals: Redeals = None,
+    rows: Rows = None,
     stock_order: StockOrder = None,
     layout: Layout = None,
     max_nodes: Annotated[int | None, Option(metavar="N", help="For each deal; past it the answer is unknown.")] = None,
@@ -53,7 +55,9 @@ def solve(
     start()
     from pyramid_env import Deal, Rules
     from pyramid_env.errors import require_choice
+    from pyramid_env.game.board import ROWS
     from pyramid_env.game.reader import Reading, read_deals
+    from pyramid_env.game.small_boards import board_deal, checked_rows, setting_text
     from pyramid_env.solver import Limits
     from pyramid_env.solver.nodes import OBJECTIVES
     from pyramid_experiments.executor import Executor, chunks
@@ -62,11 +66,12 @@ def solve(
 
     require_choice("objective", objective, OBJECTIVES)
     rules, limits = Rules.asked(stock, redeals), Limits(max_nodes, max_seconds, max_megabytes)
-    reading = Reading(stock_order, layout, rules=rules)
+    reading, rows = Reading(stock_order, layout, rules=rules), checked_rows(ROWS if rows is None else rows)
     if deals is not None:
         source: Iterable[Deal] = map(Deal.numbered, range(1, deals + 1))
     else:
         source = read_deals(file or "-", reading) if deal is None else [Deal.of(deal, reading)]
+    source = (board_deal(each, rows) for each in source)
     typed = deals is None and file in (None, "-") and scheduler is None  # answer each deal as it arrives
     lists_deals, tally, few = json or deals is None, Tally(), False
     with Executor(jobs, scheduler, threads=True) as executor:
@@ -89,4 +94,4 @@ def solve(
                 if tally.deals % 32 == 0:
                     show(tally.deals, str(tally))
     if tally.deals > 1:
-        print(f"{str(rules).capitalize()}: {tally}", file=sys.stderr if json else sys.stdout)
+        print(f"{setting_text(rules, rows).capitalize()}: {tally}", file=sys.stderr if json else sys.stdout)

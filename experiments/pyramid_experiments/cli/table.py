@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import Budget, OneDeal, Policy, Redeals, Seed, Stock
+from pyramid_experiments.cli.options import Budget, OneDeal, Policy, Redeals, Rows, Seed, Stock
 from pyramid_experiments.cli.reading import Layout, StockOrder
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def versus(
     Rules.asked(stock, redeals)
     opponent = None
     if agent is not None:
-        opponent, own_rules = _resolved(agent, stock, redeals, budget, policy)
+        opponent, own_rules, _ = _resolved(agent, stock, redeals, budget, policy)
         if own_rules:
             stock, redeals = own_rules.stock, own_rules.redeals
     play.versus(opponent, stock=stock, redeals=redeals, deal=deal_file or deal, **for_window(stock_order, layout))
@@ -86,6 +86,7 @@ def watch(
     record: Annotated[Path | None, Option(metavar="FILE.gif", help="Write the first game as a GIF.")] = None,
     stock: Stock = None,
     redeals: Redeals = None,
+    rows: Rows = None,
     stock_order: StockOrder = None,
     layout: Layout = None,
     seed: Seed = 0,
@@ -94,6 +95,7 @@ def watch(
 ) -> None:
     """Watch an agent play, with its reasons. With no display it prints one line a move."""
     options.at_most_one(deal=deal, deal_file=deal_file, games=games)
+    options.at_most_one(games=games, rows=rows)  # a recorded game has its board
     if games is None and game != 1:
         raise typer.TyperException("--game picks one of the games in --games FILE; for a deal, use --deal")
     options.check_output(record, deal_file, games, agent)
@@ -105,9 +107,10 @@ def watch(
     if games is not None:
         launch.replay_each(_recorded(games, agent, game), record, window["adviser"], window["agents"])
         return
-    opponent, own_rules = _resolved(agent or "ppo", stock, redeals, budget, policy)
+    opponent, own_rules, own_rows = _resolved(agent or "ppo", stock, redeals, budget, policy)
     rules = own_rules or Rules.asked(stock, redeals)
-    launch.watch(opponent, rules=rules, deals=deal_file or deal or 1, seed=seed, record=record, **window)
+    rows = own_rows if rows is None else rows
+    launch.watch(opponent, rules=rules, rows=rows, deals=deal_file or deal or 1, seed=seed, record=record, **window)
 
 
 @record.command("export")
@@ -143,19 +146,20 @@ def _built_in(name: str, rules: "Rules") -> "Agent":
 
 def _resolved(
     agent: str, stock: str | None, redeals: int | None, budget: int | None, policy: list[str] | None
-) -> "tuple[Opponent, Rules | None]":
-    """The agent and, if it was trained for certain rules, those to play."""
+) -> "tuple[Opponent, Rules | None, int]":
+    """The agent; if it was trained for certain rules, those to play; and the rows of the board that it trained on."""
+    from pyramid_env.game.board import ROWS
     from pyramid_env.play import Opponent
 
     if agent in LEVELS and budget is None:
-        return Opponent(agent, partial(_built_in, agent)), None
+        return Opponent(agent, partial(_built_in, agent)), None, ROWS
     from pyramid_agents.sources import resolve, rules_for
 
     source = resolve(agent, budget=budget, policy=policy)
     rules = rules_for([source], stock, redeals)
     source.make(rules)  # a bad one is refused before the window opens
     name = f"{source.name} --budget {budget}" if budget and agent == "search" else source.name
-    return Opponent(name, source.make), rules if source.trained_for else None
+    return Opponent(name, source.make), rules if source.trained_for else None, source.trained_rows
 
 
 def _recorded(file: Path, agent: str | None, first: int) -> "Iterator[tuple[str, Game]]":

@@ -10,7 +10,7 @@ import typer
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options, table
-from pyramid_experiments.cli.options import Device, Jobs, Json, Policy, Redeals, Scheduler, Stock, given
+from pyramid_experiments.cli.options import Device, Jobs, Json, Policy, Redeals, Rows, Scheduler, Stock, given
 
 if TYPE_CHECKING:
     from pyramid_experiments.training.loop import Run
@@ -33,6 +33,7 @@ def train(
     resume: Resume = None,
     stock: Stock = None,
     redeals: Redeals = None,
+    rows: Rows = None,
     threads: Annotated[int | None, Option(metavar="N", help="Torch's threads; 2 by default.")] = None,
     device: Device = None,
     settings: Settings = None,
@@ -46,7 +47,7 @@ def train(
     from pyramid_experiments.runs.config import load_config
 
     flags = given(minutes=minutes, steps=steps, seed=seed, stock=stock, redeals=redeals, threads=threads, device=device)
-    changes = _parsed(settings) | flags | given(policy=policy)
+    changes = _parsed(settings) | flags | given(rows=rows, policy=policy)
     checked = load_config(config, **changes) if resume is None else None  # before the wait for torch
     from pyramid_experiments.training import loop
 
@@ -65,6 +66,7 @@ def sweep(
     resume: Resume = None,
     stock: Stock = None,
     redeals: Redeals = None,
+    rows: Rows = None,
     device: Device = None,
     settings: Settings = None,
     policy: Policy = None,
@@ -74,7 +76,7 @@ def sweep(
 ) -> None:
     """Train several seeds and variants, or search for good settings."""
     changes = _parsed(settings) | given(
-        minutes=minutes, steps=steps, seed=seed, stock=stock, redeals=redeals, device=device
+        minutes=minutes, steps=steps, seed=seed, stock=stock, redeals=redeals, rows=rows, device=device
     )
     options.at_most_one(seeds=seeds, trials=trials)
     if resume and (config or out or changes):
@@ -146,6 +148,7 @@ def _parsed(settings: list[str] | None) -> dict[str, Any]:
 
 
 def _conclude(run: "Run", json: bool) -> None:
+    from pyramid_env.game.board import ROWS
     from pyramid_env.terminal import printable, quoted
 
     first, last = run.history[0], run.history[-1]
@@ -153,7 +156,8 @@ def _conclude(run: "Run", json: bool) -> None:
         options.print_json({"run": str(run.path), "steps": run.steps, "steps_per_second": round(run.steps_per_second)})
     else:
         print(f"{printable(str(run.path))}: {run.steps:,} steps, {run.steps_per_second:,.0f} a second.")
-        print(f"On validation deals it wins {last['win_rate']:.1%}: {last['share_of_winnable']:.1%} of the winnable.")
+        deals = "validation deals" if run.rows == ROWS else f"validation deals of {run.rows} rows"
+        print(f"On {deals} it wins {last['win_rate']:.1%}: {last['share_of_winnable']:.1%} of the winnable.")
         print(f"At its start it won {first['share_of_winnable']:.1%} of the winnable.")
         if "mean_score" in first:
             print(f"Its mean score went from {first['mean_score']:,.0f} to {last['mean_score']:,.0f}.")

@@ -11,12 +11,14 @@ from typing import Any
 import numpy as np
 
 from pyramid_agents.rollout import Played, play_games
-from pyramid_agents.sources import resolve, rules_for
+from pyramid_agents.sources import resolve, rows_for, rules_for
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.errors import require_choice
 from pyramid_env.game import DealLike
+from pyramid_env.game.board import ROWS
 from pyramid_env.game.reader import Reading, read_deals
 from pyramid_env.game.scoring import SCORINGS
+from pyramid_env.game.small_boards import board_deal, rows_of
 from pyramid_env.solver import solve
 from pyramid_experiments.evaluation.blunders import Blunder, find_blunder
 from pyramid_experiments.evaluation.entrants import Entrant, enter
@@ -38,6 +40,7 @@ def evaluate(
     *,
     stock: str | None = None,
     redeals: int | None = None,
+    rows: int | None = None,
     seed: int = 0,
     scoring: str = "timed",
     blunders: bool = False,
@@ -58,6 +61,8 @@ def evaluate(
     `deals` is a count (deals 1..N), a file, or the deals themselves. With `blunders` the solver also finds the move
     that lost each winnable game. Agents that are passed as objects play in this process, the others on the executor.
 
+    `rows` of 4, 5 or 6 deals them for a small board. Like the rules, it defaults to what a run was trained on.
+
     With `skip_unwinnable`, the deals that nobody can win count as lost without being played. The win rates are the
     same, and there is no mean score.
     """
@@ -66,10 +71,12 @@ def evaluate(
         raise InputError(f"a seed is 0 or more, not {seed}")
     given = lineup(agents)
     sources = [resolve(each.agent, budget=budget, device=device, policy=policy) for each in given]
-    rules = rules_for(sources, stock, redeals)
+    rules, rows = rules_for(sources, stock, redeals), rows_for(sources, rows)
     entrants = enter(given, sources, rules)
     results = [_blank_result(entrant) for entrant in entrants]  # a bad agent is refused before any game
-    listed = _listed(deals, Reading(stock_order, layout, rules=rules))
+    listed = [board_deal(deal, rows) for deal in _listed(deals, Reading(stock_order, layout, rules=rules))]
+    if rows == ROWS and len(boards := set(map(rows_of, listed))) == 1:  # the deals may be a small board's themselves
+        rows = boards.pop()
     if jobs is None and scheduler is None and len(listed) <= 2 * _SEARCH_CHUNK:
         jobs = 1
     total, done = len(listed) * (len(entrants) + 1), 0
@@ -89,7 +96,7 @@ def evaluate(
                 result.blunders |= mistakes
                 result.seconds += seconds
                 show(done := done + len(games), f"{entrant.name}: {max(games) + 1:,} games")
-    return Evaluation(rules, listed, np.array(winnable), results, scoring, seed, blunders)
+    return Evaluation(rules, listed, np.array(winnable), results, scoring, seed, blunders, rows)
 
 
 def _blank_result(entrant: Entrant) -> Result:

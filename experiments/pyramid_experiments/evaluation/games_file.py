@@ -15,6 +15,7 @@ from pyramid_env.game.deals import MAX_DEAL
 from pyramid_env.game.game import opening_states
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.parsing.tables import delimiter_of
+from pyramid_env.game.small_boards import board_deal, rows_of
 from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation, blunder_columns
 
 FORMAT = 1
@@ -104,6 +105,7 @@ def _game(record: dict[str, Any]) -> Game:
     if version != str(FORMAT):
         raise InputError(f"it has format {version}, and this release reads format {FORMAT}")
     deal = Deal.of(record["deal"])
-    if number.isdecimal() and int(number) <= MAX_DEAL and Deal.numbered(int(number)) == deal:  # it may be rounded
-        deal = Deal.numbered(int(number))
+    if number.isdecimal() and int(number) <= MAX_DEAL:
+        numbered = board_deal(int(number), rows_of(deal))
+        deal = numbered if numbered == deal else deal  # a spreadsheet may have rounded the number
     return Game(deal, Rules(record["stock"], int(redeals)), record["moves"])

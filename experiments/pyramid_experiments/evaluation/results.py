@@ -9,6 +9,8 @@ import numpy as np
 
 from pyramid_agents.rollout import Played
 from pyramid_env import Deal, Game, InputError, Rules
+from pyramid_env.game.board import ROWS
+from pyramid_env.game.small_boards import setting_text
 from pyramid_experiments.evaluation.blunders import Blunder
 from pyramid_experiments.evaluation.summary import tables_of
 from pyramid_experiments.extras import import_extra
@@ -72,12 +74,18 @@ class Evaluation:
     scoring: str
     seed: int
     has_blunders: bool
+    rows: int = ROWS
 
     def __getitem__(self, agent: str) -> Result:
         for result in self.results:
             if result.agent == agent:
                 return result
         raise InputError(f"{agent!r} did not play here (these did: {', '.join(r.agent for r in self.results)})")
+
+    @property
+    def setting(self) -> str:
+        """For titles: the rules, and the board if it is a small one."""
+        return setting_text(self.rules, self.rows)
 
     @property
     def ceiling(self) -> Estimate:
@@ -199,6 +207,7 @@ class Evaluation:
             "scoring": self.scoring,
             "stock": self.rules.stock,
             "redeals": self.rules.redeals,
+            "rows": self.rows,
             "seed": self.seed,
             "fair": result.fair,
             "searches": result.searches,

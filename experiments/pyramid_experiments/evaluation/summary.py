@@ -3,6 +3,10 @@
 from itertools import pairwise
 from typing import Any
 
+from pyramid_env import Game
+from pyramid_env.game import board_deal
+from pyramid_env.game.board import ROWS
+from pyramid_env.game.small_boards import rows_of
 from pyramid_experiments.tables import Table
 
 _FOR_SCORE = "The solver's ceiling is for wins. That for score is solver-score, with standard scoring."
@@ -20,10 +24,14 @@ def _agents(found: Any) -> Table:
     if "solver" not in scores:
         rows.append(("solver (ceiling)", str(found.ceiling), "100%" if found.winnable.any() else "-", "-"))
     count = len(found.deals)
-    numbered = all(deal.number == number for number, deal in enumerate(found.deals, 1))
+    numbered = all((deal.number, rows_of(deal)) == (number, found.rows) for number, deal in enumerate(found.deals, 1))
     deals = f"Deals 1 to {count:,}" if numbered else f"{count:,} deal{'s' * (count > 1)}"
-    title = f"{deals} ({found.rules}), with 95% intervals"
-    return Table(title, ("agent", *_header(found)), rows, [_FOR_SCORE] * outscored)
+    title = f"{deals} ({found.setting}), with 95% intervals"
+    notes = [_FOR_SCORE] if outscored else []
+    if found.rows != ROWS:
+        start = Game(board_deal(1, found.rows)).score()
+        notes.append(f"On {found.rows} rows a score starts at {start}: the cards left out count as removed.")
+    return Table(title, ("agent", *_header(found)), rows, notes)
 
 
 def _groups(found: Any) -> Table:

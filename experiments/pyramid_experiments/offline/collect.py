@@ -11,9 +11,10 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from pyramid_agents.sources import resolve, rules_for
+from pyramid_agents.sources import resolve, rows_for, rules_for
 from pyramid_env import InputError
 from pyramid_env.game import TRAINING_DEALS
+from pyramid_env.game.small_boards import setting_text
 from pyramid_experiments.evaluation.entrants import Entrant
 from pyramid_experiments.executor import Executor
 from pyramid_experiments.extras import import_extra
@@ -37,6 +38,7 @@ def collect(
     *,
     stock: str | None = None,
     redeals: int | None = None,
+    rows: int | None = None,
     seed: int = 0,
     observe: str = "memory",
     reward: str = "win",
@@ -49,7 +51,7 @@ def collect(
 ) -> dict[str, Any]:
     """Write an agent's games on so many training deals, for `minari.load_dataset`. Returns what was written.
 
-    Each `seed` has deals of its own. `observe`, `reward` and `scoring` are the env's options.
+    Each `seed` has deals of its own. `rows`, `observe`, `reward` and `scoring` are the env's options.
     """
     if not (1 <= deals <= MAX_DEALS and 0 <= seed < _SEEDS):
         raise InputError(f"collect takes 1 to {MAX_DEALS:,} deals, and a seed from 0 to {_SEEDS - 1:,}")
@@ -57,12 +59,13 @@ def collect(
         raise InputError(f"a data set's id looks like pyramid/mine-v0, not {dataset_id!r}")
     minari, _ = (import_extra(module, "minari", "collect") for module in ("minari", "h5py"))
     source = resolve(agent, budget=budget, policy=policy)
-    rules = rules_for([source], stock, redeals)
+    rules, rows = rules_for([source], stock, redeals), rows_for([source], rows)
     entrant = Entrant(source.name, source, rules)
     player = entrant.agent()
     options: dict[str, Any] = {
         "stock": rules.stock,
         "redeals": rules.redeals,
+        "rows": rows,
         "observe": observe,
         "reward": reward,
         "scoring": scoring,
@@ -73,7 +76,9 @@ def collect(
         "dataset_id": dataset_id,
         "algorithm_name": source.name,
         "description": _DESCRIPTION.format(
-            rules=rules, agent=source.name, unfair="" if player.fair else " The player saw those cards too."
+            rules=setting_text(rules, rows),
+            agent=source.name,
+            unfair="" if player.fair else " The player saw those cards too.",
         ),
         "minari_version": minari.__version__,
         "pyramid": {"format": FORMAT, "version": version("pyramid-env"), "seed": seed, "first_deal": numbers[0]},

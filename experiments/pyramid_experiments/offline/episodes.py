@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyramid_agents.rollout import play_games
-from pyramid_env import Deal, Game
+from pyramid_env import Game
 from pyramid_env.envs import PyramidVectorEnv
-from pyramid_env.game import ACTIONS, DRAW
+from pyramid_env.game import ACTIONS, DRAW, board_deal
 from pyramid_env.planning import Games
 from pyramid_experiments.evaluation.entrants import Entrant
 
@@ -24,10 +24,10 @@ class Episode(NamedTuple):
 
 def episodes_of(entrant: Entrant, seed: int, options: dict[str, Any], numbers: Sequence[int]) -> list[Episode]:
     """`options` are the env's."""
-    deals = list(map(Deal.numbered, numbers))
+    deals = [board_deal(number, options["rows"]) for number in numbers]
     lines = [game.actions for game in play_games(entrant.agent(), deals, entrant.rules, seed, numbers)]
     actions = np.array([list(line.ljust(max(map(len, lines)), bytes([DRAW]))) for line in lines])
-    envs = PyramidVectorEnv(len(deals), autoreset_mode="Disabled", **options)
+    envs = PyramidVectorEnv(len(deals), **options)  # it deals again after a game's end, and that part is cut off
     observation, info = envs.reset(options={"deal": deals})
     steps = [(np.zeros(len(deals)), observation, info["action_mask"])]
     for turn in actions.T:

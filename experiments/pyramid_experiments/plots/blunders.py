@@ -23,7 +23,7 @@ _SPLITS: dict[str, tuple[tuple[str, ...], Callable[[Blunder], str]]] = {
 def blunder_kinds(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
     """The moves that lost winnable games: by kind, by pass, and by whether they were mistakes. `ax` is cut in three."""
     sides = _blunders(evaluation)
-    canvas = Canvas(ax, f"The moves that lost winnable games ({evaluation.rules})", 2.6 + 0.34 * len(sides))
+    canvas = Canvas(ax, f"The moves that lost winnable games ({evaluation.setting})", 2.6 + 0.34 * len(sides))
     canvas.axes.set_axis_off()
     for panel, (title, (parts, split)) in enumerate(_SPLITS.items()):
         axes = canvas.axes.inset_axes((0.35 * panel, 0, 0.3, 1 if ax is None else 0.88))
@@ -45,7 +45,7 @@ def blunder_kinds(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
 
 def blunder_moves(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
     """How many of the winnable games are still winnable after each move."""
-    sides, canvas = _blunders(evaluation), Canvas(ax, f"Winnable games still winnable ({evaluation.rules})", 4)
+    sides, canvas = _blunders(evaluation), Canvas(ax, f"Winnable games still winnable ({evaluation.setting})", 4)
     moves, entries = np.arange(5 + max((each.move for side in sides.values() for each in side), default=0)), []
     for index, (name, blunders) in enumerate(sides.items()):
         lost = np.searchsorted(sorted(blunder.move for blunder in blunders), moves, "right")

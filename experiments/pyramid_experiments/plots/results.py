@@ -15,7 +15,7 @@ _SOLVER = "solver (ceiling)"
 def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
     """The win rate of each agent or group, against the ceiling."""
     sides = evaluation.sides
-    canvas = Canvas(ax, f"Win rate on {len(evaluation.deals):,} deals ({evaluation.rules})", 1.4 + 0.36 * len(sides))
+    canvas = Canvas(ax, f"Win rate on {len(evaluation.deals):,} deals ({evaluation.setting})", 1.4 + 0.36 * len(sides))
     axes, rates = canvas.axes, [evaluation.win_rate(name) for name in sides]
     colours = [colour(0) if all(each.fair for each in members) else GREY for members in sides.values()]
     axes.barh(range(len(sides)), [rate.value for rate in rates], 0.62, xerr=errors(rates), color=colours)
@@ -43,7 +43,7 @@ def by_rules(evaluations: Sequence[Evaluation], *, ax: Axes | None = None) -> Fi
         entries.append(
             (axes.bar(places, [rate.value for rate in rates], width, yerr=errors(rates), color=shade), label)
         )
-    axes.set_xticks(range(len(evaluations)), [str(evaluation.rules).replace(", ", "\n") for evaluation in evaluations])
+    axes.set_xticks(range(len(evaluations)), [evaluation.setting.replace(", ", "\n") for evaluation in evaluations])
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     canvas.legend(entries)
     return canvas.figure

@@ -10,8 +10,10 @@ from matplotlib.ticker import EngFormatter, PercentFormatter
 
 from pyramid_agents.shipped import stored_weights
 from pyramid_agents.sources import is_stored
+from pyramid_agents.weights import Weights
 from pyramid_env import InputError, Rules
 from pyramid_env.errors import require_choice
+from pyramid_env.game.board import ROWS
 from pyramid_experiments.evaluation.lineup import lineup
 from pyramid_experiments.plots.style import CEILING, Canvas, Figure, colour, line_style
 
@@ -28,11 +30,13 @@ def learning_curves(
     were trained on several settings show that of `rules`. `measure` can be "mean_score".
     """
     require_choice("measure", measure, _MEASURES)
-    sides = defaultdict(list)
+    sides, boards = defaultdict(list), {}
     for each in lineup(runs):
         if not isinstance(each.agent, str | os.PathLike):
             raise InputError(f"a learning curve comes from a run folder, not from a {type(each.agent).__name__}")
-        sides[each.group or each.name].append(validation_curve(os.fspath(each.agent), rules, measure))
+        run, name = os.fspath(each.agent), each.group or each.name
+        sides[name].append(validation_curve(run, rules, measure))
+        boards[name] = _latest_weights(run, rules).spec.rows
     canvas = Canvas(ax, "Learning curves, on validation deals", 4)
     axes, lengths = canvas.axes, []
     entries = [(axes.axhline(1, **CEILING), "solver (ceiling)")] if measure == "share_of_winnable" else []
@@ -44,7 +48,8 @@ def learning_curves(
             axes.fill_between(
                 steps, values.min(axis=0), values.max(axis=0), color=colour(index), alpha=0.2, linewidth=0
             )
-        entries.append((line, f"{name} ({len(curves)} seeds)" if len(curves) > 1 else str(name)))
+        label = f"{name} ({len(curves)} seeds)" if len(curves) > 1 else str(name)
+        entries.append((line, label if set(boards.values()) == {ROWS} else f"{label}, on {boards[name]} rows"))
         lengths.append(max(steps))
     if max(lengths, default=0) > _UNLIKE * (shortest := min(filter(None, lengths), default=1)):
         axes.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(shortest / 3)), linscale=0.4)
@@ -62,11 +67,16 @@ def learning_curves(
 def validation_curve(
     run: str, rules: Rules | None, measure: str = "share_of_winnable"
 ) -> tuple[list[float], list[float]]:
-    """The steps and the figures. Weights hold those up to their own time, so a run's last hold more than its best."""
-    last = os.path.join(run, "last.json")
-    weights = stored_weights(last if is_stored(run) and os.path.isfile(last) else run, rules)
+    """The steps and the figures."""
+    weights = _latest_weights(run, rules)
     own = f"{measure}/{weights.spec.rules.key}"
     values = [point.get(own, point.get(measure, np.nan)) for point in weights.history]
     if np.isnan(values).all():
         raise InputError(f"{run} has no validations of its {measure}")
     return [point["steps"] for point in weights.history], values
+
+
+def _latest_weights(run: str, rules: Rules | None) -> Weights:
+    """Weights hold the validations up to their own time, so a run's last hold more than its best."""
+    last = os.path.join(run, "last.json")
+    return stored_weights(last if is_stored(run) and os.path.isfile(last) else run, rules)

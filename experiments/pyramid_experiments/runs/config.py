@@ -16,7 +16,7 @@ from pyramid_agents.sources import DEVICES
 from pyramid_env import InputError, Rules
 from pyramid_experiments.runs.checking import checked, suggestion
 from pyramid_experiments.runs.config_file import read_toml, was_stored
-from pyramid_experiments.runs.deals import DealsKey, env_deals, stored_deals
+from pyramid_experiments.runs.deals import DealsKey, env_deals, stored_deals, stored_validation_deals
 
 MAX_ROLLOUT = 2**20
 DEFAULT_MINUTES = 5.0
@@ -39,6 +39,7 @@ class Config(BaseModel):
     format: Literal[1] = 1
     stock: Literal["face-up", "face-down"] = "face-up"
     redeals: int | None = Field(None, ge=0, le=2)  # by default 2 face-up and 1 face-down
+    rows: int = Field(7, ge=4, le=7)  # fewer than 7 is a small board
     seed: int = Field(0, ge=0, lt=2**32)
 
     # The length of the run: one of the two, or five minutes. Steps are rounded up to whole rollouts.
@@ -84,7 +85,7 @@ class Config(BaseModel):
     compile: bool | None = None
     bf16: bool | None = None
 
-    validation_deals: int = Field(1000, gt=0, le=10**6)
+    validation_deals: int | DealsKey = 1000  # so many from the validation range, or a set as in `deals`
     validations: int = Field(6, gt=0)  # evenly spaced, besides the one before the first step
     threads: int = Field(2, gt=0, le=256)
     device: str = Field("cpu", pattern=DEVICES)
@@ -110,6 +111,7 @@ class Config(BaseModel):
             ) from None
 
     _stored_deals = field_validator("deals", mode="before")(stored_deals)
+    _stored_validation_deals = field_validator("validation_deals", mode="before")(stored_validation_deals)
 
     @model_validator(mode="after")
     def _fits_together(self) -> Self:

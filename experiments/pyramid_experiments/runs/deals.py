@@ -1,11 +1,13 @@
-"""The `deals` key of a config: a list of deals, a span of numbers as `{ start, stop }`, or a file."""
+"""A config's `deals` and `validation_deals`: a list of deals, a span of numbers as `{ start, stop }`, or a file."""
 
 import os
 from collections.abc import Iterable
 from typing import Any
 
+import numpy as np
+
 from pyramid_env import Deal
-from pyramid_env.envs.deal_set import deal_set
+from pyramid_env.envs.deal_set import MAX_LISTED, deal_set
 
 DealsKey = tuple[int | str, ...] | dict[str, int] | str
 _MOST_LISTED = 2**19  # characters: the stored config must stay under its own limit
@@ -28,6 +30,17 @@ def stored_deals(deals: Any) -> Any:
     return listed
 
 
+def stored_validation_deals(deals: Any) -> Any:
+    """A count, or else what `stored_deals` takes. Every validation plays them all, so a span has a limit too."""
+    deals = int(deals) if isinstance(deals, str) and deals.isdecimal() else deals
+    if isinstance(deals, int | float | np.integer):
+        if 1 <= deals <= MAX_LISTED and deals % 1 == 0:
+            return int(deals)
+    elif (stored := stored_deals(deals)) and not (isinstance(stored, dict) and env_deals(stored)[MAX_LISTED:]):
+        return stored
+    raise ValueError(f"give a whole number of deals from 1 to {MAX_LISTED:,}, or a list, a span or a file of them")
+
+
 def env_deals(deals: Any) -> Any:
     return range(deals["start"], deals["stop"], deals.get("step", 1)) if isinstance(deals, dict) else deals
 
@@ -37,4 +50,4 @@ def _is_span(table: dict) -> bool:
 
 
 def _as_text_or_number(deal: Deal) -> int | str:
-    return str(deal) if deal.number is None else deal.number
+    return str(deal) if deal.number is None or deal.in_progress else deal.number

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from pyramid_env import InputError
+from pyramid_env.game.board import ROWS
 from pyramid_env.terminal import printable, quoted
 from pyramid_experiments.executor import Executor
 from pyramid_experiments.intervals import mean_over_seeds, mean_points
@@ -51,11 +52,15 @@ def summary(records: list[dict[str, Any]], plan: Plan) -> Table:
     note = ("", f"These deals guided the runs. For figures to report: pyramid evaluate {folder}")
     measure, form = ("mean score", "{:,.0f}") if by_score else ("share of winnable", "{:.1%}")
     figures = {record["run"]: record.get(f"validation_{measure.replace(' ', '_')}") for record in records}
+    boards = {config.rows for config in plan.runs().values()} if plan.sweep.trials is None else {plan.config.rows}
+    deals = (
+        "validation deals" if boards == {ROWS} else f"validation deals of {' or '.join(map(str, sorted(boards)))} rows"
+    )
     if "state" in records[0]:
         ranked = sorted(records, key=lambda r: (r["state"] != "complete", -(figures[r["run"]] or 0)))
         header = ("trial", "state", measure, *records[0]["changes"])
         trials = [_trial_row(r, r.get("error") or form.format(figures[r["run"]])) for r in ranked]
-        return Table("Trials on validation deals, best first", header, trials, note)
+        return Table(f"Trials on {deals}, best first", header, trials, note)
     groups = defaultdict(list)
     for run, figure in figures.items():
         groups[run.rpartition("-")[0] + "-*"].append(figure)
@@ -63,7 +68,7 @@ def summary(records: list[dict[str, Any]], plan: Plan) -> Table:
         (name, _mean(each, form), " ".join("failed" if figure is None else form.format(figure) for figure in each))
         for name, each in groups.items()
     ]
-    title = "Mean score on the validation deals" if by_score else "Share of the winnable validation deals"
+    title = f"Mean score on the {deals}" if by_score else f"Share of the winnable {deals}"
     return Table(title, ("runs", "mean (95% interval)", "each seed"), rows, note)
 
 

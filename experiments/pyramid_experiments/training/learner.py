@@ -17,6 +17,7 @@ from pyramid_env import InputError, Rules
 from pyramid_env.game.rules import RULES_BY_KEY
 from pyramid_experiments.runs.config import Config, Diverged
 from pyramid_experiments.training.callbacks import WholeRun
+from pyramid_experiments.training.validation import validation_deals
 
 _LARGEST_WEIGHT = 1e4  # far beyond any that learning needs, and short of overflowing a sum
 
@@ -37,6 +38,7 @@ class Learner:
         """`named` is a user's own policy, as the caller gave it. `callback` is what SB3's `learn` takes."""
         self.config, self.named, self.standing = config, named, RunState()
         self.env: Any = make_env(config.spec, config.num_envs, **config.env_keys)
+        self.validation_deals = validation_deals(config, self.env.get_attr("options", 0)[0].deals)
         self.model = make_model(
             config.spec, self.env, config.model_keys, True, named, seed=config.seed, device=config.device
         )

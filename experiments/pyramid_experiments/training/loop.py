@@ -14,6 +14,7 @@ import torch
 from pyramid_agents.networks import is_own
 from pyramid_agents.networks.own import consent_to
 from pyramid_env import InputError
+from pyramid_env.game.board import ROWS
 from pyramid_env.terminal import quoted
 from pyramid_experiments.progress import progress_bar
 from pyramid_experiments.runs.config import Config, load_config
@@ -40,6 +41,7 @@ class Run:
     interrupted: bool  # by Ctrl-C, SIGTERM or a callback
     history: list[dict[str, float]]  # for each validation: steps, seconds, win_rate, share_of_winnable, ceiling
     policy: Any = None  # a user's own, as it was named. So whatever is handed this `Run` need not name it again
+    rows: int = ROWS  # of the board that it trains and validates on
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -62,7 +64,8 @@ def train(
     with _ONE_AT_A_TIME, _tuned_torch(config.threads):
         learner = Learner(config, changes.get("policy", config.policy), callback)
         learner.warm_start()  # a bad `device` or `start_from` is refused before there is a folder
-        folder = RunFolder(new_folder(out, config.rules.key))
+        board = "" if config.rows == ROWS else f"{config.rows}-rows-"
+        folder = RunFolder(new_folder(out, board + config.rules.key))
         with folder.writing():
             folder.create(config)
             return _run(learner, folder, 1.0, progress)
@@ -118,7 +121,8 @@ def _run(learner: Learner, folder: RunFolder, until: float, progress: bool) -> R
             _learn(learner, folder, until, stop, progress)
     now = learner.standing
     named = learner.named if is_own(config.policy) else None
-    return Run(folder.path, now.steps, now.steps / (now.seconds or 1), now.done(config) < until, now.history, named)
+    speed, interrupted = now.steps / (now.seconds or 1), now.done(config) < until
+    return Run(folder.path, now.steps, speed, interrupted, now.history, named, config.rows)
 
 
 def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Event, progress: bool) -> None:
@@ -152,7 +156,7 @@ def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Ev
 def _validate(learner: Learner, folder: RunFolder, board: EventLog) -> None:
     config, now = learner.config, learner.standing
     scoring = config.scoring if config.measure == "mean_score" or config.reward == "score" else None
-    result, measure = validate(learner.weights(), config.validation_deals, config.device, scoring), config.measure
+    result, measure = validate(learner.weights(), learner.validation_deals, config.device, scoring), config.measure
     best = folder.weights("best")  # it may be newer than the checkpoint that this start went on from
     is_best = best is None or result[measure] >= best.history[-1].get(measure, 0)
     now.history.append({"steps": now.steps, "seconds": round(now.seconds, 1), **result})

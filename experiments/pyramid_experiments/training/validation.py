@@ -1,43 +1,79 @@
-"""The same deals at every validation, from a range that neither training nor evaluation uses."""
+"""The same deals at every validation: by default from a range that neither training nor evaluation uses."""
 
+import warnings
 from functools import lru_cache
 
 from pyramid_agents.rollout import play_games
 from pyramid_agents.sources import from_weights
 from pyramid_agents.weights import Weights
 from pyramid_env import Deal, Game, Rules
-from pyramid_env.game import VALIDATION_DEALS
+from pyramid_env.envs.deal_set import DealSet, deal_set, overlap
+from pyramid_env.game import VALIDATION_DEALS, board_deal
+from pyramid_env.game.board import ROWS
+from pyramid_env.game.deals import EVALUATION_DEALS
+from pyramid_env.game.game import opening_states
+from pyramid_env.game.small_boards import rows_of
 from pyramid_env.solver import solve
+from pyramid_experiments.runs.config import Config
+from pyramid_experiments.runs.deals import env_deals
+
+Deals = tuple[Deal, ...]
+
+
+def validation_deals(config: Config, trained_on: DealSet | None) -> Deals:
+    """On the run's board. `trained_on` is its `deals`, as the env has read them."""
+    given = config.validation_deals
+    chosen = VALIDATION_DEALS[:given] if isinstance(given, int) else deal_set(env_deals(given))
+    if isinstance(given, int) and _has_games_in_progress(trained_on, config.rows):
+        warnings.warn(
+            f"`deals` holds games in progress, but the best weights are picked on whole games of {config.rows} rows. "
+            "To pick them on games like yours, give a list or a file of those as validation_deals",
+            stacklevel=2,
+        )
+    if overlap(chosen, EVALUATION_DEALS):
+        warnings.warn(
+            "validation_deals holds evaluation deals. Weights that are picked on them cannot be measured on them. "
+            f"For validation, pyramid_env.game.VALIDATION_DEALS start at {VALIDATION_DEALS[0]}",
+            stacklevel=2,
+        )
+    deals = tuple(board_deal(deal, config.rows) for deal in chosen)
+    for rules in config.spec.trained_for:
+        opening_states(deals, rules)  # a game in progress may not fit the rules
+    return deals
+
+
+def _has_games_in_progress(deals: DealSet | None, rows: int) -> bool:
+    """Other than the starts of this small board."""
+    listed = deals if isinstance(deals, tuple) else ()
+    return any(deal.in_progress and (rows == ROWS or rows_of(deal) != rows) for deal in listed)
 
 
 @lru_cache(maxsize=6)
-def _winnable(rules: Rules, count: int) -> list[Deal]:
-    deals = map(Deal.numbered, VALIDATION_DEALS[:count])
+def _winnable(rules: Rules, deals: Deals) -> list[Deal]:
     return [deal for deal in deals if solve(Game(deal, rules)).winnable]
 
 
-def validate(weights: Weights, count: int, device: str, scoring: str | None = None) -> dict[str, float]:
+def validate(weights: Weights, deals: Deals, device: str, scoring: str | None = None) -> dict[str, float]:
     """The figures under the weights' own rules; for a mix, also the share of the winnable deals under each.
 
     With a `scoring` there is a mean score too.
     """
     rules, each = weights.spec.rules, weights.spec.trained_for
-    wins = {rules: _wins(weights.under(rules, "training"), count, device) for rules in each}
-    shares = {rules: wins[rules] / max(1, len(_winnable(rules, count))) for rules in each}
+    winnable = {rules: _winnable(rules, deals) for rules in each}
+    wins = {rules: _wins(weights.under(rules, "training"), winnable[rules], device) for rules in each}
+    shares = {rules: wins[rules] / max(1, len(winnable[rules])) for rules in each}
     own = {
-        "win_rate": wins[rules] / count,
+        "win_rate": wins[rules] / len(deals),
         "share_of_winnable": shares[rules],
-        "ceiling": len(_winnable(rules, count)) / count,
+        "ceiling": len(winnable[rules]) / len(deals),
     }
     if scoring:
-        deals = list(map(Deal.numbered, VALIDATION_DEALS[:count]))
         games = play_games(from_weights(weights, "the policy", device), deals, rules, scoring=scoring)
-        own["mean_score"] = sum(game.score for game in games) / count
+        own["mean_score"] = sum(game.score for game in games) / len(deals)
     return own | {f"share_of_winnable/{rules.key}": shares[rules] for rules in each if len(each) > 1}
 
 
-def _wins(weights: Weights, count: int, device: str) -> int:
+def _wins(weights: Weights, winnable: list[Deal], device: str) -> int:
     """Only the winnable deals are played: the others are lost whoever plays them."""
-    rules = weights.spec.rules
     agent = from_weights(weights, "the policy", device)
-    return sum(game.won for game in play_games(agent, _winnable(rules, count), rules))
+    return sum(game.won for game in play_games(agent, winnable, weights.spec.rules))

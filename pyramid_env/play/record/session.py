@@ -52,7 +52,7 @@ class Session:
     def saved(self, initials: str) -> SavedGame:
         deal, rules = self.game.deal, self.game.rules
         derived = {
-            "deal": str(deal) if deal.number is None else deal.number,
+            "deal": str(deal) if deal.number is None or deal.in_progress else deal.number,
             "stock": rules.stock,
             "redeals": rules.redeals,
             "moves": ", ".join(self.game.moves),

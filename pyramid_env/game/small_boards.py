@@ -1,0 +1,114 @@
+"""Small boards: a pyramid of 4, 5 or 6 rows, played with fewer ranks.
+
+Each is an ordinary game in progress, in which the other ranks are already gone. So the geometry is no parameter, and
+only dealing knows of `rows`.
+"""
+
+import numpy as np
+
+from pyramid_env.errors import InputError, require_choice
+from pyramid_env.game.board import PYRAMID, ROWS
+from pyramid_env.game.cards import DECK, RANKS, card_name
+from pyramid_env.game.deals import Deal, DealLike
+from pyramid_env.game.progress import Progress
+from pyramid_env.game.rules import Rules
+from pyramid_env.game.step import State, settle, start
+from pyramid_env.jit import inner, kernel
+
+BOARD_RANKS = {4: "A2JQ", 5: "A23TJQ", 6: "A234589TJQ", ROWS: RANKS}
+
+# By the number of rows: a bit for each of the board's cards; where its stock starts; a bit for each place dealt to.
+_CARDS, _GAP, _PLACES = np.zeros((3, ROWS + 1), np.int64)
+for _rows, _ranks in BOARD_RANKS.items():
+    _pyramid = _rows * (_rows + 1) // 2
+    _CARDS[_rows] = sum(1 << card for card in range(DECK) if card_name(card)[0] in _ranks)
+    _GAP[_rows] = DECK - (int(_CARDS[_rows]).bit_count() - _pyramid)
+    _PLACES[_rows] = (1 << _pyramid) - 1 + (1 << DECK) - (1 << int(_GAP[_rows]))
+_OPENINGS = {rows: Progress(int(_PLACES[rows]), int(_GAP[rows])) for rows in BOARD_RANKS if rows != ROWS}
+
+
+def checked_rows(rows: int) -> int:
+    require_choice("rows", rows, BOARD_RANKS)
+    return int(rows)
+
+
+def board_deal(deal: DealLike, rows: int) -> Deal:
+    """The deal on a board of so many rows, of which 7 is the full game. It keeps its number.
+
+    A whole deal loses the ranks that the board lacks. Its first cards then fill the rows from the apex, and the rest
+    are the stock, top first. A game in progress stays as it is, and must fit the board.
+    """
+    deal, rows = Deal.of(deal), checked_rows(rows)
+    if rows == ROWS:
+        return deal
+    if deal.progress:
+        if deal.number is not None and rows_of(deal) != rows:
+            raise InputError(f"deal {deal.number} was dealt for {rows_of(deal)} rows, not for {rows}")
+        require_fit(deal.cards, deal.progress.left, rows)
+        return deal
+    cards = np.array(deal.cards, np.int8)
+    cut_to_board(cards, rows)
+    return Deal(tuple(cards.tolist()), deal.number, _OPENINGS[rows])
+
+
+def rows_of(deal: Deal) -> int:
+    """The small board that this deal is the start of; 7 for any other deal or game in progress."""
+    if deal.progress:
+        left, gap = deal.progress.left, deal.progress.gap
+        for rows, opening in _OPENINGS.items():
+            if (left, gap) == (opening.left, opening.gap) and not _foreign_cards(deal.cards, left, rows):
+                return rows
+    return ROWS
+
+
+def require_fit(cards: tuple[int, ...], left: int, rows: int) -> None:
+    """Refuse a game in progress that cannot be one of this board. `left` has a bit for each place with a card."""
+    cure = "To play it as it stands, ask for 7 rows"
+    if left & PYRAMID & ~int(_PLACES[rows]):
+        raise InputError(f"this game in progress has more than {rows} rows. {cure}")
+    if foreign := _foreign_cards(cards, left, rows):
+        ranks = " ".join(BOARD_RANKS[rows])
+        raise InputError(f"this game in progress has {card_name(foreign[0])}, and {rows} rows use only {ranks}. {cure}")
+
+
+def setting_text(rules: Rules, rows: int) -> str:
+    """For a title: the rules, after the board if that is a small one."""
+    return str(rules) if rows == ROWS else f"{rows} rows, {rules}"
+
+
+def _foreign_cards(cards: tuple[int, ...], left: int, rows: int) -> list[int]:
+    own = int(_CARDS[rows])
+    return [card for place, card in enumerate(cards) if left >> place & 1 and not own >> card & 1]
+
+
+@kernel
+def cut_to_board(cards: np.ndarray, rows: int) -> None:
+    """Lay a whole deal (int8[52]) out for a small board, in place, as `laid_out` lays out the same table when typed."""
+    own, gap, pyramid, kept = _CARDS[rows], _GAP[rows], rows * (rows + 1) // 2, 0
+    for place in range(DECK):
+        card = cards[place]
+        cards[kept] = card
+        kept += own >> card & 1
+    for depth in range(1, DECK - gap + 1):  # the stock moves to the last places, its bottom card first
+        cards[DECK - depth] = cards[kept - depth]
+    place = pyramid
+    for card in range(DECK):
+        if not own >> card & 1:
+            cards[place] = card
+            place += 1
+
+
+@inner
+def start_on_board(state: State, rows: int) -> None:
+    """`start`, for cards that are laid out for this board."""
+    start(state)
+    if rows != ROWS:
+        state.left = _PLACES[rows]
+        state.gap = state.seen = _GAP[rows]
+        settle(state)
+
+
+@kernel
+def start_all_on_board(states: np.ndarray, rows: int) -> None:
+    for state in states:
+        start_on_board(state, rows)
