@@ -1,5 +1,6 @@
 import json
 import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -142,9 +143,14 @@ def test_report_writes_its_page(pyramid):
     assert "Deals 1 to 5" in Path("out/page.html").read_text()
 
 
-def test_demo_without_a_display_ends_on_its_table(pyramid, monkeypatch):
+def test_demo_without_a_display_says_the_game_and_ends_on_its_table_and_three_commands(pyramid, monkeypatch):
     monkeypatch.setattr("pyramid_env.render.display.has_display", lambda: False)
     monkeypatch.setattr("pyramid_env.play.filming.save_gif", lambda *_: None)
     lines = pyramid("demo --minutes 0.001 --deals 3").out.splitlines()
-    assert len(lines) < 45 and any(line.startswith("Stock") for line in lines)
-    assert [line.split()[0] for line in lines[-3:]] == ["runs/face-up-2-1", "ppo", "solver"]
+    assert len(lines) < 55 and any(line.startswith("Stock") for line in lines)
+    assert "add up to 13" in lines[0] and not lines[2]
+    assert any(line.endswith("mean score (standard)") for line in lines)
+    assert [line.split()[0] for line in lines[-11:-8]] == ["yours", "ppo", "solver"]
+    play, *others = (shlex.split(line, comments=True) for line in lines[-3:])
+    assert play == ["pyramid", "play"]
+    assert [pyramid(*command[1:]).status for command in others] == [0, 0]

@@ -1,15 +1,13 @@
-"""`pyramid train`, `sweep` and `demo`."""
+"""`pyramid train` and `pyramid sweep`."""
 
-import sys
 import tomllib
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from pyramid_experiments.cli import options, table
+from pyramid_experiments.cli import options
 from pyramid_experiments.cli.options import Device, Jobs, Json, Policy, Redeals, Rows, Scheduler, Stock, given
 
 if TYPE_CHECKING:
@@ -98,39 +96,6 @@ def sweep(
         raise typer.TyperException("every run of the sweep failed")
 
 
-def demo(
-    minutes: Annotated[float, Option(metavar="M", help="Train for this long.")] = 1,
-    deals: Annotated[int, Option(metavar="N", min=1, max=10**6, help="Compare on deals 1 to N.")] = 1000,
-    out: Out = None,
-    stock: Stock = None,
-    redeals: Redeals = None,
-) -> None:
-    """Train for a minute, compare with the solver, and show a game."""
-    options.start()
-    from pyramid_agents import load_agent
-    from pyramid_env import play
-    from pyramid_env.render.text import line_text
-    from pyramid_env.terminal import printable
-    from pyramid_experiments import evaluate, train
-
-    print("1/3 Training a move scorer. It is given deductions and a deadlock penalty by hand.", file=sys.stderr)
-    run = train(None, out, progress=True, minutes=minutes, **given(stock=stock, redeals=redeals))
-    _conclude(run, json=False)
-    print("\n2/3 Comparing it with the baselines, the shipped card network (ppo) and the solver.", file=sys.stderr)
-    found = evaluate(["random", "greedy", "careful", run, "ppo", "solver"], deals, progress=True)
-    first, gif = int(found[str(run.path)].won.argmax()), run.path / "game.gif"
-    print(f"\n3/3 The first game that it won, if any. It is saved as {printable(str(gif))} too.", file=sys.stderr)
-    watch = partial(play.watch, partial(load_agent, run.path), rules=found.rules, deals=found.deals[first:])
-    watch(record=gif)
-    from pyramid_env.render.display import has_display
-
-    if not has_display():
-        print(f"\n{line_text(found.game(str(run.path), first))}")
-    print(f"\n{found.tables()[0]}", flush=True)
-    if has_display():
-        watch(**table.for_window())
-
-
 def _parsed(settings: list[str] | None) -> dict[str, Any]:
     """A value is read as TOML, or else as plain text. `policy_kwargs.KEY` sets one key of that table."""
     changes: dict[str, Any] = {}
@@ -149,7 +114,7 @@ def _parsed(settings: list[str] | None) -> dict[str, Any]:
 
 def _conclude(run: "Run", json: bool) -> None:
     from pyramid_env.game.board import ROWS
-    from pyramid_env.terminal import printable, quoted
+    from pyramid_env.terminal import printable
 
     first, last = run.history[0], run.history[-1]
     if json:
@@ -161,6 +126,12 @@ def _conclude(run: "Run", json: bool) -> None:
         print(f"At its start it won {first['share_of_winnable']:.1%} of the winnable.")
         if "mean_score" in first:
             print(f"Its mean score went from {first['mean_score']:,.0f} to {last['mean_score']:,.0f}.")
+    stop_if_interrupted(run)
+
+
+def stop_if_interrupted(run: "Run") -> None:
+    from pyramid_env.terminal import quoted
+
     if run.interrupted:
         flag = f" --policy {quoted(run.policy)}" if run.policy else ""
         raise options.Stopped(f"stopped and saved. To go on: pyramid train --resume {quoted(run.path)}{flag}")
