@@ -10,6 +10,8 @@ from stable_baselines3.common.vec_env import VecEnv, unwrap_vec_normalize
 
 from pyramid_agents.networks import is_own, kind_of
 from pyramid_agents.networks.base import PPO_DEFAULTS, REWARD_KEYS, Spec
+from pyramid_agents.networks.keys import For
+from pyramid_agents.networks.own import OwnPolicy
 from pyramid_agents.sb3.model import options_of, set_tensors
 from pyramid_agents.shipped import stored_weights
 from pyramid_agents.weights import Weights
@@ -22,27 +24,30 @@ _TUNABLE = {"optimizer_class", "optimizer_kwargs"}  # the `policy_kwargs` that l
 
 def make_env(spec: Spec, num_envs: int, **options: Any) -> VecEnv:
     own = {"stock": spec.stock, "redeals": spec.redeals, "observe": spec.observe, "rows": spec.rows}
-    return kind_of(spec.policy).env(num_envs, **own | options)
+    kind = kind_of(spec.policy)
+    return kind.env(num_envs, **own | kind.keys().passed_to(For.ENV) | options)
 
 
 def make_model(
-    spec: Spec, env: Any, keys: Mapping[str, Any], training: bool = False, named: Any = None, **settings: Any
+    spec: Spec,
+    env: Any,
+    keys: Mapping[str, Any],
+    training: bool = False,
+    own_policy: OwnPolicy | None = None,
+    **settings: Any,
 ) -> MaskablePPO:
-    """An untrained model. `keys` are a config's, and `settings` are MaskablePPO's, on top of those.
-
-    `named` is a user's own policy, as the caller gave it.
-    """
+    """An untrained model. `keys` are a config's, and `settings` are MaskablePPO's, on top of those."""
     if settings.get("device") == "mps" and not torch.backends.mps.is_available():
         raise InputError("device mps is not available on this machine")
-    kind = kind_of(spec.policy, named)
-    values = {**PPO_DEFAULTS, **kind.defaults, **kind.own_keys, **keys}
-    policy, arguments = kind.policy(spec, **{key: values[key] for key in kind.policy_keys})
+    kind = kind_of(spec.policy, own_policy)
+    values, own_keys = {**PPO_DEFAULTS, **kind.defaults, **keys}, kind.keys_in(spec.model_dump() | dict(keys))
+    policy, arguments = kind.policy(spec, **own_keys.passed_to(For.POLICY))
     given = settings.pop("policy_kwargs", None) or {}
     if "optimizer_class" in given:
         arguments.pop("optimizer_kwargs", None)
     settings = {key: values[key] for key in PPO_DEFAULTS} | settings | {"policy_kwargs": arguments | given}
     if training and kind.trainer:
-        return kind.trainer(policy, env, **settings, **{key: values[key] for key in kind.trainer_keys})
+        return kind.trainer(policy, env, **settings, **own_keys.passed_to(For.TRAINER))
     try:
         return MaskablePPO(policy, env, **settings)
     except TypeError as error:
@@ -81,16 +86,18 @@ def load_model(
         )
     if isinstance(env, VecEnv) and getattr(unwrap_vec_normalize(env), "norm_obs", False):
         raise InputError("these weights were trained on raw observations: use no VecNormalize, or norm_obs=False")
-    trained = weights.kind.policy(spec)[1]
+    own_keys = weights.kind.keys_in(spec.model_dump() | keys)
+    trained = weights.kind.policy(spec, **own_keys.passed_to(For.POLICY))[1]
     for key, value in (settings.get("policy_kwargs") or {}).items():
         if key not in _TUNABLE and trained.get(key) != (list(value) if isinstance(value, tuple) else value):
             raise InputError(
                 f"stored weights keep their network: policy_kwargs can set {' and '.join(sorted(_TUNABLE))}, not {key}"
             )
     if env is None:
-        env = make_env(spec, keys["num_envs"], **{key: keys[key] for key in REWARD_KEYS if key in keys})
+        stored = {key: keys[key] for key in (*REWARD_KEYS, *own_keys.passed_to(For.ENV)) if key in keys}
+        env = make_env(spec, keys["num_envs"], **stored)
     n_steps = max(2, keys["num_envs"] * keys["n_steps"] // getattr(env, "num_envs", 1))
     defaults: dict[str, Any] = {"n_steps": n_steps, "learning_rate": FINE_TUNING_RATE, "device": "cpu"}
-    model = make_model(spec, env, keys, named=weights.named, **defaults | settings)
+    model = make_model(spec, env, keys, own_policy=weights.own_policy, **defaults | settings)
     set_tensors(model, weights.tensors)
     return model

@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from pyramid_agents.base import require_trained
 from pyramid_agents.networks import KINDS, is_own, kind_of
 from pyramid_agents.networks.base import Kind, Spec
-from pyramid_agents.networks.own import consent_to
+from pyramid_agents.networks.own import OwnPolicy, consent_to
 from pyramid_env import InputError, Rules
 from pyramid_env.files import write_atomic
 
@@ -30,18 +30,18 @@ class Weights:
     tensors: dict[str, np.ndarray]  # the policy's `state_dict`
     history: Sequence[dict[str, float]] = ()  # its run's validations: steps, seconds, share_of_winnable and more
     settings: Mapping[str, Any] = field(default_factory=dict)  # the keys of its run's config that a model takes
-    named: Any = None  # for a user's own policy: the class or its `module:Class`, as the caller gave it. Never stored
+    own_policy: OwnPolicy | None = None  # a user's own class, once the caller has named it. Never stored
 
     @property
     def kind(self) -> Kind:
-        return kind_of(self.spec.policy, self.named)
+        return kind_of(self.spec.policy, self.own_policy)
 
     def trusted(self, policy: Any, source: Any) -> Self:
         """These weights, ready to play. A user's own class must be in `policy`, or in the `Run` that `source` is."""
         if not is_own(self.spec.policy):
             return self
         named = [policy, getattr(source, "policy", None)]
-        return replace(self, named=consent_to(self.spec.policy, named, os.fspath(source)))
+        return replace(self, own_policy=consent_to(self.spec.policy, named, os.fspath(source)))
 
     def under(self, rules: Rules | None, name: str) -> Self:
         """These weights with `rules` as their own, if they were trained for them."""

@@ -12,16 +12,19 @@ from pyramid_env.game.small_boards import board_deal, rows_of
 
 MAX_LISTED = 1_000_000
 _PUBLISHED = range(1, 10_001)  # deals that come without numbers are looked for among these
+_SPAN_KEYS = {"start", "stop", "step"}
 
 DealSet = range | tuple[Deal, ...]
 
 
 def deal_set(deals: Any) -> DealSet:
-    """From a range of numbers, a file, or anything that yields deals."""
+    """From a range of numbers, a file, anything that yields deals, or what `plain_deals` gives."""
     if isinstance(deals, str | os.PathLike):
         from pyramid_env.game.reader import read_deals  # here, so that a change to it recompiles no kernel
 
         deals = read_deals(os.fspath(deals))
+    if isinstance(deals, dict) and deals.keys() & _SPAN_KEYS:
+        deals = _range_of(deals)
     if not isinstance(deals, Iterable):
         raise InputError(f"deals is a list, a range or a file, such as TRAINING_DEALS[:100], and not {deals!r}")
     found = deals if isinstance(deals, range) else tuple(map(Deal.of, islice(deals, MAX_LISTED + 1)))
@@ -33,6 +36,20 @@ def deal_set(deals: Any) -> DealSet:
     elif len(found) > MAX_LISTED:
         raise InputError(f"deals can list at most {MAX_LISTED:,} deals; a range can be longer")
     return found
+
+
+def plain_deals(deals: DealSet) -> dict[str, int] | list[int | str]:
+    """For JSON or TOML: a range as a span with `start` and `stop`, and other deals by number or as text."""
+    if isinstance(deals, range):
+        return {"start": deals.start, "stop": deals.stop} | ({"step": deals.step} if deals.step != 1 else {})
+    return [str(deal) if deal.number is None or deal.in_progress else deal.number for deal in deals]
+
+
+def _range_of(span: dict[str, Any]) -> range:
+    whole = {"step": 1} | span
+    if whole.keys() != _SPAN_KEYS or not all(type(value) is int for value in whole.values()) or whole["step"] == 0:
+        raise InputError(f"a span of deals has whole numbers as start, stop and perhaps step, not {span}")
+    return range(whole["start"], whole["stop"], whole["step"])
 
 
 def warn_if_held_out(deals: DealSet) -> None:

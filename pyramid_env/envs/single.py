@@ -13,6 +13,7 @@ from pyramid_env.envs.dealing import Dealer, check_reset_options
 from pyramid_env.envs.illegal import IllegalWatch
 from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import RENDER_MODES, Options
+from pyramid_env.envs.plain_spec import PlainSpec
 from pyramid_env.envs.randomness import seed_env
 from pyramid_env.envs.transition import step_one
 from pyramid_env.errors import InputError, require_choice
@@ -24,7 +25,7 @@ from pyramid_env.render.text import clock_text
 _NO_ACTION = -1
 
 
-class PyramidEnv(gymnasium.Env[np.ndarray, Any]):
+class PyramidEnv(PlainSpec, gymnasium.Env[np.ndarray, Any]):
     """Pyramid solitaire: remove pairs that add up to 13, and Kings, until the pyramid is gone.
 
     ## Actions

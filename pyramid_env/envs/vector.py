@@ -1,6 +1,8 @@
 """The batched environment: many games in one array, stepped by compiled loops."""
 
+import warnings
 from collections.abc import Sequence
+from dataclasses import fields
 from typing import Any
 
 import gymnasium
@@ -13,7 +15,9 @@ from pyramid_env.envs.dealing import Dealer, check_reset_options
 from pyramid_env.envs.illegal import IllegalWatch
 from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import Options
+from pyramid_env.envs.plain_spec import PlainSpec
 from pyramid_env.envs.randomness import own_streams, seed_env, stream_of
+from pyramid_env.envs.single import PyramidEnv
 from pyramid_env.envs.transition import show_many, step_many, sum_up
 from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.game import Game
@@ -21,8 +25,14 @@ from pyramid_env.game.position import Position
 from pyramid_env.game.soundness import as_actions
 from pyramid_env.game.step import ACTIONS, blank_states, masks_of
 
+_SHARED = ("options", "render_mode", "spec", "action_space", "observation_space")  # by all games of a batch
+_NOT_RESET = (
+    'A finished game was stepped. Under autoreset_mode="Disabled" it ends again at every step, and counts as another '
+    'episode each time. Call reset(options={"reset_mask": terminated | truncated}) first.'
+)
 
-class PyramidVectorEnv(VectorEnv):
+
+class PyramidVectorEnv(PlainSpec, VectorEnv):
     """`num_envs` games that match a `SyncVectorEnv` of `PyramidEnv`s step for step, and take the same arguments.
 
     `autoreset_mode` is any of Gymnasium's three. `reset` also takes a list of deals or of games, one for each game,
@@ -63,6 +73,8 @@ class PyramidVectorEnv(VectorEnv):
         self._steps = np.zeros(self.num_envs, np.int64)
         self._everyone = np.ones(self.num_envs, bool)
         self._ended: np.ndarray | None = None
+        self._watches_ended = self.autoreset_mode is AutoresetMode.DISABLED  # until it has warned
+        self._attributes: dict[str, Sequence[Any]] = {}  # from `set_attr`: a value for each game
         seed_env(self, None, self.num_envs)
 
     @property
@@ -90,6 +102,9 @@ class PyramidVectorEnv(VectorEnv):
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         if self._ended is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
+        if self._watches_ended and self._ended.any():
+            self._watches_ended = False
+            warnings.warn(_NOT_RESET, stacklevel=2)
         restarting = self._ended if self.autoreset_mode is AutoresetMode.NEXT_STEP else np.zeros(self.num_envs, bool)
         if self.options.illegal == "raise":
             self._require_legal(as_actions(actions, self.num_envs), ~restarting)
@@ -133,13 +148,23 @@ class PyramidVectorEnv(VectorEnv):
             return tuple(self.action_masks())
         if name in ("game", "move_name"):
             return tuple(getattr(self, name)(game, *args, **kwargs) for game in games)
-        if name in ("action_space", "observation_space"):
-            name = f"single_{name}"
-        elif name not in ("options", "render_mode", "spec"):
+        if name in self._attributes:
+            return tuple(value(*args, **kwargs) if callable(value) else value for value in self._attributes[name])
+        if name not in _SHARED:
             raise AttributeError(f'the games of a batch have no {name!r}: pass vectorization_mode="sync" to make_vec')
-        return (getattr(self, name),) * self.num_envs
+        return (getattr(self, f"single_{name}" if name.endswith("_space") else name),) * self.num_envs
 
     get_attr = call
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """As in Gymnasium's vector envs: one value for all games, or a list or tuple with one for each.
+
+        It keeps attributes of your own, for `get_attr`. The env's own are refused, since a change would have no effect.
+        """
+        if name in _SHARED or hasattr(PyramidEnv, name) or name in (field.name for field in fields(Options)):
+            raise AttributeError(f"the games of a batch keep the {name!r} that it was made with: make a new env")
+        each = self._each(name, values) if isinstance(values, list | tuple) else [values] * self.num_envs
+        self._attributes[name] = each
 
     @property
     def deal_numbers(self) -> np.ndarray:

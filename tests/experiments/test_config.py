@@ -78,7 +78,7 @@ values = st.recursive(st.integers() | st.floats() | st.text(max_size=8) | st.boo
 
 
 @settings(derandomize=True, database=None, max_examples=300, deadline=None)
-@given(st.dictionaries(st.sampled_from(sorted(Config.model_fields)), values, max_size=2))
+@given(st.dictionaries(st.sampled_from(sorted(Config(policy="cards").key_names)), values, max_size=2))
 def test_any_values_give_a_config_or_one_clear_line(changes):
     try:
         assert isinstance(load_config(**changes).spec.rules, Rules)

@@ -2,16 +2,22 @@
 
 import re
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+import tomli_w
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback, CheckpointCallback
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from pyramid_agents import PyramidVecEnv, load_agent, load_model
+from pyramid_agents.networks import own
 from pyramid_env import InputError
 from pyramid_experiments import evaluate, plots, resume, train
+from pyramid_experiments.runs.config import load_config
+from pyramid_experiments.runs.run_folder import RunFolder
+from pyramid_experiments.sweeps.plan import Plan
 
 MODULE = """
 import torch
@@ -118,3 +124,35 @@ def test_the_loader_that_the_refusal_of_a_zip_shows_works(pyramid):
     assert refusal.status == 2 and "mine:model" in refusal.err
     Path("mine.py").write_text("\n".join(re.findall("`(.*?)`", refusal.err)))
     assert pyramid("evaluate mine:model --deals 3 --json").records[0]["deals"] == 3
+
+
+def test_no_lost_key_makes_a_stored_config_the_callers_own_word(pyramid):
+    assert pyramid("sweep own.toml --seeds 1 --steps 1 --jobs 1 --out seeds").status == 0
+    del sys.modules["own_net"]
+    for path, load in (
+        (Path("seeds/seed-0/config.toml"), load_config),
+        (Path("seeds/sweep.toml"), lambda source: Plan.load(source, {}, {})),
+    ):
+        values = tomllib.loads(path.read_text())
+        for key in values.keys() - {"policy", "sweep"}:
+            for place in [path] if key == "format" else [path, Path("copy.toml")]:
+                place.write_text(tomli_w.dumps({name: value for name, value in values.items() if name != key}))
+                with pytest.raises(InputError, match="--policy own_net:Net"):
+                    load(place)
+    assert "own_net" not in sys.modules
+    Path("config.toml").write_text(Path("own.toml").read_text())
+    assert load_config("config.toml").policy == "own_net:Net"
+
+
+def test_a_sweep_from_a_stored_config_trains_the_policy_that_is_named():
+    RunFolder(".").write_config(load_config("tiny.toml"))
+    assert Plan.load("config.toml", {}, {}, ["mlp"]).config.policy == "mlp"
+
+
+def test_the_class_is_looked_up_once_for_a_run_and_once_for_an_evaluation(monkeypatch):
+    looked_up, imported = [], own.imported
+    monkeypatch.setattr(own, "imported", lambda path: looked_up.append(path) or imported(path))
+    run = train("own.toml")
+    assert (len(run.history), run.policy, looked_up) == (3, "own_net:Net", ["own_net:Net"])
+    evaluate(run, 3)
+    assert len(looked_up) == 2

@@ -2,9 +2,12 @@ import signal
 from pathlib import Path
 
 import pytest
+import tomli_w
 
+from pyramid_experiments.runs.config import load_config
 from pyramid_experiments.runs.run_folder import RunFolder
 from pyramid_experiments.sweeps import optuna_search
+from pyramid_experiments.sweeps.plan import Plan
 
 
 def plan(text):
@@ -87,3 +90,37 @@ def test_a_bad_plan_is_refused_before_any_run(pyramid, text, cause):
     plan(text)
     assert cause in pyramid("sweep plan.toml").err
     assert not Path("runs").exists()
+
+
+@pytest.mark.parametrize("base", ["scorer", "cards"])
+def test_a_variant_with_another_policy_is_what_train_would_make_of_the_same_keys(base):
+    typed = f'policy = "{base}"\nbatch_size = 512\nthreads = 1\n'
+    variants = {"cards": {"policy": "cards"}, "mlp": {"policy": "mlp", "gae_lambda": 0.5}, "same": {}}
+    Path("base.toml").write_text(typed)
+    Path("plan.toml").write_text(typed + tomli_w.dumps({"sweep": {"seeds": 1, "variants": variants}}))
+    expected = [load_config("base.toml", **changes).resolved() for changes in variants.values()]
+    assert [(each.num_envs, each.batch_size, each.gae_lambda) for each in expected[:2]] == [
+        (128, 512, 0.7),
+        (512, 512, 0.5),
+    ]
+    made = Plan.load("plan.toml", {}, {})
+    made.save(Path())
+    for each in (made, Plan.stored(Path(), {}), Plan.load("sweep.toml", {}, {})):
+        assert [config.resolved() for config in each.runs().values()] == expected
+    assert {config.num_envs for config in Plan.load("sweep.toml", {"num_envs": 32}, {}).runs().values()} == {32}
+
+
+def test_a_trial_with_another_policy_gets_its_defaults(pyramid):
+    plan('[sweep]\ntrials = 1\n[sweep.space]\npolicy = ["cards"]')
+    assert pyramid("sweep plan.toml --out s --jobs 1 --steps 128").status == 0
+    config = RunFolder("s/trial-000").read_config()
+    assert (config.policy, config.gae_lambda, config.num_envs) == ("cards", 0.7, 16)
+
+
+def test_a_sweep_of_an_earlier_release_goes_on_with_the_values_that_it_ran_with():
+    stored = (Path(__file__).parents[1] / "release/format-1/sweep/sweep.toml").read_text()
+    Path("sweep.toml").write_text(stored.replace("[sweep.variants]", '[sweep.variants]\na = { policy = "cards" }'))
+    for _ in range(2):
+        again = Plan.stored(Path(), {"seeds": 3})
+        assert {(config.gae_lambda, config.max_grad_norm) for config in again.runs().values()} == {(0.9, 0.5)}
+        again.save(Path())

@@ -15,6 +15,6 @@ def is_own(policy: Any) -> bool:
     return isinstance(policy, str) and re.fullmatch(IMPORT_PATH, policy) is not None
 
 
-def kind_of(policy: str, named: Any = None) -> Kind:
-    """A user's own kind can make its network only if the caller has `named` the class."""
-    return own.kind(named) if is_own(policy) else KINDS[policy]
+def kind_of(policy: str, own_policy: own.OwnPolicy | None = None) -> Kind:
+    """A user's own kind can make its network only with the class, which the caller must have named."""
+    return own.kind(own_policy) if is_own(policy) else KINDS[policy]

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from pyramid_agents.base import Advice, Agent, BatchAgent
 from pyramid_agents.choices import only_candidates, only_kings_left
+from pyramid_agents.networks.keys import Keys
 from pyramid_env import InputError, Rules
 from pyramid_env.game import View, Views
 from pyramid_env.game.soundness import require_one, require_sound
@@ -50,7 +51,7 @@ class Spec(BaseModel):
 
     @property
     def shape(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude={*Spec.model_fields, "mix"})
+        return self.model_dump(mode="json", exclude=set(Spec.model_fields))
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,11 @@ class Kind:
     trainer: Callable[..., Any] | None = None  # a subclass of MaskablePPO, if `pyramid train` uses one
     rewards: tuple[str, ...] = ("win", "score", "cards")
     defaults: Mapping[str, Any] = field(default_factory=dict)  # where its config's differ from the usual
-    # The config keys that only it takes, with their defaults, by the function that they are passed to.
-    env_keys: Mapping[str, Any] = field(default_factory=dict)
-    policy_keys: Mapping[str, Any] = field(default_factory=dict)
-    trainer_keys: Mapping[str, Any] = field(default_factory=dict)
+    keys: type[Keys] = Keys  # the config keys that only it takes. Each is passed to `env`, `policy` or `trainer`
 
-    @property
-    def own_keys(self) -> dict[str, Any]:
-        return {**self.env_keys, **self.policy_keys, **self.trainer_keys}
+    def keys_in(self, settings: Mapping[str, Any]) -> Keys:
+        """Its own keys among a run's settings, with defaults for the rest."""
+        return self.keys.model_validate({key: settings[key] for key in self.keys.model_fields if key in settings})
 
 
 class Judgement(NamedTuple):

@@ -2,7 +2,7 @@
 
 import copy
 import sys
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from pydantic import Field, JsonValue
@@ -19,20 +19,51 @@ class OwnSpec(Spec):
     policy_kwargs: dict[str, JsonValue] = Field(default_factory=dict)
 
 
-def kind(named: Any) -> Kind:
-    """`named` is what the caller has named: a class, a `module:Class`, a list of those, or None."""
-    return Kind(OwnSpec, plain_env, partial(_policy, named))
+class OwnPolicy:
+    """A class that the caller has named, as itself or as `module:Class`. It is imported once, when it is first needed.
+
+    It travels as it was named, and a worker imports it for itself.
+    """
+
+    def __init__(self, named: type | str) -> None:
+        self.named = named
+
+    @cached_property
+    def policy_class(self) -> type:
+        from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+
+        found = imported(self.named) if isinstance(self.named, str) else self.named
+        if not (isinstance(found, type) and issubclass(found, MaskableActorCriticPolicy)):
+            name = path_of(self.named)
+            raise InputError(f"the policy {name} must be a subclass of sb3_contrib's MaskableActorCriticPolicy")
+        return found
+
+    def __reduce__(self) -> tuple:
+        return OwnPolicy, (self.named,)
 
 
-def consent_to(stored: str, named: Any, who: str = "this run") -> Any:
-    """The one of `named` that is the policy which a file calls `stored`. Nothing is imported."""
+def kind(own: OwnPolicy | None) -> Kind:
+    """Without the class it can describe a network, but not make one."""
+    return Kind(OwnSpec, plain_env, partial(_policy, own))
+
+
+def consent_to(stored: str, named: Any, who: str) -> OwnPolicy:
+    """The one of `named` that is the policy which a file calls `stored`. Nothing is imported.
+
+    `named` is what the caller has named: a class, a `module:Class`, a list of those, or None.
+    """
     module, _, name = stored.partition(":")
     for each in _flat(named):
         moved = module == "__main__" and str(path_of(each)).partition(":")[2] == name  # from a script to a module
         if path_of(each) == stored or moved or (isinstance(each, type) and _loaded(module, name) is each):
-            return each
+            return OwnPolicy(each)
+    raise _refusal(stored, who)
+
+
+def _refusal(stored: str, who: str) -> InputError:
+    module, _, name = stored.partition(":")
     flag = quoted(f"your_module:{name}" if module == "__main__" else stored)
-    raise InputError(
+    return InputError(
         f"{who} uses the policy {stored}, and importing that runs its code. If you trust it, pass --policy {flag} "
         "(in Python: policy=...)"
     )
@@ -46,11 +77,7 @@ def _loaded(module: str, name: str) -> Any:
     return getattr(sys.modules.get(module), "__dict__", {}).get(name)
 
 
-def _policy(named: Any, spec: OwnSpec) -> tuple[Any, dict[str, Any]]:
-    from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
-
-    policy = consent_to(spec.policy, named)
-    policy = imported(policy) if isinstance(policy, str) else policy
-    if not (isinstance(policy, type) and issubclass(policy, MaskableActorCriticPolicy)):
-        raise InputError(f"the policy {spec.policy} must be a subclass of sb3_contrib's MaskableActorCriticPolicy")
-    return policy, copy.deepcopy(spec.policy_kwargs)
+def _policy(own: OwnPolicy | None, spec: OwnSpec) -> tuple[Any, dict[str, Any]]:
+    if own is None:
+        raise _refusal(spec.policy, "this run")
+    return own.policy_class, copy.deepcopy(spec.policy_kwargs)

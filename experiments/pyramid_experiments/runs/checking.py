@@ -16,9 +16,9 @@ def checked(kind: type[Model], values: Mapping[str, Any], origin: str = "") -> M
     """`kind(**values)`, with the first fault as one line that suggests the cure."""
     for key, value in values.items():
         field = kind.model_fields.get(key)
-        if field is None:
-            raise InputError(f"{origin}unknown key {key!r}. {suggestion(key, list(kind.model_fields))}")
-        if isinstance(value, bool) and field.annotation not in (bool, bool | None):
+        if field is None and kind.model_config.get("extra") != "allow":  # such a model checks those keys itself
+            raise InputError(origin + unknown_key(key, list(kind.model_fields)))
+        if field and isinstance(value, bool) and field.annotation not in (bool, bool | None):
             raise InputError(f"{origin}{key} cannot be {str(value).lower()}")
     try:
         return kind.model_validate(values)
@@ -31,6 +31,10 @@ def checked(kind: type[Model], values: Mapping[str, Any], origin: str = "") -> M
     hint = f". {suggestion(str(fault['input']), choices)}" if choices else ""
     where = ".".join(str(part) for part in fault["loc"][:2] if "constrained" not in str(part))
     raise InputError(f"{origin}{where} = {reprlib.repr(fault['input'])}: {message[0].lower()}{message[1:]}{hint}")
+
+
+def unknown_key(key: str, known: list[str]) -> str:
+    return f"unknown key {key!r}. {suggestion(key, known)}"
 
 
 def suggestion(word: str, known: list[str]) -> str:

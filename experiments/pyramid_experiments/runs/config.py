@@ -1,4 +1,4 @@
-"""The settings of a training run. The keys of a TOML config are the fields of `Config`."""
+"""The settings of a training run. The keys of a TOML config are the fields of `Config`, and its kind's own."""
 
 import json
 from collections.abc import Mapping
@@ -10,19 +10,19 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError,
 
 from pyramid_agents.importing import path_of
 from pyramid_agents.networks import KINDS, is_own, kind_of
-from pyramid_agents.networks.base import PPO_DEFAULTS, REWARD_KEYS, RulesKey, Spec, Width
+from pyramid_agents.networks.base import PPO_DEFAULTS, REWARD_KEYS, Spec, Width
+from pyramid_agents.networks.keys import For, Keys
 from pyramid_agents.networks.own import consent_to
 from pyramid_agents.sources import DEVICES
 from pyramid_env import InputError, Rules
-from pyramid_experiments.runs.checking import checked, suggestion
+from pyramid_experiments.runs.checking import checked, suggestion, unknown_key
 from pyramid_experiments.runs.config_file import read_toml, was_stored
-from pyramid_experiments.runs.deals import DealsKey, env_deals, stored_deals, stored_validation_deals
+from pyramid_experiments.runs.deals import DealsKey, stored_deals, stored_validation_deals
 
 MAX_ROLLOUT = 2**20
 DEFAULT_MINUTES = 5.0
 # These bring a good game's return near 1. A stored "auto" means them, so they never change.
 _SCORE_SCALES = {"standard": 1 / 250, "timed": 1 / 5000}
-_SOME_KINDS_KEYS = {key for kind in KINDS.values() for key in kind.own_keys}
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -32,9 +32,12 @@ class Diverged(InputError):
 
 
 class Config(BaseModel):
-    """The defaults are tuned for a laptop's CPU. A kind of network can have its own."""
+    """The defaults are tuned for a laptop's CPU. A kind of network can have its own.
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    The keys that only some kinds take are the model's extras. The kind's `Keys` checks its own, and the rest are None.
+    """
+
+    model_config = ConfigDict(extra="allow", frozen=True, allow_inf_nan=False)
 
     format: Literal[1] = 1
     stock: Literal["face-up", "face-down"] = "face-up"
@@ -75,16 +78,6 @@ class Config(BaseModel):
     vf_coef: float = Field(PPO_DEFAULTS["vf_coef"], ge=0)
     max_grad_norm: float = Field(PPO_DEFAULTS["max_grad_norm"], gt=0)
 
-    # Only some kinds of network take these, and their rows in `KINDS` hold the defaults.
-    mix: tuple[RulesKey, ...] | None = Field(None, max_length=1000)
-    end_at_deadlock: bool | None = None
-    muon_ratio: float | None = Field(None, ge=0)
-    weight_decay: float | None = Field(None, ge=0)
-    card_coef: float | None = Field(None, ge=0)
-    card_reward: float | None = Field(None, ge=0)
-    compile: bool | None = None
-    bf16: bool | None = None
-
     validation_deals: int | DealsKey = 1000  # so many from the validation range, or a set as in `deals`
     validations: int = Field(6, gt=0)  # evenly spaced, besides the one before the first step
     threads: int = Field(2, gt=0, le=256)
@@ -114,15 +107,27 @@ class Config(BaseModel):
     _stored_validation_deals = field_validator("validation_deals", mode="before")(stored_validation_deals)
 
     @model_validator(mode="after")
-    def _fits_together(self) -> Self:
-        kind = kind_of(self.policy)
-        for key in sorted(_SOME_KINDS_KEYS - kind.own_keys.keys()):
-            if getattr(self, key) is not None:
+    def _with_the_kinds_keys(self) -> Self:
+        """What is filled in stays unset, so that a change of policy brings another default."""
+        kind, extras = kind_of(self.policy), self.model_extra or {}
+        of_any_kind = [key for each in KINDS.values() for key in each.keys.model_fields]
+        for key, value in extras.items():
+            if key not in of_any_kind:
+                raise ValueError(unknown_key(key, [*Config.model_fields, *of_any_kind]))
+            if value is not None and key not in kind.keys.model_fields:
                 raise ValueError(f"policy {self.policy} takes no {key}")
-        for key, value in {**kind.defaults, **kind.own_keys}.items():
+        for key in kind.keys.model_fields.keys() & Config.model_fields.keys():
+            raise ValueError(f"the kind {self.policy} cannot have a key {key} of its own, since every config has one")
+        own = checked(kind.keys, {key: value for key, value in extras.items() if value is not None})
+        object.__setattr__(self, "__pydantic_extra__", dict.fromkeys(of_any_kind) | own.model_dump())
+        for key, value in kind.defaults.items():
             if key not in self.model_fields_set or getattr(self, key) is None:
-                self.__dict__[key] = value  # it stays unset, so that a change of policy brings another default
-        rollout = self.num_envs * self.n_steps
+                self.__dict__[key] = value
+        return self
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        kind, rollout = kind_of(self.policy), self.num_envs * self.n_steps
         if self.steps is not None and self.minutes is not None:
             raise ValueError("give steps or minutes, not both")
         if not 2 <= rollout <= MAX_ROLLOUT:
@@ -139,18 +144,24 @@ class Config(BaseModel):
         for key, reason in (("features", "it is given no deductions"), ("hidden", "give it [policy_kwargs]")):
             if key not in kind.spec.model_fields and getattr(self, key) != Config.model_fields[key].default:
                 raise ValueError(f"policy {self.policy} takes no {key}: {reason}")
-        if self.mix and self.rules.key not in self.mix:
-            raise ValueError(
-                f"stock and redeals give the rules that pick the best weights: mix must have {self.rules.key}"
-            )
-        for key in () if is_own(self.policy) else (self.policy_kwargs or {}).keys() & Config.model_fields.keys():
+        for key in () if is_own(self.policy) else (self.policy_kwargs or {}).keys() & self.key_names:
             raise ValueError(f"{key} belongs above [policy_kwargs], with the other keys")
-        _ = self.spec
+        self.own_keys.require_fit(self.spec)
         return self
 
     @property
     def rules(self) -> Rules:
         return Rules(self.stock, self.redeals)
+
+    @property
+    def own_keys(self) -> Keys:
+        """Those of its kind of network."""
+        return kind_of(self.policy).keys_in(self.model_extra or {})
+
+    @property
+    def key_names(self) -> set[str]:
+        """The keys that this config can have. The rest of a network's shape goes in `policy_kwargs`."""
+        return {*Config.model_fields, *kind_of(self.policy).keys.model_fields}
 
     @property
     def measure(self) -> str:
@@ -171,13 +182,13 @@ class Config(BaseModel):
     @property
     def model_keys(self) -> dict[str, Any]:
         """What a model takes from the config. Weights are stored with it, so that `load_model` can go on alike."""
-        own = {*PPO_DEFAULTS, *kind_of(self.policy).own_keys, "num_envs"} - {"mix"}
-        return self.model_dump(include=own) | self._reward_keys
+        kind = kind_of(self.policy)
+        keys = {*PPO_DEFAULTS, *kind.keys.model_fields, "num_envs"} - kind.spec.model_fields.keys()
+        return self.model_dump(include=keys) | self._reward_keys
 
     @property
     def env_keys(self) -> dict[str, Any]:
-        own = self.model_dump(include=set(kind_of(self.policy).env_keys))
-        return own | self._reward_keys | {"deals": env_deals(self.deals)}
+        return self.own_keys.passed_to(For.ENV) | self._reward_keys | {"deals": self.deals}
 
     @property
     def _reward_keys(self) -> dict[str, Any]:
@@ -192,21 +203,28 @@ class Config(BaseModel):
         A new length replaces the old, a new `stock` brings its own redeals, and a new `policy` drops the old one's own
         keys. `policy_kwargs` are added to.
         """
-        values = self.model_dump(exclude_unset=True)
+        values = self.model_dump(include=self.model_fields_set)
         if "steps" in changes or "minutes" in changes:
             values |= {"steps": None, "minutes": None}
         if changes.get("stock", self.stock) != self.stock:
             values["redeals"] = None
         if path_of(changes.get("policy", self.policy)) != self.policy:
-            values |= dict.fromkeys([*kind_of(self.policy).own_keys, "policy_kwargs"])
+            values |= dict.fromkeys([*kind_of(self.policy).keys.model_fields, "policy_kwargs"])
         elif self.policy_kwargs and isinstance(changes.get("policy_kwargs"), dict):
             changes = {**changes, "policy_kwargs": self.policy_kwargs | changes["policy_kwargs"]}
         return checked(Config, values | dict(changes), origin)
 
+    def defaults_under(self, policy: str) -> dict[str, Any]:
+        """The defaults that a change to this policy brings. Ask before `resolved`, which sets every key."""
+        new = kind_of(policy)
+        usual = {key: Config.model_fields[key].default for key in kind_of(self.policy).defaults}
+        shared = {key: value for key, value in {**usual, **new.defaults}.items() if key not in self.model_fields_set}
+        return json.loads(json.dumps(shared | new.keys().model_dump(exclude_none=True)))
+
     def resolved(self) -> "Config":
         """With nothing left to a default that a later release might change."""
         length = {} if self.steps or self.minutes else {"minutes": DEFAULT_MINUTES}
-        shape = {key: value for key, value in self.spec.shape.items() if key not in Config.model_fields}
+        shape = {key: value for key, value in self.spec.shape.items() if key not in self.key_names}
         return checked(
             Config,
             self.model_dump()
@@ -229,6 +247,6 @@ def load_config(source: str | Path | None = None, **changes: Any) -> Config:
     values = {} if source is None else read_toml(source)
     if "sweep" in values:
         raise InputError(f"{source} has a [sweep] table: run it with pyramid sweep")
-    if was_stored(values) and is_own(values["policy"]) and "policy" not in changes:
+    if source is not None and is_own(values.get("policy")) and "policy" not in changes and was_stored(source, values):
         consent_to(values["policy"], None, str(source))
     return checked(Config, values, f"{source}: ").changed(changes)

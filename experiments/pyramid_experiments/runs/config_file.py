@@ -19,11 +19,20 @@ _ALWAYS_STORED = (
     *("format", "stock", "redeals", "seed", "policy", "observe", "reward", "hidden", "features", "num_envs", "anneal"),
     *(*PPO_DEFAULTS, "validation_deals", "validations", "threads", "device"),
 )
+_BESIDE = {  # what a run or a sweep keeps beside its config
+    "config.toml": ("run.json", "best.safetensors", "last.safetensors", "checkpoints/[0-9]*.safetensors"),
+    "sweep.toml": ("trials.json", "*seed-[0-9]*/config.toml"),
+}
 
 
-def was_stored(values: Mapping[str, Any]) -> bool:
-    """Whether a run or a sweep wrote this config. It is then not the caller's own word for what to import."""
-    return values.keys() >= set(_ALWAYS_STORED)
+def was_stored(source: str | Path, values: Mapping[str, Any]) -> bool:
+    """Whether a run or a sweep wrote this config. It is then not the caller's own word for what to import.
+
+    Such a file has the `format` key, wherever it is copied to. In its folder it is theirs whatever has been edited.
+    """
+    paths = (Path(source), Path(source).resolve())
+    beside = (file for path in paths for pattern in _BESIDE.get(path.name, ()) for file in path.parent.glob(pattern))
+    return "format" in values or any(beside)
 
 
 def read_stored(path: Path) -> dict[str, Any]:

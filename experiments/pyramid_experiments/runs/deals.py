@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_env import Deal
-from pyramid_env.envs.deal_set import MAX_LISTED, deal_set
+from pyramid_env.envs.deal_set import MAX_LISTED, deal_set, plain_deals
 
 DealsKey = tuple[int | str, ...] | dict[str, int] | str
 _MOST_LISTED = 2**19  # characters: the stored config must stay under its own limit
@@ -17,17 +16,14 @@ def stored_deals(deals: Any) -> Any:
     """What a config keeps of anything that the env takes. A file is only named here: the env reads it."""
     if deals is None or isinstance(deals, str | os.PathLike):
         return deals and os.path.abspath(deals)
-    if not isinstance(deals, Iterable) or (isinstance(deals, dict) and not _is_span(deals)):
+    if not isinstance(deals, Iterable) or (isinstance(deals, dict) and "start" not in deals):
         raise ValueError(
             "give a list of deals, a file, or a span such as { start = 1099511627776, stop = 1099511627876 }"
         )
-    found = deal_set(env_deals(deals))
-    if isinstance(found, range):
-        return {"start": found.start, "stop": found.stop} | ({"step": found.step} if found.step != 1 else {})
-    listed = tuple(map(_as_text_or_number, found))
-    if sum(len(repr(deal)) + 6 for deal in listed) > _MOST_LISTED:
+    plain = plain_deals(deal_set(deals))
+    if sum(len(repr(deal)) + 6 for deal in plain) > _MOST_LISTED:
         raise ValueError("that is too long a list for a config: give a range or a file")
-    return listed
+    return plain
 
 
 def stored_validation_deals(deals: Any) -> Any:
@@ -36,18 +32,6 @@ def stored_validation_deals(deals: Any) -> Any:
     if isinstance(deals, int | float | np.integer):
         if 1 <= deals <= MAX_LISTED and deals % 1 == 0:
             return int(deals)
-    elif (stored := stored_deals(deals)) and not (isinstance(stored, dict) and env_deals(stored)[MAX_LISTED:]):
+    elif (stored := stored_deals(deals)) and not (isinstance(stored, dict) and deal_set(stored)[MAX_LISTED:]):
         return stored
     raise ValueError(f"give a whole number of deals from 1 to {MAX_LISTED:,}, or a list, a span or a file of them")
-
-
-def env_deals(deals: Any) -> Any:
-    return range(deals["start"], deals["stop"], deals.get("step", 1)) if isinstance(deals, dict) else deals
-
-
-def _is_span(table: dict) -> bool:
-    return table.keys() - {"step"} == {"start", "stop"} and all(type(value) is int for value in table.values())
-
-
-def _as_text_or_number(deal: Deal) -> int | str:
-    return str(deal) if deal.number is None or deal.in_progress else deal.number

@@ -13,7 +13,6 @@ from pyramid_env import InputError
 from pyramid_env.files import write_atomic
 from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.extras import import_extra
-from pyramid_experiments.runs.config import Config
 from pyramid_experiments.sweeps.plan import Plan, Span
 from pyramid_experiments.sweeps.running import attempt
 
@@ -61,7 +60,7 @@ class Search:
         measure = f"validation_{self.plan.config.measure}"
         for rung in range(RUNGS):
             behind = [trial for trial in going if len(self._rungs(trial)) == rung]
-            tasks = [(self._path(t).absolute(), self.plan.config, self._changes(t), (rung + 1) / RUNGS) for t in behind]
+            tasks = [(self._path(t).absolute(), self.plan, self._changes(t), (rung + 1) / RUNGS) for t in behind]
             for trial, outcome in zip(behind, self.executor.map(_try, tasks), strict=True):
                 self._rungs(trial).append(outcome)
                 self._save()
@@ -111,11 +110,11 @@ class Search:
         return records
 
 
-def _try(task: tuple[Path, Config, dict[str, Any], float]) -> dict[str, Any]:
+def _try(task: tuple[Path, Plan, dict[str, Any], float]) -> dict[str, Any]:
     """Values that do not fit together, or that blow the loss up, fail their trial and not the search."""
-    path, config, changes, until = task
+    path, plan, changes, until = task
     try:
-        config = config.changed(changes | {"validations": RUNGS, "best_by": config.measure})
+        config = plan.config_with(changes | {"validations": RUNGS, "best_by": plan.config.measure})
     except InputError as error:
         return {"error": str(error)}
     return attempt((path, config, until))

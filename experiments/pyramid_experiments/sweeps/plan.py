@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from pyramid_agents.networks import is_own
+from pyramid_agents.networks import KINDS, is_own
 from pyramid_agents.networks.own import consent_to
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
@@ -39,6 +39,9 @@ class Sweep(BaseModel):
 
     seeds: int = Field(3, gt=0, le=1000)  # counted up from the config's seed
     variants: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], dict[str, Any]] = {}  # changes to the config, by name
+    # For each other policy that a variant or a trial picks: its defaults, for the keys that the config left unset.
+    # They are worked out when the sweep is made. One that was stored without them goes on with its config's values.
+    policy_defaults: dict[str, dict[str, Any]] = {}
 
     trials: int | None = Field(None, gt=0, le=10_000)  # if set, an Optuna search takes the place of seeds and variants
     together: int = Field(4, gt=0)  # trials that run side by side
@@ -47,6 +50,13 @@ class Sweep(BaseModel):
         "ent_coef": Span(low=1e-3, high=5e-2, log=True),
         "gae_lambda": Span(low=0.7, high=1.0),
     }
+
+    @property
+    def policies(self) -> list[str]:
+        """Those that its variants and trials pick."""
+        choices = self.space.get("policy")
+        varied = (changes["policy"] for changes in self.variants.values() if "policy" in changes)
+        return list(map(str, [*varied, *(choices if isinstance(choices, list) else ())]))
 
 
 @dataclass(frozen=True)
@@ -64,10 +74,10 @@ class Plan:
         """
         values, origin = ({}, "") if source is None else (read_toml(source), f"{source}: ")
         plan = cls._of(dict(values), origin, changes, sweep_changes)
-        if was_stored(values):
-            return plan.trusted([named, changes.get("policy")], source)
         if unused := [policy for policy in named or () if policy not in plan.policies]:
-            return cls._of(values, origin, changes | {"policy": unused[0]}, sweep_changes)
+            plan = cls._of(dict(values), origin, changes | {"policy": unused[0]}, sweep_changes)
+        if source is not None and was_stored(source, values):
+            return plan.trusted([named, changes.get("policy")], source)
         return plan
 
     @classmethod
@@ -77,14 +87,22 @@ class Plan:
             raise InputError(f"{origin}sweep must be a table, written [sweep]")
         if "seeds" in sweep_changes:
             table.pop("trials", None)
-        config = checked(Config, {"threads": 1} | values, origin).changed(changes).resolved()
-        plan = cls(config, checked(Sweep, table | sweep_changes, origin))
+        config = checked(Config, {"threads": 1} | values, origin).changed(changes)
+        sweep = checked(Sweep, table | sweep_changes, origin)
+        defaults = {}
+        for policy in sweep.policies:
+            if policy != config.policy and (policy in KINDS or is_own(policy)):  # a bad one is named below
+                stored = {
+                    key: value for key, value in sweep.policy_defaults.get(policy, {}).items() if key not in changes
+                }
+                defaults[policy] = config.defaults_under(policy) | stored
+        plan = cls(config.resolved(), sweep.model_copy(update={"policy_defaults": defaults}))
         if plan.sweep.trials is None:
             plan.runs()
             return plan
         for key, choices in plan.sweep.space.items():
             for value in (choices.low, choices.high) if isinstance(choices, Span) else choices:
-                config.changed({key: value}, f"{origin}sweep.space: ")
+                plan.config_with({key: value}, f"{origin}sweep.space: ")
         return plan
 
     @classmethod
@@ -100,10 +118,11 @@ class Plan:
     @property
     def policies(self) -> list[str]:
         """The users' classes that its runs import."""
-        varied = [changes.get("policy") for changes in self.sweep.variants.values()]
-        choices = self.sweep.space.get("policy")
-        listed = [self.config.policy, *varied, *(choices if isinstance(choices, list) else ())]
-        return list(dict.fromkeys(str(policy) for policy in listed if is_own(policy)))
+        return list(filter(is_own, dict.fromkeys([self.config.policy, *self.sweep.policies])))
+
+    def config_with(self, changes: dict[str, Any], origin: str = "") -> Config:
+        """That of a variant or a trial: what `train` would make of the sweep's own keys and these changes."""
+        return self.config.changed(self.sweep.policy_defaults.get(str(changes.get("policy")), {}) | changes, origin)
 
     def trusted(self, named: Any, source: Any) -> Self:
         for policy in self.policies:
@@ -111,14 +130,17 @@ class Plan:
         return self
 
     def save(self, folder: Path) -> None:
-        tables = self.config.model_dump(exclude_none=True) | {"sweep": self.sweep.model_dump(exclude_none=True)}
+        sweep = self.sweep.model_dump(
+            exclude_none=True, exclude=None if self.sweep.policy_defaults else {"policy_defaults"}
+        )
+        tables = self.config.model_dump(exclude_none=True) | {"sweep": sweep}
         write_atomic(folder / "sweep.toml", tomli_w.dumps(tables))
 
     def runs(self) -> dict[str, Config]:
         """Without Optuna: each variant with each seed, by the name of its folder."""
         runs = {}
         for name, changes in (self.sweep.variants or {"": {}}).items():
-            variant = self.config.changed(changes, f"variant {name}: ")
+            variant = self.config_with(changes, f"variant {name}: ")
             for seed in range(variant.seed, variant.seed + self.sweep.seeds):
                 runs[f"{name}-seed-{seed}".lstrip("-")] = variant.changed({"seed": seed})
         return runs

@@ -1,16 +1,14 @@
 """A user's SB3 callbacks, in a run that calls `learn` once for each rollout."""
 
-from numbers import Real
 from typing import Any
 
 from stable_baselines3.common.callbacks import BaseCallback, CallbackList, ConvertCallback
-from stable_baselines3.common.logger import KVWriter
 
 from pyramid_env import InputError
 
 
-class WholeRun(CallbackList, KVWriter):
-    """They see one training, which starts once and ends at `finish`. As a logger's writer, it keeps what they log."""
+class WholeRun(CallbackList):
+    """They see one training, which starts once and ends at `finish`."""
 
     def __init__(self, callback: Any, steps: int | None) -> None:
         given = [] if callback is None else callback if isinstance(callback, list | tuple) else [callback]
@@ -20,16 +18,6 @@ class WholeRun(CallbackList, KVWriter):
         super().__init__([each if isinstance(each, BaseCallback) else ConvertCallback(each) for each in given])
         self.stopped = False  # by a callback that returned False
         self._steps, self._started = steps, False
-        self._dumped: dict[str, Any] = {}
-
-    def logged(self) -> dict[str, float]:
-        """The numbers that have been recorded since the last call."""
-        self.logger.dump()
-        found, self._dumped = self._dumped, {}
-        return {name: float(value) for name, value in found.items() if isinstance(value, Real)}
-
-    def write(self, key_values: dict[str, Any], key_excluded: Any, step: int = 0) -> None:
-        self._dumped |= key_values
 
     def finish(self) -> None:
         if self._started:

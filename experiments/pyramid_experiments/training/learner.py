@@ -10,12 +10,14 @@ import torch
 from stable_baselines3.common.logger import Logger
 
 from pyramid_agents.models import make_env, make_model
+from pyramid_agents.networks.own import OwnPolicy
 from pyramid_agents.sb3.model import set_tensors, tensors_of
 from pyramid_agents.shipped import stored_weights
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError, Rules
 from pyramid_env.game.rules import RULES_BY_KEY
 from pyramid_experiments.runs.config import Config, Diverged
+from pyramid_experiments.training.board import EventLog
 from pyramid_experiments.training.callbacks import WholeRun
 from pyramid_experiments.training.validation import validation_deals
 
@@ -34,18 +36,29 @@ class RunState:
 
 
 class Learner:
-    def __init__(self, config: Config, named: Any = None, callback: Any = None) -> None:
-        """`named` is a user's own policy, as the caller gave it. `callback` is what SB3's `learn` takes."""
-        self.config, self.named, self.standing = config, named, RunState()
+    def __init__(self, config: Config, own_policy: OwnPolicy | None = None, callback: Any = None) -> None:
+        """`own_policy` is the user's class, if the config names one. `callback` is what SB3's `learn` takes."""
+        self.config, self.own_policy, self.standing = config, own_policy, RunState()
         self.env: Any = make_env(config.spec, config.num_envs, **config.env_keys)
         self.validation_deals = validation_deals(config, self.env.get_attr("options", 0)[0].deals)
         self.model = make_model(
-            config.spec, self.env, config.model_keys, True, named, seed=config.seed, device=config.device
+            config.spec, self.env, config.model_keys, True, own_policy, seed=config.seed, device=config.device
         )
         self.callbacks = WholeRun(callback, config.steps)
         if config.device.startswith("cuda") and self.model.device.type == "cpu":
             print("torch finds no GPU, so this run trains on the CPU.", file=sys.stderr)
-        self.model.set_logger(Logger(None, [self.callbacks]))
+        self.model.set_logger(Logger(None, []))
+
+    def log_to(self, board: EventLog) -> None:
+        self.model.set_logger(Logger(board.writer.get_logdir(), [board]))
+
+    def dump_logs(self) -> None:
+        """Write what has been recorded. As in SB3, callbacks can read an update's figures during the next rollout."""
+        logger = self.model.logger
+        update = {name: value for name, value in logger.name_to_value.items() if name.startswith("train/")}
+        logger.dump(self.standing.steps)
+        for name, value in update.items():
+            logger.record(name, value, exclude="tensorboard")
 
     def warm_start(self) -> None:
         if (source := self.config.start_from) is None:
@@ -57,12 +70,12 @@ class Learner:
         ours, theirs = (spec.model_dump(mode="json") for spec in (self.config.spec, weights.spec))
         for key in ("policy", *(key for key in weights.spec.shape if key not in ("features", "policy_kwargs"))):
             if ours[key] != theirs[key]:
-                where = "" if key in Config.model_fields else "policy_kwargs."
+                where = "" if key in self.config.key_names else "policy_kwargs."
                 raise InputError(f"to start from {source}, set {where}{key} = {json.dumps(theirs[key])}")
         set_tensors(self.model, weights.tensors)
 
-    def learn_rollout(self) -> dict[str, float]:
-        """Collect one rollout and update on it. Returns the losses, and the means of the games that ended."""
+    def learn_rollout(self) -> None:
+        """Collect one rollout and update on it. The logger gets the losses, and the means of the games that ended."""
         config, done, size = self.config, self.standing.done(self.config), self.config.num_envs * self.config.n_steps
         fallen = max(0, done - config.hold) / (1 - config.hold) * config.anneal
         rate = config.learning_rate * (1 - fallen) * min(1, (self.standing.steps // size + 1) / config.warmup)
@@ -76,10 +89,10 @@ class Learner:
                 raise
             raise self._diverged() from None
         self.standing.steps = self.model.num_timesteps
-        losses = self.callbacks.logged()
-        if not (np.isfinite(losses.get("train/loss", 0)) and self._is_sane()):
+        if not (np.isfinite(self.model.logger.name_to_value.get("train/loss", 0)) and self._is_sane()):
             raise self._diverged()
-        return losses | {f"rollout/episode_{name}": mean for name, mean in self.env.episode_means().items()}
+        for name, mean in self.env.episode_means().items():
+            self.model.logger.record(f"rollout/episode_{name}", mean)
 
     def _is_sane(self) -> bool:
         return all(weights.abs().max() < _LARGEST_WEIGHT for weights in self.model.policy.parameters())
@@ -89,7 +102,7 @@ class Learner:
 
     def weights(self) -> Weights:
         return Weights(
-            self.config.spec, tensors_of(self.model), self.standing.history, self.config.model_keys, self.named
+            self.config.spec, tensors_of(self.model), self.standing.history, self.config.model_keys, self.own_policy
         )
 
     def checkpoint(self) -> tuple[dict[str, np.ndarray], dict]:
@@ -104,6 +117,8 @@ class Learner:
     def restore(self, tensors: dict[str, np.ndarray], notes: dict) -> None:
         self.standing = RunState(**notes)
         self.model.num_timesteps = self.standing.steps
+        rollouts = self.standing.steps // (self.config.num_envs * self.config.n_steps)
+        self.model._n_updates = rollouts * self.config.n_epochs
         own = {name.removeprefix("policy/"): tensor for name, tensor in tensors.items() if name.startswith("policy/")}
         set_tensors(self.model, own)
         optimizer = self.model.policy.optimizer

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 
 from pyramid_agents.networks import is_own
-from pyramid_agents.networks.own import consent_to
+from pyramid_agents.networks.own import OwnPolicy, consent_to
 from pyramid_env import InputError
 from pyramid_env.game.board import ROWS
 from pyramid_env.terminal import quoted
@@ -62,7 +62,8 @@ def train(
     """
     config = (config.changed(changes) if isinstance(config, Config) else load_config(config, **changes)).resolved()
     with _ONE_AT_A_TIME, _tuned_torch(config.threads):
-        learner = Learner(config, changes.get("policy", config.policy), callback)
+        own_policy = OwnPolicy(changes.get("policy", config.policy)) if is_own(config.policy) else None
+        learner = Learner(config, own_policy, callback)
         learner.warm_start()  # a bad `device` or `start_from` is refused before there is a folder
         board = "" if config.rows == ROWS else f"{config.rows}-rows-"
         folder = RunFolder(new_folder(out, board + config.rules.key))
@@ -80,9 +81,9 @@ def resume(
     your own `policy` needs that named again.
     """
     folder = RunFolder(path)
-    stored, named = folder.read_config(), None
+    stored, own_policy = folder.read_config(), None
     if is_own(stored.policy):
-        named = consent_to(
+        own_policy = consent_to(
             stored.policy, [changes.pop("policy", None), getattr(path, "policy", None)], str(folder.path)
         )
     config = stored.changed(changes)
@@ -90,7 +91,7 @@ def resume(
         if getattr(config, key) != getattr(stored, key):
             raise InputError(f"a resumed run keeps its {key} ({getattr(stored, key)}): start a new one with start_from")
     with _ONE_AT_A_TIME, _tuned_torch(config.threads), folder.writing():
-        learner = Learner(config, named, callback)
+        learner = Learner(config, own_policy, callback)
         _take_up(learner, folder, until)
         if config != stored:
             folder.write_config(config)
@@ -120,7 +121,7 @@ def _run(learner: Learner, folder: RunFolder, until: float, progress: bool) -> R
         with _stop_requests() as stop:
             _learn(learner, folder, until, stop, progress)
     now = learner.standing
-    named = learner.named if is_own(config.policy) else None
+    named = learner.own_policy and learner.own_policy.named
     speed, interrupted = now.steps / (now.seconds or 1), now.done(config) < until
     return Run(folder.path, now.steps, speed, interrupted, now.history, named, config.rows)
 
@@ -129,9 +130,10 @@ def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Ev
     config, now = learner.config, learner.standing
     folder.note_start(config, now.steps)
     board = EventLog(folder.path / "tensorboard", now.steps + 1 if now.history else 0)
+    learner.log_to(board)
     if not now.history:
         folder.save_checkpoint(0, *learner.checkpoint())  # so that weights without a checkpoint mean a loss
-        board.add_text("config", f"```\n{config.model_dump_json(indent=2)}\n```")
+        board.writer.add_text("config", f"```\n{config.model_dump_json(indent=2, exclude_none=True)}\n```")
         _validate(learner, folder, board)
         _save(learner, folder)
     learner.reseed()
@@ -139,9 +141,11 @@ def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Ev
     with progress_bar("Training", 1.0, progress) as show:
         while now.done(config) < until and not (stop.is_set() or learner.callbacks.stopped):
             stage = int(now.done(config) * config.validations)
-            losses = learner.learn_rollout()
+            board.step = now.steps + config.num_envs * config.n_steps
+            learner.learn_rollout()
             now.seconds = time.monotonic() - started
-            board.add_scalars(losses | {"time/steps_per_second": now.steps / now.seconds}, now.steps)
+            learner.model.logger.record("time/steps_per_second", now.steps / now.seconds)
+            learner.dump_logs()
             if validating := int(now.done(config) * config.validations) > stage or learner.callbacks.stopped:
                 _validate(learner, folder, board)
             if validating or time.monotonic() - saved > CHECKPOINT_SECONDS:
@@ -151,6 +155,7 @@ def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Ev
             show(now.done(config), f"{now.steps:,} steps, {now.steps / now.seconds:,.0f}/s, {wins}")
     _save(learner, folder)
     learner.callbacks.finish()
+    learner.dump_logs()
 
 
 def _validate(learner: Learner, folder: RunFolder, board: EventLog) -> None:

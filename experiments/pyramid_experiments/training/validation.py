@@ -15,7 +15,6 @@ from pyramid_env.game.game import opening_states
 from pyramid_env.game.small_boards import rows_of
 from pyramid_env.solver import solve
 from pyramid_experiments.runs.config import Config
-from pyramid_experiments.runs.deals import env_deals
 
 Deals = tuple[Deal, ...]
 
@@ -23,7 +22,7 @@ Deals = tuple[Deal, ...]
 def validation_deals(config: Config, trained_on: DealSet | None) -> Deals:
     """On the run's board. `trained_on` is its `deals`, as the env has read them."""
     given = config.validation_deals
-    chosen = VALIDATION_DEALS[:given] if isinstance(given, int) else deal_set(env_deals(given))
+    chosen = VALIDATION_DEALS[:given] if isinstance(given, int) else deal_set(given)
     if isinstance(given, int) and _has_games_in_progress(trained_on, config.rows):
         warnings.warn(
             f"`deals` holds games in progress, but the best weights are picked on whole games of {config.rows} rows. "

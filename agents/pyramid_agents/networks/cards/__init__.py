@@ -4,7 +4,7 @@ from typing import Any
 
 from pyramid_agents.networks.base import Kind
 from pyramid_agents.networks.cards.inference import CardAgent
-from pyramid_agents.networks.cards.spec import CardsSpec
+from pyramid_agents.networks.cards.spec import CardsKeys, CardsSpec
 from pyramid_agents.networks.envs import decision_env
 
 
@@ -28,7 +28,5 @@ KIND = Kind(
     _trainer,
     rewards=("win",),
     defaults={"num_envs": 128, "batch_size": 256, "learning_rate": 3e-3, "gae_lambda": 0.7, "max_grad_norm": 1.0},
-    env_keys={"mix": (), "end_at_deadlock": True},
-    policy_keys={"muon_ratio": 2.0, "weight_decay": 0.01},
-    trainer_keys={"card_coef": 1.75, "card_reward": 0.01, "compile": False, "bf16": False},
+    keys=CardsKeys,
 )

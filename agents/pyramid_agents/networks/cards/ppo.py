@@ -1,7 +1,8 @@
 """MaskablePPO as the card network trains with it.
 
-A rollout stays on the device, and no Python loop runs over its games. The value is a chance, so it learns by cross
-entropy. Each pyramid card's chance of being removed learns in the same way, from the same kind of return.
+A rollout stays on the device, and no Python loop runs over its games unless a callback is there to see them. The
+value is a chance, so it learns by cross entropy. Each pyramid card's chance of being removed learns in the same way,
+from the same kind of return.
 """
 
 from collections.abc import Callable
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 
 import torch
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.callbacks import BaseCallback, CallbackList, ConvertCallback
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
@@ -80,17 +81,25 @@ class CardPPO(MaskablePPO):
     @torch.no_grad()
     def collect_rollouts(self, env: Any, callback: BaseCallback, *_: Any, **__: Any) -> bool:
         steps, ends = [], []
+        watched = _has_work(callback)
         callback.on_rollout_start()
-        for _step in range(self.n_steps):
+        for n_steps in range(self.n_steps):
             seen, outputs, chances = self._look_now(env)
             actions = sample(outputs.log_probabilities)
-            self._last_obs, rewards, dones, _info = env.step_arrays(actions.cpu().numpy())
-            steps.append((*seen, actions, of_actions(outputs.log_probabilities, actions), chances, outputs.waiting))
-            ends.append([self._tensor(array) for array in (dones, rewards, env.games.left_after_move)])
+            taken = of_actions(outputs.log_probabilities, actions)
             self.num_timesteps += env.num_envs
-            callback.update_locals(locals())
-            if not callback.on_step():
-                return False
+            if watched:
+                step = self._step_for_callback(env, actions, chances, taken)
+                new_obs, rewards, dones = step["new_obs"], step["rewards"], step["dones"]
+                callback.update_locals(step | {"n_steps": n_steps})
+                if not callback.on_step():
+                    return False
+                self._update_info_buffer(step["infos"], dones)
+            else:
+                new_obs, rewards, dones, _info = env.step_arrays(actions.cpu().numpy())
+            self._last_obs, self._last_episode_starts = new_obs, dones
+            steps.append((*seen, actions, taken, chances, outputs.waiting))
+            ends.append([self._tensor(array) for array in (dones, rewards, env.games.left_after_move)])
         *positions, actions, taken, chances, waiting = map(torch.stack, zip(*steps, strict=True))
         returns = self._returns(chances, self._look_now(env)[2], ends)
         surprise = returns - chances
@@ -100,6 +109,16 @@ class CardPPO(MaskablePPO):
         self._lesson = _Lesson(*(part.flatten(0, 1) for part in (actions, taken, advantages, returns)))
         callback.on_rollout_end()
         return True
+
+    def _step_for_callback(self, env: Any, actions: Tensor, chances: Tensor, taken: Tensor) -> dict[str, Any]:
+        """Step the games, and return what a callback finds in the `locals` of MaskablePPO's own rollout."""
+        played, masks = actions.cpu().numpy(), env.action_masks()
+        outcome = dict(zip(("new_obs", "rewards", "dones", "infos"), env.step(played), strict=True))
+        return outcome | {
+            **{"self": self, "env": env, "rollout_buffer": self.rollout_buffer, "n_rollout_steps": self.n_steps},
+            **{"obs_tensor": self._tensor(self._last_obs), "action_masks": masks, "use_masking": True},
+            **{"actions": played, "values": chances[:, :1], "log_probs": taken},
+        }
 
     def train(self) -> None:
         self._update_learning_rate(self.policy.optimizer)
@@ -117,9 +136,12 @@ class CardPPO(MaskablePPO):
                     parameter.grad = gradient
                 torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
                 self.policy.optimizer.step()
+        self._n_updates += self.n_epochs
         means = totals / (size * self.n_epochs)
         for name, mean in zip((*_FIGURES, "loss"), (*means.tolist(), (means @ weights).item()), strict=True):
             self.logger.record(f"train/{name}", mean)
+        self.logger.record("train/n_updates", self._n_updates, exclude="tensorboard")
+        self.logger.record("train/clip_range", clip_range)
 
     def _gradients(self, weights: Tensor, clip_range: float, part: tuple[Seen, _Lesson]) -> tuple[Tensor, ...]:
         """The sums of `_FIGURES`, and then each parameter's gradient."""
@@ -167,8 +189,20 @@ class CardPPO(MaskablePPO):
         return torch.stack([-gain, -entropy(outputs.log_probabilities), value, cards.mean(1), *watched]).sum(1)
 
 
+def _has_work(callback: BaseCallback) -> bool:
+    """For no callback, SB3 passes an empty one."""
+    if isinstance(callback, CallbackList):
+        return bool(callback.callbacks)
+    return not (isinstance(callback, ConvertCallback) and callback.callback is None)
+
+
 class _NoBuffer:
     """In place of SB3's rollout buffer, which would lie unused on the CPU."""
 
     def __init__(self, *_: Any, **__: Any) -> None:
         pass
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(
+            f'policy "cards" keeps no rollout_buffer, so it has no {name}: read each step from the callback\'s locals'
+        )
