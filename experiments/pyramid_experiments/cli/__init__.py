@@ -44,14 +44,24 @@ def run(arguments: list[str]) -> int:
     except BrokenPipeError:
         return 1
     except Exception as error:
-        if (cause := _cause(error)) is None:
+        if _is_interrupt(error):
+            status, message = options.INTERRUPTED, "stopped"
+        elif (cause := _cause(error)) is None:
             raise
-        status, message = 2, cause
+        else:
+            status, message = 2, cause
     from pyramid_env.terminal import printable
 
     with suppress(OSError):
         print(f"pyramid: {printable(' '.join(message.splitlines()))}", file=sys.stderr)
     return status
+
+
+def _is_interrupt(error: BaseException | None) -> bool:
+    """Ctrl-C while a kernel hands back its arrays comes out of Numba as the cause of a SystemError, or of several."""
+    while isinstance(error, SystemError):
+        error = error.__cause__
+    return isinstance(error, KeyboardInterrupt)
 
 
 def _cause(error: Exception) -> str | None:
