@@ -1,11 +1,8 @@
-"""Writing a Minari data set. It appears whole or not at all."""
+"""An agent's games as a Minari data set."""
 
-import re
-import tempfile
 import time
 from functools import partial
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import gymnasium
@@ -19,16 +16,17 @@ from pyramid_experiments.evaluation.entrants import Entrant
 from pyramid_experiments.executor import Executor
 from pyramid_experiments.extras import import_extra
 from pyramid_experiments.offline.episodes import Episode, episodes_of
+from pyramid_experiments.offline.reference import reference_scores
+from pyramid_experiments.offline.writer import episode_writer
 from pyramid_experiments.progress import progress_bar
 
 FORMAT = 1
 MAX_DEALS = 10**8
 _SEEDS = len(TRAINING_DEALS) // MAX_DEALS  # each has a stretch of the training range to itself
 _CHUNK, _SEARCH_CHUNK = 100, 10  # games in a task
-_ID = re.compile(r"(?:(?P<namespace>[-\w]{2,}|[-\w]+(?:/[-\w]+)+)/)?[-\w]+-v\d+")
 _DESCRIPTION = """Games of Pyramid solitaire ({rules}) by {agent}. In `infos`, `action_mask` marks the legal actions, \
 and `winning_actions` those after which the game can still be won. The exact solver made those labels seeing the \
-hidden cards, so no fair player can match them all.{unfair}"""
+hidden cards, so no fair player can match them all.{unfair} {scale}"""
 
 
 def collect(
@@ -55,9 +53,10 @@ def collect(
     """
     if not (1 <= deals <= MAX_DEALS and 0 <= seed < _SEEDS):
         raise InputError(f"collect takes 1 to {MAX_DEALS:,} deals, and a seed from 0 to {_SEEDS - 1:,}")
-    if not (parts := _ID.fullmatch(dataset_id)):
-        raise InputError(f"a data set's id looks like pyramid/mine-v0, not {dataset_id!r}")
     minari, _ = (import_extra(module, "minari", "collect") for module in ("minari", "h5py"))
+    from pyramid_experiments.offline.folders import drafting, new_set_path, writing  # it imports Minari
+
+    path, wins, started = new_set_path(dataset_id), 0, time.monotonic()
     source = resolve(agent, budget=budget, policy=policy)
     rules, rows = rules_for([source], stock, redeals), rows_for([source], rows)
     entrant = Entrant(source.name, source, rules)
@@ -72,42 +71,34 @@ def collect(
     }
     env = gymnasium.make(rules.env_id, **options)
     numbers, size = TRAINING_DEALS[seed * MAX_DEALS :][:deals], _SEARCH_CHUNK if player.searches else _CHUNK
-    about = {
-        "dataset_id": dataset_id,
-        "algorithm_name": source.name,
-        "description": _DESCRIPTION.format(
-            rules=setting_text(rules, rows),
-            agent=source.name,
-            unfair="" if player.fair else " The player saw those cards too.",
-        ),
-        "minari_version": minari.__version__,
-        "pyramid": {"format": FORMAT, "version": version("pyramid-env"), "seed": seed, "first_deal": numbers[0]},
-    }
-    path, wins, started = minari.storage.get_dataset_path(dataset_id), 0, time.monotonic()
-    if path.exists():
-        raise InputError(f"the data set {dataset_id} is there already, in {path}: choose another id")
-    try:
-        with (
-            tempfile.TemporaryDirectory(prefix=".draft-", dir=minari.storage.get_dataset_path()) as draft,
-            Executor(1 if jobs is None and deals <= size else jobs, scheduler) as executor,
-            progress_bar("Collecting", deals, progress) as show,
-        ):
-            (whole := Path(draft, "set")).mkdir()
-            storage = minari.dataset.minari_storage.MinariStorage.new(whole / "data", env_spec=env.spec)
-            storage.update_metadata(about)
-            tasks = (numbers[first : first + size] for first in range(0, deals, size))
-            for episodes in (executor.map if source.portable else map)(
-                partial(episodes_of, entrant, seed, options), tasks
-            ):
-                storage.update_episodes([_buffer(minari, episode) for episode in episodes])
+    with (
+        Executor(1 if jobs is None and deals <= size else jobs, scheduler) as executor,
+        drafting(path, dataset_id) as data,
+        progress_bar("Collecting", deals, progress) as show,
+    ):
+        scores, scale = reference_scores(rules, options)
+        unfair = "" if player.fair else " The player saw those cards too."
+        about = {
+            "dataset_id": dataset_id,
+            "algorithm_name": source.name,
+            "description": _DESCRIPTION.format(
+                rules=setting_text(rules, rows), agent=source.name, unfair=unfair, scale=scale
+            ),
+            "minari_version": minari.__version__,
+            "pyramid": {"format": FORMAT, "version": version("pyramid-env"), "seed": seed, "first_deal": numbers[0]},
+        }
+        with writing(path):
+            storage = minari.dataset.minari_storage.MinariStorage.new(data, env_spec=env.spec)
+            storage.update_metadata(about | scores)
+        tasks = (numbers[first : first + size] for first in range(0, deals, size))
+        run = executor.map if source.portable else map
+        with episode_writer(storage) as write:
+            for episodes in run(partial(episodes_of, entrant, seed, options), tasks):
+                with writing(path):
+                    write([_buffer(minari, episode) for episode in episodes])
                 wins += sum(int(episode.winning_actions[-2, episode.actions[-1]]) for episode in episodes)
                 show(storage.total_episodes, f"{storage.total_steps:,} steps")
-            steps = storage.total_steps
-            if parts["namespace"] and parts["namespace"] not in minari.namespace.list_local_namespaces():
-                minari.namespace.create_namespace(parts["namespace"])
-            whole.rename(path)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+        steps = storage.total_steps
     seconds = round(time.monotonic() - started, 2)
     return {"id": dataset_id, "path": str(path), "episodes": deals, "steps": steps, "wins": wins, "seconds": seconds}
 

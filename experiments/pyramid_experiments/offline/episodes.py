@@ -1,12 +1,12 @@
 """An agent's games as the env would show them, with the solver's verdict on every action."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyramid_agents.rollout import play_games
-from pyramid_env import Game
+from pyramid_agents.rollout import Played, play_games
+from pyramid_env import Deal, Game
 from pyramid_env.envs import PyramidVectorEnv
 from pyramid_env.game import ACTIONS, DRAW, board_deal
 from pyramid_env.planning import Games
@@ -25,20 +25,35 @@ class Episode(NamedTuple):
 def episodes_of(entrant: Entrant, seed: int, options: dict[str, Any], numbers: Sequence[int]) -> list[Episode]:
     """`options` are the env's."""
     deals = [board_deal(number, options["rows"]) for number in numbers]
-    lines = [game.actions for game in play_games(entrant.agent(), deals, entrant.rules, seed, numbers)]
-    actions = np.array([list(line.ljust(max(map(len, lines)), bytes([DRAW]))) for line in lines])
-    envs = PyramidVectorEnv(len(deals), **options)  # it deals again after a game's end, and that part is cut off
-    observation, info = envs.reset(options={"deal": deals})
-    steps = [(np.zeros(len(deals)), observation, info["action_mask"])]
-    for turn in actions.T:
-        observation, reward, _, _, info = envs.step(turn)
-        steps.append((reward, observation, info["action_mask"]))
-    rewards, *shown = (np.stack(part, axis=1) for part in zip(*steps, strict=True))
+    actions, lengths = padded_actions(play_games(entrant.agent(), deals, entrant.rules, seed, numbers))
+    rewards, *shown = (np.stack(part, axis=1) for part in zip(*replay(deals, actions, lengths, options), strict=True))
     shown.append(_verdicts(Games(Game(deal, entrant.rules) for deal in deals), actions))
     return [
         Episode(number, actions[at, :end], rewards[at, 1 : end + 1], *(part[at, : end + 1] for part in shown))
-        for at, (number, end) in enumerate(zip(numbers, map(len, lines), strict=True))
+        for at, (number, end) in enumerate(zip(numbers, lengths, strict=True))
     ]
+
+
+def padded_actions(games: Sequence[Played]) -> tuple[np.ndarray, np.ndarray]:
+    """int64[games, moves], in which draws fill up the shorter games, and int64[games] lengths."""
+    lengths = np.array([len(game.actions) for game in games])
+    return np.array([list(game.actions.ljust(lengths.max(), bytes([DRAW]))) for game in games]), lengths
+
+
+def replay(
+    deals: Sequence[Deal], actions: np.ndarray, lengths: np.ndarray, options: dict[str, Any]
+) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
+    """The env's rewards, observations and masks, at the start and after each move.
+
+    After a game's end the env deals another, which is played by any legal move. Its rewards are given as 0.
+    """
+    envs = PyramidVectorEnv(len(deals), **options)
+    observations, info = envs.reset(options={"deal": list(deals)})
+    yield np.zeros(len(deals)), observations, info["action_mask"]
+    for move, played in enumerate(actions.T):
+        going = move < lengths
+        observations, rewards, _, _, info = envs.step(np.where(going, played, info["action_mask"].argmax(axis=1)))
+        yield np.where(going, rewards, 0), observations, info["action_mask"]
 
 
 def _verdicts(games: Games, actions: np.ndarray) -> np.ndarray:

@@ -1,0 +1,105 @@
+"""Where a data set goes in Minari's folder. It is written in a hidden draft, and appears whole or not at all."""
+
+import os
+import re
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from minari.namespace import NAMESPACE_METADATA_FILENAME
+from minari.storage import get_dataset_path
+
+from pyramid_env import InputError
+from pyramid_env.files import write_atomic
+from pyramid_experiments.runs.run_folder import locked
+
+_ID = re.compile(r"(?:(?:[-\w]{2,}|[-\w]+(?:/[-\w]+)+)/)?[-\w]+-v(?P<version>\d+)")
+_MAX_ID_BYTES = 255  # the most that one folder's name can have
+_DATA = "data"  # Minari takes any folder that holds this name for a data set, and looks no further into it
+_DRAFT_PREFIX, _LOCKED_SET = ".draft-", "locked-set"
+_IDLE_SECONDS = 3600
+
+
+def new_set_path(dataset_id: str) -> Path:
+    """The folder for this id. What would stop the set from being written or listed is refused now, before any work."""
+    _check_id(dataset_id)
+    try:
+        path = get_dataset_path(dataset_id)
+    except OSError as error:
+        cure = "set MINARI_DATASETS_PATH to a folder that you can write to"
+        raise InputError(f"cannot make Minari's folder {error.filename!r} ({error.strerror}): {cure}") from None
+    if os.path.lexists(path):
+        raise InputError(f"the data set {dataset_id} is there already, in {path}: choose another id")
+    existing = [folder for folder in _namespaces(path, dataset_id) if os.path.lexists(folder)]
+    for folder in existing:
+        if os.path.exists(folder / _DATA):
+            raise InputError(
+                f"Minari would not list {dataset_id}, as it takes {folder} for a data set: choose another id"
+            )
+    if existing and not (os.path.isdir(existing[0]) and os.access(existing[0], os.W_OK | os.X_OK)):
+        raise InputError(f"cannot write {path}: {existing[0]} is not a folder that you can write to")
+    return path
+
+
+def _check_id(dataset_id: str) -> None:
+    if (size := len(dataset_id.encode(errors="replace"))) > _MAX_ID_BYTES:
+        raise InputError(f"a data set's id has at most {_MAX_ID_BYTES} bytes, and this one has {size:,}")
+    if not (parts := _ID.fullmatch(dataset_id)):
+        raise InputError(f"a data set's id looks like pyramid/mine-v0, not {dataset_id!r}")
+    if parts["version"] != (plain := str(int(parts["version"]))):
+        raise InputError(f"Minari would list {dataset_id} under another id: end it in -v{plain}")
+    if _DATA in dataset_id.lower().split("/"):  # macOS and Windows ignore the case of a folder's name
+        raise InputError(f"a folder named {_DATA} breaks Minari's list of data sets: rename that part of {dataset_id}")
+
+
+def _namespaces(path: Path, dataset_id: str) -> list[Path]:
+    """The folders between a set and Minari's own, the nearest first."""
+    return list(path.parents)[: dataset_id.count("/")]
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Name a failed write."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
+
+
+@contextmanager
+def drafting(path: Path, dataset_id: str) -> Iterator[Path]:
+    """Yields the `data` folder of a draft, which becomes the set at `path` if the block ends well."""
+    with ExitStack() as stack:
+        with writing(path):
+            root = get_dataset_path()
+            _remove_abandoned_drafts(root)
+            draft = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=root)))
+            stack.enter_context(locked(draft))
+            (data := draft / _LOCKED_SET / _DATA).mkdir(parents=True)
+        yield data
+        with writing(path):
+            for file in data.iterdir():
+                with file.open("ab") as opened:
+                    os.fsync(opened.fileno())
+            for folder in _namespaces(path, dataset_id):
+                if not (folder / NAMESPACE_METADATA_FILENAME).exists():
+                    write_atomic(folder / NAMESPACE_METADATA_FILENAME, "{}")
+            data.parent.rename(path)
+
+
+def _remove_abandoned_drafts(root: Path) -> None:
+    """Those of killed runs. A run makes `_LOCKED_SET` once it holds its draft's lock, so a free lock says it is gone.
+
+    A draft without that folder is just being made, or is an earlier release's, which took no lock. Its age decides.
+    """
+    for draft in root.glob(f"{_DRAFT_PREFIX}*"):
+        with suppress(OSError, InputError):  # it is another user's, or in use
+            if (draft / _LOCKED_SET).exists():
+                with locked(draft):
+                    pass
+                shutil.rmtree(draft)
+            elif time.time() - max(each.stat().st_mtime for each in (draft, *draft.rglob("*"))) > _IDLE_SECONDS:
+                shutil.rmtree(draft)
