@@ -25,10 +25,13 @@ class Favourite(Agent):
     def __init__(self, network: nn.Module) -> None:
         self.network = network
 
+    def ratings(self, observations, masks):
+        return self.network(observations)
+
     @torch.no_grad()
     def choose_batch(self, views, rngs):
-        ratings = self.network(torch.from_numpy(observe(views, dtype="float32")))
-        return ratings.masked_fill(~torch.from_numpy(views.action_masks), -torch.inf).argmax(dim=1).numpy()
+        observations, masks = torch.from_numpy(observe(views, dtype="float32")), torch.from_numpy(views.action_masks)
+        return self.ratings(observations, masks).masked_fill(~masks, -torch.inf).argmax(dim=1).numpy()
 
 
 def check(library: str) -> None:
@@ -38,11 +41,15 @@ def check(library: str) -> None:
     untrained, started = copy.deepcopy(network), time.perf_counter()
     recipe.train(network)
     print(f"\n{library}: {recipe.STEPS:,} steps in {time.perf_counter() - started:.0f} s")
-    found = evaluate(
-        {"random": "random", "untrained": Favourite(untrained), library: Favourite(network)}, DEALS, jobs=1
-    )
+    require_learning(library, Favourite(network), untrained=Favourite(untrained))
+
+
+def require_learning(library: str, trained: Agent, **others: Agent) -> None:
+    """Print the win rates, and stop unless the trained agent clearly beats random play and the others."""
+    baselines = {"random": "random", **others}
+    found = evaluate({**baselines, library: trained}, DEALS, jobs=1)
     print(found.tables()[0], flush=True)
-    if any(found.difference(library, other).low <= 0 for other in ("random", "untrained")):
+    if any(found.difference(library, other).low <= 0 for other in baselines):
         sys.exit(f"{library} did not learn")
 
 
