@@ -1,5 +1,6 @@
 """A user's own network in the harness, and the consent that opening its runs takes."""
 
+import pickle
 import re
 import sys
 import tomllib
@@ -13,7 +14,8 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from pyramid_agents import PyramidVecEnv, load_agent, load_model
 from pyramid_agents.networks import own
-from pyramid_env import InputError
+from pyramid_agents.sources import resolve
+from pyramid_env import InputError, Rules
 from pyramid_experiments import evaluate, plots, resume, train
 from pyramid_experiments.runs.config import load_config
 from pyramid_experiments.runs.run_folder import RunFolder
@@ -156,3 +158,5 @@ def test_the_class_is_looked_up_once_for_a_run_and_once_for_an_evaluation(monkey
     assert (len(run.history), run.policy, looked_up) == (3, "own_net:Net", ["own_net:Net"])
     evaluate(run, 3)
     assert len(looked_up) == 2
+    sent = pickle.loads(pickle.dumps(resolve(run)))  # as to a worker
+    assert sent.make(Rules()).policy.net_arch == [8] and len(looked_up) == 3
