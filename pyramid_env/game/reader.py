@@ -14,7 +14,7 @@ from pyramid_env.files import as_text
 from pyramid_env.game.cards import DECK, rank_of, suit_of
 from pyramid_env.game.deals import Deal, parse_deal, parse_deals
 from pyramid_env.game.parsing import deals_in, require_size
-from pyramid_env.game.parsing.words import Card, cards_of, is_cards, normal, words_of
+from pyramid_env.game.parsing.words import Card, cards_of, is_cards, words_of
 from pyramid_env.game.reading import USUAL, Reading
 
 __all__ = ["Reading", "parse_deal", "parse_deals", "read_deals"]
@@ -37,11 +37,11 @@ def read_deals(path: str | Path, reading: Reading = USUAL) -> Iterator[Deal]:
 
 def cards_named(text: str) -> list[set[int]]:
     """For each word of a short text, the cards that it may be: one, the four of a rank, or none."""
-    words = words_of(normal(text))
+    words = words_of(text)
     return [
         {card for card in range(DECK) if rank_of(card) == typed.rank and typed.suit in (None, suit_of(card))}
         for word in words
-        for typed in (cards_of(0, [word]) if is_cards(word) else [Card(0, word)])
+        for typed in (cards_of(0, word) if is_cards(word) else [Card(0, word)])
     ]
 
 

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
-from pyramid_env.game.parsing.reading import USUAL, Reading
+from pyramid_env.game.reading import USUAL, Reading
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.play.narration import told
 from pyramid_env.play.player import Factory, Opponent, Roster, nobody

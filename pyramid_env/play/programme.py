@@ -10,8 +10,8 @@ from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.deals import MAX_DEAL
-from pyramid_env.game.parsing.reading import USUAL, Reading
 from pyramid_env.game.reader import read_deals
+from pyramid_env.game.reading import USUAL, Reading
 from pyramid_env.game.small_boards import board_deal, checked_rows, rows_of
 from pyramid_env.play.line import Line
 from pyramid_env.play.player import Factory, Opponent

@@ -1,26 +1,32 @@
 """From text to the cards of deals. It builds no `Deal`, so that `Deal.of` can call it.
 
-`documents` splits the input into labelled `parts`, once: as `lines`, `tables` or `json_values`. `blocks` groups them,
-deal by deal. `assemble` sorts a block into `piles`, puts those in `order` as its `remarks` say, and has `deck`
-check the cards.
+`documents` splits the input into `parts`, once: as `lines`, `tables` or `json_values`. Their labels and remarks are
+looked up in `phrases`, and `notices` refuses or names the rest. `blocks` groups the parts, deal by deal. `assemble`
+sorts a block into `piles`, puts those in `order`, and has `deck` check the cards.
 """
 
 from collections.abc import Iterator
 from typing import IO
 
+from pyramid_env.errors import InputError
 from pyramid_env.game.parsing.assemble import assemble
 from pyramid_env.game.parsing.blocks import blocks_of
 from pyramid_env.game.parsing.documents import parts_in, require_size
-from pyramid_env.game.parsing.reading import Notices, Reading
+from pyramid_env.game.parsing.notices import Notices
 from pyramid_env.game.progress import Cards, Progress
+from pyramid_env.game.reading import Reading
 
 __all__ = ["deals_in", "require_size"]
 
 
 def deals_in(text: IO[str], reading: Reading) -> Iterator[tuple[Cards, Progress | None]]:
-    notices = Notices(reading.notify)
+    notices, deal = Notices(reading.notify), None
     try:
         for block, heading in blocks_of(parts_in(text), notices, live=not text.seekable()):
-            yield assemble(block, heading, reading, notices)
+            yield (deal := assemble(block, heading, reading, notices))
     finally:
-        notices.count_skipped()
+        if deal and notices.ignored:
+            reading.notify(f"this text is ignored: {'; '.join(notices.ignored.values())}")
+    if not deal:
+        first = "".join(f": {line} is not understood" for line in list(notices.ignored.values())[:1])
+        raise InputError(f"no deal found{first}. A deal is 52 cards, such as 'Qs 10h 3c ...'")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from textwrap import shorten
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE, ROWS, TALON_SIZE
@@ -11,10 +12,9 @@ from pyramid_env.game.parsing.words import MARKS, SPLITS, Card, cards_of, count_
 from pyramid_env.game.progress import GAP, UNKNOWN, Cards, Progress, laid_out
 
 Row = list[Card]
-_MOST_NAMED = 8
 
 
-def rows_of(parts: Block, whole: bool) -> list[Row]:
+def rows_by_pile(parts: Block, whole: bool, allow_unknown: bool) -> dict[str, list[Row]]:
     """The cards of each part. None is there twice, and a `whole` deal has all 52."""
     for part in parts:
         for index, word in enumerate(part.words):
@@ -22,16 +22,23 @@ def rows_of(parts: Block, whole: bool) -> list[Row]:
                 wrong = unreadable_part(word)
                 place = count_cards([*part.words[:index], word[: word.find(wrong)]]) + 1
                 raise InputError(f"line {part.line}: cannot read {wrong!r} as a card (card {place} of the line)")
-    rows = [cards_of(part.line, part.words) for part in parts]
-    if whole and all(card.suit is None for row in rows for card in row):  # only one split gives four of each rank
-        splits = ([cards_of(part.line, part.words, split) for part in parts] for split in SPLITS)
-        rows = min(splits, key=lambda rows: len(_missing(joined(rows))) + abs(len(joined(rows)) - DECK))
+    numbers = [(part.line, word) for part in parts for word in part.words if word.isdecimal() and len(word) <= 2]
+    if len(numbers) == sum(len(part.words) for part in parts):  # so they are no packed ranks
+        for line, word in (entry for entry in numbers if int(entry[1]) > KING):
+            raise InputError(f"line {line}: {word} is no card: ranks run from 1 to {KING}, as in '12s 10h' or '12 10'")
+    splits = ([joined(cards_of(part.line, word, split) for word in part.words) for part in parts] for split in SPLITS)
+    rows = next(splits)
+    if whole and all(card.suit is None for card in joined(rows)):  # only one split gives four of each rank
+        rows = min(rows, *splits, key=lambda rows: len(_missing(joined(rows))) + abs(len(joined(rows)) - DECK))
     cards = joined(rows)
     _require_distinct(cards)
     if whole and len(cards) != DECK:
         line = odd_line([row for row in rows if row]) or cards[0].line
-        raise InputError(f"line {line}: the deal has {len(cards)} cards, not {DECK}{_lacks(cards)}")
-    return rows
+        unseen = allow_unknown and PYRAMID_SIZE <= len(cards) < DECK
+        cure = f" (for unseen ones, add {UNKNOWN} x{DECK - len(cards)} to the stock)" if unseen else ""
+        raise InputError(f"line {line}: the deal has {len(cards)} cards, not {DECK}{cure}{_lacks(cards)}")
+    piles = {part.pile for part in parts}
+    return {pile: [row for part, row in zip(parts, rows, strict=True) if row and part.pile == pile] for pile in piles}
 
 
 def odd_line(rows: list[Row]) -> int | None:
@@ -59,7 +66,8 @@ def dealt(pyramid: Row, stock: Row, waste: Row, removed: Row, allow_unknown: boo
         lacks = _lacks(typed) if removed else ", to tell which cards the unknown ones can be"
         raise InputError(f"line {(removed or unknown)[0].line}: list all removed cards after 'Removed:'{lacks}")
     piled = [spare.pop(0) if card is None else card for card in numbers[PYRAMID_SIZE:][: len(talon)]]
-    _require_pairs([card for card in numbers[:PYRAMID_SIZE] if card is not None] + piled, typed)
+    suited = any(card.suit for card in typed)
+    _require_pairs([card for card in numbers[:PYRAMID_SIZE] if card is not None] + piled, suited)
     cards, progress = laid_out(numbers[:PYRAMID_SIZE], piled[len(stock) :], piled[: len(stock)])
     places = enumerate(waste + stock, DECK - len(talon))
     return cards, progress._replace(unknown=sum(1 << place for place, card in places if not card.rank))
@@ -74,9 +82,7 @@ def _require_shape(pyramid: Row, talon: Row, removed: Row) -> None:
             if card.rank and BLOCKERS[place] >> below & 1:
                 raise InputError(f"line {pyramid[place].line}: a card is gone from under {card.text}, which covers it")
     if len(talon) > TALON_SIZE:
-        raise InputError(
-            f"line {talon[-1].line}: the stock and the waste have {len(talon)} cards, and at most {TALON_SIZE} fit"
-        )
+        raise InputError(f"line {talon[-1].line}: the stock and the waste have {len(talon)} cards, and only 24 fit")
 
 
 def _require_distinct(cards: Row) -> None:
@@ -98,16 +104,14 @@ def _require_distinct(cards: Row) -> None:
             )
 
 
-def _require_pairs(held: list[int], typed: Row) -> None:
+def _require_pairs(held: list[int], suited: bool) -> None:
     copies = Counter(map(rank_of, held))
     for low in range(1, KING // 2 + 1):
         if copies[low] != copies[KING - low]:
             counts = " and ".join(f"{copies[rank]} of rank {RANKS[rank - 1]}" for rank in (low, KING - low))
             absent = [card for card in range(DECK) if card not in held and rank_of(card) in (low, KING - low)]
-            raise InputError(
-                f"line {typed[0].line}: the cards cannot pair off: {counts} are left, and they go together."
-                + f" Not on the table: {' '.join(map(card_name, absent))}" * any(card.suit for card in typed)
-            )
+            names = f". Not on the table: {' '.join(map(card_name, absent))}" if suited else ""
+            raise InputError(f"the cards cannot pair off: {counts} are left, and they go together{names}")
 
 
 def _numbers(cards: Row) -> list[int | None]:
@@ -135,4 +139,4 @@ def _missing(cards: Row) -> list[str]:
 
 def _lacks(cards: Row) -> str:
     missing = _missing(cards)
-    return f"; missing: {' '.join(missing[:_MOST_NAMED])}{' ...' * (len(missing) > _MOST_NAMED)}" * bool(missing)
+    return f"; missing: {shorten(' '.join(missing), 27, placeholder=' ...')}" if missing else ""

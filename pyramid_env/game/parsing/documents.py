@@ -1,19 +1,20 @@
 """The parts of a whole input: JSON, JSON lines, a table or plain text."""
 
+import io
+import json
 import re
 from collections.abc import Iterator
-from itertools import chain
-from typing import IO
+from typing import IO, Any
 
 from pyramid_env.errors import InputError
-from pyramid_env.game.parsing.json_values import Walk, parsed
+from pyramid_env.game.parsing.json_values import Walk
 from pyramid_env.game.parsing.parts import Part
 from pyramid_env.game.parsing.tables import Table
 
 MAX_INPUT = 256 * 2**20  # about 1.7 million deals
 MAX_JSON = 16 * 2**20  # one JSON document is held in memory; JSON lines and plain text are not
-
-Lines = Iterator[tuple[int, str]]
+_FENCE = re.compile(r"^```\w*\s*?$|^\ufeff", re.MULTILINE)  # Markdown's; and the BOM of files that were joined
+_UNFINISHED = object()
 
 
 def require_size(size: int) -> None:
@@ -21,46 +22,41 @@ def require_size(size: int) -> None:
         raise InputError(f"the input is larger than the limit of {MAX_INPUT >> 20} MiB")
 
 
-def parts_in(text: IO[str]) -> Iterator[Part]:
-    return _parts(_lines(text), may_span=True)
-
-
-def _lines(text: IO[str]) -> Lines:
-    total = 0
-    for number, line in enumerate(iter(lambda: text.readline(MAX_JSON + 1), ""), 1):
-        require_size(total := total + len(line))
-        if len(line) > MAX_JSON:
-            raise InputError(f"line {number} is longer than the limit of {MAX_JSON >> 20} MiB")
-        if not re.fullmatch(r"```\w*\s*", line):  # a Markdown fence
-            yield number, line.lstrip("\ufeff")
-
-
-def _parts(lines: Lines, may_span: bool) -> Iterator[Part]:
+def parts_in(text: IO[str], start: int = 1, may_span: bool = True) -> Iterator[Part]:
     """A JSON value may span lines only if it comes before any card."""
-    table, in_json, following = Table(), False, (line for _, line in lines)
+    lines, table, in_json = _lines(text, start), Table(), False
     for number, line in lines:
-        if (value := parsed(line.rstrip().removesuffix(","))) is not None and (value != [] or in_json):
+        value = _parsed(line.rstrip().removesuffix(",")) if line.lstrip()[:1] in ("[", "{") else None
+        if value is _UNFINISHED and may_span:
+            if len(line := line + text.read(MAX_JSON)) > MAX_JSON:
+                raise InputError(f"the JSON at line {number} is larger than the limit of {MAX_JSON >> 20} MiB")
+            value = _parsed(line := _FENCE.sub("", line))
+            if not isinstance(value, list | tuple):  # a Python list, say
+                return (yield from parts_in(io.StringIO(line), number, may_span=False))
+        if isinstance(value, list | tuple) and (in_json or value != []):
             parts, in_json = Walk(number, line).entry(value), True
-        elif in_json and line.strip() in ("null", "true", "false", '""'):
-            raise InputError(f"line {number}: {line.strip()} is no deal")
-        elif may_span and line.lstrip()[:1] in ("[", "{") and "]" not in line[-3:-1]:
-            parts = _document(chain([(number, line)], lines))
-        elif re.match(r'\s*{\s*"', line):
-            raise InputError(f"line {number} begins a JSON object, and is not valid JSON")
+        elif (in_json and line.strip() in ("null", "true", "false", '""')) or re.match(r'\s*{\s*"', line):
+            raise InputError(f"line {number} is no valid JSON object or list")
         else:
-            parts = iter(table.parts_of(number, line, following))
+            parts = iter(table.parts_of(number, line, (more for _, more in lines)))
         for part in parts:
             may_span &= part.places < 2
             yield part
+    yield from table.as_text
 
 
-def _document(lines: Lines) -> Iterator[Part]:
-    held, size = [], 0
-    for entry in lines:
-        held.append(entry)
-        if (size := size + len(entry[1])) > MAX_JSON:
-            raise InputError(f"the JSON at line {held[0][0]} is larger than the limit of {MAX_JSON >> 20} MiB")
-    text = "".join(line for _, line in held)
-    if (value := parsed(text)) is None:  # a Python list, say, or a title in brackets
-        return _parts(iter(held), may_span=False)
-    return Walk(held[0][0], text).entry(value)
+def _lines(text: IO[str], start: int) -> Iterator[tuple[int, str]]:
+    total = 0
+    for number, line in enumerate(iter(lambda: text.readline(MAX_JSON + 1), ""), start):
+        require_size(total := total + len(line))
+        if len(line) > MAX_JSON:
+            raise InputError(f"line {number} is longer than the limit of {MAX_JSON >> 20} MiB")
+        yield number, _FENCE.sub("", line) if line[0] in "`\ufeff" else line
+
+
+def _parsed(text: str) -> Any:
+    """None for text that is no JSON, and `_UNFINISHED` for text that only ends too soon."""
+    try:
+        return json.loads(text, object_pairs_hook=tuple)
+    except (ValueError, RecursionError) as error:
+        return _UNFINISHED if getattr(error, "pos", 0) >= len(text) else None

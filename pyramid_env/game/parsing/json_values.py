@@ -1,36 +1,21 @@
-"""JSON, as labelled parts."""
+"""JSON, as parts. An object is a tuple of pairs, since a key may come twice."""
 
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 from pyramid_env.errors import InputError
-from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.parsing.labels import pile_of
-from pyramid_env.game.parsing.parts import BOUNDARY, Part, places_in
-from pyramid_env.game.parsing.records import (
-    Field,
-    card_fields,
-    is_moves,
-    label_of,
-    names_cards,
-    settings_of,
-    text_parts,
-)
-from pyramid_env.game.parsing.words import BLANK, normal, words_of
+from pyramid_env.game.board import TALON_SIZE
+from pyramid_env.game.cards import DECK
+from pyramid_env.game.parsing.lines import text_parts
+from pyramid_env.game.parsing.notices import quoted
+from pyramid_env.game.parsing.parts import BOUNDARY, Part
+from pyramid_env.game.parsing.phrases import CARD_KEYS, is_among, is_result, names_cards, pile_of
+from pyramid_env.game.parsing.records import record_parts, size_of
+from pyramid_env.game.parsing.words import BLANK
 
 _DEEPEST = 8
-_PLACE_KEYS = ("position", "index", "row", "col", "column", "pile", "zone", "location", "removed")
-
-
-def parsed(text: str) -> list | tuple | None:
-    """A JSON list; or an object, as a tuple of pairs, since a key may come twice. None for other text."""
-    try:
-        return json.loads(text, object_pairs_hook=tuple) if text.lstrip()[:1] in ("[", "{") else None
-    except (ValueError, RecursionError):
-        return None
+_MOST_ITEMS = 2 * DECK  # so many of a list tell what it holds
 
 
 class Walk:
@@ -39,96 +24,67 @@ class Walk:
     def __init__(self, line: int, text: str) -> None:
         self.line, self.text, self.at = line, text, 0
 
-    def entry(self, value: Any, number: int = 0, pile: str = "", depth: int = 0) -> Iterator[Part]:
+    def entry(self, value: Any, number: int = 0, depth: int = 0) -> Iterator[Part]:
         """A document, or an item of a list. It must hold cards, or later deals would shift."""
-        found, boundary = False, [BOUNDARY] * (isinstance(value, tuple) and not pile)
+        found, boundary = False, [BOUNDARY] if _is_object(value) else []
         yield from boundary
-        for part in self._parts(value, pile, depth):
-            found |= bool(part.words)
+        for part in self._parts(value, depth):
+            found |= bool(part.words) and not isinstance(value, int)
             yield replace(part, entry=number) if number and part is not BOUNDARY else part
         if not found:
-            keys = [key for key, _ in value if names_cards(key)][:1] if isinstance(value, tuple) else []
-            self._reach(json.dumps(keys[0] if keys else value))
-            name = ": ".join([f"entry {number}"] * bool(number) + list(map(repr, keys)))
-            raise InputError(f"line {self.line}: {name or 'the JSON'} holds no cards")
+            keys = [repr(key) for key, _ in (value if boundary else ()) if names_cards(key)] or ["the JSON"]
+            raise InputError(f"line {self.line}: {f'entry {number}' if number else keys[0]} holds no cards")
         yield from boundary
 
-    def _parts(self, value: Any, pile: str, depth: int) -> Iterator[Part]:
+    def _parts(self, value: Any, depth: int) -> Iterator[Part]:
+        if _is_object(value):
+            pairs = list(self._flattened(value, "", depth))
+            fields = [(name, self._text_of(item, depth)) for name, item in pairs]
+            yield from record_parts(self.line, fields, lambda index: self._parts(pairs[index][1], depth + 1))
+        elif isinstance(value, list) and "\n" in self._text_of(value, depth):
+            for number, item in enumerate(value, 1):
+                yield from self.entry(item, number, depth + 1)
+        else:
+            text = self._text_of(value, depth)
+            if (found := self.text.find(text if isinstance(value, str) else text[:2], self.at, self.at + 4096)) >= 0:
+                self.line, self.at = self.line + self.text.count("\n", self.at, found), found + len(text)
+            yield from text_parts(self.line, text)
+
+    def _flattened(self, pairs: tuple, prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
+        """{"stock": {"order": ...}} has the field "stock order". An object that may be a deal stays whole."""
+        for key, item in pairs:
+            name = f"{prefix} {key}".strip()
+            nested = item and _is_object(item) and not is_result(name)
+            if nested and (size_of(self._text_of(item, depth)) < TALON_SIZE or pile_of(name)):
+                yield from self._flattened(item, name, depth + 1)
+            else:
+                yield name, item
+
+    def _text_of(self, value: Any, depth: int) -> str:
+        """A value as it would be typed: a list of cards on one line, and any other list or object on many."""
         if depth > _DEEPEST:
             raise InputError(f"line {self.line}: the JSON is nested too deeply to be a deal")
-        if isinstance(value, str):
-            self._reach(value)
-            yield from text_parts(self.line, value)
-        elif isinstance(value, tuple):
-            yield from self._fields(value, pile, depth)
-        elif isinstance(value, list) and any(map(_is_group, value)):
-            for number, item in enumerate(value, 1):
-                yield from self.entry(item, number, pile, depth + 1)
-        elif isinstance(value, list) and value:
-            yield self._row(value, pile)
+        if not isinstance(value, list | tuple):
+            return "" if value is None else str(value)
+        if isinstance(value, tuple) and not _is_object(value):
+            return self._card(value)
+        items = value if isinstance(value, list) else [item for key, item in value if not is_result(key)]
+        texts = [self._text_of(item, depth + 1) for item in items[:_MOST_ITEMS]]
+        groups = _is_object(value) or any(isinstance(item, list) or _is_object(item) for item in items[:_MOST_ITEMS])
+        if groups or any(len(text) > 3 and size_of(text) > 1 for text in texts):
+            return "\n".join(texts) + "\n"
+        return " ".join(text or BLANK for text in texts)
 
-    def _fields(self, pairs: tuple, pile: str, depth: int) -> Iterator[Part]:
-        fields = [(f"{pile_of(key) or pile} {key}", "\n".join(islice(_leaves(item), 2 * DECK))) for key, item in pairs]
-        chosen, suspect = card_fields(fields)
-        settings = settings_of(list(_scalars([pair for index, pair in enumerate(pairs) if index not in chosen], pile)))
-        deals_by_name = len(chosen) > 1 and not any(names_cards(fields[index][0]) for index in chosen)
-        yield Part(self.line, suspect=suspect or (deals_by_name and not all(text for _, text in fields)))
-        for key, item in (pairs[index] for index in chosen):
-            yield Part(self.line, label=label_of(key) if pile_of(key) or not pile else "")
-            for part in self._parts(item, pile_of(key) or pile, depth + 1):
-                yield part if part is BOUNDARY else replace(part, settings=settings + part.settings)
-
-    def _row(self, items: list, pile: str) -> Part:
-        """In a named pile an empty item is a gap or an unknown card."""
-        self._reach(str(items[0]))
-        line, row = self.line, []
-        for number, item in enumerate(items, 1):
-            self._reach(str(item) * (number > 1))
-            words = [] if item is None else words_of(normal(_card_text(item) or str(item)))
-            if key := isinstance(item, tuple) and next((key for key, _ in item if key.lower() in _PLACE_KEYS), ""):
-                raise InputError(f"line {self.line}: a card's {key!r} is not read: list the cards in order, without it")
-            if isinstance(item, bool | float) or len(words) > 1 or not (words or pile):
-                raise InputError(f"line {self.line}: entry {number} is no card or deal: {json.dumps(item)[:40]}")
-            row += words or [BLANK]
-        return Part(line, row)
-
-    def _reach(self, word: str) -> None:
-        found = self.text.find(word, self.at, self.at + 4096)
-        if found >= 0:
-            self.line += self.text.count("\n", self.at, found)
-            self.at = found + len(word)
+    def _card(self, pairs: tuple) -> str:
+        """Such as {"rank": "queen", "suit": "spades"}. Its other keys become a remark."""
+        fields = {key.lower(): value for key, value in pairs}
+        rank, suit = fields.pop("rank", None) or fields.pop("value", None), fields.pop("suit")
+        if keys := [key for key, _ in pairs if not is_among(key, CARD_KEYS)]:
+            cure = 'list the cards in order, as in {"rank": 5, "suit": "spades"}, with null for a removed one'
+            raise InputError(f"line {self.line}: a card's {quoted(keys[0])} is not read: {cure}")
+        return f"{rank} of {suit}" + "".join(f" (key {key})" for key in fields)
 
 
-def _card_text(item: Any) -> str:
-    """For a card object, such as {"rank": "queen", "suit": "spades"}."""
-    fields = {key.lower(): value for key, value in item} if isinstance(item, tuple) else {}
-    rank, suit = fields.get("rank") or fields.get("value"), fields.get("suit")
-    return f"{rank} of {suit}" if isinstance(rank, str | int) and isinstance(suit, str) else ""
-
-
-def _is_nest(item: Any) -> bool:
-    return isinstance(item, list | tuple) and not _card_text(item)
-
-
-def _is_group(item: Any) -> bool:
-    """Whether an item of a list is more than one card."""
-    return _is_nest(item) or (isinstance(item, str) and len(item) > 3 and places_in(text_parts(0, item)) > 1)
-
-
-def _scalars(pairs: Iterable[tuple[str, Any]], pile: str, depth: int = 0) -> Iterator[Field]:
-    """Those of an object and of the objects in it, where settings may be."""
-    for key, item in pairs:
-        if isinstance(item, tuple) and depth < _DEEPEST:
-            yield from _scalars(item, pile, depth + 1)
-        elif isinstance(item, str | int | float):
-            yield f"{pile} {key}", str(item)
-
-
-def _leaves(item: Any, depth: int = 0) -> Iterator[str]:
-    """The texts in a value, to tell whether it holds cards."""
-    if not _is_nest(item):
-        no_rank = depth and isinstance(item, int | float) and item not in range(KING + 1)
-        yield from [_card_text(item) or str(item)] * (item is not None and not no_rank)
-    elif depth <= _DEEPEST:
-        for inner in item if isinstance(item, list) else (value for key, value in item if not is_moves(key)):
-            yield from _leaves(inner, depth + 1)
+def _is_object(value: Any) -> bool:
+    """Other than a card."""
+    return isinstance(value, tuple) and not any(key.lower() == "suit" for key, _ in value)

@@ -1,166 +1,127 @@
-"""One typed line, as labelled parts."""
+"""One typed line, as parts."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import accumulate, pairwise
+from urllib.parse import unquote_plus
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing import links
-from pyramid_env.game.parsing.labels import COUNT_WORDS, PILES, is_plain, names_row, pile_of, terms_of
-from pyramid_env.game.parsing.parts import Part
-from pyramid_env.game.parsing.words import (
-    BLANK,
-    MANY,
-    MARKS,
-    PLAIN,
-    count_cards,
-    count_places,
-    is_prose,
-    is_suited,
-    is_title,
-    normal,
-    words_of,
-)
+from pyramid_env.game.parsing import phrases
+from pyramid_env.game.parsing.parts import Block, Part, cards_in, part_of
+from pyramid_env.game.parsing.words import MANY, MARKS, PLAIN, count_cards, is_prose, is_suited, is_title, words_of
 
 MAX_LINE = 10_000
-_COMMENT = re.compile(r"(?<![a-zA-Z] )#\d.*|(?:#(?!\d)|//|<-|←).*")  # "Deal #7" has none
-_INDEX = re.compile(r"\s*#\d+\b")
-_FACE_DOWN = re.compile(r"(?<=\S )##(?=(?: +(?:##|\w{1,3}))*\s*$)|^ *##(?= +##)")
-_TOP_OF_WASTE = re.compile(r"(?i)^(\W*waste\b.*\b\w\w?[cdhs♣♦♥♠])\W+(?:on )?top\W*$")  # says what holds anyway
-_BRACKETED = re.compile(r"\([^()]*\)")
-_DATE_OR_TIME = re.compile(
-    r"\b(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d(:\d\d)?)\b"
+_LINK = re.compile(r"""(?:\b[a-z]{2,9}://|\bwww\.)[^\s"'<>]+""", re.IGNORECASE)
+_COMMENT = re.compile(
+    r"(?:(?<!#)#(?!#|\d+[\s:.,;)]+\S|[A-Z/]+[!?]?$)|//|<-|←|###"  # but not "#7 Qs 3c", or a spreadsheet's "#N/A"
+    r"|^\s*##(?=\s*(?:$|[^\W\d]{3}|[^#:]{99}))).*"  # elsewhere than in a Markdown heading, ## is a card
+)
+_ASIDE = re.compile(  # parentheses, a date or a time
+    r"(\([^()]*\))|\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d(?::\d\d)?)\b"
     r"|(?<!\S)\d\d?[-/.]\d\d?[-/.][2-9]\d(?!\S)"
 )
-_PILE = rf"(?:{'|'.join(PILES)}|deck)(?: pile| cards)?"
-_NEXT_LABEL = re.compile(  # a known word that a colon or a card follows, outside parentheses
-    rf"(?i)\b(?:(?:{_PILE}|{COUNT_WORDS})(?=[^:=]{{0,40}}[:=]|(?: left)?\W+\w{{1,3}}\b)|\d redeals?(?: left)?\W*$)"
-    r"(?![^(]*\))"
+_PILE = "|".join(name for row in phrases.PHRASES for name in row.split(", ") if phrases.pile_of(name))
+_NEXT_LABEL = re.compile(  # a pile or a count that a colon or a card follows, outside parentheses
+    rf"(?i)\b(?:(?:{_PILE}|deck|re-?deals|recycles|pass|unseen)(?=[^:=]{{0,40}}[:=]|(?: left)?\W+\w{{1,3}}\b)"
+    r"|\d redeals? left\W*$)(?![^(]*\))"
 )
-_LABELS = (
-    re.compile(r"""[^:=]*[:=](?:[\s"'{]*[a-zA-Z]{3}[^:=]*[:=])*(?:\*\*)?"""),  # "Deal 7: Pyramid:"
-    re.compile(rf"(?i)\s*\d{{1,7}}(?:\)|\.\s)|\W*(?:r|row|column|diagonal)\s*\d\b|\W*(?!draw\W*\w+\W*$){_PILE}\b"),
+_LABEL = re.compile(
+    r"""(?i)[^:=]{0,99}[:=](?:[\s"'{]*[a-z]{3}[^:=]{0,40}[:=])*(?:\*\*)?"""  # "Deal 7: Pyramid:"
+    rf"|\s*\d{{1,7}}(?:\)|\.\s)|\W*(?:deal|game|r|row|column|diagonal)\s*#?\d+(?=[\s,;]|$)|\W*(?:{_PILE})\b\**"
 )
-_NAMES_PILE = rf"(?i)\W*(?:the |my )?{_PILE}"
-_NUMBERED_DEAL = re.compile(r"(?i)\W*(?:deal|game)\W*\d+\W*")  # a remark on it is not about the other deals
-_MOVES = re.compile(r"(?i)\W*(?:moves?|solution|steps)\b[^:=]*[:=]")
-_COUNT = re.compile(rf"(?i)(?<![a-z])(?:{COUNT_WORDS})(?![a-z])")
 
 
-def parts_of(number: int, line: str) -> list[Part]:
-    """Two for "Pyramid: ... Stock: ...", and one without words for a title."""
+def text_parts(line: int, text: str) -> Block:
+    """Two for "Pyramid: ... Stock: ...", and one without words for a title. A cell may have many lines."""
+    return [part for row in re.split("[\r\n]", text) if row for part in _parts(line, row)]
+
+
+def _parts(number: int, line: str) -> Block:
     if len(line) > MAX_LINE:
         raise InputError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
     if len(words := line.rstrip().split(" ")) == DECK and PLAIN.keys() >= set(words):
         return [Part(number, words)]
-    line, linked = _with_links_read(normal(line))
-    line, comment = _without_comment(_TOP_OF_WASTE.sub(r"\1", _FACE_DOWN.sub(BLANK, line)))
-    if _MOVES.match(line):
-        return [Part(number, suspect=any(map(is_suited, words_of(line))))]
-    parts = [part for text in _segments(_DATE_OR_TIME.sub(" ", line)) for part in _labelled(number, text)]
-    last = parts[-1]
-    last.suspect |= linked and not any(part.words for part in parts)
-    if count_cards(words_of(comment)) >= TALON_SIZE:
-        last.suspect = True
-    elif comment:
-        last.title |= " " not in comment and not line.strip()  # such as "#7", or a spreadsheet's #N/A
-        last.remarks.append(comment)
-    return [_named_by_remark(part) if part.remarks and not part.label else part for part in parts]
+    links, line = _LINK.findall(line), _LINK.sub(" ", line)
+    comment = found[0] if (found := _COMMENT.search(line)) else ""
+    line = line.removesuffix(comment)
+    if phrases.is_among(re.split("[:=]", line)[0], phrases.MOVES):
+        return [Part(number, ignored=[line.strip()])]
+    *first, last = _segments(line)
+    parts = [part for segment in first for part in _labelled(number, segment, "")]
+    parts += _labelled(number, last, "" if _is_plain(comment, bool(line.strip())) else comment.strip())
+    for link in links if line.strip() or not comment else ():
+        pieces = map(unquote_plus, re.split(r"[/&#]|(?<!\?)\?(?!\?)", link))
+        linked = text_parts(number, "\n".join(piece for piece in pieces if "=" in piece or len(piece) >= DECK))
+        parts += linked if cards_in(parts) < MANY <= cards_in(linked) else [Part(number, ignored=[link])]
+    return parts
 
 
-def _named_by_remark(part: Part) -> Part:
-    """A remark such as "# waste" or "(the stock)" is a label."""
-    pattern = _NAMES_PILE + (r"(?:,.*|\W*is)?" if part.words else "")
-    label = next((text for text in part.remarks if re.fullmatch(pattern + r"\W*", text)), "")
-    return replace(part, label=label.strip("#/<-←() "), title=False) if label and part.cards < DECK else part
-
-
-def _with_links_read(line: str) -> tuple[str, bool]:
-    """A link's deal takes the place of a line that has no cards of its own. Also, whether there was a link."""
-    found, rest = links.LINK.findall(line), links.LINK.sub(" ", line)
-    if found and count_cards(words_of(rest)) < MANY and not _COMMENT.match(rest.strip()):
-        rest = " / ".join(filter(None, map(links.text_of, found))) or rest
-    return rest, bool(found)
-
-
-def _without_comment(line: str) -> tuple[str, str]:
-    if (index := _INDEX.match(line)) and count_places(words_of(line[index.end() :])) >= DECK:
-        line = line[index.end() :]
-    comment = _COMMENT.search(line)
-    return (line[: comment.start()], comment[0].strip()) if comment else (line, "")
+def _is_plain(comment: str, beside_text: bool) -> bool:
+    """Whether a comment names no card, and cannot be about the game."""
+    words = [word for word in words_of(comment.lstrip("#")) if word.lower() != "as"]
+    about_game = phrases.could_change_game(comment) or (beside_text and phrases.place_words(comment))
+    return not (about_game or phrases.meaning_of(comment) or any(map(is_suited, words)) or count_cards(words) >= DECK)
 
 
 def _segments(line: str) -> Iterator[str]:
     """The line, cut before each label that follows cards or another label."""
     start = 0
     for label in _NEXT_LABEL.finditer(line):
-        before = line[start : label.start()]
-        words = words_of(before)
-        if re.search("[:=]", before) or count_places(words) >= MANY or any(map(is_suited, words)):
+        words = words_of(before := line[start : label.start()])
+        if re.search("[:=]", before) or len(words) >= PYRAMID_SIZE or any(map(is_suited, words)):
             yield before
             start = label.start()
     yield line[start:]
 
 
-def _labelled(number: int, segment: str) -> list[Part]:
-    remarks = [text for text in _BRACKETED.findall(segment) if is_title(words_of(text)) or text[1:-1].isdecimal()]
-    text = _BRACKETED.sub(lambda found: " " if found[0] in remarks else found[0], segment)
-    labels = (found[0] for pattern in _LABELS if (found := pattern.match(text)))
-    label = next((label for label in labels if count_cards(words_of(label)) < MANY), "")
-    if remarks and _NUMBERED_DEAL.fullmatch(text):
-        label = text
-    body = text[len(label) :]
-    words = words_of(body)
+def _labelled(number: int, segment: str, comment: str) -> Block:
+    remarks = [found[0] for found in _ASIDE.finditer(segment) if not found[1] or is_remark(found[1])]
+    text = _ASIDE.sub(lambda found: " " if found[0] in remarks else found[0], segment)
+    label = found[0] if (found := _LABEL.match(text)) and count_cards(words_of(found[0])) < MANY else ""
+    words = words_of(body := text[len(label) :])
+    only_marks = phrases.names_cards(label) and {*MARKS} >= {*words} and words and text.strip()[0] != "-"
+    if phrases.terms_of(text) and phrases.meaning_of(text) is not None and not only_marks:
+        return [part_of(number, [], "", [text.strip(), *remarks, comment])]
     if _is_prose(label, body, words):
-        suspect = any(is_suited(word) or len(word) >= TALON_SIZE for word in words)
-        a_figure = bool(label) and not re.search("(?i)deal|game|seed", label)
-        return [Part(number, remarks=[segment.strip()], title=not a_figure, suspect=suspect)]
+        unknown = [typed for typed in (segment.strip(), comment) if re.search(r"\w", typed)]
+        return [Part(number, unknown=unknown, text="" if label else segment.strip())]
     start, end = _core(words)
-    parts = [Part(number, row) for row in _rows(body, words, start, end)]
-    remarks += [" ".join(notes) for notes in (words[:start], words[end:]) if notes]
-    label = label.strip(" \t:=,;\"'{[*")
-    return (
-        [Part(number, parts[0].words, label, remarks)]
-        if len(parts) == 1
-        else [Part(number, [], label, remarks), *parts]
-    )
+    label, rows = " ".join([label, *words[:start]]).strip(" \t:=,;\"'{[*"), _rows(body, words, start, end)
+    remarks += [" ".join(words[end:]), comment]
+    part = part_of(number, rows.pop() if len(rows) == 1 else [], label, remarks, segment.strip() if words else "")
+    return [part, *(Part(number, row, text=part.text) for row in rows)]
+
+
+def is_remark(brackets: str) -> bool:
+    """Parentheses may also stand around cards, or for a gap."""
+    return is_title(words_of(brackets)) or bool(re.fullmatch(r"(?i)\((\d+|(?!empty|none)[a-z]{3,}|x)\)", brackets))
 
 
 def _is_prose(label: str, body: str, words: list[str]) -> bool:
     """Whether a labelled text holds no cards, though some of its words may look like them."""
-    suited, cards = any(map(is_suited, words)), count_cards(words)
-    if pile_of(label) or "deck" in label.lower():
-        numbered = re.fullmatch(r"(?i)[^:=]*|\W*(board|deck)\W*", label) and re.fullmatch(
-            r"\s*#?\d+\W*", body
-        )  # "Pyramid 5"
-        return bool(numbered) or (is_title(words) and not suited)
-    a_figure = label and words and not (suited or names_row(label)) and cards < TALON_SIZE  # "Score: 1250"
+    suited = any(map(is_suited, words))
+    if phrases.pile_of(label):
+        a_number = body.strip(" #").isdecimal() and re.fullmatch(r"(?i)\W*(pyramid|board:?)", label)  # "Pyramid 5"
+        return bool(a_number) or (is_title(words) and not suited)
+    may_be_a_row = phrases.names_cards(label) or any(map(str.isdecimal, label))
+    a_figure = label and words and not (suited or may_be_a_row) and count_cards(words) < TALON_SIZE  # "Score: 1250"
     a_rule = not label and len(words) == 1 and words[0] in MARKS and len(body.strip()) > 2  # "---"
-    return bool(a_figure or a_rule or is_title(words) or (cards < MANY and _COUNT.search(label + body)))
+    return bool(a_figure or a_rule or is_title(words))
 
 
 def _core(words: list[str]) -> tuple[int, int]:
     """Where the cards begin and end, between a name, an index or a remark at the ends of the line."""
-    suited = [index for index, word in enumerate(words) if is_suited(word)]
-    if suited and count_cards(words[suited[0] : suited[-1] + 1]) == DECK:
-        return suited[0], suited[-1] + 1
-    start, end = 0, len(words)
-    while start < end and words[start].isalpha() and is_prose(words[start]):
-        start += 1
-    if start and end - start > DECK and words[start].lstrip("#").isdigit():
-        start += 1
-    while end > start and is_prose(words[end - 1]):
-        end -= 1
-    notes = terms_of(" ".join(words[:start] + words[end:]))
-    return (start, end) if count_cards(words[start:end]) >= TALON_SIZE or is_plain(notes) else (0, len(words))
+    cards = [index for index, word in enumerate(words) if is_suited(word)]
+    if not cards or count_cards(words[cards[0] : cards[-1] + 1]) != DECK:
+        cards = [index for index, word in enumerate(words) if not is_prose(word)] or [0]
+    return cards[0], cards[-1] + 1
 
 
 def _rows(text: str, words: list[str], start: int, end: int) -> list[list[str]]:
     """`words[start:end]`, as one row; but a whole pyramid on one line may have marks between its rows."""
-    places = count_places(words[start:end])
+    places = Part(0, words[start:end]).places
     for mark in (*"/|];\t,", "  ", " ") if places >= PYRAMID_SIZE else ():
         groups = [group for group in text.split(mark) if group.strip()]
         if 1 < len(groups) < places // 2:

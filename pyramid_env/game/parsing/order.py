@@ -3,17 +3,19 @@
 from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import accumulate
+from textwrap import shorten
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import COLUMN, PYRAMID_SIZE, ROW, ROWS, TALON_SIZE
 from pyramid_env.game.parsing.deck import Row, joined, odd_line
-from pyramid_env.game.parsing.labels import PYRAMID, STOCK, WASTE
+from pyramid_env.game.parsing.notices import Notices
+from pyramid_env.game.parsing.phrases import FIRST, LAYOUT, PYRAMID, REVERSED, STOCK, WASTE, Meaning
 from pyramid_env.game.parsing.piles import LOOSE, TRIANGLE
-from pyramid_env.game.parsing.reading import BASE_FIRST, BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST, Notices, Reading
-from pyramid_env.game.parsing.remarks import FIRST, UNCLEAR, WAY, Says
-from pyramid_env.game.parsing.words import MANY, Card
+from pyramid_env.game.parsing.words import Card
 from pyramid_env.game.progress import GAP
+from pyramid_env.game.reading import BASE_FIRST, BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST, Reading
 
+_GAPS = f"type {GAP} for each removed card, and nowhere else: {GAP} between cards is read as a gap"
 _PLACES = {  # by layout, the places of the pyramid in the order that they are typed
     BY_ROWS: range(PYRAMID_SIZE),
     BASE_FIRST: sorted(range(PYRAMID_SIZE), key=lambda place: -ROW[place]),
@@ -25,14 +27,14 @@ _PLACES = {  # by layout, the places of the pyramid in the order that they are t
 class Order:
     line: int  # the deal's first
     whole: bool  # whether it must have all its cards
-    says: Says
+    says: Meaning
     reading: Reading
     notices: Notices
 
     def piles(self, rows: dict[str, list[Row]]) -> tuple[Row, Row, Row]:
         """The pyramid from its apex, the stock from its top, and the waste up to its top."""
         pyramid, stock = self._pyramid_and_stock(rows)
-        top_last = self._choice("--stock-order", self.says.get(STOCK), self.reading.stock_order) == TOP_LAST
+        top_last = self._choice("--stock-order", self.says.get(STOCK), self.reading.stock_order) in (TOP_LAST, REVERSED)
         waste = joined(rows.get(WASTE, []))[:: -1 if self.says.get(WASTE) == TOP_FIRST else 1]
         return self._pyramid(pyramid), self._run(stock)[:: -1 if top_last else 1], waste
 
@@ -41,21 +43,14 @@ class Order:
         pyramid, stock, loose = (rows.get(pile, []) for pile in (PYRAMID, STOCK, LOOSE))
         if stock or (WASTE in rows and STOCK in rows):
             return pyramid + loose, stock
-        by_sizes = _sizes(loose) == [TALON_SIZE, PYRAMID_SIZE]
-        if not pyramid and (by_sizes or FIRST in self.says):
-            if not by_sizes and self.says[FIRST] == UNCLEAR:
-                raise InputError(f"line {self.line}: cannot tell whether the stock comes first: label it")
-            stock, pyramid = self._cut(loose, TALON_SIZE)
-            first = True
-        else:
-            first = bool(pyramid and loose) and loose[0][0].line < pyramid[0][0].line
-            if first and len(joined(pyramid)) != PYRAMID_SIZE:
-                return pyramid, loose
-            pyramid, stock = self._cut(pyramid + loose, PYRAMID_SIZE)
-        if first and stock:
-            self.notices.say(stock[0][0].line, "the cards that come before the pyramid are taken to be the stock")
+        ahead = bool(pyramid and loose) and loose[0][0].line < pyramid[0][0].line
+        if not pyramid and (FIRST in self.says or _sizes(loose) == [TALON_SIZE, PYRAMID_SIZE]):
+            ahead, (loose, pyramid) = True, self._cut(loose, TALON_SIZE)
+        pyramid, stock = (pyramid, loose) if ahead else self._cut(pyramid + loose, PYRAMID_SIZE)
+        if ahead and FIRST not in self.says:
+            self.notices.say(self.line, "the cards that come before the pyramid are taken to be the stock")
         if not (stock or STOCK in rows or WASTE in rows):
-            raise InputError(f"line {self.line}: the position has no stock: add 'Stock:' and its cards, if any")
+            raise InputError("the position has no stock: add 'Stock:' and its cards, if any")
         if not (self.whole or WASTE in rows) and 1 < len(stock) < len(joined(stock)):
             raise InputError(f"line {stock[1][0].line}: cannot tell the stock from the waste: label them")
         return pyramid, stock
@@ -65,20 +60,21 @@ class Order:
         if not self.whole and 0 < len(sizes) < ROWS and sizes == TRIANGLE[: len(sizes)]:
             self.notices.say(rows[-1][0].line, "the rows below this one are taken to be cleared")
             rows = rows + [[Card(rows[-1][0].line, GAP)] * size for size in TRIANGLE[len(sizes) :]]
-        elif sorted(sizes) == TRIANGLE and self.says.get(WAY) == BY_ROWS:
+        elif sorted(sizes) == TRIANGLE and self.says.get(LAYOUT) == BY_ROWS:
             rows = sorted(rows, key=len)
         sizes = _sizes(rows)
         if sum(sizes) != PYRAMID_SIZE:
-            hint = "" if self.whole or sum(sizes) > PYRAMID_SIZE else f": type {GAP} for each removed card"
+            hint = "" if self.whole else f": {_GAPS}"
             raise InputError(f"line {odd_line(rows) or self.line}: the pyramid has {sum(sizes)} places, not 28{hint}")
         typed = joined(rows) if TRIANGLE in (sizes, sizes[::-1]) else self._run(rows)
         return [card for _, card in sorted(zip(_PLACES[self._layout(sizes)], typed, strict=True))]
 
     def _layout(self, sizes: list[int]) -> str:
-        told, asked = {TOP_FIRST: BY_ROWS, TOP_LAST: BASE_FIRST}.get(self.says.get(PYRAMID, "")), self.reading.layout
-        if self.says.get(WAY) == DIAGONALS:
+        told = {TOP_FIRST: BY_ROWS, TOP_LAST: BASE_FIRST}.get(str(self.says.get(PYRAMID)))
+        asked = self.reading.layout
+        if self.says.get(LAYOUT) == DIAGONALS:
             if sizes == TRIANGLE or told == BASE_FIRST:
-                raise InputError(f"line {self.line}: give diagonals from the longest on, each from its top")
+                raise InputError("give diagonals from the longest on, each from its top")
             if asked != DIAGONALS:
                 self.notices.say(self.line, "each diagonal is taken to run down and to the left from the right edge")
             return DIAGONALS
@@ -90,10 +86,10 @@ class Order:
             told = None if asked == DIAGONALS else BASE_FIRST
         return self._choice("--layout", told, asked) or BY_ROWS
 
-    def _choice(self, flag: str, told: str | None, asked: str | None) -> str | None:
+    def _choice(self, flag: str, told: object, asked: str | None) -> str:
         if told and asked and told != asked:
             self.notices.say(self.line, f"the text tells the order, {told}, so {flag} {asked} is not used")
-        return told or asked
+        return str(told or asked or "")
 
     def _cut(self, rows: list[Row], size: int) -> tuple[list[Row], list[Row]]:
         """The rows before and after so many cards."""
@@ -101,7 +97,7 @@ class Order:
         if size in ends or ends[-1] < size:
             return rows[: bisect_left(ends, size)], rows[bisect_left(ends, size) :]
         if len(rows) > 1 and not self.whole:
-            raise InputError(f"line {self.line}: cannot tell where the pyramid ends: type {GAP} for each removed card")
+            raise InputError(f"cannot tell where the pyramid ends: {_GAPS}")
         cards = self._run(rows)
         return [cards[:size]], [cards[size:]]
 
@@ -109,12 +105,9 @@ class Order:
         """Rows as one run of cards. Lines of very different lengths are not wrapped text: they may be columns."""
         *full, last = _sizes(rows) or [0]
         if len(full) > 1 and max(*full, last) - min(full) > max(max(full) > 2, max(full) // 4):
-            line, lengths = rows[0][0].line, ", ".join(map(str, _sizes(rows)[:MANY])) + ", ..." * (len(rows) > MANY)
+            line, lengths = rows[0][0].line, shorten(", ".join(map(str, _sizes(rows))), 30, placeholder=" ...")
             if len(rows) >= ROWS - 1:
-                raise InputError(
-                    f"line {line}: lines of {lengths} cards are no triangle and no wrapped text:"
-                    " put the stock below the pyramid, not beside it"
-                )
+                raise InputError(f"line {line}: lines of {lengths} cards fit no layout: put no stock beside a triangle")
             self.notices.say(line, f"lines of {lengths} cards are read as one run")
         return joined(rows)
 

@@ -1,35 +1,69 @@
-"""What every kind of input is split into."""
+"""What every kind of input is split into: rows of cards, with what their labels and remarks say."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from pyramid_env.game.parsing.labels import pile_of
-from pyramid_env.game.parsing.remarks import Says
-from pyramid_env.game.parsing.words import count_cards, count_gaps
+from pyramid_env.errors import InputError
+from pyramid_env.game.cards import DECK
+from pyramid_env.game.parsing.phrases import DIRECTIVES, LAYOUT, PILE, REMOVED, TOPIC, Meaning, meaning_of, names_cards
+from pyramid_env.game.parsing.words import BLANK, count_cards
+from pyramid_env.game.progress import GAP
 
 
 @dataclass
 class Part:
-    """A row of cards, with its label and remarks. Any of the three may be missing."""
+    """A row of cards, a label, a remark, or all three."""
 
     line: int
     words: list[str] = field(default_factory=list)  # cards, marks, and any that cannot be read
-    label: str = ""
-    remarks: list[str] = field(default_factory=list)
-    title: bool = False  # whether it is prose
-    suspect: bool = False  # whether something was left out of it that might be a deal, or part of one
-    says: Says = field(default_factory=dict)  # what it says, if it is only remarks
-    settings: tuple[str, ...] = ()  # the remarks of the table's row or the JSON object that it is in
-    in_column: bool = False  # then its label comes again on each line
+    label: str = ""  # it holds for the rows after this one too
+    pile: str = ""
+    says: Meaning = field(default_factory=dict)
+    unknown: list[str] = field(default_factory=list)  # text that is not in the table of phrases
+    ignored: list[str] = field(default_factory=list)  # text that is never read, such as moves
+    text: str = ""  # as it was typed: the cards, or else the remark
     entry: int = 0  # its place in a JSON list
 
     def __post_init__(self) -> None:
-        self.pile = pile_of(self.label)
         self.cards = count_cards(self.words)
-        self.places = self.cards + count_gaps(self.words)
+        self.places = self.cards + self.words.count(GAP) + self.words.count(BLANK)
 
 
 Block = list[Part]  # those of one deal
 BOUNDARY = Part(0)  # before and after a table's row or a JSON object
+
+
+def part_of(line: int, words: list[str], label: str = "", remarks: Iterable[str] = (), text: str = "") -> Part:
+    """Looks up the label and the remarks. A remark such as "# waste" names the pile, if the label does not."""
+    remarks = [remark for remark in remarks if re.search(r"\w", remark)]
+    if not (words or label) and remarks and _is_label(remarks[0]):
+        label, *remarks = remarks
+    part = Part(line, words, label, text=text or " ".join([label, *remarks]).strip())
+    for typed in remarks if re.fullmatch(r"[\W\d]*", label) else [label, *remarks]:  # a list's number says nothing
+        meaning = meaning_of(typed) or {}
+        pile, says = str(meaning.get(PILE, "")), {key: value for key, value in meaning.items() if key != PILE}
+        at_end = 0 < part.places < DECK and typed not in part.text[:-1]  # else it may be about one card
+        if typed == label or (at_end and not part.pile and pile != REMOVED and _is_label(typed)):
+            part.pile = pile
+        if meaning_of(typed) is None or (pile not in ("", part.pile) and (part.pile or DIRECTIVES.isdisjoint(says))):
+            part.unknown.append(typed)
+        else:
+            part.says = merged(part.says, says, line)
+    return part
+
+
+def _is_label(text: str) -> bool:
+    """Both "Stock" and "Stock, top last" head the cards that follow. "Stock: top last" is about any stock."""
+    says_more = (DIRECTIVES - {LAYOUT} | {TOPIC}) & (meaning_of(text) or {}).keys()
+    return names_cards(text) and (not says_more or bool(re.search(r":\W*$|^[^:=]+[,(][^:=]*$", text)))
+
+
+def merged(says: Meaning, more: Meaning, line: int) -> Meaning:
+    for key in DIRECTIVES & says.keys() & more.keys():
+        if says[key] != more[key]:
+            raise InputError(f"line {line}: the text gives both {says[key]} and {more[key]} for the {key}")
+    return {**says, **more}
 
 
 def cards_in(parts: Block) -> int:

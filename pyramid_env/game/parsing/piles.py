@@ -1,59 +1,69 @@
-"""Which pile each part of a deal belongs to, and what its labels and remarks say."""
+"""Which pile each part of a deal belongs to, and what its labels and remarks say of the piles."""
 
-from dataclasses import replace
+import re
 from itertools import pairwise
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing.labels import PILES, PYRAMID, REMOVED, STOCK, WASTE, names_row, terms_of
-from pyramid_env.game.parsing.parts import Block, cards_in, places_in, row_indexes
-from pyramid_env.game.parsing.reading import Notices
-from pyramid_env.game.parsing.remarks import REDEALS, Says, heard, together
-from pyramid_env.game.parsing.words import BLANK, MANY
-from pyramid_env.game.progress import GAP
+from pyramid_env.game.parsing import phrases
+from pyramid_env.game.parsing.lines import is_remark
+from pyramid_env.game.parsing.notices import Notices, quoted, refusal
+from pyramid_env.game.parsing.parts import Block, cards_in, merged, places_in, row_indexes
+from pyramid_env.game.parsing.phrases import ORDER, PYRAMID, REMOVED, REVERSED, SIZE, STOCK, WASTE, Meaning
+from pyramid_env.game.parsing.words import MANY, count_cards, words_of
+from pyramid_env.game.reading import TOP_FIRST
 
 TRIANGLE = list(range(1, ROWS + 1))
 LOOSE = ""  # the pile of the rows that no label claims
+_BRACKETS = r"[(\[{<][^()\[\]{}<>]*[)\]}>]"
+_MARKED = re.compile(rf"{_BRACKETS}|(?<!\S)[-_>+]\w\S*|\w+[_+<](?!\S)")
+_WHOLE_PILE = re.compile(rf"[:=]\s*{_BRACKETS}\W*$")
 
 
-def without_ornaments(block: Block) -> Block:
-    """With all 52 cards on the table, dashes and dots are no gaps, unless they have a place in a triangle."""
-    if cards_in(block) != DECK or places_in(block) == DECK or any(part.pile == REMOVED for part in block):
-        return block
-    triangle = _triangle(block)
-    return [
-        part if index in triangle else replace(part, words=[word for word in part.words if word not in (GAP, BLANK)])
-        for index, part in enumerate(block)
-    ]
+def require_unmarked(block: Block, notices: Notices) -> None:
+    """Brackets and the like may stand around all cards, or a pile. Around a few, they may say that those are gone."""
+    texts = dict.fromkeys((part.line, _WHOLE_PILE.sub("", part.text)) for part in block if part.words and part.text)
+    marks = [(line, mark) for line, text in texts for mark in _MARKED.findall(text) if not is_remark(mark)]
+    marks = [(line, mark) for line, mark in marks if count_cards(words_of(mark))]
+    if marks and count_cards(words_of(" ".join(mark for _, mark in marks))) < min(TALON_SIZE, cards_in(block)):
+        for line, mark in marks:
+            if mark[0] in "({<":  # `solve` prints the free cards in square ones
+                raise InputError(f"line {line}: cannot tell what marks {quoted(mark)}: type -- for a removed card")
+            notices.ignore(line, mark)
 
 
-def piles_of(block: Block, notices: Notices) -> list[str]:
-    """The pile of each part. A label's pile goes on in the rows after it, for as long as it has room."""
-    _require_known_labels(block, notices)
-    triangle, piles, pile = _triangle(block), [], LOOSE
+def assign_piles(block: Block) -> None:
+    """Gives each part its pile. A label's pile goes on in the rows after it, for as long as it has room."""
+    triangle, pile = _triangle(block), LOOSE
     room = {PYRAMID: PYRAMID_SIZE, STOCK: TALON_SIZE, WASTE: TALON_SIZE, REMOVED: DECK, LOOSE: 0}
     for index, part in enumerate(block):
-        if part.label or REDEALS in part.says:
+        if part.label or (phrases.REDEALS in part.says and not part.words):
             pile = part.pile
         elif part.places > room[pile]:
             pile = LOOSE
-        piles.append(PYRAMID if index in triangle else pile)
-        room[piles[-1]] -= part.places
-    return piles
+        part.pile = PYRAMID if index in triangle else part.pile or pile
+        room[part.pile] -= part.places
 
 
-def says_of(block: Block, piles: list[str], notices: Notices) -> Says:
-    """What a deal's labels and remarks say, over what its record does."""
-    says: Says = {}
-    for part, pile in zip(block, piles, strict=True):
-        said = part.says
-        if part.words or part.label:
-            by_size = {TALON_SIZE: STOCK, PYRAMID_SIZE: PYRAMID}.get(part.places, PYRAMID * (0 < part.places < MANY))
-            said = heard(part.line, [part.label, *part.remarks], pile or by_size, True, notices)
-        says = together(says, said, part.line)
-    settings = dict.fromkeys(setting for part in block for setting in part.settings)
-    return heard(block[0].line, list(settings), LOOSE, False, notices) | says
+def says_of(block: Block) -> Meaning:
+    """What a deal's labels and remarks say. An order that names no pile is that of the cards that it stands beside."""
+    says: Meaning = {}
+    for part in block:
+        said = dict(part.says)
+        if order := said.pop(ORDER, None):
+            by_size = PYRAMID if part.places < MANY else {TALON_SIZE: STOCK, PYRAMID_SIZE: PYRAMID}.get(part.places)
+            if pile := (part.pile or by_size) if part.words else part.label and part.pile:
+                said[pile] = order
+            elif order != TOP_FIRST or part.cards != DECK:
+                raise refusal(part.line, part.text)
+        if REVERSED in (said.get(PYRAMID), said.get(WASTE)):  # neither has one usual order to reverse
+            raise refusal(part.line, part.text)
+        counted = SIZE in said and (part.label or part.words) and part.pile not in (PYRAMID, LOOSE)
+        if counted and said[SIZE] != (typed := cards_in([other for other in block if other.pile == part.pile])):
+            raise InputError(f"line {part.line}: the {part.pile} is said to have {said[SIZE]} cards, and has {typed}")
+        says = merged(says, said, part.line)
+    return says
 
 
 def _triangle(block: Block) -> list[int]:
@@ -66,13 +76,11 @@ def _triangle(block: Block) -> list[int]:
     return []
 
 
-def _require_known_labels(block: Block, notices: Notices) -> None:
-    """A label that names no pile may be that of a row, or any name for a whole stock, pyramid or deal."""
+def require_known_labels(block: Block) -> None:
+    """A label that is not in the table may number a row, or be any name for a whole stock, pyramid or deal."""
     labelled = [index for index, part in enumerate(block) if part.label]
     for start, end in pairwise([*labelled, len(block)]):
-        part, places = block[start], places_in(block[start:end])
-        if part.pile or names_row(part.label) or not 0 < places < PYRAMID_SIZE:
-            continue
-        if places != TALON_SIZE or PILES.keys() & terms_of(part.label):
-            raise InputError(f"line {part.line}: cannot tell what {part.label!r} holds: write Stock, Waste or Removed")
-        notices.say(part.line, f"the cards after {part.label!r} are taken to be the stock")
+        line, label, places = block[start].line, block[start].label, places_in(block[start:end])
+        known = phrases.names_cards(label) or any(map(str.isdecimal, label))
+        if not known and 0 < places < PYRAMID_SIZE and places != TALON_SIZE:
+            raise InputError(f"line {line}: cannot tell what {quoted(label)} holds: write Stock, Waste or Removed")

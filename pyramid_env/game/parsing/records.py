@@ -1,73 +1,71 @@
 """The named fields of a table's row or a JSON object. Some hold cards, some are settings, and most are neither."""
 
-import re
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
 from pyramid_env.game.board import TALON_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing.labels import DEAL_WORDS, is_plain, names_setting, pile_of, terms_of
-from pyramid_env.game.parsing.lines import parts_of
-from pyramid_env.game.parsing.parts import Block, places_in
+from pyramid_env.game.parsing import phrases
+from pyramid_env.game.parsing.lines import text_parts
+from pyramid_env.game.parsing.parts import Part, merged, part_of, places_in
+from pyramid_env.game.parsing.phrases import Meaning, could_change_game, is_among, is_result, meaning_of, names_cards
 from pyramid_env.game.parsing.words import has_suits
 
 Field = tuple[str, str]  # a name, and the text under it
-_ROW = re.compile(r"(?i)(row|diagonal)(s|\W?\d)")
-_STOCK_RULE = re.compile(r"(?i)face\W?(up|down)")
-_NOTE = re.compile(r"(?i)(?=.*\b(top|bottom|base|revers|diagonal|redeal))(?!.*://)\S+ .{,60}$")
-_MOVES = re.compile(r"\b(draw|redeal)\b.*\b(draw|redeal)\b(?!\W*(pile|left|\d\b))", re.DOTALL)
 
 
-def text_parts(line: int, text: str) -> Block:
-    """The parts of a cell or a JSON string, which may have many lines."""
-    return [part for row in text.replace("\r", "\n").split("\n") if row for part in parts_of(line, row)]
+def record_parts(line: int, fields: list[Field], parts_at: Callable[[int], Iterable[Part]]) -> Iterator[Part]:
+    """First the fields that are not used. Then the parts of those that hold the cards, each with the settings."""
+    settings = {index: says for index, field in enumerate(fields) if (says := _setting(*field))}
+    chosen = _card_fields({index: field for index, field in enumerate(fields) if index not in settings})
+    yield _unused(line, [field for index, field in enumerate(fields) if index not in settings and index not in chosen])
+    has_rules = any(phrases.STOCK_RULE in says for says in settings.values())  # then `redeals` is a rule too
+    common: Meaning = {}
+    for index, says in settings.items():
+        a_rule = has_rules and phrases.REDEALS in says and phrases.terms_of(fields[index][0])[-1:] == ("redeals",)
+        common = merged(common, {phrases.REDEALS_RULE: says[phrases.REDEALS]} if a_rule else says, line)
+    for index in chosen:
+        yield part_of(line, [], fields[index][0])
+        for part in parts_at(index):
+            yield replace(part, says=merged(part.says, common, line)) if common and part.words else part
 
 
-@lru_cache(maxsize=256)
-def names_cards(name: str) -> bool:
-    """Whether a name promises a deal, a pile or a row of the pyramid."""
-    terms = terms_of(re.sub(r"\(.*\)", "", name))
-    return is_plain(terms) and bool(pile_of(name) or _ROW.search(name) or DEAL_WORDS.intersection(terms))
+def size_of(text: str) -> int:
+    """The places that a text fills. A position with its own stock counts as a whole deal."""
+    places = places_in(parts := text_parts(0, text))
+    return DECK if places >= TALON_SIZE and any(part.pile == phrases.STOCK for part in parts) else places
 
 
-def label_of(name: str) -> str:
-    return "" if re.match("(?i)col", name) else name  # a spreadsheet's "Column1" is no column of the pyramid
+def _setting(name: str, text: str) -> Meaning:
+    """What a field says that is a phrase with its name, as `stock_order` may be, or without it, as `notes` may."""
+    alone = not (names_cards(name) or could_change_game(name) or is_result(name))
+    meaning = (meaning_of(f"{name}: {text}") or (alone and meaning_of(text))) if phrases.terms_of(text) else None
+    says = {key: value for key, value in (meaning or {}).items() if key in phrases.DIRECTIVES}
+    return {} if phrases.ORDER in says or phrases.names_row(name) else says
 
 
-def is_moves(name: str) -> bool:
-    return not {"moves", "solution"}.isdisjoint(terms_of(name))
-
-
-def card_fields(fields: list[Field]) -> tuple[list[int], bool]:
-    """Which fields hold the cards, by their names or their texts; and whether one that is left out may hold some."""
-    usable = [index for index, field in enumerate(fields) if not (is_moves(field[0]) or _is_setting(*field))]
-    sizes = {index: _size(fields[index][1]) for index in usable}
-    found = [index for index in usable if sizes[index] >= TALON_SIZE or _is_part(*fields[index])]
+def _card_fields(fields: dict[int, Field]) -> list[int]:
+    """Those that hold a whole deal or position, or else the piles and rows of one."""
+    sizes = {index: size_of(text) for index, (name, text) in fields.items() if not is_result(name)}
+    if whole := [index for index, size in sizes.items() if size >= DECK]:
+        return [index for index in whole if names_cards(fields[index][0])] or whole
+    named = [index for index, (name, _) in fields.items() if phrases.pile_of(name) or phrases.names_row(name)]
+    found = [index for index in sizes if sizes[index] >= TALON_SIZE or index in named]
+    found = [index for index in found if sizes[index] or not fields[index][1]]  # a pile may be empty, but not prose
     if sum(sizes[index] for index in found) < DECK:  # the rest may be under a name that is not known
-        found = [index for index in usable if index in found or (fields[index][0] and has_suits(fields[index][1]))]
-    whole = [index for index in found if sizes[index] >= DECK]
-    chosen = [index for index in whole if names_cards(fields[index][0])] or whole or found
-    others = [fields[index][1] for index in usable if index not in chosen and (index in found or not whole)]
-    return chosen, any(has_suits(text) or _size(text) >= TALON_SIZE for text in others)
+        return [index for index in sizes if index in found or has_suits(fields[index][1])]
+    return found
 
 
-def settings_of(fields: list[Field]) -> tuple[str, ...]:
-    """A record's remarks on its deal. Beside a stock rule, as in a games file, `redeals` is a rule too."""
-    found = {" ".join(terms_of(name)): text for name, text in fields if text and _is_setting(name, text)}
-    rule = next((found.pop(name) for name, text in found.items() if _STOCK_RULE.fullmatch(text)), "")
-    if rule and "redeals" in found:
-        rule += f", {found.pop('redeals')[0]} redeals"
-    notes = [text for name, text in fields if _NOTE.match(text) and not (rule or has_suits(text) or is_moves(name))]
-    return rule, *notes, *(f"{name}: {text}" for name, text in found.items())
-
-
-def _size(text: str) -> int:
-    return places_in(text_parts(0, text)) if len(text) >= TALON_SIZE and not _MOVES.search(text) else 0
-
-
-def _is_part(name: str, text: str) -> bool:
-    """Whether a field is a pile or a row by its name. A name such as "my old stock" needs cards to bear it out."""
-    return bool(pile_of(name) or _ROW.search(name)) and (names_cards(name) or has_suits(text))
-
-
-def _is_setting(name: str, text: str) -> bool:
-    return bool(_STOCK_RULE.fullmatch(text)) or (names_setting(name) and not (has_suits(text) or _size(text)))
+def _unused(line: int, fields: list[Field]) -> Part:
+    """A name may be refused, as may a text without one. The text under a name is only shown, where it may matter."""
+    part, ours = Part(line), any(is_among(name, "winnable, chances") for name, _ in fields)
+    for name, text in fields:
+        if is_result(name) or not text:
+            part.ignored += [name] if name and not ours else []
+        elif could_change_game(name or text):
+            part.unknown.append(name or text)
+        else:
+            matters = not name or could_change_game(text) or has_suits(text)
+            part.ignored.append(f"{name}: {text}".removeprefix(": ") if matters else name)
+    return part

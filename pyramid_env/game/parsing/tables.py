@@ -4,20 +4,19 @@ import csv
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing.labels import PYRAMID, STOCK, WASTE, is_plain, names_setting, pile_of, terms_of
-from pyramid_env.game.parsing.lines import MAX_LINE, parts_of
-from pyramid_env.game.parsing.parts import BOUNDARY, Block, Part, cards_in, places_in
-from pyramid_env.game.parsing.records import Field, card_fields, label_of, names_cards, settings_of, text_parts
-from pyramid_env.game.parsing.words import MARKS, has_suits, is_cards, is_title, normal, words_of
+from pyramid_env.game.parsing.lines import MAX_LINE, text_parts
+from pyramid_env.game.parsing.parts import BOUNDARY, Block, cards_in, part_of, places_in
+from pyramid_env.game.parsing.phrases import names_cards, pile_of
+from pyramid_env.game.parsing.records import Field, record_parts, size_of
+from pyramid_env.game.parsing.words import has_suits, is_title, words_of
 
 _COMMENT = re.compile(r"\s*(//|#(?![^\s,;]{0,20}[,;\t|]))")  # "#N/A," and "#7," are cells
 _OPEN_CELL = re.compile(r'[^"]*+(?:"[^"]*+"[^"]*+)*+(?<![^,;\t"])"[^"]*$')
-_NUMBERED = re.compile(r"([0-9]{1,9})\W*$")
 
 
 def delimiter_of(line: str) -> str:
@@ -31,8 +30,8 @@ class Table:
 
     def __init__(self) -> None:
         self._names: list[str] = []
-        self._piles: list[str] = []  # those that the header names
         self._delimiter = ""
+        self.as_text: Block = []  # a header that no row has fitted yet may prove to be a title or a label
 
     def parts_of(self, number: int, line: str, following: Iterator[str]) -> Block:
         """A quoted cell may go on in the `following` lines."""
@@ -40,107 +39,61 @@ class Table:
         while len(line) <= MAX_LINE and _OPEN_CELL.match(line) and (more := next(following, "")):
             line += more
         delimiter = self._delimiter if self._names and self._delimiter in line else delimiter_of(line)
-        in_table = delimiter == self._delimiter
-        parts: Block = []
-        if delimiter in line and len(line) <= MAX_LINE:
-            cells = _cells(number, line, delimiter)
-            if _is_header(cells, first=not (self._names or comment)):
-                return self._header(number, cells, delimiter)
-            if in_table and not any(cells[len(self._names) :]):
-                return self._row(number, line, list(zip(self._names, cells, strict=False)))
-            parts = [] if comment else _record(number, [("", cell) for cell in cells])
-        if places_in(parts) < PYRAMID_SIZE or any(part.suspect for part in parts):  # its cells do not tell
-            parts = text_parts(number, line)
-        if WASTE in self._piles and cards_in(parts):
+        rows = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+        cells = [cell.strip() for cell in next(rows)] if delimiter in line and len(line) <= MAX_LINE else []
+        if _is_header(cells, first=not (self._names or comment)):
+            parts, self.as_text = self.as_text, text_parts(number, line)
+            self._names, self._delimiter = _column_names(number, cells), delimiter
+            return parts
+        if any(cells) and delimiter == self._delimiter and not any(cells[len(self._names) :]):
+            self.as_text = []
+            return self._row(number, list(zip(self._names, cells, strict=False))) or text_parts(number, line)
+        sizes = (size_of(cell) if '"' in line else cards_in(text_parts(0, cell)) for cell in cells if len(cell) >= DECK)
+        in_a_cell = not comment and max(sizes, default=0) >= DECK  # a position without quotes may run over its cells
+        parts = _record(number, [("", cell) for cell in cells]) if in_a_cell else text_parts(number, line)
+        if self.as_text and cards_in(parts):
+            parts, self.as_text, self._names, self._delimiter = self.as_text + parts, [], [], ""
+        elif cards_in(parts) and any(map(pile_of, self._names)):
             raise InputError(f"line {number} does not fit the header, which has {len(self._names)} cells")
         return parts
 
-    def _header(self, number: int, cells: list[str], delimiter: str) -> Block:
-        """What it says of the order holds also for rows that have a cell for each card."""
-        _require_order(number, cells)
-        names = cells.copy()
-        for left, right in pairwise(range(len(names))):
-            if pile_of(names[left]) and not names[right]:  # merged cells
-                names[right] = names[left]
-        may_be_a_row = bool(self._names) and names != self._names
-        self._names, self._delimiter = names, delimiter
-        self._piles = list(dict.fromkeys(filter(None, map(pile_of, filter(names_cards, names)))))
-        remarks = [name for name in cells if names_cards(name) and (pile_of(name) or "(" in name)]
-        if self._piles == [STOCK, PYRAMID]:
-            remarks.append("stock first")
-        return [Part(number, remarks=remarks, suspect=may_be_a_row)]
-
-    def _row(self, number: int, line: str, fields: list[Field]) -> Block:
-        parts = _record(number, fields)
-        if places_in(parts) >= (TALON_SIZE if len(self._piles) > 1 else PYRAMID_SIZE):
+    def _row(self, number: int, fields: list[Field]) -> Block:
+        """No parts for typed text that a spreadsheet has padded with cells."""
+        parts, piles = _record(number, fields), set(map(pile_of, self._names)) - {""}
+        if places_in(parts) >= (TALON_SIZE if len(piles) > 1 else PYRAMID_SIZE):
             return parts
-        if len(self._piles) > 1:  # they run down their columns
-            columns = ((name, part) for name, text in fields if pile_of(name) for part in text_parts(number, text))
-            parts = [replace(part, label=name, in_column=True) for name, part in columns if part.words]
-        elif _is_cards(line) or pile_of(fields[0][1]) or all(_is_cards(text) for _, text in fields[1:] if text):
-            parts = text_parts(number, line)  # typed cards, perhaps after a label
-        no_deal = not any(part.words for part in parts) and bool(re.search(r"\w", line))
-        return [*parts, Part(number, suspect=no_deal)]
-
-
-def _cells(number: int, line: str, delimiter: str) -> list[str]:
-    try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-    except csv.Error as error:
-        raise InputError(f"line {number}: {error}") from None
+        if len(piles) > 1:  # they run down their columns
+            columns = [part_of(number, words_of(text), name) for name, text in fields if pile_of(name)]
+            others = _record(number, [(name, text) for name, text in fields if not pile_of(name)])[1:-1]
+            return [replace(part, label="") for part in columns if part.words] + others
+        return []
 
 
 def _is_header(cells: list[str], first: bool) -> bool:
     """Any single words will do for the `first`. A later one must name cards, or it is a row without a deal."""
     names = list(filter(None, cells))
     if len(names) >= TALON_SIZE:
-        return is_title(words_of(normal(" ".join(names))))
-    if len(names) < 2 or names[-1].endswith(":") or any(map(has_suits, names)):
+        return is_title(words_of(" ".join(names)))
+    if len(names) < 2 or any(":" in name or has_suits(name) or size_of(name) for name in names):
         return False
-    labels = [name for name in names if names_cards(name) and (pile_of(name) or not names_setting(name))]
-    terms = terms_of(" ".join(names))
-    if is_plain(terms) and ("then" in terms or (len(labels) == 1 and pile_of(labels[0]))):
-        return False  # "Pyramid, then stock" and "Stock, top last" are remarks
-    named = len(labels) > 1 or not all(map(_NUMBERED.search, labels))  # not "Deal 7, hard"
-    words = first and all(re.fullmatch(r"[\w#]*", name) and not names_setting(name) for name in names)
-    return (named or words) and not any(places_in(text_parts(0, name)) for name in names if name not in labels)
+    return any(map(names_cards, names)) or (first and all(re.fullmatch(r"[\w#]*", name) for name in names))
 
 
-def _require_order(number: int, names: list[str]) -> None:
-    """Columns for single cards must count up, and start again only where the next pile begins."""
-    columns = [(name, int(found[1])) for name in names if (found := _NUMBERED.search(name))]
-    for place, ((name, index), (later, later_index)) in enumerate(pairwise(columns), 1):
-        next_pile = pile_of(name) != pile_of(later) or place == PYRAMID_SIZE
-        if later_index < index and len(columns) >= TALON_SIZE and not next_pile:
-            raise InputError(f"line {number}: cannot tell the order of the cards from the columns {name!r}, {later!r}")
+def _column_names(number: int, cells: list[str]) -> list[str]:
+    """Numbered columns for single cards get the name of their pile. Their numbers start again only with a pile."""
+    names = ["" if re.fullmatch(r"(?i)col(umn)? ?\d+", cell) else cell for cell in cells]  # a spreadsheet's own
+    numbered = {index: found for index, cell in enumerate(cells) if (found := re.fullmatch(r"(.*?)(\d{1,9})\W*", cell))}
+    if len(numbered) >= TALON_SIZE:
+        for place, (left, right) in enumerate(pairwise(numbered.values()), 1):
+            if int(right[2]) < int(left[2]) and pile_of(left[1]) == pile_of(right[1]) and place != PYRAMID_SIZE:
+                raise InputError(f"line {number}: cannot tell the order of the cards from {left[0]!r}, {right[0]!r}")
+        for index, found in numbered.items():
+            names[index] = found[1] if pile_of(found[1]) else "cards"
+    return names
 
 
 def _record(number: int, fields: list[Field]) -> Block:
-    """The parts of a row that is one deal."""
-    numbered = [text for name, text in fields if _NUMBERED.search(name) and not pile_of(name)]
-    if len(numbered) == DECK:
-        parts = parts_of(number, " ".join(numbered))
-    else:
-        chosen, suspect = card_fields(fields)
-        parts = [Part(number, suspect=suspect)]
-        for name, text in (fields[index] for index in chosen):
-            parts += [Part(number, label=label_of(name)), *text_parts(number, text)]
-        if places_in(parts) < DECK and not any(part.pile for part in parts):
-            parts = _run_of_cells(number, [text for _, text in fields]) or parts
-    settings = settings_of(fields)
-    return [BOUNDARY, *(replace(part, settings=settings) for part in parts), BOUNDARY]
-
-
-def _run_of_cells(number: int, cells: list[str]) -> Block:
-    """A deal with a cell for each card or row, between other cells. Without a whole one, no parts."""
-    cards = [index for index, cell in enumerate(cells) if _is_cards(cell)]
-    cards = [index for index in cards if has_suits(cells[index])] or cards
-    if not cards or any(has_suits(cell) and pile_of(cell) for index, cell in enumerate(cells) if index not in cards):
-        return []
-    parts = parts_of(number, "\t".join(cells[cards[0] : cards[-1] + 1]))
-    return parts if places_in(parts) >= DECK else []
-
-
-def _is_cards(cell: str) -> bool:
-    words = words_of(normal(cell))
-    return bool(words) and all(word in MARKS or is_cards(word) for word in words)
+    """The parts of a row that is one deal. Neighbours that have the name of one pile are one field."""
+    runs = groupby(enumerate(fields), key=lambda entry: (entry[1][0], names_cards(entry[1][0]) or -entry[0]))
+    joined = [(name, "\t".join(text for _, (_, text) in run).strip()) for (name, _), run in runs]
+    return [BOUNDARY, *record_parts(number, joined, lambda index: text_parts(number, joined[index][1])), BOUNDARY]

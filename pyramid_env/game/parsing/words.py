@@ -40,17 +40,16 @@ _MARKED = re.compile(  # a group for each of the MARKS
     "({})|({})|({})".format(
         _ALONE.format(r"[-._·•–—∅□]{1,3}|\[ *\]|\( *\)|none|gone|empty") + r"|(?<=\w)(?:--)+|(?:--)+(?=\w)",
         r"(?:\?\?)+|" + _ALONE.format(r"\?|unknown"),
-        _ALONE.format(r"[x*×]{1,3}|null"),
+        _ALONE.format(r"[x*×]{1,3}|##|null") + r"|(?<=-)\*\*|\*\*(?=-)",
     ),
     re.IGNORECASE,
 )
 _REPEATED = re.compile(r"\?\?? ?[x×*] ?(\d\d?)\b|\b(\d\d?) ?(?:[x×*] ?\?\??|unknown(?: cards)?)", _FLAGS)  # "?? x16"
-_WORD = re.compile(r"""(?<=\x01)\S+|[^\s,;|/\\.:=*_+~<>()\[\]{}"'`‘’“”„«»•·–—\-\x00\x01\x1a]+""")
+_WORD = re.compile(r"""(?<=\x01)\S+|[^\s,;|/\\.:=_+<>()\[\]{}"'`‘’“”„«»•·–—\-\x00\x01\x1a]+""")
 _INVISIBLE = dict.fromkeys(map(ord, "\x01\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\ufe0e\ufe0f"), "")
 _PICTURES = {0x1F0A0: UNKNOWN} | {  # Unicode's playing cards: a back, and each suit with a Knight before the Queen
     0x1F0A0 + 16 * row + "_A23456789TJ_QK".index(rank): rank + suit for row, suit in enumerate("shdc") for rank in RANKS
 }
-_TRANSLATED = _INVISIBLE | _PICTURES
 
 
 class Card(NamedTuple):
@@ -61,12 +60,13 @@ class Card(NamedTuple):
 
 
 def normal(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).translate(_TRANSLATED)
+    return unicodedata.normalize("NFKC", text).translate(_INVISIBLE | _PICTURES)
 
 
 @lru_cache(maxsize=1024)
 def words_of(text: str) -> list[str]:
-    """The words of `normal` text, with each card as its rank and then its suit, and each mark as one of the MARKS."""
+    """The words of a text, with each card as its rank and then its suit, and each mark as one of the MARKS."""
+    text = normal(text)
     if _ONLY_CARDS.fullmatch(text) and "jack" not in text.lower():
         return _WORD.findall(text)
     suits_first = re.match(r"\W*?(club|diamond|heart|spade|[♣♧♦♢♥♡♠♤])", text, re.IGNORECASE)
@@ -98,7 +98,7 @@ def is_suited(word: str) -> bool:
 
 def has_suits(text: str) -> bool:
     """Whether a text has what can only be a card."""
-    return UNKNOWN in text or any(map(is_suited, words_of(normal(text))))
+    return UNKNOWN in text or any(map(is_suited, words_of(text)))
 
 
 def unreadable_part(word: str) -> str:
@@ -106,15 +106,10 @@ def unreadable_part(word: str) -> str:
     return word if len(word) <= 12 else re.sub(rf"^(?:{_CARD.pattern})*+", "", word, flags=_FLAGS)[:6]
 
 
-def cards_of(line: int, words: list[str], split: re.Pattern[str] = SPLITS[0]) -> list[Card]:
-    return [Card(line, *card) for word in words for card in _split(word, split)]
-
-
-@lru_cache(maxsize=1024)
-def _split(word: str, split: re.Pattern[str]) -> list[tuple[str, int, int | None]]:
+def cards_of(line: int, word: str, split: re.Pattern[str] = SPLITS[0]) -> list[Card]:
     if word in MARKS:
-        return [(word, 0, None)]
-    return [(card[0], _RANK_OF[card[1].lower()], _SUIT_OF.get(card[2].lower())) for card in split.finditer(word)]
+        return [Card(line, word)]
+    return [Card(line, c[0], _RANK_OF[c[1].lower()], _SUIT_OF.get(c[2].lower())) for c in split.finditer(word)]
 
 
 def count_cards(words: list[str]) -> int:
@@ -126,14 +121,6 @@ def count_cards(words: list[str]) -> int:
 def _count(word: str) -> int:
     rest, cards = _CARD.subn("", word)
     return 1 if word == UNKNOWN or (word.isdigit() and word in _RANK_OF) else cards * (len(rest) <= len(word) // 7)
-
-
-def count_gaps(words: list[str]) -> int:
-    return words.count(GAP) + words.count(BLANK)
-
-
-def count_places(words: list[str]) -> int:
-    return count_cards(words) + count_gaps(words)
 
 
 def is_title(words: list[str]) -> bool:
@@ -161,5 +148,5 @@ def is_prose(word: str) -> bool:
     if is_cards(word):
         return word.lower() in ("ask", "jack", "task", "that")
     foreign = sum(letter.isalpha() and not letter.isascii() for letter in word)
-    long = (len(word) > 3 and not count_cards([word])) or (len(word) == 3 and word.isalpha())
+    long = (len(re.sub(r"\W", "", word)) > 3 and not count_cards([word])) or (len(word) == 3 and word.isalpha())
     return long or foreign > 1 or word.lower() in ("no", "nr", "on", "is", "to")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Generic, TypeVar
 
 from pyramid_env.game import Rules
-from pyramid_env.game.parsing.reading import USUAL, Reading
+from pyramid_env.game.reading import USUAL, Reading
 from pyramid_env.play.jobs import Jobs, Lane
 from pyramid_env.play.player import Roster
 from pyramid_env.play.record.keeper import Keeper

@@ -1,0 +1,44 @@
+"""What the reader says back. Text that is not understood is refused if it could change a game, and otherwise named."""
+
+from collections.abc import Callable
+
+from pyramid_env.errors import InputError
+from pyramid_env.game.parsing.parts import Part
+from pyramid_env.game.parsing.phrases import STOCK, WASTE, could_change_game, place_words
+
+_FORMS = "write as in 'Stock (top last):', 'Waste:', 'Pyramid (base first):' or 'Redeals left: 1'"
+_MOST_NAMED, _MOST_SHOWN = 20, 60
+
+
+def quoted(text: str) -> str:
+    return repr(text) if len(repr(text)) <= _MOST_SHOWN else repr(text)[:_MOST_SHOWN] + "...'"
+
+
+def refusal(line: int, text: str) -> InputError:
+    return InputError(f"line {line}: cannot tell what {quoted(text)} means: {_FORMS}")
+
+
+class Notices:
+    """Those of one input. Each is given once, at its first line, and all that was ignored is named in the last."""
+
+    def __init__(self, notify: Callable[[str], object]) -> None:
+        self._notify = notify
+        self._said: set[str] = set()
+        self.ignored: dict[str, str] = {}  # for each text, how it is named
+
+    def say(self, line: int, notice: str) -> None:
+        if notice not in self._said:
+            self._said.add(notice)
+            self._notify(f"line {line}: {notice}")
+
+    def screen(self, part: Part) -> None:
+        for text in part.unknown:
+            about_talon = part.pile in (STOCK, WASTE) and (place_words(text) or any(map(str.isdecimal, text)))
+            if could_change_game(text) or about_talon:
+                raise refusal(part.line, text)
+        for text in part.unknown + part.ignored:
+            self.ignore(part.line, text)
+
+    def ignore(self, line: int, text: str) -> None:
+        if text not in self.ignored:
+            self.ignored |= {text: f"line {line}: {quoted(text)}"} if len(self.ignored) < _MOST_NAMED else {"": "more"}
