@@ -88,6 +88,16 @@ def test_a_line_that_could_change_the_game_is_refused_wherever_it_stands(text):
         refused("\n".join([*table[:place], text, *table[place:]]), f"line {place + 1}: cannot tell what")
 
 
+@each("used redeals: 1", "0 of 2 redeals left", "not 1 redeal left", "max redeals 1")
+def test_no_phrase_is_cut_out_of_a_longer_remark(text):
+    for cards in (A, POSITION.removesuffix("\nRedeals left: 1")):
+        refused(f"{cards} / {text}", "cannot ")
+
+
+def test_a_stray_number_takes_no_line_from_a_position():
+    refused(POSITION.replace("Redeals", "13\nRedeals"), "line 11: cannot tell which deal 'Redeals left: 1' is about")
+
+
 @each("newest first", "top", "latest on the right", "reversed", "3 to 1", "not top first", "base first", "5 cards")
 def test_a_remark_on_the_waste_that_is_no_order_of_its_cards_is_refused(text):
     for typed in (f"Waste ({text}): 6d Ac 7s", f"Waste, {text}: 6d Ac 7s", f"Waste: 6d Ac 7s  # {text}"):
@@ -155,6 +165,11 @@ def test_all_else_is_named_in_one_notice():
 @each("games.csv", "games.jsonl")
 def test_our_own_files_need_no_notice(text, capsys):
     assert len(list(read_deals(HERE.parent / "release" / "format-1" / text))) == 6 and not capsys.readouterr().err
+
+
+def test_a_row_of_a_games_file_without_a_deal_is_named():
+    deals, notices = read(f'agent,deal,moves\nann,,"Kc, draw, redeal"\nbob,{A},Kc')
+    assert deals == [FIRST] and "line 2: 'ann,," in notices
 
 
 def test_printed_positions_with_unseen_cards_follow_each_other():

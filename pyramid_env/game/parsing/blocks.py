@@ -26,15 +26,16 @@ def blocks_of(parts: Iterable[Part], notices: Notices, live: bool) -> Iterator[t
     deals = 0
     for block, last in _grouped(parts, notices, live):
         assign_piles(block)
+        is_deal = not _is_number(block) and (cards_in(block) or places_in(block) >= PYRAMID_SIZE)
         rows = row_indexes(block) or [len(block)]
         ahead, behind = block[: rows[0]], block[rows[-1] + 1 :]
         own = ("", block[rows[0]].pile) if block[rows[0] :] else ()  # a label for these cards is no heading
         for part in (part for part in ahead if not (part.label and part.pile in own)):
             heading = heading if deals else merged(heading, part.says, part.line)
             _require_placed(part, part.says.keys() - heading.keys())
+        closing = {REDEALS, UNSEEN} if is_deal else set()  # these are about the deal above them
         for part in (part for part in behind if not part.label and (deals or not last)):
-            _require_placed(part, {key for key, _ in part.says.items() - heading.items()} - {REDEALS, UNSEEN})
-        is_deal = not _is_number(block) and (cards_in(block) or places_in(block) >= PYRAMID_SIZE)
+            _require_placed(part, {key for key, _ in part.says.items() - heading.items()} - closing)
         names = [index for index, part in enumerate(block) if not part.pile and any(map(str.isdecimal, part.label))]
         unused = [block[start] for start, end in pairwise([*names, len(block)]) if not places_in(block[start:end])]
         for part in unused if is_deal else [part for part in block if part.words or part.label]:

@@ -66,8 +66,7 @@ def dealt(pyramid: Row, stock: Row, waste: Row, removed: Row, allow_unknown: boo
         lacks = _lacks(typed) if removed else ", to tell which cards the unknown ones can be"
         raise InputError(f"line {(removed or unknown)[0].line}: list all removed cards after 'Removed:'{lacks}")
     piled = [spare.pop(0) if card is None else card for card in numbers[PYRAMID_SIZE:][: len(talon)]]
-    suited = any(card.suit for card in typed)
-    _require_pairs([card for card in numbers[:PYRAMID_SIZE] if card is not None] + piled, suited)
+    _require_pairs([card for card in numbers[:PYRAMID_SIZE] if card is not None] + piled, typed)
     cards, progress = laid_out(numbers[:PYRAMID_SIZE], piled[len(stock) :], piled[: len(stock)])
     places = enumerate(waste + stock, DECK - len(talon))
     return cards, progress._replace(unknown=sum(1 << place for place, card in places if not card.rank))
@@ -104,13 +103,13 @@ def _require_distinct(cards: Row) -> None:
             )
 
 
-def _require_pairs(held: list[int], suited: bool) -> None:
+def _require_pairs(held: list[int], typed: Row) -> None:
     copies = Counter(map(rank_of, held))
     for low in range(1, KING // 2 + 1):
         if copies[low] != copies[KING - low]:
             counts = " and ".join(f"{copies[rank]} of rank {RANKS[rank - 1]}" for rank in (low, KING - low))
             absent = [card for card in range(DECK) if card not in held and rank_of(card) in (low, KING - low)]
-            names = f". Not on the table: {' '.join(map(card_name, absent))}" if suited else ""
+            names = f". Not on the table: {' '.join(map(card_name, absent))}" if any(c.suit for c in typed) else ""
             raise InputError(f"the cards cannot pair off: {counts} are left, and they go together{names}")
 
 

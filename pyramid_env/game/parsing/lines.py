@@ -70,7 +70,8 @@ def _segments(line: str) -> Iterator[str]:
     start = 0
     for label in _NEXT_LABEL.finditer(line):
         words = words_of(before := line[start : label.start()])
-        if re.search("[:=]", before) or len(words) >= PYRAMID_SIZE or any(map(is_suited, words)):
+        in_prose = before.rstrip()[-1:].isalpha() and not Part(0, words[-1:]).places  # as in "used redeals: 1"
+        if not in_prose and (re.search("[:=]", before) or len(words) >= PYRAMID_SIZE or any(map(is_suited, words))):
             yield before
             start = label.start()
     yield line[start:]

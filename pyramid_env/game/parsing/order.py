@@ -62,8 +62,7 @@ class Order:
             rows = rows + [[Card(rows[-1][0].line, GAP)] * size for size in TRIANGLE[len(sizes) :]]
         elif sorted(sizes) == TRIANGLE and self.says.get(LAYOUT) == BY_ROWS:
             rows = sorted(rows, key=len)
-        sizes = _sizes(rows)
-        if sum(sizes) != PYRAMID_SIZE:
+        if sum(sizes := _sizes(rows)) != PYRAMID_SIZE:
             hint = "" if self.whole else f": {_GAPS}"
             raise InputError(f"line {odd_line(rows) or self.line}: the pyramid has {sum(sizes)} places, not 28{hint}")
         typed = joined(rows) if TRIANGLE in (sizes, sizes[::-1]) else self._run(rows)

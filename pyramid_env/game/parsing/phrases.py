@@ -31,8 +31,8 @@ PHRASES: dict[str, Meaning | Callable[..., Meaning | None]] = {
     "row, row N, r N, rows, rows 1 to 7, rows 1-7, apex, base, top row, bottom row": {NAME: ROW, LAYOUT: BY_ROWS},
     "diagonal N, column N": {NAME: ROW, LAYOUT: DIAGONALS},
     "diagonals, columns": {PILE: PYRAMID, LAYOUT: DIAGONALS},
-    "top first, top card first, top to bottom, top down, first card on top": {ORDER: TOP_FIRST},
-    "top last, top card last, bottom to top, bottom up, bottom first, last card on top": {ORDER: TOP_LAST},
+    "top first, top card first, top to bottom, top down, from top, from top to bottom": {ORDER: TOP_FIRST},
+    "top last, top card last, bottom to top, bottom up, bottom first, from bottom to top": {ORDER: TOP_LAST},
     "reversed, reverse order, in reverse order": {ORDER: REVERSED},
     "apex first, top row first": {PILE: PYRAMID, ORDER: TOP_FIRST},
     "base first, bottom row first, row 7 first, rows 7 to 1, rows 7-1": {PILE: PYRAMID, ORDER: TOP_LAST},
@@ -68,7 +68,6 @@ PLACE_WORDS = "top, down, first, last, next, end, right, card, cards, row, rows,
 _MEANINGS = {tuple(re.split("[ /-]", phrase)): says for row, says in PHRASES.items() for phrase in row.split(", ")}
 _LONGEST = max(map(len, _MEANINGS))
 _SPELLED = {"no": "0", "none": "0", "zero": "0", "one": "1", "two": "2", "three": "3"}
-_FILLERS = ("the", "my", "is", "from")
 
 
 @lru_cache(maxsize=1024)
@@ -77,7 +76,7 @@ def terms_of(text: str) -> tuple[str, ...]:
     text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", normal(text)).lower().replace("re-deal", "redeal")
     text = re.sub(r"(?<=[0-9])[.,]0+$", "", re.sub(r"\(([0-9]+)\)", r" \1 cards ", text))  # 1.0 is 1; (24) is a size
     terms = re.findall(r"[^\W\d_]+|(?:(?<![\w-])-)?[0-9]{1,25}", text)
-    return tuple(_SPELLED.get(term, term) for term in terms if term not in _FILLERS)
+    return tuple(_SPELLED.get(term, term) for term in terms if term not in ("the", "my", "is"))
 
 
 @lru_cache(maxsize=1024)

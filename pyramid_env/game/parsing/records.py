@@ -38,7 +38,7 @@ def size_of(text: str) -> int:
 
 def _setting(name: str, text: str) -> Meaning:
     """What a field says that is a phrase with its name, as `stock_order` may be, or without it, as `notes` may."""
-    alone = not (names_cards(name) or could_change_game(name) or is_result(name))
+    alone = not (names_cards(name) or could_change_game(name) or is_result(name) or phrases.names_row(text))
     meaning = (meaning_of(f"{name}: {text}") or (alone and meaning_of(text))) if phrases.terms_of(text) else None
     says = {key: value for key, value in (meaning or {}).items() if key in phrases.DIRECTIVES}
     return {} if phrases.ORDER in says or phrases.names_row(name) else says
@@ -49,9 +49,10 @@ def _card_fields(fields: dict[int, Field]) -> list[int]:
     sizes = {index: size_of(text) for index, (name, text) in fields.items() if not is_result(name)}
     if whole := [index for index, size in sizes.items() if size >= DECK]:
         return [index for index in whole if names_cards(fields[index][0])] or whole
-    named = [index for index, (name, _) in fields.items() if phrases.pile_of(name) or phrases.names_row(name)]
+    named = [index for index in sizes if phrases.pile_of(fields[index][0]) or phrases.names_row(fields[index][0])]
     found = [index for index in sizes if sizes[index] >= TALON_SIZE or index in named]
-    found = [index for index in found if sizes[index] or not fields[index][1]]  # a pile may be empty, but not prose
+    # A stock or a waste may be empty. If it holds anything but cards, it is left to be refused.
+    found = [index for index in found if sizes[index] or not (fields[index][1] and could_change_game(fields[index][0]))]
     if sum(sizes[index] for index in found) < DECK:  # the rest may be under a name that is not known
         return [index for index in sizes if index in found or has_suits(fields[index][1])]
     return found

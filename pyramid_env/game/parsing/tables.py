@@ -10,8 +10,8 @@ from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.parsing.lines import MAX_LINE, text_parts
-from pyramid_env.game.parsing.parts import BOUNDARY, Block, cards_in, part_of, places_in
-from pyramid_env.game.parsing.phrases import names_cards, pile_of
+from pyramid_env.game.parsing.parts import BOUNDARY, Block, Part, cards_in, part_of, places_in
+from pyramid_env.game.parsing.phrases import could_change_game, names_cards, pile_of
 from pyramid_env.game.parsing.records import Field, record_parts, size_of
 from pyramid_env.game.parsing.words import has_suits, is_title, words_of
 
@@ -47,7 +47,7 @@ class Table:
             return parts
         if any(cells) and delimiter == self._delimiter and not any(cells[len(self._names) :]):
             self.as_text = []
-            return self._row(number, list(zip(self._names, cells, strict=False))) or text_parts(number, line)
+            return self._row(number, line, list(zip(self._names, cells, strict=False)))
         sizes = (size_of(cell) if '"' in line else cards_in(text_parts(0, cell)) for cell in cells if len(cell) >= DECK)
         in_a_cell = not comment and max(sizes, default=0) >= DECK  # a position without quotes may run over its cells
         parts = _record(number, [("", cell) for cell in cells]) if in_a_cell else text_parts(number, line)
@@ -57,8 +57,7 @@ class Table:
             raise InputError(f"line {number} does not fit the header, which has {len(self._names)} cells")
         return parts
 
-    def _row(self, number: int, fields: list[Field]) -> Block:
-        """No parts for typed text that a spreadsheet has padded with cells."""
+    def _row(self, number: int, line: str, fields: list[Field]) -> Block:
         parts, piles = _record(number, fields), set(map(pile_of, self._names)) - {""}
         if places_in(parts) >= (TALON_SIZE if len(piles) > 1 else PYRAMID_SIZE):
             return parts
@@ -66,7 +65,9 @@ class Table:
             columns = [part_of(number, words_of(text), name) for name, text in fields if pile_of(name)]
             others = _record(number, [(name, text) for name, text in fields if not pile_of(name)])[1:-1]
             return [replace(part, label="") for part in columns if part.words] + others
-        return []
+        typed = could_change_game(fields[0][1]) or all(size_of(text) for _, text in fields[1:] if text)
+        lacks_deal = not typed and any(map(names_cards, self._names))
+        return [Part(number, ignored=[line.strip()])] if lacks_deal else text_parts(number, line)
 
 
 def _is_header(cells: list[str], first: bool) -> bool:
