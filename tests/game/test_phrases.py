@@ -113,6 +113,11 @@ def test_a_label_with_a_comma_is_no_header(text):
     assert [card // 4 + 1 for card in Game(deal).waste] == [6, 1, 7]
 
 
+def test_a_label_in_a_padded_sheet_is_no_header():
+    typed = [*rows(CARDS), ["Stock", "top last"], CARDS[:27:-1]]
+    assert read("\n".join(",".join(row + [""] * (24 - len(row))) for row in typed)) == ([FIRST], "")
+
+
 @each("{}*", "*{}*", "~~{}~~", "({})", "<{}>", "{}✓", "{} ✓", "x{}", "{} x", "{} (removed)", "{} gone", "{}\u0336")
 def test_a_mark_on_a_card_is_refused(text):
     for deal in (A, f"{TRIANGLE}Stock: {STOCK}", "\n".join(CARDS), json.dumps(CARDS)):

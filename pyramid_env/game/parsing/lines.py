@@ -47,7 +47,7 @@ def _parts(number: int, line: str) -> Block:
     comment = found[0] if (found := _COMMENT.search(line)) else ""
     line = line.removesuffix(comment)
     if phrases.is_among(re.split("[:=]", line)[0], phrases.MOVES):
-        return [Part(number, ignored=[line.strip()])]
+        return [Part(number, ignored=[(line + comment).strip()])]
     *first, last = _segments(line)
     parts = [part for segment in first for part in _labelled(number, segment, "")]
     parts += _labelled(number, last, "" if _is_plain(comment, bool(line.strip())) else comment.strip())
@@ -82,8 +82,8 @@ def _labelled(number: int, segment: str, comment: str) -> Block:
     text = _ASIDE.sub(lambda found: " " if found[0] in remarks else found[0], segment)
     label = found[0] if (found := _LABEL.match(text)) and count_cards(words_of(found[0])) < MANY else ""
     words = words_of(body := text[len(label) :])
-    only_marks = phrases.names_cards(label) and {*MARKS} >= {*words} and words and text.strip()[0] != "-"
-    if phrases.terms_of(text) and phrases.meaning_of(text) is not None and not only_marks:
+    only_marks = phrases.names_cards(label) and words and {*words} <= {*MARKS} and not label.startswith("-")
+    if phrases.terms_of(text) and phrases.meaning_of(text) is not None and not only_marks:  # "Stock: ??" has a card
         return [part_of(number, [], "", [text.strip(), *remarks, comment])]
     if _is_prose(label, body, words):
         unknown = [typed for typed in (segment.strip(), comment) if re.search(r"\w", typed)]

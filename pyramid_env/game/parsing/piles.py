@@ -17,7 +17,7 @@ from pyramid_env.game.reading import TOP_FIRST
 TRIANGLE = list(range(1, ROWS + 1))
 LOOSE = ""  # the pile of the rows that no label claims
 _BRACKETS = r"[(\[{<][^()\[\]{}<>]*[)\]}>]"
-_MARKED = re.compile(rf"{_BRACKETS}|(?<!\S)[-_>+]\w\S*|\w+[_+<](?!\S)")
+_MARKED = re.compile(rf"{_BRACKETS}|(?<!\S)[-_>+]\w\S*|\b\w+[_+<](?!\S)")
 _WHOLE_PILE = re.compile(rf"[:=]\s*{_BRACKETS}\W*$")
 
 
@@ -25,10 +25,9 @@ def require_unmarked(block: Block, notices: Notices) -> None:
     """Brackets and the like may stand around all cards, or a pile. Around a few, they may say that those are gone."""
     texts = dict.fromkeys((part.line, _WHOLE_PILE.sub("", part.text)) for part in block if part.words and part.text)
     marks = [(line, mark) for line, text in texts for mark in _MARKED.findall(text) if not is_remark(mark)]
-    marks = [(line, mark) for line, mark in marks if count_cards(words_of(mark))]
-    if marks and count_cards(words_of(" ".join(mark for _, mark in marks))) < min(TALON_SIZE, cards_in(block)):
+    if 0 < sum(count_cards(words_of(mark)) for _, mark in marks) < min(TALON_SIZE, cards_in(block)):
         for line, mark in marks:
-            if mark[0] in "({<":  # `solve` prints the free cards in square ones
+            if mark[0] in "({<" and count_cards(words_of(mark)):  # `solve` prints free cards in square ones
                 raise InputError(f"line {line}: cannot tell what marks {quoted(mark)}: type -- for a removed card")
             notices.ignore(line, mark)
 

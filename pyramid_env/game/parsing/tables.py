@@ -45,9 +45,10 @@ class Table:
             parts, self.as_text = self.as_text, text_parts(number, line)
             self._names, self._delimiter = _column_names(number, cells), delimiter
             return parts
-        if any(cells) and delimiter == self._delimiter and not any(cells[len(self._names) :]):
-            self.as_text = []
-            return self._row(number, line, list(zip(self._names, cells, strict=False)))
+        fits = any(cells) and delimiter == self._delimiter and not any(cells[len(self._names) :])
+        if fits and (parts := self._row(number, line, list(zip(self._names, cells, strict=False)))):
+            self.as_text = [] if cards_in(parts) else self.as_text
+            return parts
         sizes = (size_of(cell) if '"' in line else cards_in(text_parts(0, cell)) for cell in cells if len(cell) >= DECK)
         in_a_cell = not comment and max(sizes, default=0) >= DECK  # a position without quotes may run over its cells
         parts = _record(number, [("", cell) for cell in cells]) if in_a_cell else text_parts(number, line)
@@ -58,6 +59,7 @@ class Table:
         return parts
 
     def _row(self, number: int, line: str, fields: list[Field]) -> Block:
+        """No parts for typed text that a spreadsheet has padded with cells."""
         parts, piles = _record(number, fields), set(map(pile_of, self._names)) - {""}
         if places_in(parts) >= (TALON_SIZE if len(piles) > 1 else PYRAMID_SIZE):
             return parts
@@ -66,8 +68,7 @@ class Table:
             others = _record(number, [(name, text) for name, text in fields if not pile_of(name)])[1:-1]
             return [replace(part, label="") for part in columns if part.words] + others
         typed = could_change_game(fields[0][1]) or all(size_of(text) for _, text in fields[1:] if text)
-        lacks_deal = not typed and any(map(names_cards, self._names))
-        return [Part(number, ignored=[line.strip()])] if lacks_deal else text_parts(number, line)
+        return [] if typed or not any(map(names_cards, self._names)) else [Part(number, ignored=[line.strip()])]
 
 
 def _is_header(cells: list[str], first: bool) -> bool:
