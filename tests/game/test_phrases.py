@@ -16,6 +16,7 @@ from game.typing_deals import line, rows
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game.parsing import json_values, phrases
 from pyramid_env.game.reader import Reading, parse_deals, read_deals
+from pyramid_env.render.text import render_text
 from pyramid_env.solver import solve
 
 HERE = Path(__file__).parent
@@ -180,6 +181,13 @@ def test_a_row_of_a_games_file_without_a_deal_is_named():
 def test_printed_positions_with_unseen_cards_follow_each_other():
     deal = Deal.of(f"{ROWS}\nStock: {PILES['Stock']}\nWaste: {PILES['Waste']}\nRedeals left: 2\nUnseen: 3")
     assert read(f"{deal}\n{deal}") == ([deal, deal], "")
+
+
+@each("Deal 2", "Custom deal", "Deal 2 on 5 rows")
+def test_the_table_that_solve_prints_reads_back(text):
+    drawn = render_text(Game(MIDGAME)).split("\n\n")[0]
+    piles = f"Stock, top card first: {PILES['Stock']}\nWaste, top card last: {PILES['Waste']}\nRedeals left: 1"
+    assert read(f"{text} (face-up, 2 redeals)\n\n{drawn}\n\n{piles}")[0] == [MIDGAME]
 
 
 def test_a_pass_of_other_rules_is_announced():

@@ -47,7 +47,7 @@ PHRASES: dict[str, Meaning | Callable[..., Meaning | None]] = {
     "face-up N redeals, face-up N redeal": lambda redeals: {STOCK_RULE: "face-up", REDEALS_RULE: redeals},
     "face-down N redeals, face-down N redeal": lambda redeals: {STOCK_RULE: "face-down", REDEALS_RULE: redeals},
     "order, layout, rules, options, settings": {TOPIC: "a setting"},
-    "left to right, in order, in draw order, pyramid stock, pyramid then stock, true, sep": {},
+    "left to right, in order, in draw order, pyramid stock, pyramid then stock, on N rows, true, sep": {},
 }
 # Names of fields that are never read, whatever they hold. The results are those that our own commands write.
 MOVES = "moves, solution, steps, clearing moves"
