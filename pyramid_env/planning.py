@@ -9,7 +9,7 @@ from pyramid_env.envs.observation import observe
 from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game import Game, View, Views
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import NOWHERE, is_won
+from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE, is_won
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.position import Position, stock_known
 from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, score_of
@@ -23,6 +23,7 @@ from pyramid_env.solver.batch import UNDECIDED, WON, judge_all
 __all__ = ["Games", "Solved"]
 
 _QUICK = 4000  # nodes. The few games that need more go to `solve`, which has shortcuts for them and heeds Ctrl-C
+_LONGEST_KEY = DECK + 5  # four counts, and a mark between waste and stock
 _BYTES = np.dtype((np.void, STATE.itemsize))  # NumPy copies these many times faster than records
 
 
@@ -121,6 +122,14 @@ class Games:
         """What `Agent.choose_batch` takes."""
         return Views.of(self._states, fair)
 
+    def keys(self, fair: bool = False) -> list[bytes]:
+        """Each game's `key`. With `fair`, its view's: equal for games that a player could not tell apart."""
+        keys = np.empty((len(self), _LONGEST_KEY), np.uint8)
+        lengths = _write_keys(self.views().states if fair else self._states, keys)
+        whole = keys.tobytes()
+        starts = range(0, len(whole), _LONGEST_KEY)
+        return [whole[start : start + length] for start, length in zip(starts, lengths.tolist(), strict=True)]
+
     def solve(self, nodes: int | None = None) -> Solved:
         """Whether each game can be won by one who sees every card: exactly, or as far as `nodes` for each can tell."""
         if nodes is not None and not 0 < nodes < 2**63:
@@ -189,6 +198,25 @@ def _legal_at(states: np.ndarray, shares: np.ndarray) -> np.ndarray:
             legal &= legal - 1
         actions[game] = min(lowest(legal), DRAW)
     return actions
+
+
+@kernel
+def _write_keys(states: np.ndarray, keys: np.ndarray) -> np.ndarray:
+    """`Position.key` in each row of `keys`. Returns their lengths."""
+    lengths = np.empty(len(states), np.int64)
+    for game in range(len(states)):
+        state, key, length = states[game], keys[game], 4
+        key[0], key[1], key[2], key[3] = state.face_up, state.redeals, state.redeals_left, DECK - state.seen
+        for place in range(DECK + 1):
+            held = state.left >> place & 1
+            if place == state.gap or (place < PYRAMID_SIZE and not held):
+                key[length] = DECK
+                length += 1
+            if held:
+                key[length] = state.cards[place]
+                length += 1
+        lengths[game] = length
+    return lengths
 
 
 @kernel

@@ -24,7 +24,8 @@ def test_it_plays_as_single_games_do():
         for game, action in zip(singles, actions, strict=True):
             if not game.over:
                 game.play(action)
-        assert [game.key for game in games] == [game.key for game in singles]
+        assert games.keys() == [game.key for game in games] == [game.key for game in singles]
+        assert games.keys(fair=True) == [game.view().key for game in singles]
         assert np.array_equal(games.action_masks, [game.action_mask for game in singles])
         assert np.array_equal(games.observe("table", "float32"), [observe(game, "table") for game in singles])
         assert games.scores("timed").tolist() == [game.score("timed") for game in singles]

@@ -3,25 +3,30 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from pyramid_agents.base import Advice, Agent
+from pyramid_agents.base import Advice, Agent, BatchAdvice
+from pyramid_agents.function import FunctionAgent
 from pyramid_agents.sources import load_agent
 
 if TYPE_CHECKING:
     from pyramid_agents.models import load_model
     from pyramid_agents.networks.cards.policy import CardPolicy
     from pyramid_agents.networks.scorer.policy import MoveScorerPolicy
+    from pyramid_agents.saving import save_model
     from pyramid_agents.sb3.model import ModelAgent
     from pyramid_agents.sb3.vec_env import PyramidVecEnv
 
 __all__ = [
     "Advice",
     "Agent",
+    "BatchAdvice",
     "CardPolicy",
+    "FunctionAgent",
     "ModelAgent",
     "MoveScorerPolicy",
     "PyramidVecEnv",
     "load_agent",
     "load_model",
+    "save_model",
 ]
 
 _NEED_TORCH = {
@@ -30,6 +35,7 @@ _NEED_TORCH = {
     "load_model": "models",
     "MoveScorerPolicy": "networks.scorer.policy",
     "PyramidVecEnv": "sb3.vec_env",
+    "save_model": "saving",
 }
 
 

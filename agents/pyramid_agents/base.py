@@ -7,8 +7,9 @@ import numpy as np
 
 from pyramid_env import InputError, Rules
 from pyramid_env.game import ACTIONS, View, Views
-from pyramid_env.game.board import ROWS
-from pyramid_env.game.soundness import require_one
+from pyramid_env.game.board import PYRAMID_SIZE, ROWS, is_won
+from pyramid_env.game.position import stock_known
+from pyramid_env.game.soundness import require_one, require_sound
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,23 @@ class Advice:
     probabilities: np.ndarray  # float[46]: sums to 1 over the legal actions
     win_estimate: float | None = None  # its own chance of winning from here, if it has a notion of that
     card_chances: np.ndarray | None = None  # float[28]: each pyramid card's chance of being removed; 1 where it is gone
+
+
+@dataclass(frozen=True)
+class BatchAdvice:
+    """`Advice` for n positions, as arrays. `advice[i]` is that for one of them."""
+
+    actions: np.ndarray  # int64[n]: -1 for a finished game, which `Games.step` ignores
+    probabilities: np.ndarray  # float[n, 46]: all 0 for a finished game
+    win_estimates: np.ndarray  # float[n]: 1 or 0 for a finished game; else NaN if the agent has no estimate
+    card_chances: np.ndarray | None = None  # float[n, 28]
+
+    def __getitem__(self, game: int) -> Advice:
+        estimate = float(self.win_estimates[game])
+        cards = None if self.card_chances is None else self.card_chances[game]
+        return Advice(
+            int(self.actions[game]), self.probabilities[game], None if np.isnan(estimate) else estimate, cards
+        )
 
 
 class Agent:
@@ -56,6 +74,37 @@ class Agent:
         require_one(view.state, unfinished=True)
         action = self.choose(view, rng)
         return Advice(action, np.eye(ACTIONS)[action])
+
+    def advise_batch(self, views: Views, rngs: Sequence[np.random.Generator] | None = None) -> BatchAdvice:
+        """`advise` for many games, finished ones included. Without `rngs`, each game has a stream of seed 0."""
+        if not isinstance(views, Views):
+            raise InputError(f"advise_batch takes the views of games, as games.views(), not {type(views).__name__}")
+        if rngs is not None and len(rngs) != len(views):
+            raise InputError(f"rngs has {len(rngs)} entries for {len(views)} games")
+        states = require_sound(views.states)
+        going = np.flatnonzero(states["legal"]).tolist()
+        if not self.fair and not stock_known(states[going]).all():
+            raise InputError(f"{self.name} sees every card: give it games.views(fair=False)")
+        found = self._advise_unfinished(Views(states[going]), None if rngs is None else [rngs[at] for at in going])
+        actions, probabilities = np.full(len(states), -1), np.zeros((len(states), ACTIONS))
+        estimates, cards = is_won(states["left"]).astype(float), None
+        actions[going], probabilities[going], estimates[going] = found.actions, found.probabilities, found.win_estimates
+        if found.card_chances is not None:
+            cards = 1.0 - (states["left"][:, None] >> np.arange(PYRAMID_SIZE) & 1)
+            cards[going] = found.card_chances
+        return BatchAdvice(actions, probabilities, estimates, cards)
+
+    def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
+        """For sound, unfinished games, of which there may be none. A network does this in one pass."""
+        streams = rngs or (np.random.default_rng(0) for _ in range(len(views)))
+        each = [self.advise(view, rng) for view, rng in zip(views, streams, strict=True)]
+        cards = [advice.card_chances for advice in each if advice.card_chances is not None]
+        return BatchAdvice(
+            np.array([advice.action for advice in each], np.int64),
+            np.array([advice.probabilities for advice in each], float).reshape(-1, ACTIONS),
+            np.array([advice.win_estimate for advice in each], float),  # None becomes NaN
+            np.array(cards) if cards and len(cards) == len(each) else None,
+        )
 
 
 class BatchAgent(Agent):

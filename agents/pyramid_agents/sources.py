@@ -98,9 +98,12 @@ def from_weights(weights: Weights, name: str, device: str = "cpu") -> Agent:
     from pyramid_agents.models import load_model, make_env  # torch takes seconds to load
     from pyramid_agents.sb3.model import ModelAgent
 
-    return ModelAgent(
-        load_model(weights, env=make_env(weights.spec, 1), device=device, n_steps=2, batch_size=2), name=name
-    )
+    model = load_model(weights, env=make_env(weights.spec, 1), device=device, n_steps=2, batch_size=2)
+    agent = ModelAgent(model, name=name)
+    agent.settings = dict(weights.settings)  # those of its run, in place of this env's
+    if not weights.kind.agent:  # a policy of ours is made for one stock rule
+        agent.trained_for = weights.spec.trained_for
+    return agent
 
 
 def _built_in(name: str, budget: int | None, device: str, rules: Rules) -> Agent:
@@ -139,15 +142,24 @@ class _Imported:
 
 
 def _from_object(source: Any) -> Agent:
-    if callable(source) and not isinstance(source, Agent):
+    if callable(source) and not isinstance(source, Agent) and not _is_model(source):
         try:
             source = source()
         except TypeError as error:
-            raise InputError(f"cannot make an agent by calling {source!r} without arguments: {error}") from None
+            raise InputError(
+                f"cannot make an agent by calling {source!r} without arguments: {error}. "
+                "Wrap a function of observations and masks in FunctionAgent"
+            ) from None
     if isinstance(source, Agent):
         return source
-    if "sb3_contrib" in sys.modules and isinstance(source, sys.modules["sb3_contrib"].MaskablePPO):
+    if _is_model(source):
         from pyramid_agents.sb3.model import ModelAgent
 
         return ModelAgent(source)
     raise InputError(f"an agent is a pyramid_agents.Agent or a MaskablePPO, not {type(source).__name__}")
+
+
+def _is_model(source: Any) -> bool:
+    """A MaskablePPO or its policy. There can be none until SB3 has been loaded."""
+    sb3 = sys.modules.get("sb3_contrib")
+    return sb3 is not None and isinstance(source, sb3.MaskablePPO | sb3.MaskablePPO.policy_aliases["MlpPolicy"])

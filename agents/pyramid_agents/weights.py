@@ -22,6 +22,7 @@ from pyramid_env.files import write_atomic
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "weights"
+GENTLE_RATE, _SMALL_NETWORK = 2e-4, 100_000  # a learning rate, and the most weights that it is gentle for
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,17 @@ class Weights:
     @property
     def kind(self) -> Kind:
         return kind_of(self.spec.policy, self.own_policy)
+
+    @property
+    def steps(self) -> int | None:
+        """The step count of their run at its last validation; None if they come from no run."""
+        return int(self.history[-1]["steps"]) if self.history else None
+
+    @property
+    def fine_tuning_rate(self) -> float:
+        """A learning rate that keeps what they have learnt. A step moves every weight, so more weights need a lower."""
+        size = sum(tensor.size for tensor in self.tensors.values())
+        return float(f"{GENTLE_RATE * _SMALL_NETWORK / max(size, _SMALL_NETWORK):.0e}")
 
     def trusted(self, policy: Any, source: Any) -> Self:
         """These weights, ready to play. A user's own class must be in `policy`, or in the `Run` that `source` is."""

@@ -7,11 +7,11 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from pyramid_agents.base import Advice, Agent, BatchAgent
+from pyramid_agents.base import Advice, Agent, BatchAdvice, BatchAgent
 from pyramid_agents.choices import only_candidates, only_kings_left
-from pyramid_agents.networks.keys import Keys
+from pyramid_agents.networks.keys import For, Keys
 from pyramid_env import InputError, Rules
-from pyramid_env.game import View, Views
+from pyramid_env.game import ALL_RULES, View, Views
 from pyramid_env.game.soundness import require_one, require_sound
 
 Width = Annotated[int, Field(gt=0, le=4096)]
@@ -54,6 +54,32 @@ class Spec(BaseModel):
         return self.model_dump(mode="json", exclude=set(Spec.model_fields))
 
 
+class MixedSpec(Spec):
+    """For a kind that can train on several settings at once."""
+
+    mix: tuple[RulesKey, ...] = ()  # the settings that it trains on, each as often as it is listed
+
+    @property
+    def trained_for(self) -> tuple[Rules, ...]:
+        return (self.rules, *(rules for rules in ALL_RULES if rules.key in self.mix and rules != self.rules))
+
+    @property
+    def shape(self) -> dict[str, Any]:
+        return {key: value for key, value in super().shape.items() if key != "mix"}
+
+
+class MixKeys(Keys):
+    """The config key that goes with a `MixedSpec`."""
+
+    mix: Annotated[tuple[RulesKey, ...], For.ENV] = Field((), max_length=1000)
+
+    def require_fit(self, spec: Spec) -> None:
+        if self.mix and spec.rules.key not in self.mix:
+            raise InputError(
+                f"stock and redeals give the rules that pick the best weights: mix must have {spec.rules.key}"
+            )
+
+
 @dataclass(frozen=True)
 class Kind:
     """One kind of network. Its functions import torch only when they are called, and `agent` never does."""
@@ -66,6 +92,7 @@ class Kind:
     rewards: tuple[str, ...] = ("win", "score", "cards")
     defaults: Mapping[str, Any] = field(default_factory=dict)  # where its config's differ from the usual
     keys: type[Keys] = Keys  # the config keys that only it takes. Each is passed to `env`, `policy` or `trainer`
+    shape_of: Callable[[Any], dict[str, Any] | None] | None = None  # (a torch policy): its shape, if of this kind
 
     def keys_in(self, settings: Mapping[str, Any]) -> Keys:
         """Its own keys among a run's settings, with defaults for the rest."""
@@ -109,8 +136,11 @@ class NetworkAgent(BatchAgent):
         return actions
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
-        (scores,), (value,), cards = self.assess(require_one(view.state, unfinished=True))
-        return Advice(int(scores.argmax()), softmax(scores), float(value), None if cards is None else cards[0])
+        return self._advise_unfinished(Views(require_one(view.state, unfinished=True)), None)[0]
+
+    def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
+        scores, values, cards = self.assess(views.states)
+        return BatchAdvice(scores.argmax(axis=1), softmax(scores), values, cards)
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

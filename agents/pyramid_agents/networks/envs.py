@@ -1,6 +1,15 @@
 """The two envs that networks train on. They load torch, so only when they are asked for."""
 
-from typing import Any
+from typing import Annotated, Any
+
+from pyramid_agents.networks.base import MixKeys
+from pyramid_agents.networks.keys import For
+
+
+class PlainKeys(MixKeys):
+    """The config keys of a network that trains on the plain env."""
+
+    winnable_only: Annotated[bool, For.ENV] = False
 
 
 def plain_env(num_envs: int, **options: Any) -> Any:

@@ -1,7 +1,7 @@
 """The config keys that only one kind of network takes."""
 
 from enum import Enum, auto
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -18,6 +18,7 @@ class Keys(BaseModel):
     """A kind's subclass has a field for each of its keys, with a type and a default."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    for_gpu: ClassVar[tuple[str, ...]] = ()  # the switches that a run turns off when it resumes on a CPU
 
     def passed_to(self, function: For) -> dict[str, Any]:
         """The keyword arguments for that function."""
@@ -29,3 +30,6 @@ class Keys(BaseModel):
 
     def require_fit(self, spec: Any) -> None:
         """Hook: raise `InputError` if these keys cannot go with the rest of a config, which gave this `Spec`."""
+
+    def require_tools(self) -> None:
+        """Hook: raise `InputError` if this machine lacks what these keys need. It is asked before a folder is made."""

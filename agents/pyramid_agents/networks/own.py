@@ -8,13 +8,13 @@ from typing import Any
 from pydantic import Field, JsonValue
 
 from pyramid_agents.importing import IMPORT_PATH, imported, path_of
-from pyramid_agents.networks.base import Kind, Spec
-from pyramid_agents.networks.envs import plain_env
+from pyramid_agents.networks.base import Kind, MixedSpec
+from pyramid_agents.networks.envs import PlainKeys, plain_env
 from pyramid_env import InputError
 from pyramid_env.terminal import quoted
 
 
-class OwnSpec(Spec):
+class OwnSpec(MixedSpec):
     policy: str = Field(pattern=IMPORT_PATH)
     policy_kwargs: dict[str, JsonValue] = Field(default_factory=dict)
 
@@ -44,7 +44,7 @@ class OwnPolicy:
 
 def kind(own: OwnPolicy | None) -> Kind:
     """Without the class it can describe a network, but not make one."""
-    return Kind(OwnSpec, plain_env, partial(_policy, own))
+    return Kind(OwnSpec, plain_env, partial(_policy, own), keys=PlainKeys)
 
 
 def consent_to(stored: str, named: Any, who: str) -> OwnPolicy:

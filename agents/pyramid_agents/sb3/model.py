@@ -2,24 +2,25 @@
 
 import copy
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.vec_env import VecNormalize
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3.common.vec_env import VecNormalize, unwrap_vec_normalize
 
-from pyramid_agents.base import Advice, BatchAgent
+from pyramid_agents.base import Advice, BatchAdvice, BatchAgent
 from pyramid_agents.choices import only_kings_left
 from pyramid_agents.sb3.policy import WinPolicy
 from pyramid_env import InputError, Rules
 from pyramid_env.envs import observe
 from pyramid_env.envs.observation import observation_size
 from pyramid_env.envs.options import Options
-from pyramid_env.game import View, Views
+from pyramid_env.game import ACTIONS, View, Views
 from pyramid_env.game.rules import REDEALS
-from pyramid_env.game.soundness import require_sound
+from pyramid_env.game.soundness import require_one, require_sound
 
 
 def tensors_of(model: MaskablePPO) -> dict[str, np.ndarray]:
@@ -45,28 +46,50 @@ def options_of(env: Any) -> Options | None:
     return ours[0] if ours else None
 
 
+def mix_of(env: Any) -> tuple[Rules, ...]:
+    """The rules that a `PyramidVecEnv` mixes, if it does."""
+    return tuple(env.get_attr("mix")[0]) if options_of(env) and env.has_attr("mix") else ()
+
+
+def reward_keys_of(env: Any) -> dict[str, Any]:
+    """What a VecEnv rewards, as a config has it. Nothing, if that is not known or is normalised."""
+    options = options_of(env)
+    if not options or getattr(unwrap_vec_normalize(env), "norm_reward", False):
+        return {}
+    scale = getattr(env.unwrapped, "reward_scale", 1)
+    return {"reward": options.reward, "scoring": options.scoring, "reward_scale": scale}
+
+
+def value_of_a_win(policy: Any, settings: Mapping[str, Any]) -> float | None:
+    """What a policy's value is in a game that it is sure to win; None if that value is no chance of winning."""
+    if isinstance(policy, WinPolicy):
+        return 1.0
+    return settings.get("reward_scale", 1) if (settings.get("reward"), settings.get("gamma")) == ("win", 1) else None
+
+
 class ModelAgent(BatchAgent):
-    """Any MaskablePPO that was trained on the env's observations, playing its favourite move.
+    """Any MaskablePPO that was trained on the env's observations, or its bare policy, playing its favourite move.
 
     `observe`, `rules` and `normalizer` (a `VecNormalize`) say how it was trained. By default they are read from its
-    env. A model that SB3 has loaded has none, and then a warning says what is assumed.
+    env. A bare policy has none, nor has a model that SB3 has loaded, and then a warning says what is assumed.
     """
 
     name = "model"
 
     def __init__(
         self,
-        model: MaskablePPO,
+        model: MaskablePPO | MaskableActorCriticPolicy,
         observe: str | None = None,
         name: str = "model",
         rules: Rules | None = None,
         normalizer: VecNormalize | None = None,
     ) -> None:
-        env, shape = model.get_env(), model.observation_space.shape
+        env, shape = getattr(model, "env", None), model.observation_space.shape
         options, by_size = options_of(env), "table" if shape == (observation_size("table"),) else "memory"
-        self.policy, self.name = model.policy, name
-        self.observe = observe or (options.observe if options else by_size)
+        self.policy: Any = getattr(model, "policy", model)
+        self.name, self.observe = name, observe or (options.observe if options else by_size)
         self.fair = self.observe != "all"
+        self.settings = reward_keys_of(env) | ({"gamma": model.gamma} if isinstance(model, MaskablePPO) else {})
         space: Any = model.observation_space
         if (
             shape != (observation_size(self.observe),)
@@ -74,20 +97,22 @@ class ModelAgent(BatchAgent):
             or np.any(getattr(space, "high", 1) - 1)
         ):
             raise InputError(f"the model's observations, {space}, are not those of the env: play it from an Agent")
-        self.trained_for = (rules,) if rules else (options.rules,) if options else ()
         if options:
+            mix = mix_of(env) or (options.rules,)
+            self.trained_for = tuple(sorted(dict.fromkeys(mix), key=lambda each: each != options.rules))
             self.trained_rows = options.rows
-        self._normalizer = normalizer or model.get_vec_normalize_env()
+        if rules:
+            self.trained_for = (rules,)
+        self._normalizer = normalizer or unwrap_vec_normalize(env)  # type: ignore[arg-type]
         if self._normalizer is None and _was_normalised(model):
             raise InputError(f"{name} was trained on normalised observations: pass ModelAgent(model, normalizer=...)")
-        if self._normalizer and self._normalizer.norm_obs and space.dtype == np.int8:
+        if self.normalises and space.dtype == np.int8:
             cure = 'make its env with dtype="float32"'
             warnings.warn(f"SB3 cut the normalised observations of {name} to whole numbers: {cure}", stacklevel=2)
         guesses = {
             'observe="memory", and so that it is fair': not options and not observe and by_size == "memory",
             "that it was trained for the rules it plays": not self.trained_for,
-            "that its VecNormalize left observations alone": model._last_original_obs is not None
-            and not self._normalizer,
+            "that its VecNormalize left observations alone": _had_normalizer(model) and not self._normalizer,
         }
         if not self.trained_for and isinstance(self.policy, WinPolicy):  # it knows its stock, but not its redeals
             usual = self.policy.rules
@@ -102,16 +127,34 @@ class ModelAgent(BatchAgent):
         return self._own_policy().predict(self._observed(views), action_masks=views.action_masks, deterministic=True)[0]
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
-        action, policy = self.choose(view, rng), self._own_policy()
-        observation, _ = policy.obs_to_tensor(self._observed(view))
-        with torch.no_grad():
-            choices: Any = policy.get_distribution(observation, view.action_mask)
-            chance = policy.predict_values(observation).item() if isinstance(policy, WinPolicy) else None
-        if chance is not None and only_kings_left(view.state)[0]:
-            chance = 1.0
-        return Advice(action, choices.distribution.probs[0].cpu().numpy().astype(float), chance)
+        return self._advise_unfinished(Views(require_one(view.state, unfinished=True)), None)[0]
 
-    def _observed(self, views: View | Views) -> Any:
+    @torch.no_grad()
+    def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
+        if not len(views):
+            return BatchAdvice(np.zeros(0, np.int64), np.zeros((0, ACTIONS)), np.zeros(0))
+        policy, masks = self._own_policy(), views.action_masks
+        policy.set_training_mode(False)
+        observations, _ = policy.obs_to_tensor(self._observed(views))
+        if isinstance(policy, WinPolicy):
+            logits, values = policy.judge(observations, masks)
+            actions = logits.argmax(dim=1).cpu().numpy()
+        else:
+            logits = policy.get_distribution(observations, masks).distribution.logits
+            actions, values = self.choose_batch(views, ()), policy.predict_values(observations)
+        chances = np.full(len(views), np.nan)
+        if win := value_of_a_win(policy, self.settings):
+            chances = (values.cpu().numpy().astype(float).ravel() / win).clip(0, 1)
+            chances[only_kings_left(views.states)] = 1
+        probabilities = logits.cpu().double().masked_fill(torch.from_numpy(~masks), -torch.inf).softmax(dim=1)
+        return BatchAdvice(actions, probabilities.numpy(), chances)
+
+    @property
+    def normalises(self) -> bool:
+        """Whether its policy reads normalised observations."""
+        return bool(self._normalizer and self._normalizer.norm_obs)
+
+    def _observed(self, views: Views) -> Any:
         observations = observe(views, self.observe)
         return self._normalizer.normalize_obs(observations) if self._normalizer else observations
 
@@ -122,7 +165,10 @@ class ModelAgent(BatchAgent):
         return policy
 
 
-def _was_normalised(model: MaskablePPO) -> bool:
+def _had_normalizer(model: Any) -> bool:
     """SB3 saves the last observation as the model saw it, and the raw one too if there was a `VecNormalize`."""
-    raw, seen = model._last_original_obs, model._last_obs
-    return raw is not None and seen is not None and not np.isin(seen, (0, 1)).all()  # type: ignore[arg-type]
+    return getattr(model, "_last_original_obs", None) is not None
+
+
+def _was_normalised(model: Any) -> bool:
+    return _had_normalizer(model) and model._last_obs is not None and not np.isin(model._last_obs, (0, 1)).all()

@@ -1,6 +1,5 @@
 """The batched env as training sees it: one step is one real decision."""
 
-from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -8,13 +7,11 @@ import numpy as np
 import torch
 
 from pyramid_agents.choices import play_forced
+from pyramid_agents.sb3.mixed import MixedGames
 from pyramid_agents.sb3.vec_env import PyramidVecEnv
 from pyramid_env import InputError
-from pyramid_env.envs import PyramidVectorEnv
 from pyramid_env.game.board import is_won
 from pyramid_env.game.deadlock import LAYOUT, fewest_stranded, lay_out
-from pyramid_env.game.rules import RULES_BY_KEY
-from pyramid_env.game.small_boards import start_all_on_board
 from pyramid_env.game.soundness import require_sound
 from pyramid_env.jit import kernel
 
@@ -36,12 +33,9 @@ def _skip_to_decisions(
             ended[game] = fewest_stranded(layouts[0], state.left) > 0
 
 
-class _Decisions(PyramidVectorEnv):
-    def __init__(self, *args: Any, mix: Sequence[str] = (), end_at_deadlock: bool = True, **kwargs: Any) -> None:
+class _Decisions(MixedGames):
+    def __init__(self, *args: Any, end_at_deadlock: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if mix and self.options.deals:
-            raise InputError("a mix of rules takes no `deals`: a deal's number picks its rules")
-        self._mix = np.array([(RULES_BY_KEY[key].face_up, RULES_BY_KEY[key].redeals) for key in mix])
         self._end_at_deadlock = end_at_deadlock
 
     def play_moves(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -59,11 +53,6 @@ class _Decisions(PyramidVectorEnv):
             if not games.any():
                 return
             super().deal_games(games)
-            if len(self._mix):  # deal numbers are random, so they can pick the rules too
-                dealt = self.states[games]
-                dealt["face_up"], dealt["redeals"] = self._mix[self.deal_numbers[games] % len(self._mix)].T
-                start_all_on_board(dealt, self.options.rows)
-                self.states[games] = dealt
             games = self._skip(np.flatnonzero(games))
         raise InputError("there is nothing to learn from `deals`: nearly all are lost before the first choice")
 
@@ -86,7 +75,7 @@ class DecisionVecEnv(PyramidVecEnv):
     """Kings and forced moves play themselves, and the reward is 1 for a win.
 
     With `end_at_deadlock`, a game ends at a deadlock, which no move can undo, and deals that start in one are skipped.
-    That lifts the win rate seen here. With a `mix` of rules by their keys, each game is played under one of those.
+    That lifts the win rate seen here.
     """
 
     games_class = _Decisions

@@ -8,17 +8,18 @@ from gymnasium.vector import AutoresetMode
 from stable_baselines3.common.vec_env import VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
-from pyramid_env.envs import PyramidVectorEnv
+from pyramid_agents.sb3.mixed import MixedGames
 
 
 class PyramidVecEnv(VecEnv):
     """`num_envs` games for MaskablePPO. It takes the env's arguments, and needs no Monitor.
 
     Unlike SB3's own VecEnvs, `seed(s)` and `seed(s + 1)` share no deals. `reward_scale` multiplies the rewards,
-    but not the returns that are logged.
+    but not the returns that are logged. With a `mix` of rules by their keys, such as "face-down-1", each game is
+    played under one of those.
     """
 
-    games_class = PyramidVectorEnv
+    games_class = MixedGames
 
     def __init__(self, num_envs: int = 1024, reward_scale: float = 1, **options: Any) -> None:
         self.reward_scale = reward_scale

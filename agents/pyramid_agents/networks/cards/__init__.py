@@ -20,6 +20,14 @@ def _trainer(*arguments: Any, **settings: Any) -> Any:
     return CardPPO(*arguments, **settings)
 
 
+def _shape_of(policy: Any) -> dict[str, Any] | None:
+    from pyramid_agents.networks.cards.policy import CardPolicy
+
+    if type(policy) is not CardPolicy:
+        return None
+    return {"hidden": policy.hidden, "message": policy.message, "rounds": policy.rounds}
+
+
 KIND = Kind(
     CardsSpec,
     decision_env,
@@ -29,4 +37,5 @@ KIND = Kind(
     rewards=("win",),
     defaults={"num_envs": 128, "batch_size": 256, "learning_rate": 3e-3, "gae_lambda": 0.7, "max_grad_norm": 1.0},
     keys=CardsKeys,
+    shape_of=_shape_of,
 )

@@ -59,8 +59,8 @@ class CardNetwork(nn.Module):
         self.pairs: Tensor
         self.register_buffer("pairs", torch.as_tensor(ACTION_SOURCES[:FIRST_KING] @ [SOURCES, 1]), persistent=False)
 
-    def forward(self, seen: Seen) -> Outputs:
-        """`seen.cards` may be cut short of 48, as long as it keeps every card that is there."""
+    def vectors(self, seen: Seen) -> Tensor:
+        """[n, k, width]: each of `seen.cards` after the last round, as the heads read it."""
         cards = seen.cards.long()
         x = self.card(observed.card_inputs(cards).float())
         x = x + self.table(observed.table_inputs(cards, seen.rule.long()).float())[:, None]
@@ -68,7 +68,12 @@ class CardNetwork(nn.Module):
         relations = observed.relations(cards, dtype).flatten(1, 2).transpose(1, 2)
         for layer in self.rounds:
             x = layer(x, relations)
-        x, where = _normed(x).to(dtype), cards[..., observed.WHERE]
+        return _normed(x).to(dtype)
+
+    def forward(self, seen: Seen) -> Outputs:
+        """`seen.cards` may be cut short of 48, as long as it keeps every card that is there."""
+        x, cards = self.vectors(seen), seen.cards.long()
+        dtype, where = x.dtype, cards[..., observed.WHERE]
         piles = torch.stack([where == inputs.IN_PYRAMID, where > inputs.IN_PYRAMID], 1).to(dtype)
         whole = self.table_head(((piles @ x) / piles.sum(-1, keepdim=True).clamp(min=1)).flatten(1)).float()
         each, places = self.card_head(x), observed.places(cards)

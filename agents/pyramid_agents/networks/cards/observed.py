@@ -39,6 +39,15 @@ class Reader(torch.nn.Module):
 
     def forward(self, observations: Tensor, face_up: Tensor) -> Seen:
         """An observation shows whether the stock is face-up only while it has cards. Else `face_up`, bool[n], does."""
+        cards, rule, legal = self.in_place(observations, face_up)
+        kept = is_node(cards)
+        order = (torch.arange(DECK, device=cards.device) + DECK * ~kept).topk(CARDS, largest=False).indices
+        cards = (cards * kept[..., None]).gather(1, order[..., None].expand(-1, -1, SOURCE + 1))
+        cards = cards - (torch.arange(SOURCE + 1, device=cards.device) == SOURCE).long()
+        return Seen(cards.to(torch.int8), rule, legal)
+
+    def in_place(self, observations: Tensor, face_up: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """The parts of `Seen`, with the cards still in the observation's 52 places, and SOURCE counted from 1."""
         values = observations.float()
         pyramid = _hot(values[:, env.AT_PYRAMID : env.AT_IN_PLAY], KING)
         in_play = _hot(values[:, env.AT_IN_PLAY : env.AT_REDEALS], KING)
@@ -47,14 +56,10 @@ class Reader(torch.nn.Module):
         waste = _hot(values[:, env.AT_WASTE_SIZE : env.AT_TALON], TALON_SIZE + 1) - 1
         shown = (in_play[:, STOCK] > 0) | (face_up & (stock[:, 0] == 0))
         cards = torch.cat([self._pyramid(pyramid), _talon(values, stock, shown)], 1)
-        kept = (cards[..., RANK] > 0) & (cards[..., RANK] < KING)
-        order = (torch.arange(DECK, device=cards.device) + DECK * ~kept).topk(CARDS, largest=False).indices
-        cards = (cards * kept[..., None]).gather(1, order[..., None].expand(-1, -1, SOURCE + 1))
-        cards = cards - (torch.arange(SOURCE + 1, device=cards.device) == SOURCE).long()
         first, second = in_play[:, self.pairs[0]], in_play[:, self.pairs[1]]
         pairs = (first + second == KING) & (first > 0) & (second > 0)
         legal = torch.cat([pairs, in_play == KING, (stock > 0) | ((redeals > 0) & (waste > 0))], 1)
-        return Seen(cards.to(torch.int8), (3 * shown + redeals[:, 0]).to(torch.int8), legal)
+        return cards, (3 * shown + redeals[:, 0]).to(torch.int8), legal
 
     def _pyramid(self, ranks: Tensor) -> Tensor:
         under = torch.arange(PYRAMID_SIZE - ROWS, device=ranks.device) + self.row[:-ROWS] + 1
@@ -62,6 +67,11 @@ class Reader(torch.nn.Module):
         zero = torch.zeros_like(ranks)
         place = (zero + self.column, zero + self.row - self.column)
         return torch.stack([zero + IN_PYRAMID, ranks, *place, zero, zero, (cover == 0) * (self.column + 1)], -1)
+
+
+def is_node(cards: Tensor) -> Tensor:
+    """bool[n, k]: where there is a card other than a King."""
+    return (cards[..., RANK] > 0) & (cards[..., RANK] < KING)
 
 
 def _hot(values: Tensor, size: int) -> Tensor:

@@ -9,10 +9,11 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from pyramid_agents.networks.cards.network import CardNetwork, Outputs
-from pyramid_agents.networks.cards.observed import WHERE, Reader, Seen
+from pyramid_agents.networks.cards.observed import WHERE, Reader, Seen, is_node
 from pyramid_agents.sb3.muon import MuonAdam
 from pyramid_agents.sb3.policy import RAW_ONLY, WinPolicy, is_recording, layer_widths
 from pyramid_env import InputError
+from pyramid_env.envs.observation import FULL_SIZE
 
 _PART = 64  # positions at a time on a CPU
 
@@ -58,13 +59,31 @@ class CardPolicy(WinPolicy):
         return super()._get_constructor_parameters() | own
 
     def judge(self, observations: Tensor, action_masks: Any) -> tuple[Tensor, Tensor]:
-        if not is_recording() and not ((observations == 0) | (observations == 1)).all():
-            raise InputError(RAW_ONLY)
-        seen = self.reader(observations, torch.zeros_like(observations[:, 0]) < int(self.rules.face_up))
+        seen = self.reader(*self._readable(observations))
         if action_masks is not None:
             seen = seen._replace(legal=self.masks_on_device(action_masks))
         outputs = self.think(seen)
         return outputs.log_probabilities, outputs.winning.sigmoid()[:, None]
+
+    def card_vectors(self, observations: Any) -> Tensor:
+        """[n, 52, width] for n observations: each card's vector after the last round, with its gradient.
+
+        The order is the observation's: the 28 pyramid places, then the 24 rows of its `talon`, where the unseen cards
+        fill the stock's blank rows from the lowest rank up. An empty place and a King have zeros.
+        """
+        observations = torch.atleast_2d(torch.as_tensor(observations, device=self.device))
+        if observations.shape[1:] != (FULL_SIZE,):
+            raise InputError(f"observations must have the shape [n, {FULL_SIZE}], not {list(observations.shape)}")
+        readable = self._readable(observations)
+        vectors, nodes = self.network.vectors(self.reader(*readable)), is_node(self.reader.in_place(*readable)[0])
+        index = (nodes.cumsum(1) - 1).clamp(min=0)  # the reader keeps the nodes in this order
+        return vectors.take_along_dim(index[..., None], 1) * nodes[..., None]
+
+    def _readable(self, observations: Tensor) -> tuple[Tensor, Tensor]:
+        """The reader's arguments."""
+        if not is_recording() and not ((observations == 0) | (observations == 1)).all():
+            raise InputError(RAW_ONLY)
+        return observations, torch.zeros_like(observations[:, 0]) < int(self.rules.face_up)
 
     def think(self, seen: Seen) -> Outputs:
         if is_recording() or seen.cards.device.type != "cpu":

@@ -5,8 +5,9 @@ value is a chance, so it learns by cross entropy. Each pyramid card's chance of 
 from the same kind of return.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ from pyramid_agents.networks.cards.network import Outputs
 from pyramid_agents.networks.cards.observed import Seen
 from pyramid_agents.networks.cards.policy import CardPolicy, by_parts, in_parts
 from pyramid_agents.sb3.policy import entropy, of_actions, sample
+from pyramid_env import InputError
 from pyramid_env.game.board import PYRAMID_SIZE
 
 _FIGURES = ("policy_gradient_loss", "entropy_loss", "value_loss", "card_loss", "approx_kl", "clip_fraction")
@@ -53,10 +55,12 @@ class CardPPO(MaskablePPO):
         super().__init__(*arguments, **settings)
         self.card_coef, self.card_reward, self.bf16 = card_coef, card_reward, bf16
         self._whole = compile or self.device.type != "cpu"  # whether batches keep one shape
-        compiled: Callable = (
-            (lambda work: torch.compile(work, fullgraph=True, dynamic=False)) if compile else lambda work: work
-        )
-        self._look, self._losses = compiled(self._look_at), compiled(self._losses_of)
+        self._look: Callable = self._look_at
+        self._losses: Callable = self._losses_of
+        if compile:
+            torch.compiler.reset()  # torch keeps eight compilations of a function in a process, and refuses a ninth
+            self._look = torch.compile(self._look_at, fullgraph=True, dynamic=False)
+            self._losses = torch.compile(self._losses_of, fullgraph=True, dynamic=False)
         self._map: Callable = map
 
     def learn(self, *arguments: Any, **options: Any) -> Any:
@@ -125,16 +129,20 @@ class CardPPO(MaskablePPO):
         clip_range = self.clip_range(self._current_progress_remaining)  # type: ignore[operator]
         weights = torch.tensor([1, self.ent_coef, self.vf_coef, self.card_coef, 0, 0], device=self.device)
         size, totals = len(self._lesson.actions), torch.zeros_like(weights)
+        learning = [parameter for parameter in self.policy.parameters() if parameter.requires_grad]
+        if not learning:
+            raise InputError("every layer of the network is frozen, so there is nothing to train")
+        self.policy.zero_grad()  # or a layer that has just been frozen would go on along its last gradient
         for _ in range(self.n_epochs):
             for steps in torch.randperm(size, device=self.device).split(self.batch_size):
                 seen, lesson = self._seen.take(steps), self._lesson.take(steps)
                 parts = [(seen, lesson)] if self._whole else [(part, lesson.take(at)) for at, part in in_parts(seen)]
-                found = self._map(partial(self._gradients, weights / len(steps), clip_range), parts)
+                found = self._map(partial(self._gradients, learning, weights / len(steps), clip_range), parts)
                 sums, *gradients = (sum(each[1:], each[0]) for each in zip(*found, strict=True))
                 totals += sums
-                for parameter, gradient in zip(self.policy.parameters(), gradients, strict=True):
+                for parameter, gradient in zip(learning, gradients, strict=True):
                     parameter.grad = gradient
-                torch.nn.utils.clip_grad_norm_(self.policy.parameters(), self.max_grad_norm)
+                torch.nn.utils.clip_grad_norm_(learning, self.max_grad_norm)
                 self.policy.optimizer.step()
         self._n_updates += self.n_epochs
         means = totals / (size * self.n_epochs)
@@ -143,16 +151,19 @@ class CardPPO(MaskablePPO):
         self.logger.record("train/n_updates", self._n_updates, exclude="tensorboard")
         self.logger.record("train/clip_range", clip_range)
 
-    def _gradients(self, weights: Tensor, clip_range: float, part: tuple[Seen, _Lesson]) -> tuple[Tensor, ...]:
+    def _gradients(
+        self, parameters: Sequence[Tensor], weights: Tensor, clip_range: float, part: tuple[Seen, _Lesson]
+    ) -> tuple[Tensor, ...]:
         """The sums of `_FIGURES`, and then each parameter's gradient."""
         sums = self._losses(*part, clip_range)
-        return sums.detach(), *torch.autograd.grad(sums @ weights, list(self.policy.parameters()))
+        return sums.detach(), *torch.autograd.grad(sums @ weights, parameters)
 
     def _tensor(self, array: Any) -> Tensor:
         return torch.from_numpy(array).to(self.device)
 
     def _outputs(self, seen: Seen) -> Outputs:
-        with torch.autocast(self.device.type, torch.bfloat16, self.bf16):
+        # On some devices, older torch refuses even an autocast that is disabled.
+        with torch.autocast(self.device.type, torch.bfloat16) if self.bf16 else nullcontext():
             return self.policy.network(seen)
 
     def _look_now(self, env: Any) -> tuple[Seen, Outputs, Tensor]:

@@ -1,37 +1,31 @@
 """The shape of a card network, and the config keys that are its own."""
 
-from typing import Annotated, Any, ClassVar, Literal
+import os
+import subprocess
+import sys
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
-from pyramid_agents.networks.base import RulesKey, Spec, Width
-from pyramid_agents.networks.keys import For, Keys
-from pyramid_env import InputError, Rules
-from pyramid_env.game import ALL_RULES
+from pyramid_agents.networks.base import MixedSpec, MixKeys, Width
+from pyramid_agents.networks.keys import For
+from pyramid_env import InputError
 
 
-class CardsSpec(Spec):
+class CardsSpec(MixedSpec):
     version: ClassVar[int] = 1  # of inputs.py and network.py
 
     observe: Literal["memory", "all"]
     hidden: tuple[Width, ...] = Field(min_length=1, max_length=2)  # a round's two layers; the last is a card's vector
     message: Width = 8
     rounds: int = Field(6, gt=0, le=64)
-    mix: tuple[RulesKey, ...] = ()  # the settings that it trains on, each as often as it is listed
-
-    @property
-    def trained_for(self) -> tuple[Rules, ...]:
-        return (self.rules, *(rules for rules in ALL_RULES if rules.key in self.mix and rules != self.rules))
-
-    @property
-    def shape(self) -> dict[str, Any]:
-        return {key: value for key, value in super().shape.items() if key != "mix"}
 
 
-class CardsKeys(Keys):
+class CardsKeys(MixKeys):
     """docs/networks.md explains each."""
 
-    mix: Annotated[tuple[RulesKey, ...], For.ENV] = Field((), max_length=1000)
+    for_gpu: ClassVar[tuple[str, ...]] = ("compile", "bf16")
+
     end_at_deadlock: Annotated[bool, For.ENV] = True
     muon_ratio: Annotated[float, For.POLICY] = Field(2.0, ge=0)
     weight_decay: Annotated[float, For.POLICY] = Field(0.01, ge=0)
@@ -40,8 +34,15 @@ class CardsKeys(Keys):
     compile: Annotated[bool, For.TRAINER] = False
     bf16: Annotated[bool, For.TRAINER] = False
 
-    def require_fit(self, spec: CardsSpec) -> None:
-        if self.mix and spec.rules.key not in self.mix:
+    def require_tools(self) -> None:
+        """torch looks for its compiler in this way, but only at the first rollout."""
+        if not self.compile:
+            return
+        compiler = os.environ.get("CXX", {"win32": "cl", "darwin": "clang++"}.get(sys.platform, "g++"))
+        try:
+            subprocess.run([compiler, "/help" if os.name == "nt" else "--version"], capture_output=True, check=True)
+        except (OSError, subprocess.CalledProcessError):
             raise InputError(
-                f"stock and redeals give the rules that pick the best weights: mix must have {spec.rules.key}"
-            )
+                f"compile = true needs a C++ compiler, and {compiler!r} does not run: "
+                "install it, name another in the variable CXX, or set compile = false"
+            ) from None

@@ -14,4 +14,10 @@ def _policy(spec: ScorerSpec) -> tuple[Any, dict[str, Any]]:
     return MoveScorerPolicy, {"stock": spec.stock, **spec.shape, "optimizer_kwargs": {"eps": 1e-5, "fused": True}}
 
 
-KIND = Kind(ScorerSpec, decision_env, _policy, ScorerAgent, rewards=("win",))
+def _shape_of(policy: Any) -> dict[str, Any] | None:
+    from pyramid_agents.networks.scorer.policy import MoveScorerPolicy
+
+    return {"hidden": policy.hidden, "features": policy.features} if type(policy) is MoveScorerPolicy else None
+
+
+KIND = Kind(ScorerSpec, decision_env, _policy, ScorerAgent, rewards=("win",), shape_of=_shape_of)

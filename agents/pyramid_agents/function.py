@@ -1,0 +1,84 @@
+"""Any function of observations and masks as an agent, whatever library it was trained with."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pyramid_agents.base import Advice, BatchAdvice, BatchAgent
+from pyramid_agents.networks.base import softmax
+from pyramid_env import InputError, Rules
+from pyramid_env.envs import observe
+from pyramid_env.envs.observation import MODES, observation_dtype
+from pyramid_env.errors import require_choice
+from pyramid_env.game import ACTIONS, View, Views
+from pyramid_env.game.soundness import require_one, require_sound
+
+_LIMIT = np.finfo(float).max / 2  # in place of an infinite score
+
+
+class FunctionAgent(BatchAgent):
+    """Plays what `function(observations, masks)` gives for n unfinished games: an action, or 46 scores, for each.
+
+    It gets NumPy arrays: the env's observations, as `observe` and `dtype` say, and bool[n, 46]. It can return arrays or
+    torch tensors. The legal action with the highest score is played, and advice reads the scores as logits. To give n
+    chances of winning too, return the pair `(scores, chances)`. With `rules`, it is evaluated only under those.
+    """
+
+    def __init__(
+        self,
+        function: Callable[[np.ndarray, np.ndarray], Any],
+        name: str | None = None,
+        *,
+        observe: str = "memory",
+        dtype: Any = "float32",
+        rules: Rules | None = None,
+    ) -> None:
+        if not callable(function):
+            raise InputError(f"FunctionAgent takes a function of observations and masks, not {type(function).__name__}")
+        require_choice("observe", observe, MODES)
+        own_name = getattr(function, "__name__", "")
+        self.name = name or (own_name if own_name.isidentifier() else "function")
+        self.function, self.observe, self.dtype = function, observe, observation_dtype(dtype)
+        self.fair, self.trained_for = observe != "all", (rules,) if rules else ()
+
+    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+        require_sound(views.states, unfinished=True)
+        return self._ask(views)[0].argmax(axis=1)
+
+    def advise(self, view: View, rng: np.random.Generator) -> Advice:
+        return self._advise_unfinished(Views(require_one(view.state, unfinished=True)), None)[0]
+
+    def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
+        scores, given = self._ask(views)
+        chances = np.full(len(views), np.nan) if given is None else _array(given).astype(float).ravel()
+        if given is not None and (len(chances) != len(views) or not ((chances >= 0) & (chances <= 1)).all()):
+            raise InputError(f"the second value from {self.name} must be a chance from 0 to 1 for each game")
+        return BatchAdvice(scores.argmax(axis=1), softmax(scores), chances)
+
+    def _ask(self, views: Views) -> tuple[np.ndarray, Any]:
+        """float[n, 46] scores, which are -inf where an action is not legal, and the second value if there is one."""
+        masks, count = views.action_masks, len(views)
+        if not count:
+            return np.zeros((0, ACTIONS)), None
+        answer = self.function(observe(views, self.observe, self.dtype), masks.copy())
+        paired = isinstance(answer, tuple) and len(answer) == 2 and _array(answer[0]).ndim > 0
+        first, second = (_array(answer[0]), answer[1]) if paired else (_array(answer), None)
+        if first.shape == (count,) and first.dtype.kind in "iu":
+            chosen = masks & (first[:, None] == np.arange(ACTIONS))
+            for game in np.flatnonzero(~chosen.any(axis=1)).tolist():
+                legal = views[game].legal_actions
+                raise InputError(f"{self.name} chose action {first[game]}, which is not legal there (legal: {legal})")
+            return np.where(chosen, 0.0, -np.inf), second
+        if first.shape != masks.shape or first.dtype.kind not in "biuf":
+            raise InputError(
+                f"for {count} games, {self.name} must give {count} actions as whole numbers, or scores of the shape "
+                f"[{count}, {ACTIONS}], not {first.dtype}{list(first.shape)}"
+            )
+        if np.isnan(first[masks]).any():
+            raise InputError(f"{self.name} gave a legal action a score that is not a number (NaN)")
+        return np.where(masks, first.astype(float).clip(-_LIMIT, _LIMIT), -np.inf), second
+
+
+def _array(values: Any) -> np.ndarray:
+    return np.asarray(values.detach().cpu() if hasattr(values, "detach") else values)

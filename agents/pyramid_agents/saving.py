@@ -1,0 +1,148 @@
+"""A model that was trained elsewhere, stored as a run's weights are. This module loads torch."""
+
+import json
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from pydantic import ValidationError
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+
+from pyramid_agents.importing import path_of
+from pyramid_agents.models import TUNABLE, make_env, make_model
+from pyramid_agents.networks import KINDS, is_own, kind_of
+from pyramid_agents.networks.base import Spec
+from pyramid_agents.networks.own import OwnPolicy
+from pyramid_agents.sb3.model import ModelAgent, options_of, tensors_of
+from pyramid_agents.sb3.policy import WinPolicy
+from pyramid_agents.weights import Weights
+from pyramid_env import Game, InputError, Rules
+from pyramid_env.game import TRAINING_DEALS
+from pyramid_env.game.small_boards import checked_rows
+from pyramid_env.planning import Games
+
+_OWN_CLASS = "Make it a policy class of your own, which sets that in its __init__, or play it from a FunctionAgent"
+
+
+def save_model(
+    model: MaskablePPO | MaskableActorCriticPolicy,
+    folder: str | Path,
+    *,
+    rules: Rules | Sequence[Rules] | None = None,
+    observe: str | None = None,
+    rows: int | None = None,
+    policy_kwargs: Mapping[str, Any] | None = None,
+) -> Path:
+    """Write a MaskablePPO, or its bare policy, into a new folder that every command and `start_from` take.
+
+    `rules` (one setting or several), `observe` and `rows` say what it was trained for, by default as its env does. Of
+    a policy class of your own, only the name is stored, with the `policy_kwargs` of the model or those given here.
+    """
+    if not isinstance(model, MaskablePPO | MaskableActorCriticPolicy):
+        raise InputError(
+            f"save_model takes a MaskablePPO or its policy, not {type(model).__name__}. For others, use FunctionAgent"
+        )
+    folder, asked = Path(folder), tuple(rules) if isinstance(rules, list | tuple) else (rules,) if rules else ()
+    if not all(isinstance(each, Rules) for each in asked):
+        raise InputError(f"rules must be a Rules, such as Rules('face-down', 1), or a list of them, not {rules!r}")
+    if folder.exists() and (folder.is_file() or any(not entry.name.startswith(".") for entry in folder.iterdir())):
+        raise InputError(f"{folder} is not an empty folder: choose a new one")
+    agent = _as_trained(model, observe, asked)
+    given = getattr(model, "policy_kwargs", {}) if policy_kwargs is None else policy_kwargs
+    spec = _spec_of(agent, agent.trained_rows if rows is None else checked_rows(rows), given)
+    try:
+        Weights(spec, _checked_tensors(agent.policy, spec), settings=agent.settings).save(folder / "best")
+    except OSError as error:
+        if folder.is_dir():
+            (folder / "best.json").unlink(missing_ok=True)  # so that the folder can be tried again
+        raise InputError(f"cannot write in {folder}: {error.strerror or error}") from None
+    return folder
+
+
+def _as_trained(model: Any, observe: str | None, asked: tuple[Rules, ...]) -> ModelAgent:
+    """With the rules that are to be stored. What neither the caller nor an env says is assumed, with a warning."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # its advice is about evaluating
+        agent = ModelAgent(model, observe, "the model")
+    if agent.normalises:
+        raise InputError("stored weights read raw observations, and this model has a VecNormalize: use ModelAgent")
+    policy, has_env = agent.policy, options_of(getattr(model, "env", None)) is not None
+    usual = policy.rules if isinstance(policy, WinPolicy) else Rules()
+    known = agent.trained_for if has_env else ()
+    agent.trained_for = asked or known or (usual,)
+    guesses = {f"rules={usual!r}": not (asked or known), f"observe={agent.observe!r}": not (observe or known)}
+    if assumed := [guess for guess, made in guesses.items() if made]:
+        message = (
+            f"No env says how the model was trained, so it is saved with {' and '.join(assumed)}. You can set that"
+        )
+        warnings.warn(message, stacklevel=3)
+    if isinstance(policy, WinPolicy) and any(each.stock != usual.stock for each in agent.trained_for):
+        warnings.warn(
+            f"The policy was made with stock={usual.stock!r}, which it assumes once the stock is empty. "
+            "The saved one is told the true rule, so some of its moves can differ",
+            stacklevel=3,
+        )
+    return agent
+
+
+def _spec_of(agent: ModelAgent, rows: int, policy_kwargs: Mapping[str, Any]) -> Spec:
+    for name, kind in KINDS.items():
+        if kind.shape_of and (shape := kind.shape_of(agent.policy)) is not None:
+            shape["policy"] = name
+            break
+    else:
+        kept = {key: value for key, value in policy_kwargs.items() if key not in TUNABLE}
+        try:
+            shape = {"policy": path_of(type(agent.policy)), "policy_kwargs": json.loads(json.dumps(kept))}
+        except TypeError:
+            raise InputError(
+                "policy_kwargs are stored as plain data. Set classes and functions in your policy's __init__"
+            ) from None
+    first, *others = agent.trained_for
+    about = {"stock": first.stock, "redeals": first.redeals, "observe": agent.observe, "rows": rows}
+    mix = {"mix": [each.key for each in agent.trained_for]} if others else {}
+    try:
+        return kind_of(shape["policy"]).spec.model_validate(about | mix | shape)
+    except ValidationError as error:
+        fault = error.errors()[0]
+    if fault["loc"][0] == "mix":
+        raise InputError(f"weights of the kind {shape['policy']} are for one setting: give one Rules")
+    raise InputError(f"cannot store the policy's {fault['loc'][0]} = {fault['input']!r}: {fault['msg']}. {_OWN_CLASS}")
+
+
+def _checked_tensors(policy: Any, spec: Spec) -> dict[str, np.ndarray]:
+    """Make the network anew, as loading will, and refuse it unless that one gives the same outputs."""
+    if not all(weights.isfinite().all() for weights in policy.parameters()):
+        raise InputError("some of the model's weights are not finite: its training has diverged")
+    own_policy = OwnPolicy(type(policy)) if is_own(spec.policy) else None
+    if isinstance(policy, WinPolicy):
+        spec = spec.model_copy(update={"stock": policy.rules.stock})
+    with torch.random.fork_rng(devices=[]):
+        again = make_model(spec, make_env(spec, 1), {"batch_size": 2}, own_policy=own_policy, device="cpu")
+    games, rng = Games(Game(deal, spec.rules) for deal in TRAINING_DEALS[:16]), np.random.default_rng(0)
+    for _ in range(5):
+        games.step(games.random_actions(rng))
+    theirs, ours = policy.state_dict(), again.policy.state_dict()
+    if all(name in theirs and theirs[name].shape == tensor.shape for name, tensor in ours.items()):
+        again.policy.load_state_dict({name: theirs[name] for name in ours})
+        before, after = (_outputs(each, games, spec.observe) for each in (policy, again.policy))
+        if np.allclose(before, after, rtol=1e-2, atol=1e-3):
+            return tensors_of(again)
+    cure = "Pass its policy_kwargs" if own_policy else _OWN_CLASS
+    raise InputError(f"this policy has a setting that its weights would not keep, such as a features extractor. {cure}")
+
+
+@torch.no_grad()
+def _outputs(policy: Any, games: Games, observe: str) -> np.ndarray:
+    """float[n, 47]: the moves' probabilities, and the value."""
+    was_training = policy.training
+    policy.set_training_mode(False)
+    observations, _ = policy.obs_to_tensor(games.observe(observe))
+    probabilities = policy.get_distribution(observations, games.action_masks).distribution.probs
+    found = torch.hstack([probabilities, policy.predict_values(observations)]).cpu().numpy()
+    policy.set_training_mode(was_training)
+    return found
