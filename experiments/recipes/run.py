@@ -1,37 +1,27 @@
-"""Train with other libraries, and check that it works: python experiments/recipes/run.py [cleanrl tianshou torchrl]
+"""Train with other libraries, and check that it works: python experiments/recipes/run.py [RECIPE...]
 
-It needs the libraries in requirements.txt. An illegal action stops a recipe, and so does a network that does not
-clearly beat both random play and its untrained self.
+The recipes are cleanrl, dqn, tianshou and torchrl. The last two need their libraries, which are in requirements.txt.
+An illegal action stops a recipe, and so does a network that does not clearly beat random play and its untrained self.
 """
 
 import copy
 import importlib
 import sys
 import time
+from typing import Any
 
 import torch
 from torch import nn
 
-from pyramid_agents import Agent
-from pyramid_env.envs import observe
+from pyramid_agents import Agent, FunctionAgent
 from pyramid_experiments import evaluate
 
 DEALS = 2000
 
 
-class Favourite(Agent):
-    """Plays the legal action that a network rates highest."""
-
-    def __init__(self, network: nn.Module) -> None:
-        self.network = network
-
-    def ratings(self, observations, masks):
-        return self.network(observations)
-
-    @torch.no_grad()
-    def choose_batch(self, views, rngs):
-        observations, masks = torch.from_numpy(observe(views, dtype="float32")), torch.from_numpy(views.action_masks)
-        return self.ratings(observations, masks).masked_fill(~masks, -torch.inf).argmax(dim=1).numpy()
+def agent_of(network: nn.Module) -> FunctionAgent:
+    """It plays the legal action that the network rates highest."""
+    return FunctionAgent(lambda observations, masks: network(torch.from_numpy(observations)))
 
 
 def check(library: str) -> None:
@@ -41,13 +31,13 @@ def check(library: str) -> None:
     untrained, started = copy.deepcopy(network), time.perf_counter()
     recipe.train(network)
     print(f"\n{library}: {recipe.STEPS:,} steps in {time.perf_counter() - started:.0f} s")
-    require_learning(library, Favourite(network), untrained=Favourite(untrained))
+    require_learning(library, agent_of(network), {"untrained": agent_of(untrained)}, **getattr(recipe, "SETTING", {}))
 
 
-def require_learning(library: str, trained: Agent, **others: Agent) -> None:
+def require_learning(library: str, trained: Agent, others: dict[str, Agent] | None = None, **setting: Any) -> None:
     """Print the win rates, and stop unless the trained agent clearly beats random play and the others."""
-    baselines = {"random": "random", **others}
-    found = evaluate({**baselines, library: trained}, DEALS, jobs=1)
+    baselines = {"random": "random", **(others or {})}
+    found = evaluate({**baselines, library: trained}, DEALS, jobs=1, **setting)
     print(found.tables()[0], flush=True)
     if any(found.difference(library, other).low <= 0 for other in baselines):
         sys.exit(f"{library} did not learn")
@@ -55,5 +45,5 @@ def require_learning(library: str, trained: Agent, **others: Agent) -> None:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    for name in sys.argv[1:] or ("cleanrl", "tianshou", "torchrl"):
+    for name in sys.argv[1:] or ("cleanrl", "dqn", "tianshou", "torchrl"):
         check(name)

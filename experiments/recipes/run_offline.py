@@ -14,9 +14,10 @@ import numpy as np
 import torch
 from from_minari import to_d3rlpy, to_torchrl
 from numpy.testing import assert_array_equal
-from run import Favourite, require_learning
+from run import agent_of, require_learning
 from torch import nn
 
+from pyramid_agents import FunctionAgent
 from pyramid_env.wrappers import UniformInfo
 from pyramid_experiments import collect
 
@@ -52,7 +53,7 @@ def check_torchrl() -> None:
         optimizer.zero_grad()
         nn.functional.cross_entropy(logits, batch["action"]).backward()
         optimizer.step()
-    require_learning("torchrl", Favourite(network))
+    require_learning("torchrl", agent_of(network))
 
 
 def check_d3rlpy() -> None:
@@ -76,14 +77,12 @@ def check_d3rlpy() -> None:
     encoder = d3rlpy.models.VectorEncoderFactory([128])
     cloning = d3rlpy.algos.DiscreteBCConfig(batch_size=256, beta=0.0, encoder_factory=encoder).create()
     cloning.fit(buffer, UPDATES, UPDATES, logger_adapter=d3rlpy.logging.NoopAdapterFactory(), show_progress=False)
-    require_learning("d3rlpy", ShownItsMask(cloning.impl.modules.imitator))
+    network = cloning.impl.modules.imitator
 
+    def shown_its_mask(observations, masks):
+        return network(torch.from_numpy(np.hstack([observations, masks]))).logits
 
-class ShownItsMask(Favourite):
-    """For the network of d3rlpy's `DiscreteBC`."""
-
-    def ratings(self, observations, masks):
-        return self.network(torch.hstack([observations, masks])).logits
+    require_learning("d3rlpy", FunctionAgent(shown_its_mask))
 
 
 def check_minari() -> None:
