@@ -1,5 +1,6 @@
 """`pyramid train` and `pyramid sweep`."""
 
+import sys
 import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -115,6 +116,7 @@ def _parsed(settings: list[str] | None) -> dict[str, Any]:
 def _conclude(run: "Run", json: bool) -> None:
     from pyramid_env.game.board import ROWS
     from pyramid_env.terminal import printable
+    from pyramid_experiments.runs.run_folder import first_weights_note
 
     first, last = run.history[0], run.history[-1]
     if json:
@@ -126,6 +128,8 @@ def _conclude(run: "Run", json: bool) -> None:
         print(f"At its start it won {first['share_of_winnable']:.1%} of the winnable.")
         if "mean_score" in first:
             print(f"Its mean score went from {first['mean_score']:,.0f} to {last['mean_score']:,.0f}.")
+    if run.best_steps == 0 and last["steps"]:
+        print(first_weights_note(run.path), file=sys.stderr if json else sys.stdout)
     stop_if_interrupted(run)
 
 

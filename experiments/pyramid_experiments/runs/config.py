@@ -1,6 +1,7 @@
 """The settings of a training run. The keys of a TOML config are the fields of `Config`, and its kind's own."""
 
 import json
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -18,6 +19,7 @@ from pyramid_env import InputError, Rules
 from pyramid_experiments.runs.checking import checked, suggestion, unknown_key
 from pyramid_experiments.runs.config_file import read_toml, was_stored
 from pyramid_experiments.runs.deals import DealsKey, stored_deals, stored_validation_deals
+from pyramid_experiments.runs.start_from import inherited_keys
 
 MAX_ROLLOUT = 2**20
 DEFAULT_MINUTES = 5.0
@@ -59,7 +61,7 @@ class Config(BaseModel):
     hidden: tuple[Width, ...] = Field((64, 32), max_length=8)  # layer widths
     features: tuple[Literal["deadlock", "timing"], ...] = ("deadlock", "timing")  # the scorer's deductions
     policy_kwargs: dict[str, Any] | None = None  # the rest of the network's shape
-    start_from: str | None = None  # a run folder, or shipped weights such as "ppo-v2" or "face-up-2"
+    start_from: str | None = None  # a run folder, or shipped weights such as "ppo" or "face-up-2"
 
     num_envs: int = Field(512, gt=0)
     anneal: bool = True  # whether the learning rate falls in a straight line to 0
@@ -103,12 +105,19 @@ class Config(BaseModel):
                 "they are stored as plain data. Set classes and functions in your policy's __init__"
             ) from None
 
+    @field_validator("start_from", mode="before")
+    @classmethod
+    def _path_as_text(cls, source: Any) -> Any:
+        return os.fspath(source) if isinstance(source, os.PathLike) else source
+
     _stored_deals = field_validator("deals", mode="before")(stored_deals)
     _stored_validation_deals = field_validator("validation_deals", mode="before")(stored_validation_deals)
 
     @model_validator(mode="after")
     def _with_the_kinds_keys(self) -> Self:
-        """What is filled in stays unset, so that a change of policy brings another default."""
+        """What is filled in stays unset, so that a change of `policy` or `start_from` brings another default."""
+        inherited = inherited_keys(self.given)
+        self.__dict__.update(inherited)
         kind, extras = kind_of(self.policy), self.model_extra or {}
         of_any_kind = [key for each in KINDS.values() for key in each.keys.model_fields]
         for key, value in extras.items():
@@ -121,7 +130,7 @@ class Config(BaseModel):
         own = checked(kind.keys, {key: value for key, value in extras.items() if value is not None})
         object.__setattr__(self, "__pydantic_extra__", dict.fromkeys(of_any_kind) | own.model_dump())
         for key, value in kind.defaults.items():
-            if key not in self.model_fields_set or getattr(self, key) is None:
+            if key not in self.given and key not in inherited:
                 self.__dict__[key] = value
         return self
 
@@ -148,6 +157,11 @@ class Config(BaseModel):
             raise ValueError(f"{key} belongs above [policy_kwargs], with the other keys")
         self.own_keys.require_fit(self.spec)
         return self
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """Those of the common keys that were set, and not left to a default."""
+        return {key: value for key, value in vars(self).items() if key in self.model_fields_set and value is not None}
 
     @property
     def rules(self) -> Rules:
@@ -249,4 +263,10 @@ def load_config(source: str | Path | None = None, **changes: Any) -> Config:
         raise InputError(f"{source} has a [sweep] table: run it with pyramid sweep")
     if source is not None and is_own(values.get("policy")) and "policy" not in changes and was_stored(source, values):
         consent_to(values["policy"], None, str(source))
-    return checked(Config, values, f"{source}: ").changed(changes)
+    return config_of(values, "" if source is None else f"{source}: ", changes)
+
+
+def config_of(values: Mapping[str, Any], origin: str, changes: Mapping[str, Any]) -> Config:
+    """A file's values, with `changes` on top. The file's keys may be for the kind that a new `start_from` brings."""
+    start = {"start_from": changes["start_from"]} if "start_from" in changes else {}
+    return checked(Config, {**values, **start}, origin).changed(changes)

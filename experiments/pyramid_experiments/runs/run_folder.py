@@ -17,7 +17,7 @@ import tomli_w
 from pyramid_agents.weights import Weights, load_tensors, save_tensors
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
-from pyramid_env.terminal import quoted
+from pyramid_env.terminal import printable, quoted
 from pyramid_experiments.runs.checking import checked
 from pyramid_experiments.runs.config import Config
 from pyramid_experiments.runs.config_file import read_stored
@@ -40,6 +40,14 @@ def new_folder(out: str | Path | None, stem: str) -> Path:
         return path
     except OSError as error:
         raise InputError(f"cannot make the folder {out or 'runs'}: {error.strerror}") from None
+
+
+def first_weights_note(run: str | Path) -> str:
+    """For a run whose best weights are from step 0, which would pass for the result of its training."""
+    return (
+        f"The best weights of {printable(str(run))} are its first, from step 0: training has not improved on them. "
+        f"For the trained ones, give {quoted(Path(run, 'last.json'))} as the AGENT."
+    )
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """What a sweep is to run: a config with a `[sweep]` table, stored as sweep.toml in the sweep's folder."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -12,8 +13,9 @@ from pyramid_agents.networks.own import consent_to
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
 from pyramid_experiments.runs.checking import checked
-from pyramid_experiments.runs.config import Config
+from pyramid_experiments.runs.config import Config, config_of
 from pyramid_experiments.runs.config_file import read_stored, read_toml, was_stored
+from pyramid_experiments.runs.start_from import inherited_keys
 
 
 class Span(BaseModel):
@@ -87,8 +89,9 @@ class Plan:
             raise InputError(f"{origin}sweep must be a table, written [sweep]")
         if "seeds" in sweep_changes:
             table.pop("trials", None)
-        config = checked(Config, {"threads": 1} | values, origin).changed(changes)
+        config = config_of({"threads": 1} | values, origin, changes)
         sweep = checked(Sweep, table | sweep_changes, origin)
+        sweep.variants = {name: _inheriting(config, each, f"variant {name}: ") for name, each in sweep.variants.items()}
         defaults = {}
         for policy in sweep.policies:
             if policy != config.policy and (policy in KINDS or is_own(policy)):  # a bad one is named below
@@ -120,6 +123,13 @@ class Plan:
         """The users' classes that its runs import."""
         return list(filter(is_own, dict.fromkeys([self.config.policy, *self.sweep.policies])))
 
+    def require_tools(self) -> None:
+        """Refuse what this machine could not train."""
+        tried = ({key: choice} for key, each in self.sweep.space.items() if isinstance(each, list) for choice in each)
+        configs = (self.config, *map(self.config_with, tried)) if self.sweep.trials else self.runs().values()
+        for keys in {repr(config.own_keys): config.own_keys for config in configs}.values():
+            keys.require_tools()
+
     def config_with(self, changes: dict[str, Any], origin: str = "") -> Config:
         """That of a variant or a trial: what `train` would make of the sweep's own keys and these changes."""
         return self.config.changed(self.sweep.policy_defaults.get(str(changes.get("policy")), {}) | changes, origin)
@@ -144,3 +154,10 @@ class Plan:
             for seed in range(variant.seed, variant.seed + self.sweep.seeds):
                 runs[f"{name}-seed-{seed}".lstrip("-")] = variant.changed({"seed": seed})
         return runs
+
+
+def _inheriting(config: Config, changes: dict[str, Any], origin: str) -> dict[str, Any]:
+    """A variant's changes, with what `train` would take over from its `start_from`. They are stored like that."""
+    if not ("start_from" in changes or (config.start_from and "policy" in changes)):
+        return changes
+    return changes | json.loads(json.dumps(inherited_keys(config.changed(changes, origin).given)))

@@ -25,6 +25,8 @@ def run_sweep(
     """One record for each run, in a fixed order."""
     if plan.sweep.trials:
         require_optuna()
+    if scheduler is None and not resuming:  # a cluster's machines are not this one
+        plan.require_tools()
     total = plan.sweep.trials or len(plan.runs())
     with Executor(jobs, scheduler, alone=True) as executor:
         folder = out if out and resuming else new_folder(out, "sweep")

@@ -10,18 +10,22 @@ import torch
 from stable_baselines3.common.logger import Logger
 
 from pyramid_agents.models import make_env, make_model
-from pyramid_agents.networks.own import OwnPolicy
+from pyramid_agents.networks import is_own
+from pyramid_agents.networks.own import OwnPolicy, consent_to
 from pyramid_agents.sb3.model import set_tensors, tensors_of
-from pyramid_agents.shipped import stored_weights
 from pyramid_agents.weights import Weights
-from pyramid_env import InputError, Rules
-from pyramid_env.game.rules import RULES_BY_KEY
+from pyramid_env import InputError
 from pyramid_experiments.runs.config import Config, Diverged
+from pyramid_experiments.runs.start_from import means_ppo_v1, starting_weights
 from pyramid_experiments.training.board import EventLog
 from pyramid_experiments.training.callbacks import WholeRun
 from pyramid_experiments.training.validation import validation_deals
 
 _LARGEST_WEIGHT = 1e4  # far beyond any that learning needs, and short of overflowing a sum
+_PPO_V1_NOTICE = (
+    'This config asks for the move scorer, so start_from = "ppo" means ppo-v1 here. '
+    "To fine-tune the card network, which ppo now is, leave out policy, hidden and features."
+)
 
 
 @dataclass
@@ -38,6 +42,7 @@ class RunState:
 class Learner:
     def __init__(self, config: Config, own_policy: OwnPolicy | None = None, callback: Any = None) -> None:
         """`own_policy` is the user's class, if the config names one. `callback` is what SB3's `learn` takes."""
+        config.own_keys.require_tools()
         self.config, self.own_policy, self.standing = config, own_policy, RunState()
         self.env: Any = make_env(config.spec, config.num_envs, **config.env_keys)
         self.validation_deals = validation_deals(config, self.env.get_attr("options", 0)[0].deals)
@@ -63,16 +68,19 @@ class Learner:
     def warm_start(self) -> None:
         if (source := self.config.start_from) is None:
             return
-        if source in RULES_BY_KEY or (source, self.config.policy) == ("ppo", "scorer"):
-            weights = stored_weights("ppo-v1", RULES_BY_KEY.get(source, Rules()))
-        else:
-            weights = stored_weights(source)
+        weights = starting_weights(self.config.given)
+        if is_own(weights.spec.policy) and not self.own_policy:
+            consent_to(weights.spec.policy, None, source)
         ours, theirs = (spec.model_dump(mode="json") for spec in (self.config.spec, weights.spec))
-        for key in ("policy", *(key for key in weights.spec.shape if key not in ("features", "policy_kwargs"))):
-            if ours[key] != theirs[key]:
-                where = "" if key in self.config.key_names else "policy_kwargs."
-                raise InputError(f"to start from {source}, set {where}{key} = {json.dumps(theirs[key])}")
+        shape = [key for key in weights.spec.shape if key not in ("features", "policy_kwargs")]
+        differing = ["policy"] if ours["policy"] != theirs["policy"] else [k for k in shape if ours[k] != theirs[k]]
+        if differing:
+            where = {key: key if key in self.config.key_names else f"policy_kwargs.{key}" for key in differing}
+            cure = " and ".join(f"{name} = {json.dumps(theirs[key])}" for key, name in where.items())
+            raise InputError(f"to start from {source}, set {cure}, or leave that out: the network must be the same")
         set_tensors(self.model, weights.tensors)
+        if means_ppo_v1(self.config.given):
+            print(_PPO_V1_NOTICE, file=sys.stderr)
 
     def learn_rollout(self) -> None:
         """Collect one rollout and update on it. The logger gets the losses, and the means of the games that ended."""

@@ -1,15 +1,17 @@
 """The training loop."""
 
 import signal
+import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import torch
+from stable_baselines3.common.utils import get_device
 
 from pyramid_agents.networks import is_own
 from pyramid_agents.networks.own import OwnPolicy, consent_to
@@ -42,6 +44,7 @@ class Run:
     history: list[dict[str, float]]  # for each validation: steps, seconds, win_rate, share_of_winnable, ceiling
     policy: Any = None  # a user's own, as it was named. So whatever is handed this `Run` need not name it again
     rows: int = ROWS  # of the board that it trains and validates on
+    best_steps: int | None = None  # the step count of the best weights, which the folder stands for
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -78,7 +81,7 @@ def resume(
     """Go on from a run's last whole checkpoint, on new deals, and pause once the part `until` of it is over.
 
     `changes` may give a new total of `steps` or `minutes`, and another `device` or number of `threads`. A run with
-    your own `policy` needs that named again.
+    your own `policy` needs that named again. On a CPU, `compile` and `bf16` are off unless `changes` set them.
     """
     folder = RunFolder(path)
     stored, own_policy = folder.read_config(), None
@@ -87,15 +90,26 @@ def resume(
             stored.policy, [changes.pop("policy", None), getattr(path, "policy", None)], str(folder.path)
         )
     config = stored.changed(changes)
-    for key in changes.keys() - {"steps", "minutes", "device", "threads"}:
+    for key in changes.keys() - {"steps", "minutes", "device", "threads", *config.own_keys.for_gpu}:
         if getattr(config, key) != getattr(stored, key):
             raise InputError(f"a resumed run keeps its {key} ({getattr(stored, key)}): start a new one with start_from")
     with _ONE_AT_A_TIME, _tuned_torch(config.threads), folder.writing():
-        learner = Learner(config, own_policy, callback)
+        learner = Learner(_for_device(config, changes) if folder.has_weights else config, own_policy, callback)
         _take_up(learner, folder, until)
         if config != stored:
             folder.write_config(config)
         return _run(learner, folder, until, progress)
+
+
+def _for_device(config: Config, asked: Collection[str]) -> Config:
+    """Without what is only for a GPU, if the run goes on without one. The stored config keeps that for the next GPU."""
+    dropped = [key for key in config.own_keys.for_gpu if getattr(config, key) and key not in asked]
+    if not dropped or get_device(config.device).type != "cpu":
+        return config
+    print(
+        f"This run resumes on the CPU, so it drops what is meant for a GPU: {' and '.join(dropped)}.", file=sys.stderr
+    )
+    return config.changed(dict.fromkeys(dropped, False))
 
 
 def _take_up(learner: Learner, folder: RunFolder, until: float) -> None:
@@ -123,7 +137,8 @@ def _run(learner: Learner, folder: RunFolder, until: float, progress: bool) -> R
     now = learner.standing
     named = learner.own_policy and learner.own_policy.named
     speed, interrupted = now.steps / (now.seconds or 1), now.done(config) < until
-    return Run(folder.path, now.steps, speed, interrupted, now.history, named, config.rows)
+    best_steps = best.steps if (best := folder.weights("best")) else None
+    return Run(folder.path, now.steps, speed, interrupted, now.history, named, config.rows, best_steps)
 
 
 def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Event, progress: bool) -> None:

@@ -1,0 +1,45 @@
+"""A mix of rules and `winnable_only`, for the networks that train on the plain env."""
+
+import numpy as np
+import pytest
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+
+from pyramid_agents import PyramidVecEnv, load_agent, load_model
+from pyramid_env import InputError, Rules
+from pyramid_env.planning import Games
+from pyramid_experiments import evaluate, resume, train
+from pyramid_experiments.runs.run_folder import RunFolder
+from pyramid_experiments.training.learner import Learner
+
+MIX = ["face-up-2", "face-down-0"]
+
+
+class Own(MaskableActorCriticPolicy):
+    pass
+
+
+def dealt(env):
+    env.seed(0)
+    env.reset()
+    return Games(env.env_method("game"))
+
+
+def test_each_deal_is_winnable_under_its_own_rules_and_the_mix_keeps_its_shares():
+    env = PyramidVecEnv(120, mix=MIX, winnable_only=True)
+    games = dealt(env)
+    assert games.solve().winnable.all() and dealt(env).keys() == games.keys()
+    assert np.mean([game.rules == Rules("face-down", 0) for game in games]) == pytest.approx(0.5, abs=0.15)
+    with pytest.raises(InputError, match="each of mix must be one of"):
+        PyramidVecEnv(2, mix=["face-up"])
+
+
+@pytest.mark.parametrize("policy", ["mlp", Own])
+def test_a_run_trains_on_them_and_plays_each_setting(policy):
+    run = train("tiny.toml", policy=policy, hidden=[64, 32], mix=MIX, winnable_only=True, steps=128, rows=4)
+    assert "share_of_winnable/face-down-0" in resume(run, steps=256).history[-1]
+    games = dealt(Learner(RunFolder(run.path).read_config().changed({"policy": "mlp", "mix": MIX})).env)
+    assert {game.rules.key for game in games} == set(MIX)
+    assert dealt(load_model(run).env).solve().winnable.all()
+    assert evaluate(load_agent(run), 2, stock="face-down", redeals=0).rules == Rules("face-down", 0)
+    with pytest.raises(InputError, match="not for face-up, no redeal"):
+        evaluate(run, 2, redeals=0)
