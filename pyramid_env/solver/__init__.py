@@ -1,5 +1,7 @@
-"""The exact solver. docs/solver.md gives the method and why each pruning rule is safe."""
+"""The exact solvers: one sees every card, and one is fair. docs/solver.md says why each pruning rule is safe."""
 
-from pyramid_env.solver.api import Limits, Solution, last_winnable, solve, winning_actions
+from pyramid_env.solver.api import Solution, last_winnable, solve, winning_actions
+from pyramid_env.solver.fair.api import FairSolution, solve_fair
+from pyramid_env.solver.limits import Limits
 
-__all__ = ["Limits", "Solution", "last_winnable", "solve", "winning_actions"]
+__all__ = ["FairSolution", "Limits", "Solution", "last_winnable", "solve", "solve_fair", "winning_actions"]

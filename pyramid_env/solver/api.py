@@ -1,7 +1,6 @@
 """Exact answers about one position."""
 
 import threading
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -17,31 +16,13 @@ from pyramid_env.game.notation import move_names
 from pyramid_env.game.position import Position
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import MOST_MOVES
+from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, Meter
 from pyramid_env.solver.nodes import CLEAR, OBJECTIVES, SCORE, SHORTEST, WIN
 from pyramid_env.solver.search import FOUND, PAUSED, Workspace, advance, begin, new_workspace, play_line
 
 _SLICE = 200_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
 _EASY = 4000  # nodes after which a proof of loss is sought in easier games
 _threads = threading.local()
-
-
-@dataclass(frozen=True)
-class Limits:
-    """Past `nodes` or `seconds` the answer is unknown. `megabytes` caps the table; a full one only slows the search."""
-
-    nodes: int | None = None
-    seconds: float | None = None
-    megabytes: float = 256
-
-    def __post_init__(self) -> None:
-        for name in ("nodes", "seconds"):
-            if (value := getattr(self, name)) is not None and not value > 0:
-                raise InputError(f"the limit on {name} must be above 0, not {value}")
-        if not 0 < self.megabytes <= 16384:
-            raise InputError(f"the limit on megabytes must be above 0 and at most 16384, not {self.megabytes}")
-
-
-NO_LIMITS = Limits()
 
 
 @dataclass(frozen=True)
@@ -64,22 +45,12 @@ class Solution:
         return Game.at(self.start.state, moves=self.actions).pyramid.count(None) - self.start.pyramid.count(None)
 
 
-class _Stopped(Exception):
-    """A limit was reached."""
-
-
-class _Effort:
+class _Searches:
     """Runs searches from one position against one set of limits."""
 
     def __init__(self, state: np.ndarray, limits: Limits, cancel: threading.Event | None) -> None:
-        self.state, self.limits, self.cancel = state, limits, cancel
-        self.space = workspace(limits.megabytes)
-        self.nodes = 0
-        self.started = time.perf_counter()
-
-    @property
-    def seconds(self) -> float:
-        return time.perf_counter() - self.started
+        self.state, self.space = state, workspace(limits.megabytes)
+        self.meter = Meter(limits, cancel)
 
     def search(self, objective: int, goal: int = 0, state: np.ndarray | None = None) -> bool:
         begin(self.space, self.state if state is None else state, objective, goal)
@@ -96,16 +67,7 @@ class _Effort:
         return all(self.search(WIN, state=easier) for easier in _easier_games(self.state)) and self.search(WIN)
 
     def _advance(self, budget: int) -> int:
-        if self.limits.nodes is not None:
-            budget = int(min(budget, self.limits.nodes - self.nodes))
-        late = self.limits.seconds is not None and self.seconds > self.limits.seconds
-        if budget <= 0 or late or (self.cancel is not None and self.cancel.is_set()):
-            raise _Stopped
-        counter = self.space.search["nodes"]
-        before = counter.item()
-        status = advance(self.space, budget)
-        self.nodes += counter.item() - before
-        return status
+        return self.meter.run(advance, self.space, budget)
 
 
 def _easier_games(state: np.ndarray) -> Iterator[np.ndarray]:
@@ -142,21 +104,21 @@ def solve(
     require_choice("objective", objective, OBJECTIVES)
     _require_exact(position)
     start, end = Position(position.state.copy()), Position(position.state.copy())
-    effort = _Effort(start.state, limits, cancel)
+    searches = _Searches(start.state, limits, cancel)
     try:
-        winnable = effort.can_win()
+        winnable = searches.can_win()
         if objective == "score" and not start.over:
-            effort.search(SCORE, DECK + 1)
+            searches.search(SCORE, DECK + 1)
         elif objective == "shortest" and winnable:
-            effort.search(SHORTEST, MOST_MOVES)
+            searches.search(SHORTEST, MOST_MOVES)
         elif objective == "clear" and not winnable:
-            effort.search(CLEAR, DECK + 1)
-    except _Stopped:
-        return Solution(None, (), start.score(), effort.seconds, effort.nodes, start)
-    seconds = effort.seconds
+            searches.search(CLEAR, DECK + 1)
+    except LimitReached:
+        return Solution(None, (), start.score(), searches.meter.seconds, searches.meter.nodes, start)
+    seconds = searches.meter.seconds
     actions = np.empty(MOST_MOVES, np.int64)
-    played = play_line(effort.space, end.state, actions)
-    return Solution(winnable, tuple(actions[:played].tolist()), end.score(), seconds, effort.nodes, start)
+    played = play_line(searches.space, end.state, actions)
+    return Solution(winnable, tuple(actions[:played].tolist()), end.score(), seconds, searches.meter.nodes, start)
 
 
 def winning_actions(position: Position, limits: Limits = NO_LIMITS) -> dict[int, bool | None]:

@@ -1,7 +1,7 @@
 """Bounds that prune the searches."""
 
-from pyramid_env.game.bits import below, count, highest, lowest
-from pyramid_env.game.board import PYRAMID, free_cards, stock_cards, waste_cards
+from pyramid_env.game.bits import below, count, lowest
+from pyramid_env.game.board import PYRAMID, stock_cards
 from pyramid_env.game.cards import KING
 from pyramid_env.game.deadlock import FAMILIES, Layout, debt, fewest_stranded, highs, lows
 from pyramid_env.jit import inner
@@ -62,37 +62,3 @@ def fewest_moves(search: Search, layout: Layout, node: Node) -> int:
         inside = max(0, min(high - passed_low, low - passed_high), debt(layout, node.left, family))
         moves += inside + max(high - inside, passed_low) + max(low - inside, passed_high)
     return moves
-
-
-@inner
-def buried_cards(search: Search, layout: Layout, node: Node) -> int:
-    """The pyramid cards that must stay, because the last pass has buried a card that they need.
-
-    Without a redeal the waste opens only from the top. Let the whole stock be at hand, and let a card that has once
-    been in play serve any number of partners: a card that even then stays, stays in any line.
-    """
-    pyramid, waste, stock = node.left & PYRAMID, waste_cards(node.left, node.gap), stock_cards(node.left, node.gap)
-    by_stock = by_pyramid = by_waste = layout.of_rank[KING]
-    while stock:
-        by_stock |= search.partners[lowest(stock)]
-        stock &= stock - 1
-    opens_waste = by_stock if search.face_up else 0
-    counted = 0
-    while pyramid:
-        free = free_cards(pyramid)
-        new = free & ~counted
-        counted |= free
-        while new:
-            by_pyramid |= search.partners[lowest(new)]
-            new &= new - 1
-        while waste:
-            top = highest(waste)
-            by_waste |= search.partners[top]
-            if not (by_pyramid | opens_waste) >> top & 1:
-                break
-            waste ^= 1 << top
-        ready = free & (by_stock | by_pyramid | by_waste)
-        if not ready:
-            break
-        pyramid ^= ready
-    return count(pyramid)

@@ -30,7 +30,7 @@ def sweep_kings(search: Search, layout: Layout, node: Node) -> None:
 
 
 @inner
-def _push(search: Search, stack: np.ndarray, parent: Node, taken: int, tried: int) -> Node:
+def push_child(search: Search, stack: np.ndarray, parent: Node, taken: int, tried: int) -> Node:
     child = stack[search.pending]
     search.pending += 1
     child.left = parent.left ^ taken
@@ -49,7 +49,7 @@ def _push_pairs_of(search: Search, stack: np.ndarray, node: Node, card: int, par
     if card & node.tried:
         partners &= ~node.tried
     while partners:
-        _push(search, stack, node, card | partners & -partners, tried)
+        push_child(search, stack, node, card | partners & -partners, tried)
         partners &= partners - 1
 
 
@@ -79,7 +79,7 @@ def _push_in_hand(search: Search, layout: Layout, stack: np.ndarray, node: Node,
         _push_pairs_of(search, stack, node, waste_top, search.partners[lowest(waste_top)] & free, free)
     kings = (free | waste_top) & layout.of_rank[KING]
     while kings:
-        _push(search, stack, node, kings & -kings, free)
+        push_child(search, stack, node, kings & -kings, free)
         kings &= kings - 1
     return False
 
@@ -100,7 +100,7 @@ def _push_after_draws(search: Search, layout: Layout, stack: np.ndarray, node: N
             partners = king | in_play & search.partners[place]
             if partners:
                 while partners:
-                    child = _push(search, stack, node, card | partners & -partners, free)
+                    child = push_child(search, stack, node, card | partners & -partners, free)
                     child.gap = place
                     child.redeals_left -= redeals
                     child.moves += draws

@@ -34,6 +34,8 @@ SEARCH = np.dtype(
         ("nodes", np.int64),
         ("table_size", np.int64),
         ("table_entries", np.int64),
+        ("may_pair", np.int64),  # the talon cards that may pair with each other
+        ("ranks", np.int64, DECK),  # of the card at each place
         ("partners", np.int64, DECK),  # for each place, the places of the cards that make 13 with it
         ("path_left", np.int64, MOST_DEPTH),  # the nodes from the root to the current one
         ("path_taken", np.int64, MOST_DEPTH),

@@ -11,13 +11,15 @@ from pyramid_env.game.deadlock import LAYOUT, Layout, fewest_stranded, lay_out
 from pyramid_env.game.rules import REDEALS
 from pyramid_env.game.step import DRAW, MOST_MOVES, State, rank_at, removed_by, step
 from pyramid_env.jit import inner, kernel
-from pyramid_env.solver.bounds import buried_cards, fewest_cards_left, fewest_moves
+from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves
+from pyramid_env.solver.burial import buried_cards, may_pair_in_talon
 from pyramid_env.solver.children import push_children, sweep_kings
 from pyramid_env.solver.nodes import CLEAR, MOST_CHILDREN, MOST_DEPTH, NODE, SCORE, SEARCH, SHORTEST, WIN, Node, Search
 from pyramid_env.solver.table import SMALLEST, clear_table, is_dominated
 
 EXHAUSTED, FOUND, PAUSED = range(3)
 _MOST_REDEALS = max(REDEALS)
+_CACHE_LINE = 64  # bytes
 
 
 class Workspace(NamedTuple):
@@ -30,24 +32,35 @@ class Workspace(NamedTuple):
 
 
 def new_workspace(megabytes: float) -> Workspace:
-    arena = np.empty(max(SMALLEST, int(megabytes * 2**20) // 8), np.int64)
+    size = max(SMALLEST, int(megabytes * 2**20) // 8)
+    spare = np.empty(size + _CACHE_LINE // 8, np.int64)
+    arena = spare[-spare.ctypes.data % _CACHE_LINE // 8 :][:size]  # so that no bucket lies across two cache lines
     return Workspace(np.zeros(1, SEARCH), np.zeros(1, LAYOUT), np.zeros(MOST_DEPTH * MOST_CHILDREN, NODE), arena)
+
+
+@inner
+def read_cards(search: Search, layout: Layout, state: State) -> None:
+    """Point a search at a game's cards and rules."""
+    lay_out(layout, state)
+    search.face_up = state.face_up
+    for place in range(DECK):
+        search.ranks[place] = rank_at(state, place)
+        search.partners[place] = layout.of_rank[KING - rank_at(state, place)]
 
 
 @kernel
 def begin(space: Workspace, states: np.ndarray, objective: int | np.int64, goal: int | np.int64) -> None:
     """Set up a search from `states[0]`."""
     search, layout, root, state = space.search[0], space.layout[0], space.stack[1], states[0]
-    lay_out(layout, state)
+    read_cards(search, layout, state)
     layout.pyramid_only = objective == CLEAR
-    for place in range(DECK):
-        search.partners[place] = layout.of_rank[KING - rank_at(state, place)]
-    search.objective, search.goal, search.face_up = objective, goal, state.face_up
+    search.objective, search.goal = objective, goal
     search.pending = 2
     search.nodes = search.line_length = 0
     clear_table(search, space.arena)
     # A King in the talon can go whenever it is in the way, so for `win` and `clear` it might as well not be there.
     root.left = state.left & ~(layout.of_rank[KING] & TALON) if objective in (WIN, CLEAR) else state.left
+    search.may_pair = may_pair_in_talon(search, layout, root.left, objective in (WIN, SHORTEST))
     root.gap, root.redeals_left = state.gap, state.redeals_left
     root.taken = root.tried = root.moves = root.depth = 0
 
@@ -60,7 +73,7 @@ def _time(node: Node) -> int:
 
 
 @inner
-def _may_deadlock(search: Search, node: Node) -> bool:
+def may_deadlock(search: Search, node: Node) -> bool:
     """The parent had no deadlock, and a move cannot make one unless it leaves its own family in debt."""
     if not node.taken:
         return True
@@ -83,9 +96,9 @@ def _is_pruned(search: Search, layout: Layout, arena: np.ndarray, node: Node) ->
     if search.objective == SCORE:
         return fewest_cards_left(search, layout, node.left) >= search.goal
     too_many = search.goal if search.objective == CLEAR else 1  # pyramid cards that stay
-    if (search.objective == CLEAR or _may_deadlock(search, node)) and fewest_stranded(layout, node.left) >= too_many:
+    if (search.objective == CLEAR or may_deadlock(search, node)) and fewest_stranded(layout, node.left) >= too_many:
         return True
-    return node.redeals_left == 0 and buried_cards(search, layout, node) >= too_many
+    return node.redeals_left == 0 and buried_cards(search, layout, node, DECK, search.may_pair) >= too_many
 
 
 @inner

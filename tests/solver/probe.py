@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from pyramid_env.game.deadlock import fewest_stranded
 from pyramid_env.jit import kernel
-from pyramid_env.solver.bounds import buried_cards, fewest_cards_left, fewest_moves, fewest_removals
+from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves, fewest_removals
+from pyramid_env.solver.burial import buried_cards
 from pyramid_env.solver.nodes import SCORE
 from pyramid_env.solver.search import begin, new_workspace
 
@@ -27,7 +28,7 @@ def _bounds(space):
         fewest_cards_left(search, layout, root.left),
         fewest_removals(layout, root.left),
         fewest_moves(search, layout, root),
-        buried_cards(search, layout, root) if root.redeals_left == 0 else 0,
+        buried_cards(search, layout, root, 52, search.may_pair),
     )
 
 

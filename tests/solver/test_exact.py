@@ -66,7 +66,7 @@ def test_an_easier_game_is_lost_only_if_the_position_is(rules):
         games = list(api._easier_games(position.state))
         for easier in games:
             settle(easier[0])
-        if not all(api._Effort(easier, api.NO_LIMITS, None).search(api.WIN) for easier in games):
+        if not all(api._Searches(easier, api.NO_LIMITS, None).search(api.WIN) for easier in games):
             assert truth.shortest is None
             proofs += 1
     assert proofs

@@ -1,0 +1,93 @@
+"""The bound that knows the order of the talon: a pyramid card stays if all its partners are buried or come too early.
+
+It plays a more generous game, in which removing a pyramid card uses up no partner, so that nothing has to be chosen.
+Only two counts hold it back. To dig past some waste cards of one rank, as many partners must have been free. To remove
+a pyramid card, enough partners must have come into play for it and for the cards of its rank that cover it. Every real
+line keeps to both, so a pyramid that cannot be cleared here cannot be cleared at all.
+"""
+
+from pyramid_env.game.bits import below, count, highest, lowest
+from pyramid_env.game.board import BLOCKERS, PYRAMID, TALON, free_cards, stock_cards, waste_cards
+from pyramid_env.game.cards import KING
+from pyramid_env.game.deadlock import FAMILIES, Layout, debt, family_can_clear, highs, lows
+from pyramid_env.jit import inner
+from pyramid_env.solver.nodes import Node, Search
+
+
+@inner
+def may_pair_in_talon(search: Search, layout: Layout, left: int, must_win: bool) -> int:
+    """The talon cards that may pair with each other. In a win, their family must still be able to clear the pyramid."""
+    cards = 0
+    for family in range(FAMILIES if search.face_up else 0):
+        low, high = left & TALON & lows(layout, family), left & TALON & highs(layout, family)
+        if low and high:
+            spare = not must_win or debt(layout, left, family) < 0
+            if spare or family_can_clear(layout, left ^ (low & -low) ^ (high & -high), family):
+                cards |= low | high
+    return cards
+
+
+@inner
+def _partners_of(search: Search, cards: int) -> int:
+    found = 0
+    while cards:
+        found |= search.partners[lowest(cards)]
+        cards &= cards - 1
+    return found
+
+
+@inner
+def buried_cards(search: Search, layout: Layout, node: Node, seen: int, may_pair: int) -> int:
+    """The pyramid cards that stay in every line in which only the talon cards `may_pair` pair with each other.
+
+    The cards from place `seen` on may come in any order, so all of them are at hand once the stock gets there.
+    """
+    pyramid, kings, unseen = node.left & PYRAMID, layout.of_rank[KING], node.left & ~below(seen)
+    waste, stock = waste_cards(node.left ^ unseen, node.gap), stock_cards(node.left, node.gap) | unseen
+    redeals_left = node.redeals_left
+    free = freed = free_cards(pyramid)  # `freed` keeps every card that has been free
+    served_by_pyramid = _partners_of(search, free)
+    shown, gone = 0, kings  # the talon cards that have been in play, and those that need no partner in the pyramid
+    while True:
+        top = stock & -stock
+        if top & unseen:
+            top = unseen
+            gone |= unseen & may_pair
+        elif not search.face_up:
+            top = 0
+        served = _partners_of(search, top)
+        pairs_with_top, dug, under = served & may_pair, 0, waste
+        while under:
+            place = highest(under)
+            under ^= 1 << place
+            dug |= 1 << place
+            served |= search.partners[place]
+            gone |= top | 1 << place if pairs_with_top >> place & 1 else 0
+            if count(search.partners[place] & freed) < count(dug & ~gone & layout.of_rank[search.ranks[place]]):
+                break
+        shown |= dug | top
+
+        ready, cards = free & kings, free & (served | served_by_pyramid)
+        while cards:
+            place = lowest(cards)
+            cards &= cards - 1
+            partners, same_rank = search.partners[place], layout.of_rank[search.ranks[place]]
+            has_one_now = partners & (dug | top | freed & ~BLOCKERS[place]) != 0
+            had_enough = count(partners & (shown | freed)) > count(BLOCKERS[place] & node.left & same_rank)
+            ready |= int(has_one_now & had_enough) << place
+
+        if ready == pyramid:
+            return 0
+        if ready:
+            pyramid ^= ready
+            free = free_cards(pyramid)
+            served_by_pyramid |= _partners_of(search, free & ~freed)
+            freed |= free
+        elif stock & ~unseen:
+            waste |= stock & -stock
+            stock &= stock - 1
+        elif redeals_left:
+            redeals_left -= 1
+            waste, stock = 0, node.left & TALON
+        else:
+            return count(pyramid)

@@ -1,0 +1,101 @@
+"""Exact chances for a player who does not know the order of the unseen cards."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyramid_env.game import DRAW, View, rank_of
+from pyramid_env.game.cards import KING
+from pyramid_env.game.position import Position, as_seen
+from pyramid_env.game.soundness import require_one
+from pyramid_env.game.step import step_all
+from pyramid_env.solver.api import workspace
+from pyramid_env.solver.fair.records import ORDERS, fair_workspace
+from pyramid_env.solver.fair.search import OPEN, advance, begin
+from pyramid_env.solver.fair.table import clear_table
+from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, Meter
+
+_SLICE = 100_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
+
+
+@dataclass(frozen=True)
+class FairSolution:
+    """`chance` and `chances` are exact, or None if a limit stopped the search."""
+
+    chance: float | None  # of winning under best play
+    chances: dict[int, float] | None  # likewise after each legal action, best first
+    seconds: float
+    nodes: int
+
+
+def solve_fair(position: Position, limits: Limits = NO_LIMITS, cancel: threading.Event | None = None) -> FairSolution:
+    """Each move's chance of winning under best play, for a player who does not know the order of the unseen cards.
+
+    `position` is a `View`, or a `Game`, whose unseen order is ignored. The work grows about sevenfold with each unseen
+    card, so give `limits` from about ten on. Safe to call from many threads. Setting `cancel` stops it as a limit does.
+    """
+    search = _MoveSearch(position, limits, cancel)
+    try:
+        chances = {action: search.orders_won(action) / search.orders for action in search.view.legal_actions}
+    except LimitReached:
+        return FairSolution(None, None, search.meter.seconds, search.meter.nodes)
+    best = max(chances.values(), default=float(search.view.won))
+    if DRAW in chances:  # a King that is turned goes at no cost, and then the player chooses again
+        chances[DRAW] += _chance_of_drawing_a_king(search.view) * (best - chances[DRAW])
+    ranked = dict(sorted(chances.items(), key=lambda item: -item[1]))
+    return FairSolution(best, ranked, search.meter.seconds, search.meter.nodes)
+
+
+def best_fair_move(position: Position, actions: Sequence[int], limits: Limits) -> tuple[int, float] | None:
+    """The first of the best among these legal actions, and its chance; or None if a limit stopped the search.
+
+    It is less work than `solve_fair`, since the others need only be shown to be no better. The actions must include a
+    best one of the position.
+    """
+    search = _MoveSearch(position, limits, None)
+    best, most = actions[0], 0.0
+    try:
+        for action in actions:
+            if most < search.orders and (won := search.orders_won(action, most)) > most:
+                best, most = action, won
+    except LimitReached:
+        return None
+    return best, most / search.orders
+
+
+def unseen_besides_kings(position: Position) -> int:
+    """The unseen cards that make a fair search harder."""
+    return sum(rank_of(card) != KING for card in position.unseen)
+
+
+def _chance_of_drawing_a_king(view: View) -> float:
+    """Only face-down is a card turned by drawing it."""
+    if view.rules.face_up or view.stock[:1] != [None]:
+        return 0.0
+    return 1 - unseen_besides_kings(view) / len(view.unseen)
+
+
+class _MoveSearch:
+    """Searches the moves of one position, with one table and one set of limits."""
+
+    def __init__(self, position: Position, limits: Limits, cancel: threading.Event | None) -> None:
+        self.view = View(as_seen(require_one(position.state)))
+        self.orders = float(ORDERS[unseen_besides_kings(self.view)])
+        self._space, self._seen = fair_workspace(workspace(limits.megabytes)), self.view.state["seen"].item()
+        clear_table(self._space.search, self._space.table)
+        begin(self._space, self.view.state, self._seen, 0.0)
+        self._space.search["pending"] = 0
+        advance(self._space, 0)  # loads the kernels, so that the search is not charged for that
+        self.meter = Meter(limits, cancel)
+
+    def orders_won(self, action: int, floor: float = 0.0) -> float:
+        """Exact if it is above `floor`."""
+        after = self.view.state.copy()
+        step_all(after, np.array([action], np.int64))
+        begin(self._space, after, self._seen, floor)
+        won = OPEN
+        while won == OPEN:
+            won = self.meter.run(advance, self._space, _SLICE)
+        return won

@@ -1,0 +1,56 @@
+"""The moves of the search while some cards are unseen: single moves, since each draw may show something new.
+
+The ordinary solver's rules do not hold here. Waiting can pay, because it shows a card.
+"""
+
+import numpy as np
+
+from pyramid_env.game.bits import count, highest, lowest
+from pyramid_env.game.board import free_cards, stock_cards, waste_cards
+from pyramid_env.jit import inner
+from pyramid_env.solver.children import push_child
+from pyramid_env.solver.nodes import Node, Search
+
+
+@inner
+def _push_pairs(search: Search, stack: np.ndarray, node: Node, card: int, partners: int, waiting: int) -> None:
+    stock = stock_cards(node.left, node.gap)
+    while partners:
+        child = push_child(search, stack, node, card | partners & -partners, waiting)
+        if child.taken & stock:
+            child.gap = lowest(stock) + 1
+        partners &= partners - 1
+
+
+@inner
+def push_single_moves(search: Search, stack: np.ndarray, node: Node) -> None:
+    """Put a node's children on the stack, with the draw at the bottom. The stock must not be empty.
+
+    A pair inside the pyramid can be made at any later time, with more known. So it waits until a talon card needs a
+    card that it uncovers. After one, `node.tried` holds the cards that were free before, which must not move next.
+    """
+    free, waste, stock = free_cards(node.left), waste_cards(node.left, node.gap), stock_cards(node.left, node.gap)
+    waste_top = 1 << highest(waste) if waste else 0
+    stock_top = stock & -stock if search.face_up else 0
+
+    # The last two cards of a family have no other use. Removing them only uncovers more, and shows cards no later.
+    cards = in_play = free | waste_top | stock_top
+    while cards:
+        partners = search.partners[lowest(cards)] & node.left
+        if count(partners) == 1 and partners & in_play:
+            _push_pairs(search, stack, node, cards & -cards, partners, 0)
+            return
+        cards &= cards - 1
+
+    if not node.tried:
+        push_child(search, stack, node, 0, 0).gap = lowest(stock) + 1
+    cards = free
+    while cards:
+        partners = search.partners[lowest(cards)] & cards
+        _push_pairs(search, stack, node, cards & -cards, partners, node.tried if node.tried else free)
+        cards &= cards - 1
+    if stock_top and not node.tried:
+        _push_pairs(search, stack, node, stock_top, search.partners[lowest(stock_top)] & waste_top, 0)
+    for card in (stock_top, waste_top):
+        if card:
+            _push_pairs(search, stack, node, card, search.partners[lowest(card)] & free & ~node.tried, 0)

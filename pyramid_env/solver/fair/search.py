@@ -1,0 +1,204 @@
+"""Expectimax over the next unseen card, on an explicit stack so that it can stop after any number of nodes.
+
+A position is searched against a floor, as in alpha-beta. A result above the floor is exact, and so is 0. Any other is
+an upper bound, which shows that the move is no better than one already found.
+"""
+
+import numpy as np
+
+from pyramid_env.game.bits import below, count, lowest
+from pyramid_env.game.board import TALON, is_won, stock_cards
+from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.deadlock import Layout, fewest_stranded
+from pyramid_env.jit import inner, kernel
+from pyramid_env.solver.burial import buried_cards, may_pair_in_talon
+from pyramid_env.solver.children import push_children, sweep_kings
+from pyramid_env.solver.fair.moves import push_single_moves
+from pyramid_env.solver.fair.records import CHANCE, CHOICE, KNOWN, ORDERS, USELESS, FairWorkspace, Frame
+from pyramid_env.solver.fair.table import ABSENT, NEVER, find, make_key, store
+from pyramid_env.solver.fair.unseen import ranks_among, swap_cards, useless_cards
+from pyramid_env.solver.nodes import WIN, Node, Search
+from pyramid_env.solver.search import may_deadlock, read_cards
+
+OPEN = -1.0  # in place of a value: more search is needed
+_ALMOST = 1 - 2.0**-40
+_LUCK_RATE = 0.3  # of the moving average in `luck`
+
+
+@kernel
+def begin(space: FairWorkspace, states: np.ndarray, seen: int, floor: float) -> None:
+    """Set up a search from `states[0]`, whose cards from place `seen` on are unseen, with the Kings last.
+
+    Talon Kings are left out: each can go as it comes up, and then the player chooses again.
+    """
+    search, layout, state, root, caller = space.search[0], space.layout[0], states[0], space.stack[0], space.frames[0]
+    read_cards(search, layout, state)
+    search.objective, search.pending, space.depth[0] = WIN, 1, 0
+    root.left = state.left & ~(layout.of_rank[KING] & TALON)
+    root.gap, root.redeals_left = state.gap, state.redeals_left
+    root.taken = root.tried = root.moves = root.depth = 0
+    caller.kind, caller.seen, caller.first_child = CHOICE, seen, 0
+    caller.orders = caller.ceiling = ORDERS[count(root.left >> seen)]
+    caller.value, caller.asked, caller.floor = 0, floor, floor
+
+
+@inner
+def _classify(search: Search, frame: Frame, node: Node, useless: int) -> None:
+    """Set the kind of a position whose parent was not KNOWN."""
+    frame.ranks_to_try = ranks_among(search, node.left & ~below(frame.seen), useless)
+    if count(frame.ranks_to_try) <= 1:
+        frame.kind, frame.seen, node.tried = KNOWN, DECK, 0
+    elif search.face_up:
+        frame.kind = CHOICE if stock_cards(node.left, node.gap) & below(frame.seen) else CHANCE
+    else:
+        frame.kind = CHOICE if node.gap <= frame.seen else CHANCE
+
+
+@inner
+def _recall(search: Search, table: np.ndarray, frame: Frame) -> float:
+    """The value, if the table has enough to settle it.
+
+    An upper bound is stored as its negative. A KNOWN entry has two times, since drawing only moves time forward: cards
+    that can be won at one time can be won at any earlier one.
+    """
+    slot = find(search, table, frame)
+    if frame.kind == KNOWN:
+        frame.won_before, frame.lost_from = divmod(NEVER if slot == ABSENT else int(table[slot].value), NEVER + 1)
+        return frame.orders if frame.time < frame.won_before else 0.0 if frame.time >= frame.lost_from else OPEN
+    if slot == ABSENT:
+        return OPEN
+    frame.ceiling = abs(table[slot].value)
+    return frame.ceiling if table[slot].value >= 0 or frame.ceiling <= frame.floor else OPEN
+
+
+@inner
+def _remember(search: Search, table: np.ndarray, frame: Frame) -> None:
+    if frame.kind == KNOWN:
+        won_before = frame.time + 1 if frame.value else frame.won_before
+        value = float(won_before * (NEVER + 1) + (frame.lost_from if frame.value else frame.time))
+    else:
+        value = frame.value if frame.value > frame.floor or not frame.value else -frame.value
+    store(search, table, frame, value)
+
+
+@inner
+def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> float:
+    """Look at a new position. Returns its value if that takes no search; else its frame is now ready for one."""
+    parent, frame, node = space.frames[depth - 1], space.frames[depth], space.path[depth]
+    sweep_kings(search, layout, node)
+    if is_won(node.left):
+        return frame.orders
+    removed = depth == 1 or (parent.kind != CHANCE and node.taken != 0)
+    if removed and may_deadlock(search, node) and fewest_stranded(layout, node.left):
+        return 0.0
+
+    useless = useless_cards(search, layout, node.left)
+    frame.kind, frame.first_child, frame.ceiling, frame.asked = KNOWN, search.pending, frame.orders, frame.floor
+    if parent.kind != KNOWN:
+        _classify(search, frame, node, useless)
+    if frame.kind == CHOICE:
+        push_single_moves(search, space.stack, node)
+    # One move is not worth an entry. Nor has a position its true value while some of its cards must wait.
+    frame.in_table = frame.kind != CHOICE or (search.pending - frame.first_child > 1 and not node.tried)
+    value = OPEN
+    if frame.in_table:
+        make_key(search, frame, node, useless)
+        value = _recall(search, space.table, frame)
+    if value == OPEN and (frame.kind != CHOICE or node.redeals_left == 0):
+        frame.may_pair = parent.may_pair if parent.kind == KNOWN else may_pair_in_talon(search, layout, node.left, True)
+        if buried_cards(search, layout, node, frame.seen, frame.may_pair):
+            value = 0.0
+    if value != OPEN:
+        search.pending = frame.first_child
+        return value
+
+    frame.value = frame.orders if frame.kind == CHANCE else 0
+    if frame.kind == KNOWN:
+        push_children(search, layout, space.stack, node)
+    elif frame.kind == CHOICE and search.pending - frame.first_child > 1 and frame.ceiling == frame.orders:
+        frame.floor = max(frame.floor, frame.orders * _ALMOST)  # first ask for a sure win, which one loss refutes
+    return OPEN
+
+
+@inner
+def _next_move(space: FairWorkspace, search: Search, depth: int) -> bool:
+    """Put the next child of a CHOICE or KNOWN position on the path, if one is left that could matter."""
+    frame, child = space.frames[depth], space.frames[depth + 1]
+    if search.pending == frame.first_child and frame.asked < frame.floor and frame.asked < frame.value <= frame.floor:
+        frame.floor, frame.ceiling, frame.value = frame.asked, frame.value, 0  # there is no sure win: search again
+        push_single_moves(search, space.stack, space.path[depth])
+    if search.pending == frame.first_child or frame.value >= frame.ceiling:
+        return False
+    search.pending -= 1
+    space.path[depth + 1] = space.stack[search.pending]
+    child.seen, child.orders, child.floor = frame.seen, frame.orders, max(frame.floor, frame.value)
+    return True
+
+
+@inner
+def _child_floor(frame: Frame, child: Frame) -> float:
+    """With no more than this after the rank being tried, a CHANCE position stays at or under its own floor."""
+    return child.orders - (frame.value - frame.floor) / frame.copies
+
+
+@inner
+def _next_card(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> bool:
+    """Likewise for CHANCE. The unluckiest rank comes first, since only losses can end the search early."""
+    frame, child, node = space.frames[depth], space.frames[depth + 1], space.path[depth]
+    if not frame.ranks_to_try:
+        return False
+    unseen = node.left & ~below(frame.seen)
+    rank, others = lowest(frame.ranks_to_try), frame.ranks_to_try
+    while others:
+        if space.luck[count(unseen), lowest(others)] < space.luck[count(unseen), rank]:
+            rank = lowest(others)
+        others &= others - 1
+    cards = unseen & (useless_cards(search, layout, node.left) if rank == USELESS else layout.of_rank[rank])
+    frame.ranks_to_try ^= 1 << rank
+    frame.rank, frame.copies = rank, count(cards)
+    swap_cards(search, layout, lowest(unseen), lowest(cards))
+    space.path[depth + 1] = node
+    child.seen, child.orders = lowest(unseen) + 1, ORDERS[count(unseen) - 1]
+    child.floor = _child_floor(frame, child)
+    return True
+
+
+@inner
+def _take_value(space: FairWorkspace, depth: int, value: float) -> None:
+    """Give a position the value of its child."""
+    frame, child = space.frames[depth], space.frames[depth + 1]
+    if frame.kind != CHANCE:
+        frame.value = max(frame.value, value)
+        return
+    unseen = count(space.path[depth].left >> frame.seen)
+    space.luck[unseen, frame.rank] += _LUCK_RATE * (value / child.orders - space.luck[unseen, frame.rank])
+    refuted = value <= _child_floor(frame, child)
+    frame.value = max(0.0, frame.value - frame.copies * (child.orders - value))
+    if refuted:
+        frame.ranks_to_try, frame.value = 0, max(0.0, min(frame.value, frame.floor))
+
+
+@kernel
+def advance(space: FairWorkspace, budget: int) -> float:
+    """Search up to `budget` more nodes. Returns the orders that are won, or OPEN."""
+    search, layout, depth = space.search[0], space.layout[0], space.depth[0]
+    stop = search.nodes + budget
+    while True:
+        frame = space.frames[depth]
+        if search.nodes >= stop and depth:
+            space.depth[0] = depth
+            return OPEN
+        if _next_card(space, search, layout, depth) if frame.kind == CHANCE else _next_move(space, search, depth):
+            search.nodes += 1
+            value = _enter(space, search, layout, depth + 1)
+            if value == OPEN:
+                depth += 1
+                continue
+        elif depth:
+            if frame.in_table:
+                _remember(search, space.table, frame)
+            value, search.pending = frame.value, frame.first_child
+            depth -= 1
+        else:
+            return frame.value
+        _take_value(space, depth, value)

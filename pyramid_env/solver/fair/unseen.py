@@ -1,0 +1,44 @@
+"""The unseen cards of a search. They lie in the last places of the stock, in an order that means nothing."""
+
+from pyramid_env.game.bits import lowest
+from pyramid_env.game.board import PYRAMID, TALON
+from pyramid_env.game.cards import KING
+from pyramid_env.game.deadlock import Layout
+from pyramid_env.jit import inner
+from pyramid_env.solver.fair.records import USELESS
+from pyramid_env.solver.nodes import Search
+
+
+@inner
+def useless_cards(search: Search, layout: Layout, left: int) -> int:
+    """The talon cards that can never be removed: face-down, those with no partner in the pyramid."""
+    cards = 0
+    if not search.face_up:
+        for rank in range(1, KING):
+            cards |= 0 if layout.of_rank[KING - rank] & left & PYRAMID else layout.of_rank[rank]
+    return cards & left & TALON
+
+
+@inner
+def ranks_among(search: Search, cards: int, useless: int) -> int:
+    """A bit for each rank. All useless cards count as one."""
+    ranks = int(cards & useless != 0) << USELESS
+    cards &= ~useless
+    while cards:
+        ranks |= 1 << search.ranks[lowest(cards)]
+        cards &= cards - 1
+    return ranks
+
+
+@inner
+def swap_cards(search: Search, layout: Layout, place: int, other: int) -> None:
+    rank, other_rank = search.ranks[place], search.ranks[other]
+    if rank != other_rank:
+        both = 1 << place | 1 << other
+        search.ranks[place], search.ranks[other] = other_rank, rank
+        layout.of_rank[rank] ^= both
+        layout.of_rank[other_rank] ^= both
+        changed = both | layout.of_rank[KING - rank] | layout.of_rank[KING - other_rank]
+        while changed:
+            search.partners[lowest(changed)] = layout.of_rank[KING - search.ranks[lowest(changed)]]
+            changed &= changed - 1

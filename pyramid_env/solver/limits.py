@@ -1,0 +1,59 @@
+"""How far a search may go, and the meter that holds it to that."""
+
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from pyramid_env.errors import InputError
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Past `nodes` or `seconds` the answer is unknown. `megabytes` caps the table; a full one only slows the search."""
+
+    nodes: int | None = None
+    seconds: float | None = None
+    megabytes: float = 256
+
+    def __post_init__(self) -> None:
+        for name in ("nodes", "seconds"):
+            if (value := getattr(self, name)) is not None and not value > 0:
+                raise InputError(f"the limit on {name} must be above 0, not {value}")
+        if not 0 < self.megabytes <= 16384:
+            raise InputError(f"the limit on megabytes must be above 0 and at most 16384, not {self.megabytes}")
+
+
+NO_LIMITS = Limits()
+
+
+class LimitReached(Exception):
+    """The search must stop without an answer."""
+
+
+class Meter:
+    """Counts the nodes and seconds of the searches that make up one answer."""
+
+    def __init__(self, limits: Limits, cancel: threading.Event | None) -> None:
+        self.nodes = 0
+        self._limits, self._cancel, self._started = limits, cancel, time.perf_counter()
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self._started
+
+    def run(self, advance: Callable[[Any, int], Result], space: Any, budget: int) -> Result:
+        """Let a kernel search up to `budget` more nodes in its workspace, if the limits leave it any."""
+        if self._limits.nodes is not None:
+            budget = int(min(budget, self._limits.nodes - self.nodes))
+        late = self._limits.seconds is not None and self.seconds > self._limits.seconds
+        if budget <= 0 or late or (self._cancel is not None and self._cancel.is_set()):
+            raise LimitReached
+        counter = space.search["nodes"]
+        before = counter.item()
+        result = advance(space, budget)
+        self.nodes += counter.item() - before
+        return result
