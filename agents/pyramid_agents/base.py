@@ -20,6 +20,7 @@ class Advice:
     probabilities: np.ndarray  # float[46]: sums to 1 over the legal actions
     win_estimate: float | None = None  # its own chance of winning from here, if it has a notion of that
     card_chances: np.ndarray | None = None  # float[28]: each pyramid card's chance of being removed; 1 where it is gone
+    exact: bool = False  # whether a solver has shown that no move is better, and that `win_estimate` is the chance
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,18 @@
-"""The solver as a player."""
+"""The solvers as players."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from pyramid_agents.base import Advice, BatchAgent
+from pyramid_agents.base import Advice, Agent, BatchAgent
 from pyramid_agents.baselines import CarefulAgent
+from pyramid_agents.choices import only_candidate
+from pyramid_env import InputError
 from pyramid_env.game import ACTIONS, View, Views
 from pyramid_env.game.soundness import require_sound
 from pyramid_env.game.step import step_all
-from pyramid_env.solver import solve
+from pyramid_env.solver import Limits, solve
+from pyramid_env.solver.fair.api import best_fair_move
 
 _LOST = -1
 _MOST_REMEMBERED = 200_000
@@ -41,7 +44,7 @@ class SolverAgent(BatchAgent):
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
         action = self.choose(view, rng)
-        return Advice(action, np.eye(ACTIONS)[action], float(bool(solve(view).winnable)))
+        return Advice(action, np.eye(ACTIONS)[action], float(bool(solve(view).winnable)), exact=self.objective == "win")
 
     def _plan(self, state: np.ndarray) -> tuple[int, ...] | None:
         plan = self._plans.get(state.tobytes(), ())  # one look: another thread may clear them
@@ -53,3 +56,32 @@ class ScoreSolverAgent(SolverAgent):
 
     name = "solver-score"
     objective = "score"
+
+
+class FairSolverAgent(Agent):
+    """Always plays a move with the best chance, without seeing the unseen cards: the fair ceiling.
+
+    That is in reach on 4 and 5 rows, and late in a full game. Among equal moves it takes that of `careful`.
+    """
+
+    name = "solver-fair"
+    searches = True
+    NODES = 30_000_000  # for one move: about ten seconds
+
+    def __init__(self, budget: int | None = None) -> None:
+        self._careful, self._limits = CarefulAgent(), Limits(self.NODES if budget is None else budget)
+
+    def choose(self, view: View, rng: np.random.Generator) -> int:
+        only = only_candidate(view)
+        return only if only >= 0 else self.advise(view, rng).action
+
+    def advise(self, view: View, rng: np.random.Generator) -> Advice:
+        first = self._careful.choose(view, rng)
+        best = best_fair_move(view, sorted(view.legal_actions, key=lambda action: action != first), self._limits)
+        if best is None:
+            raise InputError(
+                f"{self.name} is out of its reach: {self._limits.nodes:,} nodes (--budget) did not solve a position "
+                f"with {len(view.unseen)} unseen cards. It can play --rows 4 or 5, or a game with about ten unseen "
+                "cards. For a whole game, use search"
+            )
+        return Advice(best[0], np.eye(ACTIONS)[best[0]], best[1], exact=True)

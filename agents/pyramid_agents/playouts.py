@@ -5,12 +5,16 @@ import numpy as np
 from pyramid_agents.choices import only_candidates
 from pyramid_agents.networks.base import NetworkAgent
 from pyramid_env.planning import Games
+from pyramid_env.solver import Limits
+from pyramid_env.solver.fair.api import best_fair_move
+
+_FEW_UNSEEN = 6  # with this many, the fair solver takes about as long as the network
 
 
 def chances_ahead(network: NetworkAgent, games: Games, unseen: int, nodes: int) -> np.ndarray:
     """Play the games until at most `unseen` cards are unseen. Returns float[n]: the chances of winning then.
 
-    Those are the network's, or the solver's verdicts within `nodes` where the whole stock has become known.
+    Those are exact where few cards are unseen and `nodes` are enough for a solver. The rest are the network's.
     """
     judge = _Memory(network)
     while (going := (games.unseen_counts > unseen) & ~games.stock_known & ~games.over).any():
@@ -24,6 +28,10 @@ def chances_ahead(network: NetworkAgent, games: Games, unseen: int, nodes: int) 
     known = open_ & games.stock_known
     solved = games[known].solve(nodes)
     chances[known], open_[known] = solved.winnable, ~solved.decided
+    for game in np.flatnonzero(open_ & (games.unseen_counts <= _FEW_UNSEEN)).tolist():
+        position = games[game]
+        if best := best_fair_move(position, position.legal_actions, Limits(nodes)):
+            chances[game], open_[game] = best[1], False
     chances[open_] = judge(games[open_])[1]
     return chances
 

@@ -1,4 +1,6 @@
-"""Fair players that search where the network is unsure. They shuffle the unseen cards, and ask two judges.
+"""Fair players that search. With few cards unseen, the fair solver gives them the best move.
+
+Before that, where the network is unsure, they shuffle the unseen cards and ask two judges.
 
 The solver says whether a move keeps that game winnable. It sees to the end, but as if it knew the order. The network
 plays on for a few cards and says how its chances then stand. It has no foresight, but can misjudge. Their errors have
@@ -17,9 +19,11 @@ from pyramid_env import InputError
 from pyramid_env.game import ACTIONS, View
 from pyramid_env.planning import Games
 from pyramid_env.solver import Limits, solve
+from pyramid_env.solver.fair.api import best_fair_move, worth_trying
 
 _UNDECIDED_WORTH = 0.3  # of a search that ran out of nodes: a win that is hard to find is easy to miss
 _HOPELESS = 0.003  # below this chance of winning, the network plays alone
+_SETTLED = 30  # where the network is sure of its move or of the outcome, the fair solver gets this many times less
 _SOLVER_SHARE = 0.4  # of a move's worth. The rest is the network's chance after its playouts
 _OVERRULED = 0.06  # the favourite gets its playouts unless the solver has put it this far behind
 _TEMPERATURE = 0.01  # a move that is worth this much less is given e times less probability
@@ -27,7 +31,7 @@ _TEMPERATURE = 0.01  # a move that is worth this much less is given e times less
 
 @dataclass(frozen=True)
 class Effort:
-    """Counted in nodes and cards, never in seconds, so that a game is the same on any machine."""
+    """Counted in nodes and cards, never in seconds, so that a game does not depend on the machine's speed."""
 
     doubt: float  # a move is weighed if its log probability is within this of the favourite's
     prior: float  # what one unit of log probability is worth, in an even game
@@ -38,9 +42,10 @@ class Effort:
     confidence: float  # a move drops out once it trails by this many standard errors
     horizon: int  # the cards that a playout turns up
     margin: float  # a move gets playouts if it trails by less than this, in an even game
+    fair_nodes: int  # for the fair solver, on one position
 
 
-class _Searcher(Agent):
+class Searcher(Agent):
     searches = True
 
     def __init__(self, network: NetworkAgent, effort: Effort) -> None:
@@ -51,13 +56,18 @@ class _Searcher(Agent):
         return only if only >= 0 else self.advise(view, rng).action
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
-        """Until the whole stock is known, the estimate is the network's own, which search improves on."""
+        """Where it is not `exact`, the estimate is the network's own, which search improves on."""
         advice = self.network.advise(view, rng)
-        ranked = np.argsort(-advice.probabilities, kind="stable")[: np.count_nonzero(advice.probabilities)]
+        ranked = np.array(sorted(view.legal_actions, key=lambda action: -advice.probabilities[action]))
         if view.stock_known:
             return self._solved(view, ranked, advice)
-        log_odds = np.log(advice.probabilities[ranked] / advice.probabilities[ranked[0]])
+        with np.errstate(divide="ignore"):
+            log_odds = np.log(advice.probabilities[ranked] / advice.probabilities[ranked[0]])
         doubted, chance = log_odds > -self.effort.doubt, advice.win_estimate or 0
+        settled = doubted.sum() == 1 or min(chance, 1 - chance) < _HOPELESS
+        nodes = self.effort.fair_nodes // _SETTLED if settled else self.effort.fair_nodes
+        if best := best_fair_move(view, ranked.tolist(), worth_trying(view, max(1, nodes))):
+            return exactly(advice, *best)
         if doubted.sum() == 1 or chance < _HOPELESS:
             return advice
         stakes = max(0.05, 4 * chance * (1 - chance))
@@ -67,15 +77,14 @@ class _Searcher(Agent):
         return replace(advice, action=int(probabilities.argmax()), probabilities=probabilities)
 
     def _solved(self, view: View, ranked: np.ndarray, advice: Advice) -> Advice:
-        """The network's favourite among the moves that win. Those that it likes better get 0."""
-        left, lost = advice.probabilities.copy(), True
-        after = Games([view]).repeat(len(ranked))
+        """The network's favourite among the moves that win."""
+        lost, after = True, Games([view]).repeat(len(ranked))
         after.step(ranked)
         for action, game in zip(ranked.tolist(), after, strict=True):
             if wins := solve(game, limits=Limits(self.effort.known_nodes)).winnable:
-                return replace(advice, action=action, probabilities=left / left.sum(), win_estimate=1.0)
-            left[action], lost = 0, lost and wins is False
-        return replace(advice, win_estimate=0.0) if lost else advice
+                return exactly(advice, action, 1.0)
+            lost = lost and wins is False
+        return exactly(advice, advice.action, 0.0) if lost else advice
 
     def _weighed(
         self, view: View, actions: np.ndarray, log_odds: np.ndarray, stakes: float, rng: np.random.Generator
@@ -108,6 +117,13 @@ class _Searcher(Agent):
         return behind
 
 
+def exactly(advice: Advice, action: int, chance: float) -> Advice:
+    """A network's advice, once a solver has found the best move. Those that the network liked better get 0."""
+    left = np.where(advice.probabilities > advice.probabilities[action], 0, advice.probabilities)
+    probabilities = left / left.sum() if left.any() else np.eye(ACTIONS)[action]
+    return replace(advice, action=action, probabilities=probabilities, win_estimate=chance, exact=True)
+
+
 def _worlds(view: View, actions: np.ndarray, rng: np.random.Generator) -> Games:
     """Each sampled stock, after each action.
 
@@ -120,21 +136,21 @@ def _worlds(view: View, actions: np.ndarray, rng: np.random.Generator) -> Games:
     return games
 
 
-class LookaheadAgent(_Searcher):
+class LookaheadAgent(Searcher):
     """The network, checked by a small search that looks one card ahead."""
 
     name = "ppo-lookahead"
-    EFFORT = Effort(7, 0.002, 30_000, 64, 1500, 50_000, confidence=1.5, horizon=1, margin=0.009)
+    EFFORT = Effort(7, 0.002, 30_000, 64, 1500, 50_000, confidence=1.5, horizon=1, margin=0.009, fair_nodes=50_000)
 
     def __init__(self, network: NetworkAgent, budget: int | None = None) -> None:
         super().__init__(network, self.EFFORT)
 
 
-class SearchAgent(_Searcher):
-    """The best fair player. Once it has seen the whole stock, it wins if that can be done."""
+class SearchAgent(Searcher):
+    """The strongest fair player of the full game. From about eight unseen cards on, it plays perfectly."""
 
     name = "search"
-    EFFORT = Effort(10, 0.0015, 200_000, 256, 4000, None, confidence=2.0, horizon=3, margin=0.01)
+    EFFORT = Effort(10, 0.0015, 200_000, 256, 4000, None, confidence=2.0, horizon=3, margin=0.01, fair_nodes=700_000)
 
     def __init__(self, network: NetworkAgent, budget: int | None = None) -> None:
         if budget is not None and budget < 1:
@@ -143,4 +159,5 @@ class SearchAgent(_Searcher):
         scale = (budget or usual.budget) / usual.budget
         horizon = round(usual.horizon * scale**0.5)
         samples = max(1, round(usual.samples * scale))
-        super().__init__(network, replace(usual, budget=budget or usual.budget, samples=samples, horizon=horizon))
+        scaled = replace(usual, samples=samples, horizon=horizon, fair_nodes=round(usual.fair_nodes * scale))
+        super().__init__(network, replace(scaled, budget=budget or usual.budget))

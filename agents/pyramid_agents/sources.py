@@ -11,7 +11,7 @@ from typing import Any
 
 from pyramid_agents.base import Agent, require_trained
 from pyramid_agents.baselines import CarefulAgent, GreedyAgent, RandomAgent
-from pyramid_agents.ceiling import ScoreSolverAgent, SolverAgent
+from pyramid_agents.ceiling import FairSolverAgent, ScoreSolverAgent, SolverAgent
 from pyramid_agents.importing import IMPORT_PATH, imported
 from pyramid_agents.search import LookaheadAgent, SearchAgent
 from pyramid_agents.shipped import FILES, stored_weights
@@ -23,7 +23,7 @@ from pyramid_env.game.small_boards import checked_rows
 DEVICES = r"^(cpu|auto|mps|cuda(:\d+)?)$"
 _PLAIN = {kind.name: kind for kind in (RandomAgent, GreedyAgent, CarefulAgent, SolverAgent, ScoreSolverAgent)}
 _SEARCHING = {kind.name: kind for kind in (LookaheadAgent, SearchAgent)}
-NAMES = (*_PLAIN, *FILES, *_SEARCHING)
+NAMES = (*_PLAIN, FairSolverAgent.name, *FILES, *_SEARCHING)
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def load_agent(
 ) -> Agent:
     """The agent for a built-in name, a run folder, a weights file, `module:attribute`, a MaskablePPO or an `Agent`.
 
-    `budget` is that of `search`. With a `device` other than "cpu", a network alone plays through torch. A run with
+    `budget` is that of `search` and `solver-fair`. With a `device` other than "cpu", a network alone plays through torch. A run with
     your own policy opens only if `policy` names that: as the class, as "module:Class", or in a list of those.
     """
     found = resolve(source, budget=budget, device=device, policy=policy)
@@ -109,6 +109,8 @@ def from_weights(weights: Weights, name: str, device: str = "cpu") -> Agent:
 def _built_in(name: str, budget: int | None, device: str, rules: Rules) -> Agent:
     if name in _PLAIN:
         return _PLAIN[name]()
+    if name == FairSolverAgent.name:
+        return FairSolverAgent(budget)
     if name in FILES:
         return from_weights(stored_weights(name, rules), name, device)
     network: Any = from_weights(stored_weights("ppo", rules), "ppo")

@@ -9,6 +9,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from records import RESULTS, percent, replace_records, stored_records
 
 from pyramid_agents.models import make_env, make_model
@@ -19,10 +20,14 @@ from pyramid_env import Rules
 from pyramid_env.game import ALL_RULES
 from pyramid_env.game.rules import RULES_BY_KEY
 from pyramid_experiments import evaluate, train
+from pyramid_experiments.intervals import group_difference
 from pyramid_experiments.runs.config import load_config
 
 FILE = RESULTS / "win-rates.jsonl"
-DEALS, FEWER_DEALS = 10_000, {"ppo-lookahead": 2000, "search": 2000, "ppo-untrained": 1000}
+DEALS, UNTRAINED_DEALS = 10_000, 1000
+SEARCHING = ("ppo-lookahead", "search")
+# With one redeal, 3,000 winnable deals and more, which tell the two apart.
+SEARCH_DEALS = dict(zip(ALL_RULES, (2000, 5200, 1000, 2000, 6200, 1000), strict=True))
 AGENTS = (
     *("random", "greedy", "careful", "plain-mlp-untrained", "plain-mlp", "ppo-v1-untrained", "ppo-v1"),
     *("ppo-untrained", "ppo", "ppo-lookahead", "search", "solver"),
@@ -47,11 +52,24 @@ def player(name: str, rules: Rules, folder: Path) -> Any:
 
 def measure(name: str, rules: Rules, deals: int | None, jobs: int | None) -> dict[str, Any]:
     setting: dict[str, Any] = {"stock": rules.stock, "redeals": rules.redeals}
-    deals = deals or FEWER_DEALS.get(name, DEALS)
+    usual = SEARCH_DEALS[rules] if name in SEARCHING else UNTRAINED_DEALS if name == "ppo-untrained" else DEALS
     with tempfile.TemporaryDirectory() as folder:
         agent = player(name, rules, Path(folder))
-        (record,) = evaluate(agent, deals, skip_unwinnable=True, jobs=jobs, **setting).records()
-    return record | {"agent": name}
+        found = evaluate(agent, deals or usual, skip_unwinnable=True, jobs=jobs, **setting)
+    record = found.records()[0] | {"agent": name}
+    if name in SEARCHING:  # for their paired difference: a bit for each winnable deal
+        record["won"] = np.packbits(found.results[0].won[found.winnable]).tobytes().hex()
+    return record
+
+
+def paired_difference(records: list[dict[str, Any]]) -> str:
+    """The second agent's share of the winnable deals less the first's, on those that both played."""
+    shared = min(record["winnable"] for record in records)
+    first, second = (
+        np.unpackbits(np.frombuffer(bytes.fromhex(record["won"]), np.uint8))[:shared] for record in records
+    )
+    value, low, high = (100 * each for each in group_difference(second[None] > 0, first[None] > 0))
+    return f"{value:+.1f} ({low:+.1f} to {high:+.1f})"
 
 
 def print_tables() -> None:
@@ -67,6 +85,13 @@ def print_tables() -> None:
         for agent in AGENTS:
             cells = (cell(records[agent, rules]) if (agent, rules) in records else "–" for rules in ALL_RULES)
             print(f"| `{agent}` | {' | '.join(cells)} |")
+    print(
+        "\n| rules | winnable deals | `search` less `ppo-lookahead`, points | CPU seconds a game |\n|---|---|---|---|"
+    )
+    for rules in ALL_RULES:
+        both = [records[agent, rules] for agent in SEARCHING]
+        seconds = " / ".join(f"{record['seconds'] / record['played']:.2f}" for record in reversed(both))
+        print(f"| {rules} | {min(each['winnable'] for each in both):,} | {paired_difference(both)} | {seconds} |")
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ import typer
 from typer import Option
 
 AGENT_HELP = (
-    "random, greedy, careful, ppo, ppo-v1, ppo-v2, ppo-lookahead, search, solver, solver-score, a run folder, or "
+    "random, greedy, careful, ppo, ppo-v1, ppo-v2, ppo-lookahead, search, solver, solver-fair, solver-score, a run folder, or "
     "module:attribute."
 )
 INTERRUPTED = 130

@@ -1,8 +1,10 @@
 """Exact chances for a player who does not know the order of the unseen cards."""
 
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import factorial, prod
 
 import numpy as np
 
@@ -18,6 +20,8 @@ from pyramid_env.solver.fair.table import clear_table
 from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, Meter
 
 _SLICE = 100_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
+_NODES_PER_ORDER = 4  # with a redeal, about half of all positions take fewer
+_LONG_SHOT = 100  # one part in this many nodes is spent even so: a position that is plainly lost takes few
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,13 @@ def best_fair_move(position: Position, actions: Sequence[int], limits: Limits) -
     except LimitReached:
         return None
     return best, most / search.orders
+
+
+def worth_trying(position: Position, nodes: int) -> Limits:
+    """Limits for a caller that has another way to go on: all the nodes if they may well be enough, else a few."""
+    copies = Counter(rank for rank in map(rank_of, position.unseen) if rank != KING)
+    orders = factorial(copies.total()) // prod(map(factorial, copies.values()))
+    return Limits(nodes if orders * _NODES_PER_ORDER <= nodes else max(1, nodes // _LONG_SHOT))
 
 
 def unseen_besides_kings(position: Position) -> int:
