@@ -64,8 +64,9 @@ def load_agent(
 ) -> Agent:
     """The agent for a built-in name, a run folder, a weights file, `module:attribute`, a MaskablePPO or an `Agent`.
 
-    `budget` is that of `search` and `solver-fair`. With a `device` other than "cpu", a network alone plays through torch. A run with
-    your own policy opens only if `policy` names that: as the class, as "module:Class", or in a list of those.
+    `budget` is that of `search` and `solver-fair`. With a `device` other than "cpu", a network alone plays
+    through torch. A run with your own policy opens only if `policy` names that: as the class, as "module:Class", or in
+    a list of those.
     """
     found = resolve(source, budget=budget, device=device, policy=policy)
     return found.make(rules or rules_for([found]))

@@ -20,7 +20,7 @@ from pyramid_env import Rules
 from pyramid_env.game import ALL_RULES
 from pyramid_env.game.rules import RULES_BY_KEY
 from pyramid_experiments import evaluate, train
-from pyramid_experiments.intervals import group_difference
+from pyramid_experiments.intervals import paired_difference
 from pyramid_experiments.runs.config import load_config
 
 FILE = RESULTS / "win-rates.jsonl"
@@ -62,13 +62,13 @@ def measure(name: str, rules: Rules, deals: int | None, jobs: int | None) -> dic
     return record
 
 
-def paired_difference(records: list[dict[str, Any]]) -> str:
+def difference_text(records: list[dict[str, Any]]) -> str:
     """The second agent's share of the winnable deals less the first's, on those that both played."""
     shared = min(record["winnable"] for record in records)
     first, second = (
         np.unpackbits(np.frombuffer(bytes.fromhex(record["won"]), np.uint8))[:shared] for record in records
     )
-    value, low, high = (100 * each for each in group_difference(second[None] > 0, first[None] > 0))
+    value, low, high = (100 * each for each in paired_difference(second > 0, first > 0))
     return f"{value:+.1f} ({low:+.1f} to {high:+.1f})"
 
 
@@ -91,7 +91,7 @@ def print_tables() -> None:
     for rules in ALL_RULES:
         both = [records[agent, rules] for agent in SEARCHING]
         seconds = " / ".join(f"{record['seconds'] / record['played']:.2f}" for record in reversed(both))
-        print(f"| {rules} | {min(each['winnable'] for each in both):,} | {paired_difference(both)} | {seconds} |")
+        print(f"| {rules} | {min(each['winnable'] for each in both):,} | {difference_text(both)} | {seconds} |")
 
 
 def main() -> None:

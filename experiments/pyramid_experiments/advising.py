@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pyramid_agents import Advice, Agent
+from pyramid_agents.search import Searcher, exactly
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import card_name
 from pyramid_env.game.cards import DECK
@@ -14,10 +15,14 @@ from pyramid_env.game.openings import opening_states, position_text
 from pyramid_env.game.reader import cards_named
 from pyramid_env.game.step import DRAW, STOCK, WASTE, place_in_play, settle
 from pyramid_env.render.text import ending_text, pass_text, render_text
+from pyramid_env.solver import solve_fair
+from pyramid_env.solver.fair.api import worth_trying
 from pyramid_env.terminal import printable
+from pyramid_experiments.fair_solving import chance_text
 from pyramid_experiments.solving import move_text
 
 _ORDERS = 8  # of the cards that were turned and are not known, such as those under the top of the waste
+_EXACT_NODES = 3_000_000  # for the exact chances: about a second
 _UNDO, _QUIT = ("u", "undo"), ("q", "quit", "exit")
 _HELP = "At each turn, press Enter for the advised move or type the one that you made. Or type undo, or quit."
 
@@ -44,6 +49,15 @@ class Situation(NamedTuple):
         shown = (source for source in (WASTE, STOCK) if place_in_play(self.game.state, source) in self.unknown)
         return None if self.game.won else next(shown, None)
 
+    @property
+    def forgotten(self) -> bool:
+        """Whether some card that has been turned is not known."""
+        return bool(self.unknown) and self.unknown[0] < DECK - len(self.game.unseen)
+
+    def exact_chances(self) -> dict[int, float] | None:
+        """Each move's, best first, if they are in reach. The fair solver needs every card that has been turned."""
+        return None if self.forgotten else solve_fair(self.game, worth_trying(self.game, _EXACT_NODES)).chances
+
     def showing(self, source: int, typed: str) -> "Situation":
         """Once a person has said which card this source shows. Its rank is enough."""
         named = cards_named(typed)
@@ -67,7 +81,7 @@ class Situation(NamedTuple):
         if self.unknown and not player.fair:
             raise InputError(f"{player.name} sees every card, so it cannot advise while some are unknown")
         games = [self.game]
-        if self.unknown and self.unknown[0] < DECK - len(self.game.unseen):
+        if self.forgotten:
             games = [self._with(list(self.unknown), rng.permutation(self.candidates)) for _ in range(_ORDERS)]
         advices = [player.advise(game.view(player.fair), rng) for game in games]
         if len(advices) == 1:
@@ -89,17 +103,30 @@ def _in_doubt(places: list[int]) -> tuple[int, ...]:
 
 
 def advice_record(situation: Situation, player: Agent, seed: int) -> dict[str, Any]:
-    """The move, and each legal move's probability, best first. A game that is over has no move."""
-    game = situation.game
+    """The move, and each legal move's probability, best first; with `exact`, also each one's chance under best play.
+
+    A game that is over has no move. An agent that sees every card gives its own estimate, which is no fair chance.
+    """
+    game, rng = situation.game, np.random.default_rng(seed)
     if game.over and not situation.to_ask:
-        return {"agent": player.name, "move": None, "probabilities": {}, "win_estimate": float(game.won)}
-    advice = situation.advice(player, np.random.default_rng(seed))
+        ended = {"win_estimate": float(game.won), "exact": True, "chances": {}}
+        return {"agent": player.name, "move": None, "probabilities": {}, **ended}
+    chances = situation.exact_chances() if player.fair else None
+    if chances and isinstance(player, Searcher):  # it would search no further than this
+        advice = situation.advice(player.network, rng)
+        best = max(chances, key=lambda action: (chances[action], advice.probabilities[action]))
+        advice = exactly(advice, best, chances[best])
+    else:
+        advice = situation.advice(player, rng)
     ranked = sorted(game.legal_actions, key=lambda action: (action != advice.action, -advice.probabilities[action]))
+    chance = max(chances.values()) if chances else advice.win_estimate
     return {
         "agent": player.name,
         "move": game.move_name(advice.action),
         "probabilities": {game.move_name(action): float(advice.probabilities[action]) for action in ranked},
-        "win_estimate": None if advice.win_estimate is None else float(advice.win_estimate),
+        "win_estimate": None if chance is None else float(chance),
+        "exact": bool(chances),
+        "chances": chances and {game.move_name(action): each for action, each in chances.items()},
     }
 
 
@@ -110,16 +137,15 @@ def advice_text(game: Game, record: dict[str, Any], player: Agent) -> str:
         return "\n".join([*lines, f"{ending_text(game)}."])
     who = printable(player.name) + ", which sees every card," * (not player.fair)
     lines.append(f"{who} advises: {move_text(game, game.action_of(record['move']))}")
-    for rank, (move, share) in enumerate(record["probabilities"].items(), 1):
-        lines.append(f"  {rank}. {move:7} {share:6.1%}")
-    return "\n".join([*lines, f"Chance of winning: {_chance_text(record['win_estimate'])}"])
-
-
-def _chance_text(chance: float | None) -> str:
-    if chance is None:
-        return "this agent gives no estimate."
-    figure = "over 99.9%" if 0.999 < chance < 1 else "under 0.1%" if 0 < chance < 0.001 else f"{chance:.1%}"
-    return f"{figure}, by its own estimate."
+    figures = record["chances"] if record["exact"] else record["probabilities"]
+    lines.append("Each move's exact chance of winning:" if record["exact"] else "How much it favours each move:")
+    for rank, move in enumerate(sorted(record["probabilities"], key=lambda move: -figures[move]), 1):
+        figure = chance_text(figures[move]) if record["exact"] else f"{figures[move]:.1%}"
+        lines.append(f"  {rank}. {move:7} {figure:>6}")
+    if record["win_estimate"] is None:
+        return "\n".join([*lines, "Chance of winning: this agent gives no estimate."])
+    whose = "exact, with best play" if record["exact"] else "by its own estimate"
+    return "\n".join([*lines, f"Chance of winning: {chance_text(record['win_estimate'])}, {whose}."])
 
 
 def follow(now: Situation, player: Agent, seed: int) -> None:

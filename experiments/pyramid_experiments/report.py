@@ -26,8 +26,8 @@ footer { margin-top: 3em; color: #666; font-size: .85em }
 _RESULTS = """Every agent played the same deals. The solver sees every card, so no player can pass its ceiling. An agent
 marked "searches" tries its moves on sampled stocks as it plays, with the solver and its network."""
 _BLUNDERS = """For each winnable game that was lost, the solver found the move after which no win was left. It was a
-mistake if the whole stock had been seen, or if a fair search clearly preferred another move. Otherwise it was bad luck:
-a sound move that the hidden cards punished."""
+mistake if another move had a better chance, given what the agent knew. It was bad luck if the move was sound, and the
+unseen cards lay badly. Where neither exact chances nor sampled stocks could tell, it is unclear."""
 
 
 def report_page(evaluation: Evaluation) -> str:

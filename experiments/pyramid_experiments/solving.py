@@ -119,8 +119,24 @@ def _names(cards: Iterable[Any]) -> str:
 
 
 @dataclass
-class Tally:
+class Report:
+    """What `pyramid solve` says of each answer, and of all that it has been given."""
+
+    rules: Rules
+    objective: str
     counts: dict[bool | None, int] = field(default_factory=lambda: {True: 0, False: 0, None: 0})
+
+    def add(self, answer: Answer) -> None:
+        self.counts[answer.solution.winnable] += 1
+
+    def record(self, answer: Answer) -> dict[str, Any]:
+        return answer_record(answer)
+
+    def line(self, answer: Answer) -> str:
+        return verdict_text(answer, self.objective)
+
+    def in_full(self, answer: Answer) -> str:
+        return walkthrough(answer, self.rules, self.objective)
 
     @property
     def deals(self) -> int:

@@ -8,10 +8,12 @@ import numpy as np
 from pyramid_env.game import DRAW, View
 from pyramid_env.game.step import step_all
 from pyramid_env.play.player import Opinion
-from pyramid_env.solver.blame import FairSearch
+from pyramid_env.solver.verdicts import judge_move
 
 SURE = 0.9  # the probability from which an adviser that draws means it
 HOPELESS = 0.01  # the estimate below which its preferences mean little
+CLEAR_LEAD = 0.05  # of a chance, by which a draw must be shown to lead a removal
+_NODES = 200_000  # for each removal: the player is waiting
 
 
 class Hint(NamedTuple):
@@ -23,10 +25,15 @@ def hint_from(view: View, opinion: Opinion) -> Hint:
     removals = [action for action in view.legal_actions if action != DRAW]
     if opinion.action != DRAW or not removals:
         return Hint(opinion.action)
-    search = FairSearch(view)
-    best = max(removals, key=lambda action: (not search.prefers(DRAW, action), opinion.probabilities[action]))
+    worse = {action: _draw_is_better(view, action) for action in removals}
+    best = max(removals, key=lambda action: (not worse[action], opinion.probabilities[action]))
     sure = opinion.probabilities[DRAW] >= SURE and (opinion.estimate is None or opinion.estimate >= HOPELESS)
-    return Hint(best, search.prefers(DRAW, best) or bool(sure and not view.stock_known))
+    return Hint(best, worse[best] or bool(sure and not view.stock_known))
+
+
+def _draw_is_better(view: View, action: int) -> bool:
+    judged = judge_move(view, action, [DRAW], _NODES)
+    return judged.verdict == "mistake" and judged.chances[0] - judged.chances[1] > CLEAR_LEAD
 
 
 def is_dead_end(view: View) -> bool:

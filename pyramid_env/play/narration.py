@@ -11,7 +11,7 @@ from pyramid_env.render.text import deal_text, ending_text, percent, render_text
 from pyramid_env.solver.blame import Blame
 from pyramid_env.terminal import printable
 
-Tone = Literal["winnable", "mistake", "bad luck", "lost", "undecided"]
+Tone = Literal["winnable", "mistake", "bad luck", "unclear", "lost", "undecided"]
 Spelling = Callable[[str], str]  # of a move's name
 
 
@@ -21,20 +21,31 @@ class Verdict(NamedTuple):
     text: str
 
 
-def fault(found: Blame) -> Literal["mistake", "bad luck"]:
-    return "mistake" if found.mistake else "bad luck"
+_TONES: dict[str, Tone] = {"mistake": "mistake", "bad-luck": "bad luck", "unclear": "unclear"}
+
+
+def fault(found: Blame) -> Tone:
+    return _TONES[found.judgement.verdict]
 
 
 def reasons(before: Game, found: Blame, spell: Spelling = symbol_text) -> str:
-    """Why the move from `before` was a mistake or bad luck, and what would have won."""
-    if found.preferred is not None and found.shares:
-        ours, theirs = map(percent, found.shares)
-        preferred = spell(before.move_name(found.preferred))
-        why = f"Fair search clearly preferred {preferred}: {ours} of stocks stay winnable, against {theirs}."
-    elif found.mistake:
-        why = "The whole stock was known."
+    """What the verdict on the move from `before` rests on, and what would have won."""
+    judged = found.judgement
+    (ours, theirs), best = map(percent, judged.chances), spell(before.move_name(judged.best))
+    if before.stock_known:
+        why = "The whole stock was known, so the chance fell from 100% to 0%."
+    elif judged.verdict == "unclear":
+        why = f"Exact chances are out of reach, and {judged.stocks} sampled stocks did not settle it."
+    elif judged.verdict == "mistake" and judged.stocks:
+        why = f"Of {judged.stocks} sampled stocks, {best} kept {ours} winnable, and this move {theirs}."
+    elif judged.verdict == "mistake":
+        why = f"The exact chance fell from {ours} to {theirs}."
+        if found.win[:1] != (judged.best,):
+            why += f" Best was {best}."
+    elif judged.stocks:
+        why = f"On {judged.stocks} sampled stocks, no move was clearly better."
     else:
-        why = "No move was clearly better, but the hidden cards punished this one."
+        why = f"Its exact chance was {theirs}, and no move's was {'a point ' if judged.cost else ''}higher."
     return f"{why} Here {spell(before.move_name(found.win[0]))} would have won." if found.win else why
 
 

@@ -13,17 +13,31 @@ from pyramid_env.game.deadlock import FAMILIES, Layout, debt, family_can_clear, 
 from pyramid_env.jit import inner
 from pyramid_env.solver.nodes import Node, Search
 
+ALL_FAMILIES = (1 << FAMILIES) - 1
+
 
 @inner
-def may_pair_in_talon(search: Search, layout: Layout, left: int, must_win: bool) -> int:
-    """The talon cards that may pair with each other. In a win, their family must still be able to clear the pyramid."""
-    cards = 0
-    for family in range(FAMILIES if search.face_up else 0):
+def pairing_families(search: Search, layout: Layout, left: int, families: int) -> int:
+    """Those of the `families`, as bits, that can make a pair inside the talon and still clear the pyramid.
+
+    One that cannot never can later in the game, so an answer may be kept.
+    """
+    found = 0
+    while families and search.face_up:
+        family = lowest(families)
+        families &= families - 1
         low, high = left & TALON & lows(layout, family), left & TALON & highs(layout, family)
-        if low and high:
-            spare = not must_win or debt(layout, left, family) < 0
-            if spare or family_can_clear(layout, left ^ (low & -low) ^ (high & -high), family):
-                cards |= low | high
+        rest = left ^ (low & -low) ^ (high & -high)
+        if low and high and (debt(layout, left, family) < 0 or family_can_clear(layout, rest, family)):
+            found |= 1 << family
+    return found
+
+
+@inner
+def cards_of(layout: Layout, families: int) -> int:
+    cards = 0
+    for family in range(FAMILIES):
+        cards |= (lows(layout, family) | highs(layout, family)) & -(families >> family & 1)
     return cards
 
 
@@ -47,7 +61,7 @@ def buried_cards(search: Search, layout: Layout, node: Node, seen: int, may_pair
     redeals_left = node.redeals_left
     free = freed = free_cards(pyramid)  # `freed` keeps every card that has been free
     served_by_pyramid = _partners_of(search, free)
-    shown, gone = 0, kings  # the talon cards that have been in play, and those that need no partner in the pyramid
+    shown, gone = 0, kings  # talon cards: those in play after a partner was free; those that need no such partner
     while True:
         top = stock & -stock
         if top & unseen:
@@ -65,7 +79,7 @@ def buried_cards(search: Search, layout: Layout, node: Node, seen: int, may_pair
             gone |= top | 1 << place if pairs_with_top >> place & 1 else 0
             if count(search.partners[place] & freed) < count(dug & ~gone & layout.of_rank[search.ranks[place]]):
                 break
-        shown |= dug | top
+        shown |= (dug | top) & served_by_pyramid
 
         ready, cards = free & kings, free & (served | served_by_pyramid)
         while cards:

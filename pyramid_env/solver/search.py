@@ -12,7 +12,7 @@ from pyramid_env.game.rules import REDEALS
 from pyramid_env.game.step import DRAW, MOST_MOVES, State, rank_at, removed_by, step
 from pyramid_env.jit import inner, kernel
 from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves
-from pyramid_env.solver.burial import buried_cards, may_pair_in_talon
+from pyramid_env.solver.burial import ALL_FAMILIES, buried_cards, cards_of, pairing_families
 from pyramid_env.solver.children import push_children, sweep_kings
 from pyramid_env.solver.nodes import CLEAR, MOST_CHILDREN, MOST_DEPTH, NODE, SCORE, SEARCH, SHORTEST, WIN, Node, Search
 from pyramid_env.solver.table import SMALLEST, clear_table, is_dominated
@@ -60,7 +60,9 @@ def begin(space: Workspace, states: np.ndarray, objective: int | np.int64, goal:
     clear_table(search, space.arena)
     # A King in the talon can go whenever it is in the way, so for `win` and `clear` it might as well not be there.
     root.left = state.left & ~(layout.of_rank[KING] & TALON) if objective in (WIN, CLEAR) else state.left
-    search.may_pair = may_pair_in_talon(search, layout, root.left, objective in (WIN, SHORTEST))
+    search.may_pair = TALON if state.face_up else 0
+    if objective in (WIN, SHORTEST):
+        search.may_pair = cards_of(layout, pairing_families(search, layout, root.left, ALL_FAMILIES))
     root.gap, root.redeals_left = state.gap, state.redeals_left
     root.taken = root.tried = root.moves = root.depth = 0
 

@@ -56,7 +56,7 @@ def test_the_terminal_gives_the_verdict_that_evaluate_does(no_display, capsys):
     replay([game], ["someone"])
     verdicts, blunder = re.findall(r"(?m)^ *\d+  .+ - +-  (.+)", capsys.readouterr().out), find_blunder(game)
     said = verdicts.pop(blunder.move - 1)
-    assert said.startswith("mistake" if blunder.mistake else "bad luck") and f"{blunder.better} would have won" in said
+    assert said.startswith(blunder.verdict.replace("-", " ")) and f"{blunder.better} would have won" in said
     assert verdicts == ["winnable"] * (blunder.move - 1) + ["lost"] * (len(game.actions) - blunder.move)
 
 

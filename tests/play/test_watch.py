@@ -89,18 +89,18 @@ def test_the_talon_is_shown_as_the_agent_knows_it(watching, fair):
     assert told.estimates[:3] == [0.25] * 3
 
 
-@pytest.mark.parametrize("mistake", [True, False])
-def test_the_losing_move_is_judged_and_the_win_that_it_missed_can_be_followed(watching, mistake):
+@pytest.mark.parametrize("verdict", ["mistake", "bad-luck", "unclear"])
+def test_the_losing_move_is_judged_and_the_win_that_it_missed_can_be_followed(watching, verdict):
     rules = Rules("face-down")
     blunders = ((n, find_blunder(greedy_game(n, rules))) for n in count(1))
-    deal, blunder = next((n, found) for n, found in blunders if found and found.mistake == mistake)
+    deal, blunder = next((n, found) for n, found in blunders if found and found.verdict == verdict)
     table = watching(deal, rules=rules)
     table.wait_until(lambda: table.game.over)
     table.press("Go to the losing move")
     told = table.lesson.explanation
     assert (told.at, told.verdict.tone, told.tones[told.at]) == (
         blunder.move - 1,
-        *["mistake" if mistake else "bad luck"] * 2,
+        *[verdict.replace("-", " ")] * 2,
     )
     assert [choice.name for choice in told.choices if choice.tag == "would have won"] == [symbol_text(blunder.better)]
     table.press("Follow the win")

@@ -1,48 +1,71 @@
-"""Mistake or bad luck."""
-
-from functools import cache
+"""Mistake, bad luck or unclear."""
 
 import numpy as np
+import pytest
 
 from pyramid_env import Game, Rules
-from pyramid_env.solver import last_winnable
-from pyramid_env.solver.blame import FairSearch, blame
+from pyramid_env.play.narration import fault, reasons
+from pyramid_env.solver import last_winnable, solve, verdicts
+from pyramid_env.solver.blame import blame
+from pyramid_env.solver.verdicts import judge_move, sampled_judgement
 from pyramid_experiments.evaluation.blunders import find_blunder
+from solver.test_fair import ANSWERS, view_of
 
 
-@cache
-def losses():
-    """Games that were lost by taking the first legal move: each, the position before its losing move, and that move."""
-    found = []
-    for number in range(1, 25):
+def test_a_move_that_throws_away_a_good_chance_is_a_mistake_with_its_cost():
+    view = view_of(ANSWERS[0])
+    games = (view.sample(np.random.default_rng(seed)) for seed in range(9))
+    before, action = next(game for game in games if solve(game).winnable), view.action_of("Qd Ad")
+    found = blame(before, action)
+    assert (fault(found), found.judgement.cost) == ("mistake", 0.75)
+    assert "The exact chance fell from 75% to 0%" in reasons(before, found)
+
+
+def test_an_exact_verdict_allows_a_point_and_no_more():
+    met = set()
+    for answer in ANSWERS[1:]:
+        view, chances = view_of(answer), answer["chances"]
+        for move, chance in chances.items():
+            judged, cost = judge_move(view, view.action_of(move)), max(chances.values()) - chance
+            assert judged.cost == pytest.approx(cost, abs=1e-9)
+            assert judged.verdict == ("mistake" if cost > 0.01 else "bad-luck")
+            met.add((judged.verdict, 0 < cost < 0.05))
+    assert {("mistake", True), ("mistake", False), ("bad-luck", False)} <= met
+
+
+def test_sampling_finds_a_large_error_and_clears_a_best_move():
+    view = view_of(ANSWERS[0])
+    bad, good, equal = map(view.action_of, ("Qd Ad", "4c 9s", "Ad Qc"))
+    judged = sampled_judgement(view, bad, [good])
+    assert (judged.verdict, judged.best, judged.cost, judged.chances[1]) == ("mistake", good, None, 0)
+    assert sampled_judgement(view, good, [bad, equal]).verdict == "bad-luck"
+    assert sampled_judgement(view, good, [equal], nodes=1).verdict == "unclear"  # one round of ties proves nothing
+
+
+def test_running_out_of_nodes_is_never_evidence(monkeypatch):
+    monkeypatch.setattr(verdicts, "_QUICK_NODES", 1)
+    monkeypatch.setattr(verdicts, "_HARD_NODES", 1)
+    view = view_of(ANSWERS[0])
+    bad, good = map(view.action_of, ("Qd Ad", "4c 9s"))
+    assert {sampled_judgement(view, *moves).verdict for moves in ((bad, [good]), (good, [bad]))} == {"unclear"}
+
+
+def test_the_better_line_wins_and_the_true_order_changes_no_verdict():
+    met = set()
+    for number in range(1, 13):
         game = Game(number, Rules("face-down", 2 - number % 2))
         while not game.over:
             game.play(game.legal_actions[0])
-        if not game.won and (moves := last_winnable(game)) is not None:
-            found.append((game, game.copy(moves), game.actions[moves]))
-    return found
-
-
-def test_the_better_line_wins_and_a_known_stock_leaves_no_excuse():
-    kinds = set()
-    for game, before, action in losses():
+        if game.won or (moves := last_winnable(game)) is None:
+            continue
+        before, action = game.copy(moves), game.actions[moves]
         found, blunder = blame(before, action), find_blunder(game)
         assert Game(game.deal, game.rules, [*before.actions, *found.win]).won
-        assert (blunder.mistake, blunder.better) == (found.mistake, before.move_name(found.win[0]))
-        assert found.mistake == (before.stock_known or found.preferred is not None)
-        assert found.shares is None or found.shares[0] > found.shares[1]
-        kinds.add((before.stock_known, found.mistake))
-    assert kinds == {(True, True), (False, True), (False, False)}
-
-
-def test_the_order_of_the_unseen_cards_changes_no_verdict():
-    for _, before, action in losses()[:5]:
-        ours, other = blame(before, action), blame(before.view().sample(np.random.default_rng(1)), action)
-        assert (ours.mistake, ours.preferred, ours.shares) == (other.mistake, other.preferred, other.shares)
-
-
-def test_with_a_known_stock_fair_search_is_exact():
-    _, before, action = next(loss for loss in losses() if loss[1].stock_known)
-    search, better = FairSearch(before.view()), blame(before, action).win[0]
-    assert (search.share(better), search.share(action)) == (1, 0)
-    assert search.prefers(better, action) and not search.prefers(action, better)
+        assert (blunder.verdict, blunder.cost) == (found.judgement.verdict, found.judgement.cost)
+        assert (blunder.mistake, blunder.better) == (blunder.verdict == "mistake", before.move_name(found.win[0]))
+        if before.stock_known:
+            assert (blunder.verdict, blunder.cost) == ("mistake", 1)
+        else:
+            assert blame(before.view().sample(np.random.default_rng(1)), action).judgement == found.judgement
+        met.add(before.stock_known)
+    assert met == {True, False}

@@ -14,8 +14,8 @@ import typer
 from typer import Option
 
 AGENT_HELP = (
-    "random, greedy, careful, ppo, ppo-v1, ppo-v2, ppo-lookahead, search, solver, solver-fair, solver-score, a run folder, or "
-    "module:attribute."
+    "random, greedy, careful, ppo, ppo-v1, ppo-v2, ppo-lookahead, search, solver, solver-fair, solver-score, "
+    "a run folder, or module:attribute."
 )
 INTERRUPTED = 130
 _WEIGHTS = (".json", ".safetensors")
@@ -31,7 +31,7 @@ Json = Annotated[bool, Option("--json", help="Print JSON lines.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Workers; by default one for each core.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 Device = Annotated[str | None, Option(metavar="NAME", help="cpu (the default), cuda, mps or auto, as in SB3.")]
-Budget = Annotated[int | None, Option(metavar="NODES", help="The solver nodes that `search` may spend on one move.")]
+Budget = Annotated[int | None, Option(metavar="NODES", help="Solver nodes for one move of `search` or `solver-fair`.")]
 Seed = Annotated[int, Option(metavar="S", min=0, help="For the agents' random choices.")]
 Policy = Annotated[
     list[str] | None,

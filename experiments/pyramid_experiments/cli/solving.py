@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable
 from itertools import chain
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -32,8 +32,9 @@ def solve(
     objective: Annotated[
         str,
         Option(
-            metavar="win|shortest|score|clear",
-            help="Any win, the fewest moves, the top score, or the most pyramid cards.",
+            metavar="win|shortest|score|clear|fair",
+            help="Any win, the fewest moves, the top score, the most pyramid cards; or each move's exact chance for a "
+            "player who does not know the order of the unseen cards, which may be ??.",
         ),
     ] = "win",
     stock: Stock = None,
@@ -42,13 +43,13 @@ def solve(
     stock_order: StockOrder = None,
     layout: Layout = None,
     max_nodes: Annotated[int | None, Option(metavar="N", help="For each deal; past it the answer is unknown.")] = None,
-    max_seconds: Annotated[float | None, Option(metavar="S", help="Likewise.")] = None,
+    max_seconds: Annotated[float | None, Option(metavar="S", help="Like --max-nodes, in time.")] = None,
     max_megabytes: Annotated[float, Option(metavar="M", help="For each job's table.")] = 256,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
-    """Say exactly whether deals can be won, and how."""
+    """Say exactly whether deals can be won, and how; or what a fair player's chance is."""
     at_most_one(FILE=file, deal=deal, deals=deals)
     if file is None and deal is None and deals is None and sys.stdin.isatty():
         raise typer.TyperException("give a FILE of deals, - for standard input, --deal N or --deals N")
@@ -61,36 +62,43 @@ def solve(
     from pyramid_env.solver import Limits
     from pyramid_env.solver.nodes import OBJECTIVES
     from pyramid_experiments.executor import Executor, chunks
+    from pyramid_experiments.fair_solving import FairReport, solve_all_fair
     from pyramid_experiments.progress import progress_bar
-    from pyramid_experiments.solving import Tally, answer_record, solve_all, verdict_text, walkthrough
+    from pyramid_experiments.solving import Report, solve_all
 
-    require_choice("objective", objective, OBJECTIVES)
+    require_choice("objective", objective, (*OBJECTIVES, "fair"))
+    fair = objective == "fair"
     rules, limits = Rules.asked(stock, redeals), Limits(max_nodes, max_seconds, max_megabytes)
-    reading, rows = Reading(stock_order, layout, rules=rules), checked_rows(ROWS if rows is None else rows)
+    reading, rows = (
+        Reading(stock_order, layout, rules=rules, unknown=fair),
+        checked_rows(ROWS if rows is None else rows),
+    )
     if deals is not None:
         source: Iterable[Deal] = map(Deal.numbered, range(1, deals + 1))
     else:
         source = read_deals(file or "-", reading) if deal is None else [Deal.of(deal, reading)]
     source = (board_deal(each, rows) for each in source)
     typed = deals is None and file in (None, "-") and scheduler is None  # answer each deal as it arrives
-    lists_deals, tally, few = json or deals is None, Tally(), False
+    lists_deals, few, chunk = json or deals is None, False, 1 if typed or fair else 32
+    tally: Any = FairReport() if fair else Report(rules, objective)
     with Executor(jobs, scheduler, threads=True) as executor:
-        answers = solve_all(
-            source, rules, objective, limits, executor, 1 if typed else 32, (deals or 0) <= _SHOWN_IN_FULL
-        )
+        if fair:
+            answers: Iterable[Any] = solve_all_fair(source, rules, limits, executor, chunk)
+        else:
+            answers = solve_all(source, rules, objective, limits, executor, chunk, (deals or 0) <= _SHOWN_IN_FULL)
         if not json:
             batches = chunks(answers, _SHOWN_IN_FULL + 1)
             first = next(batches, [])
             few, answers = len(first) <= _SHOWN_IN_FULL, chain(first, chain.from_iterable(batches))
         with progress_bar("Solving", deals, not (few or (lists_deals and sys.stdout.isatty()))) as show:
             for answer in answers:
-                tally.counts[answer.solution.winnable] += 1
+                tally.add(answer)
                 if json:
-                    print_json(answer_record(answer))
+                    print_json(tally.record(answer))
                 elif few:
-                    print(walkthrough(answer, rules, objective))
+                    print(tally.in_full(answer))
                 elif lists_deals:
-                    print(f"{tally.deals}. {verdict_text(answer, objective)}")
+                    print(f"{tally.deals}. {tally.line(answer)}")
                 if tally.deals % 32 == 0:
                     show(tally.deals, str(tally))
     if tally.deals > 1:

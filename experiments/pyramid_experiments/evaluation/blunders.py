@@ -7,6 +7,7 @@ from pyramid_env.game import DRAW
 from pyramid_env.game.step import ACTION_SOURCES, FIRST_KING, STOCK, WASTE
 from pyramid_env.solver import last_winnable
 from pyramid_env.solver.blame import blame
+from pyramid_env.solver.verdicts import Verdict
 
 KINDS = ("draw", "redeal", "pyramid pair", "pyramid and waste", "pyramid and stock", "waste and stock", "King")
 
@@ -16,8 +17,10 @@ class Blunder(NamedTuple):
     in_pass: int
     kind: str  # one of KINDS
     stock_seen: bool  # whether the order of the whole stock was known
-    mistake: bool = True  # the stock was known, or fair search clearly preferred another move. Otherwise, bad luck
+    mistake: bool = True  # whether the verdict is "mistake"
     better: str = ""  # a move that would have won
+    verdict: Verdict = "mistake"  # or "bad-luck", or "unclear"
+    cost: float | None = None  # the chance of winning that it gave away, where that is known exactly
 
 
 def find_blunder(game: Game) -> Blunder | None:
@@ -27,8 +30,10 @@ def find_blunder(game: Game) -> Blunder | None:
         return None
     before, action = game.copy(moves), game.actions[moves]
     found, kind = blame(before, action), _kind(before, action)
-    better = before.move_name(found.win[0])
-    return Blunder(moves + 1, before.current_pass, kind, before.stock_known, found.mistake, better)
+    better, verdict, cost = before.move_name(found.win[0]), found.judgement.verdict, found.judgement.cost
+    return Blunder(
+        moves + 1, before.current_pass, kind, before.stock_known, verdict == "mistake", better, verdict, cost
+    )
 
 
 def _kind(game: Game, action: int) -> str:

@@ -4,12 +4,13 @@ import os
 import time
 from collections.abc import Iterable
 from functools import partial
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from pyramid_agents.ceiling import FairSolverAgent
 from pyramid_agents.rollout import Played, play_games
 from pyramid_agents.sources import resolve, rows_for, rules_for
 from pyramid_env import Deal, Game, InputError, Rules
@@ -30,6 +31,7 @@ from pyramid_experiments.progress import progress_bar
 MAX_DEALS = 1_000_000
 # Games in a task. They never depend on the number of workers, so neither can any result.
 _CHUNK, _SEARCH_CHUNK = 500, 25
+FAIR_ROWS = 5  # the largest board on which the fair solver reaches the whole game
 
 Chunk = dict[int, Deal]  # by their places in the whole list
 
@@ -45,6 +47,7 @@ def evaluate(
     scoring: str = "timed",
     blunders: bool = False,
     skip_unwinnable: bool = False,
+    fair_ceiling: bool = True,
     budget: int | None = None,
     device: str = "cpu",
     policy: Any = None,
@@ -61,7 +64,8 @@ def evaluate(
     `deals` is a count (deals 1..N), a file, or the deals themselves. With `blunders` the solver also finds the move
     that lost each winnable game. Agents that are passed as objects play in this process, the others on the executor.
 
-    `rows` of 4, 5 or 6 deals them for a small board. Like the rules, it defaults to what a run was trained on.
+    `rows` of 4, 5 or 6 deals them for a small board. Like the rules, it defaults to what a run was trained on. On 4
+    and 5 rows the fair solver plays too, for the fair ceiling, unless `fair_ceiling` is False.
 
     With `skip_unwinnable`, the deals that nobody can win count as lost without being played. The win rates are the
     same, and there is no mean score.
@@ -96,7 +100,13 @@ def evaluate(
                 result.blunders |= mistakes
                 result.seconds += seconds
                 show(done := done + len(games), f"{entrant.name}: {max(games) + 1:,} games")
-    return Evaluation(rules, listed, np.array(winnable), results, scoring, seed, blunders, rows)
+        fair_won = next((result.won for result in results if result.origin == FairSolverAgent.name), None)
+        if fair_won is None and fair_ceiling and rows <= FAIR_ROWS:
+            fair_won, tasks = np.zeros(len(listed), bool), _split(compress(enumerate(listed), winnable), _SEARCH_CHUNK)
+            for wins in executor.map(partial(_fair_wins, rules), tasks):
+                fair_won[list(wins)] = list(wins.values())
+                show(done, f"the fair ceiling: {max(wins) + 1:,} games")
+    return Evaluation(rules, listed, np.array(winnable), results, scoring, seed, blunders, rows, fair_won)
 
 
 def _blank_result(entrant: Entrant) -> Result:
@@ -122,6 +132,11 @@ def _split(deals: Iterable[tuple[int, Deal]], size: int) -> Iterable[Chunk]:
 
 def _winnable(rules: Rules, chunk: Chunk) -> list[bool]:
     return [bool(solve(Game(deal, rules)).winnable) for deal in chunk.values()]
+
+
+def _fair_wins(rules: Rules, chunk: Chunk) -> dict[int, bool]:
+    played = play_games(FairSolverAgent(), list(chunk.values()), rules)
+    return {index: game.won for index, game in zip(chunk, played, strict=True)}
 
 
 def _play(

@@ -56,6 +56,8 @@ class Result:
         """The name, with what a reader must know to judge the result."""
         if not self.fair:
             return f"{self.agent} ({_CEILINGS.get(self.origin, 'sees all cards')})"
+        if self.origin == "solver-fair":
+            return f"{self.agent} (fair ceiling)"
         return f"{self.agent} (searches)" if self.searches else self.agent
 
 
@@ -75,6 +77,7 @@ class Evaluation:
     seed: int
     has_blunders: bool
     rows: int = ROWS
+    fair_won: np.ndarray | None = None  # on 4 and 5 rows: whether `solver-fair` won each deal
 
     def __getitem__(self, agent: str) -> Result:
         for result in self.results:
@@ -90,6 +93,11 @@ class Evaluation:
     @property
     def ceiling(self) -> Estimate:
         return proportion(int(self.winnable.sum()), len(self.deals))
+
+    @property
+    def fair_ceiling(self) -> Estimate | None:
+        """The win rate of perfect fair play on these deals, where that is in reach."""
+        return None if self.fair_won is None else proportion(int(self.fair_won.sum()), len(self.deals))
 
     @property
     def sides(self) -> dict[str, list[Result]]:
@@ -198,6 +206,7 @@ class Evaluation:
             "deals": len(self.deals),
             "wins": int(result.won.sum()),
             "winnable": int(self.winnable.sum()),
+            "fair_ceiling": self.fair_ceiling and self.fair_ceiling.value,
             "win_rate": rate.value,
             "interval": rate.interval,
             "share_of_winnable": share and share.value,

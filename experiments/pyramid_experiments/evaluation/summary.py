@@ -1,5 +1,6 @@
 """An evaluation as tables."""
 
+from collections import Counter
 from itertools import pairwise
 from typing import Any
 
@@ -7,9 +8,15 @@ from pyramid_env import Game
 from pyramid_env.game import board_deal
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import rows_of
+from pyramid_experiments.intervals import proportion
 from pyramid_experiments.tables import Table
 
 _FOR_SCORE = "The solver's ceiling is for wins. That for score is solver-score, with standard scoring."
+_VERDICTS = '"exact" counts the verdicts that rest on exact chances. The others rest on sampled stocks, and can err.'
+_FAIR = (
+    "The fair ceiling is perfect play without seeing the unseen cards. No fair agent does better on average, though "
+    "one can be luckier on these deals."
+)
 
 
 def tables_of(found: Any) -> list[Table]:
@@ -21,6 +28,9 @@ def _agents(found: Any) -> Table:
     rows = [(result.label, *_figures(found, result.agent)) for result in found.results]
     scores = {result.origin: result.mean_score or 0 for result in found.results}
     outscored = "solver" in scores and scores["solver"] < max(scores.values())
+    if found.fair_ceiling and "solver-fair" not in scores:
+        share = proportion(int(found.fair_won.sum()), int(found.winnable.sum())) if found.winnable.any() else "-"
+        rows.append(("solver-fair (fair ceiling)", str(found.fair_ceiling), str(share), "-"))
     if "solver" not in scores:
         rows.append(("solver (ceiling)", str(found.ceiling), "100%" if found.winnable.any() else "-", "-"))
     count = len(found.deals)
@@ -28,6 +38,8 @@ def _agents(found: Any) -> Table:
     deals = f"Deals 1 to {count:,}" if numbered else f"{count:,} deal{'s' * (count > 1)}"
     title = f"{deals} ({found.setting}), with 95% intervals"
     notes = [_FOR_SCORE] if outscored else []
+    if found.fair_ceiling:
+        notes.append(_FAIR)
     if found.rows != ROWS:
         start = Game(board_deal(1, found.rows)).score()
         notes.append(f"On {found.rows} rows a score starts at {start}: the cards left out count as removed.")
@@ -62,13 +74,15 @@ def _blunders(found: Any) -> Table:
     passes, rows = range(1, found.rules.passes + 1), []
     for result in found.results if found.has_blunders else ():
         blunders = result.blunders.values()
-        mistakes = sum(blunder.mistake for blunder in blunders)
+        verdicts = Counter(blunder.verdict for blunder in blunders)
         drawn = sum(blunder.kind in ("draw", "redeal") for blunder in blunders)
         counts = (
-            *(len(blunders), mistakes, len(blunders) - mistakes),
+            *(len(blunders), verdicts["mistake"], verdicts["bad-luck"], verdicts["unclear"]),
+            sum(blunder.cost is not None for blunder in blunders),
             *(sum(blunder.in_pass == number for blunder in blunders) for number in passes),
             *(drawn, len(blunders) - drawn, sum(blunder.stock_seen for blunder in blunders)),
         )
         rows.append((result.agent, *(f"{count:,}" for count in counts)))
-    header = ("lost", "mistakes", "bad luck", *(f"in pass {n}" for n in passes), "by drawing", "by removing")
-    return Table("Winnable games lost, by the move that lost them", ("agent", *header, "with stock seen"), rows)
+    header = ("agent", "lost", "mistakes", "bad luck", "unclear", "exact", *(f"in pass {n}" for n in passes))
+    title = "Winnable games lost, by the move that lost them"
+    return Table(title, (*header, "by drawing", "by removing", "with stock seen"), rows, [_VERDICTS])

@@ -12,16 +12,20 @@ from pyramid_experiments.evaluation.blunders import KINDS, Blunder
 from pyramid_experiments.evaluation.results import Evaluation
 from pyramid_experiments.plots.style import Canvas, Figure, colour, line_style, plain
 
-_BLAMES = ("mistake, stock seen", "mistake, stock not seen", "bad luck")
+_STOCK_SEEN = "mistake, stock seen"
+_VERDICTS = {"mistake": "mistake, stock not seen", "bad-luck": "bad luck", "unclear": "unclear"}
 _SPLITS: dict[str, tuple[tuple[str, ...], Callable[[Blunder], str]]] = {
     "kind of move": (KINDS, lambda blunder: blunder.kind),
     "pass": (("pass 1", "pass 2", "pass 3"), lambda blunder: f"pass {blunder.in_pass}"),
-    "mistake or bad luck": (_BLAMES, lambda blunder: _BLAMES[0 if blunder.stock_seen else 2 - blunder.mistake]),
+    "verdict": (
+        (_STOCK_SEEN, *_VERDICTS.values()),
+        lambda blunder: _STOCK_SEEN if blunder.stock_seen else _VERDICTS[blunder.verdict],
+    ),
 }
 
 
 def blunder_kinds(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
-    """The moves that lost winnable games: by kind, by pass, and by whether they were mistakes. `ax` is cut in three."""
+    """The moves that lost winnable games: by kind, by pass, and by verdict. `ax` is cut in three."""
     sides = _blunders(evaluation)
     canvas = Canvas(ax, f"The moves that lost winnable games ({evaluation.setting})", 2.6 + 0.34 * len(sides))
     canvas.axes.set_axis_off()

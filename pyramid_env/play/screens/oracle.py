@@ -59,7 +59,7 @@ class Oracle(Part):
             return _Answer(solution.actions)
         before = game.copy(moves)
         found = blame(before, game.actions[moves], SOLVER_LIMITS)
-        return _Answer((), moves, f"{'A ' * found.mistake}{fault(found)}.".capitalize() + f" {reasons(before, found)}")
+        return _Answer((), moves, f"{fault(found).capitalize()}. {reasons(before, found)}")
 
     def _tell(self, show: bool, answer: _Answer) -> None:
         self._desk.keeper.note_solved(self._human.game.deal)

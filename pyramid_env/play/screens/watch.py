@@ -30,7 +30,7 @@ class WatchScreen(Screen):
         ("Space", "Pause, or play on"),
         ("Right, Left", "Step, Back. Home and End go all the way"),
         ("Up, Down", "Faster, Slower"),
-        ("Timeline", "Click or drag. Red is a mistake, and blue bad luck"),
+        ("Timeline", "Click or drag. Red is a mistake, blue bad luck, and gold unclear"),
         ("W", "Go to the losing move, follow the win from there, and return"),
         ("C", "Show or hide each card's chance of being removed"),
         ("X", "Take over from here"),

@@ -25,6 +25,7 @@ COLOURS: dict[Tone, str] = {
     "winnable": ink.GREEN,
     "mistake": ink.RED,
     "bad luck": ink.BLUE,
+    "unclear": ink.GOLD,
     "lost": ink.MUTED,
     "undecided": ink.MUTED,
 }

@@ -25,7 +25,7 @@ FRAME = np.dtype(  # a position on the path from the root
     [
         ("kind", np.int64),
         ("seen", np.int64),  # the cards before this place have been shown
-        ("may_pair", np.int64),  # see `may_pair_in_talon`
+        ("families", np.int64),  # see `pairing_families`
         ("first_child", np.int64),  # where its children begin on the stack
         ("orders", np.float64),
         ("value", np.float64),  # the best child's so far. For CHANCE, the orders that are not yet found to be lost

@@ -11,7 +11,7 @@ from pyramid_env.game.board import TALON, is_won, stock_cards
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import Layout, fewest_stranded
 from pyramid_env.jit import inner, kernel
-from pyramid_env.solver.burial import buried_cards, may_pair_in_talon
+from pyramid_env.solver.burial import ALL_FAMILIES, buried_cards, cards_of, pairing_families
 from pyramid_env.solver.children import push_children, sweep_kings
 from pyramid_env.solver.fair.moves import push_single_moves
 from pyramid_env.solver.fair.records import CHANCE, CHOICE, KNOWN, ORDERS, USELESS, FairWorkspace, Frame
@@ -38,6 +38,7 @@ def begin(space: FairWorkspace, states: np.ndarray, seen: int, floor: float) -> 
     root.gap, root.redeals_left = state.gap, state.redeals_left
     root.taken = root.tried = root.moves = root.depth = 0
     caller.kind, caller.seen, caller.first_child = CHOICE, seen, 0
+    caller.families = pairing_families(search, layout, root.left, ALL_FAMILIES)
     caller.orders = caller.ceiling = ORDERS[count(root.left >> seen)]
     caller.value, caller.asked, caller.floor = 0, floor, floor
 
@@ -94,8 +95,13 @@ def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> 
 
     useless = useless_cards(search, layout, node.left)
     frame.kind, frame.first_child, frame.ceiling, frame.asked = KNOWN, search.pending, frame.orders, frame.floor
+    frame.families = parent.families
     if parent.kind != KNOWN:
         _classify(search, frame, node, useless)
+    if parent.kind == CHOICE and node.taken:
+        rank = search.ranks[lowest(node.taken)]
+        family = parent.families & 1 << min(rank, KING - rank) - 1
+        frame.families ^= family ^ pairing_families(search, layout, node.left, family)
     if frame.kind == CHOICE:
         push_single_moves(search, space.stack, node)
     # One move is not worth an entry. Nor has a position its true value while some of its cards must wait.
@@ -104,10 +110,9 @@ def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> 
     if frame.in_table:
         make_key(search, frame, node, useless)
         value = _recall(search, space.table, frame)
-    if value == OPEN and (frame.kind != CHOICE or node.redeals_left == 0):
-        frame.may_pair = parent.may_pair if parent.kind == KNOWN else may_pair_in_talon(search, layout, node.left, True)
-        if buried_cards(search, layout, node, frame.seen, frame.may_pair):
-            value = 0.0
+    worth_testing = value == OPEN and (frame.kind != CHOICE or node.redeals_left == 0)
+    if worth_testing and buried_cards(search, layout, node, frame.seen, cards_of(layout, frame.families)):
+        value = 0.0
     if value != OPEN:
         search.pending = frame.first_child
         return value

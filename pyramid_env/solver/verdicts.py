@@ -1,0 +1,93 @@
+"""Whether a move was sound, given only what the player knew. docs/solver.md states the rule, and how often it errs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from pyramid_env.game import View
+from pyramid_env.game.position import Position
+from pyramid_env.game.step import step_all
+from pyramid_env.solver.api import solve
+from pyramid_env.solver.batch import LOST, UNDECIDED, WON, judge_all
+from pyramid_env.solver.fair.api import solve_fair, worth_trying
+from pyramid_env.solver.limits import Limits
+
+Verdict = Literal["mistake", "bad-luck", "unclear"]  # for a move that lost. "bad-luck" means that it was sound
+
+NODES = 2_000_000  # for the exact chances, and as many again for sampled stocks if those are out of reach
+SOUND_COST = 0.01  # a move that costs at most this much of a chance is sound
+SAMPLED_COST = 0.03  # sampling calls a move sound once no other can lead it by this much
+STANDARD_ERRORS = 2.5  # more than the usual 2, since the lead is looked at after every round
+_ROUND, _MOST_STOCKS = 32, 1024
+_QUICK_NODES, _HARD_NODES = 4000, 100_000  # for one move on one sampled stock: in a batch, and then with shortcuts
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: Verdict
+    best: int  # the move that did best
+    chances: tuple[float, float]  # after that move, and after the one judged. If sampled: the shares of stocks won
+    stocks: int = 0  # the sampled stocks that the two were tried on; 0 if the chances are exact
+
+    @property
+    def cost(self) -> float | None:
+        """The chance of winning that the move gave away, where that is exact."""
+        return None if self.stocks else self.chances[0] - self.chances[1]
+
+
+def judge_move(view: View, action: int, others: Sequence[int] | None = None, nodes: int = NODES) -> Judgement:
+    """Compare a move with `others`, by default all the legal ones. The same view always gets the same answer."""
+    others = [other for other in (view.legal_actions if others is None else others) if other != action]
+    return exact_judgement(view, action, others, nodes) or sampled_judgement(view, action, others, nodes)
+
+
+def exact_judgement(view: View, action: int, others: Sequence[int], nodes: int = NODES) -> Judgement | None:
+    """None if the fair solver does not reach."""
+    chances = solve_fair(view, worth_trying(view, nodes)).chances
+    if chances is None:
+        return None
+    best = max([action, *others], key=chances.__getitem__)
+    sound = round(chances[best] - chances[action], 12) <= SOUND_COST
+    return Judgement("bad-luck" if sound else "mistake", best, (chances[best], chances[action]))
+
+
+def sampled_judgement(view: View, action: int, others: Sequence[int], nodes: int = NODES) -> Judgement:
+    """The solver tries the moves on the same shuffled stocks, until one is clearly better or none can be.
+
+    A search that runs out of nodes counts against either verdict, so it is never evidence.
+    """
+    rng, spent = np.random.default_rng(0), 0
+    rivals, outcomes = list(others), np.empty((0, 1 + len(others)), np.int64)  # the move judged has column 0
+    while True:
+        found, searched = _try_moves(view, [action, *rivals], rng)
+        outcomes, spent = np.vstack([outcomes, found]), spent + searched
+        won, not_lost = (outcomes == WON).astype(int), (outcomes != LOST).astype(int)
+        least = _lead(won[:, 1:] - not_lost[:, :1], -STANDARD_ERRORS)
+        may_be_better = _lead(not_lost[:, 1:] - won[:, :1], STANDARD_ERRORS) >= SAMPLED_COST
+        verdict: Verdict = "mistake" if (least > SOUND_COST).any() else "unclear" if may_be_better.any() else "bad-luck"
+        if verdict != "unclear" or spent >= nodes or len(outcomes) >= _MOST_STOCKS:
+            shares = won.mean(axis=0)
+            best = 1 + int(least.argmax()) if verdict == "mistake" else int(shares.argmax())
+            return Judgement(verdict, [action, *rivals][best], (float(shares[best]), float(shares[0])), len(outcomes))
+        rivals = [rival for rival, stays in zip(rivals, may_be_better, strict=True) if stays]
+        outcomes = outcomes[:, [True, *may_be_better]]
+
+
+def _lead(differences: np.ndarray, errors: float) -> np.ndarray:
+    """Each column's mean, plus so many standard errors. One difference is added, so that a few ties prove nothing."""
+    stocks, mean = len(differences), differences.mean(axis=0)
+    return mean + errors * np.sqrt(np.square(differences - mean).sum(axis=0) + 1) / stocks
+
+
+def _try_moves(view: View, actions: list[int], rng: np.random.Generator) -> tuple[np.ndarray, int]:
+    """One round: the outcomes as int64[stocks, actions], and the nodes that they took."""
+    states = np.concatenate([view.sample(rng).state for _ in range(_ROUND)]).repeat(len(actions))
+    step_all(states, np.tile(actions, _ROUND))
+    outcomes, nodes = judge_all(states, _QUICK_NODES)
+    for game in np.flatnonzero(outcomes == UNDECIDED):
+        solution = solve(Position(states[[game]]), limits=Limits(_HARD_NODES))
+        outcomes[game] = {True: WON, False: LOST, None: UNDECIDED}[solution.winnable]
+        nodes[game] += solution.nodes
+    return outcomes.reshape(_ROUND, -1), int(nodes.sum())
