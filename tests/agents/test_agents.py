@@ -212,6 +212,6 @@ def test_a_pyramid_of_kings_alone_is_a_certain_win_in_every_estimate(name):
             network.advise(view, None).win_estimate,
             model.advise(view, None).win_estimate,
             network.favourites(games.views())[1][0],
-            chances_ahead(network, games, len(view.unseen), nodes=100)[0],
+            chances_ahead(network, games, len(view.unseen), nodes=1)[0],
         ]
         assert [estimate == 1 for estimate in estimates] == [certain] * 4

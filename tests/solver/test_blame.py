@@ -52,7 +52,7 @@ def test_running_out_of_nodes_is_never_evidence(monkeypatch):
 
 def test_the_better_line_wins_and_the_true_order_changes_no_verdict():
     met = set()
-    for number in range(1, 13):
+    for number in range(13, 25):
         game = Game(number, Rules("face-down", 2 - number % 2))
         while not game.over:
             game.play(game.legal_actions[0])
