@@ -2,104 +2,43 @@
 
 from itertools import permutations
 from operator import contains
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from pyramid_agents import Advice, Agent
 from pyramid_agents.search import Searcher, exactly
-from pyramid_env import Deal, Game, InputError, Rules
-from pyramid_env.game import card_name
-from pyramid_env.game.cards import DECK
-from pyramid_env.game.openings import opening_states, position_text
+from pyramid_env import Game, InputError
+from pyramid_env.game.openings import position_text
 from pyramid_env.game.reader import cards_named
-from pyramid_env.game.step import DRAW, STOCK, WASTE, place_in_play, settle
+from pyramid_env.game.step import DRAW, STOCK
+from pyramid_env.play.situation import Situation, pile_name
 from pyramid_env.render.text import ending_text, pass_text, render_text
-from pyramid_env.solver import solve_fair
-from pyramid_env.solver.fair.api import worth_trying
 from pyramid_env.terminal import printable
 from pyramid_experiments.fair_solving import chance_text
 from pyramid_experiments.solving import move_text
 
 _ORDERS = 8  # of the cards that were turned and are not known, such as those under the top of the waste
-_EXACT_NODES = 3_000_000  # for the exact chances: about a second
 _UNDO, _QUIT = ("u", "undo"), ("q", "quit", "exit")
 _HELP = "At each turn, press Enter for the advised move or type the one that you made. Or type undo, or quit."
 
 
-class Situation(NamedTuple):
-    """A game in which some places hold stand-ins: the cards that they may be, in any order."""
-
-    game: Game
-    unknown: tuple[int, ...]
-
-    @classmethod
-    def of(cls, deal: Deal, rules: Rules) -> "Situation":
-        places = deal.progress.unknown if deal.progress else 0
-        state = opening_states([deal], rules, stand_ins=True)
-        return cls(Game.at(state), _in_doubt([place for place in range(DECK) if places >> place & 1]))
-
-    @property
-    def candidates(self) -> list[int]:
-        return self.game.state["cards"][0, list(self.unknown)].tolist()
-
-    @property
-    def to_ask(self) -> int | None:
-        """The source, waste or stock, that shows a card which is not known."""
-        shown = (source for source in (WASTE, STOCK) if place_in_play(self.game.state, source) in self.unknown)
-        return None if self.game.won else next(shown, None)
-
-    @property
-    def forgotten(self) -> bool:
-        """Whether some card that has been turned is not known."""
-        return bool(self.unknown) and self.unknown[0] < DECK - len(self.game.unseen)
-
-    def exact_chances(self) -> dict[int, float] | None:
-        """Each move's, best first, if they are in reach. The fair solver needs every card that has been turned."""
-        return None if self.forgotten else solve_fair(self.game, worth_trying(self.game, _EXACT_NODES)).chances
-
-    def showing(self, source: int, typed: str) -> "Situation":
-        """Once a person has said which card this source shows. Its rank is enough."""
-        named = cards_named(typed)
-        card = min(named[0] & {*self.candidates}, default=None) if len(named) == 1 else None
-        if card is None:
-            names = " ".join(map(card_name, sorted(self.candidates)))
-            raise InputError(f"{typed!r} is not one of the unknown cards: {names}")
-        place = place_in_play(self.game.state, source)
-        others = [other for other in self.unknown if other != place]
-        cards = [card, *(other for other in self.candidates if other != card)]
-        return Situation(self._with([place, *others], cards), _in_doubt(others))
-
-    def after(self, action: int) -> "Situation":
-        return Situation(Game.at(self.game.state, moves=[action]), self.unknown)
-
-    def advice(self, player: Agent, rng: np.random.Generator) -> Advice:
-        """A view cannot hide a card that has been turned, so such cards are tried in several orders."""
-        if source := self.to_ask:
-            other = ", or give --stock face-down" * (source == STOCK)
-            raise InputError(f"the top card of the {_pile(source)} lies face up: type it in place of ??{other}")
-        if self.unknown and not player.fair:
-            raise InputError(f"{player.name} sees every card, so it cannot advise while some are unknown")
-        games = [self.game]
-        if self.forgotten:
-            games = [self._with(list(self.unknown), rng.permutation(self.candidates)) for _ in range(_ORDERS)]
-        advices = [player.advise(game.view(player.fair), rng) for game in games]
-        if len(advices) == 1:
-            return advices[0]
-        probabilities = np.mean([advice.probabilities for advice in advices], axis=0)
-        chances = [advice.win_estimate for advice in advices if advice.win_estimate is not None]
-        return Advice(int(probabilities.argmax()), probabilities, float(np.mean(chances)) if chances else None)
-
-    def _with(self, places: list[int], cards: Any) -> Game:
-        state = self.game.state.copy()
-        state["cards"][0, places] = cards
-        settle(state[0])
-        return Game.at(state)
-
-
-def _in_doubt(places: list[int]) -> tuple[int, ...]:
-    """One unknown card leaves no doubt."""
-    return tuple(places) if len(places) > 1 else ()
+def _advice(situation: Situation, player: Agent, rng: np.random.Generator) -> Advice:
+    """A view cannot hide a card that has been turned, so such cards are tried in several orders."""
+    if source := situation.to_ask:
+        other = ", or give --stock face-down" if source == STOCK else ""
+        raise InputError(f"the top card of the {pile_name(source)} lies face up: type it in place of ??{other}")
+    if situation.unknown and not player.fair:
+        raise InputError(f"{player.name} sees every card, so it cannot advise while some are unknown")
+    games = [situation.game]
+    if situation.forgotten:
+        games = [situation.reshuffled(rng) for _ in range(_ORDERS)]
+    advices = [player.advise(game.view(player.fair), rng) for game in games]
+    if len(advices) == 1:
+        return advices[0]
+    probabilities = np.mean([advice.probabilities for advice in advices], axis=0)
+    chances = [advice.win_estimate for advice in advices if advice.win_estimate is not None]
+    return Advice(int(probabilities.argmax()), probabilities, float(np.mean(chances)) if chances else None)
 
 
 def advice_record(situation: Situation, player: Agent, seed: int) -> dict[str, Any]:
@@ -113,11 +52,11 @@ def advice_record(situation: Situation, player: Agent, seed: int) -> dict[str, A
         return {"agent": player.name, "move": None, "probabilities": {}, **ended}
     chances = situation.exact_chances() if player.fair else None
     if chances and isinstance(player, Searcher):  # it would search no further than this
-        advice = situation.advice(player.network, rng)
+        advice = _advice(situation, player.network, rng)
         best = max(chances, key=lambda action: (chances[action], advice.probabilities[action]))
         advice = exactly(advice, best, chances[best])
     else:
-        advice = situation.advice(player, rng)
+        advice = _advice(situation, player, rng)
     ranked = sorted(game.legal_actions, key=lambda action: (action != advice.action, -advice.probabilities[action]))
     chance = max(chances.values()) if chances else advice.win_estimate
     return {
@@ -172,7 +111,7 @@ def follow(now: Situation, player: Agent, seed: int) -> None:
 def _ask(now: Situation, advised: str) -> Situation | None:
     """The situation after a person's answer, or None to take back the last. To quit is to end the input."""
     source = now.to_ask
-    question = f"Which card is on top of the {_pile(source)}? " if source else f"Your move [{advised}]: "
+    question = f"Which card is on top of the {pile_name(source)}? " if source else f"Your move [{advised}]: "
     while True:
         typed = input(question).strip()
         if typed.lower() in _QUIT:
@@ -199,7 +138,3 @@ def _action(game: Game, typed: str) -> int:
 
 def _fits(cards: tuple[int, ...], named: list[set[int]]) -> bool:
     return len(cards) == len(named) and any(all(map(contains, named, order)) for order in permutations(cards))
-
-
-def _pile(source: int) -> str:
-    return "waste" if source == WASTE else "stock"

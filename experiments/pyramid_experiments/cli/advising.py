@@ -37,13 +37,14 @@ def advise(
     from pyramid_agents.sources import resolve, rules_for
     from pyramid_env import Deal
     from pyramid_env.game.reader import Reading, read_deals
+    from pyramid_env.play.situation import Situation
     from pyramid_experiments import advising
 
     source = resolve(agent, budget=budget, policy=policy)
     rules = rules_for([source], stock, redeals)
     player, reading = source.make(rules), Reading(stock_order, layout, rules=rules, unknown=True)
     deals = read_deals(file or "-", reading) if deal is None else iter([Deal.of(deal, reading)])
-    situations = (advising.Situation.of(each, rules) for each in deals)
+    situations = (Situation.of(each, rules) for each in deals)
     if follow or (follow is None and not json and sys.stdin.isatty() and sys.stdout.isatty()):
         first = list(islice(situations, 2))
         if len(first) == 1:

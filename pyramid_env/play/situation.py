@@ -1,0 +1,82 @@
+"""A game at another table, whose cards become known as they are turned."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pyramid_env.errors import InputError
+from pyramid_env.game import Deal, Game, Rules, card_name
+from pyramid_env.game.cards import DECK
+from pyramid_env.game.openings import opening_states
+from pyramid_env.game.reader import cards_named
+from pyramid_env.game.step import STOCK, WASTE, place_in_play, settle
+from pyramid_env.solver import solve_fair
+from pyramid_env.solver.fair.api import worth_trying
+
+_EXACT_NODES = 3_000_000  # for the exact chances: about a second
+
+
+class Situation(NamedTuple):
+    """A game in which some places hold stand-ins: the cards that they may be, in any order."""
+
+    game: Game
+    unknown: tuple[int, ...]
+
+    @classmethod
+    def of(cls, deal: Deal, rules: Rules) -> "Situation":
+        places = deal.progress.unknown if deal.progress else 0
+        state = opening_states([deal], rules, stand_ins=True)
+        return cls(Game.at(state), _in_doubt([place for place in range(DECK) if places >> place & 1]))
+
+    @property
+    def candidates(self) -> list[int]:
+        return self.game.state["cards"][0, list(self.unknown)].tolist()
+
+    @property
+    def to_ask(self) -> int | None:
+        """The source, waste or stock, that shows a card which is not known."""
+        shown = (source for source in (WASTE, STOCK) if place_in_play(self.game.state, source) in self.unknown)
+        return None if self.game.won else next(shown, None)
+
+    @property
+    def forgotten(self) -> bool:
+        """Whether some card that has been turned is not known."""
+        return bool(self.unknown) and self.unknown[0] < DECK - len(self.game.unseen)
+
+    def exact_chances(self) -> dict[int, float] | None:
+        """Each move's, best first, if they are in reach. The fair solver needs every card that has been turned."""
+        return None if self.forgotten else solve_fair(self.game, worth_trying(self.game, _EXACT_NODES)).chances
+
+    def showing(self, source: int, typed: str) -> "Situation":
+        """Once a person has said which card this source shows. Its rank is enough."""
+        named = cards_named(typed)
+        card = min(named[0] & {*self.candidates}, default=None) if len(named) == 1 else None
+        if card is None:
+            names = " ".join(map(card_name, sorted(self.candidates)))
+            raise InputError(f"{typed!r} is not one of the unknown cards: {names}")
+        place = place_in_play(self.game.state, source)
+        others = [other for other in self.unknown if other != place]
+        cards = [card, *(other for other in self.candidates if other != card)]
+        return Situation(self._with([place, *others], cards), _in_doubt(others))
+
+    def after(self, action: int) -> "Situation":
+        return Situation(Game.at(self.game.state, moves=[action]), self.unknown)
+
+    def reshuffled(self, rng: np.random.Generator) -> Game:
+        """The game with its unknown cards in another order."""
+        return self._with(list(self.unknown), rng.permutation(self.candidates))
+
+    def _with(self, places: list[int], cards: Any) -> Game:
+        state = self.game.state.copy()
+        state["cards"][0, places] = cards
+        settle(state[0])
+        return Game.at(state)
+
+
+def _in_doubt(places: list[int]) -> tuple[int, ...]:
+    """One unknown card leaves no doubt."""
+    return tuple(places) if len(places) > 1 else ()
+
+
+def pile_name(source: int) -> str:
+    return "waste" if source == WASTE else "stock"
