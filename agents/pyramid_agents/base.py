@@ -31,13 +31,13 @@ class BatchAdvice:
     probabilities: np.ndarray  # float[n, 46]: all 0 for a finished game
     win_estimates: np.ndarray  # float[n]: 1 or 0 for a finished game; else NaN if the agent has no estimate
     card_chances: np.ndarray | None = None  # float[n, 28]
+    exact: np.ndarray | None = None  # bool[n]. `advise_batch` always gives it, and it is True for a finished game
 
     def __getitem__(self, game: int) -> Advice:
         estimate = float(self.win_estimates[game])
         cards = None if self.card_chances is None else self.card_chances[game]
-        return Advice(
-            int(self.actions[game]), self.probabilities[game], None if np.isnan(estimate) else estimate, cards
-        )
+        action, exact = int(self.actions[game]), self.exact is not None and bool(self.exact[game])
+        return Advice(action, self.probabilities[game], None if np.isnan(estimate) else estimate, cards, exact)
 
 
 class Agent:
@@ -93,7 +93,9 @@ class Agent:
         if found.card_chances is not None:
             cards = 1.0 - (states["left"][:, None] >> np.arange(PYRAMID_SIZE) & 1)
             cards[going] = found.card_chances
-        return BatchAdvice(actions, probabilities, estimates, cards)
+        exact = np.ones(len(states), bool)
+        exact[going] = False if found.exact is None else found.exact
+        return BatchAdvice(actions, probabilities, estimates, cards, exact)
 
     def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
         """For sound, unfinished games, of which there may be none. A network does this in one pass."""
@@ -105,6 +107,7 @@ class Agent:
             np.array([advice.probabilities for advice in each], float).reshape(-1, ACTIONS),
             np.array([advice.win_estimate for advice in each], float),  # None becomes NaN
             np.array(cards) if cards and len(cards) == len(each) else None,
+            np.array([advice.exact for advice in each], bool),
         )
 
 

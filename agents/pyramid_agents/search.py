@@ -23,6 +23,7 @@ from pyramid_env.solver.fair.api import best_fair_move, worth_trying
 
 _UNDECIDED_WORTH = 0.3  # of a search that ran out of nodes: a win that is hard to find is easy to miss
 _HOPELESS = 0.003  # below this chance of winning, the network plays alone
+_EVEN = 0.5  # the chance of winning, for a network that gives none
 _SETTLED = 30  # where the network is sure of its move or of the outcome, the fair solver gets this many times less
 _SOLVER_SHARE = 0.4  # of a move's worth. The rest is the network's chance after its playouts
 _OVERRULED = 0.06  # the favourite gets its playouts unless the solver has put it this far behind
@@ -63,7 +64,8 @@ class Searcher(Agent):
             return self._solved(view, ranked, advice)
         with np.errstate(divide="ignore"):
             log_odds = np.log(advice.probabilities[ranked] / advice.probabilities[ranked[0]])
-        doubted, chance = log_odds > -self.effort.doubt, advice.win_estimate or 0
+        doubted, estimates = log_odds > -self.effort.doubt, advice.win_estimate is not None
+        chance = _EVEN if advice.win_estimate is None else advice.win_estimate
         settled = doubted.sum() == 1 or min(chance, 1 - chance) < _HOPELESS
         nodes = self.effort.fair_nodes // _SETTLED if settled else self.effort.fair_nodes
         if best := best_fair_move(view, ranked.tolist(), worth_trying(view, max(1, nodes))):
@@ -71,7 +73,7 @@ class Searcher(Agent):
         if doubted.sum() == 1 or chance < _HOPELESS:
             return advice
         stakes = max(0.05, 4 * chance * (1 - chance))
-        worth = self._weighed(view, ranked[doubted], log_odds[doubted], stakes, rng)
+        worth = self._weighed(view, ranked[doubted], log_odds[doubted], stakes, estimates, rng)
         probabilities = np.zeros(ACTIONS)
         probabilities[ranked[doubted]] = softmax(worth / (_TEMPERATURE * stakes))
         return replace(advice, action=int(probabilities.argmax()), probabilities=probabilities)
@@ -87,15 +89,22 @@ class Searcher(Agent):
         return exactly(advice, advice.action, 0.0) if lost else advice
 
     def _weighed(
-        self, view: View, actions: np.ndarray, log_odds: np.ndarray, stakes: float, rng: np.random.Generator
+        self,
+        view: View,
+        actions: np.ndarray,
+        log_odds: np.ndarray,
+        stakes: float,
+        estimates: bool,
+        rng: np.random.Generator,
     ) -> np.ndarray:
-        """Each move's worth, less that of the best."""
+        """Each move's worth, less that of the best. Playouts need a network that `estimates` its chances."""
         worth = self._raced(view, actions, self.effort.prior * stakes * log_odds / _SOLVER_SHARE, rng) * _SOLVER_SHARE
         close = worth > -self.effort.margin * stakes**2
         close[0] |= worth[0] > -_OVERRULED
-        if close.sum() > 1:
+        if estimates and close.sum() > 1:
             until = len(view.unseen) - self.effort.horizon
             chances = chances_ahead(self.network, _worlds(view, actions[close], rng), until, self.effort.nodes)
+            chances = np.nan_to_num(chances, nan=_EVEN)
             ahead = worth[close] + (1 - _SOLVER_SHARE) * chances.reshape(-1, close.sum()).mean(axis=0)
             worth[close] = ahead - ahead.max()
         return worth

@@ -13,6 +13,7 @@ from pyramid_agents.base import Agent, require_trained
 from pyramid_agents.baselines import CarefulAgent, GreedyAgent, RandomAgent
 from pyramid_agents.ceiling import FairSolverAgent, ScoreSolverAgent, SolverAgent
 from pyramid_agents.importing import IMPORT_PATH, imported
+from pyramid_agents.prior import as_network
 from pyramid_agents.search import LookaheadAgent, SearchAgent
 from pyramid_agents.shipped import FILES, stored_weights
 from pyramid_agents.weights import Weights
@@ -60,14 +61,24 @@ def resolve(source: Any, *, budget: int | None = None, device: str = "cpu", poli
 
 
 def load_agent(
-    source: Any, rules: Rules | None = None, *, budget: int | None = None, device: str = "cpu", policy: Any = None
+    source: Any,
+    rules: Rules | None = None,
+    *,
+    budget: int | None = None,
+    device: str = "cpu",
+    policy: Any = None,
+    network: Any = None,
 ) -> Agent:
     """The agent for a built-in name, a run folder, a weights file, `module:attribute`, a MaskablePPO or an `Agent`.
 
     `budget` is that of `search` and `solver-fair`. With a `device` other than "cpu", a network alone plays
     through torch. A run with your own policy opens only if `policy` names that: as the class, as "module:Class", or in
     a list of those.
+
+    `search` and `ppo-lookahead` take any of these as their `network`, in place of `ppo`.
     """
+    if network is not None:
+        return _searching_with(load_agent(network, rules, device=device, policy=policy), source, budget)
     found = resolve(source, budget=budget, device=device, policy=policy)
     return found.make(rules or rules_for([found]))
 
@@ -116,6 +127,16 @@ def _built_in(name: str, budget: int | None, device: str, rules: Rules) -> Agent
         return from_weights(stored_weights(name, rules), name, device)
     network: Any = from_weights(stored_weights("ppo", rules), "ppo")
     return _SEARCHING[name](network, budget)
+
+
+def _searching_with(network: Agent, name: Any, budget: int | None) -> Agent:
+    """It plays what its network can play, and is as fair."""
+    if name not in tuple(_SEARCHING):
+        raise InputError(f"only {' and '.join(_SEARCHING)} take a network, not {name}")
+    agent = _SEARCHING[name](as_network(network), budget)
+    agent.name, agent.fair = f"{name}({network.name})", network.fair
+    agent.trained_for, agent.trained_rows = network.trained_for, network.trained_rows
+    return agent
 
 
 def _stored(weights: Weights, name: str, device: str, rules: Rules) -> Agent:

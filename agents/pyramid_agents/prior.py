@@ -1,0 +1,33 @@
+"""Any agent as the network of a search."""
+
+import numpy as np
+
+from pyramid_agents.base import Agent
+from pyramid_agents.choices import candidate_masks
+from pyramid_agents.networks.base import Judgement, NetworkAgent
+from pyramid_env import InputError
+from pyramid_env.game import Views
+
+# An agent that only names its move gives the others no probability. They get this much less log probability than its
+# least likely move, so that a search still weighs them.
+_UNRATED = 5.0
+
+
+def as_network(agent: Agent) -> NetworkAgent:
+    if agent.for_game() is not agent:
+        raise InputError(f"a search asks its network about positions out of turn, and {agent.name} keeps a memory")
+    return agent if isinstance(agent, NetworkAgent) else _Advising(agent)
+
+
+class _Advising(NetworkAgent):
+    """An agent's advice as a network's outputs. As in the shipped networks, a King in play goes first."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent, self.name, self.fair = agent, agent.name, agent.fair
+        self.trained_for, self.trained_rows = agent.trained_for, agent.trained_rows
+
+    def judge(self, states: np.ndarray) -> Judgement:
+        advice = self.agent.advise_batch(Views(states))
+        scores = np.log(advice.probabilities, out=np.zeros(advice.probabilities.shape), where=advice.probabilities > 0)
+        scores = np.where(advice.probabilities > 0, scores, scores.min(axis=1, keepdims=True) - _UNRATED)
+        return Judgement(np.where(candidate_masks(states), scores, -np.inf), advice.win_estimates, advice.card_chances)
