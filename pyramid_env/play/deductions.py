@@ -1,14 +1,17 @@
 """What a player can be told without being shown a hidden card: a hint, and that the game is at a dead end."""
 
+from collections.abc import Callable
 from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
 from pyramid_env.game import DRAW, View
+from pyramid_env.game.position import Position
 from pyramid_env.game.step import step_all
 from pyramid_env.play.player import Opinion
-from pyramid_env.solver.verdicts import judge_move
+from pyramid_env.render.text import percent, symbol_text
+from pyramid_env.solver.verdicts import Judgement, judge_move
 
 SURE = 0.9  # the probability from which an adviser that draws means it
 HOPELESS = 0.01  # the estimate below which its preferences mean little
@@ -18,22 +21,40 @@ _NODES = 200_000  # for each removal: the player is waiting
 
 class Hint(NamedTuple):
     action: int  # one that removes cards, if any does
-    draw_instead: bool = False
+    draw_leads: Judgement | None = None  # the evidence, if a draw is clearly better
+    leans_to_draw: bool = False  # the adviser is sure of a draw, with or without evidence
+
+    @property
+    def draw_instead(self) -> bool:
+        return self.draw_leads is not None
 
 
 def hint_from(view: View, opinion: Opinion) -> Hint:
     removals = [action for action in view.legal_actions if action != DRAW]
     if opinion.action != DRAW or not removals:
         return Hint(opinion.action)
-    worse = {action: _draw_is_better(view, action) for action in removals}
-    best = max(removals, key=lambda action: (not worse[action], opinion.probabilities[action]))
+    leads = {action: _draw_leads(view, action) for action in removals}
+    best = max(removals, key=lambda action: (leads[action] is None, opinion.probabilities[action]))
     sure = opinion.probabilities[DRAW] >= SURE and (opinion.estimate is None or opinion.estimate >= HOPELESS)
-    return Hint(best, worse[best] or bool(sure and not view.stock_known))
+    return Hint(best, leads[best], bool(sure and not view.stock_known))
 
 
-def _draw_is_better(view: View, action: int) -> bool:
+def hint_text(position: Position, hint: Hint, spell: Callable[[str], str] = symbol_text) -> str:
+    """The hint as a sentence. `spell` writes a move's name."""
+    move, lead = spell(position.move_name(hint.action)), hint.draw_leads
+    if lead is None:
+        aside = f" can go, though the adviser leans to a {position.move_name(DRAW)}" if hint.leans_to_draw else ""
+        return f"Hint: {move}{aside}"
+    figures = " against ".join(map(percent, lead.chances))
+    evidence = (
+        f"{figures} of {lead.stocks} sampled stocks stay winnable" if lead.stocks else f"exactly {figures} to win"
+    )
+    return f"Hint: {move} can go, but a {position.move_name(DRAW)} is clearly better: {evidence}"
+
+
+def _draw_leads(view: View, action: int) -> Judgement | None:
     judged = judge_move(view, action, [DRAW], _NODES)
-    return judged.verdict == "mistake" and judged.chances[0] - judged.chances[1] > CLEAR_LEAD
+    return judged if judged.verdict == "mistake" and judged.chances[0] - judged.chances[1] > CLEAR_LEAD else None
 
 
 def is_dead_end(view: View) -> bool:

@@ -28,8 +28,8 @@ def fault(found: Blame) -> Tone:
     return _TONES[found.judgement.verdict]
 
 
-def reasons(before: Game, found: Blame, spell: Spelling = symbol_text) -> str:
-    """What the verdict on the move from `before` rests on, and what would have won."""
+def reasons(before: Game, found: Blame, spell: Spelling = symbol_text, here: bool = False) -> str:
+    """What the verdict on the move from `before` rests on, and what would have won. `here`: that board is shown."""
     judged = found.judgement
     (ours, theirs), best = map(percent, judged.chances), spell(before.move_name(judged.best))
     if before.stock_known:
@@ -46,7 +46,8 @@ def reasons(before: Game, found: Blame, spell: Spelling = symbol_text) -> str:
         why = f"On {judged.stocks} sampled stocks, no move was clearly better."
     else:
         why = f"Its exact chance was {theirs}, and no move's was {'a point ' if judged.cost else ''}higher."
-    return f"{why} Here {spell(before.move_name(found.win[0]))} would have won." if found.win else why
+    where = "Here" if here else f"At move {len(before.actions) + 1},"
+    return f"{why} {where} {spell(before.move_name(found.win[0]))} would have won." if found.win else why
 
 
 def tone_of(line: Line, move: int) -> Tone:
@@ -65,7 +66,9 @@ def verdict_at(line: Line, at: int) -> Verdict:
     if blunder is not None and at >= blunder and line.blame and line.before_blunder:
         tone, move = fault(line.blame), symbol_text(line.game.moves[blunder])
         what = f"{move} loses" if at == blunder else f"lost at move {blunder + 1}"
-        return Verdict(tone, f"{tone.capitalize()}: {what}", reasons(line.before_blunder, line.blame))
+        return Verdict(
+            tone, f"{tone.capitalize()}: {what}", reasons(line.before_blunder, line.blame, here=at == blunder)
+        )
     if line.verdicts[at] is None:
         return Verdict("undecided", "Undecided", "The solver gave up on this position.")
     if line.verdicts[at] and at == len(line) and line.game.won:
@@ -89,7 +92,7 @@ def told(line: Line, jobs: Jobs) -> Iterator[str]:
         probability = percent(opinion.probabilities[action]) if opinion else "-"
         estimate = "-" if opinion is None or opinion.estimate is None else percent(opinion.estimate)
         if move == line.blunder and line.blame:
-            verdict += f". {reasons(line.game.copy(move), line.blame, str)}"
+            verdict += f". {reasons(line.game.copy(move), line.blame, str, here=True)}"
         yield f"{move + 1:3}  {line.game.moves[move]:6}  {probability:>11}  {estimate:>8}  {verdict}"
     if line.game.over:
         never = " This deal cannot be won." * (line.verdicts[0] is False)

@@ -1,13 +1,16 @@
-"""The dead end is told as soon as a player can know it, and no sooner."""
+"""A hint claims what was shown. The dead end is told as soon as a player can know it, and no sooner."""
 
 from itertools import permutations
 
 import pytest
 
-from play.driver import greedy_game
+from play.driver import Drawer, greedy_game
 from pyramid_env import Game
 from pyramid_env.game import ALL_RULES, DRAW
-from pyramid_env.play.deductions import is_dead_end
+from pyramid_env.play.deductions import hint_from, hint_text, is_dead_end
+from pyramid_env.play.player import Counsel
+from pyramid_env.render.text import percent
+from solver.test_fair import ANSWERS, view_of
 
 
 def only_draws(state):
@@ -30,3 +33,17 @@ def test_a_dead_end_is_one_in_every_order_of_the_unseen_cards(rules):
                 assert is_dead_end(view) == dead
                 answers.add(dead)
     assert answers == {True, False}
+
+
+def test_a_draw_is_called_clearly_better_only_for_a_real_lead_and_with_both_figures():
+    met = set()
+    for answer in (answer for answer in ANSWERS if answer["unseen"] <= 7 and "draw" in answer["chances"]):
+        view = view_of(answer)
+        removals = {view.action_of(move): chance for move, chance in answer["chances"].items()}
+        draw, hint = removals.pop(DRAW), hint_from(view, Counsel(Drawer).on(Game.at(view.state)))
+        if removals and not (hint.draw_leads and hint.draw_leads.stocks):
+            lead, said = draw - max(removals.values()), hint_text(view, hint, str)
+            figures = f"exactly {percent(draw)} against {percent(removals[hint.action])}"
+            assert ("clearly better" in said) == (figures in said) == (lead > 0.05)
+            met.add(lead > 0.05)
+    assert met == {True, False}

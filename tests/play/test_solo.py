@@ -353,16 +353,16 @@ def test_a_first_visit_says_how_to_play_without_getting_in_the_way(solo):
     assert not table.app.primer.shown
 
 
-def test_a_hint_lights_a_pair_even_when_drawing_is_better(solo):
+def test_a_hint_lights_a_pair_and_a_sure_adviser_is_no_proof_that_a_draw_is_better(solo):
     class Sure(Drawer):
         def advise(self, view, rng):
             return SimpleNamespace(action=DRAW, probabilities=np.eye(ACTIONS)[DRAW], win_estimate=0.5)
 
-    for adviser, clear in ((Sure, True), (Drawer, False)):
+    for adviser, leans in ((Sure, True), (Drawer, False)):
         table = solo(stacked("6d 7c 9h 9s 9d 9c 5h", stock="2s"), adviser=adviser)
         table.press("Hint")
-        assert table.human.hints.lit == (21, 22)
-        assert table.human.hints.draw == ("draw is clearly better" in table.message) == clear
+        assert (table.human.hints.lit, table.human.hints.draw) == ((21, 22), False)
+        assert ("leans to a draw" in table.message, "clearly" in table.message) == (leans, False)
 
 
 def test_a_look_at_the_solver_is_remembered_after_quitting_and_in_an_export(solo, tmp_path, monkeypatch):

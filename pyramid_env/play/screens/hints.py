@@ -3,13 +3,12 @@
 import math
 
 from pyramid_env.game import DRAW, Game
-from pyramid_env.play.deductions import Hint, hint_from
+from pyramid_env.play.deductions import Hint, hint_from, hint_text
 from pyramid_env.play.line import snapshot
 from pyramid_env.play.player import Counsel
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.ui.desk import Desk, Errand
 from pyramid_env.render.motion import action_slots
-from pyramid_env.render.text import symbol_text
 
 
 class Hints:
@@ -42,10 +41,7 @@ class Hints:
         self._session.hints += not self.lit
         self._desk.keeper.save(self._session)
         self.lit, self.draw = action_slots(game, hint.action), hint.draw_instead or hint.action == DRAW
-        words = symbol_text(game.move_name(hint.action))
-        if hint.draw_instead:
-            words += f" can go, but a {game.move_name(DRAW)} is clearly better"
-        self._desk.say(f"Hint: {words}", math.inf)
+        self._desk.say(hint_text(game, hint), math.inf)
 
 
 def _think(game: Game, counsel: Counsel) -> Hint:
