@@ -36,7 +36,7 @@ def losing_moves(deals: range) -> Iterator[tuple[Game, int]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=400)
+    parser.add_argument("--deals", type=int, default=600)
     parser.add_argument("--first", type=int, default=1)
     arguments = parser.parse_args()
     counts, seconds = Counter(), []

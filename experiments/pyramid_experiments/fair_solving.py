@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple
 
-from pyramid_env import Deal, Rules, View
+from pyramid_env import Deal, Game, Rules, View
 from pyramid_env.render.text import pass_text, render_text
 from pyramid_env.solver import FairSolution, Limits, solve_fair
 from pyramid_env.solver.fair.api import unseen_besides_kings
 from pyramid_experiments.executor import Executor, chunks
-from pyramid_experiments.intervals import mean_over_seeds
+from pyramid_experiments.intervals import mean_points
 
 _FAR = 12  # unseen cards, from which a search may not end
 
@@ -88,7 +88,7 @@ class FairReport:
 
     def in_full(self, answer: FairAnswer) -> str:
         number, view, solution = answer
-        pyramid, piles = render_text(view).split("\n\n")
+        pyramid, piles = render_text(Game.at(view.state)).split("\n\n")
         title = f"{'Position' if number is None else f'Deal {number}'} ({view.rules}), {len(view.unseen)} cards unseen"
         moves = [f"  {move:7} {chance_text(each):>10}" for move, each in (named_chances(view, solution) or {}).items()]
         table = [title, "", pyramid, "", f"{piles.splitlines()[0]}   {pass_text(view)}", ""]
@@ -98,6 +98,6 @@ class FairReport:
         if (unknown := self.deals - len(self.chances)) or self.deals < 2:
             low, high = (chance_text((sum(self.chances) + each) / max(1, self.deals)) for each in (0, unknown))
             return f"{self.deals:,} deals, {unknown:,} unknown: their mean chance lies between {low} and {high}"
-        mean = mean_over_seeds(self.chances)
-        interval = f"95% interval {mean.low:.2%} to {mean.high:.2%}"
+        mean = mean_points(self.chances)
+        interval = f"95% interval {mean.low:.2%} to {min(mean.high, 1):.2%}"
         return f"{self.deals:,} deals have a mean chance of {mean.value:.2%} ({interval})"

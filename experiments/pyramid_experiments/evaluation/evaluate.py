@@ -31,7 +31,7 @@ from pyramid_experiments.progress import progress_bar
 MAX_DEALS = 1_000_000
 # Games in a task. They never depend on the number of workers, so neither can any result.
 _CHUNK, _SEARCH_CHUNK = 500, 25
-FAIR_ROWS = 5  # the largest board on which the fair solver reaches the whole game
+_FAIR_ROWS = 5  # the largest board on which the fair solver reaches the whole game
 
 Chunk = dict[int, Deal]  # by their places in the whole list
 
@@ -101,7 +101,7 @@ def evaluate(
                 result.seconds += seconds
                 show(done := done + len(games), f"{entrant.name}: {max(games) + 1:,} games")
         fair_won = next((result.won for result in results if result.origin == FairSolverAgent.name), None)
-        if fair_won is None and fair_ceiling and rows <= FAIR_ROWS:
+        if fair_won is None and fair_ceiling and all(rows_of(deal) <= _FAIR_ROWS for deal in listed):
             fair_won, tasks = np.zeros(len(listed), bool), _split(compress(enumerate(listed), winnable), _SEARCH_CHUNK)
             for wins in executor.map(partial(_fair_wins, rules), tasks):
                 fair_won[list(wins)] = list(wins.values())

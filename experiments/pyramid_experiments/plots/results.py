@@ -9,7 +9,7 @@ from matplotlib.ticker import PercentFormatter
 from pyramid_experiments.evaluation.results import Evaluation
 from pyramid_experiments.plots.style import CEILING, GREY, Canvas, Figure, colour, errors, plain
 
-_SOLVER = "solver (ceiling)"
+_SOLVER, _FAIR = "solver (ceiling)", "solver-fair (fair ceiling)"
 
 
 def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
@@ -20,13 +20,17 @@ def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
     colours = [colour(0) if all(each.fair for each in members) else GREY for members in sides.values()]
     axes.barh(range(len(sides)), [rate.value for rate in rates], 0.62, xerr=errors(rates), color=colours)
     axes.axvline(evaluation.ceiling.value, **CEILING)
+    lines = "The dashed line is the solver's ceiling"
+    if evaluation.fair_ceiling:
+        axes.axvline(evaluation.fair_ceiling.value, **CEILING | {"color": colour(3), "linestyle": "-"})
+        lines = "Dashed: the solver's ceiling. Solid: the fair ceiling"
     white = {"facecolor": "white", "edgecolor": "none", "pad": 1}
     for row, (value, _, high) in enumerate(rates):
         axes.annotate(f"{value:.1%}", (high, row), (5, 0), textcoords="offset points", va="center", bbox=white)
     axes.set_yticks(range(len(sides)), [plain(evaluation.label(name)) for name in sides])
     widest = max(rate.high for rate in (evaluation.ceiling, *rates))
     intervals = "With 95% intervals" + " (for a mean, over its seeds)" * bool(evaluation.over_seeds())
-    axes.set(xlim=(0, 1.15 * widest), xlabel=f"{intervals}. The dashed line is the solver's ceiling")
+    axes.set(xlim=(0, 1.15 * widest), xlabel=f"{intervals}. {lines}")
     axes.invert_yaxis()
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     return canvas.figure
@@ -36,6 +40,8 @@ def by_rules(evaluations: Sequence[Evaluation], *, ax: Axes | None = None) -> Fi
     """The same agents under several rule settings, against each ceiling."""
     canvas, first = Canvas(ax, "Win rate by rules, with 95% intervals", 4), evaluations[0]
     bars = {first.label(name): [evaluation.win_rate(name) for evaluation in evaluations] for name in first.sides}
+    if all(fair := [evaluation.fair_ceiling for evaluation in evaluations]):
+        bars[_FAIR] = [ceiling for ceiling in fair if ceiling]
     bars[_SOLVER] = [evaluation.ceiling for evaluation in evaluations]
     axes, width, entries = canvas.axes, 0.8 / len(bars), []
     for index, (label, rates) in enumerate(bars.items()):

@@ -1,0 +1,98 @@
+"""The fair solver in the commands, the agents and the tables."""
+
+import json
+
+import numpy as np
+import pytest
+
+from pyramid_agents import load_agent
+from pyramid_env import Game, InputError
+from pyramid_env.game import board_deal
+from pyramid_env.solver import solve, solve_fair
+from pyramid_experiments import evaluate, plots
+from pyramid_experiments.evaluation.games_file import game_records
+from solver.test_fair import ANSWERS, view_of
+
+FIRST = ANSWERS[0]
+
+
+@pytest.fixture
+def position(tmp_path):
+    (path := tmp_path / "position.txt").write_text(FIRST["position"])
+    return path
+
+
+def test_solve_gives_every_moves_chance_or_says_unknown(pyramid, position):
+    fair = f"solve {position} --objective fair --redeals 1"
+    record = json.loads(pyramid(fair, "--json").out)
+    assert (record["chance"], list(record["chances"].values())) == (0.75, [0.75, 0.75, 0, 0, 0])
+    assert record["chances"]["4c 9s"] == 0.75 and record["seconds"] >= 0
+    assert "75.0% (exact)" in pyramid(fair).out and "Unknown" in pyramid(fair, "--max-nodes=9").out
+    position.write_text(json.dumps(record))  # its own output reads back, with no notice
+    stopped = pyramid(fair, "--json", "--max-nodes=9")
+    assert [json.loads(stopped.out)[key] for key in ("deal", "chance", "chances")] == [record["deal"], None, None]
+    assert not stopped.err
+
+
+def test_unknown_deals_widen_the_mean_chance(pyramid):
+    many = "solve --rows 4 --redeals 0 --deals 9 --objective fair"
+    assert "9 deals have a mean chance of" in pyramid(many).out
+    assert "unknown: their mean chance lies between" in pyramid(many, "--max-nodes=30").out
+
+
+@pytest.mark.parametrize("agent", ["search", "greedy"])
+def test_advice_is_exact_where_that_is_in_reach(pyramid, position, agent):
+    advise = f"advise {position} --redeals 1 --agent {agent}"
+    record = json.loads(pyramid(advise, "--json").out)
+    assert (record["exact"], record["win_estimate"], len(record["chances"])) == (True, 0.75, 5)
+    assert record["chances"][record["move"]] == {"search": 0.75, "greedy": 0}[agent]
+    assert "75.0%, exact" in pyramid(advise, "--once").out
+
+
+def test_advice_is_not_called_exact_otherwise(pyramid, position):
+    position.write_text(FIRST["position"].replace("7h Th", "?? ??"))  # a player would know these
+    for game in (f"{position} --redeals 1", "--deal 2"):
+        record = json.loads(pyramid(f"advise {game} --agent ppo --json").out)
+        assert (record["exact"], record["chances"]) == (False, None)
+
+
+@pytest.mark.parametrize("name", ["search", "ppo-lookahead", "solver-fair"])
+def test_a_searching_agent_plays_a_best_move_and_knows_its_chance(name):
+    overruled = 0
+    for answer in (answer for answer in ANSWERS if answer["unseen"] <= 5):
+        view, rng = view_of(answer), np.random.default_rng(0)
+        chances = {view.action_of(move): chance for move, chance in answer["chances"].items()}
+        advice = load_agent(name, view.rules).advise(view, rng)
+        if name == "ppo-lookahead" and not advice.exact:  # it spends few nodes where its network is sure
+            continue
+        assert advice.exact and advice.probabilities.argmax() == advice.action
+        assert advice.win_estimate == pytest.approx(chances[advice.action]) == max(chances.values())
+        overruled += chances[load_agent("ppo", view.rules).choose(view, rng)] < max(chances.values())
+    assert overruled
+
+
+def test_solver_fair_refuses_a_game_that_is_out_of_its_reach():
+    with pytest.raises(InputError, match=r"out of its reach.*--rows 4 or 5"):
+        evaluate("solver-fair", [2], budget=1000)
+
+
+def test_a_small_board_shows_the_fair_ceiling_that_solver_fair_reaches():
+    setting = {"rows": 4, "stock": "face-down", "redeals": 0, "jobs": 1}
+    shown, played = evaluate("careful", 300, **setting), evaluate("solver-fair", 300, **setting)
+    assert shown.win_rate("careful").value < shown.fair_ceiling.value < shown.ceiling.value
+    assert shown.fair_ceiling == played.win_rate("solver-fair") and repr(played).count("(fair ceiling)") == 1
+    assert (
+        "solver-fair (fair ceiling)" in repr(shown) and shown.records()[0]["fair_ceiling"] == shown.fair_ceiling.value
+    )
+    assert "fair ceiling" in plots.win_rates(shown).axes[0].get_xlabel()
+    chances = [solve_fair(Game(board_deal(deal, 4), shown.rules)).chance for deal in range(1, 301)]
+    assert shown.fair_ceiling.low < np.mean(chances) < shown.fair_ceiling.high
+    assert evaluate("careful", 3, rows=6).fair_ceiling is None
+
+
+def test_the_games_file_has_the_verdict_and_its_exact_cost():
+    view = view_of(FIRST)
+    games = (view.sample(np.random.default_rng(seed)) for seed in range(9))
+    deal = next(game for game in games if solve(game).winnable).deal
+    (record,) = game_records(evaluate("greedy", [deal], redeals=1, blunders=True))
+    assert [record[f"blunder_{key}"] for key in ("move", "verdict", "mistake", "cost")] == [1, "mistake", True, 0.75]
