@@ -1,7 +1,5 @@
 """Advice on a game at another table, whose cards become known as they are turned."""
 
-from itertools import permutations
-from operator import contains
 from typing import Any
 
 import numpy as np
@@ -10,17 +8,20 @@ from pyramid_agents import Advice, Agent
 from pyramid_agents.search import Searcher, exactly
 from pyramid_env import Game, InputError
 from pyramid_env.game.openings import position_text
-from pyramid_env.game.reader import cards_named
-from pyramid_env.game.step import DRAW, STOCK
+from pyramid_env.game.step import STOCK
 from pyramid_env.play.situation import Situation, pile_name
+from pyramid_env.play.text.console import Console
+from pyramid_env.play.text.prompt import Command, Turn, converse, typed_action
 from pyramid_env.render.text import ending_text, pass_text, render_text
 from pyramid_env.terminal import printable
 from pyramid_experiments.fair_solving import chance_text
 from pyramid_experiments.solving import move_text
 
 _ORDERS = 8  # of the cards that were turned and are not known, such as those under the top of the waste
-_UNDO, _QUIT = ("u", "undo"), ("q", "quit", "exit")
-_HELP = "At each turn, press Enter for the advised move or type the one that you made. Or type undo, or quit."
+_HELP = (
+    "At each turn, press Enter for the advised move or type the one that you made. Or type undo, or quit.",
+    "A move is a pair (6d 7c, or just 6 7), a King (K), or d to draw. When you are asked for a card, its rank will do.",
+)
 
 
 def _advice(situation: Situation, player: Agent, rng: np.random.Generator) -> Advice:
@@ -74,7 +75,7 @@ def advice_text(game: Game, record: dict[str, Any], player: Agent) -> str:
     lines = [pyramid, "", f"{piles.splitlines()[0]}   {pass_text(game)}", ""]
     if record["move"] is None:
         return "\n".join([*lines, f"{ending_text(game)}."])
-    who = printable(player.name) + ", which sees every card," * (not player.fair)
+    who = printable(player.name) + ("" if player.fair else ", which sees every card,")
     lines.append(f"{who} advises: {move_text(game, game.action_of(record['move']))}")
     figures = record["chances"] if record["exact"] else record["probabilities"]
     lines.append("Each move's exact chance of winning:" if record["exact"] else "How much it favours each move:")
@@ -87,54 +88,35 @@ def advice_text(game: Game, record: dict[str, Any], player: Agent) -> str:
     return "\n".join([*lines, f"Chance of winning: {chance_text(record['win_estimate'])}, {whose}."])
 
 
-def follow(now: Situation, player: Agent, seed: int) -> None:
-    """Advise move by move, until the game is over, the person quits or the input ends."""
-    earlier: list[Situation] = []  # before each answer
-    print(_HELP)
-    while True:
-        advised = ""
-        if not now.to_ask:
-            record = advice_record(now, player, seed)
-            print(f"\n{advice_text(now.game, record, player)}")
-            if (advised := record["move"]) is None:
-                return
-        try:
-            answered = _ask(now, advised)
-        except EOFError:
-            print(f"\nTo go on later, save this position:\n\n{position_text(now.game.state, now.candidates)}")
-            return
-        if answered:
-            earlier.append(now)
-        now = answered or (earlier.pop() if earlier else now)
+def follow(first: Situation, player: Agent, seed: int) -> None:
+    """Advise move by move, until the game is over. However else it ends, the position is printed to be saved."""
+    console, history = Console(), [first]  # the situation after each answer
 
+    def undo() -> None:
+        if len(history) == 1:
+            raise InputError("There is no answer to undo.")
+        history.pop()
 
-def _ask(now: Situation, advised: str) -> Situation | None:
-    """The situation after a person's answer, or None to take back the last. To quit is to end the input."""
-    source = now.to_ask
-    question = f"Which card is on top of the {pile_name(source)}? " if source else f"Your move [{advised}]: "
-    while True:
-        typed = input(question).strip()
-        if typed.lower() in _QUIT:
-            raise EOFError
-        if typed.lower() in _UNDO:
+    commands = [Command(("undo", "u"), "take back your last answer", undo)]
+
+    def show() -> Turn | None:
+        now = history[-1]
+        if source := now.to_ask:
+            question, not_a_queen = f"Which card is on top of the {pile_name(source)}? ", ("quit", "exit")
+            return Turn(question, lambda card: history.append(now.showing(source, card)), commands, _HELP, not_a_queen)
+        record = advice_record(now, player, seed)
+        console.say("", *advice_text(now.game, record, player).split("\n"))
+        if (advised := record["move"]) is None:
             return None
-        try:
-            return now.showing(source, typed) if source else now.after(_action(now.game, typed or advised))
-        except InputError as error:
-            print(printable(str(error)))
 
+        def move(typed: str) -> None:
+            history.append(now.after(typed_action(now.game, typed or advised)))
 
-def _action(game: Game, typed: str) -> int:
-    """A move whose cards are spelled in any way that the reader takes."""
-    if typed.lower() in ("d", "draw", "r", "redeal") and DRAW in game.legal_actions:
-        return DRAW
-    named = cards_named(typed)
-    fitting = [action for action in game.legal_actions if named and _fits(game.action_cards(action), named)]
-    if len(fitting) != 1:
-        moves = ", ".join(map(game.move_name, fitting or game.legal_actions))
-        raise InputError(f"{typed!r} {'could be any of' if fitting else 'is none of the legal moves'}: {moves}")
-    return fitting[0]
+        return Turn(f"Your move [{advised}]: ", move, commands, _HELP)
 
-
-def _fits(cards: tuple[int, ...], named: list[set[int]]) -> bool:
-    return len(cards) == len(named) and any(all(map(contains, named, order)) for order in permutations(cards))
+    console.say(_HELP[0])
+    try:
+        converse(console, show)
+    finally:
+        if (last := history[-1]).to_ask or not last.game.over:
+            print(f"\nTo go on later, save this position:\n\n{position_text(last.game.state, last.candidates)}")

@@ -3,6 +3,9 @@
 Whichever screen a window opens on, it leads to the other two. There `adviser` gives hints and reviews games, and
 `agents` are those to choose from, the easiest first. Deals that are given as numbers, text or a `Path` are read with
 `reading` once the window is open, because that may have to be compiled.
+
+With `text`, or at a terminal with no display, the game is at a prompt instead. It reads standard input, so it also
+works in a pipe and in a notebook cell.
 """
 
 import sys
@@ -22,6 +25,11 @@ from pyramid_env.play.narration import told
 from pyramid_env.play.player import Factory, Opponent, Roster, nobody
 from pyramid_env.play.programme import Played, Programme, deals_from, first_deal
 from pyramid_env.play.record.store import Store
+from pyramid_env.play.text.console import at_terminal
+from pyramid_env.play.text.context import TextContext
+from pyramid_env.play.text.solo import SoloGame
+from pyramid_env.play.text.versus import VersusGame
+from pyramid_env.play.text.watching import Watching
 from pyramid_env.render.toolkit import require_pygame
 
 if TYPE_CHECKING:
@@ -37,15 +45,20 @@ def play(
     deal: DealLike | Path | None = None,
     agents: Sequence[Opponent] = (),
     reading: Reading = USUAL,
+    text: bool = False,
 ) -> None:
-    """Play in a window. None is the remembered option. An unfinished game resumes unless another is asked for."""
+    """Play alone. None is the remembered option. An unfinished game resumes unless another is asked for."""
 
     def prepare(desk: "Desk") -> "Opening":
         game, rules = _asked(desk, stock, redeals, deal)
         return lambda tabs: tabs.solo(game, rules)
 
-    _require_display(deal, reading)
-    _open(Roster(adviser, agents), reading, prepare)
+    roster = Roster(adviser, agents)
+    if text or _falls_back_to_text(deal, reading):
+        with TextContext(Store(), roster, reading) as context:
+            SoloGame(context).open(*_asked(context, stock, redeals, deal))
+    else:
+        _open(roster, reading, prepare)
 
 
 def versus(
@@ -57,16 +70,24 @@ def versus(
     deal: DealLike | Path | None = None,
     agents: Sequence[Opponent] = (),
     reading: Reading = USUAL,
+    text: bool = False,
 ) -> None:
     """Play the same deal as an agent, side by side. With no `opponent`, a match against any of `agents` may resume."""
 
-    def prepare(desk: "Desk") -> "Opening":
-        game, rules = _asked(desk, stock, redeals, deal)
-        chosen = opponent and desk.roster.add(_named(opponent, desk.keeper.options.rules))
-        return lambda tabs: tabs.versus(game, rules, chosen)
+    def match(context: "Desk | TextContext") -> tuple[Game | None, Rules | None, Opponent | None]:
+        game, rules = _asked(context, stock, redeals, deal)
+        return game, rules, opponent and context.roster.add(_named(opponent, context.keeper.options.rules))
 
-    _require_display(deal, reading)
-    _open(Roster(adviser, agents), reading, prepare)
+    def prepare(desk: "Desk") -> "Opening":
+        asked = match(desk)
+        return lambda tabs: tabs.versus(*asked)
+
+    roster = Roster(adviser, agents)
+    if text or _falls_back_to_text(deal, reading):
+        with TextContext(Store(), roster, reading) as context:
+            VersusGame(context).open(*match(context))
+    else:
+        _open(roster, reading, prepare)
 
 
 def watch(
@@ -80,6 +101,7 @@ def watch(
     adviser: Factory | None = None,
     agents: Sequence[Opponent] = (),
     reading: Reading = USUAL,
+    text: bool = False,
 ) -> None:
     """Watch an agent play deal after deal. `record` writes the first game as a GIF instead, and needs no display."""
     if seed < 0:
@@ -90,7 +112,7 @@ def watch(
         entries = deals_from(deals, reading_for(rules)) if isinstance(deals, Deal | int | str | Path) else deals
         return Programme(entries, roster.add(_named(opponent, rules)), rules, seed, rows=rows)
 
-    _show(roster, reading, plan, record)
+    _show(roster, reading, plan, record, text)
 
 
 def replay(games: Sequence[Game], names: Sequence[str], *, record: Path | None = None) -> None:
@@ -105,11 +127,12 @@ def replay_each(
     record: Path | None,
     adviser: Factory | None = None,
     agents: Sequence[Opponent] = (),
+    text: bool = False,
 ) -> None:
     """`replay` for names and games that are read as they are reached. `adviser` comments on them."""
     roster, entries = Roster(adviser or nobody, agents), (Played(*each) for each in games)
     commenting = adviser and roster.adviser
-    _show(roster, USUAL, lambda _: Programme(entries, roster.usual(""), Rules(), adviser=commenting), record)
+    _show(roster, USUAL, lambda _: Programme(entries, roster.usual(""), Rules(), adviser=commenting), record, text)
 
 
 def _named(opponent: Factory | Opponent, rules: Rules) -> Opponent:
@@ -122,7 +145,7 @@ def _named(opponent: Factory | Opponent, rules: Rules) -> Opponent:
 
 
 def _asked(
-    desk: "Desk", stock: str | None, redeals: int | None, deal: DealLike | Path | None
+    desk: "Desk | TextContext", stock: str | None, redeals: int | None, deal: DealLike | Path | None
 ) -> tuple[Game | None, Rules | None]:
     """The game and the rules, if any were asked for. Those rules override the options for this run."""
     keeper, asked = desk.keeper, None
@@ -140,11 +163,16 @@ def _has_display() -> bool:
     return has_display()
 
 
-def _require_display(deal: DealLike | Path | None, reading: Reading) -> None:
-    if not _has_display():
+def _falls_back_to_text(deal: DealLike | Path | None, reading: Reading) -> bool:
+    """Whether there is no display. Then a person must be at a terminal: a script would wait at the prompt for ever."""
+    if _has_display():
+        return False
+    if not at_terminal():
         if deal is not None:
             first_deal(deal, reading)  # a bad one is named first
-        raise InputError("there is no display to open a window on: run this on a desktop, or set DISPLAY")
+        raise InputError("there is no display to open a window on: set DISPLAY, or give --text (in Python, text=True)")
+    print("There is no display, so the game is played as text.", file=sys.stderr)
+    return True
 
 
 def _open(roster: Roster, reading: Reading, prepare: Callable[["Desk"], "Opening"]) -> None:
@@ -156,15 +184,24 @@ def _open(roster: Roster, reading: Reading, prepare: Callable[["Desk"], "Opening
 
 
 def _show(
-    roster: Roster, reading: Reading, plan: Callable[[Callable[[Rules], Reading]], Programme], record: Path | None
+    roster: Roster,
+    reading: Reading,
+    plan: Callable[[Callable[[Rules], Reading]], Programme],
+    record: Path | None,
+    text: bool,
 ) -> None:
     def prepare(desk: "Desk") -> "Opening":
         programme = plan(desk.reading).started()
         return lambda tabs: tabs.watch_programme(programme)
 
-    require_pygame()
-    if record is None and _has_display():
+    if record is not None:
+        require_pygame()
+    elif not text and _has_display():
         _open(roster, reading, prepare)
+        return
+    elif text or at_terminal():
+        with TextContext(Store(), roster, reading) as context:
+            Watching(context, plan(context.reading).started()).run()
         return
     line = plan(lambda rules: replace(reading, rules=rules)).started().line()
     with closing(Jobs()) as jobs:
@@ -174,5 +211,5 @@ def _show(
             record_gif(line, jobs, record)
         else:
             print("There is no display, so the game is shown as text.", file=sys.stderr)
-            for text in told(line, jobs):
-                print(text, flush=True)
+            for said in told(line, jobs):
+                print(said, flush=True)

@@ -1,6 +1,7 @@
 """The table as text, and the words that text and pictures share."""
 
 import textwrap
+from collections.abc import Callable
 from itertools import groupby
 
 from pyramid_env.game import Game, card_name
@@ -13,25 +14,10 @@ FACE_DOWN, EMPTY = "##", "--"
 
 def render_text(game: Game) -> str:
     """What a player sees, in ASCII. Free pyramid cards stand in brackets."""
-    pyramid, free, stock, waste = game.pyramid, game.free_places, game.stock, game.waste
-
-    def cell(place: int) -> str:
-        card = pyramid[place]
-        if card is None:
-            return " .  "
-        return f"[{card_name(card)}]" if place in free else f" {card_name(card)} "
-
-    rows = [
-        "  " * (ROWS - 1 - row) + "".join(cell(row * (row + 1) // 2 + column) for column in range(row + 1))
-        for row in range(ROWS)
-    ]
-    top = game.in_play[-1]
-    on_stock = card_name(top) if top is not None else FACE_DOWN if stock else EMPTY
-    on_waste = card_name(waste[-1]) if waste else EMPTY
     lines = [
-        *(row.rstrip() for row in rows),
+        pyramid_text(game),
         "",
-        f"Stock {on_stock} ({len(stock)})   Waste {on_waste} ({len(waste)})   Removed {len(game.removed)}",
+        f"{piles_text(game)}   Removed {len(game.removed)}",
         f"{pass_text(game)}   Moves {game.move_count}   Points {game.score()}",
     ]
     if game.actions:
@@ -41,10 +27,34 @@ def render_text(game: Game) -> str:
     return "\n".join(lines) + "\n"
 
 
+def pyramid_text(game: Game, spell: Callable[[int], str] = card_name, width: int = 2) -> str:
+    """`spell` names a card in at most `width` characters."""
+    pyramid, free = game.pyramid, game.free_places
+
+    def cell(place: int) -> str:
+        card = pyramid[place]
+        if card is None:
+            return ".".center(width + 2)
+        return f"[{spell(card):>{width}}]" if place in free else f" {spell(card):>{width}} "
+
+    def row_text(row: int) -> str:
+        cells = "".join(cell(row * (row + 1) // 2 + column) for column in range(row + 1))
+        return (" " * ((width + 2) * (ROWS - 1 - row) // 2) + cells).rstrip()
+
+    return "\n".join(map(row_text, range(ROWS)))
+
+
+def piles_text(game: Game, spell: Callable[[int], str] = card_name) -> str:
+    """The top card and the size of the stock and of the waste."""
+    stock, waste, top = game.stock, game.waste, game.in_play[-1]
+    on_stock = spell(top) if top is not None else FACE_DOWN if stock else EMPTY
+    return f"Stock {on_stock} ({len(stock)})   Waste {spell(waste[-1]) if waste else EMPTY} ({len(waste)})"
+
+
 def line_text(game: Game) -> str:
     """A whole game in a few lines: its opening position and its moves."""
     runs = ((move, len(list(same))) for move, same in groupby(game.moves))
-    moves = ", ".join(move.replace(" ", "+") + f"*{times}" * (times > 1) for move, times in runs)
+    moves = ", ".join(move.replace(" ", "+") + (f"*{times}" if times > 1 else "") for move, times in runs)
     return f"{deal_text(game)}\n{render_text(game.copy(0))}\n{textwrap.fill(f'{moves}. {ending_text(game)}.', 78)}"
 
 
@@ -72,7 +82,7 @@ def percent(share: float) -> str:
 
 
 def count_text(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def symbol_text(move: str) -> str:

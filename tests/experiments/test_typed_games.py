@@ -1,6 +1,7 @@
 """The commands on games in progress, and games files that have been through a spreadsheet."""
 
 import csv
+import io
 import re
 from pathlib import Path
 
@@ -114,3 +115,21 @@ def test_a_games_file_reads_after_a_spreadsheet_in_watch_and_in_solve(pyramid):
         assert [Deal.of(record["deal"]) for record in answer.records] == [deal for deal, _ in games]
         assert "rules" not in answer.err
     assert "--stock face-up --redeals 2" in pyramid("solve games.csv --stock face-down --redeals 2").err
+
+
+def test_ctrl_c_prints_the_position_and_q_is_a_queen_where_a_card_is_asked_for(pyramid, monkeypatch):
+    def answer(_):
+        if not answers:
+            raise KeyboardInterrupt
+        return answers.pop(0)
+
+    answers = ["draw", "q"]
+    monkeypatch.setattr("builtins.input", answer)
+    stopped = pyramid(f"advise {saved(Game(2).view())} --follow --agent greedy")
+    assert stopped.status == 130 and re.search(r"Stock.*: Q\w \?\?", stopped.out.split("save this position")[1])
+
+
+def test_play_and_versus_read_moves_from_a_pipe(pyramid, monkeypatch):
+    for command, moves, seen in (("play", "4 9\n", "Moves 1"), ("versus greedy", "end\ny\n", "greedy wins")):
+        monkeypatch.setattr("sys.stdin", io.StringIO(moves))
+        assert seen in pyramid(f"{command} --text --deal 2").out

@@ -83,7 +83,7 @@ def main() -> NoReturn:
     # By default torch's idle threads spin, which more than halves training speed if another program wants a core.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     signal.signal(signal.SIGTERM, _interrupt)
-    for stream in (sys.stdout, sys.stderr):
+    for stream in filter(None, (sys.stdin, sys.stdout, sys.stderr)):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     status = run(sys.argv[1:])
     if status:  # threads may still be in a search, or waiting for input: do not wait for them

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 AnyAgent = Annotated[str | None, Argument(metavar="[AGENT]", help=f"ppo by default. Or {options.AGENT_HELP}")]
 DealFile = Annotated[Path | None, Option("--deal-file", "--deals-file", metavar="FILE", help="Deals in a file.")]
+Text = Annotated[bool, Option("--text", help="At a prompt that reads standard input, and not in a window.")]
 ADVISER = "ppo-lookahead"
 # The agents in the window's menu. A stored match against one of these resumes by itself.
 LEVELS = {
@@ -42,14 +43,15 @@ def play(
     redeals: Redeals = None,
     stock_order: StockOrder = None,
     layout: Layout = None,
+    text: Text = False,
 ) -> None:
-    """Play in a window."""
+    """Play in a window, or at the terminal if there is no display."""
     options.at_most_one(deal=deal, deal_file=deal_file)
     options.start()
     from pyramid_env import Rules, play
 
     Rules.asked(stock, redeals)
-    play.play(stock=stock, redeals=redeals, deal=deal_file or deal, **for_window(stock_order, layout))
+    play.play(stock=stock, redeals=redeals, deal=deal_file or deal, text=text, **for_window(stock_order, layout))
 
 
 def versus(
@@ -62,6 +64,7 @@ def versus(
     layout: Layout = None,
     budget: Budget = None,
     policy: Policy = None,
+    text: Text = False,
 ) -> None:
     """Play the same deal as an agent, side by side. With no AGENT, your last opponent."""
     options.at_most_one(deal=deal, deal_file=deal_file)
@@ -74,7 +77,9 @@ def versus(
         opponent, own_rules, _ = _resolved(agent, stock, redeals, budget, policy)
         if own_rules:
             stock, redeals = own_rules.stock, own_rules.redeals
-    play.versus(opponent, stock=stock, redeals=redeals, deal=deal_file or deal, **for_window(stock_order, layout))
+    play.versus(
+        opponent, stock=stock, redeals=redeals, deal=deal_file or deal, text=text, **for_window(stock_order, layout)
+    )
 
 
 def watch(
@@ -92,9 +97,11 @@ def watch(
     seed: Seed = 0,
     budget: Budget = None,
     policy: Policy = None,
+    text: Text = False,
 ) -> None:
-    """Watch an agent play, with its reasons. With no display it prints one line a move."""
+    """Watch an agent play, with its reasons. With no display: at the terminal, or one line a move in a pipe."""
     options.at_most_one(deal=deal, deal_file=deal_file, games=games)
+    options.at_most_one(record=record, text=text or None)
     options.at_most_one(games=games, rows=rows)  # a recorded game has its board
     if games is None and game != 1:
         raise typer.TyperException("--game picks one of the games in --games FILE; for a deal, use --deal")
@@ -105,12 +112,14 @@ def watch(
 
     window = for_window(stock_order, layout)
     if games is not None:
-        launch.replay_each(_recorded(games, agent, game), record, window["adviser"], window["agents"])
+        launch.replay_each(_recorded(games, agent, game), record, window["adviser"], window["agents"], text)
         return
     opponent, own_rules, own_rows = _resolved(agent or "ppo", stock, redeals, budget, policy)
     rules = own_rules or Rules.asked(stock, redeals)
     rows = own_rows if rows is None else rows
-    launch.watch(opponent, rules=rules, rows=rows, deals=deal_file or deal or 1, seed=seed, record=record, **window)
+    launch.watch(
+        opponent, rules=rules, rows=rows, deals=deal_file or deal or 1, seed=seed, record=record, text=text, **window
+    )
 
 
 @record.command("export")

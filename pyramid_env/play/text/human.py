@@ -1,0 +1,216 @@
+"""A person's game at the prompt: moves, hints, undo, the clock and the record. Solo and versus build on it."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from pyramid_env.errors import InputError
+from pyramid_env.game import DRAW, Game
+from pyramid_env.play.dealing import random_game
+from pyramid_env.play.deductions import hint_from, hint_text, is_dead_end
+from pyramid_env.play.jobs import explain
+from pyramid_env.play.player import Counsel
+from pyramid_env.play.programme import first_deal
+from pyramid_env.play.record.saved import Result
+from pyramid_env.play.record.session import Session
+from pyramid_env.play.text.context import TextContext
+from pyramid_env.play.text.prompt import Command, Stay, Turn, confirmed, converse, typed_action
+from pyramid_env.play.text.reports import earned, show_loss, show_record
+from pyramid_env.render.text import clock_text, deal_text, ending_text, pass_text
+
+_WELCOME = (
+    "Clear the pyramid: remove two uncovered cards that add up to 13, or a King.",
+    "A is 1, J 11 and Q 12. You can use the cards in [brackets], the top of the",
+    "waste, and the top of the stock if it is face up.",
+    "Type a pair (6d 7c, or just 6 7), a King (K), or d to draw.",
+)
+_LETTERS = "T is 10. The suits are c, d, h and s: clubs, diamonds, hearts and spades."
+_MORE = "A draw moves the top of the stock to the waste. With no stock left, d turns the waste over for a new pass."
+
+
+class HumanGame(ABC):
+    session: Session
+
+    def __init__(self, context: TextContext) -> None:
+        self.context, self.console, self.keeper = context, context.console, context.keeper
+        self.ended = False  # no card can be removed any more
+        self._hinted = False  # in this position
+        self._ticked: float | None = None  # when the clock was last read. It waits for the first move of a sitting
+
+    @property
+    def game(self) -> Game:
+        return self.session.game
+
+    @abstractmethod
+    def new_session(self, game: Game) -> Session: ...
+
+    @abstractmethod
+    def show(self) -> Turn:
+        """Print the position, and return what to ask."""
+
+    @abstractmethod
+    def moved(self) -> None:
+        """Called after every change of position."""
+
+    def play(self) -> None:
+        converse(self.console, self.show)
+
+    def run(self, session: Session) -> None:
+        """However it ends, the game is saved."""
+        self.console.say(*_WELCOME, *([] if self.console.symbols else [_LETTERS]), "Or type hint, undo, help or quit.")
+        self.begin(session)
+        try:
+            self.play()
+        finally:
+            self._tick()
+            self._save()
+            if self.session.under_way and self.context.saving:
+                command = "play" if self.session.mode == "solo" else "versus"
+                self.console.say(f"Your game is saved. pyramid {command} resumes it, here or in the window.")
+
+    def deal(self, game: Game | None = None) -> Session:
+        """For this game, or else a random deal."""
+        options = self.keeper.options
+        return self.new_session(game or random_game(options.rules, options.winnable_only))
+
+    def begin(self, session: Session) -> None:
+        self.session, self._ticked = session, None
+        self._counsel = Counsel(self.context.roster.adviser, fair=True)
+        if session.started:
+            self.console.say("", "Your unfinished game is back.")
+        self._follow()
+
+    def finish(self, result: Result) -> list[str]:
+        """Enter the game in the record. Returns what it has earned."""
+        lines = earned(self.session, self.keeper.record)
+        self.session.result = result
+        self.keeper.save(self.session)
+        self.context.wait()
+        return lines
+
+    def explain_loss(self) -> int | None:
+        """Returns the index of the losing move. From now on the player knows what the solver knows of the deal."""
+        self.keeper.note_solved(self.game.deal)
+        self.context.wait()
+        return show_loss(self.game, self.console)
+
+    # What is shown and asked.
+
+    def heading(self) -> str:
+        session = self.session
+        aside = " (not for the record)" if session.practice else " (solver used)" if session.used_solver else ""
+        return f"{deal_text(self.game)}, {self.game.rules}{aside}"
+
+    def figures(self) -> str:
+        game, session = self.game, self.session
+        clock, score = clock_text(session.seconds), f"{session.score:,} ({session.scoring})"
+        return f"{pass_text(game)}   Moves {game.move_count}   Time {clock}   Score {score}"
+
+    def ending(self) -> str:
+        return f"{ending_text(self.game)}." if self.game.over else "No card can be removed any more."
+
+    def turn(self, question: str | None = None, *more: Command) -> Turn:
+        """By default it asks for a move."""
+        may_redeal = not self.game.stock and DRAW in self.game.legal_actions
+        question = question or ("Your move (d turns the waste over): " if may_redeal else "Your move: ")
+        commands = [
+            Command(("hint", "h"), "get a hint, from an agent that sees no hidden card", self._hint),
+            Command(("undo", "u"), "take back a move", self._undo),
+            *more,
+            Command(("retry",), "start this deal again", lambda: self._leave_for(self.game.copy(0))),
+            Command(("new", "n"), "start a new game, on a random deal or this one", self._new, "[NUMBER]"),
+            Command(("record",), "see your record", self._record),
+        ]
+        return Turn(question, self.move, commands, [*_WELCOME, _LETTERS, _MORE])
+
+    # What the answers do.
+
+    def require_playable(self) -> None:
+        if self.ended:
+            raise InputError("There is nothing left to play in this game. Type help for what you can do.")
+
+    def require_undoable(self) -> None:
+        if self.session.cleared:
+            raise InputError("A game that you have won stays won. Type new, retry or quit.")
+
+    def move(self, typed: str) -> Stay:
+        self.require_playable()
+        if not typed:
+            raise InputError("Type a pair, a King, or d to draw. Or type help.")
+        after = self.game.copy()  # so that Ctrl-C cannot leave half a move to be saved
+        after.play(typed_action(after, typed))
+        self._go_to(after)
+        return None
+
+    def go_back(self, moves: int) -> None:
+        """Undo until this many moves are left."""
+        self._go_to(self.game.copy(moves))
+
+    def _undo(self) -> None:
+        self.require_undoable()
+        if not self.game.actions:
+            raise InputError("There is no move to undo.")
+        self.go_back(len(self.game.actions) - 1)
+
+    def _hint(self) -> Stay:
+        self.require_playable()
+        try:
+            with self._clock_stopped():  # the first hint loads the adviser
+                hint = hint_from(self.game.view(), self._counsel.on(self.game))
+        except Exception as error:  # the adviser may be anybody's
+            raise InputError(f"No hint: {explain(error)}") from error
+        self.session.hints += not self._hinted
+        self._hinted = True
+        self._save()
+        self.console.say(hint_text(self.game, hint))
+        return True
+
+    def _new(self, number: str | None = None) -> Stay:
+        rules = self.keeper.options.rules
+        return self._leave_for(Game(first_deal(number, self.context.reading(rules)), rules) if number else None)
+
+    def _leave_for(self, game: Game | None) -> Stay:
+        if self.session.under_way:
+            if not self.session.practice and not confirmed(self.console, "This game will count as lost. Leave it?"):
+                return True
+            self._tick()
+            self.finish("lost")
+        self.begin(self.deal(game))
+        return None
+
+    def _record(self) -> Stay:
+        self.keeper.read_record()  # a window may have added to it
+        show_record(self.keeper.record, self.console)
+        return True
+
+    def _go_to(self, game: Game) -> None:
+        self._tick()
+        self.session.game, self.session.started, self.session.result = game, True, None
+        self._ticked = time.monotonic()
+        self._follow()
+
+    def _follow(self) -> None:
+        self.ended, self._hinted = self.game.over or is_dead_end(self.game.view()), False
+        self._save()
+        self.moved()
+
+    def _tick(self) -> None:
+        if self._ticked is not None and not self.ended:
+            before, self._ticked = self._ticked, time.monotonic()
+            self.session.run_clock(self._ticked - before)
+
+    @contextmanager
+    def _clock_stopped(self) -> Iterator[None]:
+        self._tick()
+        ran, self._ticked = self._ticked is not None, None
+        try:
+            yield
+        finally:
+            self._ticked = time.monotonic() if ran else None
+
+    def _save(self) -> None:
+        if self.session.result is None:
+            self.session.used_solver |= self.keeper.solved(self.game.deal)
+            self.keeper.save(self.session)
+        self.context.wait()

@@ -1,0 +1,97 @@
+"""The one loop of `play`, `versus`, `watch` and `advise`: show a position, ask, and act on the answer."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import permutations
+from operator import contains
+from typing import NamedTuple
+
+from pyramid_env.errors import InputError
+from pyramid_env.game import DRAW, Game
+from pyramid_env.game.reader import cards_named
+from pyramid_env.play.text.console import Console
+
+QUIT = ("quit", "exit", "q")
+_HELP = ("help", "?")
+_LONGEST = 100  # characters of an answer
+Stay = bool | None  # true of an answer that changed nothing, so that the position need not be shown again
+
+
+class Command(NamedTuple):
+    words: tuple[str, ...]  # its name, then short forms
+    about: str
+    run: Callable[..., Stay]
+    argument: str = ""  # the name of one that it may be given
+
+
+class Turn(NamedTuple):
+    """`answer` gets whatever is no command. It and the commands raise `InputError` to have the question asked again."""
+
+    question: str
+    answer: Callable[[str], Stay]
+    commands: Sequence[Command]
+    help: Sequence[str]
+    quit: Sequence[str] = QUIT
+
+
+def converse(console: Console, show: Callable[[], Turn | None]) -> None:
+    """Until `show` has no question, the person quits or the input ends."""
+    with suppress(EOFError):
+        while turn := show():
+            while _asked_again(console, turn):
+                pass
+
+
+def confirmed(console: Console, question: str) -> bool:
+    return _read(console, f"{question} [y/N]: ", QUIT).lower() in ("y", "yes")
+
+
+def typed_action(game: Game, typed: str) -> int:
+    """A move whose cards are spelled in any way that the reader takes."""
+    if typed.lower() in ("d", "draw", "r", "redeal") and DRAW in game.legal_actions:
+        return DRAW
+    named = cards_named(typed)
+    fitting = [action for action in game.legal_actions if named and _fits(game.action_cards(action), named)]
+    if len(fitting) == 1:
+        return fitting[0]
+    moves = ", ".join(map(game.move_name, fitting or game.legal_actions))
+    if fitting:
+        raise InputError(f"{typed!r} could be any of: {moves}")
+    raise InputError(f"{typed!r} is none of the legal moves: {moves}. Type help for the commands.")
+
+
+def _fits(cards: tuple[int, ...], named: list[set[int]]) -> bool:
+    return len(cards) == len(named) and any(all(map(contains, named, order)) for order in permutations(cards))
+
+
+def _read(console: Console, question: str, quit: Sequence[str]) -> str:
+    """To quit is to end the input."""
+    typed = console.read(question)
+    if typed.lower() in quit:
+        raise EOFError
+    return typed
+
+
+def _asked_again(console: Console, turn: Turn) -> Stay:
+    typed = _read(console, turn.question, turn.quit)
+    word, *rest = typed.split(maxsplit=1) or [""]
+    try:
+        if len(typed) > _LONGEST:
+            raise InputError(f"An answer has at most {_LONGEST} characters: give one move on each line.")
+        if typed.lower() in _HELP:
+            _help(console, turn)
+            return True
+        for command in turn.commands:
+            if word.lower() in command.words and (command.argument or not rest):
+                return command.run(*rest)
+        return turn.answer(typed)
+    except InputError as error:
+        console.say(str(error))
+        return True
+
+
+def _help(console: Console, turn: Turn) -> None:
+    rows = [(f"{', '.join(each.words)} {each.argument}", each.about) for each in turn.commands]
+    console.say("", *turn.help, "")
+    console.table(("Type", "to"), [*rows, ("quit", "leave")])
+    console.say("")
