@@ -6,6 +6,7 @@ from itertools import groupby
 
 from pyramid_env.game import Game, card_name
 from pyramid_env.game.board import ROWS
+from pyramid_env.game.position import Position
 from pyramid_env.game.scoring import SECONDS_PER_MOVE
 from pyramid_env.game.small_boards import rows_of
 
@@ -58,7 +59,7 @@ def line_text(game: Game) -> str:
     return f"{deal_text(game)}\n{render_text(game.copy(0))}\n{textwrap.fill(f'{moves}. {ending_text(game)}.', 78)}"
 
 
-def pass_text(game: Game) -> str:
+def pass_text(game: Position) -> str:
     return f"Pass {game.current_pass} of {game.rules.passes}"
 
 
