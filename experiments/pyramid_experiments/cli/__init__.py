@@ -84,7 +84,7 @@ def main() -> NoReturn:
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     signal.signal(signal.SIGTERM, _interrupt)
     for stream in filter(None, (sys.stdin, sys.stdout, sys.stderr)):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+        stream.reconfigure(errors="replace", newline=None)  # type: ignore[union-attr]
     status = run(sys.argv[1:])
     if status:  # threads may still be in a search, or waiting for input: do not wait for them
         with suppress(OSError):
