@@ -113,6 +113,8 @@ class App:
                 self._pass_on(event)
         elif event.type == pygame.KEYDOWN:
             self._key(event)
+        elif event.type == pygame.MOUSEWHEEL:
+            self._pass_on(event)
         elif event.type == pygame.WINDOWLEAVE:
             self._pointer.at = None
         elif event.type == pygame.DROPFILE and self.tabs.screen.tab:
@@ -132,8 +134,7 @@ class App:
         frame.paint_bars(canvas, hover)
         for part in () if frame.panel and frame.panel.panel.hides else self._parts:
             part.paint(canvas)
-        if frame.message:
-            painter.paint_message(canvas, frame.message)
+        painter.paint_message(canvas, frame.message, widgets.message_rect(desk.size))
         if frame.panel:
             painter.dim(canvas)
         for part in self._parts:
@@ -163,7 +164,7 @@ class App:
             tools=widgets.place_toolbar([*screen.toolbar(), *self._tools()] if screen.tab else [], desk.size),
             table_buttons=[*self.primer.buttons, *(button for part in self._parts for button in part.table_buttons())],
             panel=desk.build_panel and widgets.place_panel(desk.build_panel(), desk.size, desk.close_panel),
-            message=" · ".join(filter(None, [desk.message or news, COMPILING * self._compiling])),
+            message=" · ".join(filter(None, [desk.message or news, COMPILING if self._compiling else ""])),
         )
 
     def _tools(self) -> list[Button]:

@@ -94,7 +94,7 @@ def watch(
     opponent: Factory | Opponent,
     *,
     rules: Rules,
-    deals: Iterable[Deal] | DealLike | Path,
+    deals: Iterable[Deal] | DealLike | Path | None = None,
     rows: int = ROWS,
     seed: int = 0,
     record: Path | None = None,
@@ -103,12 +103,17 @@ def watch(
     reading: Reading = USUAL,
     text: bool = False,
 ) -> None:
-    """Watch an agent play deal after deal. `record` writes the first game as a GIF instead, and needs no display."""
+    """Watch an agent play deal after deal: with no `deals`, those from 1 on that can be won.
+
+    `record` writes the first game as a GIF instead, and needs no display.
+    """
     if seed < 0:
         raise InputError(f"a seed is 0 or more, not {seed}")
     roster = Roster(adviser or (opponent.make if isinstance(opponent, Opponent) else opponent), agents)
 
     def plan(reading_for: Callable[[Rules], Reading]) -> Programme:
+        if deals is None:
+            return Programme.winnable(1, roster.add(_named(opponent, rules)), rules, seed, rows)
         entries = deals_from(deals, reading_for(rules)) if isinstance(deals, Deal | int | str | Path) else deals
         return Programme(entries, roster.add(_named(opponent, rules)), rules, seed, rows=rows)
 
@@ -203,7 +208,10 @@ def _show(
         with TextContext(Store(), roster, reading) as context:
             Watching(context, plan(context.reading).started()).run()
         return
-    line = plan(lambda rules: replace(reading, rules=rules)).started().line()
+    programme = plan(lambda rules: replace(reading, rules=rules)).started()
+    line = programme.line()
+    if programme.skipped:
+        print(f"{programme.skipped}.", file=sys.stderr)
     with closing(Jobs()) as jobs:
         if record is not None:
             from pyramid_env.play.filming import record_gif

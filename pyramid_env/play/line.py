@@ -1,12 +1,14 @@
 """A line of play, with what an agent and the solver say of each position. Both work in the background."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Game
+from pyramid_env.play.analysis import Analysis, analyse, with_best_win
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.play.player import Counsel, Factory, Opinion
+from pyramid_env.render.text import symbol_text
 from pyramid_env.solver import Limits, solve
 from pyramid_env.solver.blame import Blame, blame
 
@@ -21,21 +23,32 @@ def snapshot(game: Game, moves: int | None = None) -> Callable[[], Game]:
 class Line:
     """`name` played the game. The agent that `make` makes comments on its moves and, if it `plays`, adds its own.
 
-    `opinions[n]` and `verdicts[n]` belong to the position after n moves. A verdict is None where the solver gave up.
+    `opinions[n]`, `verdicts[n]` and `analyses[n]` belong to the position after n moves. A verdict is None where the
+    solver gave up. `scoring` is None for a game that may be shown under any.
     """
 
     def __init__(
-        self, game: Game, name: str, make: Factory | None = None, plays: bool = False, seed: tuple[int, int] = (0, 0)
+        self,
+        game: Game,
+        name: str,
+        make: Factory | None = None,
+        plays: bool = False,
+        seed: tuple[int, int] = (0, 0),
+        scoring: str | None = None,
     ) -> None:
-        self.game, self.name, self.plays = game, name, plays
+        self.game, self.name, self.plays, self.scoring = game, name, plays, scoring
+        self.main = self  # the game as it was played, if this is a variation
+        self.fork: int | None = None  # the number of moves that a variation shares with that
         self.opinions: list[Opinion] = []
         self.verdicts: list[bool | None] = []
+        self.analyses: dict[int, Analysis] = {}
         self.blunder: int | None = None  # the index of the move that threw a winnable game away
         self.blame: Blame | None = None
         self.before_blunder: Game | None = None
         self.error: str | None = None
         self._make, self._counsel = make, make and Counsel(make, seed)
-        self._thinking = self._solving = False
+        self._thinking = self._solving = self._analysing = False
+        self._names: list[str] = []
 
     def __len__(self) -> int:
         return len(self.game.actions)
@@ -43,6 +56,13 @@ class Line:
     @property
     def complete(self) -> bool:
         return self.game.over or not self.plays or self.error is not None
+
+    @property
+    def move_names(self) -> list[str]:
+        """As the cards print them."""
+        if len(self._names) != len(self):
+            self._names = [*self._names, *map(symbol_text, self.game.moves[len(self._names) :])]
+        return self._names
 
     def opinion(self, moves: int) -> Opinion | None:
         return self.opinions[moves] if moves < len(self.opinions) else None
@@ -54,13 +74,17 @@ class Line:
         for action in self.game.actions[len(game.actions) : moves]:
             game.play(action)
 
-    def instead(self) -> "Line":
-        """The same game with the blunder put right. Call it once `blame` has a win."""
-        game = self.game.copy(self.blunder)
-        for action in self.blame.win if self.blame else ():
-            game.play(action)
-        line = Line(game, "The solver's win", self._make)
-        line.verdicts = [True] * (len(line) + 1)
+    def variation(self, at: int, actions: Sequence[int], name: str) -> "Line":
+        """A line that shares the first `at` moves, and what is known of them, and goes on with these."""
+        game = Game.at(self.game.copy(0).state, self.game.deal, [*self.game.actions[:at], *actions])
+        line = Line(game, name, self._make, scoring=self.scoring)
+        line.main, line.fork = self.main, at if self.fork is None else min(at, self.fork)
+        line.opinions, line.verdicts = self.opinions[: at + 1], self.verdicts[: at + 1]
+        line.analyses = {moves: analysis for moves, analysis in self.analyses.items() if moves <= at}
+        if self.blunder is not None and self.blunder < at:
+            line.blunder, line.blame, line.before_blunder = self.blunder, self.blame, self.before_blunder
+        if at in self.analyses and len(line.verdicts) == at + 1:
+            line._decided(self.analyses[at].wins[actions[0]])
         return line
 
     def extend(self, jobs: Jobs, positions: int) -> None:
@@ -84,19 +108,26 @@ class Line:
         if self._solving:
             return
         if blunder is not None and self.blame is None:
-            position, action, self._solving = snapshot(self.game, blunder), self.game.actions[blunder], True
-            jobs.run(
-                "solver",
-                lambda: (before := position(), blame(before, action, SOLVER_LIMITS)),
-                self._blamed,
-                self._failed,
-            )
+            self._judge_blunder(jobs, blunder)
         elif False in self.verdicts:  # what is lost stays lost
             self.verdicts += [False] * (len(self) + 1 - at)
         elif at <= len(self):
             position, self._solving = snapshot(self.game, at), True
             decide = partial(solve, objective="win", limits=SOLVER_LIMITS, cancel=jobs.closing)
             jobs.run("solver", lambda: decide(position()).winnable, self._decided, self._failed)
+
+    def analyse(self, jobs: Jobs, at: int) -> None:
+        """Ask the solvers about each legal move, from this position on: of the next only, in an agent's own game."""
+        order = [at, at + 1] if self.main.plays else [*range(at, len(self) + 1), *reversed(range(at))]
+        wanted = next((moves for moves in order if moves <= len(self) and moves not in self.analyses), None)
+        if wanted is None or self._analysing:
+            return
+
+        def note(analysis: Analysis) -> None:
+            self.analyses[wanted], self._analysing = analysis, False
+
+        position, self._analysing = snapshot(self.game, wanted), True
+        jobs.run("solver", lambda: analyse(position(), jobs.closing), note, self._failed)
 
     def work_out(self, jobs: Jobs, moves: int) -> None:
         """Wait until all is known of this many moves. For those who have no frames to paint meanwhile."""
@@ -115,8 +146,22 @@ class Line:
         self.verdicts.append(verdict)
         self._solving = False
 
-    def _blamed(self, found: tuple[Game, Blame]) -> None:
-        (self.before_blunder, self.blame), self._solving = found, False
+    def _judge_blunder(self, jobs: Jobs, blunder: int) -> None:
+        """Once the agent has said which of the other moves it prefers."""
+        opinion, known, action = self.opinion(blunder), self.analyses.get(blunder), self.game.actions[blunder]
+        if opinion is None and self._counsel and self.error is None:
+            return
+
+        def work() -> tuple[Game, Analysis, Blame]:
+            before = position()
+            analysis = known or analyse(before, jobs.closing)
+            return before, analysis, with_best_win(before, blame(before, action, SOLVER_LIMITS), analysis, opinion)
+
+        def note(found: tuple[Game, Analysis, Blame]) -> None:
+            (self.before_blunder, self.analyses[blunder], self.blame), self._solving = found, False
+
+        position, self._solving = snapshot(self.game, blunder), True
+        jobs.run("solver", work, note, self._failed)
 
     def _failed(self, cause: str) -> None:
         self.error = f"the solver failed: {cause}"

@@ -64,7 +64,7 @@ def verdict_at(line: Line, at: int) -> Verdict:
     if at >= len(line.verdicts) or (blunder is not None and at >= blunder and line.blame is None):
         return Verdict("undecided", "The solver is thinking…", "")
     if blunder is not None and at >= blunder and line.blame and line.before_blunder:
-        tone, move = fault(line.blame), symbol_text(line.game.moves[blunder])
+        tone, move = fault(line.blame), line.move_names[blunder]
         what = f"{move} loses" if at == blunder else f"lost at move {blunder + 1}"
         return Verdict(
             tone, f"{tone.capitalize()}: {what}", reasons(line.before_blunder, line.blame, here=at == blunder)

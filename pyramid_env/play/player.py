@@ -26,7 +26,7 @@ class Advice(Protocol):
 
 
 class Player(Protocol):
-    """What the window needs of an agent. It also uses `for_game` and the advice's `card_chances`, where they exist."""
+    """What the window needs of an agent. It also uses `for_game`, and the advice's `card_chances` and `exact`."""
 
     @property
     def name(self) -> str: ...
@@ -89,6 +89,7 @@ class Opinion:
     probabilities: np.ndarray
     estimate: float | None
     card_chances: np.ndarray | None
+    exact: bool = False  # the estimate is a solver's
 
 
 class Counsel:
@@ -127,7 +128,8 @@ class Counsel:
             raise InputError(f"{name} must give {PYRAMID_SIZE} card chances, or None")
         estimate = None if estimate is None or not np.isfinite(estimate) else float(np.clip(estimate, 0, 1))
         chances = None if chances is None else _shares(chances)
-        return Opinion(name, fair, int(advice.action), _shares(advice.probabilities), estimate, chances)
+        exact = bool(getattr(advice, "exact", False))
+        return Opinion(name, fair, int(advice.action), _shares(advice.probabilities), estimate, chances, exact)
 
 
 def _shares(values: np.ndarray) -> np.ndarray:

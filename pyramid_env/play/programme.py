@@ -1,6 +1,6 @@
 """The games that there are to watch, one after another."""
 
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import count
 from pathlib import Path
@@ -15,6 +15,10 @@ from pyramid_env.game.reading import USUAL, Reading
 from pyramid_env.game.small_boards import board_deal, checked_rows, rows_of
 from pyramid_env.play.line import Line
 from pyramid_env.play.player import Factory, Opponent
+from pyramid_env.render.text import count_text
+from pyramid_env.solver import Limits, solve
+
+_PROOF = Limits(nodes=2_000_000)  # a deal that takes more to be proved lost is not skipped
 
 
 class Played(NamedTuple):
@@ -60,11 +64,24 @@ class Programme:
         self.agent, self.rules, self._seed, self._adviser = agent, rules, seed, adviser
         self._start(entries)
 
+    @classmethod
+    def winnable(cls, first: int, agent: Opponent, rules: Rules, seed: int = 0, rows: int = ROWS) -> "Programme":
+        """The deals from this number on. Those that cannot be won are skipped, until the player names a deal."""
+        programme = cls(deals_from(first), agent, rules, seed, rows=rows)
+        programme._first = first
+        return programme
+
     def _start(self, entries: Iterable[Entry]) -> None:
+        self._first: int | None = None  # the number of the deal with index 0, if deals are skipped
+        self.skipped = ""  # what to say of those that were passed on the way to the current one
         self._rest: Iterator[Entry] | None = iter(entries)
         self._read: dict[int, Entry] = {}
         self._index = -1
         self.wins: dict[int, bool] = {}  # by index, for the games that were watched to their end
+
+    @property
+    def skips(self) -> bool:
+        return self._first is not None
 
     @property
     def has_next(self) -> bool:
@@ -80,8 +97,8 @@ class Programme:
         return entry.number if isinstance(entry, Deal) else None
 
     def started(self) -> "Programme":
-        """Itself, at its first game."""
-        if not self.forward():
+        """Itself, at its first game. If it skips deals, the solver has to find that."""
+        if not self.move(1, self.search(1)()):
             raise InputError("there is no game to show")
         return self
 
@@ -95,7 +112,27 @@ class Programme:
     def count(self, won: bool) -> None:
         self.wins[self._index] = won
 
-    def forward(self) -> bool:
+    def search(self, direction: int) -> Callable[[], int]:
+        """Work for any thread: how far off the next game to show lies, forward (1) or back (-1). 0 if there is none."""
+        if self._first is None:
+            return lambda: 1
+        here, rules, rows = self._first + self._index, self.rules, self._rows
+        games = (
+            Game(board_deal(number, rows), rules)
+            for number in range(here, MAX_DEAL if direction > 0 else -1, direction)[1:]
+        )
+        return lambda: next(
+            (far for far, game in enumerate(games, 1) if solve(game, "win", _PROOF).winnable is not False), 0
+        )
+
+    def move(self, direction: int, distance: int) -> bool:
+        """To the game that `search` found. Returns whether there was one."""
+        if not distance or not all(self._forward() if direction > 0 else self._back() for _ in range(distance)):
+            return False
+        self.skipped = f"Skipped {count_text(distance - 1, 'deal')} that cannot be won" if distance > 1 else ""
+        return True
+
+    def _forward(self) -> bool:
         """Returns whether there was another. One that cannot be read raises `InputError`, and ends the list."""
         if self._index + 1 not in self._read:
             rest, self._rest = self._rest or iter(()), None
@@ -106,17 +143,18 @@ class Programme:
         self._index += 1
         return True
 
-    def back(self) -> None:
+    def _back(self) -> bool:
         entry = self._read.get(self._index)
         if isinstance(entry, Deal) and entry.number:
             self._read.setdefault(self._index - 1, board_deal(entry.number - 1, rows_of(entry)))
         self._index -= 1
+        return True
 
     def recast(self, deal: Deal, agent: Opponent, rules: Rules) -> None:
         """Have this agent play this deal, and then the rest of the list if the deal is its current one."""
         deal = board_deal(deal, self._rows)
         Game(deal, rules)  # a game in progress may not fit the rules
-        self.agent, self.rules, self.wins = agent, rules, {}
+        self.agent, self.rules, self.wins, self.skipped = agent, rules, {}, ""
         if self._read.get(self._index) != deal:
             self._start(deals_from(deal))
-            self.forward()
+            self._forward()

@@ -19,6 +19,24 @@ class Canvas(Protocol):
     def fill(self, colour: str, rect: Any, /) -> object: ...
 
 
+class Sketch:
+    """Strokes that are worked out once, and painted in many frames."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.size = size
+        self._strokes: list[tuple[Surface | str, Any]] = []
+
+    def blit(self, picture: Surface, corner: Any) -> None:
+        self._strokes.append((picture, corner))
+
+    def fill(self, colour: str, rect: Any) -> None:
+        self._strokes.append((colour, rect))
+
+    def paint(self, surface: Canvas) -> None:
+        for what, where in self._strokes:
+            surface.fill(what, where) if isinstance(what, str) else surface.blit(what, where)
+
+
 class Recorder:
     """Pictures are told apart by identity, so none may be altered once it has been painted."""
 

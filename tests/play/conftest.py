@@ -13,6 +13,12 @@ def data(tmp_path, monkeypatch):
     return tmp_path / "data"
 
 
+@pytest.fixture(autouse=True)
+def short_reach(monkeypatch):
+    """The fair solver reaches about seven unseen cards, and spends no seconds on each game that is watched."""
+    monkeypatch.setattr("pyramid_env.play.analysis.NODES", 100_000)
+
+
 @pytest.fixture
 def drive(monkeypatch):
     """Calls an entry point with a driver in place of the window, and closes that after the test."""

@@ -31,6 +31,7 @@ KEYS = {
     "tab": pygame.K_TAB,
     "home": pygame.K_HOME,
     "end": pygame.K_END,
+    "delete": pygame.K_DELETE,
 }
 
 
@@ -121,8 +122,16 @@ class Driver:
         return self.screen.lesson
 
     @property
+    def _at_the_board(self):
+        return self.human if self.screen.is_played else getattr(self.screen, "lesson", self.screen)
+
+    @property
     def game(self):
-        return self.human.game if self.screen.is_played else self.lesson.game
+        return self._at_the_board.game
+
+    @property
+    def board(self):
+        return self._at_the_board.board
 
     @property
     def panel(self):
@@ -168,10 +177,10 @@ class Driver:
     def send(self, kind, **fields):
         self.app.handle(pygame.Event(kind, **fields))
 
-    def key(self, *names):
+    def key(self, *names, mod=0):
         for name in names:
             typed = "" if name in KEYS else name
-            self.send(pygame.KEYDOWN, key=KEYS.get(name) or ord(name.lower()), unicode=typed, mod=0)
+            self.send(pygame.KEYDOWN, key=KEYS.get(name) or ord(name.lower()), unicode=typed, mod=mod)
 
     def control(self, letter, more=0):
         self.send(pygame.KEYDOWN, key=ord(letter), unicode=chr(ord(letter) - 96), mod=pygame.KMOD_CTRL | more)
@@ -184,7 +193,7 @@ class Driver:
 
     def point(self, slot):
         """In the part of a card that the row below leaves open."""
-        rect = self.human.board.layout.slots[slot]
+        rect = self.board.layout.slots[slot]
         return rect.centerx, rect.y + rect.h // 4
 
     def stroke(self, start, end, touch=False):
@@ -216,7 +225,7 @@ class Driver:
         """By mouse alone."""
         for action in actions:
             if action == DRAW:
-                self.stroke(*[self.human.board.layout.draw.center] * 2, touch)
+                self.stroke(*[self.board.layout.draw.center] * 2, touch)
             else:
                 self.click(*self.slots(action), touch=touch)
 

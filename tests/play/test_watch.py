@@ -14,6 +14,7 @@ from pyramid_env.play.record.standings import standings
 from pyramid_env.play.record.store import Store
 from pyramid_env.render.motion import action_slots
 from pyramid_env.render.text import percent, symbol_text
+from pyramid_env.solver import winning_actions
 from pyramid_experiments.evaluation.blunders import find_blunder
 
 
@@ -22,7 +23,8 @@ class Fearful(Greedy):
 
     def advise(self, view, rng):
         advice = super().advise(view, rng)
-        advice.card_chances = np.where(np.isin(np.arange(28), [0, 1, 2, 3, 4, 5, 7, 8, 12]), 0.3, 0.9)
+        advice.card_chances = np.where(np.isin(np.arange(28), [0, 1, 2, 3, 4, 5, 7, 8, 12]), 0.3, 0.96)
+        advice.card_chances[[1, 27]] = 0.1, 0.95
         return advice
 
 
@@ -62,18 +64,20 @@ def test_the_moves_are_ranked_and_add_up_on_the_cards(watching):
     game, probabilities, on_cards = table.game, table.lesson.line.opinions[0].probabilities, {}
     names = [symbol_text(game.move_name(action)) for action in game.legal_actions]
     choices = table.lesson.explanation.choices
-    assert [choice[:2] for choice in choices] == list(zip(names, [0.625, 0.125, 0.125, 0.125], strict=True))
-    assert [choice.tag for choice in choices] == ["played", "", "", ""]
+    assert [choice[1:3] for choice in choices] == list(zip(names, [0.625, 0.125, 0.125, 0.125], strict=True))
+    assert [choice.is_next for choice in choices] == [True, False, False, False]
     for action in game.legal_actions[:-1]:
         for slot in action_slots(game, action):
             on_cards[slot] = on_cards.get(slot, 0) + probabilities[action]
     assert table.lesson.marks.labels == {slot: percent(share) for slot, share in on_cards.items()}
 
 
-def test_the_overlay_marks_the_card_that_the_agent_fears(watching):
+def test_the_overlay_agrees_with_the_estimate_hides_safe_cards_and_has_a_legend(watching):
     table = watching(4, Fearful)
-    assert (table.lesson.marks.feared, len(table.lesson.marks.chances)) == (12, 28)
-    assert symbol_text(card_name(table.game.pyramid[12])) in table.lesson.explanation.fear
+    assert table.lesson.marks.chances == {0: 0.25, 1: 0.25, **dict.fromkeys([2, 3, 4, 5, 7, 8, 12], 0.3), 27: 0.95}
+    assert (table.lesson.marks.feared, table.lesson.explanation.estimates[0]) == (12, (0.25, False))
+    assert "greedy's estimated chance" in table.message
+    assert f"Hardest card: {symbol_text(card_name(table.game.pyramid[12]))}" in table.message
     table.wait(1)
     with_overlay = table.frame()
     table.press("Chances")
@@ -86,7 +90,7 @@ def test_the_talon_is_shown_as_the_agent_knows_it(watching, fair):
     table.press("Step", "Step")
     told, talon = table.lesson.explanation, list(Deal.of(4).cards[28:])
     assert [*told.waste, *told.stock] == (talon[:2] + [None] * 22 if fair else talon)
-    assert told.estimates[:3] == [0.25] * 3
+    assert told.estimates[:3] == [(0.25, False)] * 3
 
 
 @pytest.mark.parametrize("verdict", ["mistake", "bad-luck", "unclear"])
@@ -102,10 +106,11 @@ def test_the_losing_move_is_judged_and_the_win_that_it_missed_can_be_followed(wa
         blunder.move - 1,
         *[verdict.replace("-", " ")] * 2,
     )
-    assert [choice.name for choice in told.choices if choice.tag == "would have won"] == [symbol_text(blunder.better)]
+    winners = [action for action, wins in winning_actions(table.game).items() if wins]
+    assert sorted(choice.action for choice in told.choices if choice.outcome == "wins") == winners
     table.press("Follow the win")
     table.wait_until(lambda: table.game.over)
-    assert table.game.won and table.game.moves[told.at] == blunder.better
+    assert table.game.won and f"{symbol_text(table.game.moves[told.at])} would have won" in told.verdict.text
     table.press("Back to the game as played")
     assert table.lesson.explanation == told
     plot = table.lesson.sidebar.plot
@@ -168,7 +173,7 @@ def test_review_opens_your_game_at_the_move_that_lost_it(solo):
     table.wait()
     table.press("Review")
     assert (table.lesson.line.game.actions, table.lesson.at) == (line, find_blunder(greedy_game(deal)).move - 1)
-    assert len(table.lesson.explanation.estimates) >= len(line)
+    assert all(table.lesson.explanation.estimates)
     table.key("1", *"u" * 100)
     table.play(winning_line(deal))
     table.wait()
@@ -196,7 +201,7 @@ def test_the_explanation_fits_beside_the_board(watching, size):
     table, window = watching(4, Fearful), pygame.Rect((0, 0), size)
     table.frame(size)
     sidebar = table.lesson.sidebar
-    assert window.contains(sidebar.rect) and sidebar.rect.contains(sidebar.plot) and sidebar.plot.h > 60
+    assert window.contains(sidebar.rect) and sidebar.rect.contains(sidebar.plot) and sidebar.plot.h > 50
     assert sidebar.rect.collidelist(table.lesson.board.layout.slots) == -1
     assert all(window.contains(rect) for _, rect in table.app.frame.buttons)
 

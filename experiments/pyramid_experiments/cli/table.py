@@ -118,7 +118,7 @@ def watch(
     rules = own_rules or Rules.asked(stock, redeals)
     rows = own_rows if rows is None else rows
     launch.watch(
-        opponent, rules=rules, rows=rows, deals=deal_file or deal or 1, seed=seed, record=record, text=text, **window
+        opponent, rules=rules, rows=rows, deals=deal_file or deal, seed=seed, record=record, text=text, **window
     )
 
 

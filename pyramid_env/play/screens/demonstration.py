@@ -10,7 +10,7 @@ from pyramid_env.game import DRAW
 from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.human import Human
 from pyramid_env.play.ui.desk import Desk
-from pyramid_env.render.motion import action_slots
+from pyramid_env.render import ink
 from pyramid_env.render.text import count_text
 
 DRAW_PACE, PAIR_PACE = 0.4, 0.9  # seconds for which a move is lit before it is made
@@ -53,7 +53,7 @@ class Demonstration(Part):
     def _cue(self, actions: Sequence[int]) -> None:
         self._script, self._human.clock_held = actions, bool(actions)
         if actions:
-            self._human.hints.lit = action_slots(self._human.game, actions[0])
+            self._human.hints.light({actions[0]: ink.HINT})
             self._wait = DRAW_PACE if actions[0] == DRAW else PAIR_PACE
             self._desk.say(
                 f"Solution: {count_text(len(actions), 'move')} to go. Click or press Esc to take over.", math.inf

@@ -8,17 +8,27 @@ from pyramid_env.play.line import snapshot
 from pyramid_env.play.player import Counsel
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.ui.desk import Desk, Errand
+from pyramid_env.render import ink
 from pyramid_env.render.motion import action_slots
 
 
 class Hints:
-    """`lit` holds the slots to light, and `draw` says whether the Draw button is lit too."""
+    """`glows` has the colour of each slot to light, and `draw` says whether the Draw button is lit too."""
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._errand = Errand[Hint](desk, "agent", "Looking for a good move…", "No hint")
-        self.lit: tuple[int, ...] = ()
-        self.draw = False
+        self.glows: dict[int, str] = {}
+        self.draw = self._counted = False
+
+    @property
+    def lit(self) -> tuple[int, ...]:
+        return tuple(self.glows)
+
+    def light(self, colours: dict[int, str]) -> None:
+        """The cards of these actions. Where they share one, the later colour shows."""
+        game = self._session.game
+        self.glows = {slot: colour for action, colour in colours.items() for slot in action_slots(game, action)}
 
     def begin(self, session: Session) -> None:
         """The adviser looks at the first position at once, so that it is loaded and compiled before it is needed."""
@@ -34,13 +44,14 @@ class Hints:
         self._errand.cancel()
         if self.lit:
             self._desk.say("")
-        self.lit, self.draw = (), False
+        self.glows, self.draw, self._counted = {}, False, False
 
     def _show(self, hint: Hint) -> None:
         game = self._session.game
-        self._session.hints += not self.lit
+        self._session.hints += not self._counted
         self._desk.keeper.save(self._session)
-        self.lit, self.draw = action_slots(game, hint.action), hint.draw_instead or hint.action == DRAW
+        self.light({hint.action: ink.HINT})
+        self.draw, self._counted = hint.draw_instead or hint.action == DRAW, True
         self._desk.say(hint_text(game, hint), math.inf)
 
 

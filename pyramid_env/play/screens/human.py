@@ -15,7 +15,6 @@ from pyramid_env.play.sounds import action_sound
 from pyramid_env.play.ui.card_input import CardInput
 from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Placed, Row, Text
-from pyramid_env.render import ink
 from pyramid_env.render.board import Board, Marks
 from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.motion import FLIGHT_SECONDS
@@ -98,7 +97,8 @@ class Human(Part):
             self.desk.keeper.save(self.session)
 
     def review(self) -> Line:
-        return Line(self.game.copy(), "Your game", self.desk.roster.adviser)
+        """With standard scoring, since the time of each move is not kept."""
+        return Line(self.game.copy(), "Your game", self.desk.roster.adviser, scoring="standard")
 
     def _follow(self) -> None:
         ended_before, self.ended = self.ended, self.game.over or is_dead_end(self.game.view())
@@ -170,7 +170,7 @@ class Human(Part):
 
     def paint(self, surface: Canvas) -> None:
         if not self.dealing:
-            cards, glows = self.cards, dict.fromkeys(self.hints.lit, ink.HINT)
+            cards, glows = self.cards, self.hints.glows
             marks = Marks(cards.lifted, cards.dragged_to, cards.focus, glows)
             self.board.paint(surface, self.desk.now, self.desk.theme, marks)
 

@@ -1,13 +1,17 @@
 """One position of a line, on a board and explained beside it."""
 
-from pygame import Rect
+from dataclasses import replace
 
-from pyramid_env.game import DRAW, card_name
-from pyramid_env.game.board import ROW
+from pygame import Rect
+from pygame.typing import Point
+
+from pyramid_env.game import DRAW
 from pyramid_env.play.line import Line
 from pyramid_env.play.narration import tone_of, verdict_at
 from pyramid_env.play.player import Opinion
-from pyramid_env.play.ui.sidebar import COLOURS, MOVES_LISTED, Choice, Explanation, Sidebar
+from pyramid_env.play.screens.badges import card_badges, move_badges
+from pyramid_env.play.ui.explanation import COLOURS, PENDING, UNKNOWN, Chance, Choice, Explanation
+from pyramid_env.play.ui.sidebar import Sidebar
 from pyramid_env.render import ink
 from pyramid_env.render.board import Board, Marks
 from pyramid_env.render.canvas import Canvas
@@ -16,17 +20,7 @@ from pyramid_env.render.scene import Status
 from pyramid_env.render.tables import Theme
 from pyramid_env.render.text import deal_text, figures, percent, symbol_text
 
-_FEAR = 0.05  # by which a card's chance must fall short of that of the cards over it
-
-
-def most_feared(chances: dict[int, float]) -> int | None:
-    """Of the cards at these places, the one that is likeliest to be uncovered and then to stay."""
-
-    def drop(place: int) -> float:
-        covering = (place + ROW[place] + 1, place + ROW[place] + 2)
-        return min(chances.get(other, 1) for other in covering) - chances[place]
-
-    return max((place for place in chances if drop(place) >= _FEAR), key=drop, default=None)
+_OUTCOMES = {True: "wins", False: "loses", None: UNKNOWN}
 
 
 class Lesson:
@@ -34,8 +28,9 @@ class Lesson:
 
     def __init__(self, line: Line, at: int = 0) -> None:
         self.line, self.game = line, line.game.copy(at)
-        self.board = Board(Rect(0, 0, 800, 500), spread=True)
-        self.board.show(self.game)
+        self.board, self.sidebar = Board(Rect(0, 0, 800, 500), spread=True), Sidebar()
+        self.pointed: int | None = None  # a legal move that the player is looking at
+        self._show(0, 0)
 
     @property
     def at(self) -> int:
@@ -46,91 +41,108 @@ class Lesson:
         return self.line.complete and self.at == len(self.line)
 
     def go_to(self, moves: int, now: float, seconds: float) -> None:
+        """Going back to where a variation began leaves it."""
+        if self.line.fork is not None and moves <= self.line.fork:
+            self.line.bring(self.game, self.line.fork)
+            self.line = self.line.main
         self.line.bring(self.game, min(max(moves, 0), len(self.line)))
-        self.board.show(self.game, now, seconds)
+        self._show(now, seconds)
 
     def status(self, scoring: str, more: str = "") -> Status:
-        moves, _, score = figures(self.game, scoring, None)
+        """`scoring` is for a line that has none of its own."""
+        moves, _, score = figures(self.game, self.line.scoring or scoring, None)
         unfair = self.line.plays and not all(opinion.fair for opinion in self.line.opinions[:1])
-        name = self.line.name + " (sees every card)" * unfair
+        name = f"{self.line.name} (sees every card)" if unfair else self.line.name
         return Status(name, f"{deal_text(self.game)} · {self.game.rules}{more}", [moves, score])
 
     def arrange(self, area: Rect, window: tuple[int, int], overlay: bool = True) -> None:
         """With `overlay`, the cards show their chances of being removed, where the agent gives any."""
-        self.sidebar = Sidebar(area, window)
+        opinion, lit = self.line.opinion(self.at), self._lit()
+        self.explanation = self._explain(opinion, lit)
+        self.sidebar.place(area, window, self.explanation)
         self.board.place(Rect(area.x, area.y, self.sidebar.rect.x - area.x, area.h))
-        opinion, lit, pyramid = self.line.opinion(self.at), self._lit(), self.game.pyramid
-        known = () if opinion is None or opinion.card_chances is None else opinion.card_chances.tolist()
-        chances = {place: chance for place, chance in enumerate(known) if pyramid[place] is not None}
-        glows = {slot: colour for action, (_, colour) in lit.items() for slot in action_slots(self.game, action)}
-        if overlay and chances:
-            self.marks = Marks(glows=glows, chances=chances, feared=most_feared(chances))
-        else:
-            self.marks = Marks(glows=glows, labels=self._labels(opinion) if opinion else {})
-        self._draw = (self.game.move_name(DRAW).capitalize(), lit[DRAW][1]) if DRAW in lit else None
-        self.explanation = self._explain(opinion, self._choices(opinion, lit), chances)
+        marks, self.legend = self._badges(opinion, overlay)
+        if self.pointed is not None:
+            lit = {self.pointed: ink.HINT}
+        self.marks = replace(marks, glows={slot: lit[action] for action in lit for slot in self._slots[action]})
+        self._draw = lit.get(DRAW)
 
-    def paint_sidebar(self, surface: Canvas, theme: Theme) -> None:
-        self.sidebar.paint(surface, self.explanation, theme)
-
-    def paint_board(self, surface: Canvas, now: float, theme: Theme) -> None:
-        marks = self.marks
-        if self.board.moving(now):
-            marks = Marks(chances=marks.chances, feared=marks.feared)
+    def paint_board(
+        self, surface: Canvas, now: float, theme: Theme, lifted: int | None = None, dragged_to: Point | None = None
+    ) -> None:
+        marks = replace(self.marks, lifted=lifted, dragged_to=dragged_to)
+        if self.board.moving(now) or lifted is not None:
+            marks = replace(marks, glows={}, labels={})
         elif self._draw:
-            (word, colour), layout = self._draw, self.board.layout
-            ink.put(
-                surface, ink.pill(word, max(layout.card[0] * 0.15, 10), ink.DARK, colour), center=layout.draw.center
-            )
+            pill = ink.pill(self._names[DRAW], max(self.board.layout.card[0] * 0.15, 10), ink.DARK, self._draw)
+            ink.put(surface, pill, center=self.board.layout.draw.center)
         self.board.paint(surface, now, theme, marks)
 
-    def _explain(self, opinion: Opinion | None, choices: list[Choice], chances: dict[int, float]) -> Explanation:
-        line, view, fear = self.line, self.game.view(opinion.fair if opinion else True), ""
-        if (place := most_feared(chances)) is not None and (card := view.pyramid[place]) is not None:
-            fear = f"Most feared: {symbol_text(card_name(card))}, {percent(chances[place])} to be removed"
-        estimates = [each.estimate for each in line.opinions]
-        if line.game.over and len(estimates) == len(line) and any(estimates):
-            estimates.append(float(line.game.won))
+    def _show(self, now: float, seconds: float) -> None:
+        game = self.game
+        self.board.show(game, now, seconds)
+        self._names = {action: symbol_text(game.move_name(action)) for action in game.legal_actions}
+        self._slots = {action: action_slots(game, action) for action in self._names}
+
+    def _badges(self, opinion: Opinion | None, overlay: bool) -> tuple[Marks, str]:
+        if opinion is None:
+            return Marks(), ""
+        if not overlay or opinion.card_chances is None:
+            return move_badges(self._slots, opinion)
+        if (chance := self._chance(self.at)) and chance.exact:
+            return Marks(), "The chance of winning is exact here, so the cards show no estimates"
+        return card_badges(self.game, opinion)
+
+    def _explain(self, opinion: Opinion | None, lit: dict[int, str]) -> Explanation:
+        line, fair = self.line, all(each.fair for each in self.line.opinions[:1])
+        view = self.game.view(fair)
         return Explanation(
             verdict=verdict_at(line, self.at),
             by=line.opinions[0].by if line.opinions else "",
-            choices=choices,
-            fear=fear,
+            choices=self._choices(opinion, lit),
             waste=view.waste,
             stock=view.stock,
             unseen=view.unseen,
-            estimates=estimates,
+            estimates=[self._chance(at) for at in range(len(line) + 1)],
+            moves=line.move_names,
             tones=[tone_of(line, move) for move in range(len(line))],
             at=self.at,
+            fork=line.fork,
+            pointed=self.pointed,
+            fair=fair,
         )
 
-    def _lit(self) -> dict[int, tuple[str, str]]:
-        """The move that comes next and, at the blunder, one that wins: a word and a colour for each."""
+    def _chance(self, at: int) -> Chance | None:
+        """An agent that plays is shown with its own estimate. One that only comments gives way to the exact chance."""
+        line, opinion, analysis = self.line, self.line.opinion(at), self.line.analyses.get(at)
+        if at == len(line) and line.game.over:
+            return Chance(float(line.game.won), True)
+        if analysis and analysis.chances and not line.main.plays:
+            return Chance(max(analysis.chances.values()), True)
+        return Chance(opinion.estimate, opinion.exact) if opinion and opinion.estimate is not None else None
+
+    def _lit(self) -> dict[int, str]:
+        """The colour of the move that comes next and, at the blunder, of each one that wins."""
         line, at = self.line, self.at
         if at == len(line):
             return {}
         if at == line.blunder and line.blame:
-            wins = dict.fromkeys(line.blame.win[:1], ("would have won", ink.GREEN))
-            return wins | {line.game.actions[at]: ("played, and lost", COLOURS[tone_of(line, at)])}
-        return {line.game.actions[at]: ("played", ink.GOLD)}
+            wins = dict.fromkeys([*line.analyses[at].lines, *line.blame.win[:1]], ink.GREEN)
+            return wins | {line.game.actions[at]: COLOURS[tone_of(line, at)]}
+        return {line.game.actions[at]: ink.GOLD}
 
-    def _choices(self, opinion: Opinion | None, lit: dict[int, tuple[str, str]]) -> list[Choice]:
-        """The likeliest moves, and those that are lit."""
-        shares = {
-            action: float(opinion.probabilities[action]) if opinion else None for action in self.game.legal_actions
-        }
-        ranked = sorted(shares, key=lambda action: -(shares[action] or 0))
-        listed = sorted(ranked, key=lambda action: action not in lit)[:MOVES_LISTED]
-        return [
-            Choice(symbol_text(self.game.move_name(action)), shares[action], *lit.get(action, ("", None)))
-            for action in ranked
-            if action in listed
-        ]
+    def _choices(self, opinion: Opinion | None, lit: dict[int, str]) -> list[Choice]:
+        """The agent's favourite first."""
+        analysis, following = self.line.analyses.get(self.at), self.line.game.actions[self.at : self.at + 1]
 
-    def _labels(self, opinion: Opinion) -> dict[int, str]:
-        """For the card in each slot, the probability of the moves that remove it."""
-        shares: dict[int, float] = {}
-        for action in self.game.legal_actions:
-            for slot in action_slots(self.game, action) if action != DRAW else ():
-                shares[slot] = shares.get(slot, 0) + opinion.probabilities[action]
-        return {slot: percent(share) for slot, share in shares.items()}
+        def choice(action: int) -> Choice:
+            outcome = chance = PENDING
+            if analysis:
+                outcome = _OUTCOMES[analysis.wins[action]]
+                chance = percent(analysis.chances[action]) if analysis.chances else UNKNOWN
+            probability = float(opinion.probabilities[action]) if opinion else None
+            return Choice(
+                action, self._names[action], probability, outcome, chance, lit.get(action), action in following
+            )
+
+        return sorted(map(choice, self._names), key=lambda each: -(each.probability or 0))

@@ -1,28 +1,40 @@
 """Asking the solver about a person's game."""
 
+import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Game
+from pyramid_env.play.analysis import Analysis, analyse, with_best_win
 from pyramid_env.play.line import SOLVER_LIMITS, snapshot
 from pyramid_env.play.narration import fault, reasons
+from pyramid_env.play.player import Counsel
 from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.demonstration import Demonstration
 from pyramid_env.play.screens.human import Human
 from pyramid_env.play.ui.desk import Desk, Errand
+from pyramid_env.play.ui.explanation import COLOURS
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.text import count_text, symbol_text
 from pyramid_env.solver import last_winnable, solve
-from pyramid_env.solver.blame import blame
+from pyramid_env.solver.blame import Blame, blame
+
+_ASKING = "Asking the solver…"
+
+
+class _Loss(NamedTuple):
+    before: Game  # the last position that could be won
+    blame: Blame
+    analysis: Analysis
 
 
 class _Answer(NamedTuple):
     win: tuple[int, ...] = ()
-    turning_point: int | None = None  # the last number of moves after which there was a win
-    why: str = ""
+    loss: _Loss | None = None
 
 
 class Oracle(Part):
@@ -30,7 +42,8 @@ class Oracle(Part):
 
     def __init__(self, desk: Desk, human: Human, others: Callable[[], tuple[Button, Button]]) -> None:
         self._desk, self._human, self._others = desk, human, others
-        self._errand = Errand[_Answer](desk, "solver", "Asking the solver…", "No answer")
+        self._errand = Errand[_Answer](desk, "solver", _ASKING, "No answer")
+        self._advice = Errand[_Answer](desk, "agent", _ASKING, "No answer")
         self.demonstration = Demonstration(desk, human)
 
     def tools(self) -> list[Button]:
@@ -45,10 +58,11 @@ class Oracle(Part):
         position = snapshot(self._human.game)
         self.demonstration.escape()
         self._desk.close_panel()
-        self._errand.run(lambda: self._think(position()), partial(self._tell, show))
+        self._errand.run(lambda: self._think(position()), partial(self._solved, show))
 
     def leave(self) -> None:
         self._errand.cancel()
+        self._advice.cancel()
         self.demonstration.escape()
 
     def _think(self, game: Game) -> _Answer:
@@ -59,7 +73,19 @@ class Oracle(Part):
             return _Answer(solution.actions)
         before = game.copy(moves)
         found = blame(before, game.actions[moves], SOLVER_LIMITS)
-        return _Answer((), moves, f"{fault(found).capitalize()}. {reasons(before, found)}")
+        return _Answer(loss=_Loss(before, found, analyse(before, self._desk.jobs.closing)))
+
+    def _solved(self, show: bool, answer: _Answer) -> None:
+        if answer.loss:
+            self._advice.run(partial(self._choose_win, answer.loss), partial(self._tell, show))
+        else:
+            self._tell(show, answer)
+
+    def _choose_win(self, loss: _Loss) -> _Answer:
+        opinion = None
+        with suppress(InputError):  # the solver's answer stands without an adviser
+            opinion = Counsel(self._desk.roster.adviser, fair=True).on(loss.before)
+        return _Answer(loss=loss._replace(blame=with_best_win(*loss, opinion)))
 
     def _tell(self, show: bool, answer: _Answer) -> None:
         self._desk.keeper.note_solved(self._human.game.deal)
@@ -70,26 +96,36 @@ class Oracle(Part):
             self._desk.open_panel(partial(self._panel, answer, show))
 
     def _panel(self, answer: _Answer, show: bool) -> Panel:
-        human, moves, (review, new_game) = self._human, answer.turning_point, self._others()
+        human, loss, (review, new_game) = self._human, answer.loss, self._others()
         stay = Button("Stay here" if human.ended else "Keep playing", self._desk.close_panel, primary=bool(answer.win))
         if answer.win:
             demonstrate = Button("Show solution", partial(self.demonstration.start, answer.win), "s")
             text = "There is a way to clear the pyramid from here."
             return Panel("Yes, you can still win", [Text(text), Buttons([demonstrate, stay])])
-        if moves is None:
+        if loss is None:
             text = "No sequence of moves clears this pyramid under these rules, even from the start."
             return Panel("This deal cannot be won", [Text(text), Buttons([stay, new_game])])
-
-        def go_back() -> None:
-            human.go_back(moves)
-            if show:
-                self.ask(show=True)
-
+        moves = len(loss.before.actions)
         ago, slip = len(human.game.actions) - moves, symbol_text(human.game.moves[moves])
-        back = Button("Go back and show" if show else "Go back there", go_back, primary=True)
+        back = Button("Go back and show" if show else "Go back there", partial(self._go_back, loss, show), primary=True)
         rows: list[Row] = [
             Text(f"Move {moves + 1}, {slip}, lost the game {count_text(ago, 'move')} ago."),
-            Text(answer.why, ink.MUTED),
+            Text(f"{fault(loss.blame).capitalize()}. {reasons(loss.before, loss.blame)}", ink.MUTED),
             Buttons([stay, review, back]),
         ]
         return Panel(f"{'Yes, until' if human.ended else 'Not since'} move {moves + 1}", rows, 520)
+
+    def _go_back(self, loss: _Loss, show: bool) -> None:
+        """The losing move is lit, and in green each one that wins."""
+        human, before, win = self._human, loss.before, loss.blame.win
+        played = human.game.actions[len(before.actions)]
+        human.go_back(len(before.actions))
+        if show and win:
+            self.demonstration.start(win)
+            return
+        winners = list(dict.fromkeys([*win[:1], *loss.analysis.lines]))
+        human.hints.light(dict.fromkeys(winners, ink.GREEN) | {played: COLOURS[fault(loss.blame)]})
+        lost, *names = (symbol_text(before.move_name(action)) for action in (played, *winners))
+        self._desk.say(
+            f"{lost} lost the game here." + (f" Still winning, in green: {', '.join(names)}" if names else ""), math.inf
+        )

@@ -19,7 +19,7 @@ LOOKAHEAD = 4
 
 
 class Playback(Part):
-    """At the end of a game it calls `onward`: by itself if `goes_on` says so, and otherwise when Play is pressed."""
+    """At the end of a game it calls `onward`: by itself if `goes_on` says so, and otherwise on Autoplay."""
 
     lesson: Lesson
 
@@ -37,14 +37,26 @@ class Playback(Part):
         return self.lesson.board.moving(self._desk.now)
 
     def seek(self, moves: int) -> None:
-        self.paused, self._stepping = True, False
+        self.pause()
         self._go_to(moves)
+
+    def pause(self) -> None:
+        self.paused, self._stepping, self._finding = True, False, False
+
+    def play(self, action: int) -> None:
+        """Make this legal move. Unless it is the line's next, it begins a variation."""
+        lesson = self.lesson
+        if lesson.line.game.actions[lesson.at : lesson.at + 1] != [action]:
+            lesson.line = lesson.line.variation(lesson.at, [action], "Exploring")
+        self._desk.sound(action_sound(lesson.game, action))
+        self.seek(lesson.at + 1)
 
     def tools(self) -> list[Button]:
         lesson = self.lesson
+        label, icon = ("Autoplay", "play") if self.paused else ("Pause", "pause")
         return [
             Button("Back", partial(self.seek, lesson.at - 1), "left", "back", lesson.at > 0),
-            Button("Play" if self.paused else "Pause", self._toggle, "space p", "play" if self.paused else "pause"),
+            Button(label, self._toggle, "space p", icon),
             Button("Step", self._step, "right", "step", not lesson.at_end),
             Button("Slower", partial(self._shift_speed, -1), "down -", "slower", self.speed > SPEEDS[0]),
             Button("Faster", partial(self._shift_speed, 1), "up + =", "faster", self.speed < SPEEDS[-1]),
@@ -68,6 +80,8 @@ class Playback(Part):
         lesson, line, jobs = self.lesson, self.lesson.line, self._desk.jobs
         line.extend(jobs, lesson.at + LOOKAHEAD if line.plays else len(line) + 1)
         line.judge(jobs)
+        if not self._finding or len(line.verdicts) > len(line):  # the losing move comes first
+            line.analyse(jobs, lesson.at)
         if self._finding and line.blunder is not None:
             self.seek(line.blunder)
         if not self.paused and (lesson.at < len(line) or lesson.at_end):

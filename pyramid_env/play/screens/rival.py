@@ -39,7 +39,8 @@ class Rival(Part):
 
     def begin(self, game: Game, opponent: Opponent) -> None:
         self.shown, self.hurry = game.copy(0), False
-        self.line = Line(game.copy(0), opponent.name, opponent.make, plays=True, seed=(game.deal.number or 0, 0))
+        seed = (game.deal.number or 0, 0)
+        self.line = Line(game.copy(0), opponent.name, opponent.make, plays=True, seed=seed, scoring="standard")
         self.board.deal(self.shown, self._desk.now, hidden=game.unseen)
 
     def show(self, most: int) -> None:

@@ -5,13 +5,13 @@ import random
 from pyramid_env.game import Game, Rules
 from pyramid_env.play.line import Line
 from pyramid_env.play.player import Opponent
-from pyramid_env.play.programme import Programme, deals_from
+from pyramid_env.play.programme import Programme
 from pyramid_env.play.screens.base import Screen
 from pyramid_env.play.screens.dealer import RANDOM_DEALS
 from pyramid_env.play.screens.solo import SoloScreen
 from pyramid_env.play.screens.versus import VersusScreen
-from pyramid_env.play.screens.watch import WatchScreen
-from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.screens.watch import FINDING, WatchScreen
+from pyramid_env.play.ui.desk import Desk, Errand
 from pyramid_env.play.ui.widgets import Button
 
 
@@ -22,6 +22,7 @@ class Tabs:
         self._solo: SoloScreen | None = None
         self._versus: VersusScreen | None = None
         self._watch: WatchScreen | None = None
+        self._search = Errand[Programme](desk, "solver", FINDING, "Nothing to watch")
 
     def buttons(self) -> list[Button]:
         ways = (("Play", self.solo, "1"), ("Watch", self.watch_programme, "2"), ("Versus", self.versus, "3"))
@@ -43,10 +44,14 @@ class Tabs:
 
     def watch_programme(self, programme: Programme | None = None) -> None:
         """A `programme` stands at its first game."""
-        if self._watch is None:
-            self._watch = WatchScreen(self._desk, self, programme or self._any_programme().started())
+        if self._watch:
+            self._show(self._watch)
+        elif programme:
+            self._watch = WatchScreen(self._desk, self, programme)
+            self._show(self._watch)
             self._watch.show_current()
-        self._show(self._watch)
+        else:
+            self._search.run(self._any_programme().started, self.watch_programme)
 
     def watch(self, line: Line, at: int | None = None) -> None:
         self._watch = self._watch or WatchScreen(self._desk, self, self._any_programme())
@@ -60,9 +65,10 @@ class Tabs:
 
     def _any_programme(self) -> Programme:
         """Not on the player's deal, which watching would spoil."""
-        return Programme(deals_from(random.choice(RANDOM_DEALS)), self._desk.roster.usual(""), self.screen.rules)
+        return Programme.winnable(random.choice(RANDOM_DEALS), self._desk.roster.usual(""), self.screen.rules)
 
     def _show(self, screen: Screen) -> None:
+        self._search.cancel()
         if screen is self.screen:
             return
         for part in self.screen.parts:

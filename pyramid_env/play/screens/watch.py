@@ -11,15 +11,18 @@ from pyramid_env.play.line import Line
 from pyramid_env.play.player import Opponent
 from pyramid_env.play.programme import Programme
 from pyramid_env.play.screens.base import Doors, Screen
+from pyramid_env.play.screens.explorer import Explorer
 from pyramid_env.play.screens.lesson import Lesson
 from pyramid_env.play.screens.playback import Playback
-from pyramid_env.play.ui.desk import Desk
-from pyramid_env.play.ui.menus import agent_panel
+from pyramid_env.play.ui.desk import Desk, Errand
+from pyramid_env.play.ui.menus import agent_panel, copy_button
 from pyramid_env.play.ui.widgets import Button, Placed
 from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.motion import FLIGHT_SECONDS
 from pyramid_env.render.scene import Status
 from pyramid_env.render.text import ending_text
+
+FINDING = "Finding a winnable deal…"
 
 
 class WatchScreen(Screen):
@@ -30,10 +33,12 @@ class WatchScreen(Screen):
         ("Space", "Pause, or play on"),
         ("Right, Left", "Step, Back. Home and End go all the way"),
         ("Up, Down", "Faster, Slower"),
+        ("Legal moves", "Click one, or its cards, to explore it. Or Tab, then Enter"),
+        ("The game", "Click a move to go to it. The wheel scrolls the list"),
         ("Timeline", "Click or drag. Red is a mistake, blue bad luck, and gold unclear"),
         ("W", "Go to the losing move, follow the win from there, and return"),
         ("C", "Show or hide each card's chance of being removed"),
-        ("X", "Take over from here"),
+        ("X, Ctrl+C", "Take over from here, Copy position"),
         ("B, N", "Previous deal, Next deal"),
         ("A, G, O", "Choose the agent, the deal, the rules"),
     )
@@ -41,10 +46,10 @@ class WatchScreen(Screen):
     def __init__(self, desk: Desk, doors: Doors, programme: Programme) -> None:
         self._doors, self.programme = doors, programme
         self.playback = Playback(desk, self._goes_on, self._onward)
-        super().__init__(desk, self.playback)
+        super().__init__(desk, Explorer(desk, self.playback), self.playback)
         self.overlay = True
         self._listed: Line | None = None  # the programme's current game
-        self._left_off: Lesson | None = None  # while the win that it missed is followed
+        self._search = Errand[int](desk, "solver", FINDING, "No other deal")
         self._reported: Line | None = None
 
     @property
@@ -58,18 +63,32 @@ class WatchScreen(Screen):
     def show(self, line: Line, at: int | None = None) -> None:
         """As `Doors.watch`. From now on the player knows what the solver knows of the deal."""
         self.desk.keeper.note_solved(line.game.deal)
-        self._left_off, self.desk.changed = None, True
+        self._search.cancel()
+        self.desk.changed = True
         self.playback.begin(Lesson(line, at or 0), paused=at is None, find_blunder=at is None)
 
     def show_current(self) -> None:
         self._listed = self.programme.line()
         self.show(self._listed, 0)
+        if self.programme.skipped:
+            self.desk.say(self.programme.skipped, 6)
+
+    def _step(self, direction: int) -> None:
+        """To the next deal, or with -1 the one before."""
+
+        def move(distance: int) -> None:
+            self._turn(partial(self.programme.move, direction, distance))
+
+        if self.programme.skips:
+            self._search.run(self.programme.search(direction), move)
+        else:
+            move(1)
 
     def _turn(self, change: Callable[[], object]) -> None:
         """Change the programme, and show its game."""
         try:
             if change() is False:
-                self.desk.say("That was the last deal")
+                self.desk.say("There are no more deals that way")
             else:
                 self.show_current()
         except InputError as error:
@@ -78,7 +97,7 @@ class WatchScreen(Screen):
     def _onward(self) -> None:
         """From the programme's game to its next, and from any other back to its deal."""
         if self.lesson.line is self._listed:
-            self._turn(self.programme.forward)
+            self._step(1)
         else:
             self.playback.begin(self.lesson, paused=False)
             self.lesson.go_to(0, self.desk.now, FLIGHT_SECONDS)
@@ -87,13 +106,10 @@ class WatchScreen(Screen):
         return self.lesson.line is self._listed and self.lesson.game.won and self.programme.has_next
 
     def _follow(self) -> None:
-        left_off = self.lesson
-        self.show(left_off.line.instead(), left_off.at)
-        self._left_off = left_off
-
-    def _return(self, lesson: Lesson) -> None:
-        self._left_off = None
-        self.playback.begin(lesson, paused=True)
+        lesson = self.lesson
+        if lesson.line.blame:
+            lesson.line = lesson.line.variation(lesson.at, lesson.line.blame.win, "The solver's win")
+            self.playback.begin(lesson, paused=False)
 
     def _recast(self, deal: Deal | None = None, agent: Opponent | None = None, rules: Rules | None = None) -> None:
         """What is not given stays as it is."""
@@ -113,31 +129,39 @@ class WatchScreen(Screen):
         self.lesson.arrange(area, self.desk.size, self.overlay)
 
     def status(self) -> Status:
-        wins = self.programme.wins
-        tally = f" · won {sum(wins.values())} of {len(wins)}" if wins and self.lesson.line is self._listed else ""
-        return self.lesson.status(self.desk.keeper.options.scoring, tally)
+        wins, notes = self.programme.wins, [""]
+        if self.lesson.line is self._listed and wins:
+            notes.append(f"won {sum(wins.values())} of {len(wins)}{' winnable' if self.programme.skips else ''}")
+        elif self.lesson.line is self._listed and self.programme.skips:
+            notes.append("winnable deals only")
+        return self.lesson.status(self.desk.keeper.options.scoring, " · ".join(notes))
 
     def news(self) -> str:
-        if self.lesson.game.over:
-            return ending_text(self.lesson.game)
-        return "Thinking…" * (self.lesson.at == len(self.lesson.line) and not self.lesson.at_end)
+        lesson = self.lesson
+        if lesson.game.over:
+            return ending_text(lesson.game)
+        return "Thinking…" if lesson.at == len(lesson.line) and not lesson.at_end else lesson.legend
+
+    def leave(self) -> None:
+        self._search.cancel()
 
     def toolbar(self) -> list[Button]:
         desk, programme, game = self.desk, self.programme, self.lesson.game
         agents = partial(agent_panel, desk, "Who plays this deal?", programme.agent.name, partial(self._recast, None))
         return [
-            Button("Previous deal", partial(self._turn, programme.back), "b", "previous", programme.has_previous),
-            Button("Next deal", partial(self._turn, programme.forward), "n", "next", programme.has_next),
+            Button("Previous deal", partial(self._step, -1), "b", "previous", programme.has_previous),
+            Button("Next deal", partial(self._step, 1), "n", "next", programme.has_next),
             *self.playback.tools(),
             Button("Chances", partial(setattr, self, "overlay", not self.overlay), "c", "chances", chosen=self.overlay),
+            copy_button(desk, lambda: str(game), game.rules),
             Button("Take over", lambda: self._doors.take_over(game.copy()), "x", "swap", not game.over),
             Button("Agent…", partial(desk.open_panel, agents), "a", "agent"),
         ]
 
     def table_buttons(self) -> Placed:
         line, at = self.lesson.line, self.lesson.at
-        if self._left_off:
-            button = Button("Back to the game as played", partial(self._return, self._left_off), "w")
+        if line.fork is not None:
+            button = Button("Back to the game as played", partial(self.playback.seek, line.fork), "w")
         elif line.blunder is None or not line.blame:
             return []
         elif at == line.blunder:
@@ -155,7 +179,4 @@ class WatchScreen(Screen):
             self.desk.alert("The agent cannot play" if line.plays else "No comments on this game", line.error)
 
     def paint_ground(self, surface: Canvas) -> None:
-        self.lesson.paint_sidebar(surface, self.desk.theme)
-
-    def paint(self, surface: Canvas) -> None:
-        self.lesson.paint_board(surface, self.desk.now, self.desk.theme)
+        self.lesson.sidebar.paint(surface, self.desk.theme)

@@ -17,10 +17,11 @@ def _held(event: Event, modifiers: int) -> bool:
 
 
 def key_name(event: Event) -> str:
-    """The character that a key typed, or else its name. With Ctrl or Cmd, only Undo and Redo have one."""
+    """The character that a key typed, or else its name. With Ctrl or Cmd, only Undo, Redo and Copy have one."""
     typed = getattr(event, "unicode", "").lower()
     if _held(event, _COMMAND):
-        return {pygame.K_z: "y" if _held(event, pygame.KMOD_SHIFT) else "z", pygame.K_y: "y"}.get(event.key, "ctrl")
+        names = {pygame.K_z: "y" if _held(event, pygame.KMOD_SHIFT) else "z", pygame.K_y: "y", pygame.K_c: "copy"}
+        return names.get(event.key, "ctrl")
     if typed.isascii() and typed.isprintable() and typed.strip():
         return typed
     return pygame.key.name(event.key) if event.key else ""

@@ -10,6 +10,7 @@ from pyramid_env.game import Deal, Rules
 from pyramid_env.game.cards import DECK
 from pyramid_env.play.player import Opponent
 from pyramid_env.play.programme import first_deal
+from pyramid_env.play.ui import clipboard
 from pyramid_env.play.ui.chooser import FileChooser
 from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.widgets import Button, Buttons, Entry, Grid, Panel, Row, Text
@@ -75,6 +76,17 @@ def agent_panel(desk: Desk, title: str, current: str, choose: Callable[[Opponent
             Buttons([Button(label, partial(pick, opponent), chosen=name == current)], opponent.level or "Yours")
         )
     return Panel(title, [*rows, Text(note, ink.MUTED, 13)] if note else rows, 620)
+
+
+def copy_button(desk: Desk, position: Callable[[], str], rules: Rules) -> Button:
+    def copy() -> None:
+        try:
+            clipboard.copy(position())
+            desk.say(f"Position copied. Its rules: {rules}")
+        except InputError as error:
+            desk.alert("Not copied", str(error))
+
+    return Button("Copy position", copy, "copy", "copy")
 
 
 class DealMenu:

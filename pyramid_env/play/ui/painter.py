@@ -42,6 +42,10 @@ def paint_tab(surface: Canvas, button: Button, rect: Rect, hovered: bool) -> Non
 
 def paint_button(surface: Canvas, button: Button, rect: Rect, hovered: bool, focused: bool = False) -> None:
     unit = unit_of(surface.size)
+    if button.flat:
+        if hovered and button.enabled:
+            surface.blit(ink.plate(rect.size, 3 * unit, "#ffffff26"), rect)
+        return
     lit, hovered = button.enabled and (button.primary or button.chosen), hovered and button.enabled
     if lit:
         fill = "#ffd978" if hovered else ink.GOLD if button.primary else "#dfe6e4"
@@ -58,6 +62,21 @@ def paint_button(surface: Canvas, button: Button, rect: Rect, hovered: bool, foc
     if focused:
         ring = rect.inflate(round(3 * unit) * 2, round(3 * unit) * 2)
         surface.blit(ink.plate(ring.size, 9 * unit, None, ink.BLUE, 2 * unit), ring)
+
+
+def paint_line(
+    surface: Canvas,
+    text: str,
+    rect: Rect,
+    size: float,
+    colour: str = ink.WHITE,
+    face: str = ink.REGULAR,
+    right: bool = False,
+) -> None:
+    """At the left or the right of the rectangle, and cut to its width."""
+    if text:
+        words = ink.lettering(ink.shorten(text, size, rect.w, face), size, colour, face)
+        surface.blit(words, (rect.right - words.width if right else rect.x, rect.centery - words.height // 2))
 
 
 def paint_text(surface: Canvas, text: str, rect: Rect, size: float, colour: str = ink.WHITE) -> None:
@@ -132,8 +151,10 @@ def dim(surface: Canvas) -> None:
     darken(surface, Rect((0, 0), surface.size), 120)
 
 
-def paint_message(surface: Canvas, text: str) -> None:
-    strip, size = widgets.message_rect(surface.size), 13 * unit_of(surface.size)
+def paint_message(surface: Canvas, text: str, strip: Rect) -> None:
+    if not text:
+        return
+    size = 13 * unit_of(surface.size)
     capsule = ink.pill(ink.shorten(text, size, strip.w - 2 * size), size, fill="#14191df2", face=ink.REGULAR)
     ink.put(surface, capsule, midtop=strip.midtop)
 

@@ -1,169 +1,154 @@
-"""The explanation beside a watched board: the verdict, the ranked moves, the talon, and the chance of winning."""
+"""The explanation beside a board: the verdict, the legal moves, the game's moves, the talon and the curve."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
 from functools import lru_cache
 from itertools import pairwise, product
-from typing import NamedTuple
 
 import pygame
 from pygame import Rect, Surface, Vector2
 
 from pyramid_env.game import card_name, rank_of, suit_of
 from pyramid_env.game.cards import DECK
-from pyramid_env.play.narration import Tone, Verdict
-from pyramid_env.play.ui.painter import DISABLED, PANEL, RAISED, SUNKEN, paint_text
+from pyramid_env.play.narration import Tone
+from pyramid_env.play.ui.explanation import COLOURS, Explanation
+from pyramid_env.play.ui.move_tables import HEADER_HEIGHT, LEGAL_ROWS, ROW_HEIGHT, GameMoves, LegalMoves
+from pyramid_env.play.ui.painter import DISABLED, PANEL, RAISED, SUNKEN, paint_line, paint_text
 from pyramid_env.render import ink
 from pyramid_env.render.artwork import PAPER
-from pyramid_env.render.canvas import Canvas
+from pyramid_env.render.canvas import Canvas, Sketch
 from pyramid_env.render.cards import RANK_LABELS
 from pyramid_env.render.layout import board_width, unit_of
 from pyramid_env.render.tables import Theme
 from pyramid_env.render.text import percent, symbol_text
 
-COLOURS: dict[Tone, str] = {
-    "winnable": ink.GREEN,
-    "mistake": ink.RED,
-    "bad luck": ink.BLUE,
-    "unclear": ink.GOLD,
-    "lost": ink.MUTED,
-    "undecided": ink.MUTED,
-}
+VERDICT_TEXT, TITLE_TEXT = 11, 14
 _CELLS: dict[Tone, str] = COLOURS | {"winnable": "#3c9a62", "lost": "#5b666d", "undecided": RAISED}
-MOVES_LISTED = 4
 _SIZE = (255, 486)  # in its own units, at the least
-_MOVES_TOP, _TALON_TOP, _CURVE_TOP = 124, 240, 356
+_LIST_WIDTH = 92  # of the game's moves, where there is room for them in a column of their own
+_HEADING, _TALON, _CHIP = 20, 64, 17  # heights
 _TIMELINE_MOVES, _TIMELINE_STEP = 60, 20  # it has room for this many, and grows by this many
-
-
-class Choice(NamedTuple):
-    name: str
-    probability: float | None
-    tag: str
-    colour: str | None  # of one that stands out
-
-
-@dataclass(frozen=True)
-class Explanation:
-    verdict: Verdict
-    by: str  # the agent whose opinions these are, if there is one
-    choices: Sequence[Choice]
-    fear: str
-    waste: Sequence[int]
-    stock: Sequence[int | None]
-    unseen: Sequence[int]
-    estimates: Sequence[float | None]  # by position
-    tones: Sequence[Tone]  # by move
-    at: int
 
 
 class Sidebar:
     """It takes the width that a board of the area's full height leaves, and has a unit of its own to fill that."""
 
-    def __init__(self, area: Rect, window: tuple[int, int]) -> None:
+    def __init__(self) -> None:
+        self.legal_moves, self.game_moves = LegalMoves(), GameMoves()
+
+    def place(self, area: Rect, window: tuple[int, int], told: Explanation) -> None:
         width = round(min(max(area.w - board_width(area.h), (_SIZE[0] + 5) * unit_of(window)), area.h * 0.85))
         margin = round(5 * unit_of(window))
-        self._unit = min((width - margin) / _SIZE[0], (area.h - 2 * margin) / _SIZE[1])
-        self.rect = Rect(area.right - width, 0, width - margin, min(area.h - 2 * margin, round(640 * self._unit)))
+        self.unit = unit = min((width - margin) / _SIZE[0], (area.h - 2 * margin) / _SIZE[1])
+        self.rect = Rect(area.right - width, 0, width - margin, min(area.h - 2 * margin, round(640 * unit)))
         self.rect.centery = area.centery
-        for size, face in ((11, ink.REGULAR), (12, ink.REGULAR), (12, ink.BOLD), (13, ink.BOLD)):
-            ink.lettering("0123456789%AJQK♣♦♥♠", size * self._unit, face=face)  # so that no later frame draws a glyph
-        self.button = self._row(88, 26)
-        self.plot = self._row(_CURVE_TOP + 20, self.rect.h / self._unit - _CURVE_TOP - 30)
+        self._told, self._sketches = told, dict[Theme, Sketch]()
+        for size, face in product((9, 10, 11, 13), (ink.REGULAR, ink.BOLD)):
+            ink.lettering("0123456789%AJQK♣♦♥♠", size * unit, face=face)  # so that no later frame draws a glyph
+        self._free = self.rect.inflate(-round(20 * unit), -round(14 * unit))
+        if beside := self.rect.w >= (_SIZE[0] + _LIST_WIDTH) * unit:
+            self._free.w -= round(_LIST_WIDTH * unit)
+        self.title, self.text, self.button = self._take(19), self._take(64), self._take(23)
+        self.legal_moves.place(self._take(HEADER_HEIGHT + LEGAL_ROWS * ROW_HEIGHT, 7), unit, told)
+        if beside:
+            top = self.title.y + round(_HEADING * unit)
+            moves = Rect(self._free.right + 10 * unit, top, (_LIST_WIDTH - 10) * unit, self._free.bottom - top)
+        else:
+            moves = self._take(60 + (self.rect.h / unit - _SIZE[1]) / 2, _HEADING)
+        self.game_moves.place(moves, unit, told)
+        self._talon = self._take(_TALON, _HEADING)
+        self.plot = self._take(self._free.h / unit - _HEADING, _HEADING)
 
     def position_at(self, x: float, moves: int) -> int:
         """The place on the timeline of a game of this many moves."""
         return min(max(int((x - self.plot.x) / self._cell(moves)), 0), moves)
 
-    def paint(self, surface: Canvas, told: Explanation, theme: Theme) -> None:
-        round_, edge = round(6 * self._unit), Rect(0, 0, self.rect.w, round(14 * self._unit))
+    def paint(self, surface: Canvas, theme: Theme) -> None:
+        if theme not in self._sketches:
+            self._sketches[theme] = self._sketch(Sketch(surface.size), theme)
+        self._sketches[theme].paint(surface)
+
+    def _take(self, height: float, gap: float = 0) -> Rect:
+        """The next part of the main column, from the top."""
+        free = self._free
+        part = Rect(free.x, free.y + round(gap * self.unit), free.w, round(height * self.unit))
+        self._free = Rect(free.x, part.bottom, free.w, free.bottom - part.bottom)
+        return part
+
+    def _sketch(self, surface: Sketch, theme: Theme) -> Sketch:
+        unit, told = self.unit, self._told
+        edge = Rect(0, 0, self.rect.w, round(14 * unit))
         for anchor in ("midtop", "midbottom"):  # a plain fill is much quicker than a whole plate
-            ink.put(surface, ink.plate(edge.size, round_, PANEL), **{anchor: getattr(self.rect, anchor)})
+            ink.put(surface, ink.plate(edge.size, round(6 * unit), PANEL), **{anchor: getattr(self.rect, anchor)})
         surface.fill(PANEL, self.rect.inflate(0, -edge.h))
-        self._write(surface, self._row(8, 20), told.verdict.title, 14, COLOURS[told.verdict.tone], ink.BOLD)
-        paint_text(surface, told.verdict.text, self._row(31, 0), 11 * self._unit)
-        self._paint_choices(surface, told)
+        paint_line(surface, told.verdict.title, self.title, TITLE_TEXT * unit, COLOURS[told.verdict.tone], ink.BOLD)
+        paint_text(surface, told.verdict.text, self.text, VERDICT_TEXT * unit)
+        self.legal_moves.paint(surface)
+        self._heading(surface, self.game_moves.rect, "The game" if told.fork is None else "Variation")
+        self.game_moves.paint(surface)
         self._paint_talon(surface, told, theme)
         self._paint_curve(surface, told)
-
-    def _row(self, top: float, height: float) -> Rect:
-        unit, rect = self._unit, self.rect
-        return Rect(rect.x + 10 * unit, rect.y + top * unit, rect.w - 20 * unit, height * unit)
+        return surface
 
     def _cell(self, moves: int) -> float:
         return self.plot.w / max(moves - moves % _TIMELINE_STEP + _TIMELINE_STEP, _TIMELINE_MOVES)
 
-    def _write(self, surface: Canvas, row: Rect, text: str, size: float, colour: str, face: str = ink.REGULAR) -> None:
-        size *= self._unit
-        ink.put(surface, ink.lettering(ink.shorten(text, size, row.w, face), size, colour, face), midleft=row.midleft)
-
-    def _heading(self, surface: Canvas, top: float, text: str, figure: str = "") -> None:
-        row = self._row(top, 18)
-        surface.fill(RAISED, (row.x, row.y - 3 * self._unit, row.w, 1))
-        row.w -= ink.put(surface, ink.lettering(figure, 13 * self._unit, ink.GOLD, ink.BOLD), midright=row.midright).w
-        self._write(surface, row, text, 11, ink.MUTED)
-
-    def _paint_choices(self, surface: Canvas, told: Explanation) -> None:
-        self._heading(surface, _MOVES_TOP, f"Moves, ranked by {told.by}" if told.by else "Moves")
-        for index, (name, probability, tag, colour) in enumerate(told.choices):
-            row = self._row(_MOVES_TOP + 19 * (index + 1), 17)
-            self._write(surface, row, name, 12, colour or ink.WHITE, ink.BOLD)
-            bar = Rect(row.x + 68 * self._unit, row.y + 1, row.w - 110 * self._unit, row.h - 2)
-            surface.fill(SUNKEN, bar)
-            if probability is not None:
-                surface.fill(_dimmed(colour or ink.MUTED), (*bar.topleft, bar.w * probability, bar.h))
-                ink.put(surface, ink.lettering(percent(probability), 12 * self._unit), midright=row.midright)
-            self._write(surface, bar.move(4 * self._unit, 0), tag, 10, ink.WHITE)
-        self._write(surface, self._row(_TALON_TOP - 21, 15), told.fear, 11, ink.RED)
+    def _heading(self, surface: Canvas, over: Rect, text: str, figure: str = "", colour: str = ink.GOLD) -> None:
+        row = Rect(over.x, over.y - 17 * self.unit, over.w, 16 * self.unit)
+        paint_line(surface, figure, row, 13 * self.unit, colour, ink.BOLD, right=True)
+        row.w -= ink.text_width(figure, 13 * self.unit, ink.BOLD)
+        paint_line(surface, text, row, 10 * self.unit, ink.MUTED)
 
     def _paint_talon(self, surface: Canvas, told: Explanation, theme: Theme) -> None:
-        self._heading(surface, _TALON_TOP, "Waste (grey) and stock, as known")
-        area = self._row(_TALON_TOP + 20, 63)
-        columns = 12 if area.w > 350 * self._unit else 8
-        width, height = area.w // columns, area.h // (24 // columns)
+        """The unseen end of the stock has no chips: its ranks are listed in their place."""
+        area, unit, cards = self._talon, self.unit, [*told.waste, *told.stock]
+        while len(cards) > len(told.waste) and cards[-1] is None:
+            cards.pop()
+        self._heading(surface, area, "Waste (grey) and stock, as known")
+        width, height = area.w // 8, round(_CHIP * unit)
         chips = _chips((width - 2, height - 2), min(width / 2.7, height / 1.6), theme)
-        for index, card in enumerate([*told.waste, *told.stock]):
+        for index, card in enumerate(cards):
             chip = chips[card, index < len(told.waste)]
-            surface.blit(chip, (area.x + index % columns * width, area.y + index // columns * height))
+            surface.blit(chip, (area.x + index % 8 * width, area.y + index // 8 * height))
         ranks = " ".join(RANK_LABELS[rank_of(card) - 1] for card in told.unseen)
-        paint_text(surface, ranks and f"Unseen: {ranks}", self._row(_TALON_TOP + 84, 0), 10 * self._unit, ink.MUTED)
+        below = area.move(0, math.ceil(len(cards) / 8) * height)
+        paint_text(surface, ranks and f"Unseen: {ranks}", below, 9 * unit, ink.MUTED)
 
     def _paint_curve(self, surface: Canvas, told: Explanation) -> None:
-        unit, cell, known = self._unit, self._cell(len(told.tones)), dict(enumerate(told.estimates))
-        now, has_any = known.get(told.at), any(each is not None for each in told.estimates)
-        title = f"Chance to win, by {told.by}" if has_any else "The game, move by move"
-        self._heading(surface, _CURVE_TOP, title, "" if now is None else percent(now))
-        cells = Rect(self.plot.x, self.plot.bottom - 12 * unit, self.plot.w, 12 * unit)
+        unit, cell, now = self.unit, self._cell(len(told.tones)), told.estimates[told.at]
+        if now is None:
+            self._heading(surface, self.plot, "The game, move by move")
+        elif now.exact:
+            title = "Exact chance to win, with best play" if told.fair else "Exact chance, seeing all cards"
+            self._heading(surface, self.plot, title, percent(now.value), ink.WHITE)
+        else:
+            self._heading(surface, self.plot, f"Win estimate by {told.by}", percent(now.value))
+        cells = Rect(self.plot.x, self.plot.bottom - 10 * unit, self.plot.w, 10 * unit)
         graph = Rect(*self.plot.topleft, self.plot.w, cells.y - self.plot.y - 2)
         surface.fill(SUNKEN, self.plot)
         surface.fill(RAISED, (graph.x, graph.centery, graph.w, 1))
-        if has_any:
-            ink.put(surface, ink.lettering("50%", 9 * unit, DISABLED), topright=graph.midright)
+        ink.put(surface, ink.lettering("50%", 9 * unit, DISABLED), topright=graph.midright)
         for move, tone in enumerate(told.tones):
             left = round(cells.x + move * cell)
             surface.fill(_CELLS[tone], (left, cells.y, round(cells.x + (move + 1) * cell) - left - 1, cells.h))
+        surface.fill(DISABLED, (graph.x + (told.at + 0.5) * cell - unit / 2, graph.y, max(unit, 1), graph.h))
         line = max(round(1.5 * unit), 2)
-        points = [
-            (round(graph.x + (at + 0.5) * cell), round(graph.bottom - line - each * (graph.h - 2 * line)))
-            for at, each in known.items()
-            if each is not None
-        ]
-        for start, end in pairwise(points):
-            piece = _segment(end[0] - start[0], end[1] - start[1], line)
-            surface.blit(piece, (start[0] - line, min(start[1], end[1]) - line))
-        surface.fill(ink.WHITE, (graph.x + (told.at + 0.5) * cell - unit / 2, graph.y, max(unit, 1), graph.h))
 
+        def point(at: int, chance: float) -> tuple[int, int]:
+            return round(graph.x + (at + 0.5) * cell), round(graph.bottom - line - chance * (graph.h - 2 * line))
 
-def _dimmed(colour: str) -> str:
-    return pygame.Color(colour).lerp(SUNKEN, 0.5).hex
+        for at, (before, after) in enumerate(pairwise(told.estimates)):
+            if before and after:
+                (x, y), (next_x, next_y) = point(at, before.value), point(at + 1, after.value)
+                colour = ink.WHITE if before.exact and after.exact else ink.GOLD
+                surface.blit(_segment(next_x - x, next_y - y, line, colour), (x - line, min(y, next_y) - line))
 
 
 @lru_cache(maxsize=256)
-def _segment(across: int, down: int, line: int) -> Surface:
+def _segment(across: int, down: int, line: int, colour: str) -> Surface:
     """A piece of the curve, with a margin as wide as its line."""
     picture = Surface((across + 2 * line, abs(down) + 2 * line), pygame.SRCALPHA, 32)
     start = Vector2(line, line + max(-down, 0))
-    pygame.draw.aaline(picture, ink.GOLD, start, start + Vector2(across, down), line)
+    pygame.draw.aaline(picture, colour, start, start + Vector2(across, down), line)
     return picture
 
 

@@ -22,6 +22,7 @@ class Button:
     enabled: bool = True
     chosen: bool = False  # the current one of several choices
     primary: bool = False  # what Enter presses when a panel opens
+    flat: bool = False  # its owner paints it, and it only lights up under the pointer
 
 
 @dataclass(frozen=True)

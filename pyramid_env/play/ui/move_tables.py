@@ -1,0 +1,153 @@
+"""The sidebar's two lists: the legal moves with their figures, and the moves of the game."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import pygame
+from pygame import Rect
+from pygame.typing import Point
+
+from pyramid_env.play.ui.explanation import COLOURS, Choice, Explanation
+from pyramid_env.play.ui.painter import DISABLED, HOVERED, SUNKEN, paint_line
+from pyramid_env.play.ui.widgets import Button, Placed
+from pyramid_env.render import ink
+from pyramid_env.render.canvas import Canvas
+from pyramid_env.render.text import percent
+
+LEGAL_ROWS, ROW_HEIGHT, HEADER_HEIGHT = 5, 16, 24
+_COLUMNS = (0, 0.28, 0.59, 0.79, 1)  # their edges, as shares of the width
+_CELL = (76, 15)  # of a move of the game, at the least
+
+
+class LegalMoves:
+    """More than there are rows for are shown a page at a time."""
+
+    def __init__(self) -> None:
+        self._page, self._actions = 0, list[int]()
+
+    def place(self, rect: Rect, unit: float, told: Explanation) -> None:
+        self._rect, self._unit, self._told = rect, unit, told
+        choices, actions = told.choices, sorted(choice.action for choice in told.choices)
+        self._page, self._actions = self._page if actions == self._actions else 0, actions
+        self.listed = list(choices)
+        if len(choices) > LEGAL_ROWS:
+            size = LEGAL_ROWS - 1
+            lit_first = sorted(choices, key=lambda choice: (not choice.is_next, choice.colour is None))
+            if told.pointed in actions:
+                self._page = [choice.action for choice in lit_first].index(told.pointed) // size
+            page = lit_first[self._page % math.ceil(len(choices) / size) * size :][:size]
+            self.listed = [choice for choice in choices if choice in page]
+        self._more = f"{len(choices) - len(self.listed)} more…" if len(choices) > LEGAL_ROWS else ""
+
+    def action_at(self, point: Point) -> int | None:
+        return next((each.action for row, each in enumerate(self.listed) if self._row(row).collidepoint(point)), None)
+
+    def buttons(self, play: Callable[[int], object]) -> Placed:
+        placed = [
+            (Button(choice.name, partial(play, choice.action), flat=True), self._row(row))
+            for row, choice in enumerate(self.listed)
+        ]
+        turn = Button(self._more, partial(setattr, self, "_page", self._page + 1), flat=True)
+        return [*placed, (turn, self._row(LEGAL_ROWS - 1))] if self._more else placed
+
+    def paint(self, surface: Canvas) -> None:
+        unit, told = self._unit, self._told
+        header = (
+            ("", "Legal moves"),
+            (told.by, "would play") if told.by else (),
+            ("Solver", "seeing all") if any(choice.outcome for choice in told.choices) else (),
+            ("Exact", "chance"),
+        )
+        for column, lines in enumerate(header if told.choices else ()):
+            for index, words in enumerate(lines):
+                row = Rect(self._rect.x, self._rect.y + 11 * index * unit, self._rect.w, 11 * unit)
+                paint_line(surface, words, _column(row, column), 9 * unit, ink.MUTED, right=column > 1)
+        for index, choice in enumerate(self.listed):
+            self._paint_choice(surface, self._row(index), choice)
+        paint_line(surface, self._more, self._row(LEGAL_ROWS - 1).move(9 * unit, 0), 11 * unit, ink.MUTED)
+
+    def _paint_choice(self, surface: Canvas, row: Rect, choice: Choice) -> None:
+        unit, colour = self._unit, ink.HINT if choice.action == self._told.pointed else choice.colour or ink.WHITE
+        paint_line(surface, "▸" if choice.is_next else "", row, 11 * unit, colour)
+        paint_line(surface, choice.name, row.move(9 * unit, 0), 11 * unit, colour, ink.BOLD)
+        if choice.probability is not None:
+            bar = _column(row, 1).inflate(0, -2)
+            dimmed = pygame.Color(choice.colour or ink.MUTED).lerp(SUNKEN, 0.6).hex
+            surface.fill(SUNKEN, bar)
+            surface.fill(dimmed, (*bar.topleft, bar.w * choice.probability, bar.h))
+            paint_line(surface, percent(choice.probability), bar.move(3 * unit, 0), 11 * unit)
+        for column, words in ((2, choice.outcome), (3, choice.chance)):
+            if words == "wins" or words.endswith("%"):
+                colour = ink.GREEN if words == "wins" else ink.WHITE
+                paint_line(surface, words, _column(row, column), 11 * unit, colour, ink.BOLD, right=True)
+            else:
+                paint_line(surface, words, _column(row, column), 9 * unit, ink.MUTED, right=True)
+
+    def _row(self, index: int) -> Rect:
+        top = self._rect.y + round(HEADER_HEIGHT * self._unit)
+        height = round(ROW_HEIGHT * self._unit)
+        return Rect(self._rect.x, top + index * height, self._rect.w, height)
+
+
+def _column(row: Rect, column: int) -> Rect:
+    left, right = (row.x + round(row.w * edge) for edge in _COLUMNS[column : column + 2])
+    return Rect(left, row.y, right - left, row.h)
+
+
+class GameMoves:
+    """A cell for each position, named for the move that was made in it. It scrolls to the one that is shown."""
+
+    def __init__(self) -> None:
+        self._top = 0  # the first row in sight
+        self._followed: object = None
+
+    def place(self, rect: Rect, unit: float, told: Explanation) -> None:
+        self.rect, self._unit, self._told = rect, unit, told
+        self._columns = max(int(rect.w / (_CELL[0] * unit)), 1)
+        self._rows = round(rect.h / (_CELL[1] * unit))
+        self._all_rows = len(told.moves) // self._columns + 1
+        if self._followed != (followed := (told.at, self._columns, self._rows)):
+            row, self._followed = told.at // self._columns, followed
+            if not self._top <= row < self._top + self._rows:
+                self._top = row - self._rows // 2
+            self._top = min(max(self._top, row + 2 - self._rows), row - 1)  # the rows around it stay in reach
+        self.scroll(0)
+
+    def scroll(self, rows: int) -> None:
+        self._top = max(min(self._top + rows, self._all_rows - self._rows), 0)
+
+    def buttons(self, go_to: Callable[[int], object]) -> Placed:
+        return [
+            (Button(f"{at + 1}. {self._name(at)}", partial(go_to, at), flat=True), rect) for at, rect in self._cells()
+        ]
+
+    def paint(self, surface: Canvas) -> None:
+        told, unit, rect = self._told, self._unit, self.rect
+        surface.fill(SUNKEN, rect)
+        for at, cell in self._cells():
+            if at == told.at:
+                surface.fill(HOVERED, cell)
+            tone = told.tones[at] if at < len(told.tones) else "lost"
+            colour = ink.WHITE if tone in ("winnable", "undecided") else COLOURS[tone]
+            explored = told.fork is not None and at >= told.fork
+            number = Rect(*cell.topleft, 20 * unit, cell.h)
+            if at < len(told.moves):
+                paint_line(surface, str(at + 1), number, 9 * unit, ink.HINT if explored else ink.MUTED, right=True)
+            face = ink.REGULAR if colour in (ink.WHITE, ink.MUTED) else ink.BOLD
+            paint_line(surface, self._name(at), cell.move(23 * unit, 0), 11 * unit, colour, face)
+        if self._all_rows > self._rows:
+            share, width = rect.h / self._all_rows, round(2 * unit)
+            surface.fill(DISABLED, (rect.right - width, rect.y + self._top * share, width, self._rows * share))
+
+    def _name(self, at: int) -> str:
+        return self._told.moves[at] if at < len(self._told.moves) else "…"
+
+    def _cells(self) -> Sequence[tuple[int, Rect]]:
+        width, height = self.rect.w // self._columns, self.rect.h // self._rows
+        shown = range(len(self._told.moves) + 1)[self._top * self._columns :][: self._rows * self._columns]
+        places = (divmod(index, self._columns) for index in range(len(shown)))
+        return [
+            (at, Rect(self.rect.x + column * width, self.rect.y + row * height, width, height))
+            for at, (row, column) in zip(shown, places, strict=True)
+        ]

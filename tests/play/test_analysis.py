@@ -1,0 +1,154 @@
+"""Review and Watch as an analysis board: the move that matters, the lists, exploring, and whose the figures are."""
+
+from itertools import count, product
+
+import numpy as np
+import pygame
+import pytest
+
+from play.driver import Drawer, Greedy, deal_where, stacked
+from play.test_watch import Fearful
+from pyramid_env import Game, Rules
+from pyramid_env import play as entry
+from pyramid_env.game import ACTIONS, DRAW
+from pyramid_env.play.narration import fault, reasons
+from pyramid_env.play.ui.sidebar import TITLE_TEXT, VERDICT_TEXT
+from pyramid_env.play.ui.widgets import LEADING
+from pyramid_env.render import ink
+from pyramid_env.render.layout import STOCK, WASTE
+from pyramid_env.render.text import percent, symbol_text
+from pyramid_env.solver import solve
+from pyramid_env.solver.blame import Blame
+from pyramid_env.solver.verdicts import Judgement
+from solver.test_fair import ANSWERS, view_of
+
+
+class Indifferent(Fearful):
+    def advise(self, view, rng):
+        advice = super().advise(view, rng)
+        advice.probabilities = view.action_mask / view.action_mask.sum()
+        return advice
+
+
+def buried_king(solo, adviser):
+    """Move 30 of deal 2 draws over the Kd. Both that King and 4d 9d would have won."""
+    table = solo(2, adviser=adviser)
+    table.key(*"d" * 33)
+    table.press("Can I still win?")
+    return table
+
+
+@pytest.mark.parametrize(("adviser", "named"), [(Indifferent, "K♦"), (Greedy, "4♦ 9♦")])
+def test_every_winning_move_is_marked_and_the_advisers_choice_is_named(solo, adviser, named):
+    table = buried_king(solo, adviser)
+    assert f"At move 30, {named} would have won" in table.words
+    table.press("Go back there")
+    glows = {STOCK: ink.RED, WASTE: ink.GREEN, 24: ink.GREEN, 27: ink.GREEN}
+    assert (len(table.game.actions), table.human.hints.glows) == (29, glows)
+    assert f"in green: {named}, " in table.message
+    table.key("y")
+    table.press("Can I still win?", "Review")
+    told = table.lesson.explanation
+    assert (told.at, table.lesson.marks.glows) == (29, glows)
+    assert {each.name: (each.outcome, each.chance) for each in told.choices} == {
+        "K♦": ("wins", "100%"),
+        "4♦ 9♦": ("wins", "100%"),
+        "Draw": ("loses", "0%"),
+    }
+    assert f"Here {named} would have won" in told.verdict.text
+    assert (told.estimates[29], table.lesson.marks.chances) == ((1, True), {})  # the adviser's guess is 25%
+    table.press("Step")
+    assert f"At move 30, {named} would have won" in table.lesson.explanation.verdict.text
+
+
+def test_each_legal_move_shows_its_exact_chance_where_that_is_in_reach(drive, watching):
+    view = view_of(ANSWERS[0])
+    games = (view.sample(np.random.default_rng(seed)) for seed in count())
+    game = next(game for game in games if solve(game).winnable)
+    game.play("Qd Ad")
+    told = drive(entry.replay, [game], ["someone"]).lesson.explanation
+    known = {view.action_of(move): percent(chance) for move, chance in ANSWERS[0]["chances"].items()}
+    assert {choice.action: choice.chance for choice in told.choices} == known
+    assert (told.verdict.title, "75% to 0%" in told.verdict.text) == ("Mistake: Q♦ A♦ loses", True)
+    assert {choice.chance for choice in watching(2).lesson.explanation.choices} == {"unknown"}
+
+
+def test_a_move_is_explored_by_list_cards_or_keys_and_going_back_leaves_the_variation(watching):
+    table = watching(2, Drawer)
+    main = table.lesson.line
+    table.press("Draw")
+    assert (table.lesson.line, table.lesson.at, table.screen.playback.paused) == (main, 1, True)
+    pair = table.game.action_of("4d 9d")
+    rank = [choice.action for choice in table.lesson.explanation.choices].index(pair)
+    for explore in (
+        lambda: table.press("4♦ 9♦"),
+        lambda: table.play([pair]),
+        lambda: table.drag(*table.slots(pair)),
+        lambda: table.key(*["tab"] * (rank + 1), "enter"),
+    ):
+        explore()
+        table.press("Draw")
+        told = table.lesson.explanation
+        assert (told.moves, told.fork, told.by) == (["Draw", "4♦ 9♦", "Draw"], 1, "drawer")
+        assert (told.verdict.tone == "winnable") == solve(table.game).winnable
+        table.press("Back", "Back")
+        assert (table.lesson.line, table.game.moves) == (main, ["draw"])
+    assert set(main.game.actions) == {DRAW}
+
+
+def test_every_legal_move_and_every_move_of_the_game_can_be_reached(watching, drive):
+    table = watching(stacked("6d 7c 6h 7s 6s 7d Kh"))
+    reached = set()
+    for _ in range(4):
+        labels = [button.label for button, _ in table.app.frame.buttons]
+        reached |= {choice.action for choice in table.lesson.explanation.choices if choice.name in labels}
+        table.press(next(label for label in labels if label.endswith("more…")))
+    assert len(reached) > 10 and reached == set(table.game.legal_actions)
+    table = drive(entry.replay, [Game(2, moves=[DRAW] * 40)], ["someone"])
+    table.press("8. Draw")
+    assert table.lesson.at == 7
+    table.send(pygame.MOUSEWHEEL, x=0, y=-99)
+    table.press("41. …")
+    assert table.lesson.at == 40
+
+
+def test_copy_position_gives_text_that_reads_back(watching, monkeypatch):
+    copied, table = [], watching(4)
+    monkeypatch.setattr("pygame.scrap.put_text", copied.append)
+    table.press("Step", "Step", "Copy position")
+    table.control("c")
+    assert [Game(text).key for text in copied] == [table.game.key] * 2
+
+
+def test_with_no_deal_named_only_winnable_deals_are_shown_and_it_says_so(watching):
+    rules = Rules("face-up", 1)
+    first, second = [number for number in range(1, 30) if solve(Game(number, rules)).winnable][:2]
+    table = watching(None, rules=rules)
+    assert (table.game.deal.number, "winnable deals only" in table.app.frame.status.note) == (first, True)
+    assert first > 1 and f"Skipped {first - 1} deal" in table.message
+    table.press("Next deal")
+    assert table.game.deal.number == second
+    table.press("Previous deal", "Previous deal", "Previous deal")
+    assert table.game.deal.number in (0, first) and "no more deals" in table.message
+    lost = deal_where(winnable=False, rules=rules)
+    table.press("Deal…", *str(lost), "Deal", "Next deal")
+    assert (table.game.deal.number, "winnable" in table.app.frame.status.note) == (lost + 1, False)
+
+
+@pytest.mark.parametrize("size", [(640, 480), (800, 600), (1920, 1080)], ids=str)
+def test_every_verdict_fits_its_panel(watching, size):
+    class Longest:
+        actions = [DRAW] * 103
+
+        def move_name(self, action):
+            return "Th 3h"
+
+    table, before = watching(4), Longest()
+    table.frame(size)
+    sidebar = table.lesson.sidebar
+    text, title = VERDICT_TEXT * sidebar.unit, TITLE_TEXT * sidebar.unit
+    for verdict, stocks, before.stock_known in product(("mistake", "bad-luck", "unclear"), (0, 1024), (True, False)):
+        found = Blame(Judgement(verdict, ACTIONS - 2, (0.999, 0.996), stocks), (0,))
+        assert len(ink.wrap(reasons(before, found), text, sidebar.text.w)) * text * LEADING <= sidebar.text.h
+        for what in (f"{symbol_text('Th 3h')} loses", "lost at move 104"):
+            assert ink.text_width(f"{fault(found).capitalize()}: {what}", title, ink.BOLD) <= sidebar.title.w
