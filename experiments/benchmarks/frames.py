@@ -14,12 +14,16 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pygame
 from pygame import Surface
 
 from pyramid_agents import load_agent
-from pyramid_env import Game, Rules
+from pyramid_env import Deal, Game, Rules
+from pyramid_env.game import DRAW, card_name
+from pyramid_env.game.reading import Reading
 from pyramid_env.play import Opponent
 from pyramid_env.play.app import App
+from pyramid_env.play.line import Line
 from pyramid_env.play.player import Roster
 from pyramid_env.play.programme import Programme, deals_from
 from pyramid_env.play.record.store import Store
@@ -61,6 +65,48 @@ def winning(app: App, surface: Surface, hints: bool) -> Iterator[tuple]:
         yield from frames(app, surface, FRAMES_PER_MOVE, partial(move, action))
 
 
+def press(app: App, key: int, typed: str = "") -> None:
+    app.handle(pygame.Event(pygame.KEYDOWN, key=key, unicode=typed, mod=0))
+
+
+def reviewing(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
+    """A game of draws is analysed. At every other move, one that was not played is explored, and taken back."""
+    lost = game.copy()
+    while DRAW in lost.legal_actions:
+        lost.play(DRAW)
+    app.tabs.watch(Line(lost, "Your game", app.desk.roster.adviser))
+    playback = app.tabs.screen.playback
+    for at in range(0, len(lost.actions), 2):
+        yield from frames(app, surface, FRAMES_PER_MOVE, partial(playback.seek, at))
+        yield from frames(app, surface, FRAMES_PER_MOVE, partial(playback.play, lost.copy(at).legal_actions[0]))
+        yield from frames(app, surface, FRAMES_PER_MOVE, partial(playback.seek, at))
+
+
+def advised(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
+    """The game with ?? for its stock. Each card is typed as it is turned."""
+    app.tabs.advise(Deal.of(str(game.view()), Reading(unknown=True)), RULES)
+    screen, stock = app.tabs.screen, list(game.deal.cards[-len(game.unseen) :])
+
+    def answer() -> None:
+        if app.frame.entry:
+            for letter in card_name(stock.pop(0)):
+                press(app, ord(letter.lower()), letter)
+            press(app, pygame.K_RETURN)
+        else:
+            press(app, pygame.K_a, "a")
+
+    while not screen.game.over:
+        yield from frames(app, surface, FRAMES_PER_MOVE, answer)
+
+
+def typing(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
+    press(app, pygame.K_g, "g")
+    app.frame.entry.set(str(game))
+    for _ in range(40):
+        yield from frames(app, surface, 3, partial(press, app, pygame.K_LEFT))
+        yield from frames(app, surface, 3, partial(press, app, pygame.K_7, "7"))
+
+
 def scenes(app: App, surface: Surface, game: Game, search: Opponent) -> Iterator[tuple[str, Iterator[tuple]]]:
     app.tabs.solo(game.copy())
     yield "play, with hints", winning(app, surface, hints=True)
@@ -70,6 +116,9 @@ def scenes(app: App, surface: Surface, game: Game, search: Opponent) -> Iterator
     app.tabs.watch_programme(Programme(deals_from(game.deal), search, RULES).started())
     app.tabs.screen.playback.speed = 4
     yield "watch search", frames(app, surface, 1800)
+    yield "review, exploring", reviewing(app, surface, game)
+    yield "advice on ??", advised(app, surface, game)
+    yield "text field", typing(app, surface, game)
 
 
 def main() -> None:

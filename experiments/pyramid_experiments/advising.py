@@ -7,7 +7,6 @@ import numpy as np
 from pyramid_agents import Advice, Agent
 from pyramid_agents.search import Searcher, exactly
 from pyramid_env import Game, InputError
-from pyramid_env.game.openings import position_text
 from pyramid_env.game.step import STOCK
 from pyramid_env.play.situation import Situation, pile_name
 from pyramid_env.play.text.console import Console
@@ -17,7 +16,6 @@ from pyramid_env.terminal import printable
 from pyramid_experiments.fair_solving import chance_text
 from pyramid_experiments.solving import move_text
 
-_ORDERS = 8  # of the cards that were turned and are not known, such as those under the top of the waste
 _HELP = (
     "At each turn, press Enter for the advised move or type the one that you made. Or type undo, or quit.",
     "A move is a pair (6d 7c, or just 6 7), a King (K), or d to draw. When you are asked for a card, its rank will do.",
@@ -25,16 +23,13 @@ _HELP = (
 
 
 def _advice(situation: Situation, player: Agent, rng: np.random.Generator) -> Advice:
-    """A view cannot hide a card that has been turned, so such cards are tried in several orders."""
+    """The mean over the orders that are tried, where a card that has been turned is not known."""
     if source := situation.to_ask:
         other = ", or give --stock face-down" if source == STOCK else ""
         raise InputError(f"the top card of the {pile_name(source)} lies face up: type it in place of ??{other}")
     if situation.unknown and not player.fair:
         raise InputError(f"{player.name} sees every card, so it cannot advise while some are unknown")
-    games = [situation.game]
-    if situation.forgotten:
-        games = [situation.reshuffled(rng) for _ in range(_ORDERS)]
-    advices = [player.advise(game.view(player.fair), rng) for game in games]
+    advices = [player.advise(game.view(player.fair), rng) for game in situation.possible_games(rng)]
     if len(advices) == 1:
         return advices[0]
     probabilities = np.mean([advice.probabilities for advice in advices], axis=0)
@@ -119,4 +114,4 @@ def follow(first: Situation, player: Agent, seed: int) -> None:
         converse(console, show)
     finally:
         if (last := history[-1]).to_ask or not last.game.over:
-            print(f"\nTo go on later, save this position:\n\n{position_text(last.game.state, last.candidates)}")
+            print(f"\nTo go on later, save this position:\n\n{last}")

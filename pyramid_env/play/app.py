@@ -18,7 +18,8 @@ from pyramid_env.jit import COMPILING
 from pyramid_env.play.compiler import CompilerWatch
 from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.tabs import Tabs
-from pyramid_env.play.ui import keyboard, menus, painter, widgets
+from pyramid_env.play.situation import has_unknown_cards
+from pyramid_env.play.ui import keyboard, menus, painter, text_field, widgets
 from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.frame import Frame
 from pyramid_env.play.ui.pointer import Pointer
@@ -26,6 +27,7 @@ from pyramid_env.play.ui.primer import Primer
 from pyramid_env.play.ui.widgets import Button
 from pyramid_env.render import render_text
 from pyramid_env.render.canvas import Recorder
+from pyramid_env.render.layout import unit_of
 from pyramid_env.render.scene import Status
 from pyramid_env.render.tables import table
 
@@ -38,7 +40,7 @@ Opening = Callable[[Tabs], object]  # it shows the first screen
 class App:
     def __init__(self, desk: Desk) -> None:
         self.desk, self.tabs = desk, Tabs(desk)
-        self.primer, self._pointer, self._compiler = Primer(desk), Pointer(), CompilerWatch()
+        self.primer, self._pointer, self._compiler = Primer(desk, self._show_controls), Pointer(), CompilerWatch()
         self._recorder, self.visible = Recorder(), True
         self.fullscreen = self.closed = False
         self._stale = self._was_moving = self._compiling = False
@@ -174,10 +176,11 @@ class App:
         def options() -> widgets.Panel:
             return menus.options_panel(desk, screen.rules, self._options_changed, *screen.under_options())
 
+        controls = Button("Controls", self._show_controls, icon="help")
         return [
             Button("Deal…", lambda: self._deal_menu().open(), "g", "deal"),
             Button("Options", partial(desk.open_panel, options), "o", "options"),
-            Button("Controls", self._show_controls, "f1", "help"),
+            self.primer.tool if screen.is_played else controls,
         ]
 
     def _show_controls(self) -> None:
@@ -187,6 +190,12 @@ class App:
         return menus.DealMenu(self.desk, self.tabs.screen.rules, self._use_deal)
 
     def _use_deal(self, deal: Deal) -> None:
+        if has_unknown_cards(deal):
+            try:
+                self.tabs.advise(deal, self.tabs.screen.rules)
+            except InputError as error:
+                self.desk.alert("That deal does not fit these rules", str(error))
+            return
         for part in self._parts:
             part.use_deal(deal)
 
@@ -198,8 +207,14 @@ class App:
         return any(part.escape() for part in self._parts)
 
     def _pass_on(self, event: Event) -> None:
-        if not self.frame.panel:
+        frame = self.frame
+        if not frame.panel:
             any(part.handle(event) for part in self._parts)
+        elif frame.entry and (rect := frame.entry_rect) and hasattr(event, "pos") and rect.collidepoint(event.pos):
+            dragging = event.type == pygame.MOUSEMOTION and any(getattr(event, "buttons", ()))
+            if dragging or event.type == pygame.MOUSEBUTTONDOWN:
+                text_field.point_at(frame.entry, rect, unit_of(self.desk.size), event.pos, select=dragging)
+                self._stale = True
 
     def _key(self, event: Event) -> None:
         desk, frame, name = self.desk, self.frame, keyboard.key_name(event)
@@ -208,14 +223,14 @@ class App:
                 desk.close_panel()
             elif not self._escape():
                 self.fullscreen = False
-        elif frame.entry is not None and keyboard.type_into(frame.entry, event):
+        elif frame.entry is not None and text_field.type_into(frame.entry, event, desk.focus is None):
             desk.focus = None
         elif name in ("f", "f11"):
             self.fullscreen = not self.fullscreen
         elif name == "m":
             desk.keeper.change_options(sound=not desk.keeper.options.sound)
             desk.say("Sound on" if desk.keeper.options.sound else "Sound off", 1.2)
-        elif name == "?":
+        elif name in ("?", "f1"):
             self._show_controls()
         elif keyed := [button for button, _ in frame.buttons if name in button.keys.split()]:
             if keyed[0].enabled:

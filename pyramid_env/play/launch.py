@@ -25,6 +25,7 @@ from pyramid_env.play.narration import told
 from pyramid_env.play.player import Factory, Opponent, Roster, nobody
 from pyramid_env.play.programme import Played, Programme, deals_from, first_deal
 from pyramid_env.play.record.store import Store
+from pyramid_env.play.situation import has_unknown_cards
 from pyramid_env.play.text.console import at_terminal
 from pyramid_env.play.text.context import TextContext
 from pyramid_env.play.text.solo import SoloGame
@@ -50,8 +51,13 @@ def play(
     """Play alone. None is the remembered option. An unfinished game resumes unless another is asked for."""
 
     def prepare(desk: "Desk") -> "Opening":
-        game, rules = _asked(desk, stock, redeals, deal)
-        return lambda tabs: tabs.solo(game, rules)
+        _, asked = _asked(desk, stock, redeals, None)
+        rules = desk.keeper.options.rules
+        found = None if deal is None else first_deal(deal, replace(desk.reading(rules), unknown=True))
+        if found and has_unknown_cards(found):
+            return lambda tabs: tabs.advise(found, rules)
+        game = found and Game(found, rules)
+        return lambda tabs: tabs.solo(game, asked)
 
     roster = Roster(adviser, agents)
     if text or _falls_back_to_text(deal, reading):

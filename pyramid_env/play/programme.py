@@ -98,7 +98,7 @@ class Programme:
 
     def started(self) -> "Programme":
         """Itself, at its first game. If it skips deals, the solver has to find that."""
-        if not self.move(1, self.search(1)()):
+        if not self.forward():
             raise InputError("there is no game to show")
         return self
 
@@ -111,6 +111,10 @@ class Programme:
 
     def count(self, won: bool) -> None:
         self.wins[self._index] = won
+
+    def forward(self) -> bool:
+        """To the next game to show, for those who can wait for the solver. Returns whether there was one."""
+        return self.move(1, self.search(1)())
 
     def search(self, direction: int) -> Callable[[], int]:
         """Work for any thread: how far off the next game to show lies, forward (1) or back (-1). 0 if there is none."""
@@ -127,12 +131,12 @@ class Programme:
 
     def move(self, direction: int, distance: int) -> bool:
         """To the game that `search` found. Returns whether there was one."""
-        if not distance or not all(self._forward() if direction > 0 else self._back() for _ in range(distance)):
+        if not distance or not all(self._read_on() if direction > 0 else self._read_back() for _ in range(distance)):
             return False
         self.skipped = f"Skipped {count_text(distance - 1, 'deal')} that cannot be won" if distance > 1 else ""
         return True
 
-    def _forward(self) -> bool:
+    def _read_on(self) -> bool:
         """Returns whether there was another. One that cannot be read raises `InputError`, and ends the list."""
         if self._index + 1 not in self._read:
             rest, self._rest = self._rest or iter(()), None
@@ -143,7 +147,7 @@ class Programme:
         self._index += 1
         return True
 
-    def _back(self) -> bool:
+    def _read_back(self) -> bool:
         entry = self._read.get(self._index)
         if isinstance(entry, Deal) and entry.number:
             self._read.setdefault(self._index - 1, board_deal(entry.number - 1, rows_of(entry)))
@@ -157,4 +161,4 @@ class Programme:
         self.agent, self.rules, self.wins, self.skipped = agent, rules, {}, ""
         if self._read.get(self._index) != deal:
             self._start(deals_from(deal))
-            self._forward()
+            self._read_on()

@@ -7,12 +7,13 @@ import numpy as np
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, Game, Rules, card_name
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.openings import opening_states
+from pyramid_env.game.openings import opening_states, position_text
 from pyramid_env.game.reader import cards_named
 from pyramid_env.game.step import STOCK, WASTE, place_in_play, settle
 from pyramid_env.solver import solve_fair
 from pyramid_env.solver.fair.api import worth_trying
 
+_ORDERS = 8  # of the cards that were turned and are not known, such as those under the top of the waste
 _EXACT_NODES = 3_000_000  # for the exact chances: about a second
 
 
@@ -62,9 +63,15 @@ class Situation(NamedTuple):
     def after(self, action: int) -> "Situation":
         return Situation(Game.at(self.game.state, moves=[action]), self.unknown)
 
-    def reshuffled(self, rng: np.random.Generator) -> Game:
-        """The game with its unknown cards in another order."""
-        return self._with(list(self.unknown), rng.permutation(self.candidates))
+    def possible_games(self, rng: np.random.Generator) -> list[Game]:
+        """What to show an agent. A view cannot hide a card that has been turned, so those are put in several orders."""
+        if not self.forgotten:
+            return [self.game]
+        return [self._with(list(self.unknown), rng.permutation(self.candidates)) for _ in range(_ORDERS)]
+
+    def __str__(self) -> str:
+        """As people type it, with ?? for each unknown card."""
+        return position_text(self.game.state, self.candidates)
 
     def _with(self, places: list[int], cards: Any) -> Game:
         state = self.game.state.copy()
@@ -76,6 +83,10 @@ class Situation(NamedTuple):
 def _in_doubt(places: list[int]) -> tuple[int, ...]:
     """One unknown card leaves no doubt."""
     return tuple(places) if len(places) > 1 else ()
+
+
+def has_unknown_cards(deal: Deal) -> bool:
+    return bool(deal.progress and deal.progress.unknown)
 
 
 def pile_name(source: int) -> str:

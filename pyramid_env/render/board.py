@@ -1,7 +1,7 @@
 """Painting one board: the pyramid, the piles, and the cards on their way between them."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -62,9 +62,11 @@ class Board:
             self.layout = Layout.of(area, self._spread)
             self._flights.clear()
 
-    def show(self, game: Game, now: float = 0, seconds: float = 0, hidden: Collection[int] = ()) -> None:
-        """Take this position; the cards that moved fly for `seconds`."""
-        spots = spots_of(game, hidden)
+    def show(
+        self, game: Game, now: float = 0, seconds: float = 0, hidden: Collection[int] = (), removed: Sequence[int] = ()
+    ) -> None:
+        """Take this position; the cards that moved fly for `seconds`. The rest is as for `spots_of`."""
+        spots = spots_of(game, hidden, removed)
         self._flights = {card: flight for card, flight in self._flights.items() if seconds and not flight.landed(now)}
         for card, old in self.spots.items() if seconds else ():
             if old.slot != spots[card].slot:

@@ -59,7 +59,7 @@ def face(card: int, size: tuple[int, int], theme: Theme, covered: bool = False) 
         ink.put(surface, _rank(rank, 50 * scale, 48 * scale, colour), center=(31 * scale, 29 * scale))
         return surface
     middle = artwork.court(rank, suit, colour) if rank > 10 else artwork.pips(rank, suit, colour)
-    surface = _card(middle + artwork.both_ways(artwork.pip(suit, 13, 38, 15, colour)), size)
+    surface = _card(middle + artwork.both_ways(artwork.pip(suit, 13, 37, 13, colour)), size)
     label = _rank(rank, 26 * scale, 20 * scale, colour)
     corner = ink.put(surface, label, center=(round(13 * scale), round(16.5 * scale)))
     ink.put(surface, pygame.transform.flip(label, True, True), bottomright=(size[0] - corner.x, size[1] - corner.y))

@@ -57,6 +57,10 @@ def _glyph(letter: str, size: int, face: str) -> Surface:
     return surface_of(image)
 
 
+def letter_width(letter: str, size: float) -> float:
+    return _advance(letter, round(size), REGULAR)
+
+
 @lru_cache(maxsize=2048)
 def text_width(text: str, size: float, face: str = REGULAR) -> int:
     return round(sum(_advance(letter, round(size), face) for letter in text.replace("\n", " ")))

@@ -1,7 +1,7 @@
 """Where each card belongs, and its flight there. Any change of position animates alike: a move, an undo, a deal."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,8 +31,8 @@ def _cards_of(moves: str) -> list[int]:
     return [_CARDS[name] for name in moves.split() if name in _CARDS]
 
 
-def spots_of(game: Game, hidden: Collection[int] = ()) -> dict[int, Spot]:
-    """Every card's spot. `hidden` cards lie face down wherever they are."""
+def spots_of(game: Game, hidden: Collection[int] = (), removed: Sequence[int] = ()) -> dict[int, Spot]:
+    """Every card's spot. `hidden` cards lie face down. `removed` are the last to go, if the game has no history."""
     spots = {card: Spot(place, 0, True) for place, card in enumerate(game.pyramid) if card is not None}
     spots |= {card: Spot(WASTE, depth, card not in hidden) for depth, card in enumerate(game.waste)}
     # The unseen cards are all backs, so their order shows nowhere.
@@ -40,7 +40,7 @@ def spots_of(game: Game, hidden: Collection[int] = ()) -> dict[int, Spot]:
     stock = [(next(unseen), False) if card is None else (card, game.rules.face_up) for card in game.stock]
     for depth, (card, face_up) in enumerate(reversed(stock)):
         spots[card] = Spot(STOCK, depth, face_up and card not in hidden)
-    played = _cards_of(" ".join(game.moves))
+    played = list(removed) or _cards_of(" ".join(game.moves))
     gone = [card for card in range(DECK) if card not in spots and card not in played]  # before a game in progress began
     return spots | {card: Spot(REMOVED, depth, card not in hidden) for depth, card in enumerate(gone + played)}
 

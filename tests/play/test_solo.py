@@ -13,6 +13,7 @@ from pyramid_env.game import ACTIONS, DRAW
 from pyramid_env.play import export_record, import_record
 from pyramid_env.play.record.store import Store
 from pyramid_env.play.ui import widgets
+from pyramid_env.render.layout import STOCK
 from pyramid_env.render.tables import THEMES
 from pyramid_env.render.text import symbol_text
 from pyramid_env.solver import last_winnable, solve
@@ -276,6 +277,10 @@ def test_an_unfinished_game_resumes_and_survives_other_games(solo):
         other.close()
     again = solo()
     assert (again.game.deal.number, again.game.moves, again.session.seconds) == (8, ["draw", "draw"], 12)
+    again.wait(30)
+    again.key("d")
+    again.wait(2)
+    assert again.session.seconds == 14  # the clock waits for the first move
     assert not solo().game.actions  # a second window leaves it to the first
     assert Store().options().stock == "face-up"
 
@@ -349,8 +354,15 @@ def test_a_first_visit_says_how_to_play_without_getting_in_the_way(solo):
     table.key("d")
     assert table.game.moves == ["draw"]
     assert not solo(2).app.primer.shown
+    table.wait()
+    stock = table.board.layout.slots[STOCK]
+    with_label = table.frame()[stock.x : stock.right, stock.y : stock.bottom]
+    table.desk.piles_labelled = False
+    assert not np.array_equal(with_label, table.frame()[stock.x : stock.right, stock.y : stock.bottom])
     table.press("Got it")
     assert not table.app.primer.shown
+    table.press("How to play", "Controls")
+    assert (table.app.primer.shown, table.desk.piles_labelled, table.title) == (True, True, "Controls")
 
 
 def test_a_hint_lights_a_pair_and_a_sure_adviser_is_no_proof_that_a_draw_is_better(solo):

@@ -80,6 +80,15 @@ def test_ending_early_loses_to_the_higher_score(match):
     table.press("End my game", "Finish the match")
     table.wait_until(lambda: table.title)
     assert table.title == "greedy wins"
+    slots = [*table.human.board.layout.slots, *table.screen.rival.board.layout.slots]
+    assert table.screen.divider.collidelist(slots) == -1 and slots[0].x < table.screen.divider.x < slots[-1].x
+    table.press("Replay the agent's")
+    table.key("end")
+    table.wait(0)
+    assert table.game.score("timed") != table.game.score()
+    assert ("Score", str(table.game.score())) in table.app.frame.status.numbers
+    labels = [button.label for button, _ in table.app.frame.buttons]
+    assert labels.count("Play") == 1
 
 
 def test_a_cleared_pyramid_beats_a_higher_score():

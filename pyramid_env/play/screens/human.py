@@ -17,20 +17,25 @@ from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Placed, Row, Text
 from pyramid_env.render.board import Board, Marks
 from pyramid_env.render.canvas import Canvas
+from pyramid_env.render.layout import REMOVED, STOCK, WASTE
 from pyramid_env.render.motion import FLIGHT_SECONDS
 from pyramid_env.render.scene import Status
 from pyramid_env.render.text import deal_text, ending_text, figures
 
-CONTROLS = (
+CARD_CONTROLS = (
     ("Click", "Lift a card, then click its partner: they add up to 13"),
     ("Drag", "Drop a card on its partner"),
     ("Values", "A is 1, J is 11, Q is 12; a King goes alone"),
     ("Arrows, Enter", "Walk the playable cards, and take one"),
     ("D", "Draw, or redeal"),
+)
+CONTROLS = (
+    *CARD_CONTROLS,
     ("U, Y, H, P", "Undo, Redo, Hint, Pause"),
     ("N, R, G", "New game, Retry, Go to a deal by number or file"),
-    ("T, O", "The record, Options"),
+    ("T, O, I", "The record, Options, How to play"),
 )
+_PILE_NAMES = {STOCK: "Stock", WASTE: "Waste", REMOVED: "Removed"}
 
 
 class Human(Part):
@@ -43,6 +48,7 @@ class Human(Part):
         self.ended = False  # no card can be removed any more
         self.done = False  # the player has left the rest to an opponent
         self.clock_held = False
+        self._clock_started = False  # by a move or an undo since the game was dealt or resumed
         self.board = Board(Rect(0, 0, 800, 500), spread=True)
         self.cards = CardInput(self.board, self.game, self.play, desk.sound)
         self.hints = Hints(desk)
@@ -63,7 +69,7 @@ class Human(Part):
 
     def begin(self, session: Session) -> None:
         self.session, self._undone = session, []
-        self.dealing = self.ended = self.done = False
+        self.dealing = self.ended = self.done = self._clock_started = False
         self.hints.begin(session)
         self.board.deal(self.game, self.desk.now)
         self.desk.sound("shuffle")
@@ -73,7 +79,7 @@ class Human(Part):
         self._undone = self._undone[:-1] if self._undone[-1:] == [action] else []
         self.desk.sound(action_sound(self.game, action))
         self.game.play(action)
-        self.session.started = True
+        self.session.started = self._clock_started = True
         self._follow()
 
     def go_back(self, moves: int) -> None:
@@ -83,6 +89,7 @@ class Human(Part):
             self._undone.append(self.game.actions[-1])
             self.game.undo()
         self.session.result, self.session.demonstrated = None, False
+        self._clock_started = True
         self.desk.sound("draw")
         self._follow()
 
@@ -161,7 +168,8 @@ class Human(Part):
 
     def advance(self, seconds: float) -> None:
         shown = int(self.session.seconds)
-        self.session.run_clock(0 if self.ended or self.clock_held or not self.present else seconds)
+        if self._clock_started and self.present and not (self.ended or self.clock_held):
+            self.session.run_clock(seconds)
         self.desk.changed |= int(self.session.seconds) != shown
 
     @property
@@ -171,7 +179,9 @@ class Human(Part):
     def paint(self, surface: Canvas) -> None:
         if not self.dealing:
             cards, glows = self.cards, self.hints.glows
-            marks = Marks(cards.lifted, cards.dragged_to, cards.focus, glows)
+            marks = Marks(
+                cards.lifted, cards.dragged_to, cards.focus, glows, _PILE_NAMES if self.desk.piles_labelled else {}
+            )
             self.board.paint(surface, self.desk.now, self.desk.theme, marks)
 
     def _pause(self) -> Panel:

@@ -1,11 +1,14 @@
-"""The three screens of a window, and the ways between them. Each is made when first wanted, and keeps its game."""
+"""The screens of a window, and the ways between them. Each is made when first wanted, and keeps its game."""
 
 import random
+from collections.abc import Callable
+from functools import partial
 
-from pyramid_env.game import Game, Rules
+from pyramid_env.game import Deal, Game, Rules
 from pyramid_env.play.line import Line
 from pyramid_env.play.player import Opponent
 from pyramid_env.play.programme import Programme
+from pyramid_env.play.screens.advice import AdviceScreen
 from pyramid_env.play.screens.base import Screen
 from pyramid_env.play.screens.dealer import RANDOM_DEALS
 from pyramid_env.play.screens.solo import SoloScreen
@@ -22,10 +25,14 @@ class Tabs:
         self._solo: SoloScreen | None = None
         self._versus: VersusScreen | None = None
         self._watch: WatchScreen | None = None
+        self._advice: AdviceScreen | None = None
         self._search = Errand[Programme](desk, "solver", FINDING, "Nothing to watch")
 
     def buttons(self) -> list[Button]:
-        ways = (("Play", self.solo, "1"), ("Watch", self.watch_programme, "2"), ("Versus", self.versus, "3"))
+        ways: list[tuple[str, Callable[[], object], str]]
+        ways = [("Play", self.solo, "1"), ("Watch", self.watch_programme, "2"), ("Versus", self.versus, "3")]
+        if self._advice:
+            ways.append(("Advice", partial(self._show, self._advice), "4"))
         return [Button(tab, way, key, chosen=tab == self.screen.tab) for tab, way, key in ways if self.screen.tab]
 
     def solo(self, game: Game | None = None, rules: Rules | None = None) -> SoloScreen:
@@ -59,6 +66,11 @@ class Tabs:
         way_back = f"{self.screen.tab}, at the top left, leads back to your game"
         self._show(self._watch)
         self._desk.say(way_back, 6)
+
+    def advise(self, deal: Deal, rules: Rules) -> None:
+        """On a position with unknown cards. Its tab stays from now on."""
+        self._advice = AdviceScreen(self._desk, deal, rules)
+        self._show(self._advice)
 
     def take_over(self, game: Game) -> None:
         self.solo().take_over(game)

@@ -115,12 +115,20 @@ class VersusScreen(Screen):
             (human.board, "You", human.game.score(), ink.GOLD),
             (rival.board, rival.line.name, standing, ink.WHITE),
         )
-        self._plates = []
-        for half, (board, name, score, colour) in zip(split(area), sides, strict=True):
+        self._plates, (mine, theirs) = [], split(area)
+        line, inset = max(round(2 * unit), 2), round(8 * unit)
+        if mine.y == theirs.y:
+            self.divider = Rect(theirs.x - line // 2, area.y + inset, line, area.h - 2 * inset)
+        else:
+            self.divider = Rect(area.x + inset, mine.y - line // 2, area.w - 2 * inset, line)
+        for half, (board, name, score, colour) in zip((mine, theirs), sides, strict=True):
             plate = ink.pill(f"{ink.shorten(name, 13 * unit, half.w / 2, ink.BOLD)} · {score}", 13 * unit, colour)
             top = half.y + round(6 * unit)
             self._plates.append((plate, (half.centerx - plate.width // 2, top)))
             board.place(Rect(half.x, top + plate.height, half.w, half.bottom - top - plate.height))
+
+    def paint_ground(self, surface: Canvas) -> None:
+        surface.blit(ink.plate(self.divider.size, 0, "#ffffff80"), self.divider)
 
     def paint(self, surface: Canvas) -> None:
         for plate, corner in () if self.human.dealing else self._plates:

@@ -8,7 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from pyramid_env.play.ui.desk import Desk
-from pyramid_env.play.ui.widgets import Button, Buttons, Entry, Panel, Row, Text
+from pyramid_env.play.ui.entry import Entry
+from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Row, Text
 from pyramid_env.render import ink
 
 ROWS, COLUMNS = 6, 2

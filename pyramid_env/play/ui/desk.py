@@ -29,6 +29,7 @@ class Desk:
         self.build_panel: Callable[[], Panel] | None = None
         self.focus: int | None = None  # among the panel's buttons
         self.message, self._message_ends = "", 0.0
+        self.piles_labelled = False  # while How to play is open
 
     @property
     def theme(self) -> Theme:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pygame import Rect
 
 from pyramid_env.play.ui import painter
-from pyramid_env.play.ui.widgets import Entry, Placed, PlacedPanel, toolbar_rect
+from pyramid_env.play.ui.entry import Entry
+from pyramid_env.play.ui.widgets import Placed, PlacedPanel, toolbar_rect
 from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.scene import Status, darken, paint_status
 
@@ -27,6 +28,10 @@ class Frame:
     @property
     def entry(self) -> Entry | None:
         return self.panel.panel.entry if self.panel else None
+
+    @property
+    def entry_rect(self) -> Rect | None:
+        return next((rect for row, rect in self.panel.rows if row is self.entry), None) if self.panel else None
 
     def paint_bars(self, surface: Canvas, hover: Rect | None) -> None:
         paint_status(surface, self.status, self.tabs[-1][1].right if self.tabs else 0)

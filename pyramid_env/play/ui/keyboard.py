@@ -1,54 +1,30 @@
-"""Keys: their names, typing into a field, and walking a panel's buttons."""
+"""Keys: their names, and walking a panel's buttons."""
 
 import math
 
 import pygame
 from pygame import Event
 
-from pyramid_env.play.ui.widgets import Entry, Placed
+from pyramid_env.play.ui.widgets import Placed
 
 ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
-_COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
+COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
 
 
-def _held(event: Event, modifiers: int) -> bool:
+def held(event: Event, modifiers: int) -> bool:
     return bool(getattr(event, "mod", 0) & modifiers)
 
 
 def key_name(event: Event) -> str:
     """The character that a key typed, or else its name. With Ctrl or Cmd, only Undo, Redo and Copy have one."""
     typed = getattr(event, "unicode", "").lower()
-    if _held(event, _COMMAND):
-        names = {pygame.K_z: "y" if _held(event, pygame.KMOD_SHIFT) else "z", pygame.K_y: "y", pygame.K_c: "copy"}
+    if held(event, COMMAND):
+        names = {pygame.K_z: "y" if held(event, pygame.KMOD_SHIFT) else "z", pygame.K_y: "y", pygame.K_c: "copy"}
         return names.get(event.key, "ctrl")
     if typed.isascii() and typed.isprintable() and typed.strip():
         return typed
     return pygame.key.name(event.key) if event.key else ""
-
-
-def type_into(entry: Entry, event: Event) -> bool:
-    """Returns whether the key was one for a text field."""
-    typed, command = getattr(event, "unicode", ""), _held(event, _COMMAND)
-    if event.key == pygame.K_BACKSPACE or (event.key == pygame.K_DELETE and entry.selected):
-        entry.selected |= command
-        entry.erase()
-    elif (
-        typed
-        and typed.isprintable()
-        and not _held(event, pygame.KMOD_GUI)
-        and (not command or _held(event, pygame.KMOD_ALT))
-    ):
-        entry.add(typed)  # Windows reports AltGr as Ctrl and Alt
-    elif command and event.key == pygame.K_a:
-        entry.selected = bool(entry.text)
-    elif command and event.key == pygame.K_c:
-        pygame.scrap.put_text(entry.text)
-    elif command and event.key == pygame.K_v:
-        entry.add(pygame.scrap.get_text())
-    else:
-        return False
-    return True
 
 
 def focused(buttons: Placed, focus: int | None) -> int:
@@ -61,7 +37,7 @@ def steer(buttons: Placed, focus: int | None, event: Event) -> int | None:
     """The focus after a key: arrows and Tab move it."""
     live, current = _live(buttons), focused(buttons, focus)
     if event.key == pygame.K_TAB:
-        return live[(live.index(current) + (-1 if _held(event, pygame.KMOD_SHIFT) else 1)) % len(live)]
+        return live[(live.index(current) + (-1 if held(event, pygame.KMOD_SHIFT) else 1)) % len(live)]
     if event.key not in ARROWS:
         return focus
     (right, down), here = ARROWS[event.key], buttons[current][1]

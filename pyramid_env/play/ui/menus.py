@@ -1,6 +1,7 @@
 """The options, and choosing an agent or a deal."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,11 +14,16 @@ from pyramid_env.play.programme import first_deal
 from pyramid_env.play.ui import clipboard
 from pyramid_env.play.ui.chooser import FileChooser
 from pyramid_env.play.ui.desk import Desk
-from pyramid_env.play.ui.widgets import Button, Buttons, Entry, Grid, Panel, Row, Text
+from pyramid_env.play.ui.entry import Entry, many_lines
+from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.tables import THEMES
 
 DEAL_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl")
+_DEAL_NOTE = (
+    "A number always gives the same deal. For advice on a real game, give its position with ?? for each unknown card."
+    " Shift+Enter begins a new line."
+)
 _EVERYWHERE = (
     ("1, 2, 3", "Play, Watch, Versus"),
     ("F, M, ?", "Full screen, Mute, this list"),
@@ -91,8 +97,8 @@ def copy_button(desk: Desk, position: Callable[[], str], rules: Rules) -> Button
 
 class DealMenu:
     def __init__(self, desk: Desk, rules: Rules, use: Callable[[Deal], None]) -> None:
-        self.desk, self.use, self.reading = desk, use, desk.reading(rules)
-        self.entry = Entry(prompt="A deal number, or paste its cards", limit=20_000, clean=str)
+        self.desk, self.use, self.reading = desk, use, replace(desk.reading(rules), unknown=True)
+        self.entry = Entry(prompt="A deal number, or paste its cards", limit=20_000, clean=many_lines)
 
     def open(self) -> None:
         self.desk.open_panel(self._panel)
@@ -107,10 +113,10 @@ class DealMenu:
         rows: list[Row] = [
             entry,
             Buttons([*digits, Button("←", entry.erase)]),
-            Text(entry.error or "A number always gives the same deal.", ink.RED if entry.error else ink.MUTED, 13),
+            Text(entry.error or _DEAL_NOTE, ink.RED if entry.error else ink.MUTED, 13),
             Buttons([Button("From a file…", chooser.open), Button("Deal", self._submit, primary=True)]),
         ]
-        return Panel("Choose a deal", rows, 540)
+        return Panel("Choose a deal", rows, 700)
 
     def _submit(self) -> None:
         text = self.entry.text

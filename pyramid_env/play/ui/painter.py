@@ -7,8 +7,9 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface, Vector2
 
-from pyramid_env.play.ui import widgets
-from pyramid_env.play.ui.widgets import Award, Button, Buttons, Entry, Grid, PlacedPanel, Row, Text
+from pyramid_env.play.ui import text_field, widgets
+from pyramid_env.play.ui.entry import Entry
+from pyramid_env.play.ui.widgets import Award, Button, Buttons, Grid, PlacedPanel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.layout import unit_of
@@ -105,7 +106,8 @@ def _paint_row(surface: Canvas, row: Row, rect: Rect, unit: float) -> None:
         case Grid():
             _paint_table(surface, row, rect, unit)
         case Entry():
-            _paint_entry(surface, row, rect, unit)
+            surface.blit(ink.plate(rect.size, 6 * unit, SUNKEN, ink.RED if row.error else DISABLED), rect)
+            text_field.paint(surface, row, rect, unit)
         case Award():
             colour = ink.GOLD if row.unlocked else ink.MUTED
             surface.blit(ink.plate(rect.size, 8 * unit, SUNKEN, colour if row.unlocked else None), rect)
@@ -114,18 +116,6 @@ def _paint_row(surface: Canvas, row: Row, rect: Rect, unit: float) -> None:
             surface.blit(ink.lettering("Pyramid razed", 14 * unit, colour, ink.BOLD), (left, rect.y + 8 * unit))
             state = "Award unlocked: you cleared a pyramid." if row.unlocked else "Locked until you clear a pyramid."
             surface.blit(ink.lettering(state, 12 * unit, ink.MUTED), (left, rect.y + 27 * unit))
-
-
-def _paint_entry(surface: Canvas, entry: Entry, rect: Rect, unit: float) -> None:
-    surface.blit(ink.plate(rect.size, 6 * unit, SUNKEN, ink.RED if entry.error else DISABLED), rect)
-    shown = widgets.one_line(entry.text[-300:].replace("\n", " ↵ ").replace("\t", " ")) or entry.prompt
-    text = ink.shorten(shown, 15 * unit, rect.w - 24 * unit, keep_end=True)
-    words = ink.lettering(text, 15 * unit, ink.WHITE if entry.text else DISABLED)
-    typed = words.get_rect(midleft=(rect.x + 10 * unit, rect.centery))
-    if entry.selected:
-        surface.fill("#2a5d86", typed)
-    surface.blit(words, typed)
-    surface.fill(ink.GOLD, (typed.right if entry.text else typed.x - 2, typed.y, max(unit * 1.5, 1), typed.h))
 
 
 def _paint_table(surface: Canvas, table: Grid, rect: Rect, unit: float) -> None:

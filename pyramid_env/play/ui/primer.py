@@ -1,4 +1,6 @@
-"""How to play, in three lines under the board of a first visit."""
+"""How to play, in a few lines under the board: on a first visit, and whenever it is asked for."""
+
+from collections.abc import Callable
 
 from pygame import Rect
 
@@ -12,47 +14,51 @@ from pyramid_env.render.scene import darken
 LINES = (
     "Clear the pyramid: click two uncovered cards that add up to 13.",
     "An Ace is 1, a Jack 11 and a Queen 12. A King goes alone.",
+    "The top card of the waste pairs too, and so does that of a face-up stock.",
     "No pair? Draw from the stock. H gives a hint, and U takes a move back.",
 )
-_HEIGHT, _LINE = 66, 19
+WARNING = "Clicking the face-up stock card first draws it. To pair it, click its partner first, or drag."
+_HEIGHT, _LINE = 102, 18
 
 
 class Primer:
     """It stays until it is dismissed or the window is closed, and the game can be played meanwhile."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+    def __init__(self, desk: Desk, show_controls: Callable[[], None]) -> None:
+        self._desk, self._show_controls = desk, show_controls
         self._wanted, self.shown = not desk.keeper.options.introduced, False
 
     def offer(self, playing: bool, waiting: bool) -> None:
         """It is shown where a person plays, and to one who waits for the first screen, which does not use it up."""
-        self.shown = self._wanted and (playing or waiting)
+        self.shown = self._desk.piles_labelled = self._wanted and (playing or waiting)
         if self.shown and playing and not self._desk.keeper.options.introduced:
             self._desk.keeper.change_options(introduced=True)
 
     @property
     def rect(self) -> Rect:
         area = table_rect(self._desk.size)
-        height = round(_HEIGHT * unit_of(self._desk.size)) * self.shown
+        height = round(_HEIGHT * unit_of(self._desk.size)) if self.shown else 0
         return Rect(0, area.bottom - height, area.w, height)
+
+    @property
+    def tool(self) -> Button:
+        return Button("How to play", self._toggle, "i", "help", chosen=self.shown)
 
     @property
     def buttons(self) -> Placed:
         unit = unit_of(self._desk.size)
-        rect = Rect(self.rect.centerx + 200 * unit, self.rect.centery - 16 * unit, 90 * unit, 32 * unit)
-        return [(Button("Got it", self._dismiss, primary=True), rect)] * self.shown
+        upper = Rect(self.rect.centerx + 260 * unit, self.rect.centery - 35 * unit, 90 * unit, 32 * unit)
+        controls, dismiss = Button("Controls", self._show_controls), Button("Got it", self._toggle, primary=True)
+        return [(controls, upper), (dismiss, upper.move(0, 38 * unit))] if self.shown else []
 
     def paint(self, surface: Canvas) -> None:
         rect, unit = self.rect, unit_of(surface.size)
         if not self.shown:
             return
         darken(surface, rect)
-        for index, line in enumerate(LINES, -1):
-            ink.put(
-                surface,
-                ink.lettering(line, 13 * unit),
-                midleft=(rect.centerx - 290 * unit, rect.centery + index * _LINE * unit),
-            )
+        for index, line in enumerate((*LINES, WARNING), -2):
+            words = ink.lettering(line, 13 * unit, ink.GOLD if line == WARNING else ink.WHITE)
+            ink.put(surface, words, midleft=(rect.centerx - 350 * unit, rect.centery + index * _LINE * unit))
 
-    def _dismiss(self) -> None:
-        self._wanted = False
+    def _toggle(self) -> None:
+        self._wanted = not self._wanted

@@ -10,7 +10,8 @@ from pyramid_env.play.record.saved import MAX_INITIALS, Mode, Scoring
 from pyramid_env.play.record.standings import Heading, Standing, razed, standings
 from pyramid_env.play.ui.chooser import FileChooser
 from pyramid_env.play.ui.desk import Desk
-from pyramid_env.play.ui.widgets import Award, Button, Buttons, Entry, Grid, Panel, Row, Text
+from pyramid_env.play.ui.entry import Entry
+from pyramid_env.play.ui.widgets import Award, Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.text import clock_text
 
@@ -108,8 +109,8 @@ def ask_initials(desk: Desk, back: Callable[[], Panel], sign: str | None = None)
 
     letters = [Button(letter, partial(entry.add, letter)) for letter in ascii_uppercase]
     last = [Button("←", entry.erase), Button("Save", keep, primary=True)]
-    rows: list[Row] = [entry, Buttons(letters[:13]), Buttons(letters[13:]), Buttons(last)]
-    desk.open_panel(lambda: Panel("Your initials", rows, 600))
+    rows: list[Row] = [entry, Buttons(letters[:13]), Buttons(letters[13:])]
+    desk.open_panel(lambda: Panel("Your initials", [*rows, Text(entry.error, ink.RED, 13), Buttons(last)], 600))
 
 
 def _initials(text: str) -> str:

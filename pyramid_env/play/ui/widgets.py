@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 
 from pygame import Rect
 
+from pyramid_env.play.ui.entry import Entry
 from pyramid_env.render import ink
 from pyramid_env.render.layout import status_bar, unit_of
 
 TOOLBAR_HEIGHT, TOOL_TEXT, MESSAGE_HEIGHT, TAB_TEXT = 48, 11, 24, 12
 PADDING, GAP, TITLE_HEIGHT, BUTTON_HEIGHT, LABEL_WIDTH, LINE_HEIGHT = 22, 9, 38, 36, 136, 24
+ENTRY_LINE, ENTRY_LINES = 18, 13  # a text field grows to this many lines, which hold a game in progress
 LEADING = 1.4
 
 
@@ -53,35 +55,6 @@ class Grid:
 @dataclass(frozen=True)
 class Award:
     unlocked: bool
-
-
-def one_line(text: str) -> str:
-    return "".join(filter(str.isprintable, text))
-
-
-@dataclass
-class Entry:
-    """Typed text. It outlives the panels that are built around it."""
-
-    text: str = ""
-    prompt: str = ""
-    limit: int = 1000
-    clean: Callable[[str], str] = one_line
-    error: str = ""
-    selected: bool = False  # all of it, so that what comes next replaces it
-
-    def set(self, text: str) -> None:
-        text, self.selected = self.clean(text), False
-        if len(text) > self.limit:
-            self.error = f"That is more than {self.limit:,} characters."
-        else:
-            self.text, self.error = text, ""
-
-    def add(self, text: str) -> None:
-        self.set(text if self.selected else self.text + text)
-
-    def erase(self) -> None:
-        self.set("" if self.selected else self.text[:-1])
 
 
 Row = Text | Buttons | Grid | Award | Entry
@@ -158,7 +131,7 @@ def _height(row: Row, width: int, unit: float) -> int:
             return round(row.height * unit)
         case Award():
             return round(50 * unit)
-    return round(BUTTON_HEIGHT * unit)
+    return round(BUTTON_HEIGHT * unit) + (min(len(row.lines), ENTRY_LINES) - 1) * round(ENTRY_LINE * unit)
 
 
 def _place_buttons(row: Buttons, rect: Rect, unit: float) -> Placed:

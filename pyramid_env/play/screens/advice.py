@@ -1,0 +1,269 @@
+"""Advice on a game at another table: a position with ??, whose cards the player names as they are turned."""
+
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
+
+import pygame
+from pygame import Event, Rect
+
+from pyramid_env.errors import InputError
+from pyramid_env.game import DRAW, Deal, Game, Rules, card_name
+from pyramid_env.game.step import STOCK
+from pyramid_env.play.narration import Verdict
+from pyramid_env.play.recommendation import Recommendation, recommend
+from pyramid_env.play.screens.base import Screen
+from pyramid_env.play.screens.human import CARD_CONTROLS
+from pyramid_env.play.situation import Situation, pile_name
+from pyramid_env.play.sounds import action_sound
+from pyramid_env.play.ui.card_input import CardInput
+from pyramid_env.play.ui.desk import Desk, Errand
+from pyramid_env.play.ui.entry import Entry
+from pyramid_env.play.ui.explanation import PENDING, UNKNOWN, Chance, Choice, Explanation
+from pyramid_env.play.ui.menus import copy_button
+from pyramid_env.play.ui.sidebar import Sidebar
+from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Placed, Row, Text
+from pyramid_env.render import ink
+from pyramid_env.render.board import Board, Marks
+from pyramid_env.render.canvas import Canvas
+from pyramid_env.render.motion import FLIGHT_SECONDS, action_slots
+from pyramid_env.render.scene import Status
+from pyramid_env.render.text import ending_text, percent, symbol_text
+
+_CARDS_IN_A_ROW = 8
+
+
+class _Step(NamedTuple):
+    """The game after a move, or after a card was named."""
+
+    situation: Situation
+    moves: tuple[str, ...] = ()
+    removed: tuple[int, ...] = ()  # by those moves
+    chances: tuple[Chance | None, ...] = ()  # of winning, before each
+
+
+class AdviceScreen(Screen):
+    """Nothing here is saved or counted. Unknown cards lie face down, and no move is taken while one is in play."""
+
+    tab = "Advice"
+    controls = (
+        *CARD_CONTROLS,
+        ("Legal moves", "Click the one that you made"),
+        ("A", "Make the advised move, or name the card that was turned"),
+        ("U", "Take back a move or a card"),
+        ("Ctrl+C", "Copy position, to go on another time"),
+    )
+
+    def __init__(self, desk: Desk, deal: Deal, rules: Rules) -> None:
+        super().__init__(desk)
+        self.board, self.sidebar = Board(Rect(0, 0, 800, 500), spread=True), Sidebar()
+        self._errand = Errand[Recommendation](desk, "agent", "Looking for the best move…", "No advice")
+        self._deal, self._steps = deal, [_Step(Situation.of(deal, rules))]
+        self._cards = CardInput(self.board, self.game, self._play, desk.sound)
+        self.advice: Recommendation | None = None
+        self._ask_at: float | None = None  # once the cards have landed
+
+    @property
+    def situation(self) -> Situation:
+        return self._steps[-1].situation
+
+    @property
+    def game(self) -> Game:
+        return self.situation.game
+
+    @property
+    def rules(self) -> Rules:
+        return self.game.rules
+
+    @property
+    def _can_move(self) -> bool:
+        return not (self.situation.to_ask or self.game.over)
+
+    def _play(self, action: int) -> None:
+        (now, moves, removed, chances), game = self._steps[-1], self.game
+        self.desk.sound(action_sound(game, action))
+        moves, removed = (*moves, symbol_text(game.move_name(action))), (*removed, *game.action_cards(action))
+        self._steps.append(_Step(now.after(action), moves, removed, (*chances, self._chance())))
+        self._follow(FLIGHT_SECONDS)
+
+    def _name(self, source: int, entry: Entry, typed: str) -> None:
+        try:
+            self._steps.append(self._steps[-1]._replace(situation=self.situation.showing(source, typed)))
+        except InputError as error:
+            entry.error = str(error)
+        else:
+            self.desk.close_panel()
+            self._follow()
+
+    def _undo(self) -> None:
+        self._steps.pop()
+        self.desk.close_panel()
+        self._follow()
+
+    def _follow(self, seconds: float = 0) -> None:
+        """The cards fly for `seconds`. They must not when stand-ins have changed places."""
+        desk, now, self.advice = self.desk, self.situation, None
+        self._errand.cancel()
+        self.board.show(now.game, desk.now, seconds, now.candidates, self._steps[-1].removed)
+        self._cards.follow(now.game)
+        self._ask_at = desk.now + seconds if now.to_ask else None
+        if self._can_move:
+            self._errand.run(partial(recommend, now, desk.roster.adviser), partial(setattr, self, "advice"))
+
+    def _ask(self, source: int) -> None:
+        entry = Entry(prompt="Click it, or type it: its rank is enough", limit=40)
+        name, doubtful = partial(self._name, source, entry), source == STOCK and len(self._steps) == 1
+        note = "If your stock lies face down, close this and say so under Options." if doubtful else ""
+        cards = [
+            Button(symbol_text(each), partial(name, each)) for each in map(card_name, sorted(self.situation.candidates))
+        ]
+
+        def panel() -> Panel:
+            starts = range(0, len(cards), _CARDS_IN_A_ROW)
+            rows: list[Row] = [Buttons(cards[at : at + _CARDS_IN_A_ROW], columns=_CARDS_IN_A_ROW) for at in starts]
+            okay = Button("OK", lambda: name(entry.text), primary=True)
+            remark = Text(entry.error or note, ink.RED if entry.error else ink.MUTED, 13)
+            rows = [entry, *rows, remark, Buttons([self._undo_button(), okay])]
+            return Panel(f"Which card is on top of the {pile_name(source)}?", rows, 520)
+
+        self._ask_at = None
+        self.desk.open_panel(panel)
+
+    # The screen.
+
+    def enter(self) -> None:
+        self._follow()
+
+    def leave(self) -> None:
+        self._errand.cancel()
+
+    def use_deal(self, deal: Deal) -> None:
+        self._begin(deal, self.rules)
+
+    def options_changed(self, names: set[str]) -> None:
+        if "stock" in names and len(self._steps) == 1:
+            self._begin(self._deal, self.desk.keeper.options.rules)
+
+    def under_options(self) -> tuple[str, list[Button]]:
+        return "To change this game's rules, first undo back to its start." if len(self._steps) > 1 else "", []
+
+    def _begin(self, deal: Deal, rules: Rules) -> None:
+        try:
+            self._deal, self._steps = deal, [_Step(Situation.of(deal, rules))]
+        except InputError as error:
+            self.desk.alert("That deal does not fit these rules", str(error))
+        else:
+            self._follow()
+
+    def advance(self, seconds: float) -> None:
+        due = self._ask_at is not None and self.desk.now >= self._ask_at
+        if due and not self.desk.build_panel and (source := self.situation.to_ask):
+            self._ask(source)
+
+    def handle(self, event: Event) -> bool:
+        if event.type == pygame.MOUSEWHEEL:
+            self.sidebar.game_moves.scroll(-event.y)
+        elif self._can_move:
+            self._cards.handle(event, self.desk.now)
+        elif event.type == pygame.MOUSEBUTTONUP and self.situation.to_ask:
+            self._ask_at = self.desk.now
+        return True
+
+    def escape(self) -> bool:
+        return self._cards.put_back()
+
+    @property
+    def moving(self) -> bool:
+        return self.board.moving(self.desk.now) or self._cards.dragged_to is not None
+
+    def arrange(self, area: Rect) -> None:
+        self.explanation = self._explain()
+        self.sidebar.place(area, self.desk.size, self.explanation)
+        self.board.place(Rect(area.x, area.y, self.sidebar.rect.x - area.x, area.h))
+        self.marks = Marks(
+            glows=dict.fromkeys(action_slots(self.game, self.advice.action) if self.advice else (), ink.HINT)
+        )
+
+    def status(self) -> Status:
+        return Status("Your real game", f"{self.rules} · no record", [("Moves", str(len(self._steps[-1].moves)))])
+
+    def toolbar(self) -> list[Button]:
+        return [self._undo_button(), copy_button(self.desk, partial(str, self.situation), self.rules)]
+
+    def table_buttons(self) -> Placed:
+        label, advised = "Redeal" if self.board.can_redeal else "Draw", self.advice and self.advice.action
+        draw = Button(
+            label, lambda: self._cards.draw(self.desk.now), "d", enabled=self._can_move, primary=advised == DRAW
+        )
+        placed = [(draw, self.board.layout.draw), *self.sidebar.legal_moves.buttons(self._play)]
+        if source := self.situation.to_ask:
+            placed.append((Button("Name the card", partial(self._ask, source), "a", primary=True), self.sidebar.button))
+        elif advised is not None:
+            placed.append(
+                (Button("Make this move", partial(self._play, advised), "a", primary=True), self.sidebar.button)
+            )
+        return placed
+
+    def paint_ground(self, surface: Canvas) -> None:
+        self.sidebar.paint(surface, self.desk.theme)
+
+    def paint(self, surface: Canvas) -> None:
+        cards = self._cards
+        marks = replace(self.marks, lifted=cards.lifted, dragged_to=cards.dragged_to, focus=cards.focus)
+        self.board.paint(surface, self.desk.now, self.desk.theme, marks)
+
+    def _undo_button(self) -> Button:
+        return Button("Undo", self._undo, "u z", "undo", len(self._steps) > 1)
+
+    def _chance(self) -> Chance | None:
+        if self.advice is None or self.advice.chance is None:
+            return None
+        return Chance(self.advice.chance, self.advice.exact)
+
+    def _explain(self) -> Explanation:
+        (now, moves, _, chances), view = self._steps[-1], self.game.view()
+        waste, stock = (
+            [None if card in now.candidates else card for card in pile] for pile in (view.waste, view.stock)
+        )
+        return Explanation(
+            verdict=self._verdict(),
+            by=self.advice.by if self.advice else "",
+            choices=self._choices() if self._can_move else [],
+            waste=waste,
+            stock=stock,
+            unseen=sorted({*now.candidates, *view.unseen}),
+            estimates=[*chances, self._chance()],
+            moves=moves,
+            tones=["undecided"] * len(moves),
+            at=len(moves),
+        )
+
+    def _verdict(self) -> Verdict:
+        game, advice = self.game, self.advice
+        if source := self.situation.to_ask:
+            return Verdict("undecided", "Which card is it?", f"Name the card on top of the {pile_name(source)}.")
+        if game.over:
+            return Verdict("winnable" if game.won else "lost", ending_text(game), "")
+        if advice is None:
+            return Verdict("undecided", "No advice yet", "")
+        move = symbol_text(game.move_name(advice.action))
+        if advice.exact and not advice.chance:
+            return Verdict("lost", "This game cannot be won", "No order of the unknown cards lets it be cleared.")
+        if advice.exact:
+            return Verdict("winnable", f"Best move: {move}", "By exact chance, over every order of the unknown cards.")
+        why = "Exact chances need every turned card." if self.situation.forgotten else "Exact chances are out of reach."
+        return Verdict("winnable", f"Advice: {move}", f"{why} This is the choice of {advice.by}.")
+
+    def _choices(self) -> list[Choice]:
+        game, advice = self.game, self.advice
+
+        def choice(action: int) -> Choice:
+            name = symbol_text(game.move_name(action))
+            if advice is None:
+                return Choice(action, name, None, "", PENDING)
+            chance, advised = percent(advice.chances[action]) if advice.chances else UNKNOWN, action == advice.action
+            return Choice(
+                action, name, advice.probabilities[action], "", chance, ink.HINT if advised else None, advised
+            )
+
+        return [choice(action) for action in (advice.ranked if advice else game.legal_actions)]
