@@ -56,7 +56,7 @@ def play(
         found = None if deal is None else first_deal(deal, replace(desk.reading(rules), unknown=True))
         if found and has_unknown_cards(found):
             return lambda tabs: tabs.advise(found, rules)
-        game = found and Game(found, rules)
+        game = Game(found, rules) if found else None
         return lambda tabs: tabs.solo(game, asked)
 
     roster = Roster(adviser, agents)
