@@ -1,6 +1,7 @@
 """Agents as the window knows them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
@@ -130,6 +131,13 @@ class Counsel:
         chances = None if chances is None else _shares(chances)
         exact = bool(getattr(advice, "exact", False))
         return Opinion(name, fair, int(advice.action), _shares(advice.probabilities), estimate, chances, exact)
+
+
+def opinion_if_any(adviser: Factory, game: Game) -> Opinion | None:
+    """For an answer of the solver's, which stands without one. A hint reports an adviser that fails."""
+    with suppress(Exception):
+        return Counsel(adviser, fair=True).on(game)
+    return None
 
 
 def _shares(values: np.ndarray) -> np.ndarray:

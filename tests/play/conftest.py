@@ -1,7 +1,7 @@
 import pytest
 
 from play.driver import Driver, Greedy
-from pyramid_env import Rules
+from pyramid_env import Game, Rules
 from pyramid_env import play as entry
 from pyramid_env.play import Opponent
 
@@ -43,6 +43,12 @@ def solo(drive):
         return drive(entry.play, adviser, stock=stock, redeals=redeals, deal=deal, agents=agents)
 
     return solo
+
+
+@pytest.fixture
+def advised(solo):
+    """A deal with ?? for the cards of its stock."""
+    return lambda deal: solo(str(Game(deal).view()))
 
 
 @pytest.fixture

@@ -155,7 +155,7 @@ def test_arrows_walk_only_what_is_in_play(solo):
     assert table.human.cards.focus == WASTE
 
 
-@pytest.mark.parametrize("mode", ["solo", "match", "watching"])
+@pytest.mark.parametrize("mode", ["solo", "match", "watching", "advised"])
 def test_random_input_never_breaks_the_game(request, mode, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table, rng = request.getfixturevalue(mode)(7), np.random.default_rng(0)
@@ -163,7 +163,7 @@ def test_random_input_never_breaks_the_game(request, mode, tmp_path, monkeypatch
     monkeypatch.setattr("random.choice", lambda deals: 7)
     window = ink.canvas((800, 600))
     keys = [
-        *"dddddduyhwsnrgtoeif?123abcxvp ",
+        *"dddddduyhwsnrgtoeif?1234abcxvp ",
         "left",
         "right",
         "right",

@@ -51,6 +51,12 @@ def test_with_no_display_watch_plays_the_first_game_in_the_terminal(no_display, 
     assert err.count("no display") == 1
 
 
+def test_with_no_deal_named_the_terminal_gets_the_first_winnable_one(no_display, capsys):
+    watch(Greedy, rules=Rules())
+    out, err = capsys.readouterr()
+    assert out.startswith("greedy: Deal 2,") and "Skipped 1 deal that cannot be won" in err
+
+
 def test_the_terminal_gives_the_verdict_that_evaluate_does(no_display, capsys):
     game = greedy_game(deal_where(winnable=True))
     replay([game], ["someone"])

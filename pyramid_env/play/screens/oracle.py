@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from pyramid_env.game import Game
 from pyramid_env.play.analysis import Analysis, analyse, with_best_win
 from pyramid_env.play.line import SOLVER_LIMITS, snapshot
 from pyramid_env.play.narration import fault, reasons
-from pyramid_env.play.player import Counsel
+from pyramid_env.play.player import opinion_if_any
 from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.demonstration import Demonstration
 from pyramid_env.play.screens.human import Human
@@ -82,9 +81,7 @@ class Oracle(Part):
             self._tell(show, answer)
 
     def _choose_win(self, loss: _Loss) -> _Answer:
-        opinion = None
-        with suppress(InputError):  # the solver's answer stands without an adviser
-            opinion = Counsel(self._desk.roster.adviser, fair=True).on(loss.before)
+        opinion = opinion_if_any(self._desk.roster.adviser, loss.before)
         return _Answer(loss=loss._replace(blame=with_best_win(*loss, opinion)))
 
     def _tell(self, show: bool, answer: _Answer) -> None:

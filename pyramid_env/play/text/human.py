@@ -93,7 +93,7 @@ class HumanGame(ABC):
         """Returns the index of the losing move. From now on the player knows what the solver knows of the deal."""
         self.keeper.note_solved(self.game.deal)
         self.context.wait()
-        return show_loss(self.game, self.console)
+        return show_loss(self.game, self.context.roster.adviser, self.console)
 
     # What is shown and asked.
 

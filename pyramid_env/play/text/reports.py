@@ -1,8 +1,10 @@
 """The record, and the end of a game, in words."""
 
 from pyramid_env.game import Game
+from pyramid_env.play.analysis import analyse, with_best_win
 from pyramid_env.play.line import SOLVER_LIMITS
 from pyramid_env.play.narration import fault, reasons
+from pyramid_env.play.player import Factory, opinion_if_any
 from pyramid_env.play.record.saved import Record
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.record.standings import razed, standings
@@ -41,13 +43,14 @@ def earned(session: Session, record: Record) -> list[str]:
     return lines
 
 
-def show_loss(game: Game, console: Console) -> int | None:
+def show_loss(game: Game, adviser: Factory, console: Console) -> int | None:
     """The move that lost a game, with its board and the verdict on it. Returns its index, if there is one."""
     if (moves := last_winnable(game)) is None:
         console.say("", "It could not have been won: no line clears it, even with every card in sight.", "")
         return None
     before = game.copy(moves)
     found = blame(before, game.actions[moves], SOLVER_LIMITS)
+    found = with_best_win(before, found, analyse(before), opinion_if_any(adviser, before))
     console.say(
         "",
         f"It could be won until move {moves + 1} ({symbol_text(game.moves[moves])}), which you played here:",

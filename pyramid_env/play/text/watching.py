@@ -31,6 +31,8 @@ class Watching:
         self._line, self._at = self._programme.line(), 0
         self._context.keeper.note_solved(self._line.game.deal)
         self._context.wait()
+        if self._programme.skipped:
+            self._context.console.say(f"{self._programme.skipped}.")
 
     def _show(self) -> Turn:
         line, console = self._line, self._context.console
@@ -69,7 +71,8 @@ class Watching:
             shares = (f"{symbol_text(game.move_name(each))} {percent(opinion.probabilities[each])}" for each in ranked)
             lines.append(f"How much {opinion.by} favours each move: {', '.join(shares)}")
             if opinion.estimate is not None:
-                lines.append(f"Its own estimate of its chance to win: {percent(opinion.estimate)}")
+                whose = "Its exact chance to win" if opinion.exact else "Its own estimate of its chance to win"
+                lines.append(f"{whose}: {percent(opinion.estimate)}")
         return lines
 
     def _go_to(self, moves: int) -> None:
