@@ -177,6 +177,11 @@ def test_watch_steps_through_a_game_with_its_board(typing, terminal):
     assert f"Deal {game.deal.number + 1}," in text and fingerprint(game.deal) in Store().record().solved
 
 
+def test_watch_skips_the_deals_that_cannot_be_won_unless_one_is_named(typing):
+    assert re.search(r"Skipped 1 deal that cannot be won.*Deal 2,", typing([], watch, Greedy, rules=Rules()), re.DOTALL)
+    assert "This deal cannot be won" in typing([], watch, Greedy, rules=Rules(), deals=1)
+
+
 @pytest.mark.parametrize(
     ("variable", "encoding", "colour", "symbols"),
     [("X", "UTF-8", True, True), ("NO_COLOR", "UTF-8", False, True), ("X", "ANSI_X3.4-1968", True, False)],

@@ -5,14 +5,11 @@ from collections.abc import Callable
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, Game, Rules
+from pyramid_env.play.dealing import random_game
 from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.human import Human
 from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Text
-from pyramid_env.solver import Limits, solve
-
-RANDOM_DEALS = range(1, 10**7)  # short enough to pass on to a friend
-_QUICK = Limits(seconds=0.5)  # a deal that takes longer to decide is passed over
 
 
 class Dealer(Part):
@@ -77,14 +74,11 @@ class Dealer(Part):
         return Button("Retry", lambda: self.leave_for(game.deal, game.rules), "r", "retry", not self._human.dealing)
 
     def _any(self, rules: Rules) -> Game:
-        return Game(self.random.choice(RANDOM_DEALS), rules)
+        return random_game(rules, False, self.random, self._desk.jobs.closing)
 
     def _find_winnable(self, rules: Rules) -> None:
         def search() -> Game:
-            while True:
-                game = self._any(rules)
-                if solve(game, "win", _QUICK).winnable or self._desk.jobs.closing.is_set():
-                    return game
+            return random_game(rules, True, self.random, self._desk.jobs.closing)
 
         def found(game: Game) -> None:
             if self._search is search and self._human.dealing:

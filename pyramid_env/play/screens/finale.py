@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from pyramid_env.play.record.saved import Record, Result
 from pyramid_env.play.record.session import Session
-from pyramid_env.play.record.standings import Heading, razed, standings
+from pyramid_env.play.record.standings import razed
+from pyramid_env.play.record.summary import bests
 from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.human import Human
 from pyramid_env.play.ui import painter
@@ -57,10 +58,6 @@ def _honours(session: Session, record: Record) -> list[Row]:
     rows: list[Row] = [Award(True)] if session.cleared and not razed(record) else []
     if session.used_solver:
         rows.append(Text("The solver was used on this deal, so it sets no best.", ink.MUTED))
-    elif session.cleared:
-        before = standings(record).get(Heading.of(session.saved("")))
-        best = not (before and before.best) or session.score > before.best.score
-        fastest = not (before and before.fastest) or session.seconds < before.fastest.seconds
-        if feats := ["best score"] * best + ["fastest time"] * fastest:
-            rows.append(Text(f"Your {' and '.join(feats)} under these rules.", ink.GREEN))
+    elif feats := bests(session, record):
+        rows.append(Text(f"Your {' and '.join(feats)} under these rules.", ink.GREEN))
     return rows

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from functools import partial
 
 from pyramid_env.game import Deal, Game, Rules
+from pyramid_env.play.dealing import RANDOM_DEALS
 from pyramid_env.play.line import Line
 from pyramid_env.play.player import Opponent
 from pyramid_env.play.programme import Programme
 from pyramid_env.play.screens.advice import AdviceScreen
 from pyramid_env.play.screens.base import Screen
-from pyramid_env.play.screens.dealer import RANDOM_DEALS
 from pyramid_env.play.screens.solo import SoloScreen
 from pyramid_env.play.screens.versus import VersusScreen
 from pyramid_env.play.screens.watch import FINDING, WatchScreen

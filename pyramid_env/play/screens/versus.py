@@ -6,9 +6,9 @@ import pygame
 from pygame import Event, Rect, Surface
 
 from pyramid_env.game import Game, Rules
+from pyramid_env.play.dealing import resume_match
 from pyramid_env.play.outcome import UNDECIDED, ceiling, result_of, summary
 from pyramid_env.play.player import Opponent
-from pyramid_env.play.record.saved import SavedGame
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.screens.base import Doors, Screen
 from pyramid_env.play.screens.dealer import Dealer
@@ -39,23 +39,17 @@ class VersusScreen(Screen):
         self._plates: list[tuple[Surface, tuple[int, int]]] = []
 
     def open(self, game: Game | None = None, rules: Rules | None = None, opponent: Opponent | None = None) -> None:
-        """As a solo game opens. A match resumes only against its own opponent, so the window must have that one."""
-        known = {opponent.name: opponent} if opponent else self.desk.roster.opponents
-        self.opponent, strangers = opponent or self.opponent, []
-
-        def fits(saved: SavedGame) -> bool:
-            if saved.opponent not in ("", *self.desk.roster.opponents):
-                strangers.append(saved.opponent)
-            return rules in (None, saved.rules) and saved.opponent in ("", *known)
-
-        if game is None and (session := self.desk.keeper.resume("versus", fits)):
-            self.opponent = known.get(session.opponent, self.opponent)
+        """As a solo game opens."""
+        roster, self.opponent = self.desk.roster, opponent or self.opponent
+        session, notice = (None, "") if game else resume_match(self.desk.keeper, roster, rules, opponent)
+        if session:
+            self.opponent = roster.opponents.get(session.opponent, self.opponent)
             self._begin(session)
             self.desk.say(f"Your unfinished match against {self.opponent.name} is back")
         else:
             self.dealer.start(game)
-        if strangers:
-            self.desk.say(f"A match is waiting. To resume it, give its opponent to pyramid versus: {strangers[0]}", 10)
+        if notice:
+            self.desk.say(notice, 10)
 
     def _deal(self, game: Game) -> None:
         self._begin(Session.new(game, "versus", "standard"))

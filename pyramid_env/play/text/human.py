@@ -1,5 +1,6 @@
 """A person's game at the prompt: moves, hints, undo, the clock and the record. Solo and versus build on it."""
 
+import random
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -71,8 +72,8 @@ class HumanGame(ABC):
 
     def deal(self, game: Game | None = None) -> Session:
         """For this game, or else a random deal."""
-        options = self.keeper.options
-        return self.new_session(game or random_game(options.rules, options.winnable_only))
+        options, cancel = self.keeper.options, self.context.jobs.closing
+        return self.new_session(game or random_game(options.rules, options.winnable_only, random.Random(), cancel))
 
     def begin(self, session: Session) -> None:
         self.session, self._ticked = session, None

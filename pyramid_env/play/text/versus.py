@@ -2,10 +2,10 @@
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Game, Rules, card_name
+from pyramid_env.play.dealing import resume_match
 from pyramid_env.play.line import Line
 from pyramid_env.play.outcome import ceiling, result_of, summary
 from pyramid_env.play.player import Opponent
-from pyramid_env.play.record.saved import SavedGame
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.text.human import HumanGame
 from pyramid_env.play.text.prompt import Command, Stay, Turn, confirmed
@@ -16,20 +16,12 @@ class VersusGame(HumanGame):
     """The agent makes a move for each of the person's, and the rest once they are done."""
 
     def open(self, game: Game | None, rules: Rules | None, opponent: Opponent | None) -> None:
-        """As a solo game opens. A match resumes only against its own opponent, so the roster must have that one."""
-        roster, strangers = self.context.roster, []
-        known = {opponent.name: opponent} if opponent else roster.opponents
-
-        def fits(saved: SavedGame) -> bool:
-            if saved.opponent not in ("", *roster.opponents):
-                strangers.append(saved.opponent)
-            return rules in (None, saved.rules) and saved.opponent in ("", *known)
-
-        saved = None if game else self.keeper.resume("versus", fits)
-        usual = opponent or roster.usual(self.keeper.options.opponent)
-        self._opponent = known.get(saved.opponent, usual) if saved else usual
-        if strangers:
-            self.console.say(f"A match is waiting. To resume it, give its opponent to pyramid versus: {strangers[0]}")
+        """As a solo game opens."""
+        roster = self.context.roster
+        saved, notice = (None, "") if game else resume_match(self.keeper, roster, rules, opponent)
+        self._opponent = opponent or roster.usual((saved and saved.opponent) or self.keeper.options.opponent)
+        if notice:
+            self.console.say(notice)
         self.run(saved or self.deal(game))
 
     def new_session(self, game: Game) -> Session:

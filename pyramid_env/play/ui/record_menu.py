@@ -5,17 +5,16 @@ from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
 
-from pyramid_env.game import ALL_RULES, Rules
+from pyramid_env.game import ALL_RULES
 from pyramid_env.play.record.saved import MAX_INITIALS, Mode, Scoring
 from pyramid_env.play.record.standings import Heading, Standing, razed, standings
+from pyramid_env.play.record.summary import HEADER, cells
 from pyramid_env.play.ui.chooser import FileChooser
 from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.entry import Entry
 from pyramid_env.play.ui.widgets import Award, Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import ink
-from pyramid_env.render.text import clock_text
 
-HEADER = ("Rules", "Played", "Won", "Drawn", "Win rate", "Best", "Fastest", "Best run")
 WIDTHS = (2.6, 0.9, 0.7, 0.9, 1.15, 1.5, 1, 1.15)
 TABS: dict[tuple[Mode, Scoring], str] = {
     ("solo", "timed"): "Solo, timed",
@@ -24,18 +23,6 @@ TABS: dict[tuple[Mode, Scoring], str] = {
 }
 ROWS = len(ALL_RULES)  # on a page
 _SUFFIXES = (".json",)
-
-
-def _cells(heading: Heading, standing: Standing) -> tuple[str, ...]:
-    best, fastest = standing.best, standing.fastest
-    return (
-        str(Rules(heading.stock, heading.redeals)).capitalize(),
-        *map(str, (standing.played, standing.won, standing.drawn)),
-        f"{standing.won / standing.played:.0%}" if standing.played else "–",
-        f"{best.initials} {best.score:,}".strip() if best else "–",
-        clock_text(fastest.seconds) if fastest else "–",
-        str(standing.best_run),
-    )
 
 
 class RecordMenu:
@@ -73,12 +60,12 @@ class RecordMenu:
 
     def _by_rules(self, found: dict[Heading, Standing]) -> Grid:
         headings = (Heading(*self.tab, "", rules.stock, rules.redeals) for rules in ALL_RULES)
-        lines = [_cells(heading, found.get(heading) or Standing.of([])) for heading in headings]
+        lines = [cells(heading, found.get(heading) or Standing.of([])) for heading in headings]
         return Grid([HEADER, *lines], WIDTHS, header=True)
 
     def _by_opponent(self, found: dict[Heading, Standing]) -> Grid:
         first = self.page % -(-len(found) // ROWS) * ROWS
-        lines = [(heading.opponent or "Unrecorded", *_cells(heading, row)) for heading, row in found.items()]
+        lines = [(heading.opponent or "Unrecorded", *cells(heading, row)) for heading, row in found.items()]
         widths = (1.9, *WIDTHS[:5], 1.1, *WIDTHS[6:])
         return Grid([("Opponent", *HEADER), *lines[first : first + ROWS]], widths, header=True, labels=2)
 
