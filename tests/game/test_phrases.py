@@ -252,3 +252,8 @@ def test_added_text_changes_nothing_without_a_word_unless_it_is_in_the_table(tex
     assert deals == [MIDGAME] or text in notices
     if add in (with_key, with_column):
         assert text in notices
+
+
+@each("Redeals: 1 (used)", "Redeals left: 1 (spent)", "Pass 2 of 3 (finished)")
+def test_a_remark_that_could_turn_a_count_around_is_refused(text):
+    refused(POSITION.replace("Redeals left: 1", text), "cannot tell what")

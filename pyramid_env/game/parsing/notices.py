@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.parsing.parts import Part
-from pyramid_env.game.parsing.phrases import STOCK, WASTE, could_change_game, place_words
+from pyramid_env.game.parsing.phrases import REDEALS, STOCK, UNSEEN, WASTE, could_change_game, place_words
 
 _FORMS = "write as in 'Stock (top last):', 'Waste:', 'Pyramid (base first):' or 'Redeals left: 1'"
 _MOST_NAMED, _MOST_SHOWN = 20, 60
@@ -34,7 +34,8 @@ class Notices:
     def screen(self, part: Part) -> None:
         for text in part.unknown:
             about_talon = part.pile in (STOCK, WASTE) and (place_words(text) or any(map(str.isdecimal, text)))
-            if could_change_game(text) or about_talon:
+            about_count = REDEALS in part.says or UNSEEN in part.says  # as in "Redeals: 1 (used)"
+            if could_change_game(text) or about_talon or about_count:
                 raise refusal(part.line, text)
         for text in part.unknown + part.ignored:
             self.ignore(part.line, text)
