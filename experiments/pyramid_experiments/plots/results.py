@@ -22,7 +22,7 @@ def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
     axes.axvline(evaluation.ceiling.value, **CEILING)
     lines = "The dashed line is the solver's ceiling"
     if evaluation.fair_ceiling:
-        axes.axvline(evaluation.fair_ceiling.value, **CEILING | {"color": colour(3), "linestyle": "-"})
+        axes.axvline(evaluation.fair_ceiling.value, color=colour(3), linewidth=1)
         lines = "Dashed: the solver's ceiling. Solid: the fair ceiling"
     white = {"facecolor": "white", "edgecolor": "none", "pad": 1}
     for row, (value, _, high) in enumerate(rates):
