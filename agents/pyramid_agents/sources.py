@@ -30,11 +30,19 @@ NAMES = (*_PLAIN, FairSolverAgent.name, *FILES, *_SEARCHING)
 @dataclass(frozen=True)
 class Source:
     name: str
-    make: Callable[[Rules], Agent]  # for rules that it was not trained for, it raises InputError
+    make_for_any: Callable[[Rules], Agent]  # even for rules that it was not trained for
     trained_for: tuple[Rules, ...] = ()  # none, if it plays any rules
     weights: Weights | None = None  # those of a run folder or a file, read once: a run may still be training
-    portable: bool = True  # whether `make` can be sent to a worker
+    portable: bool = True  # whether it can be sent to a worker
     trained_rows: int = ROWS
+
+    def require_trained(self, rules: Rules) -> None:
+        who_was = f"the weights in {self.name} were" if self.weights else f"{self.name} was"
+        require_trained(who_was, self.trained_for, rules)
+
+    def make(self, rules: Rules) -> Agent:
+        self.require_trained(rules)
+        return self.make_for_any(rules)
 
 
 def resolve(source: Any, *, budget: int | None = None, device: str = "cpu", policy: Any = None) -> Source:
@@ -44,9 +52,7 @@ def resolve(source: Any, *, budget: int | None = None, device: str = "cpu", poli
     name = os.fspath(source) if isinstance(source, os.PathLike) else source
     if not isinstance(name, str):
         agent = _from_object(source)
-        return Source(
-            agent.name, partial(_checked, agent), agent.trained_for, portable=False, trained_rows=agent.trained_rows
-        )
+        return Source(agent.name, lambda _: agent, agent.trained_for, portable=False, trained_rows=agent.trained_rows)
     if name in NAMES:
         return Source(name, partial(_built_in, name, budget, device))
     if is_stored(name):
@@ -140,12 +146,7 @@ def _searching_with(network: Agent, name: Any, budget: int | None) -> Agent:
 
 
 def _stored(weights: Weights, name: str, device: str, rules: Rules) -> Agent:
-    return from_weights(weights.under(rules, name), name, device)
-
-
-def _checked(agent: Agent, rules: Rules) -> Agent:
-    require_trained(f"{agent.name} was", agent.trained_for, rules)
-    return agent
+    return from_weights(weights.moved_to(rules), name, device)
 
 
 class _Imported:
@@ -159,7 +160,7 @@ class _Imported:
         return _from_object(imported(self.path))
 
     def __call__(self, rules: Rules) -> Agent:
-        return _checked(self.agent, rules)
+        return self.agent
 
     def __reduce__(self) -> tuple:
         return _Imported, (self.path,)

@@ -60,6 +60,10 @@ class Weights:
         if rules is None:
             return self
         require_trained(f"the weights in {name} were", self.spec.trained_for, rules)
+        return self.moved_to(rules)
+
+    def moved_to(self, rules: Rules) -> Self:
+        """Likewise for any rules."""
         return replace(self, spec=self.spec.model_copy(update={"stock": rules.stock, "redeals": rules.redeals}))
 
     def save(self, path: str | Path) -> None:

@@ -7,8 +7,8 @@ import minari
 import numpy as np
 import pytest
 
-from pyramid_agents import Agent
-from pyramid_env import InputError
+from pyramid_agents import Agent, FunctionAgent
+from pyramid_env import InputError, Rules
 from pyramid_env.game import TRAINING_DEALS
 from pyramid_env.jit import COMPILING
 from pyramid_env.solver import winning_actions
@@ -53,6 +53,11 @@ def test_episodes_replay_in_the_env_and_carry_the_solvers_verdicts(pyramid, monk
 class Failing(Agent):
     def choose(self, view, rng):
         return 99
+
+
+def test_an_agent_is_refused_under_rules_that_it_was_not_trained_for():
+    with pytest.raises(InputError, match="not for face-down"):
+        collect(FunctionAgent(lambda _, masks: masks, rules=Rules()), 1, "first-v0", stock="face-down")
 
 
 def test_a_failure_leaves_nothing():

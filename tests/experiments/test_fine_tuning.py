@@ -1,5 +1,6 @@
 """`start_from`: what a run takes over from its source."""
 
+import os
 import shutil
 from pathlib import Path
 
@@ -68,4 +69,7 @@ def test_it_is_said_when_the_best_weights_are_the_first(pyramid):
     harmful = "--set start_from=face-up-2 --set hidden=[128,64] --set learning_rate=0.3 --set validation_deals=40"
     assert "are its first" in pyramid(f"train tiny.toml {harmful} --out run").out
     assert "are its first" in pyramid("train --resume run --json").err
+    assert "give run/last.json as the AGENT" in pyramid("evaluate run --deals 2").out.replace(os.sep, "/")
+    assert "are its first" in pyramid("evaluate run/best.json --deals 2 --json").err
+    assert "run/last.json  " in (latest := pyramid("evaluate run/last.json --deals 2").out) and "first" not in latest
     assert "are its first" not in pyramid("train tiny.toml --set learning_rate=1e-30 --out level").out

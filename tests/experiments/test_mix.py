@@ -1,4 +1,6 @@
-"""A mix of rules and `winnable_only`, for the networks that train on the plain env."""
+"""Several rules: a mix and `winnable_only` on the plain env, and trying a run under other rules."""
+
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -43,3 +45,29 @@ def test_a_run_trains_on_them_and_plays_each_setting(policy):
     assert evaluate(load_agent(run), 2, stock="face-down", redeals=0).rules == Rules("face-down", 0)
     with pytest.raises(InputError, match="not for face-up, no redeal"):
         evaluate(run, 2, redeals=0)
+
+
+@pytest.mark.parametrize("policy", ["scorer", "cards", "mlp"])
+def test_a_run_is_tried_under_other_rules_only_when_asked_and_is_labelled(pyramid, policy):
+    train("tiny.toml", "run", policy=policy, steps=1, validation_deals=1)
+    command = "evaluate run greedy --deals 3 --stock face-down"
+    assert "pass --other-rules" in pyramid(command).err
+    records = pyramid(f"{command} --other-rules --json").records
+    assert [(record["stock"], record["other_rules"]) for record in records] == [
+        ("face-down", True),
+        ("face-down", False),
+    ]
+    found = evaluate({"stored": "run", "model": load_model("run")}, 3, stock="face-down", other_rules=True)
+    assert found["stored"].games == found["model"].games
+    assert "stored (trained for other rules)" in str(found) and "model was trained for face-up, 2 redeals" in str(found)
+    assert "other rules" not in str(evaluate("run", 3, other_rules=True))
+
+
+def test_a_report_labels_a_group_under_other_rules(pyramid):
+    for seed in range(2):
+        train("tiny.toml", f"run-{seed}", steps=1, validation_deals=1, seed=seed)
+    assert pyramid("report run-0 run-1 --deals 3 --redeals 1 --other-rules").status == 0
+    assert "run-0 (trained for other rules)" in Path("report.html").read_text(encoding="utf-8")
+    assert "(mean of 2, trained for other rules)" in evaluate(["run-0", "run-1"], 1, redeals=1, other_rules=True).label(
+        "run-*"
+    )

@@ -124,7 +124,9 @@ class ModelAgent(BatchAgent):
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
         require_sound(views.states, unfinished=True)
-        return self._own_policy().predict(self._observed(views), action_masks=views.action_masks, deterministic=True)[0]
+        return self._own_policy(views).predict(
+            self._observed(views), action_masks=views.action_masks, deterministic=True
+        )[0]
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
         return self._advise_unfinished(Views(require_one(view.state, unfinished=True)), None)[0]
@@ -133,7 +135,7 @@ class ModelAgent(BatchAgent):
     def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
         if not len(views):
             return BatchAdvice(np.zeros(0, np.int64), np.zeros((0, ACTIONS)), np.zeros(0))
-        policy, masks = self._own_policy(), views.action_masks
+        policy, masks = self._own_policy(views), views.action_masks
         policy.set_training_mode(False)
         observations, _ = policy.obs_to_tensor(self._observed(views))
         if isinstance(policy, WinPolicy):
@@ -158,10 +160,12 @@ class ModelAgent(BatchAgent):
         observations = observe(views, self.observe)
         return self._normalizer.normalize_obs(observations) if self._normalizer else observations
 
-    def _own_policy(self) -> Any:
+    def _own_policy(self, views: Views) -> Any:
         """SB3 keeps each answer in `action_dist`, so a call needs one of its own. The weights are shared."""
         policy = copy.copy(self.policy)
         policy.action_dist = copy.copy(policy.action_dist)
+        if isinstance(policy, WinPolicy) and all(rules.stock != views.rules.stock for rules in self.trained_for):
+            policy.rules = views.rules  # it is being tried under the other stock rule
         return policy
 
 

@@ -1,6 +1,7 @@
 """`pyramid evaluate` and `pyramid report`."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,6 +26,9 @@ from pyramid_experiments.cli.reading import Layout, StockOrder
 _NAMING = "NAME=AGENT names one, and those with the same name are a group."
 Deals = Annotated[int | None, Option(metavar="N", help="Deals 1 to N; 1,000 by default.")]
 DealsFile = Annotated[Path | None, Option(metavar="FILE", help="The deals in this file, or - for standard input.")]
+OtherRules = Annotated[
+    bool, Option("--other-rules", help="Let a run play rules that it was not trained for, labelled so.")
+]
 
 
 def evaluate(
@@ -39,6 +43,7 @@ def evaluate(
     stock: Stock = None,
     redeals: Redeals = None,
     rows: Rows = None,
+    other_rules: OtherRules = False,
     scoring: Annotated[str, Option(metavar="timed|standard", help="For the mean score.")] = "timed",
     seed: Seed = 0,
     budget: Budget = None,
@@ -56,7 +61,7 @@ def evaluate(
     from pyramid_experiments.evaluation.games_file import write_games
 
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, device=device, jobs=jobs)
-    settings |= given(rows=rows, stock_order=stock_order, layout=layout, policy=policy)
+    settings |= given(rows=rows, other_rules=other_rules, stock_order=stock_order, layout=layout, policy=policy)
     found = evaluate(
         _named(agents),
         **settings,
@@ -70,6 +75,8 @@ def evaluate(
     if json:
         for record in found.records():
             options.print_json(record)
+        for note in (note for result in found.results for note in result.notes):
+            print(note, file=sys.stderr)
     else:
         print(found, flush=True)
     if games:
@@ -89,6 +96,7 @@ def report(
     stock: Stock = None,
     redeals: Redeals = None,
     rows: Rows = None,
+    other_rules: OtherRules = False,
     seed: Seed = 0,
     budget: Budget = None,
     policy: Policy = None,
@@ -104,7 +112,7 @@ def report(
 
     agents = agents or ["random", "greedy", "careful", "ppo"]
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, jobs=jobs)
-    settings |= given(rows=rows, stock_order=stock_order, layout=layout, policy=policy)
+    settings |= given(rows=rows, other_rules=other_rules, stock_order=stock_order, layout=layout, policy=policy)
     found = evaluate(_named(agents), **settings, seed=seed, blunders=True, scheduler=scheduler, progress=True)
     with options.output(out) as file:
         file.write(report_page(found).encode(errors="replace"))

@@ -4,11 +4,14 @@ import threading
 import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from pyramid_agents import Agent
 from pyramid_agents.sources import Source
 from pyramid_env import InputError, Rules
+from pyramid_env.terminal import printable
 from pyramid_experiments.evaluation.lineup import Listed
+from pyramid_experiments.runs.run_folder import first_weights_note
 
 _threads = threading.local()
 
@@ -19,22 +22,49 @@ class Entrant:
     source: Source
     rules: Rules
     group: str | None = None
+    other_rules: bool = False  # whether it is let play `rules` though it was not trained for them
     key: uuid.UUID = field(default_factory=uuid.uuid4)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What would mislead a reader who did not know it."""
+        source, notes = self.source, []
+        if self.other_rules:
+            trained_for = " and ".join(map(str, source.trained_for))
+            notes.append(f"{printable(self.name)} was trained for {trained_for}, and is tried here under other rules.")
+        if source.weights and source.weights.steps == 0:
+            path = Path(source.name)
+            if path.is_dir() or path.stem == "best":
+                notes.append(first_weights_note(path if path.is_dir() else path.parent))
+        return tuple(notes)
 
     def agent(self) -> Agent:
         """Made once for each thread of a worker, and not for each task."""
         if getattr(_threads, "key", None) != self.key:
-            _threads.agent, _threads.key = self.source.make(self.rules), self.key
+            make = self.source.make_for_any if self.other_rules else self.source.make
+            _threads.agent, _threads.key = make(self.rules), self.key
         return _threads.agent
 
 
-def enter(listed: Sequence[Listed], sources: Sequence[Source], rules: Rules) -> list[Entrant]:
+def enter(
+    listed: Sequence[Listed], sources: Sequence[Source], rules: Rules, other_rules: bool = False
+) -> list[Entrant]:
     entrants: list[Entrant] = []
     for each, source in zip(listed, sources, strict=True):
         name = source.name if each.name is None else each.name
         if any(name == other.name for other in entrants) or any(name == other.group for other in listed):
             name = f"{name} ({len(entrants) + 1})"
-        entrants.append(Entrant(name, source, rules, each.group))
+        entrants.append(Entrant(name, source, rules, each.group, _needs_other_rules(source, rules, other_rules)))
     if not entrants:
         raise InputError("name at least one agent")
     return entrants
+
+
+def _needs_other_rules(source: Source, rules: Rules, allowed: bool) -> bool:
+    try:
+        source.require_trained(rules)
+    except InputError as error:
+        if not allowed:
+            raise InputError(f"{error}. To try it anyway, pass --other-rules (in Python: other_rules=True)") from None
+        return True
+    return False

@@ -43,6 +43,7 @@ def evaluate(
     stock: str | None = None,
     redeals: int | None = None,
     rows: int | None = None,
+    other_rules: bool = False,
     seed: int = 0,
     scoring: str = "timed",
     blunders: bool = False,
@@ -64,6 +65,8 @@ def evaluate(
     `deals` is a count (deals 1..N), a file, or the deals themselves. With `blunders` the solver also finds the move
     that lost each winnable game. Agents that are passed as objects play in this process, the others on the executor.
 
+    An agent is refused under rules that it was not trained for. With `other_rules` it plays, and is labelled so.
+
     `rows` of 4, 5 or 6 deals them for a small board. Like the rules, it defaults to what a run was trained on. On 4
     and 5 rows the fair solver plays too, for the fair ceiling, unless `fair_ceiling` is False.
 
@@ -76,7 +79,7 @@ def evaluate(
     given = lineup(agents)
     sources = [resolve(each.agent, budget=budget, device=device, policy=policy) for each in given]
     rules, rows = rules_for(sources, stock, redeals), rows_for(sources, rows)
-    entrants = enter(given, sources, rules)
+    entrants = enter(given, sources, rules, other_rules)
     results = [_blank_result(entrant) for entrant in entrants]  # a bad agent is refused before any game
     listed = [board_deal(deal, rows) for deal in _listed(deals, Reading(stock_order, layout, rules=rules))]
     if rows == ROWS and len(boards := set(map(rows_of, listed))) == 1:  # the deals may be a small board's themselves
@@ -111,7 +114,8 @@ def evaluate(
 
 def _blank_result(entrant: Entrant) -> Result:
     agent = entrant.agent()
-    return Result(entrant.name, agent.fair, agent.searches, entrant.source.name, entrant.group)
+    about = (entrant.name, agent.fair, agent.searches, entrant.source.name, entrant.group)
+    return Result(*about, other_rules=entrant.other_rules, notes=entrant.notes)
 
 
 def _listed(deals: int | Path | str | Iterable[DealLike], reading: Reading) -> list[Deal]:

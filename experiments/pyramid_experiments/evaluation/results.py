@@ -18,6 +18,7 @@ from pyramid_experiments.intervals import Estimate, Points, group_difference, me
 from pyramid_experiments.tables import Table
 
 UNPLAYED = Played(b"", False, 0)  # an unwinnable deal that was skipped
+_OTHER_RULES = "trained for other rules"
 _CEILINGS = {"solver": "ceiling", "solver-score": "ceiling for standard score"}
 
 
@@ -37,6 +38,8 @@ class Result:
     games: list[Played] = field(default_factory=list, repr=False)
     blunders: dict[int, Blunder] = field(default_factory=dict, repr=False)  # by the index of the deal
     seconds: float = 0  # of CPU, for all games
+    other_rules: bool = False  # whether it played rules that it was not trained for
+    notes: tuple[str, ...] = ()  # for under the table
 
     @property
     def won(self) -> np.ndarray:
@@ -55,10 +58,14 @@ class Result:
     def label(self) -> str:
         """The name, with what a reader must know to judge the result."""
         if not self.fair:
-            return f"{self.agent} ({_CEILINGS.get(self.origin, 'sees all cards')})"
-        if self.origin == "solver-fair":
-            return f"{self.agent} (fair ceiling)"
-        return f"{self.agent} (searches)" if self.searches else self.agent
+            marks = [_CEILINGS.get(self.origin, "sees all cards")]
+        elif self.origin == "solver-fair":
+            marks = ["fair ceiling"]
+        else:
+            marks = ["searches"] if self.searches else []
+        if self.other_rules:
+            marks.append(_OTHER_RULES)
+        return f"{self.agent} ({', '.join(marks)})" if marks else self.agent
 
 
 @dataclass(repr=False)
@@ -115,6 +122,7 @@ class Evaluation:
         notes = {
             "sees all cards": not all(each.fair for each in members),
             "searches": any(each.searches for each in members),
+            _OTHER_RULES: any(each.other_rules for each in members),
         }
         return f"{name} ({', '.join([f'mean of {len(members)}', *filter(notes.get, notes)])})"
 
@@ -220,6 +228,7 @@ class Evaluation:
             "seed": self.seed,
             "fair": result.fair,
             "searches": result.searches,
+            "other_rules": result.other_rules,
             "played": len(result.played),
             "mean_moves": sum(len(game.actions) for game in result.games) / max(1, len(result.played)),
             "seconds": round(result.seconds, 3),

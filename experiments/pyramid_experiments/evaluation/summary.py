@@ -37,7 +37,9 @@ def _agents(found: Any) -> Table:
     numbered = all((deal.number, rows_of(deal)) == (number, found.rows) for number, deal in enumerate(found.deals, 1))
     deals = f"Deals 1 to {count:,}" if numbered else f"{count:,} deal{'s' * (count > 1)}"
     title = f"{deals} ({found.setting}), with 95% intervals"
-    notes = [_FOR_SCORE] if outscored else []
+    notes = [note for result in found.results for note in result.notes]
+    if outscored:
+        notes.append(_FOR_SCORE)
     if found.fair_ceiling:
         notes.append(_FAIR)
     if found.rows != ROWS:
