@@ -137,7 +137,7 @@ class App:
         for part in () if frame.panel and frame.panel.panel.hides else self._parts:
             part.paint(canvas)
         painter.paint_message(canvas, frame.message, widgets.message_rect(desk.size))
-        if frame.panel:
+        if frame.panel and frame.panel.panel.dims:
             painter.dim(canvas)
         for part in self._parts:
             part.paint_effects(canvas)

@@ -117,10 +117,11 @@ class Line:
             jobs.run("solver", lambda: decide(position()).winnable, self._decided, self._failed)
 
     def analyse(self, jobs: Jobs, at: int) -> None:
-        """Ask the solvers about each legal move, from this position on: of the next only, in an agent's own game."""
-        order = [at, at + 1] if self.main.plays else [*range(at, len(self) + 1), *reversed(range(at))]
-        wanted = next((moves for moves in order if moves <= len(self) and moves not in self.analyses), None)
-        if wanted is None or self._analysing:
+        """Ask the solvers about each legal move here and in the next position; in a replayed game, then in the rest."""
+        if self._analysing:
+            return
+        order = [at, at + 1] if self.plays or self.fork is not None else [*range(at, len(self) + 1), *range(at)]
+        if (wanted := next((each for each in order if each <= len(self) and each not in self.analyses), None)) is None:
             return
 
         def note(analysis: Analysis) -> None:

@@ -126,8 +126,9 @@ def _paint(kind: str, colour: str | None) -> str:
 def plate(size: tuple[int, int], radius: float, fill: str | None, edge: str | None = None, line: float = 1) -> Surface:
     """A rounded rectangle. Colours are "#rrggbb" or "#rrggbbaa"."""
     corner = math.ceil(radius + line) + 1
-    if min(size) > 8 * corner:  # rasterising is slow, so a large one is a small one with its middle stretched
-        return _stretched(plate((2 * corner + 1, 2 * corner + 1), radius, fill, edge, line), size, corner)
+    width, height = (2 * corner + 1 if side > 4 * corner else side for side in size)
+    if (width, height) != tuple(size):  # rasterising is slow, so a long one is a short one with its middle stretched
+        return _stretched(plate((width, height), radius, fill, edge, line), size, corner)
     inset = line / 2 if edge else 0
     shape = f'x="{inset}" y="{inset}" width="{size[0] - 2 * inset}" height="{size[1] - 2 * inset}" rx="{radius}"'
     body = f'<rect {shape} {_paint("fill", fill)} {_paint("stroke", edge)} stroke-width="{line}"/>'
@@ -138,7 +139,9 @@ def _stretched(small: Surface, size: tuple[int, int], corner: int) -> Surface:
     large = Surface(size, pygame.SRCALPHA, small)
     across, down = (
         [(0, corner, 0, corner), (corner, 1, corner, side - 2 * corner), (corner + 1, corner, side - corner, corner)]
-        for side in size
+        if side != short
+        else [(0, side, 0, side)]
+        for side, short in zip(size, small.size, strict=True)
     )
     for (x, width, to_x, to_width), (y, height, to_y, to_height) in product(across, down):
         part = large.subsurface(to_x, to_y, to_width, to_height)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pygame import Vector2
 
-from pyramid_env.game import Game, card_name
+from pyramid_env.game import DRAW, Game, card_name
 from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.render.layout import REMOVED, STOCK, WASTE
@@ -47,10 +47,11 @@ def spots_of(game: Game, hidden: Collection[int] = (), removed: Sequence[int] = 
 
 def action_slots(game: Game, action: int) -> tuple[int, ...]:
     """The slots that a legal action takes cards from. A draw or a redeal has the stock."""
+    if action == DRAW:
+        return (STOCK,)
     pyramid, waste = game.pyramid, game.waste
     cards = _cards_of(game.move_name(action))
-    slots = (pyramid.index(card) if card in pyramid else WASTE if card in waste else STOCK for card in cards)
-    return tuple(slots) or (STOCK,)
+    return tuple(pyramid.index(card) if card in pyramid else WASTE if card in waste else STOCK for card in cards)
 
 
 @dataclass(frozen=True)

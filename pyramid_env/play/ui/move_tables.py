@@ -109,9 +109,8 @@ class GameMoves:
         self._all_rows = len(told.moves) // self._columns + 1
         if self._followed != (followed := (told.at, self._columns, self._rows)):
             row, self._followed = told.at // self._columns, followed
-            if not self._top <= row < self._top + self._rows:
-                self._top = row - self._rows // 2
-            self._top = min(max(self._top, row + 2 - self._rows), row - 1)  # the rows around it stay in reach
+            if not self._top < row < self._top + self._rows - 1:  # the rows around it stay in reach
+                self._top = row - (self._rows - 1) // 2
         self.scroll(0)
 
     def scroll(self, rows: int) -> None:

@@ -66,6 +66,7 @@ class Panel:
     rows: Sequence[Row]
     width: float = 480
     hides: bool = False  # the cards
+    dims: bool = True  # the table
 
     @property
     def entry(self) -> Entry | None:
