@@ -1,7 +1,9 @@
 """A line of play, with what an agent and the solver say of each position. Both work in the background."""
 
+import threading
 from collections.abc import Callable, Sequence
 from functools import partial
+from typing import TypeVar
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Game
@@ -13,6 +15,7 @@ from pyramid_env.solver import Limits, solve
 from pyramid_env.solver.blame import Blame, blame
 
 SOLVER_LIMITS = Limits(seconds=20)
+T = TypeVar("T")
 
 
 def snapshot(game: Game, moves: int | None = None) -> Callable[[], Game]:
@@ -49,6 +52,7 @@ class Line:
         self._make, self._counsel = make, make and Counsel(make, seed)
         self._thinking = self._solving = self._analysing = False
         self._names: list[str] = []
+        self._left = threading.Event()  # for good
 
     def __len__(self) -> int:
         return len(self.game.actions)
@@ -87,6 +91,11 @@ class Line:
             line._decided(self.analyses[at].wins[actions[0]])
         return line
 
+    def leave(self) -> None:
+        """Nobody comes back to a variation, so the solver drops its work on one."""
+        if self.fork is not None:
+            self._left.set()
+
     def extend(self, jobs: Jobs, positions: int) -> None:
         """Ask the agent about the next position, unless it has had this many."""
         at, counsel = len(self.opinions), self._counsel
@@ -112,9 +121,8 @@ class Line:
         elif False in self.verdicts:  # what is lost stays lost
             self.verdicts += [False] * (len(self) + 1 - at)
         elif at <= len(self):
-            position, self._solving = snapshot(self.game, at), True
-            decide = partial(solve, objective="win", limits=SOLVER_LIMITS, cancel=jobs.closing)
-            jobs.run("solver", lambda: decide(position()).winnable, self._decided, self._failed)
+            self._solving = True
+            self._ask(jobs, at, lambda game, cancel: solve(game, "win", SOLVER_LIMITS, cancel).winnable, self._decided)
 
     def analyse(self, jobs: Jobs, at: int) -> None:
         """Ask the solvers about each legal move here and in the next position; in a replayed game, then in the rest."""
@@ -127,8 +135,8 @@ class Line:
         def note(analysis: Analysis) -> None:
             self.analyses[wanted], self._analysing = analysis, False
 
-        position, self._analysing = snapshot(self.game, wanted), True
-        jobs.run("solver", lambda: analyse(position(), jobs.closing), note, self._failed)
+        self._analysing = True
+        self._ask(jobs, wanted, analyse, note)
 
     def work_out(self, jobs: Jobs, moves: int) -> None:
         """Wait until all is known of this many moves. For those who have no frames to paint meanwhile."""
@@ -153,16 +161,26 @@ class Line:
         if opinion is None and self._counsel and self.error is None:
             return
 
-        def work() -> tuple[Game, Analysis, Blame]:
-            before = position()
-            analysis = known or analyse(before, jobs.closing)
+        def work(before: Game, cancel: threading.Event) -> tuple[Game, Analysis, Blame]:
+            analysis = known or analyse(before, cancel)
             return before, analysis, with_best_win(before, blame(before, action, SOLVER_LIMITS), analysis, opinion)
 
         def note(found: tuple[Game, Analysis, Blame]) -> None:
             (self.before_blunder, self.analyses[blunder], self.blame), self._solving = found, False
 
-        position, self._solving = snapshot(self.game, blunder), True
-        jobs.run("solver", work, note, self._failed)
+        self._solving = True
+        self._ask(jobs, blunder, work, note)
+
+    def _ask(self, jobs: Jobs, at: int, work: Callable[[Game, threading.Event], T], done: Callable[[T], None]) -> None:
+        """Have the solver work on the position after `at` moves."""
+        position, cancel = snapshot(self.game, at), jobs.closing if self.fork is None else self._left
+
+        def unless_cancelled() -> T:
+            if cancel.is_set():
+                raise InputError("it was called off")
+            return work(position(), cancel)
+
+        jobs.run("solver", unless_cancelled, done, self._failed)
 
     def _failed(self, cause: str) -> None:
         self.error = f"the solver failed: {cause}"

@@ -97,6 +97,10 @@ class Board:
     def moving(self, now: float) -> bool:
         return bool(self.shaking(now)) or not all(flight.landed(now) for flight in self._flights.values())
 
+    def taking_off(self, now: float) -> bool:
+        """Whether a move was made at this very moment, so that its cards have yet to leave their places."""
+        return any(flight.start == now for flight in self._flights.values())
+
     def slot_at(self, point: Point) -> int | None:
         """The pile or the topmost pyramid card under a point."""
         slots = (slot for slot in range(STOCK, -1, -1) if slot in self.tops or slot >= PYRAMID_SIZE)

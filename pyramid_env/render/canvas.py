@@ -9,7 +9,7 @@ _Stroke = tuple[Surface | str, int, int, int, int]  # a picture or a colour, and
 
 
 class Canvas(Protocol):
-    """What there is to paint on: a `Surface`, or a `Recorder`."""
+    """What there is to paint on: a `Surface`, or a `Sketch`."""
 
     @property
     def size(self) -> tuple[int, int]: ...
@@ -20,30 +20,33 @@ class Canvas(Protocol):
 
 
 class Sketch:
-    """Strokes that are worked out once, and painted in many frames."""
+    """Strokes that are worked out once, and may be painted in many frames."""
 
     def __init__(self, size: tuple[int, int]) -> None:
         self.size = size
-        self._strokes: list[tuple[Surface | str, Any]] = []
+        self._strokes: list[_Stroke] = []
 
     def blit(self, picture: Surface, corner: Any) -> None:
-        self._strokes.append((picture, corner))
+        self._strokes.append((picture, int(corner[0]), int(corner[1]), *picture.size))
 
     def fill(self, colour: str, rect: Any) -> None:
-        self._strokes.append((colour, rect))
+        x, y, width, height = Rect(rect)
+        self._strokes.append((colour, x, y, width, height))
 
     def paint(self, surface: Canvas) -> None:
-        for what, where in self._strokes:
-            surface.fill(what, where) if isinstance(what, str) else surface.blit(what, where)
+        if isinstance(surface, Sketch):
+            surface._strokes += self._strokes
+            return
+        for what, *rect in self._strokes:
+            surface.fill(what, rect) if isinstance(what, str) else surface.blit(what, rect)
 
 
-class Recorder:
+class Recorder(Sketch):
     """Pictures are told apart by identity, so none may be altered once it has been painted."""
 
     def __init__(self) -> None:
-        self.size = (0, 0)
+        super().__init__((0, 0))
         self._surface: Surface | None = None
-        self._strokes: list[_Stroke] = []
         self._earlier: list[_Stroke] = []
 
     def begin(self, surface: Surface) -> None:
@@ -54,13 +57,6 @@ class Recorder:
     def forget(self) -> None:
         """Paint all of the next frame."""
         self._surface = None
-
-    def blit(self, picture: Surface, corner: Any) -> None:
-        self._strokes.append((picture, int(corner[0]), int(corner[1]), *picture.size))
-
-    def fill(self, colour: str, rect: Any) -> None:
-        x, y, width, height = Rect(rect)
-        self._strokes.append((colour, x, y, width, height))
 
     def finish(self, surface: Surface) -> None:
         rects = [Rect(stroke[1:]) for stroke in self._strokes]

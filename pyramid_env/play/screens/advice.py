@@ -124,7 +124,7 @@ class AdviceScreen(Screen):
             okay = Button("OK", lambda: name(entry.text), primary=True)
             remark = Text(entry.error or note, ink.RED if entry.error else ink.MUTED, 13)
             rows = [entry, *rows, remark, Buttons([self._undo_button(), okay])]
-            return Panel(f"Which card is on top of the {pile_name(source)}?", rows, 480, dims=False)
+            return Panel(f"Which card is on top of the {pile_name(source)}?", rows, 520, dims=False)
 
         self._ask_at = None
         self.desk.open_panel(panel)
@@ -205,7 +205,7 @@ class AdviceScreen(Screen):
         return placed
 
     def paint_ground(self, surface: Canvas) -> None:
-        self.sidebar.paint(surface, self.desk.theme)
+        self.sidebar.paint(surface, self.desk.theme, self.board.taking_off(self.desk.now))
 
     def paint(self, surface: Canvas) -> None:
         cards = self._cards

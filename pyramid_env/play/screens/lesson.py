@@ -1,5 +1,6 @@
 """One position of a line, on a board and explained beside it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from pygame import Rect
@@ -44,9 +45,13 @@ class Lesson:
         """Going back to where a variation began leaves it."""
         if self.line.fork is not None and moves <= self.line.fork:
             self.line.bring(self.game, self.line.fork)
-            self.line = self.line.main
+            self._turn_to(self.line.main)
         self.line.bring(self.game, min(max(moves, 0), len(self.line)))
         self._show(now, seconds)
+
+    def explore(self, actions: Sequence[int], name: str) -> None:
+        """Turn to a variation that goes on from here with these moves."""
+        self._turn_to(self.line.variation(self.at, actions, name))
 
     def status(self, scoring: str, more: str = "") -> Status:
         """`scoring` is for a line that has none of its own."""
@@ -77,6 +82,10 @@ class Lesson:
             pill = ink.pill(self._names[DRAW], max(self.board.layout.card[0] * 0.15, 10), ink.DARK, self._draw)
             ink.put(surface, pill, center=self.board.layout.draw.center)
         self.board.paint(surface, now, theme, marks)
+
+    def _turn_to(self, line: Line) -> None:
+        self.line.leave()
+        self.line = line
 
     def _show(self, now: float, seconds: float) -> None:
         game = self.game

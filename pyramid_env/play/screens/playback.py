@@ -47,7 +47,7 @@ class Playback(Part):
         """Make this legal move. Unless it is the line's next, it begins a variation."""
         lesson = self.lesson
         if lesson.line.game.actions[lesson.at : lesson.at + 1] != [action]:
-            lesson.line = lesson.line.variation(lesson.at, [action], "Exploring")
+            lesson.explore([action], "Exploring")
         self._desk.sound(action_sound(lesson.game, action))
         self.seek(lesson.at + 1)
 

@@ -108,7 +108,7 @@ class WatchScreen(Screen):
     def _follow(self) -> None:
         lesson = self.lesson
         if lesson.line.blame:
-            lesson.line = lesson.line.variation(lesson.at, lesson.line.blame.win, "The solver's win")
+            lesson.explore(lesson.line.blame.win, "The solver's win")
             self.playback.begin(lesson, paused=False)
 
     def _recast(self, deal: Deal | None = None, agent: Opponent | None = None, rules: Rules | None = None) -> None:
@@ -179,4 +179,4 @@ class WatchScreen(Screen):
             self.desk.alert("The agent cannot play" if line.plays else "No comments on this game", line.error)
 
     def paint_ground(self, surface: Canvas) -> None:
-        self.lesson.sidebar.paint(surface, self.desk.theme)
+        self.lesson.sidebar.paint(surface, self.desk.theme, self.lesson.board.taking_off(self.desk.now))

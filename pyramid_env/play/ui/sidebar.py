@@ -34,6 +34,7 @@ class Sidebar:
 
     def __init__(self) -> None:
         self.legal_moves, self.game_moves = LegalMoves(), GameMoves()
+        self._painted: tuple[object, Explanation, Sketch] | None = None  # under what conditions, what, and how
 
     def place(self, area: Rect, window: tuple[int, int], told: Explanation) -> None:
         width = round(min(max(area.w - board_width(area.h), (_SIZE[0] + 5) * unit_of(window)), area.h * 0.85))
@@ -41,7 +42,7 @@ class Sidebar:
         self.unit = unit = min((width - margin) / _SIZE[0], (area.h - 2 * margin) / _SIZE[1])
         self.rect = Rect(area.right - width, 0, width - margin, min(area.h - 2 * margin, round(640 * unit)))
         self.rect.centery = area.centery
-        self._told, self._sketches = told, dict[Theme, Sketch]()
+        self._told = told
         for size, face in product((9, 10, 11, 13), (ink.REGULAR, ink.BOLD)):
             ink.lettering("0123456789%AJQK♣♦♥♠", size * unit, face=face)  # so that no later frame draws a glyph
         self._free = self.rect.inflate(-round(20 * unit), -round(14 * unit))
@@ -62,10 +63,12 @@ class Sidebar:
         """The place on the timeline of a game of this many moves."""
         return min(max(int((x - self.plot.x) / self._cell(moves)), 0), moves)
 
-    def paint(self, surface: Canvas, theme: Theme) -> None:
-        if theme not in self._sketches:
-            self._sketches[theme] = self._sketch(Sketch(surface.size), theme)
-        self._sketches[theme].paint(surface)
+    def paint(self, surface: Canvas, theme: Theme, may_lag: bool = False) -> None:
+        """With `may_lag` it stays as it was last painted, which spreads the work of a move over two frames."""
+        conditions, last = (theme, self.rect), self._painted
+        if last is None or last[0] != conditions or not (may_lag or last[1] is self._told):
+            self._painted = last = conditions, self._told, self._sketch(Sketch(surface.size), theme)
+        last[2].paint(surface)
 
     def _take(self, height: float, gap: float = 0) -> Rect:
         """The next part of the main column, from the top."""
