@@ -102,7 +102,7 @@ def advised(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
 def typing(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
     press(app, pygame.K_g, "g")
     app.frame.entry.set(str(game))
-    for _ in range(40):
+    for _ in range(150):
         yield from frames(app, surface, 3, partial(press, app, pygame.K_LEFT))
         yield from frames(app, surface, 3, partial(press, app, pygame.K_7, "7"))
 

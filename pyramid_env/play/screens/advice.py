@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import pygame
 from pygame import Event, Rect
@@ -10,8 +9,8 @@ from pygame import Event, Rect
 from pyramid_env.errors import InputError
 from pyramid_env.game import DRAW, Deal, Game, Rules, card_name
 from pyramid_env.game.step import STOCK
-from pyramid_env.play.narration import Verdict
 from pyramid_env.play.recommendation import Recommendation, recommend
+from pyramid_env.play.screens.advice_steps import Step
 from pyramid_env.play.screens.base import Screen
 from pyramid_env.play.screens.human import CARD_CONTROLS
 from pyramid_env.play.situation import Situation, pile_name
@@ -19,7 +18,6 @@ from pyramid_env.play.sounds import action_sound
 from pyramid_env.play.ui.card_input import CardInput
 from pyramid_env.play.ui.desk import Desk, Errand
 from pyramid_env.play.ui.entry import Entry
-from pyramid_env.play.ui.explanation import PENDING, UNKNOWN, Chance, Choice, Explanation
 from pyramid_env.play.ui.menus import copy_button
 from pyramid_env.play.ui.sidebar import Sidebar
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Placed, Row, Text
@@ -28,18 +26,9 @@ from pyramid_env.render.board import Board, Marks
 from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.motion import FLIGHT_SECONDS, action_slots
 from pyramid_env.render.scene import Status
-from pyramid_env.render.text import ending_text, percent, symbol_text
+from pyramid_env.render.text import symbol_text
 
 _CARDS_IN_A_ROW = 8
-
-
-class _Step(NamedTuple):
-    """The game after a move, or after a card was named."""
-
-    situation: Situation
-    moves: tuple[str, ...] = ()
-    removed: tuple[int, ...] = ()  # by those moves
-    chances: tuple[Chance | None, ...] = ()  # of winning, before each
 
 
 class AdviceScreen(Screen):
@@ -58,7 +47,7 @@ class AdviceScreen(Screen):
         super().__init__(desk)
         self.board, self.sidebar = Board(Rect(0, 0, 800, 500), spread=True), Sidebar()
         self._errand = Errand[Recommendation](desk, "agent", "Looking for the best move…", "No advice")
-        self._deal, self._steps = deal, [_Step(Situation.of(deal, rules))]
+        self._deal, self._steps = deal, [Step(Situation.of(deal, rules))]
         self._cards = CardInput(self.board, self.game, self._play, desk.sound)
         self.advice: Recommendation | None = None
         self._ask_at: float | None = None  # once the cards have landed
@@ -77,13 +66,11 @@ class AdviceScreen(Screen):
 
     @property
     def _can_move(self) -> bool:
-        return not (self.situation.to_ask or self.game.over)
+        return self._steps[-1].can_move
 
     def _play(self, action: int) -> None:
-        (now, moves, removed, chances), game = self._steps[-1], self.game
-        self.desk.sound(action_sound(game, action))
-        moves, removed = (*moves, symbol_text(game.move_name(action))), (*removed, *game.action_cards(action))
-        self._steps.append(_Step(now.after(action), moves, removed, (*chances, self._chance())))
+        self.desk.sound(action_sound(self.game, action))
+        self._steps.append(self._steps[-1].after(action, self.advice))
         self._follow(FLIGHT_SECONDS)
 
     def _name(self, source: int, entry: Entry, typed: str) -> None:
@@ -149,7 +136,7 @@ class AdviceScreen(Screen):
 
     def _begin(self, deal: Deal, rules: Rules) -> None:
         try:
-            self._deal, self._steps = deal, [_Step(Situation.of(deal, rules))]
+            self._deal, self._steps = deal, [Step(Situation.of(deal, rules))]
         except InputError as error:
             self.desk.alert("That deal does not fit these rules", str(error))
         else:
@@ -177,7 +164,7 @@ class AdviceScreen(Screen):
         return self.board.moving(self.desk.now) or self._cards.dragged_to is not None
 
     def arrange(self, area: Rect) -> None:
-        self.explanation = self._explain()
+        self.explanation = self._steps[-1].explanation(self.advice)
         self.sidebar.place(area, self.desk.size, self.explanation)
         self.board.place(Rect(area.x, area.y, self.sidebar.rect.x - area.x, area.h))
         self.marks = Marks(
@@ -214,56 +201,3 @@ class AdviceScreen(Screen):
 
     def _undo_button(self) -> Button:
         return Button("Undo", self._undo, "u z", "undo", len(self._steps) > 1)
-
-    def _chance(self) -> Chance | None:
-        if self.advice is None or self.advice.chance is None:
-            return None
-        return Chance(self.advice.chance, self.advice.exact)
-
-    def _explain(self) -> Explanation:
-        (now, moves, _, chances), view = self._steps[-1], self.game.view()
-        waste, stock = (
-            [None if card in now.candidates else card for card in pile] for pile in (view.waste, view.stock)
-        )
-        return Explanation(
-            verdict=self._verdict(),
-            by=self.advice.by if self.advice else "",
-            choices=self._choices() if self._can_move else [],
-            waste=waste,
-            stock=stock,
-            unseen=sorted({*now.candidates, *view.unseen}),
-            estimates=[*chances, self._chance()],
-            moves=moves,
-            tones=["undecided"] * len(moves),
-            at=len(moves),
-        )
-
-    def _verdict(self) -> Verdict:
-        game, advice = self.game, self.advice
-        if source := self.situation.to_ask:
-            return Verdict("undecided", "Which card is it?", f"Name the card on top of the {pile_name(source)}.")
-        if game.over:
-            return Verdict("winnable" if game.won else "lost", ending_text(game), "")
-        if advice is None:
-            return Verdict("undecided", "No advice yet", "")
-        move = symbol_text(game.move_name(advice.action))
-        if advice.exact and not advice.chance:
-            return Verdict("lost", "This game cannot be won", "No order of the unknown cards lets it be cleared.")
-        if advice.exact:
-            return Verdict("winnable", f"Best move: {move}", "By exact chance, over every order of the unknown cards.")
-        why = "Exact chances need every turned card." if self.situation.forgotten else "Exact chances are out of reach."
-        return Verdict("winnable", f"Advice: {move}", f"{why} This is the choice of {advice.by}.")
-
-    def _choices(self) -> list[Choice]:
-        game, advice = self.game, self.advice
-
-        def choice(action: int) -> Choice:
-            name = symbol_text(game.move_name(action))
-            if advice is None:
-                return Choice(action, name, None, "", PENDING)
-            chance, advised = percent(advice.chances[action]) if advice.chances else UNKNOWN, action == advice.action
-            return Choice(
-                action, name, advice.probabilities[action], "", chance, ink.HINT if advised else None, advised
-            )
-
-        return [choice(action) for action in (advice.ranked if advice else game.legal_actions)]
