@@ -87,8 +87,9 @@ class Line:
         line.analyses = {moves: analysis for moves, analysis in self.analyses.items() if moves <= at}
         if self.blunder is not None and self.blunder < at:
             line.blunder, line.blame, line.before_blunder = self.blunder, self.blame, self.before_blunder
-        if at in self.analyses and len(line.verdicts) == at + 1:
-            line._decided(self.analyses[at].wins[actions[0]])
+        wins = self.analyses[at].wins[actions[0]] if at in self.analyses else None
+        if wins is not None and len(line.verdicts) == at + 1:
+            line._decided(wins)
         return line
 
     def leave(self) -> None:

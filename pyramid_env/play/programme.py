@@ -121,13 +121,12 @@ class Programme:
         if self._first is None:
             return lambda: 1
         here, rules, rows = self._first + self._index, self.rules, self._rows
-        games = (
-            Game(board_deal(number, rows), rules)
-            for number in range(here, MAX_DEAL if direction > 0 else -1, direction)[1:]
-        )
-        return lambda: next(
-            (far for far, game in enumerate(games, 1) if solve(game, "win", _PROOF).winnable is not False), 0
-        )
+        numbers = range(here + direction, MAX_DEAL if direction > 0 else -1, direction)
+
+        def may_be_won(number: int) -> bool:
+            return solve(Game(board_deal(number, rows), rules), "win", _PROOF).winnable is not False
+
+        return lambda: abs(next(filter(may_be_won, numbers), here) - here)
 
     def move(self, direction: int, distance: int) -> bool:
         """To the game that `search` found. Returns whether there was one."""

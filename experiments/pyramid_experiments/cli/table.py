@@ -99,7 +99,11 @@ def watch(
     policy: Policy = None,
     text: Text = False,
 ) -> None:
-    """Watch an agent play, with its reasons. With no display: at the terminal, or one line a move in a pipe."""
+    """Watch an agent play, with its reasons.
+
+    With no deal named, it skips those that cannot be won. With no display it runs at the terminal, or prints one line
+    a move in a pipe.
+    """
     options.at_most_one(deal=deal, deal_file=deal_file, games=games)
     options.at_most_one(record=record, text=text or None)
     options.at_most_one(games=games, rows=rows)  # a recorded game has its board
