@@ -32,7 +32,7 @@ def test_episodes_replay_in_the_env_and_carry_the_solvers_verdicts(pyramid, monk
     data = minari.load_dataset("a/b/mine-v0")
     env, wins, lost_on_the_way = data.recover_environment(), 0, 0
     for episode, about in zip(data, data.storage.get_episode_metadata(range(6)), strict=True):
-        assert about["options"]["deal"] in TRAINING_DEALS[1:]
+        assert int(about["options"]["deal"]) in TRAINING_DEALS[1:]  # a range scans itself for a NumPy number
         (observation, info), winning = env.reset(options=about["options"]), episode.infos["winning_actions"]
         for step in range(len(episode) + 1):
             assert np.array_equal(observation, episode.observations[step])
