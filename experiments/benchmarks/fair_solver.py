@@ -31,7 +31,7 @@ def games_of_ppo(rules: Rules) -> Iterator[dict[int, View]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--games", type=int, default=150)
     parser.add_argument("--unseen", type=int, nargs="+", choices=range(1, 24), default=[6, 8, 10])
     arguments = parser.parse_args()
     print(f"| unseen cards | {' | '.join(map(str, arguments.unseen))} |\n{'|---' * (len(arguments.unseen) + 1)}|")

@@ -12,7 +12,7 @@ from pyramid_env.play.ui.desk import Desk
 from pyramid_env.render.display import FRAME_SECONDS, in_pixels, open_window
 
 DOZE_AFTER, DOZE_SECONDS = 1.0, 0.04  # pygame's blocking wait polls every millisecond, so the loop sleeps instead
-SWITCH_SECONDS = 0.001  # how long a thinking agent may keep the interpreter from the painter
+SWITCH_SECONDS = 0.0002  # how long a thinking agent may keep the interpreter from the painter
 PATIENCE_SECONDS = 0.5  # for the first screen, before keys and clicks go to the empty table
 
 
