@@ -1,6 +1,7 @@
 """A text field on the screen: its keys, its clicks and its picture."""
 
 from collections.abc import Iterator
+from functools import lru_cache, partial
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -93,11 +94,7 @@ def _shown(entry: Entry, rect: Rect, unit: float) -> Iterator[_Shown]:
     """It scrolls as little as keeps the cursor in sight: down, and along the cursor's line."""
     lines, (line, column), (top, left) = entry.lines, entry.place, entry.scroll
     rows, height, room = min(len(lines), ENTRY_LINES), round(ENTRY_LINE * unit), rect.w - 2 * _INSET * unit
-
-    def fitting(text: str) -> list[float]:
-        widths = accumulate((ink.letter_width(letter, _TEXT * unit) for letter in _visible(text[:_WIDEST])), initial=0)
-        return [width for width in widths if width <= room]
-
+    fitting = partial(_fitting, size=_TEXT * unit, room=room)
     top = min(max(top, line + 1 - rows), line, len(lines) - rows)
     earliest, latest = (end - len(fitting(lines[line][:end][::-1])) + 1 for end in (column, len(lines[line])))
     left = min(max(left, earliest), column, latest)
@@ -108,6 +105,13 @@ def _shown(entry: Entry, rect: Rect, unit: float) -> Iterator[_Shown]:
         area = Rect(rect.x + _INSET * unit, y, room, height)
         text = _visible(lines[top + row][first : first + len(edges) - 1])
         yield _Shown(entry.index(top + row, first), text, [area.x + edge for edge in edges], area)
+
+
+@lru_cache(maxsize=64)
+def _fitting(text: str, size: float, room: float) -> tuple[float, ...]:
+    """The width of each beginning of the text that fits, from the empty one on."""
+    widths = accumulate((ink.letter_width(letter, size) for letter in _visible(text[:_WIDEST])), initial=0)
+    return tuple(width for width in widths if width <= room)
 
 
 def _visible(text: str) -> str:
