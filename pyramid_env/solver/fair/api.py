@@ -37,7 +37,7 @@ class FairSolution:
 def solve_fair(position: Position, limits: Limits = NO_LIMITS, cancel: threading.Event | None = None) -> FairSolution:
     """Each move's chance of winning under best play, for a player who does not know the order of the unseen cards.
 
-    `position` is a `View`, or a `Game`, whose unseen order is ignored. The work grows about sevenfold with each unseen
+    `position` is a `View`, or a `Game`, whose unseen order is ignored. The work grows some sixfold with each unseen
     card, so give `limits` from about ten on. Safe to call from many threads. Setting `cancel` stops it as a limit does.
     """
     search = _MoveSearch(position, limits, cancel)
