@@ -6,7 +6,7 @@ GPU ?=
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 TORCH := .venv/.torch-$(if $(filter-out 0,$(GPU)),gpu,cpu)
 
-.PHONY: run test lint notebooks
+.PHONY: run test test-quick lint docs notebooks
 
 run: .venv/.run | $(TORCH)
 	$(BIN)/pyramid demo
@@ -14,10 +14,17 @@ run: .venv/.run | $(TORCH)
 test: .venv/.dev | $(TORCH)
 	$(BIN)/python -m pytest --numprocesses 2
 
+test-quick: .venv/.dev | $(TORCH)
+	$(BIN)/python -m pytest --quick
+
 lint: .venv/.dev | $(TORCH)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+docs: .venv/.dev | $(TORCH)
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
+	@echo "The site is in site/. To read and search it: $(BIN)/mkdocs serve"
 
 notebooks: .venv/.notebooks | $(TORCH)
 	$(BIN)/jupyter lab notebooks
