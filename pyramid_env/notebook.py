@@ -13,14 +13,14 @@ from pyramid_env.game.chance import game_rng
 
 __all__ = ["slider"]
 
-_WIDTH, _HEIGHT, _ACROSS, _DOWN = 44, 60, 50, 32  # of a card, and from one to the next
-_TALON_TOP = (ROWS - 1) * _DOWN + _HEIGHT + 24
-_STOCK_LEFT, _WASTE_LEFT = 10 + 2 * _ACROSS, 10 + 4 * _ACROSS
+_WIDTH, _HEIGHT, _STEP_X, _STEP_Y = 44, 60, 50, 32  # of a card, and from one to the next
+_TALON_TOP = (ROWS - 1) * _STEP_Y + _HEIGHT + 24
+_STOCK_LEFT, _WASTE_LEFT = 10 + 2 * _STEP_X, 10 + 4 * _STEP_X
 _CURVE = 260, 60
 _SUITS = str.maketrans({"c": "♣", "d": "♦", "h": "♥", "s": "♠", "T": "10"})
 _BLUE, _ORANGE = "#0072B2", "#E69F00"
 # Each part says at which moves it is there.
-_SLIDE = (
+_ON_SLIDE = (
     "for (const part of this.parentNode.querySelectorAll('[data-from]')) "
     "part.style.display = +part.dataset.from <= +this.value && +this.value <= +part.dataset.to ? '' : 'none'"
 )
@@ -48,25 +48,25 @@ def slider(game: Game, agent: Any = None, *, seed: int = 0) -> _Html:
     table, notes = [_pyramid(positions)], []
     for move, position in enumerate(positions):
         action = game.actions[move] if move < len(moves) else None
-        table.append(_part(move, move, _talon(position) + _marks(position, action)))
+        table.append(_shown_during(move, move, _talon(position) + _move_outlines(position, action)))
         ending = "Won." if position.won else "Lost." if position.over else "The game goes on."
         heading = f"Move {move + 1} of {len(moves)}: {moves[move]}" if move < len(moves) else ending
-        opinion = _opinion(position, action, advice[move], agent.name) if advice[move] else ""
-        notes.append(_part(move, move, f'<div style="font-weight:bold">{heading}</div>{opinion}'))
-    felt = f"position:relative;width:{14 + ROWS * _ACROSS}px;height:{_TALON_TOP + _HEIGHT + 28}px;background:#1d6b45"
+        bars = _advice_bars(position, action, advice[move], agent.name) if advice[move] else ""
+        notes.append(_shown_during(move, move, f'<div style="font-weight:bold">{heading}</div>{bars}'))
+    felt = f"position:relative;width:{14 + ROWS * _STEP_X}px;height:{_TALON_TOP + _HEIGHT + 28}px;background:#1d6b45"
     html = (
         '<div style="font:14px/1.5 sans-serif;max-width:660px"><meta charset="utf-8"/>'
         '<div style="display:flex;flex-wrap:wrap;gap:16px">'
         f'<div style="{felt};border-radius:8px;color:#fff">{"".join(table)}</div>'
         f'<div style="width:{_CURVE[0]}px">{_curve(estimates)}{"".join(notes)}</div></div>'
         f'<input type="range" min="0" max="{len(moves)}" value="0" autocomplete="off" aria-label="Moves played" '
-        f'style="width:100%;margin:12px 0" oninput="{escape(_SLIDE)}"/></div>'
+        f'style="width:100%;margin:12px 0" oninput="{escape(_ON_SLIDE)}"/></div>'
     )
     # In ASCII alone, the suits survive whichever encoding `open` picks for a file.
     return _Html(html.encode("ascii", "xmlcharrefreplace").decode())
 
 
-def _part(first: int, last: int, content: str, tag: str = "div") -> str:
+def _shown_during(first: int, last: int, content: str, tag: str = "div") -> str:
     style = "display:none" if first > 0 else ""
     return f'<{tag} data-from="{first}" data-to="{last}" style="{style}">{content}</{tag}>'
 
@@ -83,13 +83,13 @@ def _card(left: int, top: int, card: int) -> str:
 
 
 def _corner(place: int) -> tuple[int, int]:
-    return 10 + (2 * COLUMN[place] + ROWS - 1 - ROW[place]) * _ACROSS // 2, 10 + ROW[place] * _DOWN
+    return 10 + (2 * COLUMN[place] + ROWS - 1 - ROW[place]) * _STEP_X // 2, 10 + ROW[place] * _STEP_Y
 
 
 def _pyramid(positions: list[Game]) -> str:
     pyramids = [position.pyramid for position in positions]
     return "".join(
-        _part(0, sum(pyramid[place] is not None for pyramid in pyramids) - 1, _card(*_corner(place), card))
+        _shown_during(0, sum(pyramid[place] is not None for pyramid in pyramids) - 1, _card(*_corner(place), card))
         for place, card in enumerate(pyramids[0])
         if card is not None
     )
@@ -113,7 +113,7 @@ def _label(left: int, top: int, text: str) -> str:
     return f'<div style="{place};text-align:center;font-size:12px">{text}</div>'
 
 
-def _marks(position: Game, action: int | None) -> str:
+def _move_outlines(position: Game, action: int | None) -> str:
     """Frames around what the next move takes, or around the stock for a draw."""
     if action is None:
         return ""
@@ -124,7 +124,7 @@ def _marks(position: Game, action: int | None) -> str:
     return "".join(_box(*corner, f"border:4px solid {_ORANGE}") for corner in framed)
 
 
-def _opinion(position: Game, played: int | None, advice: Any, name: str) -> str:
+def _advice_bars(position: Game, played: int | None, advice: Any, name: str) -> str:
     estimate = "" if advice.win_estimate is None else f", with a {advice.win_estimate:.0%} chance of winning"
     rows = [f'<div style="margin:4px 0">{escape(name)}{estimate}</div>']
     for action in sorted(position.legal_actions, key=lambda action: -advice.probabilities[action]):
@@ -146,7 +146,7 @@ def _curve(estimates: list[Any]) -> str:
         return ""
     line = " ".join(f"{x:.1f},{y:.1f}" for x, y in points.values())
     dots = (
-        _part(at, at, f'<circle cx="{x:.1f}" cy="{y:.1f}" r="4" fill="{_ORANGE}"/>', "g")
+        _shown_during(at, at, f'<circle cx="{x:.1f}" cy="{y:.1f}" r="4" fill="{_ORANGE}"/>', "g")
         for at, (x, y) in points.items()
     )
     return (

@@ -18,7 +18,7 @@ from pyramid_env.game.soundness import as_actions, require_one, require_sound
 from pyramid_env.game.step import DRAW, STATE, is_legal, masks_of, step
 from pyramid_env.jit import kernel
 from pyramid_env.solver import solve
-from pyramid_env.solver.batch import UNDECIDED, WON, judge_all
+from pyramid_env.solver.batch import UNDECIDED, WON, solve_all
 
 __all__ = ["Games", "Solved"]
 
@@ -49,7 +49,7 @@ class Games:
     @classmethod
     def sample(cls, position: Game | View, rng: np.random.Generator, count: int = 1) -> "Games":
         """`count` games that a player could not tell from this one."""
-        return _holding(require_one(position.state)).repeat(count).shuffled(rng)
+        return _from_states(require_one(position.state)).repeat(count).shuffled(rng)
 
     @classmethod
     def arranged(cls, position: Game | View, orders: Any) -> "Games":
@@ -57,7 +57,7 @@ class Games:
         orders, unseen = np.asarray(orders), position.unseen
         if orders.shape[1:] != (len(unseen),) or (np.sort(orders) != unseen).any():
             raise InputError(f"each row of orders must hold the {len(unseen)} unseen cards, once each")
-        games = _holding(require_one(position.state)).repeat(len(orders))
+        games = _from_states(require_one(position.state)).repeat(len(orders))
         games._states["cards"][:, DECK - len(unseen) :] = orders
         return games
 
@@ -66,7 +66,7 @@ class Games:
 
     def repeat(self, times: Any) -> "Games":
         """Each game so many times in a row, as `numpy.repeat` has it."""
-        return _holding(np.repeat(self._states.view(_BYTES), times).view(STATE))
+        return _from_states(np.repeat(self._states.view(_BYTES), times).view(STATE))
 
     def shuffled(self, rng: np.random.Generator) -> "Games":
         """A copy in which each game's unseen cards are in a new order, which owes nothing to the old."""
@@ -82,7 +82,7 @@ class Games:
 
     def random_actions(self, rng: np.random.Generator) -> np.ndarray:
         """int64[n]: any legal action of each game, all equally likely."""
-        return _legal_at(self._states, rng.random(len(self)))
+        return _pick_legal_actions(self._states, rng.random(len(self)))
 
     @property
     def action_masks(self) -> np.ndarray:
@@ -134,7 +134,7 @@ class Games:
         """Whether each game can be won by one who sees every card: exactly, or as far as `nodes` for each can tell."""
         if nodes is not None and not 0 < nodes < 2**63:
             raise InputError(f"the limit on nodes must be above 0, not {nodes}")
-        outcomes, spent = judge_all(self._states, int(nodes or _QUICK))
+        outcomes, spent = solve_all(self._states, int(nodes or _QUICK))
         found = Solved(outcomes == WON, outcomes != UNDECIDED, spent)
         for game in np.flatnonzero(~found.decided) if nodes is None else ():
             solution = solve(Position(self._states[[game]]))
@@ -153,14 +153,14 @@ class Games:
 
     def __getitem__(self, chosen: Any) -> Any:
         states = np.array(self._states.view(_BYTES)[chosen]).reshape(-1).view(STATE)
-        return Game.at(states) if isinstance(chosen, int | np.integer) else _holding(states)
+        return Game.at(states) if isinstance(chosen, int | np.integer) else _from_states(states)
 
     def __setitem__(self, chosen: Any, games: "Games | Game") -> None:
         states = games._states if isinstance(games, Games) else Games([games])._states[0]
         self._states[chosen] = states
 
 
-def _holding(states: np.ndarray) -> Games:
+def _from_states(states: np.ndarray) -> Games:
     """The states must be sound. Nobody else may change them, so that no step has to check them again."""
     games = Games.__new__(Games)
     games._states = states
@@ -190,7 +190,7 @@ def _shuffle_unseen(states: np.ndarray, seeds: np.ndarray) -> None:
 
 
 @kernel
-def _legal_at(states: np.ndarray, shares: np.ndarray) -> np.ndarray:
+def _pick_legal_actions(states: np.ndarray, shares: np.ndarray) -> np.ndarray:
     actions = np.empty(len(states), np.int64)
     for game in range(len(states)):
         legal = states[game].legal

@@ -11,7 +11,7 @@ from pyramid_env.game.deals import EVALUATION_DEALS, MAX_DEAL, TRAINING_DEALS, V
 from pyramid_env.game.small_boards import board_deal, rows_of
 
 MAX_LISTED = 1_000_000
-_PUBLISHED = range(1, 10_001)  # deals that come without numbers are looked for among these
+_FIRST_DEALS = range(1, 10_001)  # deals that come without numbers are looked for among these
 _SPAN_KEYS = {"start", "stop", "step"}
 
 DealSet = range | tuple[Deal, ...]
@@ -71,5 +71,5 @@ def overlap(deals: range | Sequence[Deal], held_out: range) -> bool:
     if any(deal.number is not None and deal.number in held_out for deal in deals):
         return True
     typed = {deal.cards: rows_of(deal) for deal in deals if deal.number is None}
-    published = (number for number in _PUBLISHED if number in held_out)
-    return any(board_deal(number, rows).cards in typed for rows, number in product(set(typed.values()), published))
+    first_deals = (number for number in _FIRST_DEALS if number in held_out)
+    return any(board_deal(number, rows).cards in typed for rows, number in product(set(typed.values()), first_deals))

@@ -6,7 +6,7 @@ import numpy as np
 
 from pyramid_env.envs.deal_set import DealSet, warn_if_held_out
 from pyramid_env.envs.options import Options
-from pyramid_env.envs.randomness import own_streams
+from pyramid_env.envs.randomness import deal_streams
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.deals import TRAINING_DEALS, Deal
@@ -55,7 +55,7 @@ class Dealer:
     def __init__(self, count: int, options: Options) -> None:
         self.options = options
         self.numbers = np.zeros(count, np.int64)  # each game's deal number on this board; -1 for any other deal
-        self._given = np.full(count, None, object)  # those deals
+        self._unnumbered_deals = np.full(count, None, object)  # those deals
         self._deals: DealSet = options.deals or TRAINING_DEALS
         if not isinstance(self._deals, range):
             self._deals = tuple(board_deal(deal, options.rows) for deal in self._deals)
@@ -72,17 +72,17 @@ class Dealer:
 
     def deal(self, states: np.ndarray, games: np.ndarray, rng: np.random.Generator) -> None:
         """Start the next deal in each of `games` (int64 indices)."""
-        streams = own_streams(rng, len(states))
+        streams = deal_streams(rng, len(states))
         if streams is None:
             streams = np.zeros(len(states), np.int64)
             streams[games] = rng.integers(2**63, size=len(games))
         while len(games):
-            self._draw(states, streams, games)
+            self._deal_next(states, streams, games)
             if not self.options.winnable_only:
                 return
             games = games[[not solve(Position(states[[game]])).winnable for game in games]]
 
-    def asked(self, deal: Any, game: Any) -> Game | None:
+    def requested_game(self, deal: Any, game: Any) -> Game | None:
         """Where the reset options `deal` and `game` say to start, winnable or not."""
         if deal is not None and game is not None:
             raise InputError("reset takes a deal or a game, not both")
@@ -101,16 +101,20 @@ class Dealer:
         return game
 
     def place(self, states: np.ndarray, index: int, game: Game) -> None:
-        states[index], self.numbers[index], self._given[index] = game.state[0], self._number(game.deal), game.deal
+        states[index], self.numbers[index], self._unnumbered_deals[index] = (
+            game.state[0],
+            self._number(game.deal),
+            game.deal,
+        )
 
     def deal_of(self, index: int) -> Deal:
         number = int(self.numbers[index])
-        return self._given[index] if number == _UNNUMBERED else board_deal(number, self.options.rows)
+        return self._unnumbered_deals[index] if number == _UNNUMBERED else board_deal(number, self.options.rows)
 
     def _number(self, deal: Deal) -> int:
         return deal.number if deal.number is not None and rows_of(deal) == self.options.rows else _UNNUMBERED
 
-    def _draw(self, states: np.ndarray, streams: np.ndarray, games: np.ndarray) -> None:
+    def _deal_next(self, states: np.ndarray, streams: np.ndarray, games: np.ndarray) -> None:
         deals = self._deals
         if isinstance(deals, range):
             _deal_in_range(
@@ -120,7 +124,7 @@ class Dealer:
         _pick(streams, games, len(deals), self.numbers)
         picks = self.numbers[games]
         states[games], self.numbers[games] = self._openings[picks], self._listed_numbers[picks]
-        self._given[games] = [deals[pick] for pick in picks.tolist()]
+        self._unnumbered_deals[games] = [deals[pick] for pick in picks.tolist()]
 
 
 def check_reset_options(options: dict[str, Any] | None, *known: str) -> dict[str, Any]:

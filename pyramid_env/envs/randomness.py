@@ -11,7 +11,7 @@ def stream_of(seed: int) -> int:
     return int(np.random.SeedSequence(seed).generate_state(1, np.uint64).view(np.int64)[0])
 
 
-class DealingBits(np.random.PCG64):
+class DealBitGenerator(np.random.PCG64):
     """Gymnasium's usual generator, whose state also holds a stream of deal numbers for each game.
 
     So a copy of `np_random` replays the deals, while a wrapper that draws from it changes none.
@@ -41,10 +41,10 @@ class DealingBits(np.random.PCG64):
 def seed_env(env: Any, seed: int | None, games: int) -> None:
     """What Gymnasium's `reset` does with a seed, with our generator. None picks one."""
     _, env._np_random_seed = seeding.np_random(seed)
-    env._np_random = np.random.Generator(DealingBits(env._np_random_seed, games))
+    env._np_random = np.random.Generator(DealBitGenerator(env._np_random_seed, games))
 
 
-def own_streams(rng: np.random.Generator, games: int) -> np.ndarray | None:
+def deal_streams(rng: np.random.Generator, games: int) -> np.ndarray | None:
     """None for a generator that the user has assigned."""
     bits = rng.bit_generator
-    return bits.streams if isinstance(bits, DealingBits) and len(bits.streams) == games else None
+    return bits.streams if isinstance(bits, DealBitGenerator) and len(bits.streams) == games else None

@@ -10,10 +10,10 @@ from gymnasium import spaces
 
 from pyramid_env import render
 from pyramid_env.envs.dealing import Dealer, check_reset_options
-from pyramid_env.envs.illegal import IllegalWatch
+from pyramid_env.envs.illegal import IllegalActionMonitor
+from pyramid_env.envs.json_spec import JsonSpecMixin
 from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import RENDER_MODES, Options
-from pyramid_env.envs.plain_spec import PlainSpec
 from pyramid_env.envs.randomness import seed_env
 from pyramid_env.envs.transition import step_one
 from pyramid_env.errors import InputError, require_choice
@@ -25,7 +25,7 @@ from pyramid_env.render.text import clock_text
 _NO_ACTION = -1
 
 
-class PyramidEnv(PlainSpec, gymnasium.Env[np.ndarray, Any]):
+class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
     """Pyramid solitaire: remove pairs that add up to 13, and Kings, until the pyramid is gone.
 
     ## Actions
@@ -76,7 +76,7 @@ class PyramidEnv(PlainSpec, gymnasium.Env[np.ndarray, Any]):
         self._settings = self.options.settings()
         self._state = blank_states(1, self.options.rules)
         self._dealer = Dealer(1, self.options)
-        self._watch = IllegalWatch()
+        self._monitor = IllegalActionMonitor()
         seed_env(self, None, 1)
         self._actions: list[int] | None = None
         self._start: Game | None = None  # if `reset` was given one
@@ -86,7 +86,7 @@ class PyramidEnv(PlainSpec, gymnasium.Env[np.ndarray, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
         options = check_reset_options(options, "deal", "game")
-        self._start = copy.deepcopy(self._dealer.asked(options.get("deal"), options.get("game")))
+        self._start = copy.deepcopy(self._dealer.requested_game(options.get("deal"), options.get("game")))
         if seed is not None:
             seed_env(self, seed, 1)
         if self._start is None:
@@ -97,7 +97,7 @@ class PyramidEnv(PlainSpec, gymnasium.Env[np.ndarray, Any]):
         observation, mask = np.empty(self._size, self._dtype), np.zeros(ACTIONS, np.int8)
         _, _, score, _, _ = step_one(self._state, self._settings, _NO_ACTION, observation, mask)
         if self.render_mode == "human":
-            self._show()
+            self._render_to_window()
         return observation, {"action_mask": mask, "score": score}
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
@@ -114,12 +114,12 @@ class PyramidEnv(PlainSpec, gymnasium.Env[np.ndarray, Any]):
             self._actions.append(action)
         elif self.options.illegal == "raise":
             raise InputError(f"action {action} is not legal here (legal: {np.flatnonzero(mask).tolist()})")
-        if not (legal or over) or self._watch.lead:
-            self._watch.note(not (legal or over), legal)
+        if not (legal or over) or self._monitor.excess:
+            self._monitor.note(not (legal or over), legal)
         info = {"action_mask": mask, "score": score, "illegal": not legal}
         if over:
             info["is_success"] = won
-        truncated = self.render_mode == "human" and self._show()
+        truncated = self.render_mode == "human" and self._render_to_window()
         return observation, reward, over, truncated, info
 
     def action_masks(self) -> np.ndarray:
@@ -160,7 +160,7 @@ class PyramidEnv(PlainSpec, gymnasium.Env[np.ndarray, Any]):
     def _seconds(self) -> float:
         return Position(self._state).move_count * self.options.seconds_per_move
 
-    def _show(self) -> bool:
+    def _render_to_window(self) -> bool:
         """Draw the game in the window. Returns whether the user has just closed it."""
         if self._viewer is None:
             self._viewer = render.Viewer(self.options.scoring, fps=self.metadata["render_fps"])

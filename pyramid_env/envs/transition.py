@@ -20,7 +20,7 @@ def _score(state: State, settings: Any) -> int:
 
 
 @inner
-def _earned(state: State, settings: Any) -> float:
+def _total_reward(state: State, settings: Any) -> float:
     """The sum of the game's rewards so far."""
     if settings.reward == SCORE:
         return float(_score(state, settings))
@@ -29,7 +29,7 @@ def _earned(state: State, settings: Any) -> float:
 
 
 @inner
-def _show(state: State, settings: Any, observation: np.ndarray, mask: np.ndarray) -> int:
+def _observe(state: State, settings: Any, observation: np.ndarray, mask: np.ndarray) -> int:
     write_observation(state, settings.observe, observation)
     legal = state.legal
     while legal:
@@ -44,10 +44,10 @@ def step_one(
 ) -> tuple[bool, float, int, bool, bool]:
     """Step `states[0]` and fill the observation and the zeroed mask. Returns (legal, reward, score, over, won)."""
     state = states[0]
-    before = _earned(state, settings[0])
+    before = _total_reward(state, settings[0])
     legal = step(state, action)
-    score = _show(state, settings[0], observation, mask)
-    return legal, _earned(state, settings[0]) - before, score, state.legal == 0, is_won(state.left)
+    score = _observe(state, settings[0], observation, mask)
+    return legal, _total_reward(state, settings[0]) - before, score, state.legal == 0, is_won(state.left)
 
 
 @kernel
@@ -55,24 +55,24 @@ def step_many(states: np.ndarray, settings: np.ndarray, actions: np.ndarray) -> 
     """Step every game, which is safe in any state. Returns float64[n] rewards and bool[n] illegal."""
     rewards, illegal = np.empty(len(states)), np.empty(len(states), np.bool_)
     for game in range(len(states)):
-        before = _earned(states[game], settings[0])
+        before = _total_reward(states[game], settings[0])
         illegal[game] = not step(states[game], actions[game])
-        rewards[game] = _earned(states[game], settings[0]) - before
+        rewards[game] = _total_reward(states[game], settings[0]) - before
     return rewards, illegal
 
 
 @kernel
-def show_many(states: np.ndarray, settings: np.ndarray, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
+def observe_many(states: np.ndarray, settings: np.ndarray, observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
     """Fill the observations and the zeroed masks. Returns int64[n] scores."""
     scores = np.empty(len(states), np.int64)
     for game in range(len(states)):
         require_in_range(states[game])
-        scores[game] = _show(states[game], settings[0], observations[game], masks[game])
+        scores[game] = _observe(states[game], settings[0], observations[game], masks[game])
     return scores
 
 
 @kernel
-def sum_up(
+def step_flags(
     states: np.ndarray, restarted: np.ndarray, rewards: np.ndarray, illegal: np.ndarray, finished: np.ndarray
 ) -> np.ndarray:
     """bool[4, n]: whether each game made a move, and whether that was illegal, was its last, and won it.

@@ -12,13 +12,13 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from pyramid_env.envs.dealing import Dealer, check_reset_options
-from pyramid_env.envs.illegal import IllegalWatch
+from pyramid_env.envs.illegal import IllegalActionMonitor
+from pyramid_env.envs.json_spec import JsonSpecMixin
 from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import Options
-from pyramid_env.envs.plain_spec import PlainSpec
-from pyramid_env.envs.randomness import own_streams, seed_env, stream_of
+from pyramid_env.envs.randomness import deal_streams, seed_env, stream_of
 from pyramid_env.envs.single import PyramidEnv
-from pyramid_env.envs.transition import show_many, step_many, sum_up
+from pyramid_env.envs.transition import observe_many, step_flags, step_many
 from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.game import Game
 from pyramid_env.game.position import Position
@@ -32,7 +32,7 @@ _NOT_RESET = (
 )
 
 
-class PyramidVectorEnv(PlainSpec, VectorEnv):
+class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
     """`num_envs` games that match a `SyncVectorEnv` of `PyramidEnv`s step for step, and take the same arguments.
 
     `autoreset_mode` is any of Gymnasium's three. `reset` also takes a list of deals or of games, one for each game,
@@ -67,13 +67,13 @@ class PyramidVectorEnv(PlainSpec, VectorEnv):
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self._states = blank_states(self.num_envs, self.options.rules)
-        self._size, self._watch = observation_size(self.options.observe), IllegalWatch()
+        self._size, self._monitor = observation_size(self.options.observe), IllegalActionMonitor()
         self._settings = self.options.settings()
         self._dealer = Dealer(self.num_envs, self.options)
         self._steps = np.zeros(self.num_envs, np.int64)
-        self._everyone = np.ones(self.num_envs, bool)
+        self._all_games = np.ones(self.num_envs, bool)
         self._ended: np.ndarray | None = None
-        self._watches_ended = self.autoreset_mode is AutoresetMode.DISABLED  # until it has warned
+        self._warn_if_not_reset = self.autoreset_mode is AutoresetMode.DISABLED  # until it has warned
         self._attributes: dict[str, Sequence[Any]] = {}  # from `set_attr`: a value for each game
         seed_env(self, None, self.num_envs)
 
@@ -86,8 +86,10 @@ class PyramidVectorEnv(PlainSpec, VectorEnv):
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
         options = check_reset_options(options, "deal", "game", "reset_mask")
-        chosen = np.array(self._each("reset_mask", options.get("reset_mask", True)), bool)
-        starts = list(map(self._dealer.asked, *(self._each(name, options.get(name)) for name in ("deal", "game"))))
+        chosen = np.array(self._per_game("reset_mask", options.get("reset_mask", True)), bool)
+        starts = list(
+            map(self._dealer.requested_game, *(self._per_game(name, options.get(name)) for name in ("deal", "game")))
+        )
         if self._ended is None and not chosen.all():
             raise gymnasium.error.ResetNeeded("reset every game before resetting some")
         self._reseed(seed, chosen)
@@ -97,13 +99,13 @@ class PyramidVectorEnv(PlainSpec, VectorEnv):
         self.deal_games(chosen & [start is None for start in starts])
         self._steps[chosen] = 0
         self._ended = ~chosen if self._ended is None else self._ended & ~chosen
-        return self._show(self.states, chosen)
+        return self._observe(self.states, chosen)
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         if self._ended is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
-        if self._watches_ended and self._ended.any():
-            self._watches_ended = False
+        if self._warn_if_not_reset and self._ended.any():
+            self._warn_if_not_reset = False
             warnings.warn(_NOT_RESET, stacklevel=2)
         restarting = self._ended if self.autoreset_mode is AutoresetMode.NEXT_STEP else np.zeros(self.num_envs, bool)
         if self.options.illegal == "raise":
@@ -113,10 +115,10 @@ class PyramidVectorEnv(PlainSpec, VectorEnv):
         finished = self.finished()
         if not rewards.shape == illegal.shape == finished.shape == self.states.shape:
             raise InputError("play_moves and finished must give one value for each game")
-        flags = sum_up(self.states, restarting, rewards, illegal, finished)
+        flags = step_flags(self.states, restarting, rewards, illegal, finished)
         moved, illegal, terminated, won = flags[0], flags[1], flags[2], flags[3]
         wrong = np.count_nonzero(illegal) and np.count_nonzero(illegal & ~self._ended)
-        self._watch.note(int(wrong), self.num_envs - int(wrong))
+        self._monitor.note(int(wrong), self.num_envs - int(wrong))
         truncated, self._ended = np.zeros(self.num_envs, bool), terminated.copy()
         if self.max_episode_steps:
             self._steps = (self._steps + 1) * moved
@@ -125,7 +127,7 @@ class PyramidVectorEnv(PlainSpec, VectorEnv):
         outcome = {"illegal": illegal, "_illegal": moved, "is_success": won, "_is_success": terminated.copy()}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and self._ended.any():
             outcome = self._restart_now(self._ended, outcome)
-        observations, info = self._show(self.states, self._everyone)
+        observations, info = self._observe(self.states, self._all_games)
         return observations, rewards, terminated, truncated, info | outcome
 
     def action_masks(self) -> np.ndarray:
@@ -163,7 +165,7 @@ class PyramidVectorEnv(PlainSpec, VectorEnv):
         """
         if name in _SHARED or hasattr(PyramidEnv, name) or name in (field.name for field in fields(Options)):
             raise AttributeError(f"the games of a batch keep the {name!r} that it was made with: make a new env")
-        each = self._each(name, values) if isinstance(values, list | tuple) else [values] * self.num_envs
+        each = self._per_game(name, values) if isinstance(values, list | tuple) else [values] * self.num_envs
         self._attributes[name] = each
 
     @property
@@ -183,10 +185,10 @@ class PyramidVectorEnv(PlainSpec, VectorEnv):
         """Hook: start a new game wherever bool[n] says so."""
         self._dealer.deal(self.states, games.nonzero()[0], self.np_random)
 
-    def _show(self, states: np.ndarray, shown: np.ndarray) -> tuple[np.ndarray, dict[str, Any]]:
+    def _observe(self, states: np.ndarray, shown: np.ndarray) -> tuple[np.ndarray, dict[str, Any]]:
         observations = np.empty((len(states), self._size), self.options.dtype)
         masks = np.zeros((len(states), ACTIONS), np.int8)
-        scores = show_many(states, self._settings, observations, masks)
+        scores = observe_many(states, self._settings, observations, masks)
         return observations, {
             "action_mask": masks,
             "_action_mask": shown.copy(),
@@ -196,7 +198,7 @@ class PyramidVectorEnv(PlainSpec, VectorEnv):
 
     def _restart_now(self, ended: np.ndarray, outcome: dict[str, Any]) -> dict[str, Any]:
         """Deal new games at once, and move what the finished ones had to say into `final_obs` and `final_info`."""
-        last_observations, last = self._show(self.states[ended], ended)
+        last_observations, last = self._observe(self.states[ended], ended)
         final_observations = np.full(self.num_envs, None, object)
         for game, observation in zip(np.flatnonzero(ended), last_observations, strict=True):
             final_observations[game] = observation
@@ -223,20 +225,20 @@ class PyramidVectorEnv(PlainSpec, VectorEnv):
     def _reseed(self, seed: Any, chosen: np.ndarray) -> None:
         """The games that are not chosen, or whose seed is None, keep their streams."""
         whole = isinstance(seed, int | np.integer)
-        seeds = range(int(seed), int(seed) + self.num_envs) if whole else self._each("seed", seed)
+        seeds = range(int(seed), int(seed) + self.num_envs) if whole else self._per_game("seed", seed)
         games = [game for game in np.flatnonzero(chosen).tolist() if seeds[game] is not None]
         if not games:
             return
         streams = np.zeros(self.num_envs, np.int64)
         if len(games) < self.num_envs:
-            kept = own_streams(self.np_random, self.num_envs)
+            kept = deal_streams(self.np_random, self.num_envs)
             streams[:] = self.np_random.integers(2**63, size=self.num_envs) if kept is None else kept
-        if whole or own_streams(self.np_random, self.num_envs) is None:
+        if whole or deal_streams(self.np_random, self.num_envs) is None:
             seed_env(self, int(seeds[games[0]] if not whole else seed), self.num_envs)
         streams[games] = [stream_of(seeds[game]) for game in games]
         self.np_random.bit_generator.streams = streams  # type: ignore[attr-defined]
 
-    def _each(self, name: str, value: Any) -> Sequence[Any]:
+    def _per_game(self, name: str, value: Any) -> Sequence[Any]:
         """One value for each game, from one for all or from a sequence."""
         if isinstance(value, str) or not isinstance(value, Sequence | np.ndarray):
             return [value] * self.num_envs

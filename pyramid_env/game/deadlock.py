@@ -75,16 +75,16 @@ def _debt_unit(family: int) -> int:
 
 
 @inner
-def _owed(node: int, family: int) -> int:
+def _debt_at(node: int, family: int) -> int:
     return (node >> (PYRAMID_SIZE + _DEBT_BITS * family)) & 7
 
 
 @inner
-def _tidy(layout: Layout, node: int) -> int:
+def _remove_easy_cards(layout: Layout, node: int) -> int:
     """Remove Kings and the cards of families without debt, for as long as any is free."""
     easy = layout.of_rank[KING]
     for family in range(FAMILIES):
-        if _owed(node, family) == 0:
+        if _debt_at(node, family) == 0:
             easy |= lows(layout, family) | highs(layout, family)
     return node & ~PYRAMID | clear_free(node & PYRAMID, easy)
 
@@ -95,7 +95,7 @@ def _slot(node: int) -> int:
 
 
 @inner
-def _recall(layout: Layout, node: int) -> int:
+def _look_up(layout: Layout, node: int) -> int:
     """A node's value, or -1 if it is not in the memo."""
     if node == 0:
         return 0
@@ -104,7 +104,7 @@ def _recall(layout: Layout, node: int) -> int:
 
 
 @inner
-def _stranded_now(layout: Layout, pyramid: int) -> int:
+def _stranded_by_stopping(layout: Layout, pyramid: int) -> int:
     """The cards lost by stopping here: the pyramid's Kings, and a pair for each card of a family's larger side."""
     if layout.pyramid_only:
         return count(pyramid)
@@ -120,7 +120,7 @@ def _push_children(layout: Layout, node: int, top: int) -> int:
     free = free_cards(pyramid)
     for family in range(FAMILIES):
         for side in (lows(layout, family), highs(layout, family)):
-            singles = free & side if count(pyramid & side) > _owed(node, family) else 0
+            singles = free & side if count(pyramid & side) > _debt_at(node, family) else 0
             while singles:
                 layout.pending[top] = node ^ (singles & -singles)
                 top += 1
@@ -143,19 +143,19 @@ def fewest_stranded(layout: Layout, left: int) -> int:
     root = left & PYRAMID
     for family in range(FAMILIES):
         root += max(0, debt(layout, left, family)) * _debt_unit(family)
-    return _value(layout, root)
+    return _search(layout, root)
 
 
 @inner
 def family_can_clear(layout: Layout, left: int, family: int) -> bool:
     """Whether one family's cards could all leave the pyramid, if no other family were in the way."""
-    return _value(layout, (left & PYRAMID) + max(0, debt(layout, left, family)) * _debt_unit(family)) == 0
+    return _search(layout, (left & PYRAMID) + max(0, debt(layout, left, family)) * _debt_unit(family)) == 0
 
 
 @kernel
-def _value(layout: Layout, root: int) -> int:
-    root = _tidy(layout, root)
-    value = _recall(layout, root)
+def _search(layout: Layout, root: int) -> int:
+    root = _remove_easy_cards(layout, root)
+    value = _look_up(layout, root)
     if value >= 0:
         return value
 
@@ -171,12 +171,12 @@ def _value(layout: Layout, root: int) -> int:
             layout.memo[_slot(node)] = (layout.stamp << _NODE_BITS | node) << _VALUE_BITS | value
             value = min(value, ~item & ((1 << _VALUE_BITS) - 1))
         elif value > 0:
-            node = _tidy(layout, item)
-            known = _recall(layout, node)
+            node = _remove_easy_cards(layout, item)
+            known = _look_up(layout, node)
             if known >= 0:
                 value = min(value, known)
             else:
                 layout.pending[top] = ~(node << _VALUE_BITS | value)
-                value = _stranded_now(layout, node & PYRAMID)
+                value = _stranded_by_stopping(layout, node & PYRAMID)
                 top = _push_children(layout, node, top + 1)
     return value

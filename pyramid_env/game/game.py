@@ -46,37 +46,37 @@ class Game(Position):
     def _begin(self, state: np.ndarray, moves: Iterable[int | str]) -> None:
         self.state = state
         self.actions: list[int] = []
-        self._earlier: list[np.ndarray] = []
+        self._history: list[np.ndarray] = []
         for move in moves:
             self.play(move)
 
     @cached_property
     def deal(self) -> Deal:
         """Where the game began."""
-        return deal_at(self._first)
+        return deal_at(self._first_state)
 
     @property
-    def _first(self) -> np.ndarray:
-        return self._earlier[0] if self.actions else self.state
+    def _first_state(self) -> np.ndarray:
+        return self._history[0] if self.actions else self.state
 
     @property
     def moves(self) -> list[str]:
         """The names of the moves so far."""
-        return move_names(self._earlier[0], self.actions) if self.actions else []
+        return move_names(self._history[0], self.actions) if self.actions else []
 
     @property
     def removed(self) -> list[int]:
         """The removed cards, first to last. Those that were gone when the game began come first, sorted."""
-        left, cards = self._first["left"].item(), self._cards()
+        left, cards = self._first_state["left"].item(), self._cards()
         gone = sorted(card for place, card in enumerate(cards) if not left >> place & 1)
-        played = zip(self._earlier, self.actions, strict=True)
+        played = zip(self._history, self.actions, strict=True)
         return gone + [card for state, action in played for card in Position(state).action_cards(action)]
 
     def play(self, move: int | str) -> None:
         """Play an action or a move by name. An illegal one raises `InputError` and changes nothing."""
         action = self.action_of(move) if isinstance(move, str) else int(move)
         self._require_legal(action)
-        self._earlier.append(self._checked())
+        self._history.append(self._checked_state())
         self.actions.append(action)
         self.state = self.state.copy()
         step_all(self.state, np.array([action], np.int64))
@@ -85,11 +85,11 @@ class Game(Position):
         if not self.actions:
             raise InputError("there is no move to undo")
         self.actions.pop()
-        self.state = self._earlier.pop()
+        self.state = self._history.pop()
 
     def copy(self, moves: int | None = None) -> "Game":
         """An independent game, as it stands or as it stood after its first `moves` moves."""
-        return Game.at(self._first, vars(self).get("deal"), self.actions[:moves])
+        return Game.at(self._first_state, vars(self).get("deal"), self.actions[:moves])
 
     def view(self, fair: bool = True) -> "View":
         """What a player knows. With `fair=False` every card counts as seen."""
@@ -99,7 +99,7 @@ class Game(Position):
         return position_text(self.state)
 
     def __repr__(self) -> str:
-        start = deal_at(self._first)
+        start = deal_at(self._first_state)
         deal = self.deal.number if start == self.deal and self.deal.number is not None else repr(str(start))
         return f"Game({deal}, {self.rules!r}, moves={self.moves})"
 
@@ -122,7 +122,7 @@ class View(Position):
 
     def sample(self, rng: np.random.Generator) -> Game:
         """One of the games that this view may be of: the unseen cards are shuffled, and stay unseen."""
-        state = self._checked().copy()
+        state = self._checked_state().copy()
         rng.shuffle(state["cards"][0, self._field("seen") :])
         return Game.at(state)
 

@@ -48,8 +48,8 @@ def deal_at(state: np.ndarray, unknown: Collection[int] = ()) -> Deal:
     cards, progress = laid_out(position.pyramid, position.waste, Position(as_seen(state, fair=False)).stock)
     stand_ins = sum(1 << cards.index(card) for card in unknown)
     progress = progress._replace(redeals_left=position.redeals_left, unknown=stand_ins)
-    for plainer in (progress,) if unknown else (None, progress):
-        deal = Deal(cards, None, plainer)
+    for simpler in (progress,) if unknown else (None, progress):
+        deal = Deal(cards, None, simpler)
         if Position(opening_states([deal], position.rules, stand_ins=True)).key == position.key:
             return deal
     return Deal(cards, None, progress._replace(unseen=len(position.unseen)))

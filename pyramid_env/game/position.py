@@ -47,7 +47,7 @@ class Position:
         """Hashable, and equal for equal positions, whatever moves led there. A view's tells no unseen card's place."""
         counts = (self._field(name) for name in ("face_up", "redeals", "redeals_left"))
         pyramid = (DECK if card is None else card for card in self.pyramid)
-        stock = self._held(self._field("gap"), DECK)
+        stock = self._cards_between(self._field("gap"), DECK)
         return bytes([*counts, DECK - self._field("seen"), *pyramid, *self.waste, DECK, *stock])
 
     @property
@@ -63,12 +63,12 @@ class Position:
     @property
     def waste(self) -> list[int]:
         """Bottom card first."""
-        return self._held(PYRAMID_SIZE, self._field("gap"))
+        return self._cards_between(PYRAMID_SIZE, self._field("gap"))
 
     @property
     def stock(self) -> list[int | None]:
         """Top card first, None for a card that has not been shown yet."""
-        return [*self._held(self._field("gap"), self._field("seen")), *[None] * len(self.unseen)]
+        return [*self._cards_between(self._field("gap"), self._field("seen")), *[None] * len(self.unseen)]
 
     @property
     def unseen(self) -> list[int]:
@@ -84,12 +84,12 @@ class Position:
     def in_play(self) -> list[int | None]:
         """The card that each source offers: the seven diagonals, the waste, the stock."""
         cards = self._cards()
-        return [None if place == NOWHERE else cards[place] for place in self._places()]
+        return [None if place == NOWHERE else cards[place] for place in self._places_in_play()]
 
     @property
     def free_places(self) -> list[int]:
         """The pyramid places whose card is uncovered, left to right."""
-        return [place for place in self._places()[:ROWS] if place != NOWHERE]
+        return [place for place in self._places_in_play()[:ROWS] if place != NOWHERE]
 
     @property
     def redeals_left(self) -> int:
@@ -127,14 +127,14 @@ class Position:
         seconds = self.move_count * SECONDS_PER_MOVE if seconds is None else seconds
         if not 0 <= seconds < 2**53:
             raise InputError(f"seconds must be a finite number from 0 up, not {seconds}")
-        return first_score(self._checked(), scoring == "timed", float(seconds))
+        return first_score(self._checked_state(), scoring == "timed", float(seconds))
 
     def action_cards(self, action: int) -> tuple[int, ...]:
         """The cards that a legal action removes: two, one or none."""
         self._require_legal(action)
         if action == DRAW:
             return ()
-        cards, places = self._cards(), self._places()
+        cards, places = self._cards(), self._places_in_play()
         return tuple(cards[places[source]] for source in dict.fromkeys(ACTION_SOURCES[action].tolist()))
 
     def move_name(self, action: int) -> str:
@@ -154,11 +154,11 @@ class Position:
         if not (0 <= action < ACTIONS and self._field("legal") >> int(action) & 1):
             raise InputError(f"action {action} is not legal here (legal: {self.legal_actions})")
 
-    def _checked(self) -> np.ndarray:
+    def _checked_state(self) -> np.ndarray:
         return require_one(self.state)
 
-    def _places(self) -> list[int]:
-        state = self._checked()
+    def _places_in_play(self) -> list[int]:
+        state = self._checked_state()
         return [place_in_play(state, source) for source in range(SOURCES)]
 
     def _field(self, name: str) -> int:
@@ -167,6 +167,6 @@ class Position:
     def _cards(self) -> list[int]:
         return self.state["cards"][0].tolist()
 
-    def _held(self, first: int, end: int) -> list[int]:
+    def _cards_between(self, first: int, end: int) -> list[int]:
         cards, left = self._cards(), self._field("left")
         return [cards[place] for place in range(first, end) if left >> place & 1]

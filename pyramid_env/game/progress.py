@@ -8,7 +8,7 @@ from pyramid_env.game.board import FULL, PYRAMID_SIZE, ROWS
 from pyramid_env.game.cards import DECK, card_name
 from pyramid_env.game.rules import Rules
 
-GAP, UNKNOWN = "--", "??"
+EMPTY, UNKNOWN = "--", "??"
 Cards = tuple[int, ...]  # the card dealt to each of the 52 places
 
 
@@ -42,15 +42,15 @@ def position_lines(cards: Cards, progress: Progress | None) -> list[str]:
     """The rows of the pyramid, then a labelled line for each of the rest."""
     left, gap, redeals_left, unseen, unknown = progress or UNPLAYED
     names = [UNKNOWN if unknown >> place & 1 else card_name(card) for place, card in enumerate(cards)]
-    table = [name if left >> place & 1 else GAP for place, name in enumerate(names)]
+    table = [name if left >> place & 1 else EMPTY for place, name in enumerate(names)]
 
     def pile(places: list[str]) -> str:
-        return " ".join(name for name in places if name != GAP) or GAP
+        return " ".join(name for name in places if name != EMPTY) or EMPTY
 
     labelled = {
         "Stock": pile(table[gap:]),
         "Waste": pile(table[PYRAMID_SIZE:gap]) if progress else None,
-        "Removed": " ".join(name for name, shown in zip(names, table, strict=True) if shown == GAP) or None,
+        "Removed": " ".join(name for name, shown in zip(names, table, strict=True) if shown == EMPTY) or None,
         "Redeals left": redeals_left,
         "Unseen": unseen,
     }

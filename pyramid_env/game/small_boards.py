@@ -56,19 +56,19 @@ def rows_of(deal: Deal) -> int:
     if deal.progress:
         left, gap = deal.progress.left, deal.progress.gap
         for rows, opening in _OPENINGS.items():
-            if (left, gap) == (opening.left, opening.gap) and not _foreign_cards(deal.cards, left, rows):
+            if (left, gap) == (opening.left, opening.gap) and not _cards_of_other_ranks(deal.cards, left, rows):
                 return rows
     return ROWS
 
 
 def require_fit(cards: tuple[int, ...], left: int, rows: int) -> None:
     """Refuse a game in progress that cannot be one of this board. `left` has a bit for each place with a card."""
-    cure = "To play it as it stands, ask for 7 rows"
+    hint = "To play it as it stands, ask for 7 rows"
     if left & PYRAMID & ~int(_PLACES[rows]):
-        raise InputError(f"this game in progress has more than {rows} rows. {cure}")
-    if foreign := _foreign_cards(cards, left, rows):
+        raise InputError(f"this game in progress has more than {rows} rows. {hint}")
+    if others := _cards_of_other_ranks(cards, left, rows):
         ranks = " ".join(BOARD_RANKS[rows])
-        raise InputError(f"this game in progress has {card_name(foreign[0])}, and {rows} rows use only {ranks}. {cure}")
+        raise InputError(f"this game in progress has {card_name(others[0])}, and {rows} rows use only {ranks}. {hint}")
 
 
 def setting_text(rules: Rules, rows: int) -> str:
@@ -76,7 +76,7 @@ def setting_text(rules: Rules, rows: int) -> str:
     return str(rules) if rows == ROWS else f"{rows} rows, {rules}"
 
 
-def _foreign_cards(cards: tuple[int, ...], left: int, rows: int) -> list[int]:
+def _cards_of_other_ranks(cards: tuple[int, ...], left: int, rows: int) -> list[int]:
     own = int(_CARDS[rows])
     return [card for place, card in enumerate(cards) if left >> place & 1 and not own >> card & 1]
 

@@ -20,7 +20,7 @@ _FAULTS = (
     "its legal actions are not those of its cards",
     "it is over, so there is no move to choose",
 )
-_SOUND, _RANGE, _GONE, _RANKS, _LEGAL, _OVER = range(len(_FAULTS))
+_SOUND, _OUT_OF_RANGE, _REMOVED_TOO_EARLY, _WRONG_RANKS, _WRONG_ACTIONS, _OVER = range(len(_FAULTS))
 _COPIES, _MOST_REDEALS = len(SUITS), max(REDEALS)
 
 
@@ -68,21 +68,21 @@ def _in_range(state: State) -> bool:
 @inner
 def _fault_of(state: State) -> int:
     if not _in_range(state):
-        return _RANGE
+        return _OUT_OF_RANGE
     if state.face_up and stock_top(state.left, state.gap) >= state.seen:
-        return _RANGE
+        return _OUT_OF_RANGE
     copies = 0  # four bits a rank
     for place in range(DECK):
         if state.left >> place & 1:
             copies += 1 << 4 * rank_at(state, place)
             if copies >> 4 * rank_at(state, place) & 15 > _COPIES:
-                return _RANKS
+                return _WRONG_RANKS
         elif place >= state.seen or (place < PYRAMID_SIZE and state.left & BLOCKERS[place]):
-            return _GONE
+            return _REMOVED_TOO_EARLY
     for rank in range(1, KING):
         if copies >> 4 * rank & 15 != copies >> 4 * (KING - rank) & 15:
-            return _RANKS
-    return _SOUND if state.in_play == ranks_in_play(state) and state.legal == legal_actions(state) else _LEGAL
+            return _WRONG_RANKS
+    return _SOUND if state.in_play == ranks_in_play(state) and state.legal == legal_actions(state) else _WRONG_ACTIONS
 
 
 @kernel

@@ -16,13 +16,13 @@ from pyramid_env.game.notation import move_names
 from pyramid_env.game.position import Position
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import MOST_MOVES
-from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, Meter
+from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, LimitTracker
 from pyramid_env.solver.nodes import CLEAR, OBJECTIVES, SCORE, SHORTEST, WIN
 from pyramid_env.solver.search import FOUND, PAUSED, Workspace, advance, begin, new_workspace, play_line
 
-_SLICE = 200_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
+_NODES_PER_CALL = 200_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
 _EASY = 4000  # nodes after which a proof of loss is sought in easier games
-_threads = threading.local()
+_per_thread = threading.local()
 
 
 @dataclass(frozen=True)
@@ -50,13 +50,13 @@ class _Searches:
 
     def __init__(self, state: np.ndarray, limits: Limits, cancel: threading.Event | None) -> None:
         self.state, self.space = state, workspace(limits.megabytes)
-        self.meter = Meter(limits, cancel)
+        self.tracker = LimitTracker(limits, cancel)
 
     def search(self, objective: int, goal: int = 0, state: np.ndarray | None = None) -> bool:
         begin(self.space, self.state if state is None else state, objective, goal)
         status = PAUSED
         while status == PAUSED:
-            status = self._advance(_SLICE)
+            status = self._advance(_NODES_PER_CALL)
         return status == FOUND
 
     def can_win(self) -> bool:
@@ -67,7 +67,7 @@ class _Searches:
         return all(self.search(WIN, state=easier) for easier in _easier_games(self.state)) and self.search(WIN)
 
     def _advance(self, budget: int) -> int:
-        return self.meter.run(advance, self.space, budget)
+        return self.tracker.run(advance, self.space, budget)
 
 
 def _easier_games(state: np.ndarray) -> Iterator[np.ndarray]:
@@ -85,12 +85,12 @@ def _easier_games(state: np.ndarray) -> Iterator[np.ndarray]:
 
 def workspace(megabytes: float = NO_LIMITS.megabytes) -> Workspace:
     """This thread's workspace. Making one also loads the kernels, so that no search is charged for that."""
-    if getattr(_threads, "megabytes", None) != megabytes:
-        _threads.space, _threads.megabytes = new_workspace(megabytes), megabytes
+    if getattr(_per_thread, "megabytes", None) != megabytes:
+        _per_thread.space, _per_thread.megabytes = new_workspace(megabytes), megabytes
         state = Game(0).state
-        begin(_threads.space, state, WIN, 0)
-        advance(_threads.space, 0)
-    return _threads.space
+        begin(_per_thread.space, state, WIN, 0)
+        advance(_per_thread.space, 0)
+    return _per_thread.space
 
 
 def solve(
@@ -114,11 +114,11 @@ def solve(
         elif objective == "clear" and not winnable:
             searches.search(CLEAR, DECK + 1)
     except LimitReached:
-        return Solution(None, (), start.score(), searches.meter.seconds, searches.meter.nodes, start)
-    seconds = searches.meter.seconds
+        return Solution(None, (), start.score(), searches.tracker.seconds, searches.tracker.nodes, start)
+    seconds = searches.tracker.seconds
     actions = np.empty(MOST_MOVES, np.int64)
     played = play_line(searches.space, end.state, actions)
-    return Solution(winnable, tuple(actions[:played].tolist()), end.score(), seconds, searches.meter.nodes, start)
+    return Solution(winnable, tuple(actions[:played].tolist()), end.score(), seconds, searches.tracker.nodes, start)
 
 
 def winning_actions(position: Position, limits: Limits = NO_LIMITS) -> dict[int, bool | None]:

@@ -18,15 +18,15 @@ class Verdicts(NamedTuple):
     nodes: np.ndarray  # int64[n]: those searched
 
 
-def judge_all(states: np.ndarray, budget: int) -> Verdicts:
+def solve_all(states: np.ndarray, budget: int) -> Verdicts:
     """Whether each of STATE[n] can be won, seeing every card, within `budget` nodes each. No search affects another."""
     found = Verdicts(np.empty(len(states), np.int64), np.empty(len(states), np.int64))
-    _judge_all(workspace(), np.ascontiguousarray(require_sound(states)), budget, *found)
+    _solve_all(workspace(), np.ascontiguousarray(require_sound(states)), budget, *found)
     return found
 
 
 @kernel
-def _judge_all(space: Workspace, states: np.ndarray, budget: int, outcomes: np.ndarray, nodes: np.ndarray) -> None:
+def _solve_all(space: Workspace, states: np.ndarray, budget: int, outcomes: np.ndarray, nodes: np.ndarray) -> None:
     for game in range(len(states)):
         begin(space, states[game : game + 1], np.int64(WIN), np.int64(0))
         outcomes[game] = advance(space, budget)

@@ -18,7 +18,7 @@ APEX = 1
 
 
 @inner
-def sweep_kings(search: Search, layout: Layout, node: Node) -> None:
+def remove_free_kings(search: Search, layout: Layout, node: Node) -> None:
     """Remove the free Kings of the pyramid: each must go, and going early only uncovers more.
 
     For `score` a King at the apex waits, since removing it ends the game.
@@ -61,7 +61,7 @@ def _cannot_gain_by_waiting(search: Search, node: Node, place: int, in_play: int
 
 
 @inner
-def _push_in_hand(search: Search, layout: Layout, stack: np.ndarray, node: Node, free: int, waste_top: int) -> bool:
+def _push_no_draw(search: Search, layout: Layout, stack: np.ndarray, node: Node, free: int, waste_top: int) -> bool:
     """The removals among the free cards and the top of the waste. Returns whether one of them is forced."""
     first = search.pending
     cards = free
@@ -121,7 +121,7 @@ def push_children(search: Search, layout: Layout, stack: np.ndarray, node: Node)
     first = search.pending
     free, waste = free_cards(node.left), waste_cards(node.left, node.gap)
     waste_top = 1 << highest(waste) if waste else 0
-    if not _push_in_hand(search, layout, stack, node, free, waste_top):
+    if not _push_no_draw(search, layout, stack, node, free, waste_top):
         _push_after_draws(search, layout, stack, node, free, waste_top)
     top = search.pending
     for offset in range((top - first) // 2):

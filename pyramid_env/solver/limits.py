@@ -1,4 +1,4 @@
-"""How far a search may go, and the meter that holds it to that."""
+"""How far a search may go, and the tracker that holds it to that."""
 
 import threading
 import time
@@ -34,7 +34,7 @@ class LimitReached(Exception):
     """The search must stop without an answer."""
 
 
-class Meter:
+class LimitTracker:
     """Counts the nodes and seconds of the searches that make up one answer."""
 
     def __init__(self, limits: Limits, cancel: threading.Event | None) -> None:

@@ -13,9 +13,9 @@ from pyramid_env.game.step import DRAW, MOST_MOVES, State, rank_at, removed_by, 
 from pyramid_env.jit import inner, kernel
 from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves
 from pyramid_env.solver.burial import ALL_FAMILIES, buried_cards, cards_of, pairing_families
-from pyramid_env.solver.children import push_children, sweep_kings
+from pyramid_env.solver.children import push_children, remove_free_kings
 from pyramid_env.solver.nodes import CLEAR, MOST_CHILDREN, MOST_DEPTH, NODE, SCORE, SEARCH, SHORTEST, WIN, Node, Search
-from pyramid_env.solver.table import SMALLEST, clear_table, is_dominated
+from pyramid_env.solver.transpositions import SMALLEST, clear_table, is_dominated
 
 EXHAUSTED, FOUND, PAUSED = range(3)
 _MOST_REDEALS = max(REDEALS)
@@ -39,7 +39,7 @@ def new_workspace(megabytes: float) -> Workspace:
 
 
 @inner
-def read_cards(search: Search, layout: Layout, state: State) -> None:
+def load_cards(search: Search, layout: Layout, state: State) -> None:
     """Point a search at a game's cards and rules."""
     lay_out(layout, state)
     search.face_up = state.face_up
@@ -52,7 +52,7 @@ def read_cards(search: Search, layout: Layout, state: State) -> None:
 def begin(space: Workspace, states: np.ndarray, objective: int | np.int64, goal: int | np.int64) -> None:
     """Set up a search from `states[0]`."""
     search, layout, root, state = space.search[0], space.layout[0], space.stack[1], states[0]
-    read_cards(search, layout, state)
+    load_cards(search, layout, state)
     layout.pyramid_only = objective == CLEAR
     search.objective, search.goal = objective, goal
     search.pending = 2
@@ -122,7 +122,7 @@ def advance(space: Workspace, budget: int) -> int:
         search.nodes += 1
         search.pending -= 1
         stack[0] = stack[search.pending]
-        sweep_kings(search, layout, node)
+        remove_free_kings(search, layout, node)
         if _is_pruned(search, layout, space.arena, node):
             continue
         search.path_left[node.depth], search.path_taken[node.depth] = node.left, node.taken

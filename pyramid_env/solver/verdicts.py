@@ -10,7 +10,7 @@ from pyramid_env.game import View
 from pyramid_env.game.position import Position
 from pyramid_env.game.step import step_all
 from pyramid_env.solver.api import solve
-from pyramid_env.solver.batch import LOST, UNDECIDED, WON, judge_all
+from pyramid_env.solver.batch import LOST, UNDECIDED, WON, solve_all
 from pyramid_env.solver.fair.api import solve_fair, worth_trying
 from pyramid_env.solver.limits import Limits
 
@@ -85,7 +85,7 @@ def _try_moves(view: View, actions: list[int], rng: np.random.Generator) -> tupl
     """One round: the outcomes as int64[stocks, actions], and the nodes that they took."""
     states = np.concatenate([view.sample(rng).state for _ in range(_ROUND)]).repeat(len(actions))
     step_all(states, np.tile(actions, _ROUND))
-    outcomes, nodes = judge_all(states, _QUICK_NODES)
+    outcomes, nodes = solve_all(states, _QUICK_NODES)
     for game in np.flatnonzero(outcomes == UNDECIDED):
         solution = solve(Position(states[[game]]), limits=Limits(_HARD_NODES))
         outcomes[game] = {True: WON, False: LOST, None: UNDECIDED}[solution.winnable]

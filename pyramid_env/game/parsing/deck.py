@@ -9,7 +9,7 @@ from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK, KING, RANKS, SUITS, card_name, rank_of
 from pyramid_env.game.parsing.parts import Block
 from pyramid_env.game.parsing.words import MARKS, SPLITS, Card, cards_of, count_cards, is_cards, unreadable_part
-from pyramid_env.game.progress import GAP, UNKNOWN, Cards, Progress, laid_out
+from pyramid_env.game.progress import EMPTY, UNKNOWN, Cards, Progress, laid_out
 
 Row = list[Card]
 
@@ -51,7 +51,7 @@ def odd_line(rows: list[Row]) -> int | None:
 
 def dealt(pyramid: Row, stock: Row, waste: Row, removed: Row, allow_unknown: bool) -> tuple[Cards, Progress]:
     """Each pile is in a deal's order. Ranks without suits get the suits in turn, and unknown cards get stand-ins."""
-    stock, waste, removed = ([card for card in pile if card.text != GAP] for pile in (stock, waste, removed))
+    stock, waste, removed = ([card for card in pile if card.text != EMPTY] for pile in (stock, waste, removed))
     talon, typed = stock + waste, pyramid + stock + waste + removed
     _require_shape(pyramid, talon, removed)
     unknown = [card for card in talon if not card.rank]

@@ -12,10 +12,10 @@ from pyramid_env.game.parsing.notices import Notices
 from pyramid_env.game.parsing.phrases import FIRST, LAYOUT, PYRAMID, REVERSED, STOCK, WASTE, Meaning
 from pyramid_env.game.parsing.piles import LOOSE, TRIANGLE
 from pyramid_env.game.parsing.words import Card
-from pyramid_env.game.progress import GAP
+from pyramid_env.game.progress import EMPTY
 from pyramid_env.game.reading import BASE_FIRST, BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST, Reading
 
-_GAPS = f"type {GAP} for each removed card, and nowhere else: {GAP} between cards is read as a gap"
+_GAPS = f"type {EMPTY} for each removed card, and nowhere else: {EMPTY} between cards is read as a gap"
 _PLACES = {  # by layout, the places of the pyramid in the order that they are typed
     BY_ROWS: range(PYRAMID_SIZE),
     BASE_FIRST: sorted(range(PYRAMID_SIZE), key=lambda place: -ROW[place]),
@@ -59,7 +59,7 @@ class Order:
         sizes = _sizes(rows)
         if not self.whole and 0 < len(sizes) < ROWS and sizes == TRIANGLE[: len(sizes)]:
             self.notices.say(rows[-1][0].line, "the rows below this one are taken to be cleared")
-            rows = rows + [[Card(rows[-1][0].line, GAP)] * size for size in TRIANGLE[len(sizes) :]]
+            rows = rows + [[Card(rows[-1][0].line, EMPTY)] * size for size in TRIANGLE[len(sizes) :]]
         elif sorted(sizes) == TRIANGLE and self.says.get(LAYOUT) == BY_ROWS:
             rows = sorted(rows, key=len)
         if sum(sizes := _sizes(rows)) != PYRAMID_SIZE:

@@ -8,7 +8,7 @@ from pyramid_env.errors import InputError
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.parsing.phrases import DIRECTIVES, LAYOUT, PILE, REMOVED, TOPIC, Meaning, meaning_of, names_cards
 from pyramid_env.game.parsing.words import BLANK, count_cards
-from pyramid_env.game.progress import GAP
+from pyramid_env.game.progress import EMPTY
 
 
 @dataclass
@@ -27,7 +27,7 @@ class Part:
 
     def __post_init__(self) -> None:
         self.cards = count_cards(self.words)
-        self.places = self.cards + self.words.count(GAP) + self.words.count(BLANK)
+        self.places = self.cards + self.words.count(EMPTY) + self.words.count(BLANK)
 
 
 Block = list[Part]  # those of one deal

@@ -6,10 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pyramid_env.game.cards import DECK, RANKS, SUITS, card_name
-from pyramid_env.game.progress import GAP, UNKNOWN
+from pyramid_env.game.progress import EMPTY, UNKNOWN
 
 BLANK = "xx"  # a gap in the pyramid, an unknown card elsewhere
-MARKS = (GAP, UNKNOWN, BLANK)
+MARKS = (EMPTY, UNKNOWN, BLANK)
 MANY = 8  # more cards than any title has, or any pyramid row
 PLAIN = {card_name(card): card for card in range(DECK)}
 

@@ -16,12 +16,12 @@ from pyramid_env.game.step import step_all
 from pyramid_env.solver.api import workspace
 from pyramid_env.solver.fair.records import ORDERS, fair_workspace
 from pyramid_env.solver.fair.search import OPEN, advance, begin
-from pyramid_env.solver.fair.table import clear_table
-from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, Meter
+from pyramid_env.solver.fair.transpositions import clear_table
+from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, LimitTracker
 
-_SLICE = 100_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
+_NODES_PER_CALL = 100_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
 _NODES_PER_ORDER = 4  # with a redeal, about half of all positions take fewer
-_LONG_SHOT = 100  # one part in this many nodes is spent even so: a position that is plainly lost takes few
+_TRIAL_DIVISOR = 100  # one part in this many nodes is spent even so: a position that is plainly lost takes few
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,12 @@ def solve_fair(position: Position, limits: Limits = NO_LIMITS, cancel: threading
     try:
         chances = {action: search.orders_won(action) / search.orders for action in search.view.legal_actions}
     except LimitReached:
-        return FairSolution(None, None, search.meter.seconds, search.meter.nodes)
+        return FairSolution(None, None, search.tracker.seconds, search.tracker.nodes)
     best = max(chances.values(), default=float(search.view.won))
     if DRAW in chances:  # a King that is turned goes at no cost, and then the player chooses again
         chances[DRAW] += _chance_of_drawing_a_king(search.view) * (best - chances[DRAW])
     ranked = dict(sorted(chances.items(), key=lambda item: -item[1]))
-    return FairSolution(best, ranked, search.meter.seconds, search.meter.nodes)
+    return FairSolution(best, ranked, search.tracker.seconds, search.tracker.nodes)
 
 
 def best_fair_move(position: Position, actions: Sequence[int], limits: Limits) -> tuple[int, float] | None:
@@ -73,7 +73,7 @@ def worth_trying(position: Position, nodes: int) -> Limits:
     """Limits for a caller that has another way to go on: all the nodes if they may well be enough, else a few."""
     copies = Counter(rank for rank in map(rank_of, position.unseen) if rank != KING)
     orders = factorial(copies.total()) // prod(map(factorial, copies.values()))
-    return Limits(nodes if orders * _NODES_PER_ORDER <= nodes else max(1, nodes // _LONG_SHOT))
+    return Limits(nodes if orders * _NODES_PER_ORDER <= nodes else max(1, nodes // _TRIAL_DIVISOR))
 
 
 def unseen_besides_kings(position: Position) -> int:
@@ -99,7 +99,7 @@ class _MoveSearch:
         begin(self._space, self.view.state, self._seen, 0.0)
         self._space.search["pending"] = 0
         advance(self._space, 0)  # loads the kernels, so that the search is not charged for that
-        self.meter = Meter(limits, cancel)
+        self.tracker = LimitTracker(limits, cancel)
 
     def orders_won(self, action: int, floor: float = 0.0) -> float:
         """Exact if it is above `floor`."""
@@ -108,5 +108,5 @@ class _MoveSearch:
         begin(self._space, after, self._seen, floor)
         won = OPEN
         while won == OPEN:
-            won = self.meter.run(advance, self._space, _SLICE)
+            won = self.tracker.run(advance, self._space, _NODES_PER_CALL)
         return won

@@ -29,7 +29,7 @@ FRAME = np.dtype(  # a position on the path from the root
         ("first_child", np.int64),  # where its children begin on the stack
         ("orders", np.float64),
         ("value", np.float64),  # the best child's so far. For CHANCE, the orders that are not yet found to be lost
-        ("asked", np.float64),  # the parent has no use for a value up to this, so an upper bound will do there
+        ("parent_floor", np.float64),  # the parent has no use for a value up to this, so an upper bound will do there
         ("floor", np.float64),  # likewise for this round of its search
         ("ceiling", np.float64),  # the value is known to be no higher
         ("ranks_to_try", np.int64),  # CHANCE: a bit for each
@@ -58,7 +58,7 @@ class FairWorkspace(NamedTuple):
     path: np.ndarray  # NODE[]: the cards of each frame
     frames: np.ndarray  # FRAME[]: the first stands for the caller
     depth: np.ndarray  # int64[1]: the current frame
-    luck: np.ndarray  # float[unseen cards, rank]: the share of orders won after that rank came next, of late
+    win_shares: np.ndarray  # float[unseen cards, rank]: the share of orders won after that rank came next, of late
 
 
 def fair_workspace(space: Workspace) -> FairWorkspace:

@@ -12,17 +12,17 @@ from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import Layout, fewest_stranded
 from pyramid_env.jit import inner, kernel
 from pyramid_env.solver.burial import ALL_FAMILIES, buried_cards, cards_of, pairing_families
-from pyramid_env.solver.children import push_children, sweep_kings
+from pyramid_env.solver.children import push_children, remove_free_kings
 from pyramid_env.solver.fair.moves import push_single_moves
 from pyramid_env.solver.fair.records import CHANCE, CHOICE, KNOWN, ORDERS, USELESS, FairWorkspace, Frame
-from pyramid_env.solver.fair.table import ABSENT, NEVER, find, make_key, store
+from pyramid_env.solver.fair.transpositions import ABSENT, NEVER, find, make_key, store
 from pyramid_env.solver.fair.unseen import ranks_among, swap_cards, useless_cards
 from pyramid_env.solver.nodes import WIN, Node, Search
-from pyramid_env.solver.search import may_deadlock, read_cards
+from pyramid_env.solver.search import load_cards, may_deadlock
 
 OPEN = -1.0  # in place of a value: more search is needed
-_ALMOST = 1 - 2.0**-40
-_LUCK_RATE = 0.3  # of the moving average in `luck`
+_ALMOST_ONE = 1 - 2.0**-40
+_AVERAGING_RATE = 0.3  # of the moving average in `win_shares`
 
 
 @kernel
@@ -32,7 +32,7 @@ def begin(space: FairWorkspace, states: np.ndarray, seen: int, floor: float) -> 
     Talon Kings are left out: each can go as it comes up, and then the player chooses again.
     """
     search, layout, state, root, caller = space.search[0], space.layout[0], states[0], space.stack[0], space.frames[0]
-    read_cards(search, layout, state)
+    load_cards(search, layout, state)
     search.objective, search.pending, space.depth[0] = WIN, 1, 0
     root.left = state.left & ~(layout.of_rank[KING] & TALON)
     root.gap, root.redeals_left = state.gap, state.redeals_left
@@ -40,7 +40,7 @@ def begin(space: FairWorkspace, states: np.ndarray, seen: int, floor: float) -> 
     caller.kind, caller.seen, caller.first_child = CHOICE, seen, 0
     caller.families = pairing_families(search, layout, root.left, ALL_FAMILIES)
     caller.orders = caller.ceiling = ORDERS[count(root.left >> seen)]
-    caller.value, caller.asked, caller.floor = 0, floor, floor
+    caller.value, caller.parent_floor, caller.floor = 0, floor, floor
 
 
 @inner
@@ -56,7 +56,7 @@ def _classify(search: Search, frame: Frame, node: Node, useless: int) -> None:
 
 
 @inner
-def _recall(search: Search, table: np.ndarray, frame: Frame) -> float:
+def _look_up(search: Search, table: np.ndarray, frame: Frame) -> float:
     """The value, if the table has enough to settle it.
 
     An upper bound is stored as its negative. A KNOWN entry has two times, since drawing only moves time forward: cards
@@ -73,7 +73,7 @@ def _recall(search: Search, table: np.ndarray, frame: Frame) -> float:
 
 
 @inner
-def _remember(search: Search, table: np.ndarray, frame: Frame) -> None:
+def _store_value(search: Search, table: np.ndarray, frame: Frame) -> None:
     if frame.kind == KNOWN:
         won_before = frame.time + 1 if frame.value else frame.won_before
         value = float(won_before * (NEVER + 1) + (frame.lost_from if frame.value else frame.time))
@@ -86,7 +86,7 @@ def _remember(search: Search, table: np.ndarray, frame: Frame) -> None:
 def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> float:
     """Look at a new position. Returns its value if that takes no search; else its frame is now ready for one."""
     parent, frame, node = space.frames[depth - 1], space.frames[depth], space.path[depth]
-    sweep_kings(search, layout, node)
+    remove_free_kings(search, layout, node)
     if is_won(node.left):
         return frame.orders
     removed = depth == 1 or (parent.kind != CHANCE and node.taken != 0)
@@ -94,7 +94,7 @@ def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> 
         return 0.0
 
     useless = useless_cards(search, layout, node.left)
-    frame.kind, frame.first_child, frame.ceiling, frame.asked = KNOWN, search.pending, frame.orders, frame.floor
+    frame.kind, frame.first_child, frame.ceiling, frame.parent_floor = KNOWN, search.pending, frame.orders, frame.floor
     frame.families = parent.families
     if parent.kind != KNOWN:
         _classify(search, frame, node, useless)
@@ -109,7 +109,7 @@ def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> 
     value = OPEN
     if frame.in_table:
         make_key(search, frame, node, useless)
-        value = _recall(search, space.table, frame)
+        value = _look_up(search, space.table, frame)
     worth_testing = value == OPEN and (frame.kind != CHOICE or node.redeals_left == 0)
     if worth_testing and buried_cards(search, layout, node, frame.seen, cards_of(layout, frame.families)):
         value = 0.0
@@ -121,7 +121,7 @@ def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> 
     if frame.kind == KNOWN:
         push_children(search, layout, space.stack, node)
     elif frame.kind == CHOICE and search.pending - frame.first_child > 1 and frame.ceiling == frame.orders:
-        frame.floor = max(frame.floor, frame.orders * _ALMOST)  # first ask for a sure win, which one loss refutes
+        frame.floor = max(frame.floor, frame.orders * _ALMOST_ONE)  # first ask for a sure win, which one loss refutes
     return OPEN
 
 
@@ -129,8 +129,16 @@ def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> 
 def _next_move(space: FairWorkspace, search: Search, depth: int) -> bool:
     """Put the next child of a CHOICE or KNOWN position on the path, if one is left that could matter."""
     frame, child = space.frames[depth], space.frames[depth + 1]
-    if search.pending == frame.first_child and frame.asked < frame.floor and frame.asked < frame.value <= frame.floor:
-        frame.floor, frame.ceiling, frame.value = frame.asked, frame.value, 0  # there is no sure win: search again
+    if (
+        search.pending == frame.first_child
+        and frame.parent_floor < frame.floor
+        and frame.parent_floor < frame.value <= frame.floor
+    ):
+        frame.floor, frame.ceiling, frame.value = (
+            frame.parent_floor,
+            frame.value,
+            0,
+        )  # there is no sure win: search again
         push_single_moves(search, space.stack, space.path[depth])
     if search.pending == frame.first_child or frame.value >= frame.ceiling:
         return False
@@ -155,7 +163,7 @@ def _next_card(space: FairWorkspace, search: Search, layout: Layout, depth: int)
     unseen = node.left & ~below(frame.seen)
     rank, others = lowest(frame.ranks_to_try), frame.ranks_to_try
     while others:
-        if space.luck[count(unseen), lowest(others)] < space.luck[count(unseen), rank]:
+        if space.win_shares[count(unseen), lowest(others)] < space.win_shares[count(unseen), rank]:
             rank = lowest(others)
         others &= others - 1
     cards = unseen & (useless_cards(search, layout, node.left) if rank == USELESS else layout.of_rank[rank])
@@ -169,14 +177,16 @@ def _next_card(space: FairWorkspace, search: Search, layout: Layout, depth: int)
 
 
 @inner
-def _take_value(space: FairWorkspace, depth: int, value: float) -> None:
+def _back_up(space: FairWorkspace, depth: int, value: float) -> None:
     """Give a position the value of its child."""
     frame, child = space.frames[depth], space.frames[depth + 1]
     if frame.kind != CHANCE:
         frame.value = max(frame.value, value)
         return
     unseen = count(space.path[depth].left >> frame.seen)
-    space.luck[unseen, frame.rank] += _LUCK_RATE * (value / child.orders - space.luck[unseen, frame.rank])
+    space.win_shares[unseen, frame.rank] += _AVERAGING_RATE * (
+        value / child.orders - space.win_shares[unseen, frame.rank]
+    )
     refuted = value <= _child_floor(frame, child)
     frame.value = max(0.0, frame.value - frame.copies * (child.orders - value))
     if refuted:
@@ -201,9 +211,9 @@ def advance(space: FairWorkspace, budget: int) -> float:
                 continue
         elif depth:
             if frame.in_table:
-                _remember(search, space.table, frame)
+                _store_value(search, space.table, frame)
             value, search.pending = frame.value, frame.first_child
             depth -= 1
         else:
             return frame.value
-        _take_value(space, depth, value)
+        _back_up(space, depth, value)

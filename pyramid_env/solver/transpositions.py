@@ -20,7 +20,7 @@ _USED = 1 << 62
 
 
 @inner
-def _scramble(left: int) -> int:
+def _hash(left: int) -> int:
     """A one-to-one mix of 52 bits."""
     mixed = (left * 0x2545F4914F6CDD1D) & FULL
     mixed = ((mixed ^ (mixed >> 26)) * 0x1B03738712FAD5C9) & FULL
@@ -59,7 +59,7 @@ def is_dominated(search: Any, arena: np.ndarray, left: int, time: int, cost: int
 
     Safe because drawing only moves time forward: the earlier visit can draw its way to this one.
     """
-    mixed = _scramble(left)
+    mixed = _hash(left)
     bucket = (mixed * WAYS) & (search.table_size - 1)
     key = _USED | (mixed >> _INDEX_BITS) << (2 * _FIELD_BITS)
     victim = bucket + WAYS - 1

@@ -13,7 +13,7 @@ from pyramid_env.envs.deal_set import plain_deals
 from pyramid_env.envs.options import Options
 
 
-class PlainSpec:
+class JsonSpecMixin:
     """Gymnasium puts the arguments of `make` in the spec as they were given, and `to_json` takes only plain data.
 
     So each is kept in a plain form that the env also takes, such as `{"start": 5, "stop": 9}` for a range.
