@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 
 class InputError(ValueError):
-    """Bad input. The message is one line that names the cause; the command line prints it and exits 2."""
+    """Bad input. The message is one line that names the cause; the command line prints it and exits with status 2."""
 
 
 def require_choice(name: str, value: object, choices: Collection[object]) -> None:

@@ -1,7 +1,7 @@
 """Many games in one array, for planners. Each operation on them is one compiled call."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -12,31 +12,28 @@ from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE, is_won
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.position import Position, stock_known
-from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, score_of
+from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, scores_of
 from pyramid_env.game.shuffle import shuffle_from
-from pyramid_env.game.soundness import as_actions, require_one, require_sound
+from pyramid_env.game.soundness import as_actions, require_one
 from pyramid_env.game.step import DRAW, STATE, is_legal, masks_of, step
 from pyramid_env.jit import kernel
-from pyramid_env.solver import solve
-from pyramid_env.solver.batch import UNDECIDED, WON, solve_all
+from pyramid_env.solver.api import QUICK_NODES
+from pyramid_env.solver.batch import Solved, solve_all
+from pyramid_env.solver.limits import NO_LIMITS
 
 __all__ = ["Games", "Solved"]
 
-_QUICK = 4000  # nodes. The few games that need more go to `solve`, which has shortcuts for them and heeds Ctrl-C
 _LONGEST_KEY = DECK + 5  # four counts, and a mark between waste and stock
 _BYTES = np.dtype((np.void, STATE.itemsize))  # NumPy copies these many times faster than records
 
 
-class Solved(NamedTuple):
-    winnable: np.ndarray  # bool[n]; False where it is not decided
-    decided: np.ndarray  # bool[n]; False where the nodes ran out
-    nodes: np.ndarray  # int64[n]: those searched
-
-
 class Games:
-    """Copies of some games, hidden cards included and without their history. `Games.sample` makes them from a view.
+    """Copies of n games, hidden cards included and without their history.
 
     `games[i]` is a `Game`. A slice, a mask or an array of indices gives new `Games`, and can be assigned to.
+
+    Args:
+        games: A `View` that hides cards raises `InputError`: use `Games.sample` for it.
     """
 
     def __init__(self, games: Iterable[Game | View] = ()) -> None:
@@ -44,16 +41,22 @@ class Games:
         for game in games:
             if not isinstance(game, Position) or (isinstance(game, View) and not game.stock_known):
                 raise InputError(f"Games takes games, not a {type(game).__name__}. For a view, use Games.sample")
-        self._states = require_sound(np.array([require_one(game.state)[0] for game in games], STATE))
+        self._states = np.array([require_one(game.state)[0] for game in games], STATE)
 
     @classmethod
     def sample(cls, position: Game | View, rng: np.random.Generator, count: int = 1) -> "Games":
-        """`count` games that a player could not tell from this one."""
+        """Returns `count` games that a player could not tell from `position`. `rng` shuffles their unseen cards."""
         return _from_states(require_one(position.state)).repeat(count).shuffled(rng)
 
     @classmethod
     def arranged(cls, position: Game | View, orders: Any) -> "Games":
-        """Likewise, with a game for each row of `orders`: the position's `unseen` cards, the next to be seen first."""
+        """Returns `position` with its unseen cards in each of these orders.
+
+        Args:
+            position: A game or a view.
+            orders: int[n, unseen]. Each row must have each card of `position.unseen` once, the next to be seen first.
+                Else it raises `InputError`.
+        """
         orders, unseen = np.asarray(orders), position.unseen
         if orders.shape[1:] != (len(unseen),) or (np.sort(orders) != unseen).any():
             raise InputError(f"each row of orders must hold the {len(unseen)} unseen cards, once each")
@@ -62,46 +65,49 @@ class Games:
         return games
 
     def copy(self) -> "Games":
+        """Returns independent copies of the games."""
         return self.repeat(1)
 
+    __copy__ = copy
+
     def repeat(self, times: Any) -> "Games":
-        """Each game so many times in a row, as `numpy.repeat` has it."""
+        """Returns each game `times` times in a row, as `numpy.repeat` does: one count for all, or int[n]."""
         return _from_states(np.repeat(self._states.view(_BYTES), times).view(STATE))
 
     def shuffled(self, rng: np.random.Generator) -> "Games":
-        """A copy in which each game's unseen cards are in a new order, which owes nothing to the old."""
+        """Returns a copy in which `rng` has put each game's unseen cards in a new order, independent of the old."""
         games = self.copy()
         _shuffle_unseen(games._states, rng.integers(2**63, size=len(self)))
         return games
 
     def step(self, actions: Any) -> None:
-        """Play one action in each game. A finished game ignores its own. If any is illegal, no game moves."""
+        """Play int[n] `actions`. A finished game ignores its own. An illegal one raises `InputError`: no game moves."""
         actions = as_actions(actions, len(self))
         if (game := _step_unfinished(self._states, actions)) != NOWHERE:
             raise InputError(f"action {actions[game]} is not legal in game {game} (legal: {self[game].legal_actions})")
 
     def random_actions(self, rng: np.random.Generator) -> np.ndarray:
-        """int64[n]: any legal action of each game, all equally likely."""
+        """Returns int64[n]: a legal action for each game, drawn evenly with `rng`."""
         return _pick_legal_actions(self._states, rng.random(len(self)))
 
     @property
     def action_masks(self) -> np.ndarray:
-        """bool[n, 46]"""
+        """bool[n, 46]: True for each legal action."""
         return masks_of(self._states["legal"])
 
     @property
     def over(self) -> np.ndarray:
-        """bool[n]"""
+        """bool[n]: whether no legal move is left."""
         return self._states["legal"] == 0
 
     @property
     def won(self) -> np.ndarray:
-        """bool[n]"""
+        """bool[n]: whether the pyramid is cleared."""
         return is_won(self._states["left"])
 
     @property
     def stock_known(self) -> np.ndarray:
-        """bool[n]"""
+        """bool[n]: whether a player knows the order of the whole stock."""
         return stock_known(self._states)
 
     @property
@@ -110,20 +116,20 @@ class Games:
         return DECK - self._states["seen"]
 
     def scores(self, scoring: str = "standard") -> np.ndarray:
-        """int64[n]"""
+        """Returns int64[n] scores, under `scoring` "standard" or "timed"."""
         require_choice("scoring", scoring, SCORINGS)
-        return _scores(self._states, scoring == "timed")
+        return scores_of(self._states, scoring == "timed", self._states["moves"] * SECONDS_PER_MOVE)
 
     def observe(self, mode: str = "memory", dtype: Any = "int8") -> np.ndarray:
-        """The env's observation of each game."""
+        """Returns the env's observations, [n, size]. `mode` and `dtype` are those of `pyramid_env.envs.observe`."""
         return observe(Views(self._states), mode, dtype)
 
     def views(self, fair: bool = True) -> Views:
-        """What `Agent.choose_batch` takes."""
+        """Returns what `Agent.choose_batch` takes. With `fair=False` every card counts as seen."""
         return Views.of(self._states, fair)
 
     def keys(self, fair: bool = False) -> list[bytes]:
-        """Each game's `key`. With `fair`, its view's: equal for games that a player could not tell apart."""
+        """Returns each game's `key`. With `fair`, its view's: equal for games that a player could not tell apart."""
         keys = np.empty((len(self), _LONGEST_KEY), np.uint8)
         lengths = _write_keys(self.views().states if fair else self._states, keys)
         whole = keys.tobytes()
@@ -131,19 +137,10 @@ class Games:
         return [whole[start : start + length] for start, length in zip(starts, lengths.tolist(), strict=True)]
 
     def solve(self, nodes: int | None = None) -> Solved:
-        """Whether each game can be won by one who sees every card: exactly, or as far as `nodes` for each can tell."""
+        """Returns whether each game can be won, seeing every card: exactly, or as far as `nodes` for each can tell."""
         if nodes is not None and not 0 < nodes < 2**63:
             raise InputError(f"the limit on nodes must be above 0, not {nodes}")
-        outcomes, spent = solve_all(self._states, int(nodes or _QUICK))
-        found = Solved(outcomes == WON, outcomes != UNDECIDED, spent)
-        for game in np.flatnonzero(~found.decided) if nodes is None else ():
-            solution = solve(Position(self._states[[game]]))
-            found.winnable[game], found.decided[game] = solution.winnable, True
-            found.nodes[game] += solution.nodes
-        return found
-
-    def __copy__(self) -> "Games":
-        return self.copy()
+        return solve_all(self._states, int(nodes)) if nodes else solve_all(self._states, QUICK_NODES, NO_LIMITS)
 
     def __len__(self) -> int:
         return len(self._states)
@@ -217,11 +214,3 @@ def _write_keys(states: np.ndarray, keys: np.ndarray) -> np.ndarray:
                 length += 1
         lengths[game] = length
     return lengths
-
-
-@kernel
-def _scores(states: np.ndarray, timed: bool) -> np.ndarray:
-    scores = np.empty(len(states), np.int64)
-    for game in range(len(states)):
-        scores[game] = score_of(states[game], timed, states[game].moves * SECONDS_PER_MOVE)
-    return scores

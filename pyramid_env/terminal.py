@@ -15,8 +15,7 @@ def quoted(word: object, system: str = os.name) -> str:
     text = printable(str(word))
     if system != "nt":
         return shlex.quote(text)
-    return (
-        text
-        if re.fullmatch(r"[\w.:/\\-]+", text)
-        else '"' + re.sub(r'(\\*)("|$)', lambda m: 2 * m[1] + 2 * m[2], text) + '"'
-    )
+    if re.fullmatch(r"[\w.:/\\-]+", text):
+        return text
+    escaped = re.sub(r'(\\*)("|$)', r"\1\1\2\2", text)  # double each quote, and the backslashes before any quote
+    return f'"{escaped}"'

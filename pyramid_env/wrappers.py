@@ -47,9 +47,12 @@ class _MaskMixin:
 
 
 class MaskInObservation(_MaskMixin, gymnasium.Wrapper, RecordConstructorArgs):
-    """Observations become `{"obs": observation, "mask": bool[46]}`, in a single env or in a batch.
+    """Observations become `{"obs": observation, "mask": bool[46]}`. A finished game's mask is all zero.
 
-    `keys` gives the two other names, and `mask_dtype` the mask another type. A finished game's mask is all zero.
+    Args:
+        env: A single env or a batch.
+        keys: The names for the observation and the mask. Raises `InputError` unless they are two and differ.
+        mask_dtype: The mask's type.
     """
 
     def __new__(cls, env: Any = None, *args: Any, **kwargs: Any) -> Any:
@@ -76,7 +79,7 @@ class _VectorMaskInObservation(_MaskMixin, VectorWrapper):
 class UniformInfo(gymnasium.Wrapper, RecordConstructorArgs):
     """`reset` and every `step` give the same `info` keys, as Minari's `DataCollector(record_infos=True)` needs.
 
-    `illegal` is False after a reset, and `is_success` is False until the game is won. It wraps a single env.
+    `illegal` is False after a reset, and `is_success` until the game is won. Raises `InputError` if `env` is a batch.
     """
 
     def __init__(self, env: Any) -> None:

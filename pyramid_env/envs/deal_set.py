@@ -26,7 +26,7 @@ def deal_set(deals: Any) -> DealSet:
     if isinstance(deals, dict) and deals.keys() & _SPAN_KEYS:
         deals = _range_of(deals)
     if not isinstance(deals, Iterable):
-        raise InputError(f"deals is a list, a range or a file, such as TRAINING_DEALS[:100], and not {deals!r}")
+        raise InputError(f"deals must be a list, a range or a file, such as TRAINING_DEALS[:100], not {deals!r}")
     found = deals if isinstance(deals, range) else tuple(map(Deal.of, islice(deals, MAX_LISTED + 1)))
     if not found:
         raise InputError("deals is empty")
@@ -66,8 +66,8 @@ def overlap(deals: range | Sequence[Deal], held_out: range) -> bool:
     """Whether any of the deals is a held-out one, by its number or by its cards."""
     if isinstance(deals, range):
         rising = deals if deals.step > 0 else deals[::-1]
-        ahead = rising[len(range(rising.start, held_out.start, rising.step)) :]
-        return bool(ahead) and ahead[0] in held_out
+        rest = rising[len(range(rising.start, held_out.start, rising.step)) :]  # without those below the held-out
+        return bool(rest) and rest[0] in held_out
     if any(deal.number is not None and deal.number in held_out for deal in deals):
         return True
     typed = {deal.cards: rows_of(deal) for deal in deals if deal.number is None}

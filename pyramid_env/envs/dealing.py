@@ -32,12 +32,7 @@ def _pick(streams: np.ndarray, games: np.ndarray, count: int, picks: np.ndarray)
 
 @kernel
 def _deal_in_range(
-    states: np.ndarray,
-    streams: np.ndarray,
-    games: np.ndarray,
-    span: tuple[int, int, int],
-    rows: int,
-    numbers: np.ndarray,
+    states: np.ndarray, streams: np.ndarray, games: np.ndarray, span: tuple[int, ...], rows: int, numbers: np.ndarray
 ) -> None:
     first, step, count = span
     _pick(streams, games, count, numbers)
@@ -55,14 +50,14 @@ class Dealer:
     def __init__(self, count: int, options: Options) -> None:
         self.options = options
         self.numbers = np.zeros(count, np.int64)  # each game's deal number on this board; -1 for any other deal
-        self._unnumbered_deals = np.full(count, None, object)  # those deals
+        self._unnumbered_deals = np.full(count, None, object)  # the deals that have -1 there
         self._deals: DealSet = options.deals or TRAINING_DEALS
         if not isinstance(self._deals, range):
             self._deals = tuple(board_deal(deal, options.rows) for deal in self._deals)
             self._openings = opening_states(self._deals, options.rules)
             self._listed_numbers = np.array([self._number(deal) for deal in self._deals])
             if not self._openings["legal"].all():
-                raise InputError("one of the deals is a game that is over")
+                raise InputError("one of the deals is a game that is already over")
         if options.deals:
             warn_if_held_out(options.deals)
             games = (Game(board_deal(deal, options.rows), options.rules) for deal in self._deals)
@@ -95,17 +90,14 @@ class Dealer:
             raise InputError(f"game must be a Game, such as view.sample(rng), not {type(game).__name__}")
         require_one(game.state, unfinished=True)
         if game.rules != rules:
-            raise InputError(f"the game is played {game.rules}, and the env {rules}")
+            raise InputError(f"the game's rules ({game.rules}) are not the env's ({rules})")
         if rows != ROWS:
             require_fit(tuple(game.state["cards"][0].tolist()), game.state["left"].item(), rows)
         return game
 
     def place(self, states: np.ndarray, index: int, game: Game) -> None:
-        states[index], self.numbers[index], self._unnumbered_deals[index] = (
-            game.state[0],
-            self._number(game.deal),
-            game.deal,
-        )
+        states[index] = game.state[0]
+        self.numbers[index], self._unnumbered_deals[index] = self._number(game.deal), game.deal
 
     def deal_of(self, index: int) -> Deal:
         number = int(self.numbers[index])
@@ -117,9 +109,8 @@ class Dealer:
     def _deal_next(self, states: np.ndarray, streams: np.ndarray, games: np.ndarray) -> None:
         deals = self._deals
         if isinstance(deals, range):
-            _deal_in_range(
-                states, streams, games, (deals.start, deals.step, len(deals)), self.options.rows, self.numbers
-            )
+            span = deals.start, deals.step, len(deals)
+            _deal_in_range(states, streams, games, span, self.options.rows, self.numbers)
             return
         _pick(streams, games, len(deals), self.numbers)
         picks = self.numbers[games]

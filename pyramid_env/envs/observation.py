@@ -9,7 +9,7 @@ from gymnasium import spaces
 from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.bits import below, count, lowest
 from pyramid_env.game.board import PYRAMID_SIZE, TALON, TALON_SIZE, stock_cards, waste_cards
-from pyramid_env.game.cards import DECK, KING, SUITS
+from pyramid_env.game.cards import COPIES, DECK, KING
 from pyramid_env.game.position import Position
 from pyramid_env.game.rules import REDEALS
 from pyramid_env.game.soundness import require_one, require_sound
@@ -19,7 +19,6 @@ from pyramid_env.jit import inner, kernel
 
 TABLE, MEMORY, ALL = range(3)
 MODES = {"table": TABLE, "memory": MEMORY, "all": ALL}
-COPIES = len(SUITS)
 SHAPES = {
     "pyramid": (PYRAMID_SIZE, KING),  # each place's rank
     "in_play": (SOURCES, KING),  # the rank that each source offers
@@ -53,7 +52,11 @@ def observation_space(mode: str, dtype: Any = "int8") -> spaces.Box:
 
 
 def observation_fields(observation: np.ndarray) -> dict[str, np.ndarray]:
-    """Named views into one observation, or into a batch of them."""
+    """Returns named views into an observation, or into a batch: [..., 898], or [..., 534] without the last two.
+
+    They are `pyramid` [28, 13], `in_play` [9, 13], `redeals_left` [3], `stock_size` [25], `waste_size` [25],
+    `talon` [24, 13] and `unseen` [13, 4].
+    """
     return {
         name: observation[..., start : start + math.prod(shape)].reshape(*observation.shape[:-1], *shape)
         for (name, shape), start in zip(SHAPES.items(), _STARTS, strict=False)
@@ -62,7 +65,16 @@ def observation_fields(observation: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def observe(position: Position | Views, mode: str = "memory", dtype: Any = "int8") -> np.ndarray:
-    """The observation that the env would give for a game or a view, or one row for each of many views."""
+    """Returns the env's observation: 898 zeros and ones (534 for "table"), or a row of them for each of `Views`.
+
+    Args:
+        position: A `Game`, a `View` or `Views`.
+        mode: "memory", "table" or "all".
+        dtype: "int8" or "float32".
+
+    Raises:
+        InputError: For another mode or dtype.
+    """
     states = require_sound(position.states) if isinstance(position, Views) else require_one(position.state)
     observations = np.empty((len(states), observation_size(mode)), observation_dtype(dtype))
     write_observations(states, MODES[mode], observations)

@@ -45,6 +45,6 @@ def seed_env(env: Any, seed: int | None, games: int) -> None:
 
 
 def deal_streams(rng: np.random.Generator, games: int) -> np.ndarray | None:
-    """None for a generator that the user has assigned."""
+    """The generator's streams of deal numbers. None for a generator that the user has assigned."""
     bits = rng.bit_generator
     return bits.streams if isinstance(bits, DealBitGenerator) and len(bits.streams) == games else None

@@ -28,40 +28,37 @@ _NO_ACTION = -1
 class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
     """Pyramid solitaire: remove pairs that add up to 13, and Kings, until the pyramid is gone.
 
-    ## Actions
+    Actions are `Discrete(46)`. A card in play comes from one of nine sources: the pyramid's seven diagonals (0 to 6),
+    the waste (7) and the stock (8). Actions 0 to 35 pair two sources, in the order (0, 1), (0, 2), ... (7, 8);
+    36 + s removes the King of source s; 45 draws, or redeals if the stock is empty.
 
-    `Discrete(46)`. A card in play comes from one of nine sources: the pyramid's seven diagonals (0 to 6), the waste (7)
-    and the stock (8). Actions 0 to 35 pair two sources, in the order (0, 1), (0, 2), ... (7, 8); 36 + s removes the
-    King of source s; 45 draws, or redeals if the stock is empty. The legal ones are in `info["action_mask"]` (int8) and
-    in `action_masks()` (bool), and `move_name(action)` names one.
+    An observation is a flat array of zeros and ones, and `observation_fields` names its parts. The env can be pickled
+    or deep-copied in mid-game.
 
-    ## Observation
+    `np_random` decides the deals: assign a generator, restore a copy of it or of its state, or replay an unseeded env
+    with `reset(seed=env.np_random_seed)`. Drawing from the env's own generator changes no deal; an assigned one is
+    drawn from for each deal.
 
-    A flat array of zeros and ones; `observation_fields` gives named views into it. `observe="table"` (534 values)
-    shows the pyramid, the cards in play and the pile sizes. "memory" (898) adds every talon card seen so far, in order,
-    and the ranks still unseen. "all" (898) reveals the order of the whole stock.
+    Args:
+        render_mode: None, "ansi" (text), "rgb_array" (800 x 600) or "human" (a window, or text with no display).
+        **options: The keyword arguments below.
 
-    ## Rewards
+    Keyword Args:
+        stock (str): "face-up" or "face-down".
+        redeals (int): 0, 1 or 2. By default 2 face-up and 1 face-down.
+        rows (int): 7, or 4, 5 or 6 for a small board, with the same spaces. It applies to `deals` and `reset` too.
+        scoring (str): "timed" (the default) or "standard".
+        seconds_per_move (float): The simulated clock of timed scoring: 0 to 86,400, and 2 by default.
+        reward (str): "win" (the default: 1 for a win), "cards" (that, and 1/28 a pyramid card) or "score" (its change).
+        observe (str): "memory" (the default: 898 values), "table" (534: only what lies open) or "all" (898, unfair).
+        illegal (str): "ignore" (the default: nothing changes, and `info["illegal"]` is True) or "raise".
+        winnable_only (bool): Deal only games that the solver can win. Each costs a search.
+        deals (Any): A range, or a list or file of up to a million deals, to draw from evenly. By default the training
+            range. `spec` holds a range as `{"start": 5, "stop": 9}`, which is taken too, so that `to_json` works.
+        dtype (str): That of observations: "int8" (the default) or "float32", which SB3's `VecNormalize` needs.
 
-    "win": 1 for clearing the pyramid. "cards": that, and 1/28 for each pyramid card. "score": the change in score.
-
-    ## Start and end
-
-    `reset` draws a deal, or takes `options={"deal": number or text}`, or `options={"game": game}` to go on from there.
-    The episode terminates when the pyramid is cleared or no move is left, and `info["is_success"]` then says which.
-    Closing the "human" window truncates it.
-
-    ## Arguments
-
-    - `stock`: "face-up" or "face-down". `redeals`: 0, 1 or 2; by default 2 face-up and 1 face-down.
-    - `rows`: 7, or 4, 5 or 6 for a small board. That is a game in progress with fewer ranks, and the same spaces.
-    - `scoring`: "timed" or "standard". `seconds_per_move`: the simulated clock of timed scoring, 2 by default.
-    - `reward`, `observe`: as above; by default "win" and "memory".
-    - `illegal`: "ignore" (nothing changes, and `info["illegal"]` is True) or "raise".
-    - `winnable_only`: deal only games that the solver can win.
-    - `deals`: a list, a range or a file of deals to draw from; by default the training range.
-    - `dtype`: that of observations, "int8" or "float32".
-    - `render_mode`: None, "human", "rgb_array" or "ansi".
+    Raises:
+        InputError: For a bad value.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 3}  # noqa: RUF012
@@ -85,6 +82,16 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
+        """Start a game. Returns its observation, and an info with `action_mask` (int8[46]) and `score`.
+
+        Args:
+            seed: Starts a repeatable stream of deals.
+            options: `{"deal": number, Deal or text}` plays that deal, winnable or not. `{"game": game}` goes on from a
+                copy of a `Game`, with its score and clock.
+
+        Raises:
+            InputError: If that game is over, has other rules, or does not fit `rows`.
+        """
         options = check_reset_options(options, "deal", "game")
         self._start = copy.deepcopy(self._dealer.requested_game(options.get("deal"), options.get("game")))
         if seed is not None:
@@ -101,6 +108,11 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
         return observation, {"action_mask": mask, "score": score}
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
+        """Play an action, and return Gymnasium's five values. Only closing the "human" window truncates.
+
+        The info has `action_mask`, `score`, `illegal` and, once no move is left, `is_success`. Raises `InputError` if
+        `action` is not a whole number, or is illegal under `illegal="raise"`.
+        """
         if self._actions is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
         try:
@@ -114,8 +126,9 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
             self._actions.append(action)
         elif self.options.illegal == "raise":
             raise InputError(f"action {action} is not legal here (legal: {np.flatnonzero(mask).tolist()})")
-        if not (legal or over) or self._monitor.excess:
-            self._monitor.note(not (legal or over), legal)
+        mistake = not (legal or over)
+        if mistake or self._monitor.excess:
+            self._monitor.note(mistake, legal)
         info = {"action_mask": mask, "score": score, "illegal": not legal}
         if over:
             info["is_success"] = won
@@ -123,11 +136,11 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
         return observation, reward, over, truncated, info
 
     def action_masks(self) -> np.ndarray:
-        """bool[46], for MaskablePPO."""
+        """Returns the legal actions as bool[46], for MaskablePPO."""
         return Position(self._state).action_mask
 
     def move_name(self, action: int) -> str:
-        """A legal action as `Kh`, `6d 7c`, `draw` or `redeal`."""
+        """Returns `action` as "Kh", "6d 7c", "draw" or "redeal". Raises `InputError` if it is illegal."""
         return Position(self._state).move_name(action)
 
     @property
@@ -141,6 +154,7 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
         return game
 
     def render(self) -> Any:
+        """Returns text under "ansi", uint8[600, 800, 3] under "rgb_array", and else None."""
         if self.render_mode == "ansi":
             game, seconds = self.game, self._seconds()
             score = game.score(self.options.scoring, seconds)

@@ -33,12 +33,19 @@ _NOT_RESET = (
 
 
 class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
-    """`num_envs` games that match a `SyncVectorEnv` of `PyramidEnv`s step for step, and take the same arguments.
-
-    `autoreset_mode` is any of Gymnasium's three. `reset` also takes a list of deals or of games, one for each game,
-    and `reset_mask`. Every array returned is new. To render, use `make_vec(..., vectorization_mode="sync")`.
+    """n games that match a `SyncVectorEnv` of `PyramidEnv`s step for step. Every array returned is new.
 
     A subclass can change the game by overriding `play_moves`, `finished` and `deal_games`. They work on `states`.
+
+    Args:
+        num_envs: The number of games, n.
+        max_episode_steps: Truncate a game after so many steps.
+        autoreset_mode: "NextStep", "SameStep", or "Disabled": then reset finished games with `reset_mask`.
+        render_mode: Must be None. To render, use `make_vec(..., vectorization_mode="sync")`.
+        **options: Those of `PyramidEnv`.
+
+    Raises:
+        InputError: For a bad value.
     """
 
     def __init__(
@@ -85,11 +92,16 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
+        """Start games. Returns observations [n, size], and an info with `action_mask` (int8[n, 46]) and `score`.
+
+        Args:
+            seed: Game i gets `seed + i`, so space the seeds of separate runs apart. Or a list with one for each game.
+            options: `deal` or `game`, as for `PyramidEnv` or as a list of n, and `reset_mask` (bool[n]).
+        """
         options = check_reset_options(options, "deal", "game", "reset_mask")
         chosen = np.array(self._per_game("reset_mask", options.get("reset_mask", True)), bool)
-        starts = list(
-            map(self._dealer.requested_game, *(self._per_game(name, options.get(name)) for name in ("deal", "game")))
-        )
+        deals, games = self._per_game("deal", options.get("deal")), self._per_game("game", options.get("game"))
+        starts = list(map(self._dealer.requested_game, deals, games))
         if self._ended is None and not chosen.all():
             raise gymnasium.error.ResetNeeded("reset every game before resetting some")
         self._reseed(seed, chosen)
@@ -102,6 +114,7 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
         return self._observe(self.states, chosen)
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        """Play int[n] `actions`, and return Gymnasium's five values. Raises `InputError` for another shape or type."""
         if self._ended is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
         if self._warn_if_not_reset and self._ended.any():
@@ -117,8 +130,8 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
             raise InputError("play_moves and finished must give one value for each game")
         flags = step_flags(self.states, restarting, rewards, illegal, finished)
         moved, illegal, terminated, won = flags[0], flags[1], flags[2], flags[3]
-        wrong = np.count_nonzero(illegal) and np.count_nonzero(illegal & ~self._ended)
-        self._monitor.note(int(wrong), self.num_envs - int(wrong))
+        mistakes = int(np.count_nonzero(illegal & ~self._ended)) if np.count_nonzero(illegal) else 0
+        self._monitor.note(mistakes, self.num_envs - mistakes)
         truncated, self._ended = np.zeros(self.num_envs, bool), terminated.copy()
         if self.max_episode_steps:
             self._steps = (self._steps + 1) * moved
@@ -131,10 +144,11 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
         return observations, rewards, terminated, truncated, info | outcome
 
     def action_masks(self) -> np.ndarray:
-        """bool[n, 46]"""
+        """Returns the legal actions as bool[n, 46]."""
         return masks_of(self.states["legal"])
 
     def move_name(self, game: int, action: int) -> str:
+        """Returns the name of an action in the game with this index. Raises `InputError` if it is illegal."""
         return Position(self.states[[game]]).move_name(action)
 
     def game(self, index: int) -> Game:
@@ -164,7 +178,7 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
         It keeps attributes of your own, for `get_attr`. The env's own are refused, since a change would have no effect.
         """
         if name in _SHARED or hasattr(PyramidEnv, name) or name in (field.name for field in fields(Options)):
-            raise AttributeError(f"the games of a batch keep the {name!r} that it was made with: make a new env")
+            raise AttributeError(f"{name!r} cannot be changed in a batch: make a new env")
         each = self._per_game(name, values) if isinstance(values, list | tuple) else [values] * self.num_envs
         self._attributes[name] = each
 
@@ -189,15 +203,11 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
         observations = np.empty((len(states), self._size), self.options.dtype)
         masks = np.zeros((len(states), ACTIONS), np.int8)
         scores = observe_many(states, self._settings, observations, masks)
-        return observations, {
-            "action_mask": masks,
-            "_action_mask": shown.copy(),
-            "score": scores,
-            "_score": shown.copy(),
-        }
+        info = {"action_mask": masks, "_action_mask": shown.copy(), "score": scores, "_score": shown.copy()}
+        return observations, info
 
     def _restart_now(self, ended: np.ndarray, outcome: dict[str, Any]) -> dict[str, Any]:
-        """Deal new games at once, and move what the finished ones had to say into `final_obs` and `final_info`."""
+        """Deal new games at once. The finished ones' observations and info move to `final_obs` and `final_info`."""
         last_observations, last = self._observe(self.states[ended], ended)
         final_observations = np.full(self.num_envs, None, object)
         for game, observation in zip(np.flatnonzero(ended), last_observations, strict=True):
@@ -224,8 +234,8 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
 
     def _reseed(self, seed: Any, chosen: np.ndarray) -> None:
         """The games that are not chosen, or whose seed is None, keep their streams."""
-        whole = isinstance(seed, int | np.integer)
-        seeds = range(int(seed), int(seed) + self.num_envs) if whole else self._per_game("seed", seed)
+        one_seed = isinstance(seed, int | np.integer)
+        seeds = range(int(seed), int(seed) + self.num_envs) if one_seed else self._per_game("seed", seed)
         games = [game for game in np.flatnonzero(chosen).tolist() if seeds[game] is not None]
         if not games:
             return
@@ -233,8 +243,8 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
         if len(games) < self.num_envs:
             kept = deal_streams(self.np_random, self.num_envs)
             streams[:] = self.np_random.integers(2**63, size=self.num_envs) if kept is None else kept
-        if whole or deal_streams(self.np_random, self.num_envs) is None:
-            seed_env(self, int(seeds[games[0]] if not whole else seed), self.num_envs)
+        if one_seed or deal_streams(self.np_random, self.num_envs) is None:
+            seed_env(self, int(seed if one_seed else seeds[games[0]]), self.num_envs)
         streams[games] = [stream_of(seeds[game]) for game in games]
         self.np_random.bit_generator.streams = streams  # type: ignore[attr-defined]
 

@@ -1,4 +1,4 @@
-"""The geometry of the table, on sets of places.
+"""The geometry of the cards, on sets of places.
 
 A place is where a card was dealt; cards never move between places. `left` has one bit for each place that still holds
 its card.

@@ -35,7 +35,7 @@ LAYOUT = np.dtype(
     ],
     align=True,
 )
-Layout: TypeAlias = Any  # one LAYOUT record
+Layout: TypeAlias = Any  # one LAYOUT record: where each rank was dealt, and the search's memory
 
 
 @kernel

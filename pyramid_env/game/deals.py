@@ -19,14 +19,22 @@ MAX_DEAL = 2**63 - 1
 # Evaluation takes deals 1..N, so three uses never share a deal. Training numbers stay exact in any JSON reader.
 EVALUATION_DEALS = range(1, 10**9 + 1)
 VALIDATION_DEALS = range(10**9 + 1, 2 * 10**9 + 1)
+"""The deal numbers for validation during training."""
 TRAINING_DEALS = range(2**40, 2**53)
+"""The deal numbers that an env draws from by default."""
 
 
 @dataclass(frozen=True)
 class Deal:
-    """52 cards: the pyramid (apex first, each row left to right), then the stock (top card first).
+    """52 cards, or a game in progress. Whatever takes a deal starts there. `str(deal)` is one line that reads back.
 
-    With `progress` it is a game in progress: whatever takes the deal starts there. `str` is one line, and reads back.
+    Args:
+        cards: 0 to 51, once each: the pyramid (apex first, each row left to right), then the stock (top first).
+        number: The deal number, if it has one.
+        progress: How far a game in progress has come. `Deal.of` fills it in from text.
+
+    Raises:
+        InputError: If a card is missing or repeated.
     """
 
     cards: tuple[int, ...]
@@ -39,6 +47,7 @@ class Deal:
 
     @classmethod
     def numbered(cls, number: int) -> Self:
+        """Returns the deal with this number, the same everywhere. Raises `InputError` outside 0 to 2**63 - 1."""
         if not 0 <= number <= MAX_DEAL:
             raise InputError(f"a deal number lies between 0 and {MAX_DEAL}, not {number}")
         cards = np.empty(DECK, np.int8)
@@ -47,7 +56,15 @@ class Deal:
 
     @classmethod
     def of(cls, deal: "DealLike", reading: Reading = USUAL) -> "Deal":
-        """A deal from a number, from text in any form that the reader takes, or as it is."""
+        """Returns a `Deal` for a number or text, and a `Deal` as it is.
+
+        Args:
+            deal: A deal number, a `Deal`, or the text of exactly one deal or game in progress.
+            reading: How to read text.
+
+        Raises:
+            InputError: If it is none of these.
+        """
         if isinstance(deal, Deal):
             return deal
         if isinstance(deal, int | np.integer) and not isinstance(deal, bool):
@@ -67,10 +84,12 @@ class Deal:
 
 
 DealLike = Deal | int | str
+"""A `Deal`, a deal number, or the text of a deal."""
 
 
 def parse_deals(text: str, reading: Reading = USUAL) -> Iterator[Deal]:
     # Imported here, so that the reader is not among the sources that a kernel's cache is named after.
+    """Returns an iterator over the deals in `text`. A wrong deal raises `InputError` when it is reached."""
     from pyramid_env.game.parsing import deals_in, require_size
 
     require_size(len(text))
@@ -78,7 +97,7 @@ def parse_deals(text: str, reading: Reading = USUAL) -> Iterator[Deal]:
 
 
 def parse_deal(text: str, reading: Reading = USUAL) -> Deal:
-    """Exactly one deal: its cards, or its number."""
+    """Returns the one deal that `text` gives by its cards or its number. Raises `InputError` for any other text."""
     if re.fullmatch(r"\s*-?[0-9]{1,25}\s*", text):
         return Deal.numbered(int(text))
     first, *more = islice(parse_deals(text, reading), 2)

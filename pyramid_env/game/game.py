@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from pyramid_env.errors import InputError
+from pyramid_env.game.bits import below
 from pyramid_env.game.deals import Deal, DealLike
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.openings import deal_at, opening_states, position_text
@@ -14,7 +15,7 @@ from pyramid_env.game.position import Position, as_seen
 from pyramid_env.game.reading import USUAL, Reading
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.soundness import require_one
-from pyramid_env.game.step import step_all
+from pyramid_env.game.step import states_after
 
 __all__ = ["Game", "View", "opening_states"]
 
@@ -24,9 +25,13 @@ class Game(Position):
 
     `str(game)` is the position as people type it, with every card: `Game(str(game), game.rules)` has the same `key`.
 
-    >>> game = Game(42, Rules("face-down"), moves=["draw"])
-    >>> game.play(game.legal_actions[0])
-    >>> game.undo()
+    Args:
+        deal: A deal number, a `Deal`, or text, which may be a game in progress.
+        rules: By default `Rules()`.
+        moves: Actions or move names to play at once.
+
+    Raises:
+        InputError: If the deal cannot be read, or a move is illegal.
     """
 
     def __init__(self, deal: DealLike, rules: Rules | None = None, moves: Iterable[int | str] = ()) -> None:
@@ -36,7 +41,7 @@ class Game(Position):
 
     @classmethod
     def at(cls, state: np.ndarray, deal: Deal | None = None, moves: Iterable[int | str] = ()) -> "Game":
-        """A game whose history begins at a copy of this STATE[1]. Its `deal` is by default that position."""
+        """Returns a game that begins at a copy of a position's `state`, which is also its `deal` by default."""
         game = cls.__new__(cls)
         if deal:
             game.deal = deal
@@ -73,26 +78,26 @@ class Game(Position):
         return gone + [card for state, action in played for card in Position(state).action_cards(action)]
 
     def play(self, move: int | str) -> None:
-        """Play an action or a move by name. An illegal one raises `InputError` and changes nothing."""
+        """Play an action (0 to 45) or a move such as "6d 7c". If illegal, raises `InputError` and changes nothing."""
         action = self.action_of(move) if isinstance(move, str) else int(move)
         self._require_legal(action)
         self._history.append(self._checked_state())
         self.actions.append(action)
-        self.state = self.state.copy()
-        step_all(self.state, np.array([action], np.int64))
+        self.state = states_after(self.state, [action])
 
     def undo(self) -> None:
+        """Take back the last move. Raises `InputError` if there is none."""
         if not self.actions:
             raise InputError("there is no move to undo")
         self.actions.pop()
         self.state = self._history.pop()
 
     def copy(self, moves: int | None = None) -> "Game":
-        """An independent game, as it stands or as it stood after its first `moves` moves."""
+        """Returns an independent game, as it stands or as it stood after its first `moves` moves."""
         return Game.at(self._first_state, vars(self).get("deal"), self.actions[:moves])
 
     def view(self, fair: bool = True) -> "View":
-        """What a player knows. With `fair=False` every card counts as seen."""
+        """Returns what a player knows. With `fair=False` every card counts as seen."""
         return View(as_seen(self.state, fair))
 
     def __str__(self) -> str:
@@ -112,16 +117,25 @@ class View(Position):
 
     @classmethod
     def of(cls, deal: DealLike, rules: Rules | None = None, reading: Reading = USUAL) -> "View":
-        """A fair view of a deal or a typed position. The stock cards that have not been turned may be unknown."""
+        """Returns a fair view of a deal or a typed position.
+
+        Args:
+            deal: As for `Game`. Stock cards that have not been turned may be `??`.
+            rules: By default `Rules()`.
+            reading: How to read text.
+
+        Raises:
+            InputError: If the deal cannot be read, or has `??` for a card that has been turned.
+        """
         rules = rules or Rules()
         deal = Deal.of(deal, replace(reading, rules=rules, unknown=True))
         state = opening_states([deal], rules, stand_ins=True)
-        if deal.progress and deal.progress.unknown % (1 << state["seen"].item()):
-            raise InputError("a view knows each card that has been turned, and this position has ?? for one")
+        if deal.progress and deal.progress.unknown & below(state["seen"].item()):
+            raise InputError("this position has ?? for a card that has been turned, and a View needs all of those")
         return cls(as_seen(state))
 
     def sample(self, rng: np.random.Generator) -> Game:
-        """One of the games that this view may be of: the unseen cards are shuffled, and stay unseen."""
+        """Returns a game that looks like this view: `rng` shuffles the unseen cards, which stay unseen."""
         state = self._checked_state().copy()
         rng.shuffle(state["cards"][0, self._field("seen") :])
         return Game.at(state)

@@ -20,7 +20,7 @@ def move_names(state: np.ndarray, actions: Iterable[int]) -> list[str]:
     line = np.array(list(actions), np.int64)
     words = np.empty((len(line), 2), np.int64)
     if not _name_line(require_one(state).copy(), line, words):
-        raise InputError("these actions are no legal line of play")
+        raise InputError("no legal line of play has these actions")
     return [_WORDS[a] if a == b else f"{_WORDS[a]} {_WORDS[b]}" for a, b in words.tolist()]
 
 

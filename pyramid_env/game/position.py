@@ -10,7 +10,7 @@ from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE, ROWS, is_won
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.rules import Rules
-from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, first_score
+from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, scores_of
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import ACTION_SOURCES, ACTIONS, DRAW, SOURCES, masks_of, place_in_play
 
@@ -25,15 +25,15 @@ def as_seen(states: np.ndarray, fair: bool = True) -> np.ndarray:
     states = states.copy()
     if fair:
         places = np.arange(DECK)
-        order = np.where(places < states["seen"][:, None], places, DECK + states["cards"]).argsort(axis=1)
-        states["cards"] = np.take_along_axis(states["cards"], order, axis=1)
+        sort_keys = np.where(places < states["seen"][:, None], places, DECK + states["cards"])  # seen cards stay put
+        states["cards"] = np.take_along_axis(states["cards"], sort_keys.argsort(axis=1), axis=1)
     else:
         states["seen"] = DECK
     return states
 
 
 class Position:
-    """What a `Game` and a `View` have in common. `state` is STATE[1]; `board` has the diagram of places."""
+    """What a `Game` and a `View` have in common. Cards are numbers from 0 to 51, and `state` is the compiled record."""
 
     def __init__(self, state: np.ndarray) -> None:
         self.state = state
@@ -67,7 +67,7 @@ class Position:
 
     @property
     def stock(self) -> list[int | None]:
-        """Top card first, None for a card that has not been shown yet."""
+        """Top card first, with None for a card that has not been shown yet."""
         return [*self._cards_between(self._field("gap"), self._field("seen")), *[None] * len(self.unseen)]
 
     @property
@@ -102,6 +102,7 @@ class Position:
 
     @property
     def move_count(self) -> int:
+        """The moves played, draws and redeals included."""
         return self._field("moves")
 
     @property
@@ -110,11 +111,12 @@ class Position:
 
     @property
     def over(self) -> bool:
+        """Whether no legal move is left, as after a win."""
         return self._field("legal") == 0
 
     @property
     def action_mask(self) -> np.ndarray:
-        """bool[46]"""
+        """bool[46]: True for each legal action."""
         return masks_of(self.state["legal"])[0]
 
     @property
@@ -122,15 +124,23 @@ class Position:
         return np.flatnonzero(self.action_mask).tolist()
 
     def score(self, scoring: str = "standard", seconds: float | None = None) -> int:
-        """The score so far. Without `seconds`, timed scoring uses an agent's clock of two seconds a move."""
+        """Returns the score so far.
+
+        Args:
+            scoring: "standard" or "timed".
+            seconds: The time played. By default an agent's clock, of two seconds a move.
+
+        Raises:
+            InputError: For another `scoring`, or a time that is negative or not finite.
+        """
         require_choice("scoring", scoring, SCORINGS)
         seconds = self.move_count * SECONDS_PER_MOVE if seconds is None else seconds
         if not 0 <= seconds < 2**53:
             raise InputError(f"seconds must be a finite number from 0 up, not {seconds}")
-        return first_score(self._checked_state(), scoring == "timed", float(seconds))
+        return scores_of(self._checked_state(), scoring == "timed", np.array([seconds], float)).item()
 
     def action_cards(self, action: int) -> tuple[int, ...]:
-        """The cards that a legal action removes: two, one or none."""
+        """Returns the two, one or no cards that `action` removes. Raises `InputError` if it is illegal."""
         self._require_legal(action)
         if action == DRAW:
             return ()
@@ -138,12 +148,12 @@ class Position:
         return tuple(cards[places[source]] for source in dict.fromkeys(ACTION_SOURCES[action].tolist()))
 
     def move_name(self, action: int) -> str:
-        """A legal action as `Kh`, `6d 7c`, `draw` or `redeal`."""
+        """Returns `action` as "Kh", "6d 7c", "draw" or "redeal". Raises `InputError` if it is illegal."""
         self._require_legal(action)
         return move_names(self.state, [action])[0]
 
     def action_of(self, move: str) -> int:
-        """The action for a move's name. Letter case and the order of a pair do not matter."""
+        """Returns the action for a move's name, in any letter case or order. Raises `InputError` if it is illegal."""
         names = {action: self.move_name(action) for action in self.legal_actions}
         for action, name in names.items():
             if sorted(name.lower().split()) == sorted(move.lower().split()):

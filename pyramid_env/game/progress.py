@@ -8,7 +8,7 @@ from pyramid_env.game.board import FULL, PYRAMID_SIZE, ROWS
 from pyramid_env.game.cards import DECK, card_name
 from pyramid_env.game.rules import Rules
 
-EMPTY, UNKNOWN = "--", "??"
+EMPTY, UNKNOWN = "--", "??"  # how a removed card and an unknown one are typed
 Cards = tuple[int, ...]  # the card dealt to each of the 52 places
 
 
@@ -31,7 +31,7 @@ UNPLAYED = Progress(FULL, PYRAMID_SIZE)
 def laid_out(
     pyramid: Sequence[int | None], waste: Sequence[int], stock: Sequence[int | None]
 ) -> tuple[Cards, Progress]:
-    """A table on the places of a deal. Removed cards fill the others in sorted order, so equal tables are equal."""
+    """Piles put on the places of a deal. Removed cards fill the others, sorted, so that equal positions are equal."""
     held = [*pyramid, *[None] * (DECK - PYRAMID_SIZE - len(waste) - len(stock)), *waste, *stock]
     removed = (card for card in range(DECK) if card not in held)
     left = sum(1 << place for place, card in enumerate(held) if card is not None)
@@ -42,17 +42,17 @@ def position_lines(cards: Cards, progress: Progress | None) -> list[str]:
     """The rows of the pyramid, then a labelled line for each of the rest."""
     left, gap, redeals_left, unseen, unknown = progress or UNPLAYED
     names = [UNKNOWN if unknown >> place & 1 else card_name(card) for place, card in enumerate(cards)]
-    table = [name if left >> place & 1 else EMPTY for place, name in enumerate(names)]
+    texts = [name if left >> place & 1 else EMPTY for place, name in enumerate(names)]
 
     def pile(places: list[str]) -> str:
         return " ".join(name for name in places if name != EMPTY) or EMPTY
 
     labelled = {
-        "Stock": pile(table[gap:]),
-        "Waste": pile(table[PYRAMID_SIZE:gap]) if progress else None,
-        "Removed": " ".join(name for name, shown in zip(names, table, strict=True) if shown == EMPTY) or None,
+        "Stock": pile(texts[gap:]),
+        "Waste": pile(texts[PYRAMID_SIZE:gap]) if progress else None,
+        "Removed": " ".join(name for name, text in zip(names, texts, strict=True) if text == EMPTY) or None,
         "Redeals left": redeals_left,
         "Unseen": unseen,
     }
-    rows = [" ".join(table[row * (row + 1) // 2 :][: row + 1]) for row in range(ROWS)]
+    rows = [" ".join(texts[row * (row + 1) // 2 :][: row + 1]) for row in range(ROWS)]
     return rows + [f"{label}: {value}" for label, value in labelled.items() if value is not None]

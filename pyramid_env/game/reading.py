@@ -18,17 +18,24 @@ def _to_stderr(notice: str) -> None:
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read text. `notify` gets each notice of a guess or of skipped lines; by default they go to stderr.
+    """How to read typed deals.
 
-    >>> notices = []
-    >>> deal = Deal.of(text, Reading(stock_order="top-last", notify=notices.append))
+    Args:
+        stock_order: "top-first" or "top-last", for a stock whose text does not tell.
+        layout: "rows", "base-first" or "diagonals", for a pyramid whose text does not tell.
+        notify: Gets each notice of a guess or of ignored text. By default they go to stderr.
+        rules: Those to be played, if known. A text that names them then needs no notice.
+        unknown: Whether `??` is allowed.
+
+    Raises:
+        InputError: For another `stock_order` or `layout`.
     """
 
-    stock_order: str | None = None  # these two hold where the text itself does not say
+    stock_order: str | None = None
     layout: str | None = None
     notify: Callable[[str], object] = _to_stderr
-    rules: Rules | None = None  # those to be played, if known: a text that names them then needs no notice
-    unknown: bool = False  # whether `??` is allowed
+    rules: Rules | None = None
+    unknown: bool = False
 
     def __post_init__(self) -> None:
         require_choice("the stock order", self.stock_order or TOP_FIRST, STOCK_ORDERS)

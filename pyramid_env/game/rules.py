@@ -6,11 +6,20 @@ from pyramid_env.errors import require_choice
 
 DEFAULT_REDEALS = {"face-up": 2, "face-down": 1}
 REDEALS = (0, 1, 2)
+MOST_REDEALS = max(REDEALS)
 
 
 @dataclass(frozen=True, init=False)
 class Rules:
-    """`stock` is "face-up" or "face-down". `redeals` is 0, 1 or 2: by default 2 face-up and 1 face-down."""
+    """One of the six rule settings.
+
+    Args:
+        stock: "face-up" (the top of the stock is in play) or "face-down".
+        redeals: 0, 1 or 2. By default 2 face-up and 1 face-down.
+
+    Raises:
+        InputError: For any other value.
+    """
 
     stock: str
     redeals: int
@@ -24,7 +33,7 @@ class Rules:
 
     @classmethod
     def asked(cls, stock: str | None, redeals: int | None, usual: "Rules | None" = None) -> "Rules":
-        """The rules asked for, where None leaves a part as `usual` has it. Another stock brings its own redeals."""
+        """Returns `usual` with the parts that are not None changed. Another `stock` brings its default `redeals`."""
         usual = usual or cls()
         if stock is not None and stock != usual.stock:
             return cls(stock, redeals)
@@ -36,6 +45,7 @@ class Rules:
 
     @property
     def passes(self) -> int:
+        """How often a player can go through the stock."""
         return self.redeals + 1
 
     @property
@@ -52,4 +62,5 @@ class Rules:
 
 
 ALL_RULES = tuple(Rules(stock, redeals) for stock in DEFAULT_REDEALS for redeals in REDEALS)
+"""The six settings."""
 RULES_BY_KEY = {rules.key: rules for rules in ALL_RULES}

@@ -26,6 +26,6 @@ def score_of(state: State, timed: bool, seconds: float) -> int:
 
 
 @kernel
-def first_score(states: np.ndarray, timed: bool, seconds: float) -> int:
-    """`score_of` the first state, for Python."""
-    return score_of(states[0], timed, seconds)
+def scores_of(states: np.ndarray, timed: bool, seconds: np.ndarray) -> np.ndarray:
+    """int64[n], from STATE[n] and each game's time as float64[n]."""
+    return np.array([score_of(states[game], timed, seconds[game]) for game in range(len(states))])

@@ -7,8 +7,9 @@ only dealing knows of `rows`.
 import numpy as np
 
 from pyramid_env.errors import InputError, require_choice
-from pyramid_env.game.board import PYRAMID, ROWS
-from pyramid_env.game.cards import DECK, RANKS, card_name
+from pyramid_env.game.bits import below
+from pyramid_env.game.board import FULL, PYRAMID, ROWS
+from pyramid_env.game.cards import COPIES, DECK, RANKS, card_name
 from pyramid_env.game.deals import Deal, DealLike
 from pyramid_env.game.progress import Progress
 from pyramid_env.game.rules import Rules
@@ -22,8 +23,8 @@ _CARDS, _GAP, _PLACES = np.zeros((3, ROWS + 1), np.int64)
 for _rows, _ranks in BOARD_RANKS.items():
     _pyramid = _rows * (_rows + 1) // 2
     _CARDS[_rows] = sum(1 << card for card in range(DECK) if card_name(card)[0] in _ranks)
-    _GAP[_rows] = DECK - (int(_CARDS[_rows]).bit_count() - _pyramid)
-    _PLACES[_rows] = (1 << _pyramid) - 1 + (1 << DECK) - (1 << int(_GAP[_rows]))
+    _GAP[_rows] = DECK - (COPIES * len(_ranks) - _pyramid)
+    _PLACES[_rows] = below(_pyramid) | FULL & ~below(int(_GAP[_rows]))
 _OPENINGS = {rows: Progress(int(_PLACES[rows]), int(_GAP[rows])) for rows in BOARD_RANKS if rows != ROWS}
 
 
@@ -33,10 +34,15 @@ def checked_rows(rows: int) -> int:
 
 
 def board_deal(deal: DealLike, rows: int) -> Deal:
-    """The deal on a board of so many rows, of which 7 is the full game. It keeps its number.
+    """Returns the deal on a small board. It keeps its number.
 
-    A whole deal loses the ranks that the board lacks. Its first cards then fill the rows from the apex, and the rest
-    are the stock, top first. A game in progress stays as it is, and must fit the board.
+    Args:
+        deal: A whole deal loses the ranks that the board lacks. Its first cards then fill the rows from the apex, and
+            the rest are the stock, top first. A game in progress stays as it is.
+        rows: 4, 5 or 6; or 7 for the full game.
+
+    Raises:
+        InputError: For other `rows`, or a game in progress with more rows or other ranks than the board.
     """
     deal, rows = Deal.of(deal), checked_rows(rows)
     if rows == ROWS:
@@ -83,7 +89,7 @@ def _cards_of_other_ranks(cards: tuple[int, ...], left: int, rows: int) -> list[
 
 @kernel
 def cut_to_board(cards: np.ndarray, rows: int) -> None:
-    """Lay a whole deal (int8[52]) out for a small board, in place, as `laid_out` lays out the same table when typed."""
+    """Lay a whole deal (int8[52]) out for a small board, in place, as `laid_out` lays out the same piles when typed."""
     own, gap, pyramid, kept = _CARDS[rows], _GAP[rows], rows * (rows + 1) // 2, 0
     for place in range(DECK):
         card = cards[place]

@@ -7,21 +7,20 @@ import numpy as np
 from pyramid_env.errors import InputError
 from pyramid_env.game.bits import bytes_from, eight_bytes
 from pyramid_env.game.board import BLOCKERS, FULL, PYRAMID_SIZE, stock_top
-from pyramid_env.game.cards import DECK, KING, SUITS
-from pyramid_env.game.rules import REDEALS
+from pyramid_env.game.cards import COPIES, DECK, KING
+from pyramid_env.game.rules import MOST_REDEALS
 from pyramid_env.game.step import ACTIONS, MOST_MOVES, STATE, State, legal_actions, rank_at, ranks_in_play
 from pyramid_env.jit import inner, kernel
 
 _FAULTS = (
     "",
-    "a card, a place or a count is out of range",
-    "a card is gone from under one that covers it, or before it was seen",
-    "its cards cannot all pair off, or a rank has more than four",
-    "its legal actions are not those of its cards",
-    "it is over, so there is no move to choose",
+    "invalid game state: a card, a place or a count is out of range",
+    "invalid game state: a card is gone from under one that covers it, or before it was seen",
+    "invalid game state: its cards cannot all pair off, or a rank has more than four",
+    "invalid game state: its legal actions are not those of its cards",
+    "the game is over, so there is no move to choose",
 )
 _SOUND, _OUT_OF_RANGE, _REMOVED_TOO_EARLY, _WRONG_RANKS, _WRONG_ACTIONS, _OVER = range(len(_FAULTS))
-_COPIES, _MOST_REDEALS = len(SUITS), max(REDEALS)
 
 
 def require_sound(states: np.ndarray, unfinished: bool = False) -> np.ndarray:
@@ -29,7 +28,7 @@ def require_sound(states: np.ndarray, unfinished: bool = False) -> np.ndarray:
     if not (isinstance(states, np.ndarray) and states.dtype == STATE and states.ndim == 1):
         raise InputError("a position's state must be the array that the game made, or a copy of it")
     if fault := _first_fault(states, unfinished):
-        raise InputError(f"{'this game cannot go on' if fault == _OVER else 'this is no position'}: {_FAULTS[fault]}")
+        raise InputError(_FAULTS[fault])
     return states
 
 
@@ -52,7 +51,7 @@ def as_actions(actions: Any, games: int) -> np.ndarray:
 def require_in_range(state: State) -> None:
     """The quick part of the check. It is all that stepping and observing need, to stay inside their arrays."""
     if not _in_range(state):
-        raise InputError("this is no position: a card, a place or a count is out of range")
+        raise InputError("invalid game state: a card, a place or a count is out of range")
 
 
 @inner
@@ -61,7 +60,7 @@ def _in_range(state: State) -> bool:
     for word in range((DECK + 7) // 8):
         too_high |= bytes_from(eight_bytes(state.cards, min(8 * word, DECK - 8)), DECK)
     places = state.left & ~FULL == 0 and PYRAMID_SIZE <= state.gap <= state.seen <= DECK
-    counts = 0 <= state.redeals_left <= state.redeals <= _MOST_REDEALS and 0 <= state.moves < MOST_MOVES
+    counts = 0 <= state.redeals_left <= state.redeals <= MOST_REDEALS and 0 <= state.moves < MOST_MOVES
     return too_high == 0 and places and counts and 0 <= state.legal < 1 << ACTIONS
 
 
@@ -75,7 +74,7 @@ def _fault_of(state: State) -> int:
     for place in range(DECK):
         if state.left >> place & 1:
             copies += 1 << 4 * rank_at(state, place)
-            if copies >> 4 * rank_at(state, place) & 15 > _COPIES:
+            if copies >> 4 * rank_at(state, place) & 15 > COPIES:
                 return _WRONG_RANKS
         elif place >= state.seen or (place < PYRAMID_SIZE and state.left & BLOCKERS[place]):
             return _REMOVED_TOO_EARLY

@@ -32,7 +32,9 @@ WASTE, STOCK, SOURCES = ROWS, ROWS + 1, ROWS + 2
 ACTION_SOURCES = np.array([*combinations(range(SOURCES), 2), *((source, source) for source in range(SOURCES))])
 FIRST_KING = len(ACTION_SOURCES) - SOURCES
 DRAW = len(ACTION_SOURCES)
+"""45, the action that draws or redeals."""
 ACTIONS = DRAW + 1
+"""46, the number of actions."""
 _FIRST_PAIR = np.searchsorted(ACTION_SOURCES[:FIRST_KING, 0], range(SOURCES))  # of a source with the later ones
 _PARTNER = np.array([KING - rank if 0 < rank < KING else KING + 1 for rank in range(16)])  # no card has KING + 1
 MOST_MOVES = 128  # in a game: three passes of draws, two redeals and 28 removals are fewer
@@ -81,7 +83,7 @@ def _source_cards(state: State, source: int) -> int:
     if source == WASTE:
         return state.left & TALON & 1 << max(waste_top(state.left, state.gap), 0)
     if source == STOCK:
-        return stock_cards(state.left, state.gap) * state.face_up
+        return stock_cards(state.left, state.gap) if state.face_up else 0
     return free_cards(state.left) & DIAGONALS[source]
 
 
@@ -184,6 +186,13 @@ def step_all(states: np.ndarray, actions: np.ndarray) -> int:
         if not step(states[game], actions[game]):
             illegal = game
     return illegal
+
+
+def states_after(states: np.ndarray, actions: Any) -> np.ndarray:
+    """A copy of STATE[n], in which each game has played its legal action."""
+    states = states.copy()
+    step_all(states, np.asarray(actions, np.int64))
+    return states
 
 
 @kernel

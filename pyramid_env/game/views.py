@@ -11,14 +11,14 @@ from pyramid_env.game.step import masks_of
 
 
 class Views:
-    """The views of many games under the same rules. `states` is STATE[n], a copy for the agent to use as it likes."""
+    """The views of n games under the same rules. `views[i]` is a `View`, and `states` is a copy of their n states."""
 
     def __init__(self, states: np.ndarray) -> None:
         self.states = states
 
     @classmethod
     def of(cls, states: np.ndarray, fair: bool = True) -> "Views":
-        """Copy true states, wiping the order of the unseen cards; or, if not `fair`, showing every card."""
+        """Returns views of n true states, without the order of the unseen cards. With `fair=False` all cards show."""
         return cls(as_seen(states, fair))
 
     @property
@@ -27,7 +27,7 @@ class Views:
 
     @property
     def action_masks(self) -> np.ndarray:
-        """bool[n, 46]"""
+        """bool[n, 46]: True for each legal action."""
         return masks_of(self.states["legal"])
 
     def __copy__(self) -> "Views":

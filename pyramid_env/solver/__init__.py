@@ -1,4 +1,4 @@
-"""The exact solvers: one sees every card, and one is fair. docs/solver.md says why each pruning rule is safe."""
+"""The exact solvers: one sees every card, and one is fair. Each pruning rule says why it is safe."""
 
 from pyramid_env.solver.api import Solution, last_winnable, solve, winning_actions
 from pyramid_env.solver.fair.api import FairSolution, solve_fair

@@ -1,6 +1,7 @@
 """Exact answers about one position."""
 
 import threading
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -21,15 +22,23 @@ from pyramid_env.solver.nodes import CLEAR, OBJECTIVES, SCORE, SHORTEST, WIN
 from pyramid_env.solver.search import FOUND, PAUSED, Workspace, advance, begin, new_workspace, play_line
 
 _NODES_PER_CALL = 200_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
-_EASY = 4000  # nodes after which a proof of loss is sought in easier games
+QUICK_NODES = 4000  # enough for most positions. After that, a proof of loss is sought in easier games
 _per_thread = threading.local()
 
 
 @dataclass(frozen=True)
 class Solution:
-    winnable: bool | None  # None if a limit stopped the search; the line is then empty
-    actions: tuple[int, ...]  # the line from the position; for an unwinnable one, empty under `win` and `shortest`
-    score: int  # the standard score at the end of the line
+    """What `solve` found, in `seconds` of search over `nodes` positions.
+
+    Attributes:
+        winnable: None if a limit stopped the search. The line is then empty.
+        actions: The line, replayed with the game's own step. Under "win" and "shortest", empty for a lost position.
+        score: The standard score at the end of the line.
+    """
+
+    winnable: bool | None
+    actions: tuple[int, ...]
+    score: int
     seconds: float
     nodes: int
     start: Position = field(repr=False, compare=False)
@@ -56,18 +65,15 @@ class _Searches:
         begin(self.space, self.state if state is None else state, objective, goal)
         status = PAUSED
         while status == PAUSED:
-            status = self._advance(_NODES_PER_CALL)
+            status = self.tracker.run(advance, self.space, _NODES_PER_CALL)
         return status == FOUND
 
     def can_win(self) -> bool:
         begin(self.space, self.state, WIN, 0)
-        status = self._advance(_EASY)
+        status = self.tracker.run(advance, self.space, QUICK_NODES)
         if status != PAUSED:
             return status == FOUND
         return all(self.search(WIN, state=easier) for easier in _easier_games(self.state)) and self.search(WIN)
-
-    def _advance(self, budget: int) -> int:
-        return self.tracker.run(advance, self.space, budget)
 
 
 def _easier_games(state: np.ndarray) -> Iterator[np.ndarray]:
@@ -96,10 +102,17 @@ def workspace(megabytes: float = NO_LIMITS.megabytes) -> Workspace:
 def solve(
     position: Position, objective: str = "win", limits: Limits = NO_LIMITS, cancel: threading.Event | None = None
 ) -> Solution:
-    """Solve a game from where it stands, seeing every card. Safe to call from many threads.
+    """Returns the exact `Solution` of a position, seeing every card. It releases the GIL, and is thread-safe.
 
-    `win` finds some win, `shortest` one in the fewest moves, and `score` the highest standard score, winnable or not.
-    `clear` removes the most pyramid cards: all, if it can. Setting `cancel` stops the search as a limit does.
+    Args:
+        position: A `Game`, or a `View` whose whole stock is known.
+        objective: "win" (some win), "shortest" (a win in the fewest moves), "score" (the highest standard score, which
+            need not be a win) or "clear" (the most pyramid cards).
+        limits: How far to search.
+        cancel: Setting it stops the search as a limit does.
+
+    Raises:
+        InputError: For another objective, or a view that hides cards.
     """
     require_choice("objective", objective, OBJECTIVES)
     _require_exact(position)
@@ -122,7 +135,10 @@ def solve(
 
 
 def winning_actions(position: Position, limits: Limits = NO_LIMITS) -> dict[int, bool | None]:
-    """For each legal action, whether the game can still be won after it. The limits apply to each action."""
+    """Returns, for each legal action, whether the game can still be won after it: None where `limits` stopped that.
+
+    The limits apply to each action. Raises `InputError` for a view that hides cards.
+    """
     _require_exact(position)
     afters = {action: Game.at(position.state, moves=[action]) for action in position.legal_actions}
     return {action: solve(after, limits=limits).winnable for action, after in afters.items()}
@@ -135,11 +151,7 @@ def _require_exact(position: Position) -> None:
 
 
 def last_winnable(game: Game) -> int | None:
-    """The most moves after which the game could still be won, or None if the deal never could."""
-    if not solve(game.copy(0)).winnable:
-        return None
-    good, bad = 0, len(game.actions) + 1
-    while bad - good > 1:
-        middle = (good + bad) // 2
-        good, bad = (middle, bad) if solve(game.copy(middle)).winnable else (good, middle)
-    return good
+    """Returns the most moves after which `game` could still be won, or None if its deal never could."""
+    moves = range(len(game.actions) + 1)
+    first_lost = bisect_left(moves, True, key=lambda played: not solve(game.copy(played)).winnable)
+    return first_lost - 1 if first_lost else None

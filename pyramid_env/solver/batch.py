@@ -1,27 +1,41 @@
-"""Verdicts for many positions in one compiled call."""
+"""Solving many positions in one compiled call."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from pyramid_env.game.soundness import require_sound
+from pyramid_env.game.position import Position
 from pyramid_env.jit import kernel
-from pyramid_env.solver.api import workspace
+from pyramid_env.solver.api import solve, workspace
+from pyramid_env.solver.limits import Limits
 from pyramid_env.solver.nodes import WIN
-from pyramid_env.solver.search import EXHAUSTED, FOUND, PAUSED, Workspace, advance, begin
-
-LOST, WON, UNDECIDED = EXHAUSTED, FOUND, PAUSED
+from pyramid_env.solver.search import FOUND, PAUSED, Workspace, advance, begin
 
 
-class Verdicts(NamedTuple):
-    outcomes: np.ndarray  # int64[n]: LOST, WON, or UNDECIDED where a search ran out of nodes
-    nodes: np.ndarray  # int64[n]: those searched
+class Solved(NamedTuple):
+    """What the solver found for each of n games."""
+
+    winnable: np.ndarray
+    """bool[n]: False where it is not decided."""
+    decided: np.ndarray
+    """bool[n]: False where the nodes ran out."""
+    nodes: np.ndarray
+    """int64[n]: the nodes searched."""
 
 
-def solve_all(states: np.ndarray, budget: int) -> Verdicts:
-    """Whether each of STATE[n] can be won, seeing every card, within `budget` nodes each. No search affects another."""
-    found = Verdicts(np.empty(len(states), np.int64), np.empty(len(states), np.int64))
-    _solve_all(workspace(), np.ascontiguousarray(require_sound(states)), budget, *found)
+def solve_all(states: np.ndarray, nodes: int, retry: Limits | None = None) -> Solved:
+    """Whether each of the sound STATE[n] can be won, within `nodes` each. No search affects another.
+
+    With `retry`, the games that need more go to `solve`, which has shortcuts for them and heeds Ctrl-C.
+    """
+    outcomes, searched = np.empty((2, len(states)), np.int64)
+    _solve_all(workspace(), np.ascontiguousarray(states), nodes, outcomes, searched)
+    found = Solved(outcomes == FOUND, outcomes != PAUSED, searched)
+    if retry:
+        for game in np.flatnonzero(~found.decided):
+            solution = solve(Position(states[[game]]), limits=retry)
+            found.winnable[game], found.decided[game] = bool(solution.winnable), solution.winnable is not None
+            found.nodes[game] += solution.nodes
     return found
 
 

@@ -1,4 +1,4 @@
-"""Bounds that prune the searches."""
+"""Bounds that prune the searches. Each solves a more generous game, so it never rules out a real line."""
 
 from pyramid_env.game.bits import below, count, lowest
 from pyramid_env.game.board import PYRAMID, stock_cards

@@ -1,7 +1,8 @@
 """The moves of the search: "draw until these cards are in play, then remove them", each at its earliest time.
 
 Waiting a whole pass for the same removal is never better: removing now and drawing on reaches the same position, with
-no more draws.
+no more draws. Skipping pairs that an ancestor has `tried` is safe beside the transposition table, because every move
+removes a card: a position in the table is never on the current path, so its search is complete.
 """
 
 import numpy as np
@@ -55,7 +56,10 @@ def _push_pairs_of(search: Search, stack: np.ndarray, node: Node, card: int, par
 
 @inner
 def _cannot_gain_by_waiting(search: Search, node: Node, place: int, in_play: int) -> bool:
-    """Whether all partners of a card are in play. Whichever it would take later, it can take now at no loss."""
+    """Whether all partners of a card are in play. Whichever it would take later, it can take now at no loss.
+
+    A family's two ranks are always equally many, so a line that never removes the card leaves a partner over for it.
+    """
     ends_game = search.objective == SCORE and node.left & PYRAMID == APEX
     return search.partners[place] & node.left & ~in_play == 0 and not ends_game
 

@@ -1,4 +1,4 @@
-"""How far a search may go, and the tracker that holds it to that."""
+"""How far a search may go, and the tracker that stops it there."""
 
 import threading
 import time
@@ -13,7 +13,16 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Limits:
-    """Past `nodes` or `seconds` the answer is unknown. `megabytes` caps the table; a full one only slows the search."""
+    """How far the search of one position may go. Past `nodes` or `seconds`, the answer is None: unknown.
+
+    Args:
+        nodes: The most positions to search.
+        seconds: The most time to take. The clock, like Ctrl-C, is checked every few hundredths of a second.
+        megabytes: For each thread's transposition table, up to 16,384. A full one costs time and changes no answer.
+
+    Raises:
+        InputError: If a limit is out of range.
+    """
 
     nodes: int | None = None
     seconds: float | None = None

@@ -8,7 +8,7 @@ from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import PYRAMID, TALON, is_won, waste_cards
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import LAYOUT, Layout, fewest_stranded, lay_out
-from pyramid_env.game.rules import REDEALS
+from pyramid_env.game.rules import MOST_REDEALS
 from pyramid_env.game.step import DRAW, MOST_MOVES, State, rank_at, removed_by, step
 from pyramid_env.jit import inner, kernel
 from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves
@@ -18,7 +18,6 @@ from pyramid_env.solver.nodes import CLEAR, MOST_CHILDREN, MOST_DEPTH, NODE, SCO
 from pyramid_env.solver.transpositions import SMALLEST, clear_table, is_dominated
 
 EXHAUSTED, FOUND, PAUSED = range(3)
-_MOST_REDEALS = max(REDEALS)
 _CACHE_LINE = 64  # bytes
 
 
@@ -71,7 +70,7 @@ def begin(space: Workspace, states: np.ndarray, objective: int | np.int64, goal:
 def _time(node: Node) -> int:
     """The draws and redeals that lead from the start of the first possible pass to here, with the cards now left."""
     pass_length = count(node.left & TALON) + 1
-    return (_MOST_REDEALS - node.redeals_left) * pass_length + count(waste_cards(node.left, node.gap))
+    return (MOST_REDEALS - node.redeals_left) * pass_length + count(waste_cards(node.left, node.gap))
 
 
 @inner

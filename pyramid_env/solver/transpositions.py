@@ -1,4 +1,4 @@
-"""The table of positions already searched.
+"""The transposition table: the positions already searched.
 
 It starts small, so that an easy deal stays in the CPU's cache, and doubles inside a fixed arena. Once the arena is full
 it forgets old entries, which costs time and never changes an answer: a hit is always exact.

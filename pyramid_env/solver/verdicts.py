@@ -7,10 +7,9 @@ from typing import Literal
 import numpy as np
 
 from pyramid_env.game import View
-from pyramid_env.game.position import Position
-from pyramid_env.game.step import step_all
-from pyramid_env.solver.api import solve
-from pyramid_env.solver.batch import LOST, UNDECIDED, WON, solve_all
+from pyramid_env.game.step import states_after
+from pyramid_env.solver.api import QUICK_NODES
+from pyramid_env.solver.batch import solve_all
 from pyramid_env.solver.fair.api import solve_fair, worth_trying
 from pyramid_env.solver.limits import Limits
 
@@ -21,7 +20,7 @@ SOUND_COST = 0.01  # a move that costs at most this much of a chance is sound
 SAMPLED_COST = 0.03  # sampling calls a move sound once no other can lead it by this much
 STANDARD_ERRORS = 2.5  # more than the usual 2, since the lead is looked at after every round
 _ROUND, _MOST_STOCKS = 32, 1024
-_QUICK_NODES, _HARD_NODES = 4000, 100_000  # for one move on one sampled stock: in a batch, and then with shortcuts
+_HARD_NODES = 100_000  # for one move on one sampled stock
 
 
 @dataclass(frozen=True)
@@ -58,36 +57,28 @@ def sampled_judgement(view: View, action: int, others: Sequence[int], nodes: int
 
     A search that runs out of nodes counts against either verdict, so it is never evidence.
     """
-    rng, spent = np.random.default_rng(0), 0
-    rivals, outcomes = list(others), np.empty((0, 1 + len(others)), np.int64)  # the move judged has column 0
+    rng, spent, actions = np.random.default_rng(0), 0, np.array([action, *others])
+    won = not_lost = np.empty((0, len(actions)), int)  # 0 or 1, by stock and action. The move judged has column 0
     while True:
-        found, searched = _try_moves(view, [action, *rivals], rng)
-        outcomes, spent = np.vstack([outcomes, found]), spent + searched
-        won, not_lost = (outcomes == WON).astype(int), (outcomes != LOST).astype(int)
+        stocks = np.concatenate([view.sample(rng).state for _ in range(_ROUND)])
+        after = states_after(stocks.repeat(len(actions)), np.tile(actions, _ROUND))
+        found = solve_all(after, QUICK_NODES, retry=Limits(_HARD_NODES))
+        spent += int(found.nodes.sum())
+        won = np.vstack([won, found.winnable.reshape(_ROUND, -1)])
+        not_lost = np.vstack([not_lost, (found.winnable | ~found.decided).reshape(_ROUND, -1)])
+
         least = _lead(won[:, 1:] - not_lost[:, :1], -STANDARD_ERRORS)
         may_be_better = _lead(not_lost[:, 1:] - won[:, :1], STANDARD_ERRORS) >= SAMPLED_COST
         verdict: Verdict = "mistake" if (least > SOUND_COST).any() else "unclear" if may_be_better.any() else "bad-luck"
-        if verdict != "unclear" or spent >= nodes or len(outcomes) >= _MOST_STOCKS:
+        if verdict != "unclear" or spent >= nodes or len(won) >= _MOST_STOCKS:
             shares = won.mean(axis=0)
-            best = 1 + int(least.argmax()) if verdict == "mistake" else int(shares.argmax())
-            return Judgement(verdict, [action, *rivals][best], (float(shares[best]), float(shares[0])), len(outcomes))
-        rivals = [rival for rival, stays in zip(rivals, may_be_better, strict=True) if stays]
-        outcomes = outcomes[:, [True, *may_be_better]]
+            best = 1 + least.argmax() if verdict == "mistake" else shares.argmax()
+            return Judgement(verdict, int(actions[best]), (float(shares[best]), float(shares[0])), len(won))
+        kept = [True, *may_be_better]
+        actions, won, not_lost = actions[kept], won[:, kept], not_lost[:, kept]
 
 
 def _lead(differences: np.ndarray, errors: float) -> np.ndarray:
     """Each column's mean, plus so many standard errors. One difference is added, so that a few ties prove nothing."""
     stocks, mean = len(differences), differences.mean(axis=0)
     return mean + errors * np.sqrt(np.square(differences - mean).sum(axis=0) + 1) / stocks
-
-
-def _try_moves(view: View, actions: list[int], rng: np.random.Generator) -> tuple[np.ndarray, int]:
-    """One round: the outcomes as int64[stocks, actions], and the nodes that they took."""
-    states = np.concatenate([view.sample(rng).state for _ in range(_ROUND)]).repeat(len(actions))
-    step_all(states, np.tile(actions, _ROUND))
-    outcomes, nodes = solve_all(states, _QUICK_NODES)
-    for game in np.flatnonzero(outcomes == UNDECIDED):
-        solution = solve(Position(states[[game]]), limits=Limits(_HARD_NODES))
-        outcomes[game] = {True: WON, False: LOST, None: UNDECIDED}[solution.winnable]
-        nodes[game] += solution.nodes
-    return outcomes.reshape(_ROUND, -1), int(nodes.sum())

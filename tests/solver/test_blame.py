@@ -43,7 +43,7 @@ def test_sampling_finds_a_large_error_and_clears_a_best_move():
 
 
 def test_running_out_of_nodes_is_never_evidence(monkeypatch):
-    monkeypatch.setattr(verdicts, "_QUICK_NODES", 1)
+    monkeypatch.setattr(verdicts, "QUICK_NODES", 1)
     monkeypatch.setattr(verdicts, "_HARD_NODES", 1)
     view = view_of(ANSWERS[0])
     bad, good = map(view.action_of, ("Qd Ad", "4c 9s"))

@@ -56,7 +56,7 @@ def test_each_objective_is_exact_and_replays(rules):
 
 
 def test_answers_hold_when_easier_games_are_tried_at_once(rules, monkeypatch):
-    monkeypatch.setattr(api, "_EASY", 1)
+    monkeypatch.setattr(api, "QUICK_NODES", 1)
     assert_exact(rules)
 
 

@@ -6,13 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import factorial, prod
 
-import numpy as np
-
 from pyramid_env.game import DRAW, View, rank_of
 from pyramid_env.game.cards import KING
 from pyramid_env.game.position import Position, as_seen
 from pyramid_env.game.soundness import require_one
-from pyramid_env.game.step import step_all
+from pyramid_env.game.step import states_after
 from pyramid_env.solver.api import workspace
 from pyramid_env.solver.fair.records import ORDERS, fair_workspace
 from pyramid_env.solver.fair.search import OPEN, advance, begin
@@ -21,24 +19,31 @@ from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, LimitTrac
 
 _NODES_PER_CALL = 100_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
 _NODES_PER_ORDER = 4  # with a redeal, about half of all positions take fewer
-_TRIAL_DIVISOR = 100  # one part in this many nodes is spent even so: a position that is plainly lost takes few
+_TRIAL_DIVISOR = 100  # even out of reach, 1/100 of the nodes is tried: a position that is plainly lost takes few
 
 
 @dataclass(frozen=True)
 class FairSolution:
-    """`chance` and `chances` are exact, or None if a limit stopped the search."""
+    """What `solve_fair` found, in `seconds` of search over `nodes` positions.
 
-    chance: float | None  # of winning under best play
-    chances: dict[int, float] | None  # likewise after each legal action, best first
+    Attributes:
+        chance: The exact chance of winning under best play. None if a limit stopped the search.
+        chances: That chance after each legal action, best first. None if `chance` is.
+    """
+
+    chance: float | None
+    chances: dict[int, float] | None
     seconds: float
     nodes: int
 
 
 def solve_fair(position: Position, limits: Limits = NO_LIMITS, cancel: threading.Event | None = None) -> FairSolution:
-    """Each move's chance of winning under best play, for a player who does not know the order of the unseen cards.
+    """Returns each move's exact chance for a player who does not know the order of the unseen cards. Thread-safe.
 
-    `position` is a `View`, or a `Game`, whose unseen order is ignored. The work grows some sixfold with each unseen
-    card, so give `limits` from about ten on. Safe to call from many threads. Setting `cancel` stops it as a limit does.
+    Args:
+        position: A `View`, or a `Game`, whose unseen order is ignored.
+        limits: The work grows some sixfold with each unseen card, so give limits from about ten on.
+        cancel: Setting it stops the search as a limit does.
     """
     search = _MoveSearch(position, limits, cancel)
     try:
@@ -103,9 +108,7 @@ class _MoveSearch:
 
     def orders_won(self, action: int, floor: float = 0.0) -> float:
         """Exact if it is above `floor`."""
-        after = self.view.state.copy()
-        step_all(after, np.array([action], np.int64))
-        begin(self._space, after, self._seen, floor)
+        begin(self._space, states_after(self.view.state, [action]), self._seen, floor)
         won = OPEN
         while won == OPEN:
             won = self.tracker.run(advance, self._space, _NODES_PER_CALL)

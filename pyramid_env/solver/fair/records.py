@@ -15,7 +15,7 @@ from pyramid_env.game.cards import KING
 from pyramid_env.solver.nodes import MOST_CHILDREN, MOST_DEPTH, NODE
 from pyramid_env.solver.search import Workspace
 
-# The kinds of position: the player chooses a move; an unseen card is being turned; no doubt is left about the order.
+# The kinds of position: the player chooses a move; an unseen card is being turned; the whole order is known.
 CHOICE, CHANCE, KNOWN = range(3)
 USELESS = KING  # stands for the rank of a talon card that can never be removed. The talon's real Kings are left out
 ORDERS = np.array([float(math.factorial(cards)) for cards in range(TALON_SIZE + 1)])
@@ -30,7 +30,7 @@ FRAME = np.dtype(  # a position on the path from the root
         ("orders", np.float64),
         ("value", np.float64),  # the best child's so far. For CHANCE, the orders that are not yet found to be lost
         ("parent_floor", np.float64),  # the parent has no use for a value up to this, so an upper bound will do there
-        ("floor", np.float64),  # likewise for this round of its search
+        ("floor", np.float64),  # the floor of this round of its search
         ("ceiling", np.float64),  # the value is known to be no higher
         ("ranks_to_try", np.int64),  # CHANCE: a bit for each
         ("rank", np.int64),  # CHANCE: the one being tried
@@ -58,7 +58,7 @@ class FairWorkspace(NamedTuple):
     path: np.ndarray  # NODE[]: the cards of each frame
     frames: np.ndarray  # FRAME[]: the first stands for the caller
     depth: np.ndarray  # int64[1]: the current frame
-    win_shares: np.ndarray  # float[unseen cards, rank]: the share of orders won after that rank came next, of late
+    win_shares: np.ndarray  # float[unseen cards, rank]: the share of orders won after that rank, as a moving average
 
 
 def fair_workspace(space: Workspace) -> FairWorkspace:

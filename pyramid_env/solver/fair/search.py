@@ -129,16 +129,9 @@ def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> 
 def _next_move(space: FairWorkspace, search: Search, depth: int) -> bool:
     """Put the next child of a CHOICE or KNOWN position on the path, if one is left that could matter."""
     frame, child = space.frames[depth], space.frames[depth + 1]
-    if (
-        search.pending == frame.first_child
-        and frame.parent_floor < frame.floor
-        and frame.parent_floor < frame.value <= frame.floor
-    ):
-        frame.floor, frame.ceiling, frame.value = (
-            frame.parent_floor,
-            frame.value,
-            0,
-        )  # there is no sure win: search again
+    if search.pending == frame.first_child and frame.parent_floor < frame.value <= frame.floor:
+        # The search for a sure win found none. Search again, against the parent's floor.
+        frame.floor, frame.ceiling, frame.value = frame.parent_floor, frame.value, 0
         push_single_moves(search, space.stack, space.path[depth])
     if search.pending == frame.first_child or frame.value >= frame.ceiling:
         return False
@@ -156,7 +149,7 @@ def _child_floor(frame: Frame, child: Frame) -> float:
 
 @inner
 def _next_card(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> bool:
-    """Likewise for CHANCE. The unluckiest rank comes first, since only losses can end the search early."""
+    """Turn the next rank of a CHANCE position. The worst comes first, since only losses can end the search early."""
     frame, child, node = space.frames[depth], space.frames[depth + 1], space.path[depth]
     if not frame.ranks_to_try:
         return False
@@ -183,10 +176,8 @@ def _back_up(space: FairWorkspace, depth: int, value: float) -> None:
     if frame.kind != CHANCE:
         frame.value = max(frame.value, value)
         return
-    unseen = count(space.path[depth].left >> frame.seen)
-    space.win_shares[unseen, frame.rank] += _AVERAGING_RATE * (
-        value / child.orders - space.win_shares[unseen, frame.rank]
-    )
+    shares = space.win_shares[count(space.path[depth].left >> frame.seen)]
+    shares[frame.rank] += _AVERAGING_RATE * (value / child.orders - shares[frame.rank])
     refuted = value <= _child_floor(frame, child)
     frame.value = max(0.0, frame.value - frame.copies * (child.orders - value))
     if refuted:

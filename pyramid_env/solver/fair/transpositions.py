@@ -1,4 +1,4 @@
-"""The table of a fair search. Its keys hold ranks, not places, so it serves every order of the unseen cards at once.
+"""The fair search's transposition table. Its keys hold ranks, not places, so it serves all orders of unseen cards.
 
 Like the ordinary solver's, it doubles inside a fixed arena and then forgets. Entries hold the whole key.
 """
@@ -8,7 +8,7 @@ import numpy as np
 from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE, TALON, TALON_SIZE, waste_cards
 from pyramid_env.game.cards import KING
-from pyramid_env.game.rules import REDEALS
+from pyramid_env.game.rules import MOST_REDEALS
 from pyramid_env.jit import inner, kernel
 from pyramid_env.solver.fair.records import KNOWN, USELESS, Frame
 from pyramid_env.solver.nodes import Node, Search
@@ -16,7 +16,6 @@ from pyramid_env.solver.nodes import Node, Search
 ABSENT = -1
 NEVER = 255  # a time after the end of any game
 _WAYS, _SMALLEST = 2, 64
-_MOST_REDEALS = max(REDEALS)
 _COPY = np.array([0, *(5**rank << PYRAMID_SIZE for rank in range(KING - 1))])  # unseen ranks are counted in base 5
 # The first word of a key has the last 15 seen ranks of the talon. The second has the 9 before them, and then these.
 _TIME_BIT, _KIND_BIT, _UNSEEN_BIT = 36, 44, 46
@@ -47,7 +46,7 @@ def make_key(search: Search, frame: Frame, node: Node, useless: int) -> None:
     while cards:
         third += _COPY[search.ranks[lowest(cards)]]
         cards &= cards - 1
-    frame.time = (_MOST_REDEALS - node.redeals_left) * (TALON_SIZE + 1) + drawn
+    frame.time = (MOST_REDEALS - node.redeals_left) * (TALON_SIZE + 1) + drawn
     second |= frame.kind << _KIND_BIT | count(unseen) << _UNSEEN_BIT
     frame.key[0], frame.key[2] = first, third
     frame.key[1] = second if frame.kind == KNOWN else second | frame.time << _TIME_BIT
