@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Evaluation", "Run", "collect", "evaluate", "plots", "resume", "train"]
 
-_HOMES = {
+_MODULES = {
     "collect": "offline.collect",
     "evaluate": "evaluation.evaluate",
     "Evaluation": "evaluation.results",
@@ -26,6 +26,6 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name == "plots":
         return importlib.import_module(f"{__name__}.plots")
-    if name in _HOMES:
-        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name in _MODULES:
+        return getattr(importlib.import_module(f"{__name__}.{_MODULES[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

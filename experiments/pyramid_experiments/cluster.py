@@ -13,7 +13,7 @@ from pyramid_experiments.worker import WorkerDied, run_apart
 
 SECONDS_TO_CONNECT, SECONDS_TO_ANSWER = 10, 30
 SECONDS_WITHOUT_WORKERS = 20
-_LOOK_SECONDS = 1
+_POLL_SECONDS = 1
 
 
 class Cluster:
@@ -41,17 +41,19 @@ class Cluster:
             except (OSError, RuntimeError, AttributeError, CancelledError):
                 raise self._lost() from None
             if time.monotonic() > deadline:
-                cure = f"start one with: dask worker {self.address}"
-                raise InputError(f"the Dask scheduler has had no workers for {SECONDS_WITHOUT_WORKERS} seconds: {cure}")
-            time.sleep(_LOOK_SECONDS / 4)
+                remedy = f"start one with: dask worker {self.address}"
+                raise InputError(
+                    f"the Dask scheduler has had no workers for {SECONDS_WITHOUT_WORKERS} seconds: {remedy}"
+                )
+            time.sleep(_POLL_SECONDS / 4)
 
-    def run(self, function: Callable, task: Any, alone: bool) -> Any:
-        """`alone` is for a task that needs a process to itself."""
+    def run(self, function: Callable, task: Any, own_process: bool) -> Any:
+        """`own_process` is for a task that needs a process to itself."""
         try:
-            future = self._client.submit(_on_worker, function, task, alone, pure=False)
+            future = self._client.submit(_on_worker, function, task, own_process, pure=False)
             while True:  # every wait has an end: one that the closing client never answers would hang the exit
                 try:
-                    failure = future.exception(_LOOK_SECONDS)
+                    failure = future.exception(_POLL_SECONDS)
                     if not isinstance(failure, TimeoutError):
                         return future.result(SECONDS_TO_CONNECT)
                 except TimeoutError:
@@ -84,8 +86,8 @@ def _without_traceback(record: logging.LogRecord) -> bool:
     )
 
 
-def _on_worker(function: Callable, task: Any, alone: bool) -> Any:
-    if not alone:
+def _on_worker(function: Callable, task: Any, own_process: bool) -> Any:
+    if not own_process:
         return function(task)
     try:
         return run_apart(function, task)

@@ -19,7 +19,7 @@ from pyramid_experiments.cluster import Cluster
 from pyramid_experiments.worker import Worker, WorkerDied
 
 Task = TypeVar("Task")
-Result = TypeVar("Result")
+Output = TypeVar("Result")
 MAX_JOBS = 1024
 _ATTEMPTS = 4
 
@@ -43,28 +43,28 @@ def chunks(items: Iterable[Task], size: int) -> Iterator[list[Task]]:
 class Executor:
     """`jobs` local workers (by default one for each core), or the Dask cluster at `scheduler`.
 
-    Local workers are processes, unless the tasks release the GIL and ask for `threads`. With `alone`, a task has a
-    process to itself on a cluster too, where workers may have many threads. A task whose worker is killed runs again.
+    Local workers are processes, unless the tasks release the GIL and ask for `threads`. With `own_process`, a task has
+    a process to itself on a cluster too, where workers may have many threads. A task whose worker is killed runs again.
     """
 
     def __init__(
-        self, jobs: int | None = None, scheduler: str | None = None, threads: bool = False, alone: bool = False
+        self, jobs: int | None = None, scheduler: str | None = None, threads: bool = False, own_process: bool = False
     ) -> None:
         if jobs is not None and not 1 <= jobs <= MAX_JOBS:
             raise InputError(f"jobs must lie between 1 and {MAX_JOBS}, not {jobs}")
         self._cluster = None if scheduler is None else Cluster(scheduler)
         usual = 2 * self._cluster.threads if self._cluster else loky.cpu_count()  # it knows containers' quotas
         self.jobs = jobs or min(usual, MAX_JOBS)
-        self._in_process, self._alone = threads or self.jobs == 1, alone
+        self._in_process, self._own_process = threads or self.jobs == 1, own_process
         self._drivers = ThreadPoolExecutor(self.jobs)
         self._workers: dict[int, Worker] = {}  # by driver
-        self._hiring, self._closed = threading.Lock(), threading.Event()
+        self._workers_lock, self._closed = threading.Lock(), threading.Event()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self._hiring:
+        with self._workers_lock:
             self._closed.set()
             workers = list(self._workers.values())
         self._drivers.shutdown(wait=False, cancel_futures=True)
@@ -75,7 +75,7 @@ class Executor:
         if self._cluster:
             self._cluster.close()
 
-    def map(self, function: Callable[[Task], Result], tasks: Iterable[Task]) -> Iterator[Result]:
+    def map(self, function: Callable[[Task], Output], tasks: Iterable[Task]) -> Iterator[Output]:
         """A result comes out as soon as it is ready, even while `tasks` waits for more input."""
         if self.jobs == 1 and not self._cluster:
             yield from map(function, tasks)
@@ -100,20 +100,20 @@ class Executor:
         except Exception as error:
             put(error)
 
-    def _run(self, function: Callable[[Task], Result], task: Task) -> Result:
+    def _run(self, function: Callable[[Task], Output], task: Task) -> Output:
         if self._cluster:
-            return self._cluster.run(function, task, self._alone)
+            return self._cluster.run(function, task, self._own_process)
         if self._in_process:
             return function(task)
         driver = threading.get_ident()
         for _ in range(_ATTEMPTS):
-            with self._hiring:
+            with self._workers_lock:
                 if self._closed.is_set():
                     raise WorkerDied
                 worker = self._workers[driver] = self._workers.get(driver) or Worker()
             try:
                 return worker.run(function, task)
             except WorkerDied:
-                with self._hiring:
+                with self._workers_lock:
                     del self._workers[driver]
         raise InputError(f"a worker process died {_ATTEMPTS} times on the same task: is memory short? Try --jobs 1")

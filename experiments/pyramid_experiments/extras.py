@@ -10,5 +10,5 @@ def import_extra(module: str, extra: str, purpose: str) -> Any:
     try:
         return importlib.import_module(module)
     except ImportError:
-        cure = f'run pip install ".[{extra}]" in the project\'s folder, or pip install {module}'
-        raise InputError(f"{purpose} needs the {extra} extra: {cure}") from None
+        remedy = f'run pip install ".[{extra}]" in the project\'s folder, or pip install {module}'
+        raise InputError(f"{purpose} needs the {extra} extra: {remedy}") from None

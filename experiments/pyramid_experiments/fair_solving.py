@@ -11,9 +11,9 @@ from pyramid_env.render.text import pass_text, render_text
 from pyramid_env.solver import FairSolution, Limits, solve_fair
 from pyramid_env.solver.fair.api import unseen_besides_kings
 from pyramid_experiments.executor import Executor, chunks
-from pyramid_experiments.intervals import mean_points
+from pyramid_experiments.intervals import mean_with_interval
 
-_FAR = 12  # unseen cards, from which a search may not end
+_TOO_MANY_UNSEEN = 12  # unseen cards, from which a search may not end
 
 
 class FairAnswer(NamedTuple):
@@ -34,7 +34,7 @@ def _views(deals: Iterable[Deal], rules: Rules, limits: Limits) -> Iterator[tupl
     warn = limits.nodes is None and limits.seconds is None
     for deal in deals:
         view = View.of(deal, rules)
-        if warn and unseen_besides_kings(view) >= _FAR:
+        if warn and unseen_besides_kings(view) >= _TOO_MANY_UNSEEN:
             warn = False
             warnings.warn(
                 f"with {len(view.unseen)} unseen cards the exact chance is mostly out of reach, and this may not end. "
@@ -98,6 +98,6 @@ class FairReport:
         if (unknown := self.deals - len(self.chances)) or self.deals < 2:
             low, high = (chance_text((sum(self.chances) + each) / max(1, self.deals)) for each in (0, unknown))
             return f"{self.deals:,} deals, {unknown:,} unknown: their mean chance lies between {low} and {high}"
-        mean = mean_points(self.chances)
+        mean = mean_with_interval(self.chances)
         interval = f"95% interval {mean.low:.2%} to {min(mean.high, 1):.2%}"
         return f"{self.deals:,} deals have a mean chance of {mean.value:.2%} ({interval})"

@@ -23,7 +23,7 @@ class Estimate(NamedTuple):
         return f"{self.value:.1%} ({100 * self.low:.1f} to {100 * self.high:.1f})"
 
 
-class Points(Estimate):
+class ScoreEstimate(Estimate):
     """An estimate of a score."""
 
     def __str__(self) -> str:
@@ -53,25 +53,25 @@ def group_difference(first: np.ndarray, second: np.ndarray) -> Estimate:
     """
     if len(first) == len(second) == 1:
         return paired_difference(first[0], second[0])
-    gaps = first.mean(axis=0) - second.mean(axis=0)
-    samples = [sample for sample in (gaps, first.mean(axis=1), second.mean(axis=1)) if len(sample) > 1]
+    differences = first.mean(axis=0) - second.mean(axis=0)
+    samples = [sample for sample in (differences, first.mean(axis=1), second.mean(axis=1)) if len(sample) > 1]
     variances = np.array([sample.var(ddof=1) / len(sample) for sample in samples]) + 1e-18
     degrees = variances.sum() ** 2 / (variances**2 / [len(sample) - 1 for sample in samples]).sum()
-    gap, half = float(gaps.mean()), _student(degrees) * math.sqrt(variances.sum())
-    return Estimate(gap, max(-1.0, gap - half), min(1.0, gap + half))
+    difference, half = float(differences.mean()), _student(degrees) * math.sqrt(variances.sum())
+    return Estimate(difference, max(-1.0, difference - half), min(1.0, difference + half))
 
 
 def mean_over_seeds(rates: Sequence[float]) -> Estimate:
     """For two or more seeds. The deals are held fixed, so the interval shows the luck of training alone."""
-    mean, low, high = mean_points(rates)
+    mean, low, high = mean_with_interval(rates)
     return Estimate(mean, low, min(1.0, high))
 
 
-def mean_points(scores: Sequence[float]) -> Points:
+def mean_with_interval(scores: Sequence[float]) -> ScoreEstimate:
     """Student's interval for the mean of two or more scores, which are never negative."""
     mean, error = float(np.mean(scores)), float(np.std(scores, ddof=1)) / math.sqrt(len(scores))
     half = _student(len(scores) - 1) * error
-    return Points(mean, max(0.0, mean - half), mean + half)
+    return ScoreEstimate(mean, max(0.0, mean - half), mean + half)
 
 
 def _student(degrees: float) -> float:

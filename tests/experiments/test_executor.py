@@ -85,7 +85,7 @@ def test_a_worker_with_many_threads_runs_trainings_side_by_side(scheduler, tmp_p
             time.sleep(0.01)
         return os.getpid()
 
-    with Executor(scheduler=scheduler, alone=True) as executor:
+    with Executor(scheduler=scheduler, own_process=True) as executor:
         assert len(set(executor.map(meet, ["task-1", "task-2"]))) == 2
 
 

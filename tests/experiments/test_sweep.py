@@ -45,7 +45,7 @@ def test_a_search_prunes_and_is_the_same_after_a_stop(pyramid, monkeypatch):
     whole = outcomes("sweep plan.toml --out whole --jobs 1 --json")
     assert {"complete", "pruned"} == {state for state, *_ in whole}
     assert all(steps < 512 for state, _, steps, _ in whole if state == "pruned")
-    calls, advance = iter(range(11)), optuna_search.attempt
+    calls, advance = iter(range(11)), optuna_search.train_until
 
     def stopping(task):
         if next(calls, None) is None:
@@ -53,7 +53,7 @@ def test_a_search_prunes_and_is_the_same_after_a_stop(pyramid, monkeypatch):
         return advance(task)
 
     with monkeypatch.context() as patch:
-        patch.setattr(optuna_search, "attempt", stopping)
+        patch.setattr(optuna_search, "train_until", stopping)
         assert pyramid("sweep plan.toml --out parts --jobs 1").status == 130
     assert outcomes("sweep --resume parts --jobs 1 --json") == whole
     assert "best first" in pyramid("sweep --resume parts --jobs 1").out

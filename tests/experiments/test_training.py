@@ -15,8 +15,8 @@ from pyramid_experiments import resume, train
 from pyramid_experiments.runs.config import load_config
 from pyramid_experiments.runs.run_folder import RunFolder, locked
 from pyramid_experiments.training import loop
-from pyramid_experiments.training.board import EventLog
 from pyramid_experiments.training.learner import Learner
+from pyramid_experiments.training.tensorboard_log import TensorBoardLog
 
 
 def weights(run):
@@ -157,7 +157,7 @@ def test_a_warm_start_begins_at_the_given_weights():
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
 def test_a_full_disk_under_the_log_raises_in_the_caller():
-    board = EventLog(Path("log"), 0)
+    board = TensorBoardLog(Path("log"), 0)
     (path,) = Path("log").iterdir()
     path.unlink()
     path.symlink_to("/dev/full")

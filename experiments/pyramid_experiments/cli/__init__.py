@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import typer
 
-from pyramid_experiments.cli import advising, collecting, comparing, demo, options, solving, table, training
+from pyramid_experiments.cli import advising, collecting, comparing, demo, options, playing, solving, training
 
 _NO_MEMORY = re.compile(
     "allocate memory|out of memory|not enough memory|bad_alloc|start new thread"
@@ -24,11 +24,11 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 for _command in (
-    *(demo.demo, table.play, table.watch, table.versus, solving.solve, advising.advise),
+    *(demo.demo, playing.play, playing.watch, playing.versus, solving.solve, advising.advise),
     *(training.train, comparing.evaluate, training.sweep, comparing.report, collecting.collect),
 ):
     app.command()(_command)
-app.add_typer(table.record, name="record")
+app.add_typer(playing.record, name="record")
 
 
 def run(arguments: list[str]) -> int:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from pyramid_experiments.cli import options
 from pyramid_experiments.cli.options import Budget, Json, OneDeal, Policy, Redeals, Seed, Stock
-from pyramid_experiments.cli.reading import Layout, StockOrder
+from pyramid_experiments.cli.reading import PyramidLayout, StockOrder
 
 
 def advise(
@@ -19,7 +19,7 @@ def advise(
     stock: Stock = None,
     redeals: Redeals = None,
     stock_order: StockOrder = None,
-    layout: Layout = None,
+    layout: PyramidLayout = None,
     follow: Annotated[
         bool | None, Option("--follow/--once", help="Go on move by move, as it does at a terminal, or give one move.")
     ] = None,

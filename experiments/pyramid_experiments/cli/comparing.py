@@ -21,7 +21,7 @@ from pyramid_experiments.cli.options import (
     Stock,
     given,
 )
-from pyramid_experiments.cli.reading import Layout, StockOrder
+from pyramid_experiments.cli.reading import PyramidLayout, StockOrder
 
 _NAMING = "NAME=AGENT names one, and those with the same name are a group."
 Deals = Annotated[int | None, Option(metavar="N", help="Deals 1 to N; 1,000 by default.")]
@@ -36,7 +36,7 @@ def evaluate(
     deals: Deals = None,
     deals_file: DealsFile = None,
     stock_order: StockOrder = None,
-    layout: Layout = None,
+    layout: PyramidLayout = None,
     games: Annotated[Path | None, Option(metavar="FILE", help="Write every game, as .jsonl or .csv.")] = None,
     blunders: Annotated[bool, Option("--blunders", help="Find the move that lost each winnable game.")] = False,
     skip_unwinnable: Annotated[bool, Option("--skip-unwinnable", help="Count such deals as lost, unplayed.")] = False,
@@ -55,15 +55,15 @@ def evaluate(
 ) -> None:
     """Play agents on the same deals, and compare them with the solver."""
     options.at_most_one(deals=deals, deals_file=deals_file)
-    options.check_output(games, deals_file, *(agent for _, agent in map(_split, agents)))
+    options.check_output(games, deals_file, *(agent for _, agent in map(_name_and_agent, agents)))
     options.start()
     from pyramid_experiments.evaluation.evaluate import evaluate
     from pyramid_experiments.evaluation.games_file import write_games
 
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, device=device, jobs=jobs)
     settings |= given(rows=rows, other_rules=other_rules, stock_order=stock_order, layout=layout, policy=policy)
-    found = evaluate(
-        _named(agents),
+    evaluation = evaluate(
+        _group_by_name(agents),
         **settings,
         seed=seed,
         scoring=scoring,
@@ -73,15 +73,15 @@ def evaluate(
         progress=True,
     )
     if json:
-        for record in found.records():
+        for record in evaluation.records():
             options.print_json(record)
-        for note in (note for result in found.results for note in result.notes):
+        for note in (note for result in evaluation.results for note in result.notes):
             print(note, file=sys.stderr)
     else:
-        print(found, flush=True)
+        print(evaluation, flush=True)
     if games:
         with options.output(games) as file:
-            write_games(found, file, games.suffix.lower() == ".csv")
+            write_games(evaluation, file, games.suffix.lower() == ".csv")
 
 
 def report(
@@ -92,7 +92,7 @@ def report(
     deals: Deals = None,
     deals_file: DealsFile = None,
     stock_order: StockOrder = None,
-    layout: Layout = None,
+    layout: PyramidLayout = None,
     stock: Stock = None,
     redeals: Redeals = None,
     rows: Rows = None,
@@ -105,7 +105,7 @@ def report(
 ) -> None:
     """Write one HTML page: results, learning curves and blunders."""
     options.at_most_one(deals=deals, deals_file=deals_file)
-    options.check_output(out, deals_file, *(agent for _, agent in map(_split, agents or ())))
+    options.check_output(out, deals_file, *(agent for _, agent in map(_name_and_agent, agents or ())))
     options.start()
     from pyramid_experiments.evaluation.evaluate import evaluate
     from pyramid_experiments.report import report_page
@@ -113,24 +113,26 @@ def report(
     agents = agents or ["random", "greedy", "careful", "ppo"]
     settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, jobs=jobs)
     settings |= given(rows=rows, other_rules=other_rules, stock_order=stock_order, layout=layout, policy=policy)
-    found = evaluate(_named(agents), **settings, seed=seed, blunders=True, scheduler=scheduler, progress=True)
+    evaluation = evaluate(
+        _group_by_name(agents), **settings, seed=seed, blunders=True, scheduler=scheduler, progress=True
+    )
     with options.output(out) as file:
-        file.write(report_page(found).encode(errors="replace"))
+        file.write(report_page(evaluation).encode(errors="replace"))
     print(out)
 
 
-def _split(argument: str) -> tuple[str, str]:
+def _name_and_agent(argument: str) -> tuple[str, str]:
     """The NAME, or "", and the AGENT. A path can have an = of its own."""
     name, _, agent = argument.partition("=")
     return (name, agent) if name and agent and not os.path.exists(argument) else ("", argument)
 
 
-def _named(arguments: list[str]) -> list[Any]:
+def _group_by_name(arguments: list[str]) -> list[Any]:
     """As `evaluate` takes them."""
-    pairs, found = list(map(_split, arguments)), []
+    pairs, evaluation = list(map(_name_and_agent, arguments)), []
     for name, agent in pairs:
         members = [member for other, member in pairs if other == name]
         entry = {name: members if len(members) > 1 else agent} if name else agent
-        if not name or entry not in found:
-            found.append(entry)
-    return found
+        if not name or entry not in evaluation:
+            evaluation.append(entry)
+    return evaluation

@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Option
 
-from pyramid_experiments.cli import options, table
+from pyramid_experiments.cli import options, playing
 from pyramid_experiments.cli.options import Redeals, Stock, given
 from pyramid_experiments.cli.training import Out, stop_if_interrupted
 
@@ -47,21 +47,21 @@ def demo(
 
     _step("2/3 Comparing it with other players, on new deals.")
     agents = ["random", "greedy", "careful", {"yours": run}, "ppo", "solver"]
-    found = evaluate(agents, deals, scoring="standard", progress=True)
+    evaluation = evaluate(agents, deals, scoring="standard", progress=True)
 
-    shown, gif = int(found["yours"].won.argmax()), run.path / "game.gif"
-    which = "The first game that it won" if found["yours"].won.any() else "Its first game"
+    shown, gif = int(evaluation["yours"].won.argmax()), run.path / "game.gif"
+    which = "The first game that it won" if evaluation["yours"].won.any() else "Its first game"
     _step(f"3/3 {which}. It is also saved as {printable(str(gif))}.")
-    watch = partial(play.watch, partial(load_agent, run.path), rules=found.rules, deals=found.deals[shown:])
+    watch = partial(play.watch, partial(load_agent, run.path), rules=evaluation.rules, deals=evaluation.deals[shown:])
     watch(record=gif)
     from pyramid_env.render.display import has_display
 
     if not has_display():
-        print(f"\n{line_text(found.game('yours', shown))}")
-    results = replace(found.tables()[0], notes=_LEGEND.splitlines())
+        print(f"\n{line_text(evaluation.game('yours', shown))}")
+    results = replace(evaluation.tables()[0], notes=_LEGEND.splitlines())
     print(f"\n{results}\n\n{_next_commands(quoted(run.path))}", flush=True)
     if has_display():
-        watch(**table.for_window())
+        watch(**playing.window_arguments())
 
 
 def _step(text: str) -> None:

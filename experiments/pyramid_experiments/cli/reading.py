@@ -7,6 +7,6 @@ from typer import Option
 StockOrder = Annotated[
     str | None, Option(metavar="top-first|top-last", help="Which end of a typed stock is its top, if it does not say.")
 ]
-Layout = Annotated[
+PyramidLayout = Annotated[
     str | None, Option(metavar="rows|base-first|diagonals", help="How a typed pyramid runs, if it does not say.")
 ]

@@ -20,7 +20,7 @@ from pyramid_experiments.cli.options import (
     print_json,
     start,
 )
-from pyramid_experiments.cli.reading import Layout, StockOrder
+from pyramid_experiments.cli.reading import PyramidLayout, StockOrder
 
 _SHOWN_IN_FULL = 5
 
@@ -41,7 +41,7 @@ def solve(
     redeals: Redeals = None,
     rows: Rows = None,
     stock_order: StockOrder = None,
-    layout: Layout = None,
+    layout: PyramidLayout = None,
     max_nodes: Annotated[int | None, Option(metavar="N", help="For each deal; past it the answer is unknown.")] = None,
     max_seconds: Annotated[float | None, Option(metavar="S", help="Like --max-nodes, in time.")] = None,
     max_megabytes: Annotated[float, Option(metavar="M", help="For each job's table.")] = 256,

@@ -46,12 +46,12 @@ def train(
     from pyramid_experiments.runs.config import load_config
 
     flags = given(minutes=minutes, steps=steps, seed=seed, stock=stock, redeals=redeals, threads=threads, device=device)
-    changes = _parsed(settings) | flags | given(rows=rows, policy=policy)
+    changes = _parse_settings(settings) | flags | given(rows=rows, policy=policy)
     checked = load_config(config, **changes) if resume is None else None  # before the wait for torch
     from pyramid_experiments.training import loop
 
     run = loop.resume(resume, progress=True, **changes) if resume else loop.train(checked, out, progress=True)
-    _conclude(run, json)
+    _print_outcome(run, json)
 
 
 def sweep(
@@ -74,7 +74,7 @@ def sweep(
     json: Json = False,
 ) -> None:
     """Train several seeds and variants, or search for good settings."""
-    changes = _parsed(settings) | given(
+    changes = _parse_settings(settings) | given(
         minutes=minutes, steps=steps, seed=seed, stock=stock, redeals=redeals, rows=rows, device=device
     )
     options.at_most_one(seeds=seeds, trials=trials)
@@ -97,7 +97,7 @@ def sweep(
         raise typer.TyperException("every run of the sweep failed")
 
 
-def _parsed(settings: list[str] | None) -> dict[str, Any]:
+def _parse_settings(settings: list[str] | None) -> dict[str, Any]:
     """A value is read as TOML, or else as plain text. `policy_kwargs.KEY` sets one key of that table."""
     changes: dict[str, Any] = {}
     for key, equals, value in (setting.partition("=") for setting in settings or ()):
@@ -113,7 +113,7 @@ def _parsed(settings: list[str] | None) -> dict[str, Any]:
     return changes
 
 
-def _conclude(run: "Run", json: bool) -> None:
+def _print_outcome(run: "Run", json: bool) -> None:
     from pyramid_env.game.board import ROWS
     from pyramid_env.terminal import printable
     from pyramid_experiments.runs.run_folder import first_weights_note

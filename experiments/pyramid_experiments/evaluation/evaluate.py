@@ -21,9 +21,9 @@ from pyramid_env.game.reader import Reading, read_deals
 from pyramid_env.game.scoring import SCORINGS
 from pyramid_env.game.small_boards import board_deal, rows_of
 from pyramid_env.solver import solve
+from pyramid_experiments.evaluation.agent_handles import AgentHandle, make_handles
+from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.evaluation.blunders import Blunder, find_blunder
-from pyramid_experiments.evaluation.entrants import Entrant, enter
-from pyramid_experiments.evaluation.lineup import lineup
 from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation, Result
 from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.progress import progress_bar
@@ -76,58 +76,63 @@ def evaluate(
     require_choice("scoring", scoring, SCORINGS)
     if seed < 0:
         raise InputError(f"a seed is 0 or more, not {seed}")
-    given = lineup(agents)
+    given = list_agents(agents)
     sources = [resolve(each.agent, budget=budget, device=device, policy=policy) for each in given]
     rules, rows = rules_for(sources, stock, redeals), rows_for(sources, rows)
-    entrants = enter(given, sources, rules, other_rules)
-    results = [_blank_result(entrant) for entrant in entrants]  # a bad agent is refused before any game
-    listed = [board_deal(deal, rows) for deal in _listed(deals, Reading(stock_order, layout, rules=rules))]
-    if rows == ROWS and len(boards := set(map(rows_of, listed))) == 1:  # the deals may be a small board's themselves
+    handles = make_handles(given, sources, rules, other_rules)
+    results = [_empty_result(handle) for handle in handles]  # a bad agent is refused before any game
+    deal_list = [board_deal(deal, rows) for deal in _deal_list(deals, Reading(stock_order, layout, rules=rules))]
+    if rows == ROWS and len(boards := set(map(rows_of, deal_list))) == 1:  # the deals may be a small board's themselves
         rows = boards.pop()
-    if jobs is None and scheduler is None and len(listed) <= 2 * _SEARCH_CHUNK:
+    if jobs is None and scheduler is None and len(deal_list) <= 2 * _SEARCH_CHUNK:
         jobs = 1
-    total, done = len(listed) * (len(entrants) + 1), 0
+    total, done = len(deal_list) * (len(handles) + 1), 0
     with Executor(jobs, scheduler) as executor, progress_bar("Evaluating", total, progress) as show:
         winnable: list[bool] = []
-        for verdicts in executor.map(partial(_winnable, rules), _split(enumerate(listed), _CHUNK)):
+        for verdicts in executor.map(partial(_winnable, rules), _split(enumerate(deal_list), _CHUNK)):
             winnable += verdicts
             show(done := done + len(verdicts), "solving the deals")
-        chosen = [(index, deal) for index, deal in enumerate(listed) if winnable[index] or not skip_unwinnable]
-        for entrant, result in zip(entrants, results, strict=True):
-            run = executor.map if entrant.source.portable else map
+        chosen = [(index, deal) for index, deal in enumerate(deal_list) if winnable[index] or not skip_unwinnable]
+        for handle, result in zip(handles, results, strict=True):
+            run = executor.map if handle.source.portable else map
             tasks = _split(chosen, _SEARCH_CHUNK if result.searches else _CHUNK)
-            result.games, done = [UNPLAYED] * len(listed), done + len(listed) - len(chosen)
-            for games, mistakes, seconds in run(partial(_play, entrant, result.fair, seed, scoring, blunders), tasks):
+            result.games, done = [UNPLAYED] * len(deal_list), done + len(deal_list) - len(chosen)
+            for games, found_blunders, seconds in run(
+                partial(_play, handle, result.fair, seed, scoring, blunders), tasks
+            ):
                 for index, game in games.items():
                     result.games[index] = game
-                result.blunders |= mistakes
+                result.blunders |= found_blunders
                 result.seconds += seconds
-                show(done := done + len(games), f"{entrant.name}: {max(games) + 1:,} games")
+                show(done := done + len(games), f"{handle.name}: {max(games) + 1:,} games")
         fair_won = next((result.won for result in results if result.origin == FairSolverAgent.name), None)
-        if fair_won is None and fair_ceiling and all(rows_of(deal) <= _FAIR_ROWS for deal in listed):
-            fair_won, tasks = np.zeros(len(listed), bool), _split(compress(enumerate(listed), winnable), _SEARCH_CHUNK)
+        if fair_won is None and fair_ceiling and all(rows_of(deal) <= _FAIR_ROWS for deal in deal_list):
+            fair_won, tasks = (
+                np.zeros(len(deal_list), bool),
+                _split(compress(enumerate(deal_list), winnable), _SEARCH_CHUNK),
+            )
             for wins in executor.map(partial(_fair_wins, rules), tasks):
                 fair_won[list(wins)] = list(wins.values())
                 show(done, f"the fair ceiling: {max(wins) + 1:,} games")
-    return Evaluation(rules, listed, np.array(winnable), results, scoring, seed, blunders, rows, fair_won)
+    return Evaluation(rules, deal_list, np.array(winnable), results, scoring, seed, blunders, rows, fair_won)
 
 
-def _blank_result(entrant: Entrant) -> Result:
-    agent = entrant.agent()
-    about = (entrant.name, agent.fair, agent.searches, entrant.source.name, entrant.group)
-    return Result(*about, other_rules=entrant.other_rules, notes=entrant.notes)
+def _empty_result(handle: AgentHandle) -> Result:
+    agent = handle.agent()
+    about = (handle.name, agent.fair, agent.searches, handle.source.name, handle.group)
+    return Result(*about, other_rules=handle.other_rules, notes=handle.notes)
 
 
-def _listed(deals: int | Path | str | Iterable[DealLike], reading: Reading) -> list[Deal]:
+def _deal_list(deals: int | Path | str | Iterable[DealLike], reading: Reading) -> list[Deal]:
     if isinstance(deals, int | np.integer):
         if not 1 <= deals <= MAX_DEALS:
             raise InputError(f"the number of deals must lie between 1 and {MAX_DEALS:,}, not {deals}")
         deals = range(1, deals + 1)
     given = read_deals(deals, reading) if isinstance(deals, str | os.PathLike) else deals
-    listed = [Deal.of(deal, reading) for deal in islice(given, MAX_DEALS + 1)]
-    if not 1 <= len(listed) <= MAX_DEALS:
+    deal_list = [Deal.of(deal, reading) for deal in islice(given, MAX_DEALS + 1)]
+    if not 1 <= len(deal_list) <= MAX_DEALS:
         raise InputError(f"an evaluation takes between 1 and {MAX_DEALS:,} deals")
-    return listed
+    return deal_list
 
 
 def _split(deals: Iterable[tuple[int, Deal]], size: int) -> Iterable[Chunk]:
@@ -144,12 +149,12 @@ def _fair_wins(rules: Rules, chunk: Chunk) -> dict[int, bool]:
 
 
 def _play(
-    entrant: Entrant, fair: bool, seed: int, scoring: str, blunders: bool, chunk: Chunk
+    handle: AgentHandle, fair: bool, seed: int, scoring: str, blunders: bool, chunk: Chunk
 ) -> tuple[dict[int, Played], dict[int, Blunder], float]:
-    agent, started = entrant.agent(), time.thread_time()
-    played = play_games(agent, list(chunk.values()), entrant.rules, seed, list(chunk), scoring, fair)
-    games, seconds, mistakes = dict(zip(chunk, played, strict=True)), time.thread_time() - started, {}
+    agent, started = handle.agent(), time.thread_time()
+    played = play_games(agent, list(chunk.values()), handle.rules, seed, list(chunk), scoring, fair)
+    games, seconds, found_blunders = dict(zip(chunk, played, strict=True)), time.thread_time() - started, {}
     for index, game in games.items():
-        if blunders and not game.won and (blunder := find_blunder(Game(chunk[index], entrant.rules, game.actions))):
-            mistakes[index] = blunder
-    return games, mistakes, seconds
+        if blunders and not game.won and (blunder := find_blunder(Game(chunk[index], handle.rules, game.actions))):
+            found_blunders[index] = blunder
+    return games, found_blunders, seconds

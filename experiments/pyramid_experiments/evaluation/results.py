@@ -12,9 +12,16 @@ from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import setting_text
 from pyramid_experiments.evaluation.blunders import Blunder
-from pyramid_experiments.evaluation.summary import tables_of
+from pyramid_experiments.evaluation.summary import summary_tables
 from pyramid_experiments.extras import import_extra
-from pyramid_experiments.intervals import Estimate, Points, group_difference, mean_over_seeds, mean_points, proportion
+from pyramid_experiments.intervals import (
+    Estimate,
+    ScoreEstimate,
+    group_difference,
+    mean_over_seeds,
+    mean_with_interval,
+    proportion,
+)
 from pyramid_experiments.tables import Table
 
 UNPLAYED = Played(b"", False, 0)  # an unwinnable deal that was skipped
@@ -132,12 +139,12 @@ class Evaluation:
     def share_of_winnable(self, agent: str) -> Estimate | None:
         return self._rate(agent, int(self.winnable.sum())) if self.winnable.any() else None
 
-    def mean_score(self, agent: str) -> Points | None:
+    def mean_score(self, agent: str) -> ScoreEstimate | None:
         """None if deals were skipped, or if there is only one."""
         first, *others = members = self._members(agent)
         if first.mean_score is None or not (others or len(self.deals) > 1):
             return None
-        return mean_points(
+        return mean_with_interval(
             [each.mean_score or 0 for each in members] if others else [game.score for game in first.games]
         )
 
@@ -185,7 +192,7 @@ class Evaluation:
         )
 
     def tables(self) -> list[Table]:
-        return tables_of(self)
+        return summary_tables(self)
 
     def __repr__(self) -> str:
         return "\n\n".join(map(repr, self.tables()))
@@ -203,8 +210,8 @@ class Evaluation:
     def _difference_record(self, name: str, other: str | None) -> dict[str, Any]:
         if other is None:
             return {}
-        gap = self.difference(name, other)
-        return {"difference": {"from": other, "win_rate": gap.value, "interval": gap.interval}}
+        difference = self.difference(name, other)
+        return {"difference": {"from": other, "win_rate": difference.value, "interval": difference.interval}}
 
     def _record(self, result: Result) -> dict[str, Any]:
         rate, share = self.win_rate(result.agent), self.share_of_winnable(result.agent)

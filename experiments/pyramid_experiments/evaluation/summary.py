@@ -19,62 +19,72 @@ _FAIR = (
 )
 
 
-def tables_of(found: Any) -> list[Table]:
-    """`found` is an `Evaluation`."""
-    return [table for table in (_agents(found), _groups(found), _differences(found), _blunders(found)) if table.rows]
+def summary_tables(evaluation: Any) -> list[Table]:
+    """`evaluation` is an `Evaluation`."""
+    return [
+        table
+        for table in (_agents(evaluation), _groups(evaluation), _differences(evaluation), _blunders(evaluation))
+        if table.rows
+    ]
 
 
-def _agents(found: Any) -> Table:
-    rows = [(result.label, *_figures(found, result.agent)) for result in found.results]
-    scores = {result.origin: result.mean_score or 0 for result in found.results}
+def _agents(evaluation: Any) -> Table:
+    rows = [(result.label, *_figures(evaluation, result.agent)) for result in evaluation.results]
+    scores = {result.origin: result.mean_score or 0 for result in evaluation.results}
     outscored = "solver" in scores and scores["solver"] < max(scores.values())
-    if found.fair_ceiling and "solver-fair" not in scores:
-        share = proportion(int(found.fair_won.sum()), int(found.winnable.sum())) if found.winnable.any() else "-"
-        rows.append(("solver-fair (fair ceiling)", str(found.fair_ceiling), str(share), "-"))
+    if evaluation.fair_ceiling and "solver-fair" not in scores:
+        share = (
+            proportion(int(evaluation.fair_won.sum()), int(evaluation.winnable.sum()))
+            if evaluation.winnable.any()
+            else "-"
+        )
+        rows.append(("solver-fair (fair ceiling)", str(evaluation.fair_ceiling), str(share), "-"))
     if "solver" not in scores:
-        rows.append(("solver (ceiling)", str(found.ceiling), "100%" if found.winnable.any() else "-", "-"))
-    count = len(found.deals)
-    numbered = all((deal.number, rows_of(deal)) == (number, found.rows) for number, deal in enumerate(found.deals, 1))
+        rows.append(("solver (ceiling)", str(evaluation.ceiling), "100%" if evaluation.winnable.any() else "-", "-"))
+    count = len(evaluation.deals)
+    numbered = all(
+        (deal.number, rows_of(deal)) == (number, evaluation.rows) for number, deal in enumerate(evaluation.deals, 1)
+    )
     deals = f"Deals 1 to {count:,}" if numbered else f"{count:,} deal{'s' * (count > 1)}"
-    title = f"{deals} ({found.setting}), with 95% intervals"
-    notes = [note for result in found.results for note in result.notes]
+    title = f"{deals} ({evaluation.setting}), with 95% intervals"
+    notes = [note for result in evaluation.results for note in result.notes]
     if outscored:
         notes.append(_FOR_SCORE)
-    if found.fair_ceiling:
+    if evaluation.fair_ceiling:
         notes.append(_FAIR)
-    if found.rows != ROWS:
-        start = Game(board_deal(1, found.rows)).score()
-        notes.append(f"On {found.rows} rows a score starts at {start}: the cards left out count as removed.")
-    return Table(title, ("agent", *_header(found)), rows, notes)
+    if evaluation.rows != ROWS:
+        start = Game(board_deal(1, evaluation.rows)).score()
+        notes.append(f"On {evaluation.rows} rows a score starts at {start}: the cards left out count as removed.")
+    return Table(title, ("agent", *_header(evaluation)), rows, notes)
 
 
-def _groups(found: Any) -> Table:
-    rows = [(name, str(len(runs)), *_figures(found, name)) for name, (runs, _) in found.over_seeds().items()]
-    return Table("Means over seeds, with 95% intervals", ("runs", "seeds", *_header(found)), rows)
+def _groups(evaluation: Any) -> Table:
+    rows = [(name, str(len(runs)), *_figures(evaluation, name)) for name, (runs, _) in evaluation.over_seeds().items()]
+    return Table("Means over seeds, with 95% intervals", ("runs", "seeds", *_header(evaluation)), rows)
 
 
-def _header(found: Any) -> tuple[str, ...]:
-    return "win rate", "share of winnable", f"mean score ({found.scoring})"
+def _header(evaluation: Any) -> tuple[str, ...]:
+    return "win rate", "share of winnable", f"mean score ({evaluation.scoring})"
 
 
-def _figures(found: Any, name: str) -> list[str]:
-    score = found.mean_score(name)
-    if len(found.deals) == 1 and not score and found[name].played:
-        score = f"{found[name].mean_score:,.0f}"
-    return [str(figure or "-") for figure in (found.win_rate(name), found.share_of_winnable(name), score)]
+def _figures(evaluation: Any, name: str) -> list[str]:
+    score = evaluation.mean_score(name)
+    if len(evaluation.deals) == 1 and not score and evaluation[name].played:
+        score = f"{evaluation[name].mean_score:,.0f}"
+    return [str(figure or "-") for figure in (evaluation.win_rate(name), evaluation.share_of_winnable(name), score)]
 
 
-def _differences(found: Any) -> Table:
+def _differences(evaluation: Any) -> Table:
     rows = []
-    for before, after in pairwise(found.sides):
-        gap, low, high = (100 * value for value in found.difference(after, before))
-        rows.append((f"{after} - {before}", f"{gap:+.1f}", f"{low:+.1f} to {high:+.1f}"))
+    for before, after in pairwise(evaluation.sides):
+        difference, low, high = (100 * value for value in evaluation.difference(after, before))
+        rows.append((f"{after} - {before}", f"{difference:+.1f}", f"{low:+.1f} to {high:+.1f}"))
     return Table("Differences in win rate, paired by deal", ("agents", "points", "95% interval"), rows)
 
 
-def _blunders(found: Any) -> Table:
-    passes, rows = range(1, found.rules.passes + 1), []
-    for result in found.results if found.has_blunders else ():
+def _blunders(evaluation: Any) -> Table:
+    passes, rows = range(1, evaluation.rules.passes + 1), []
+    for result in evaluation.results if evaluation.has_blunders else ():
         blunders = result.blunders.values()
         verdicts = Counter(blunder.verdict for blunder in blunders)
         drawn = sum(blunder.kind in ("draw", "redeal") for blunder in blunders)

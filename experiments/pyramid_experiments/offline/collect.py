@@ -12,7 +12,7 @@ from pyramid_agents.sources import resolve, rows_for, rules_for
 from pyramid_env import InputError
 from pyramid_env.game import TRAINING_DEALS
 from pyramid_env.game.small_boards import setting_text
-from pyramid_experiments.evaluation.entrants import Entrant
+from pyramid_experiments.evaluation.agent_handles import AgentHandle
 from pyramid_experiments.executor import Executor
 from pyramid_experiments.extras import import_extra
 from pyramid_experiments.offline.episodes import Episode, episodes_of
@@ -59,8 +59,8 @@ def collect(
     path, wins, started = new_set_path(dataset_id), 0, time.monotonic()
     source = resolve(agent, budget=budget, policy=policy)
     rules, rows = rules_for([source], stock, redeals), rows_for([source], rows)
-    entrant = Entrant(source.name, source, rules)
-    player = entrant.agent()
+    handle = AgentHandle(source.name, source, rules)
+    player = handle.agent()
     options: dict[str, Any] = {
         "stock": rules.stock,
         "redeals": rules.redeals,
@@ -93,7 +93,7 @@ def collect(
         tasks = (numbers[first : first + size] for first in range(0, deals, size))
         run = executor.map if source.portable else map
         with episode_writer(storage) as write:
-            for episodes in run(partial(episodes_of, entrant, seed, options), tasks):
+            for episodes in run(partial(episodes_of, handle, seed, options), tasks):
                 with writing(path):
                     write([_buffer(minari, episode) for episode in episodes])
                 wins += sum(int(episode.winning_actions[-2, episode.actions[-1]]) for episode in episodes)

@@ -10,7 +10,7 @@ from pyramid_env import Deal, Game
 from pyramid_env.envs import PyramidVectorEnv
 from pyramid_env.game import ACTIONS, DRAW, board_deal
 from pyramid_env.planning import Games
-from pyramid_experiments.evaluation.entrants import Entrant
+from pyramid_experiments.evaluation.agent_handles import AgentHandle
 
 
 class Episode(NamedTuple):
@@ -22,12 +22,12 @@ class Episode(NamedTuple):
     winning_actions: np.ndarray  # int8[steps + 1, 46]: 1 for a legal action after which the game can be won
 
 
-def episodes_of(entrant: Entrant, seed: int, options: dict[str, Any], numbers: Sequence[int]) -> list[Episode]:
+def episodes_of(handle: AgentHandle, seed: int, options: dict[str, Any], numbers: Sequence[int]) -> list[Episode]:
     """`options` are the env's."""
     deals = [board_deal(number, options["rows"]) for number in numbers]
-    actions, lengths = padded_actions(play_games(entrant.agent(), deals, entrant.rules, seed, numbers))
+    actions, lengths = padded_actions(play_games(handle.agent(), deals, handle.rules, seed, numbers))
     rewards, *shown = (np.stack(part, axis=1) for part in zip(*replay(deals, actions, lengths, options), strict=True))
-    shown.append(_verdicts(Games(Game(deal, entrant.rules) for deal in deals), actions))
+    shown.append(_verdicts(Games(Game(deal, handle.rules) for deal in deals), actions))
     return [
         Episode(number, actions[at, :end], rewards[at, 1 : end + 1], *(part[at, : end + 1] for part in shown))
         for at, (number, end) in enumerate(zip(numbers, lengths, strict=True))

@@ -29,8 +29,8 @@ def new_set_path(dataset_id: str) -> Path:
     try:
         path = get_dataset_path(dataset_id)
     except OSError as error:
-        cure = "set MINARI_DATASETS_PATH to a folder that you can write to"
-        raise InputError(f"cannot make Minari's folder {error.filename!r} ({error.strerror}): {cure}") from None
+        remedy = "set MINARI_DATASETS_PATH to a folder that you can write to"
+        raise InputError(f"cannot make Minari's folder {error.filename!r} ({error.strerror}): {remedy}") from None
     if os.path.lexists(path):
         raise InputError(f"the data set {dataset_id} is there already, in {path}: choose another id")
     existing = [folder for folder in _namespaces(path, dataset_id) if os.path.lexists(folder)]

@@ -10,10 +10,10 @@ from pyramid_agents import Agent
 from pyramid_agents.sources import resolve
 from pyramid_env import Game, InputError
 from pyramid_env.solver import last_winnable
-from pyramid_experiments.evaluation.lineup import lineup
+from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.evaluation.results import Evaluation
 from pyramid_experiments.intervals import proportion
-from pyramid_experiments.plots.style import CEILING, Canvas, Figure, colour, errors, line_style
+from pyramid_experiments.plots.style import CEILING, Figure, PlotArea, colour, error_bars, line_style
 
 _FIRST_MOVES = 30  # the same for all games: a move picked by the length of its game would tell how that game ended
 
@@ -23,10 +23,10 @@ def calibration(evaluation: Evaluation, *agents: Any, policy: Any = None, ax: Ax
 
     Every game gives one of its first 30 positions, so that the points are independent and their intervals hold.
     """
-    canvas = Canvas(ax, f"Estimates of winning, on {len(evaluation.deals):,} deals ({evaluation.rules})", 4.6)
-    axes = canvas.axes
+    area = PlotArea(ax, f"Estimates of winning, on {len(evaluation.deals):,} deals ({evaluation.rules})", 4.6)
+    axes = area.axes
     entries: list[tuple[Any, str]] = [(axes.plot([0, 1], [0, 1], **CEILING)[0], "perfect")]
-    for index, each in enumerate(lineup(agents)):
+    for index, each in enumerate(list_agents(agents)):
         source, rng = resolve(each.agent, policy=policy), np.random.default_rng(0)
         name, agent = each.name or source.name, source.make(evaluation.rules)
         if evaluation[name].mean_score is None:
@@ -44,27 +44,27 @@ def calibration(evaluation: Evaluation, *agents: Any, policy: Any = None, ax: Ax
         rates = [proportion(int(won[inside].sum()), int(inside.sum())) for inside in bins]
         means, values = [estimates[inside].mean() for inside in bins], [rate.value for rate in rates]
         entries.append(
-            (axes.errorbar(means, values, errors(rates), marker="o", markersize=4, **line_style(index)), name)
+            (axes.errorbar(means, values, error_bars(rates), marker="o", markersize=4, **line_style(index)), name)
         )
     axes.set(xlabel="estimate, in tenths", ylabel="games won, with 95% intervals", xlim=(0, 1), ylim=(0, 1.01))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1))
-    canvas.legend(entries)
-    return canvas.figure
+    area.legend(entries)
+    return area.figure
 
 
 def game_estimates(game: Game, agent: Agent, *, ax: Axes | None = None) -> Figure:
     """An agent's estimate of winning through one game, beside the solver's verdict."""
-    canvas, moves = Canvas(ax, "What the agent believed, and what the solver knew", 3.2), range(len(game.actions))
-    axes, estimates = canvas.axes, _estimates(agent, game, moves, np.random.default_rng(0))
+    area, moves = PlotArea(ax, "What the agent believed, and what the solver knew", 3.2), range(len(game.actions))
+    axes, estimates = area.axes, _estimates(agent, game, moves, np.random.default_rng(0))
     entries: list[tuple[Any, str]] = [(axes.plot(moves, estimates, ".-", color=colour(0))[0], "estimate of winning")]
     if (last := last_winnable(game)) is not None:
         entries.append((axes.axvspan(-0.5, last + 0.5, color=colour(2), alpha=0.15, linewidth=0), "still winnable"))
     axes.set(xlabel="moves played", xlim=(-0.5, len(moves)), ylim=(0, 1.02))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    canvas.legend(entries)
-    return canvas.figure
+    area.legend(entries)
+    return area.figure
 
 
 def _estimates(agent: Agent, game: Game, moves: range, rng: np.random.Generator) -> list[Any]:

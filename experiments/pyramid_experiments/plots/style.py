@@ -24,7 +24,7 @@ class Figure(figure.Figure):
         return file.getvalue()
 
 
-class Canvas:
+class PlotArea:
     """The caller's axes, or else those of a new figure."""
 
     def __init__(self, ax: Axes | None, title: str, height: float) -> None:
@@ -41,7 +41,9 @@ class Canvas:
         """Beside a figure of its own, and inside the caller's axes."""
         holder: Any = self.figure if self._own else self.axes
         where = "outside right center" if self._own else "best"
-        holder.legend([handle for handle, _ in entries], [plain(name) for _, name in entries], loc=where, frameon=False)
+        holder.legend(
+            [handle for handle, _ in entries], [short_label(name) for _, name in entries], loc=where, frameon=False
+        )
 
 
 def colour(index: int) -> str:
@@ -52,10 +54,10 @@ def line_style(index: int) -> dict[str, Any]:
     return {"color": colour(index), "linestyle": _DASHES[index // len(_COLOURS) % len(_DASHES)]}
 
 
-def errors(rates: Sequence[Estimate]) -> np.ndarray:
+def error_bars(rates: Sequence[Estimate]) -> np.ndarray:
     return np.abs(np.array([(rate.low, rate.high) for rate in rates]).T - [rate.value for rate in rates])
 
 
-def plain(name: str) -> str:
+def short_label(name: str) -> str:
     """Short enough for a legend, and not read as a formula."""
     return (name if len(name) <= 40 else f"…{name[-39:]}").replace("$", r"\$")

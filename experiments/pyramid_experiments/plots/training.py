@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, PercentFormatter
+from pyramid_env.errors import require_choice
 
 from pyramid_agents.shipped import stored_weights
 from pyramid_agents.sources import is_stored
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError, Rules
-from pyramid_env.errors import require_choice
 from pyramid_env.game.board import ROWS
-from pyramid_experiments.evaluation.lineup import lineup
-from pyramid_experiments.plots.style import CEILING, Canvas, Figure, colour, line_style
+from pyramid_experiments.evaluation.agent_list import list_agents
+from pyramid_experiments.plots.style import CEILING, Figure, PlotArea, colour, line_style
 
 _MEASURES = {"share_of_winnable": "share of the winnable deals won", "mean_score": "mean score"}
-_UNLIKE = 5  # runs that differ in length by this factor get a log axis
+_LOG_AXIS_RATIO = 5  # runs that differ in length by this factor get a log axis
 
 
 def learning_curves(
@@ -31,14 +31,14 @@ def learning_curves(
     """
     require_choice("measure", measure, _MEASURES)
     sides, boards = defaultdict(list), {}
-    for each in lineup(runs):
+    for each in list_agents(runs):
         if not isinstance(each.agent, str | os.PathLike):
             raise InputError(f"a learning curve comes from a run folder, not from a {type(each.agent).__name__}")
         run, name = os.fspath(each.agent), each.group or each.name
         sides[name].append(validation_curve(run, rules, measure))
         boards[name] = _latest_weights(run, rules).spec.rows
-    canvas = Canvas(ax, "Learning curves, on validation deals", 4)
-    axes, lengths = canvas.axes, []
+    area = PlotArea(ax, "Learning curves, on validation deals", 4)
+    axes, lengths = area.axes, []
     entries = [(axes.axhline(1, **CEILING), "solver (ceiling)")] if measure == "share_of_winnable" else []
     for index, (name, curves) in enumerate(sides.items()):
         steps = min((steps for steps, _ in curves), key=max)
@@ -51,7 +51,7 @@ def learning_curves(
         label = f"{name} ({len(curves)} seeds)" if len(curves) > 1 else str(name)
         entries.append((line, label if set(boards.values()) == {ROWS} else f"{label}, on {boards[name]} rows"))
         lengths.append(max(steps))
-    if max(lengths, default=0) > _UNLIKE * (shortest := min(filter(None, lengths), default=1)):
+    if max(lengths, default=0) > _LOG_AXIS_RATIO * (shortest := min(filter(None, lengths), default=1)):
         axes.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(shortest / 3)), linscale=0.4)
     banded = any(len(curves) > 1 for curves in sides.values())
     xlabel = "training steps. A band spans the seeds" if banded else "training steps"
@@ -60,8 +60,8 @@ def learning_curves(
     if measure == "share_of_winnable":
         axes.set_ylim(0, 1.04)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-    canvas.legend(entries)
-    return canvas.figure
+    area.legend(entries)
+    return area.figure
 
 
 def validation_curve(

@@ -23,14 +23,14 @@ def checked(kind: type[Model], values: Mapping[str, Any], origin: str = "") -> M
     try:
         return kind.model_validate(values)
     except ValidationError as error:
-        fault = error.errors()[0]
-    message = fault["msg"].removeprefix("Value error, ")
-    if not fault["loc"]:
+        problem = error.errors()[0]
+    message = problem["msg"].removeprefix("Value error, ")
+    if not problem["loc"]:
         raise InputError(f"{origin}{message}")
-    choices = fault.get("ctx", {}).get("expected", "").split("'")[1::2]
-    hint = f". {suggestion(str(fault['input']), choices)}" if choices else ""
-    where = ".".join(str(part) for part in fault["loc"][:2] if "constrained" not in str(part))
-    raise InputError(f"{origin}{where} = {reprlib.repr(fault['input'])}: {message[0].lower()}{message[1:]}{hint}")
+    choices = problem.get("ctx", {}).get("expected", "").split("'")[1::2]
+    hint = f". {suggestion(str(problem['input']), choices)}" if choices else ""
+    where = ".".join(str(part) for part in problem["loc"][:2] if "constrained" not in str(part))
+    raise InputError(f"{origin}{where} = {reprlib.repr(problem['input'])}: {message[0].lower()}{message[1:]}{hint}")
 
 
 def unknown_key(key: str, known: list[str]) -> str:

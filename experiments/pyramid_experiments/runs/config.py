@@ -26,7 +26,7 @@ DEFAULT_MINUTES = 5.0
 # These bring a good game's return near 1. A stored "auto" means them, so they never change.
 _SCORE_SCALES = {"standard": 1 / 250, "timed": 1 / 5000}
 
-Share = Annotated[float, Field(ge=0, le=1)]
+Proportion = Annotated[float, Field(ge=0, le=1)]
 
 
 class Diverged(InputError):
@@ -73,8 +73,8 @@ class Config(BaseModel):
     n_steps: int = Field(PPO_DEFAULTS["n_steps"], gt=0)
     batch_size: int = Field(PPO_DEFAULTS["batch_size"], gt=1)
     n_epochs: int = Field(PPO_DEFAULTS["n_epochs"], gt=0)
-    gamma: Share = PPO_DEFAULTS["gamma"]
-    gae_lambda: Share = PPO_DEFAULTS["gae_lambda"]
+    gamma: Proportion = PPO_DEFAULTS["gamma"]
+    gae_lambda: Proportion = PPO_DEFAULTS["gae_lambda"]
     clip_range: float = Field(PPO_DEFAULTS["clip_range"], gt=0)
     ent_coef: float = Field(PPO_DEFAULTS["ent_coef"], ge=0)
     vf_coef: float = Field(PPO_DEFAULTS["vf_coef"], ge=0)
@@ -114,9 +114,9 @@ class Config(BaseModel):
     _stored_validation_deals = field_validator("validation_deals", mode="before")(stored_validation_deals)
 
     @model_validator(mode="after")
-    def _with_the_kinds_keys(self) -> Self:
+    def _apply_kind_defaults(self) -> Self:
         """What is filled in stays unset, so that a change of `policy` or `start_from` brings another default."""
-        inherited = inherited_keys(self.given)
+        inherited = inherited_keys(self.explicit)
         self.__dict__.update(inherited)
         kind, extras = kind_of(self.policy), self.model_extra or {}
         of_any_kind = [key for each in KINDS.values() for key in each.keys.model_fields]
@@ -130,12 +130,12 @@ class Config(BaseModel):
         own = checked(kind.keys, {key: value for key, value in extras.items() if value is not None})
         object.__setattr__(self, "__pydantic_extra__", dict.fromkeys(of_any_kind) | own.model_dump())
         for key, value in kind.defaults.items():
-            if key not in self.given and key not in inherited:
+            if key not in self.explicit and key not in inherited:
                 self.__dict__[key] = value
         return self
 
     @model_validator(mode="after")
-    def _fits_together(self) -> Self:
+    def _check_consistency(self) -> Self:
         kind, rollout = kind_of(self.policy), self.num_envs * self.n_steps
         if self.steps is not None and self.minutes is not None:
             raise ValueError("give steps or minutes, not both")
@@ -159,7 +159,7 @@ class Config(BaseModel):
         return self
 
     @property
-    def given(self) -> dict[str, Any]:
+    def explicit(self) -> dict[str, Any]:
         """Those of the common keys that were set, and not left to a default."""
         return {key: value for key, value in vars(self).items() if key in self.model_fields_set and value is not None}
 

@@ -10,8 +10,8 @@ from pyramid_env import InputError
 from pyramid_env.files import as_text
 
 MAX_CONFIG = 2**20
-_UNSCALED = {"reward_scale": 1.0, "best_by": "win_rate"}  # what a stored config without these keys ran with
-_AS_TYPED = str.maketrans("“”\u00a0", '"" ', "\x1a")  # what word processors and old editors put in
+_FIRST_RELEASE_VALUES = {"reward_scale": 1.0, "best_by": "win_rate"}  # what a stored config without these keys ran with
+_PLAIN_CHARACTERS = str.maketrans("“”\u00a0", '"" ', "\x1a")  # what word processors and old editors put in
 _PACKAGE = Path(__file__).parent.parent
 SHIPPED = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"  # wheel, checkout
 
@@ -19,7 +19,7 @@ _ALWAYS_STORED = (
     *("format", "stock", "redeals", "seed", "policy", "observe", "reward", "hidden", "features", "num_envs", "anneal"),
     *(*PPO_DEFAULTS, "validation_deals", "validations", "threads", "device"),
 )
-_BESIDE = {  # what a run or a sweep keeps beside its config
+_FILES_BESIDE = {  # what a run or a sweep keeps beside its config
     "config.toml": ("run.json", "best.safetensors", "last.safetensors", "checkpoints/[0-9]*.safetensors"),
     "sweep.toml": ("trials.json", "*seed-[0-9]*/config.toml"),
 }
@@ -31,7 +31,9 @@ def was_stored(source: str | Path, values: Mapping[str, Any]) -> bool:
     Such a file has the `format` key, wherever it is copied to. In its folder it is theirs whatever has been edited.
     """
     paths = (Path(source), Path(source).resolve())
-    beside = (file for path in paths for pattern in _BESIDE.get(path.name, ()) for file in path.parent.glob(pattern))
+    beside = (
+        file for path in paths for pattern in _FILES_BESIDE.get(path.name, ()) for file in path.parent.glob(pattern)
+    )
     return "format" in values or any(beside)
 
 
@@ -42,7 +44,7 @@ def read_stored(path: Path) -> dict[str, Any]:
     if missing or not {"steps", "minutes"} & values.keys():
         lost = missing[0] if missing else "steps or minutes"
         raise InputError(f"{path} is damaged: it has no {lost}. Restore it, or train anew with start_from")
-    return _UNSCALED | values
+    return _FIRST_RELEASE_VALUES | values
 
 
 def read_toml(source: str | Path) -> dict[str, Any]:
@@ -53,7 +55,7 @@ def read_toml(source: str | Path) -> dict[str, Any]:
             content = text.read(MAX_CONFIG + 1)
         if len(content) > MAX_CONFIG:
             raise InputError(f"{source} is larger than the limit of 1 MiB for a config")
-        return tomllib.loads(content.translate(_AS_TYPED))
+        return tomllib.loads(content.translate(_PLAIN_CHARACTERS))
     except FileNotFoundError:
         raise InputError(f"no config {source}: give a TOML file, or one of {', '.join(shipped)}") from None
     except OSError as error:

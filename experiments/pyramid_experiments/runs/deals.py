@@ -9,7 +9,7 @@ import numpy as np
 from pyramid_env.envs.deal_set import MAX_LISTED, deal_set, plain_deals
 
 DealsKey = tuple[int | str, ...] | dict[str, int] | str
-_MOST_LISTED = 2**19  # characters: the stored config must stay under its own limit
+_MAX_LIST_CHARACTERS = 2**19  # characters: the stored config must stay under its own limit
 
 
 def stored_deals(deals: Any) -> Any:
@@ -21,7 +21,7 @@ def stored_deals(deals: Any) -> Any:
             "give a list of deals, a file, or a span such as { start = 1099511627776, stop = 1099511627876 }"
         )
     plain = plain_deals(deal_set(deals))
-    if sum(len(repr(deal)) + 6 for deal in plain) > _MOST_LISTED:
+    if sum(len(repr(deal)) + 6 for deal in plain) > _MAX_LIST_CHARACTERS:
         raise ValueError("that is too long a list for a config: give a range or a file")
     return plain
 

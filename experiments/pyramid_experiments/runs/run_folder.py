@@ -79,8 +79,8 @@ class RunFolder:
             with locked(self.path):
                 yield
         except OSError as error:
-            cure = f"Make room or mend that, then go on with --resume {quoted(self.path)}"
-            raise InputError(f"cannot write in {self.path}: {error.strerror or error}. {cure}") from None
+            remedy = f"Make room or mend that, then go on with --resume {quoted(self.path)}"
+            raise InputError(f"cannot write in {self.path}: {error.strerror or error}. {remedy}") from None
 
     def create(self, config: Config) -> None:
         if self.exists:
@@ -107,7 +107,7 @@ class RunFolder:
     def write_config(self, config: Config) -> None:
         write_atomic(self.path / "config.toml", tomli_w.dumps(config.resolved().model_dump(exclude_none=True)))
 
-    def note_start(self, config: Config, steps: int) -> None:
+    def record_start(self, config: Config, steps: int) -> None:
         """Add the command and versions of this start or resumption to run.json, and clear a kill's leftovers."""
         for draft in (*self.path.glob(".*.tmp"), *self.path.glob("checkpoints/.*.tmp")):
             draft.unlink()
@@ -133,15 +133,15 @@ class RunFolder:
 
     def load_checkpoint(self) -> tuple[dict[str, np.ndarray], dict] | None:
         """The newest whole checkpoint; None if the run has not written one yet."""
-        faults = []
+        errors = []
         for path in self._checkpoints():
             try:
                 return load_tensors(path)
-            except InputError as fault:
-                faults.append(fault)
-                print(f"Passing over a checkpoint: {fault}", file=sys.stderr)
-        if faults:
-            raise InputError(f"{self.path} has no whole checkpoint: {faults[0]}")
+            except InputError as problem:
+                errors.append(problem)
+                print(f"Passing over a checkpoint: {problem}", file=sys.stderr)
+        if errors:
+            raise InputError(f"{self.path} has no whole checkpoint: {errors[0]}")
         return None
 
     def _checkpoints(self) -> list[Path]:

@@ -14,15 +14,15 @@ _SCORER_HIDDEN = (128, 64)  # of ppo-v1
 _COMMON_SHAPE = ("hidden", "features")  # keys of every config. The rest of a shape goes in `policy_kwargs`
 
 
-def means_ppo_v1(given: Mapping[str, Any]) -> bool:
+def means_ppo_v1(explicit: Mapping[str, Any]) -> bool:
     """In the first release "ppo" was the move scorer, and a config that asks for its kind or shape still gets that."""
-    shaped = given.get("hidden") == _SCORER_HIDDEN or "features" in given
-    return given["start_from"] == "ppo" and given.get("policy", "scorer" if shaped else None) == "scorer"
+    shaped = explicit.get("hidden") == _SCORER_HIDDEN or "features" in explicit
+    return explicit["start_from"] == "ppo" and explicit.get("policy", "scorer" if shaped else None) == "scorer"
 
 
-def starting_weights(given: Mapping[str, Any]) -> Weights:
-    """`given` are the keys that a config sets."""
-    source = "ppo-v1" if means_ppo_v1(given) else given["start_from"]
+def starting_weights(explicit: Mapping[str, Any]) -> Weights:
+    """`explicit` are the keys that a config sets."""
+    source = "ppo-v1" if means_ppo_v1(explicit) else explicit["start_from"]
     try:
         return stored_weights("ppo-v1", RULES_BY_KEY[source]) if source in RULES_BY_KEY else stored_weights(source)
     except (OSError, ValueError) as error:
@@ -30,27 +30,27 @@ def starting_weights(given: Mapping[str, Any]) -> Weights:
         raise InputError(printable(f"start_from: {error}. {hint}")) from None
 
 
-def inherited_keys(given: Mapping[str, Any]) -> dict[str, Any]:
+def inherited_keys(explicit: Mapping[str, Any]) -> dict[str, Any]:
     """The source's kind and shape and a gentle learning rate, as far as the config leaves them open.
 
     A user's own class is never taken over, since a file must not name what to import. Whatever does not fit is refused
     when the run starts.
     """
-    if not given.get("start_from") or {"format", "policy", "hidden", "learning_rate"} <= given.keys():
+    if not explicit.get("start_from") or {"format", "policy", "hidden", "learning_rate"} <= explicit.keys():
         return {}  # a stored config is whole, and its source may be gone
     try:
-        weights = starting_weights(given)
+        weights = starting_weights(explicit)
     except InputError:
-        if "policy" in given:
+        if "policy" in explicit:
             return {}  # the run that it names may be yet to come
         raise
     spec = weights.spec
-    if given.get("policy", None if is_own(spec.policy) else spec.policy) != spec.policy:
+    if explicit.get("policy", None if is_own(spec.policy) else spec.policy) != spec.policy:
         return {}
     found = {"policy": spec.policy, "learning_rate": weights.fine_tuning_rate}
     found |= {key: getattr(spec, key) for key in _COMMON_SHAPE if key in spec.shape}
     if spec.observe == "table":  # the others have one size, and to see every card must be asked for
         found["observe"] = spec.observe
     rest = spec.shape.get("policy_kwargs", {key: value for key, value in spec.shape.items() if key not in found})
-    kwargs = {"policy_kwargs": rest | given.get("policy_kwargs", {})} if rest else {}
-    return {key: value for key, value in found.items() if key not in given} | kwargs
+    kwargs = {"policy_kwargs": rest | explicit.get("policy_kwargs", {})} if rest else {}
+    return {key: value for key, value in found.items() if key not in explicit} | kwargs

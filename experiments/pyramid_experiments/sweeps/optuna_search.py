@@ -13,8 +13,8 @@ from pyramid_env import InputError
 from pyramid_env.files import write_atomic
 from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.extras import import_extra
-from pyramid_experiments.sweeps.plan import Plan, Span
-from pyramid_experiments.sweeps.running import attempt
+from pyramid_experiments.sweeps.plan import Plan, Range
+from pyramid_experiments.sweeps.running import train_until
 
 FORMAT = 1
 RUNGS = 4
@@ -24,7 +24,7 @@ def require_optuna() -> Any:
     return import_extra("optuna", "optuna", "a search with --trials")
 
 
-class Search:
+class OptunaSearch:
     def __init__(self, plan: Plan, folder: Path, executor: Executor) -> None:
         self.plan, self.folder, self.executor = plan, folder, executor
         self.optuna = require_optuna()
@@ -42,7 +42,7 @@ class Search:
         self.study.sampler = self.optuna.samplers.TPESampler(seed=(self.plan.config.seed + number) % 2**32)
         trial = self.study.ask()
         for key, choices in self.plan.sweep.space.items():
-            if not isinstance(choices, Span):
+            if not isinstance(choices, Range):
                 trial.suggest_categorical(key, range(len(choices)))
             elif isinstance(choices.low + choices.high, int) and not isinstance(
                 getattr(self.plan.config, key), float | str
@@ -56,15 +56,15 @@ class Search:
         return trial
 
     def _run_group(self, trials: list[Any]) -> Iterator[dict[str, Any]]:
-        states, ends, going = self.optuna.trial.TrialState, {}, trials
+        states, ends, running = self.optuna.trial.TrialState, {}, trials
         measure = f"validation_{self.plan.config.measure}"
         for rung in range(RUNGS):
-            behind = [trial for trial in going if len(self._rungs(trial)) == rung]
+            behind = [trial for trial in running if len(self._rungs(trial)) == rung]
             tasks = [(self._path(t).absolute(), self.plan, self._changes(t), (rung + 1) / RUNGS) for t in behind]
-            for trial, outcome in zip(behind, self.executor.map(_try, tasks), strict=True):
+            for trial, outcome in zip(behind, self.executor.map(_train_trial, tasks), strict=True):
                 self._rungs(trial).append(outcome)
                 self._save()
-            for trial in going:
+            for trial in running:
                 outcome = self._rungs(trial)[rung]
                 if "error" in outcome:
                     ends[trial.number] = self.study.tell(trial, state=states.FAIL), outcome
@@ -74,7 +74,7 @@ class Search:
                     ends[trial.number] = self.study.tell(trial, outcome[measure]), outcome
                 elif trial.should_prune():
                     ends[trial.number] = self.study.tell(trial, state=states.PRUNED), outcome
-            going = [trial for trial in going if trial.number not in ends]
+            running = [trial for trial in running if trial.number not in ends]
         for trial in trials:
             told, outcome = ends[trial.number]
             yield {
@@ -87,7 +87,7 @@ class Search:
     def _changes(self, trial: Any) -> dict[str, Any]:
         space: dict[str, Any] = self.plan.sweep.space
         asked = self.records[trial.number]["asked"]
-        return {key: value if isinstance(space[key], Span) else space[key][value] for key, value in asked.items()}
+        return {key: value if isinstance(space[key], Range) else space[key][value] for key, value in asked.items()}
 
     def _rungs(self, trial: Any) -> list[dict[str, Any]]:
         return self.records[trial.number]["rungs"]
@@ -110,11 +110,11 @@ class Search:
         return records
 
 
-def _try(task: tuple[Path, Plan, dict[str, Any], float]) -> dict[str, Any]:
+def _train_trial(task: tuple[Path, Plan, dict[str, Any], float]) -> dict[str, Any]:
     """Values that do not fit together, or that blow the loss up, fail their trial and not the search."""
     path, plan, changes, until = task
     try:
         config = plan.config_with(changes | {"validations": RUNGS, "best_by": plan.config.measure})
     except InputError as error:
         return {"error": str(error)}
-    return attempt((path, config, until))
+    return train_until((path, config, until))

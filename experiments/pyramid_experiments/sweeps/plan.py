@@ -18,7 +18,7 @@ from pyramid_experiments.runs.config_file import read_stored, read_toml, was_sto
 from pyramid_experiments.runs.start_from import inherited_keys
 
 
-class Span(BaseModel):
+class Range(BaseModel):
     """The numbers from `low` to `high`; whole ones if both are."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
@@ -47,10 +47,10 @@ class Sweep(BaseModel):
 
     trials: int | None = Field(None, gt=0, le=10_000)  # if set, an Optuna search takes the place of seeds and variants
     together: int = Field(4, gt=0)  # trials that run side by side
-    space: dict[str, Span | Annotated[list, Field(min_length=1)]] = {
-        "learning_rate": Span(low=3e-4, high=1e-2, log=True),
-        "ent_coef": Span(low=1e-3, high=5e-2, log=True),
-        "gae_lambda": Span(low=0.7, high=1.0),
+    space: dict[str, Range | Annotated[list, Field(min_length=1)]] = {
+        "learning_rate": Range(low=3e-4, high=1e-2, log=True),
+        "ent_coef": Range(low=1e-3, high=5e-2, log=True),
+        "gae_lambda": Range(low=0.7, high=1.0),
     }
 
     @property
@@ -91,7 +91,9 @@ class Plan:
             table.pop("trials", None)
         config = config_of({"threads": 1} | values, origin, changes)
         sweep = checked(Sweep, table | sweep_changes, origin)
-        sweep.variants = {name: _inheriting(config, each, f"variant {name}: ") for name, each in sweep.variants.items()}
+        sweep.variants = {
+            name: _with_inherited_keys(config, each, f"variant {name}: ") for name, each in sweep.variants.items()
+        }
         defaults = {}
         for policy in sweep.policies:
             if policy != config.policy and (policy in KINDS or is_own(policy)):  # a bad one is named below
@@ -104,7 +106,7 @@ class Plan:
             plan.runs()
             return plan
         for key, choices in plan.sweep.space.items():
-            for value in (choices.low, choices.high) if isinstance(choices, Span) else choices:
+            for value in (choices.low, choices.high) if isinstance(choices, Range) else choices:
                 plan.config_with({key: value}, f"{origin}sweep.space: ")
         return plan
 
@@ -156,8 +158,8 @@ class Plan:
         return runs
 
 
-def _inheriting(config: Config, changes: dict[str, Any], origin: str) -> dict[str, Any]:
+def _with_inherited_keys(config: Config, changes: dict[str, Any], origin: str) -> dict[str, Any]:
     """A variant's changes, with what `train` would take over from its `start_from`. They are stored like that."""
     if not ("start_from" in changes or (config.start_from and "policy" in changes)):
         return changes
-    return changes | json.loads(json.dumps(inherited_keys(config.changed(changes, origin).given)))
+    return changes | json.loads(json.dumps(inherited_keys(config.changed(changes, origin).explicit)))

@@ -28,7 +28,7 @@ def advance(task: tuple[Path, Config, float]) -> dict[str, Any]:
     return {"steps": run.steps, "steps_per_second": round(run.steps_per_second), **figures}
 
 
-def attempt(task: tuple[Path, Config, float]) -> dict[str, Any]:
+def train_until(task: tuple[Path, Config, float]) -> dict[str, Any]:
     """`advance`, where a run that diverges fails alone."""
     try:
         return advance(task)
@@ -39,5 +39,5 @@ def attempt(task: tuple[Path, Config, float]) -> dict[str, Any]:
 def run_seeds(plan: Plan, folder: Path, executor: Executor) -> Iterator[dict[str, Any]]:
     runs = plan.runs()
     tasks = [(folder.absolute() / name, config, 1.0) for name, config in runs.items()]
-    for (name, config), outcome in zip(runs.items(), executor.map(attempt, tasks), strict=True):
+    for (name, config), outcome in zip(runs.items(), executor.map(train_until, tasks), strict=True):
         yield {"run": str(folder / name), "seed": config.seed, **outcome}

@@ -10,10 +10,10 @@ from pyramid_env import InputError
 from pyramid_env.game.board import ROWS
 from pyramid_env.terminal import printable, quoted
 from pyramid_experiments.executor import Executor
-from pyramid_experiments.intervals import mean_over_seeds, mean_points
+from pyramid_experiments.intervals import mean_over_seeds, mean_with_interval
 from pyramid_experiments.progress import progress_bar
 from pyramid_experiments.runs.run_folder import locked, new_folder
-from pyramid_experiments.sweeps.optuna_search import Search, require_optuna
+from pyramid_experiments.sweeps.optuna_search import OptunaSearch, require_optuna
 from pyramid_experiments.sweeps.plan import Plan
 from pyramid_experiments.sweeps.running import run_seeds
 from pyramid_experiments.tables import Table
@@ -28,14 +28,16 @@ def run_sweep(
     if scheduler is None and not resuming:  # a cluster's machines are not this one
         plan.require_tools()
     total = plan.sweep.trials or len(plan.runs())
-    with Executor(jobs, scheduler, alone=True) as executor:
+    with Executor(jobs, scheduler, own_process=True) as executor:
         folder = out if out and resuming else new_folder(out, "sweep")
         again = f"pyramid sweep --resume {quoted(folder)}{_flags(plan)}"
         print(f"{total} runs in {printable(str(folder))}. After a stop, go on with: {again}", file=sys.stderr)
         try:
             with locked(folder), progress_bar("Sweeping", total) as show:
                 plan.save(folder)
-                records = Search(plan, folder, executor) if plan.sweep.trials else run_seeds(plan, folder, executor)
+                records = (
+                    OptunaSearch(plan, folder, executor) if plan.sweep.trials else run_seeds(plan, folder, executor)
+                )
                 for done, record in enumerate(records, 1):
                     if "error" in record:
                         print(printable(f"{record['run']} failed: {record['error']}"), file=sys.stderr)
@@ -80,7 +82,7 @@ def _mean(figures: list[Any], form: str) -> str:
         return "-"
     if len(figures) == 1:
         return form.format(figures[0])
-    return str(mean_over_seeds(figures) if "%" in form else mean_points(figures))
+    return str(mean_over_seeds(figures) if "%" in form else mean_with_interval(figures))
 
 
 def _trial_row(record: dict[str, Any], figure: str) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from stable_baselines3.common.callbacks import BaseCallback, CallbackList, Conve
 from pyramid_env import InputError
 
 
-class WholeRun(CallbackList):
+class RunCallbacks(CallbackList):
     """They see one training, which starts once and ends at `finish`."""
 
     def __init__(self, callback: Any, steps: int | None) -> None:

@@ -17,8 +17,8 @@ from pyramid_agents.weights import Weights
 from pyramid_env import InputError
 from pyramid_experiments.runs.config import Config, Diverged
 from pyramid_experiments.runs.start_from import means_ppo_v1, starting_weights
-from pyramid_experiments.training.board import EventLog
-from pyramid_experiments.training.callbacks import WholeRun
+from pyramid_experiments.training.callbacks import RunCallbacks
+from pyramid_experiments.training.tensorboard_log import TensorBoardLog
 from pyramid_experiments.training.validation import validation_deals
 
 _LARGEST_WEIGHT = 1e4  # far beyond any that learning needs, and short of overflowing a sum
@@ -34,7 +34,7 @@ class RunState:
     seconds: float = 0  # of training and validation, without start-up
     history: list[dict[str, float]] = field(default_factory=list)  # one entry for each validation
 
-    def done(self, config: Config) -> float:
+    def fraction_done(self, config: Config) -> float:
         """The part of the run that is over, from 0 to 1."""
         return min(1.0, self.steps / config.steps if config.steps else self.seconds / (60 * (config.minutes or 1)))
 
@@ -43,32 +43,32 @@ class Learner:
     def __init__(self, config: Config, own_policy: OwnPolicy | None = None, callback: Any = None) -> None:
         """`own_policy` is the user's class, if the config names one. `callback` is what SB3's `learn` takes."""
         config.own_keys.require_tools()
-        self.config, self.own_policy, self.standing = config, own_policy, RunState()
+        self.config, self.own_policy, self.state = config, own_policy, RunState()
         self.env: Any = make_env(config.spec, config.num_envs, **config.env_keys)
         self.validation_deals = validation_deals(config, self.env.get_attr("options", 0)[0].deals)
         self.model = make_model(
             config.spec, self.env, config.model_keys, True, own_policy, seed=config.seed, device=config.device
         )
-        self.callbacks = WholeRun(callback, config.steps)
+        self.callbacks = RunCallbacks(callback, config.steps)
         if config.device.startswith("cuda") and self.model.device.type == "cpu":
             print("torch finds no GPU, so this run trains on the CPU.", file=sys.stderr)
         self.model.set_logger(Logger(None, []))
 
-    def log_to(self, board: EventLog) -> None:
-        self.model.set_logger(Logger(board.writer.get_logdir(), [board]))
+    def log_to(self, log: TensorBoardLog) -> None:
+        self.model.set_logger(Logger(log.writer.get_logdir(), [log]))
 
     def dump_logs(self) -> None:
         """Write what has been recorded. As in SB3, callbacks can read an update's figures during the next rollout."""
         logger = self.model.logger
         update = {name: value for name, value in logger.name_to_value.items() if name.startswith("train/")}
-        logger.dump(self.standing.steps)
+        logger.dump(self.state.steps)
         for name, value in update.items():
             logger.record(name, value, exclude="tensorboard")
 
     def warm_start(self) -> None:
         if (source := self.config.start_from) is None:
             return
-        weights = starting_weights(self.config.given)
+        weights = starting_weights(self.config.explicit)
         if is_own(weights.spec.policy) and not self.own_policy:
             consent_to(weights.spec.policy, None, source)
         ours, theirs = (spec.model_dump(mode="json") for spec in (self.config.spec, weights.spec))
@@ -76,33 +76,37 @@ class Learner:
         differing = ["policy"] if ours["policy"] != theirs["policy"] else [k for k in shape if ours[k] != theirs[k]]
         if differing:
             where = {key: key if key in self.config.key_names else f"policy_kwargs.{key}" for key in differing}
-            cure = " and ".join(f"{name} = {json.dumps(theirs[key])}" for key, name in where.items())
-            raise InputError(f"to start from {source}, set {cure}, or leave that out: the network must be the same")
+            remedy = " and ".join(f"{name} = {json.dumps(theirs[key])}" for key, name in where.items())
+            raise InputError(f"to start from {source}, set {remedy}, or leave that out: the network must be the same")
         set_tensors(self.model, weights.tensors)
-        if means_ppo_v1(self.config.given):
+        if means_ppo_v1(self.config.explicit):
             print(_PPO_V1_NOTICE, file=sys.stderr)
 
     def learn_rollout(self) -> None:
         """Collect one rollout and update on it. The logger gets the losses, and the means of the games that ended."""
-        config, done, size = self.config, self.standing.done(self.config), self.config.num_envs * self.config.n_steps
-        fallen = max(0, done - config.hold) / (1 - config.hold) * config.anneal
-        rate = config.learning_rate * (1 - fallen) * min(1, (self.standing.steps // size + 1) / config.warmup)
+        config, done, size = (
+            self.config,
+            self.state.fraction_done(self.config),
+            self.config.num_envs * self.config.n_steps,
+        )
+        decay = max(0, done - config.hold) / (1 - config.hold) * config.anneal
+        rate = config.learning_rate * (1 - decay) * min(1, (self.state.steps // size + 1) / config.warmup)
         self.model.lr_schedule = lambda _: rate  # SB3's own schedule would start again at every call of `learn`
         if config.ent_coef_end is not None:
             self.model.ent_coef = config.ent_coef + (config.ent_coef_end - config.ent_coef) * done
         try:
             self.model.learn(size, self.callbacks, reset_num_timesteps=False, log_interval=None)  # type: ignore[arg-type]
         except ValueError as error:  # torch's distributions refuse what is not a number
-            if self._is_sane() and "invalid values" not in str(error):
+            if self._weights_are_bounded() and "invalid values" not in str(error):
                 raise
             raise self._diverged() from None
-        self.standing.steps = self.model.num_timesteps
-        if not (np.isfinite(self.model.logger.name_to_value.get("train/loss", 0)) and self._is_sane()):
+        self.state.steps = self.model.num_timesteps
+        if not (np.isfinite(self.model.logger.name_to_value.get("train/loss", 0)) and self._weights_are_bounded()):
             raise self._diverged()
         for name, mean in self.env.episode_means().items():
             self.model.logger.record(f"rollout/episode_{name}", mean)
 
-    def _is_sane(self) -> bool:
+    def _weights_are_bounded(self) -> bool:
         return all(weights.abs().max() < _LARGEST_WEIGHT for weights in self.model.policy.parameters())
 
     def _diverged(self) -> Diverged:
@@ -110,7 +114,7 @@ class Learner:
 
     def weights(self) -> Weights:
         return Weights(
-            self.config.spec, tensors_of(self.model), self.standing.history, self.config.model_keys, self.own_policy
+            self.config.spec, tensors_of(self.model), self.state.history, self.config.model_keys, self.own_policy
         )
 
     def checkpoint(self) -> tuple[dict[str, np.ndarray], dict]:
@@ -120,12 +124,12 @@ class Learner:
             tensors |= {
                 f"optimizer/{index}/{name}": np.ascontiguousarray(value.cpu().numpy()) for name, value in kept.items()
             }
-        return tensors, asdict(self.standing)
+        return tensors, asdict(self.state)
 
     def restore(self, tensors: dict[str, np.ndarray], notes: dict) -> None:
-        self.standing = RunState(**notes)
-        self.model.num_timesteps = self.standing.steps
-        rollouts = self.standing.steps // (self.config.num_envs * self.config.n_steps)
+        self.state = RunState(**notes)
+        self.model.num_timesteps = self.state.steps
+        rollouts = self.state.steps // (self.config.num_envs * self.config.n_steps)
         self.model._n_updates = rollouts * self.config.n_epochs
         own = {name.removeprefix("policy/"): tensor for name, tensor in tensors.items() if name.startswith("policy/")}
         set_tensors(self.model, own)
@@ -148,5 +152,5 @@ class Learner:
         self.model.predict(observations, action_masks=self.env.env_method("action_masks"))
         self.env.step(np.argmax(self.env.env_method("action_masks"), axis=1))
         self.model.set_random_seed(
-            int(np.random.SeedSequence([self.config.seed, self.standing.steps]).generate_state(1)[0])
+            int(np.random.SeedSequence([self.config.seed, self.state.steps]).generate_state(1)[0])
         )

@@ -21,8 +21,8 @@ from pyramid_env.terminal import quoted
 from pyramid_experiments.progress import progress_bar
 from pyramid_experiments.runs.config import Config, load_config
 from pyramid_experiments.runs.run_folder import RunFolder, new_folder
-from pyramid_experiments.training.board import EventLog
 from pyramid_experiments.training.learner import Learner, RunState
+from pyramid_experiments.training.tensorboard_log import TensorBoardLog
 from pyramid_experiments.training.validation import validate
 
 CHECKPOINT_SECONDS = 30
@@ -30,7 +30,7 @@ _PROGRESS = {
     "win_rate": "wins {win_rate:.1%} ({share_of_winnable:.1%} of winnable)",
     "mean_score": "scores {mean_score:,.0f}",
 }
-_ONE_AT_A_TIME = threading.Lock()  # torch's and NumPy's random state belongs to the whole process
+_TRAINING_LOCK = threading.Lock()  # torch's and NumPy's random state belongs to the whole process
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ def train(
     returns False save, and return a run that is `interrupted`.
     """
     config = (config.changed(changes) if isinstance(config, Config) else load_config(config, **changes)).resolved()
-    with _ONE_AT_A_TIME, _tuned_torch(config.threads):
+    with _TRAINING_LOCK, _torch_settings(config.threads):
         own_policy = OwnPolicy(changes.get("policy", config.policy)) if is_own(config.policy) else None
         learner = Learner(config, own_policy, callback)
         learner.warm_start()  # a bad `device` or `start_from` is refused before there is a folder
@@ -93,9 +93,9 @@ def resume(
     for key in changes.keys() - {"steps", "minutes", "device", "threads", *config.own_keys.for_gpu}:
         if getattr(config, key) != getattr(stored, key):
             raise InputError(f"a resumed run keeps its {key} ({getattr(stored, key)}): start a new one with start_from")
-    with _ONE_AT_A_TIME, _tuned_torch(config.threads), folder.writing():
+    with _TRAINING_LOCK, _torch_settings(config.threads), folder.writing():
         learner = Learner(_for_device(config, changes) if folder.has_weights else config, own_policy, callback)
-        _take_up(learner, folder, until)
+        _restore(learner, folder, until)
         if config != stored:
             folder.write_config(config)
         return _run(learner, folder, until, progress)
@@ -112,7 +112,7 @@ def _for_device(config: Config, asked: Collection[str]) -> Config:
     return config.changed(dict.fromkeys(dropped, False))
 
 
-def _take_up(learner: Learner, folder: RunFolder, until: float) -> None:
+def _restore(learner: Learner, folder: RunFolder, until: float) -> None:
     """Bring the learner to where the run stands, or refuse if going on would overwrite what it has learnt."""
     last = folder.weights("last") or folder.weights("best")
     if last and last.spec != learner.config.spec:
@@ -123,75 +123,75 @@ def _take_up(learner: Learner, folder: RunFolder, until: float) -> None:
         learner.warm_start()
     else:
         if last and last.history:
-            learner.standing = RunState(int(last.history[-1]["steps"]), last.history[-1]["seconds"], [*last.history])
-        if learner.standing.done(learner.config) < until:
-            cure = f"To go on from its weights, train a new run with --set start_from={quoted(folder.path)}"
-            raise InputError(f"{folder.path} has no checkpoints to resume from. {cure}")
+            learner.state = RunState(int(last.history[-1]["steps"]), last.history[-1]["seconds"], [*last.history])
+        if learner.state.fraction_done(learner.config) < until:
+            remedy = f"To go on from its weights, train a new run with --set start_from={quoted(folder.path)}"
+            raise InputError(f"{folder.path} has no checkpoints to resume from. {remedy}")
 
 
 def _run(learner: Learner, folder: RunFolder, until: float, progress: bool) -> Run:
     config = learner.config
-    if learner.standing.done(config) < until:
+    if learner.state.fraction_done(config) < until:
         with _stop_requests() as stop:
             _learn(learner, folder, until, stop, progress)
-    now = learner.standing
+    state = learner.state
     named = learner.own_policy and learner.own_policy.named
-    speed, interrupted = now.steps / (now.seconds or 1), now.done(config) < until
+    speed, interrupted = state.steps / (state.seconds or 1), state.fraction_done(config) < until
     best_steps = best.steps if (best := folder.weights("best")) else None
-    return Run(folder.path, now.steps, speed, interrupted, now.history, named, config.rows, best_steps)
+    return Run(folder.path, state.steps, speed, interrupted, state.history, named, config.rows, best_steps)
 
 
 def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Event, progress: bool) -> None:
-    config, now = learner.config, learner.standing
-    folder.note_start(config, now.steps)
-    board = EventLog(folder.path / "tensorboard", now.steps + 1 if now.history else 0)
-    learner.log_to(board)
-    if not now.history:
+    config, state = learner.config, learner.state
+    folder.record_start(config, state.steps)
+    log = TensorBoardLog(folder.path / "tensorboard", state.steps + 1 if state.history else 0)
+    learner.log_to(log)
+    if not state.history:
         folder.save_checkpoint(0, *learner.checkpoint())  # so that weights without a checkpoint mean a loss
-        board.writer.add_text("config", f"```\n{config.model_dump_json(indent=2, exclude_none=True)}\n```")
-        _validate(learner, folder, board)
+        log.writer.add_text("config", f"```\n{config.model_dump_json(indent=2, exclude_none=True)}\n```")
+        _validate(learner, folder, log)
         _save(learner, folder)
     learner.reseed()
-    started, saved = time.monotonic() - now.seconds, time.monotonic()
+    started, saved = time.monotonic() - state.seconds, time.monotonic()
     with progress_bar("Training", 1.0, progress) as show:
-        while now.done(config) < until and not (stop.is_set() or learner.callbacks.stopped):
-            stage = int(now.done(config) * config.validations)
-            board.step = now.steps + config.num_envs * config.n_steps
+        while state.fraction_done(config) < until and not (stop.is_set() or learner.callbacks.stopped):
+            stage = int(state.fraction_done(config) * config.validations)
+            log.step = state.steps + config.num_envs * config.n_steps
             learner.learn_rollout()
-            now.seconds = time.monotonic() - started
-            learner.model.logger.record("time/steps_per_second", now.steps / now.seconds)
+            state.seconds = time.monotonic() - started
+            learner.model.logger.record("time/steps_per_second", state.steps / state.seconds)
             learner.dump_logs()
-            if validating := int(now.done(config) * config.validations) > stage or learner.callbacks.stopped:
-                _validate(learner, folder, board)
+            if validating := int(state.fraction_done(config) * config.validations) > stage or learner.callbacks.stopped:
+                _validate(learner, folder, log)
             if validating or time.monotonic() - saved > CHECKPOINT_SECONDS:
                 _save(learner, folder)
                 saved = time.monotonic()
-            wins = _PROGRESS[config.measure].format(**now.history[-1])
-            show(now.done(config), f"{now.steps:,} steps, {now.steps / now.seconds:,.0f}/s, {wins}")
+            wins = _PROGRESS[config.measure].format(**state.history[-1])
+            show(state.fraction_done(config), f"{state.steps:,} steps, {state.steps / state.seconds:,.0f}/s, {wins}")
     _save(learner, folder)
     learner.callbacks.finish()
     learner.dump_logs()
 
 
-def _validate(learner: Learner, folder: RunFolder, board: EventLog) -> None:
-    config, now = learner.config, learner.standing
+def _validate(learner: Learner, folder: RunFolder, log: TensorBoardLog) -> None:
+    config, state = learner.config, learner.state
     scoring = config.scoring if config.measure == "mean_score" or config.reward == "score" else None
     result, measure = validate(learner.weights(), learner.validation_deals, config.device, scoring), config.measure
     best = folder.weights("best")  # it may be newer than the checkpoint that this start went on from
     is_best = best is None or result[measure] >= best.history[-1].get(measure, 0)
-    now.history.append({"steps": now.steps, "seconds": round(now.seconds, 1), **result})
-    board.add_scalars({f"validation/{name}": value for name, value in result.items()}, now.steps)
+    state.history.append({"steps": state.steps, "seconds": round(state.seconds, 1), **result})
+    log.add_scalars({f"validation/{name}": value for name, value in result.items()}, state.steps)
     if is_best:
         learner.weights().save(folder.path / "best")
 
 
 def _save(learner: Learner, folder: RunFolder) -> None:
     learner.weights().save(folder.path / "last")
-    folder.save_checkpoint(learner.standing.steps, *learner.checkpoint())
+    folder.save_checkpoint(learner.state.steps, *learner.checkpoint())
 
 
 @contextmanager
-def _tuned_torch(threads: int) -> Iterator[None]:
+def _torch_settings(threads: int) -> Iterator[None]:
     """Adam's moments of rare features sink into denormal numbers, which are many times slower."""
     before = torch.get_num_threads()
     torch.set_num_threads(threads)

@@ -11,20 +11,20 @@ from pyramid_env import InputError
 from pyramid_experiments.runs.run_folder import RunFolder
 
 
-class Listed(NamedTuple):
+class ListedAgent(NamedTuple):
     agent: Any  # what `resolve` takes
     name: str | None = None  # None for an object that goes by its own
     group: str | None = None
-    recipe: str | None = None  # equal for runs that differ only in their seed, where those are to become a group
+    config_key: str | None = None  # equal for runs that differ only in their seed, where those are to become a group
 
 
-def lineup(agents: Any) -> list[Listed]:
+def list_agents(agents: Any) -> list[ListedAgent]:
     """From one agent, a list, or a dict by name, whose values can be lists. A sweep's folder stands for its runs."""
     listed = list(_each(agents))
     seeds: dict[str, dict[str, int]] = defaultdict(dict)
     for index, each in enumerate(listed):
-        if each.recipe:
-            seeds[each.recipe].setdefault(str(each.name), index)  # a repeat is no new seed
+        if each.config_key:
+            seeds[each.config_key].setdefault(str(each.name), index)  # a repeat is no new seed
     for runs in (runs for runs in seeds.values() if len(runs) > 1):
         group = os.path.commonprefix(list(runs)) + "*"  # noqa: RUF071
         group = ", ".join(runs) if any(each.group == group for each in listed) else group
@@ -33,7 +33,7 @@ def lineup(agents: Any) -> list[Listed]:
     return listed
 
 
-def _each(agents: Any) -> Iterator[Listed]:
+def _each(agents: Any) -> Iterator[ListedAgent]:
     if isinstance(agents, Mapping):
         for name, members in agents.items():
             yield from _named(str(name), members)
@@ -41,20 +41,25 @@ def _each(agents: Any) -> Iterator[Listed]:
         for agent in agents:
             yield from _each(agent)
     elif isinstance(agents, str | os.PathLike):
-        yield from (Listed(run, os.fspath(run), recipe=_recipe(os.fspath(run))) for run in _runs(agents))
+        yield from (ListedAgent(run, os.fspath(run), config_key=_config_key(os.fspath(run))) for run in _runs(agents))
     else:
-        yield Listed(agents)
+        yield ListedAgent(agents)
 
 
-def _named(name: str, members: Any) -> list[Listed]:
+def _named(name: str, members: Any) -> list[ListedAgent]:
     found = list(_each(members))
     if not found:
         raise InputError(f"the group {name!r} is empty")
     if len(found) == 1:
-        return [Listed(found[0].agent, name)]
-    if isinstance(members, str | os.PathLike) and len({each.recipe for each in found}) > 1:  # its variants stay apart
-        return [Listed(run, f"{name}/{Path(run).name}", recipe=f"{name} {recipe}") for run, _, _, recipe in found]
-    return [Listed(each.agent, f"{name}/{index}", name) for index, each in enumerate(found)]
+        return [ListedAgent(found[0].agent, name)]
+    if (
+        isinstance(members, str | os.PathLike) and len({each.config_key for each in found}) > 1
+    ):  # its variants stay apart
+        return [
+            ListedAgent(run, f"{name}/{Path(run).name}", config_key=f"{name} {config_key}")
+            for run, _, _, config_key in found
+        ]
+    return [ListedAgent(each.agent, f"{name}/{index}", name) for index, each in enumerate(found)]
 
 
 def _runs(source: Any) -> list[Any]:
@@ -66,7 +71,7 @@ def _runs(source: Any) -> list[Any]:
     return runs
 
 
-def _recipe(name: str) -> str | None:
+def _config_key(name: str) -> str | None:
     """Weights play without their config. It only says which runs belong together."""
     try:
         return RunFolder(name).read_config().model_dump_json(exclude={"seed"}) if is_stored(name) else None

@@ -10,14 +10,14 @@ from pyramid_agents import Agent
 from pyramid_agents.sources import Source
 from pyramid_env import InputError, Rules
 from pyramid_env.terminal import printable
-from pyramid_experiments.evaluation.lineup import Listed
+from pyramid_experiments.evaluation.agent_list import ListedAgent
 from pyramid_experiments.runs.run_folder import first_weights_note
 
 _threads = threading.local()
 
 
 @dataclass(frozen=True)
-class Entrant:
+class AgentHandle:
     name: str
     source: Source
     rules: Rules
@@ -46,18 +46,18 @@ class Entrant:
         return _threads.agent
 
 
-def enter(
-    listed: Sequence[Listed], sources: Sequence[Source], rules: Rules, other_rules: bool = False
-) -> list[Entrant]:
-    entrants: list[Entrant] = []
+def make_handles(
+    listed: Sequence[ListedAgent], sources: Sequence[Source], rules: Rules, other_rules: bool = False
+) -> list[AgentHandle]:
+    handles: list[AgentHandle] = []
     for each, source in zip(listed, sources, strict=True):
         name = source.name if each.name is None else each.name
-        if any(name == other.name for other in entrants) or any(name == other.group for other in listed):
-            name = f"{name} ({len(entrants) + 1})"
-        entrants.append(Entrant(name, source, rules, each.group, _needs_other_rules(source, rules, other_rules)))
-    if not entrants:
+        if any(name == other.name for other in handles) or any(name == other.group for other in listed):
+            name = f"{name} ({len(handles) + 1})"
+        handles.append(AgentHandle(name, source, rules, each.group, _needs_other_rules(source, rules, other_rules)))
+    if not handles:
         raise InputError("name at least one agent")
-    return entrants
+    return handles
 
 
 def _needs_other_rules(source: Source, rules: Rules, allowed: bool) -> bool:

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from pyramid_experiments.cli import options
 from pyramid_experiments.cli.options import Budget, OneDeal, Policy, Redeals, Rows, Seed, Stock
-from pyramid_experiments.cli.reading import Layout, StockOrder
+from pyramid_experiments.cli.reading import PyramidLayout, StockOrder
 
 if TYPE_CHECKING:
     from pyramid_agents import Agent
@@ -22,7 +22,7 @@ DealFile = Annotated[Path | None, Option("--deal-file", "--deals-file", metavar=
 Text = Annotated[bool, Option("--text", help="At a prompt that reads standard input, and not in a window.")]
 ADVISER = "ppo-lookahead"
 # The agents in the window's menu. A stored match against one of these resumes by itself.
-LEVELS = {
+OPPONENTS = {
     "random": ("Beginner", "any legal move"),
     "greedy": ("Easy", "takes every pair it can"),
     "careful": ("Medium", "avoids pairs that block the pyramid"),
@@ -42,7 +42,7 @@ def play(
     stock: Stock = None,
     redeals: Redeals = None,
     stock_order: StockOrder = None,
-    layout: Layout = None,
+    layout: PyramidLayout = None,
     text: Text = False,
 ) -> None:
     """Play in a window, or at the terminal if there is no display."""
@@ -51,7 +51,7 @@ def play(
     from pyramid_env import Rules, play
 
     Rules.asked(stock, redeals)
-    play.play(stock=stock, redeals=redeals, deal=deal_file or deal, text=text, **for_window(stock_order, layout))
+    play.play(stock=stock, redeals=redeals, deal=deal_file or deal, text=text, **window_arguments(stock_order, layout))
 
 
 def versus(
@@ -61,7 +61,7 @@ def versus(
     stock: Stock = None,
     redeals: Redeals = None,
     stock_order: StockOrder = None,
-    layout: Layout = None,
+    layout: PyramidLayout = None,
     budget: Budget = None,
     policy: Policy = None,
     text: Text = False,
@@ -74,11 +74,16 @@ def versus(
     Rules.asked(stock, redeals)
     opponent = None
     if agent is not None:
-        opponent, own_rules, _ = _resolved(agent, stock, redeals, budget, policy)
+        opponent, own_rules, _ = _opponent(agent, stock, redeals, budget, policy)
         if own_rules:
             stock, redeals = own_rules.stock, own_rules.redeals
     play.versus(
-        opponent, stock=stock, redeals=redeals, deal=deal_file or deal, text=text, **for_window(stock_order, layout)
+        opponent,
+        stock=stock,
+        redeals=redeals,
+        deal=deal_file or deal,
+        text=text,
+        **window_arguments(stock_order, layout),
     )
 
 
@@ -93,7 +98,7 @@ def watch(
     redeals: Redeals = None,
     rows: Rows = None,
     stock_order: StockOrder = None,
-    layout: Layout = None,
+    layout: PyramidLayout = None,
     seed: Seed = 0,
     budget: Budget = None,
     policy: Policy = None,
@@ -114,11 +119,11 @@ def watch(
     from pyramid_env import Rules
     from pyramid_env.play import launch
 
-    window = for_window(stock_order, layout)
+    window = window_arguments(stock_order, layout)
     if games is not None:
         launch.replay_each(_recorded(games, agent, game), record, window["adviser"], window["agents"], text)
         return
-    opponent, own_rules, own_rows = _resolved(agent or "ppo", stock, redeals, budget, policy)
+    opponent, own_rules, own_rows = _opponent(agent or "ppo", stock, redeals, budget, policy)
     rules = own_rules or Rules.asked(stock, redeals)
     rows = own_rows if rows is None else rows
     launch.watch(
@@ -142,12 +147,12 @@ def import_record(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
     print(f"Imported {file} (new games: {play.import_record(file):,}).")
 
 
-def for_window(stock_order: str | None = None, layout: str | None = None) -> dict[str, Any]:
+def window_arguments(stock_order: str | None = None, layout: str | None = None) -> dict[str, Any]:
     """What every window is given, whichever screen it opens on."""
     from pyramid_env.game.reader import Reading
     from pyramid_env.play import Opponent
 
-    agents = [Opponent(name, partial(_built_in, name), *words) for name, words in LEVELS.items()]
+    agents = [Opponent(name, partial(_built_in, name), *words) for name, words in OPPONENTS.items()]
     return {"adviser": partial(_built_in, ADVISER), "agents": agents, "reading": Reading(stock_order, layout)}
 
 
@@ -157,14 +162,14 @@ def _built_in(name: str, rules: "Rules") -> "Agent":
     return load_agent(name, rules)
 
 
-def _resolved(
+def _opponent(
     agent: str, stock: str | None, redeals: int | None, budget: int | None, policy: list[str] | None
 ) -> "tuple[Opponent, Rules | None, int]":
     """The agent; if it was trained for certain rules, those to play; and the rows of the board that it trained on."""
     from pyramid_env.game.board import ROWS
     from pyramid_env.play import Opponent
 
-    if agent in LEVELS and budget is None:
+    if agent in OPPONENTS and budget is None:
         return Opponent(agent, partial(_built_in, agent)), None, ROWS
     from pyramid_agents.sources import resolve, rules_for
 
@@ -180,7 +185,7 @@ def _recorded(file: Path, agent: str | None, first: int) -> "Iterator[tuple[str,
     from pyramid_experiments.evaluation.games_file import read_games
 
     games = read_games(file, agent, first - 1)
-    if (found := next(games, None)) is None:
+    if (game := next(games, None)) is None:
         raise InputError(f"{file} has no game {first}{f' of {agent}' if agent else ''}")
-    yield found
+    yield game
     yield from games

@@ -15,7 +15,7 @@ from tensorboard.summary.writer.record_writer import RecordWriter
 from torch.utils.tensorboard import FileWriter, SummaryWriter
 
 
-class EventLog(TensorBoardOutputFormat):
+class TensorBoardLog(TensorBoardOutputFormat):
     """An output of SB3's logger. A callback that looks for TensorBoard's there finds it, with its `writer`."""
 
     def __init__(self, folder: Path, first_step: int) -> None:
