@@ -1,4 +1,4 @@
-"""The results tables of docs/agents.md: python experiments/benchmarks/win_rates.py [AGENT...]
+"""The agents' tables in docs/results.md: python experiments/benchmarks/win_rates.py [AGENT...]
 
 Each agent named plays all six settings, and its records replace those in experiments/results/win-rates.jsonl. The
 tables are then printed from that file. Only the winnable deals are played. "plain-mlp" is first trained.
@@ -6,6 +6,7 @@ tables are then printed from that file. Only the winnable deals are played. "pla
 
 import argparse
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -37,25 +38,20 @@ AGENTS = (
 def player(name: str, rules: Rules, folder: Path) -> Any:
     """An untrained network has the shape of the trained one, and the random weights of seed 0."""
     if name == "plain-mlp":
-        return train(name, folder, stock=rules.stock, redeals=rules.redeals)
+        return train(name, folder, **asdict(rules))
     if not name.endswith("-untrained"):
         return name
     name = name.removesuffix("-untrained")
-    spec = (
-        load_config(name, stock=rules.stock, redeals=rules.redeals).spec
-        if name == "plain-mlp"
-        else stored_weights(name, rules).spec
-    )
+    spec = (load_config(name, **asdict(rules)) if name == "plain-mlp" else stored_weights(name, rules)).spec
     Weights(spec, tensors_of(make_model(spec, make_env(spec, 512), {}, seed=0, device="cpu"))).save(folder / "best")
     return folder
 
 
 def measure(name: str, rules: Rules, deals: int | None, jobs: int | None) -> dict[str, Any]:
-    setting: dict[str, Any] = {"stock": rules.stock, "redeals": rules.redeals}
     usual = SEARCH_DEALS[rules] if name in SEARCHING else UNTRAINED_DEALS if name == "ppo-untrained" else DEALS
     with tempfile.TemporaryDirectory() as folder:
         agent = player(name, rules, Path(folder))
-        found = evaluate(agent, deals or usual, skip_unwinnable=True, jobs=jobs, **setting)
+        found = evaluate(agent, deals or usual, skip_unwinnable=True, jobs=jobs, **asdict(rules))
     record = found.records()[0] | {"agent": name}
     if name in SEARCHING:  # for their paired difference: a bit for each winnable deal
         record["won"] = np.packbits(found.results[0].won[found.winnable]).tobytes().hex()
@@ -74,20 +70,18 @@ def difference_text(records: list[dict[str, Any]]) -> str:
 
 def print_tables() -> None:
     tables = {
-        "Share of the winnable deals won, %": lambda record: percent(
-            record["share_of_winnable"], record["share_interval"]
-        ),
-        "Win rate, %": lambda record: percent(record["win_rate"], record["interval"]),
+        "Share of the winnable deals won, %": ("share_of_winnable", "share_interval"),
+        "Win rate, %": ("win_rate", "interval"),
     }
     records = {(record["agent"], Rules(record["stock"], record["redeals"])): record for record in stored_records(FILE)}
-    for title, cell in tables.items():
+    for title, keys in tables.items():
         print(f"\n**{title}**\n\n| agent | {' | '.join(map(str, ALL_RULES))} |\n{'|---' * 7}|")
         for agent in AGENTS:
-            cells = (cell(records[agent, rules]) if (agent, rules) in records else "–" for rules in ALL_RULES)
+            row = (records.get((agent, rules)) for rules in ALL_RULES)
+            cells = (percent(*map(record.get, keys)) if record else "–" for record in row)
             print(f"| `{agent}` | {' | '.join(cells)} |")
-    print(
-        "\n| rules | winnable deals | `search` less `ppo-lookahead`, points | CPU seconds a game |\n|---|---|---|---|"
-    )
+    print("\n| rules | winnable deals | `search` less `ppo-lookahead`, points | CPU seconds a game |")
+    print("|---|---|---|---|")
     for rules in ALL_RULES:
         both = [records[agent, rules] for agent in SEARCHING]
         seconds = " / ".join(f"{record['seconds'] / record['played']:.2f}" for record in reversed(both))
@@ -103,9 +97,8 @@ def main() -> None:
     arguments = parser.parse_args()
     for key in arguments.rules:
         for name in arguments.agents:
-            replace_records(
-                FILE, [measure(name, RULES_BY_KEY[key], arguments.deals, arguments.jobs)], ("agent", "stock", "redeals")
-            )
+            record = measure(name, RULES_BY_KEY[key], arguments.deals, arguments.jobs)
+            replace_records(FILE, [record], ("agent", "stock", "redeals"))
     print_tables()
 
 

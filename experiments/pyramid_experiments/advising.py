@@ -1,4 +1,4 @@
-"""Advice on a game at another table, whose cards become known as they are turned."""
+"""Advice on a game that is played elsewhere, whose cards become known as they are turned."""
 
 from typing import Any
 
@@ -11,9 +11,9 @@ from pyramid_env.game.step import STOCK
 from pyramid_env.play.situation import Situation, pile_name
 from pyramid_env.play.text.console import Console
 from pyramid_env.play.text.prompt import Command, Turn, converse, typed_action
-from pyramid_env.render.text import ending_text, pass_text, render_text
+from pyramid_env.render.text import ending_text
 from pyramid_env.terminal import printable
-from pyramid_experiments.fair_solving import chance_text
+from pyramid_experiments.fair_solving import chance_text, position_text
 from pyramid_experiments.solving import move_text
 
 _HELP = (
@@ -66,8 +66,7 @@ def advice_record(situation: Situation, player: Agent, seed: int) -> dict[str, A
 
 
 def advice_text(game: Game, record: dict[str, Any], player: Agent) -> str:
-    pyramid, piles = render_text(game).split("\n\n")
-    lines = [pyramid, "", f"{piles.splitlines()[0]}   {pass_text(game)}", ""]
+    lines = [position_text(game), ""]
     if record["move"] is None:
         return "\n".join([*lines, f"{ending_text(game)}."])
     who = printable(player.name) + ("" if player.fair else ", which sees every card,")

@@ -5,11 +5,12 @@ import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from contextlib import closing, suppress
 from typing import Any
 
 from pyramid_env import InputError
-from pyramid_experiments.extras import import_extra
-from pyramid_experiments.worker import WorkerDied, run_apart
+from pyramid_experiments.errors import import_extra
+from pyramid_experiments.worker import Worker, WorkerDied
 
 SECONDS_TO_CONNECT, SECONDS_TO_ANSWER = 10, 30
 SECONDS_WITHOUT_WORKERS = 20
@@ -19,8 +20,7 @@ _POLL_SECONDS = 1
 class Cluster:
     def __init__(self, address: str) -> None:
         self.address, self._dask = address, import_extra("distributed", "dask", "--scheduler")
-        for handler in logging.getLogger("distributed").handlers:
-            handler.addFilter(_without_traceback)
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # it logs a lost scheduler in tracebacks
         try:
             self._client = self._dask.Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -42,13 +42,10 @@ class Cluster:
                 raise self._lost() from None
             if time.monotonic() > deadline:
                 remedy = f"start one with: dask worker {self.address}"
-                raise InputError(
-                    f"the Dask scheduler has had no workers for {SECONDS_WITHOUT_WORKERS} seconds: {remedy}"
-                )
+                raise InputError(f"the Dask scheduler had no workers for {SECONDS_WITHOUT_WORKERS} seconds: {remedy}")
             time.sleep(_POLL_SECONDS / 4)
 
     def run(self, function: Callable, task: Any, own_process: bool) -> Any:
-        """`own_process` is for a task that needs a process to itself."""
         try:
             future = self._client.submit(_on_worker, function, task, own_process, pure=False)
             while True:  # every wait has an end: one that the closing client never answers would hang the exit
@@ -79,17 +76,10 @@ class Cluster:
         return InputError(f"lost the Dask scheduler at {self.address}")
 
 
-def _without_traceback(record: logging.LogRecord) -> bool:
-    """A client logs a lost scheduler in several tracebacks, also after it is closed. We say that in one line."""
-    return not (
-        record.exc_info and record.name.startswith(("distributed.client", "distributed.core", "distributed.utils"))
-    )
-
-
 def _on_worker(function: Callable, task: Any, own_process: bool) -> Any:
     if not own_process:
         return function(task)
-    try:
-        return run_apart(function, task)
-    except WorkerDied:  # it goes on from its checkpoint
-        return run_apart(function, task)
+    with suppress(WorkerDied), closing(Worker()) as worker:
+        return worker.run(function, task)
+    with closing(Worker()) as worker:  # once more: a training run goes on from its checkpoint
+        return worker.run(function, task)

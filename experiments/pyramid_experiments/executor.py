@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import Self, TypeVar
 
 import loky
@@ -25,7 +25,7 @@ _ATTEMPTS = 4
 
 
 def chunks(items: Iterable[Task], size: int) -> Iterator[list[Task]]:
-    """If `items` raises, those before the fault still come out first."""
+    """If `items` raises, the items before the error still come out first."""
     items = iter(items)
     while True:
         chunk: list[Task] = []
@@ -86,6 +86,10 @@ class Executor:
             if isinstance(entry, Exception):
                 raise entry
             yield entry.result()
+
+    def map_in_chunks(self, function: Callable[[Task], Output], items: Iterable[Task], size: int) -> Iterator[Output]:
+        """`map` for items that are too quick to send one by one."""
+        return chain.from_iterable(self.map(lambda chunk: list(map(function, chunk)), chunks(items, size)))
 
     def _feed(self, function: Callable, tasks: Iterable, pending: queue.Queue) -> None:
         def put(entry: object) -> None:

@@ -1,16 +1,14 @@
-"""Exact fair chances for many positions, and saying them."""
+"""The answers of `pyramid solve --objective fair`, as JSON and as text."""
 
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import partial
 from typing import Any, NamedTuple
 
 from pyramid_env import Deal, Game, Rules, View
 from pyramid_env.render.text import pass_text, render_text
 from pyramid_env.solver import FairSolution, Limits, solve_fair
 from pyramid_env.solver.fair.api import unseen_besides_kings
-from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.intervals import mean_with_interval
 
 _TOO_MANY_UNSEEN = 12  # unseen cards, from which a search may not end
@@ -21,16 +19,36 @@ class FairAnswer(NamedTuple):
     view: View
     solution: FairSolution
 
+    @property
+    def outcome(self) -> float | None:
+        return self.solution.chance
 
-def solve_all_fair(
-    deals: Iterable[Deal], rules: Rules, limits: Limits, executor: Executor, chunk: int
-) -> Iterator[FairAnswer]:
-    """In the order of the deals, as they are ready."""
-    for answers in executor.map(partial(_solve_chunk, limits), chunks(_views(deals, rules, limits), chunk)):
-        yield from answers
+    def record(self) -> dict[str, Any]:
+        chances = self.solution.chances
+        return {
+            "deal": "Pyramid: " + " / ".join(str(self.view).splitlines()),
+            "number": self.number,
+            "chance": self.solution.chance,
+            "chances": chances and {self.view.move_name(action): chance for action, chance in chances.items()},
+            "seconds": round(self.solution.seconds, 6),
+            "nodes": self.solution.nodes,
+        }
+
+    def verdict(self) -> str:
+        if self.solution.chance is None:
+            return "Unknown: a limit stopped the search."
+        return f"Chance of winning with best play: {chance_text(self.solution.chance)} (exact)."
+
+    def walkthrough(self) -> str:
+        """The position, the verdict, and each move's chance."""
+        number, view, _ = self
+        title = f"{'Position' if number is None else f'Deal {number}'} ({view.rules}), {len(view.unseen)} cards unseen"
+        moves = [f"  {move:7} {chance_text(each):>10}" for move, each in (self.record()["chances"] or {}).items()]
+        return "\n".join([title, "", position_text(Game.at(view.state)), "", self.verdict(), *moves, ""])
 
 
-def _views(deals: Iterable[Deal], rules: Rules, limits: Limits) -> Iterator[tuple[int | None, View]]:
+def numbered_views(deals: Iterable[Deal], rules: Rules, limits: Limits) -> Iterator[tuple[int | None, View]]:
+    """Each deal's number and what a fair player sees of it. It warns once of a search that may not end."""
     warn = limits.nodes is None and limits.seconds is None
     for deal in deals:
         view = View.of(deal, rules)
@@ -44,13 +62,14 @@ def _views(deals: Iterable[Deal], rules: Rules, limits: Limits) -> Iterator[tupl
         yield deal.number, view
 
 
-def _solve_chunk(limits: Limits, views: list[tuple[int | None, View]]) -> list[FairAnswer]:
-    return [FairAnswer(number, view, solve_fair(view, limits)) for number, view in views]
+def answer(limits: Limits, numbered_view: tuple[int | None, View]) -> FairAnswer:
+    return FairAnswer(*numbered_view, solve_fair(numbered_view[1], limits))
 
 
-def named_chances(view: View, solution: FairSolution) -> dict[str, float] | None:
-    chances = solution.chances
-    return None if chances is None else {view.move_name(action): chance for action, chance in chances.items()}
+def position_text(game: Game) -> str:
+    """The pyramid and the piles, without the moves and points so far."""
+    pyramid, piles = render_text(game).split("\n\n")
+    return f"{pyramid}\n\n{piles.splitlines()[0]}   {pass_text(game)}"
 
 
 def chance_text(chance: float) -> str:
@@ -58,46 +77,10 @@ def chance_text(chance: float) -> str:
     return "over 99.9%" if 0.999 < chance < 1 else "under 0.1%" if 0 < chance < 0.001 else f"{chance:.1%}"
 
 
-@dataclass
-class FairReport:
-    """What `pyramid solve --objective fair` says of each answer, and of all that it has been given."""
-
-    chances: list[float] = field(default_factory=list)
-    deals: int = 0
-
-    def add(self, answer: FairAnswer) -> None:
-        self.deals += 1
-        if answer.solution.chance is not None:
-            self.chances.append(answer.solution.chance)
-
-    def record(self, answer: FairAnswer) -> dict[str, Any]:
-        number, view, solution = answer
-        return {
-            "deal": "Pyramid: " + " / ".join(str(view).splitlines()),
-            "number": number,
-            "chance": solution.chance,
-            "chances": named_chances(view, solution),
-            "seconds": round(solution.seconds, 6),
-            "nodes": solution.nodes,
-        }
-
-    def line(self, answer: FairAnswer) -> str:
-        if answer.solution.chance is None:
-            return "Unknown: a limit stopped the search."
-        return f"Chance of winning with best play: {chance_text(answer.solution.chance)} (exact)."
-
-    def in_full(self, answer: FairAnswer) -> str:
-        number, view, solution = answer
-        pyramid, piles = render_text(Game.at(view.state)).split("\n\n")
-        title = f"{'Position' if number is None else f'Deal {number}'} ({view.rules}), {len(view.unseen)} cards unseen"
-        moves = [f"  {move:7} {chance_text(each):>10}" for move, each in (named_chances(view, solution) or {}).items()]
-        table = [title, "", pyramid, "", f"{piles.splitlines()[0]}   {pass_text(view)}", ""]
-        return "\n".join([*table, self.line(answer), *moves, ""])
-
-    def __str__(self) -> str:
-        if (unknown := self.deals - len(self.chances)) or self.deals < 2:
-            low, high = (chance_text((sum(self.chances) + each) / max(1, self.deals)) for each in (0, unknown))
-            return f"{self.deals:,} deals, {unknown:,} unknown: their mean chance lies between {low} and {high}"
-        mean = mean_with_interval(self.chances)
-        interval = f"95% interval {mean.low:.2%} to {min(mean.high, 1):.2%}"
-        return f"{self.deals:,} deals have a mean chance of {mean.value:.2%} ({interval})"
+def summary(outcomes: Counter) -> str:
+    chances, deals = [chance for chance in outcomes.elements() if chance is not None], outcomes.total()
+    if (unknown := outcomes[None]) or deals < 2:
+        least, most = chance_text(sum(chances) / deals), chance_text((sum(chances) + unknown) / deals)
+        return f"{deals:,} deals, {unknown:,} unknown: their mean chance lies between {least} and {most}"
+    mean, low, high = mean_with_interval(chances)
+    return f"{deals:,} deals have a mean chance of {mean:.2%} (95% interval {low:.2%} to {min(high, 1):.2%})"

@@ -47,7 +47,7 @@ def paired_difference(first: np.ndarray, second: np.ndarray) -> Estimate:
 
 
 def group_difference(first: np.ndarray, second: np.ndarray) -> Estimate:
-    """Likewise for two groups, each bool[runs, deals]. The interval holds the luck of the deals and that of the seeds.
+    """`paired_difference` for two groups, each bool[runs, deals]. The interval holds the luck of deals and of seeds.
 
     Their variances are added, which counts a little twice, and Welch's rule gives the degrees of freedom.
     """

@@ -1,8 +1,7 @@
-"""Solving many deals, and saying the answers."""
+"""The answers of `pyramid solve` with every card seen, as JSON and as text."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import partial
 from itertools import groupby
 from typing import Any, NamedTuple
 
@@ -12,83 +11,66 @@ from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.game.step import ACTION_SOURCES, STOCK, WASTE
 from pyramid_env.render.text import deal_text, render_text
 from pyramid_env.solver import Limits, Solution, solve
-from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.intervals import proportion
 
 
 class Answer(NamedTuple):
     deal: Deal
+    objective: str
     solution: Solution
     clearing: Solution | None  # for a lost game, if asked for: the line that removes the most pyramid cards
 
+    @property
+    def outcome(self) -> bool | None:
+        return self.solution.winnable
 
-def solve_all(
-    deals: Iterable[Deal],
-    rules: Rules,
-    objective: str,
-    limits: Limits,
-    executor: Executor,
-    chunk: int = 64,
-    clearing: bool = False,
-) -> Iterator[Answer]:
-    """In the order of the deals, as they are ready."""
-    for answers in executor.map(partial(_solve_chunk, rules, objective, limits, clearing), chunks(deals, chunk)):
-        yield from answers
+    def record(self) -> dict[str, Any]:
+        deal, _, solution, clearing = self
+        return {
+            "deal": str(Game.at(solution.start.state).deal if deal.in_progress else deal),
+            "number": deal.number,
+            "winnable": solution.winnable,
+            "moves": solution.moves,
+            "score": solution.score,
+            "seconds": round(solution.seconds, 6),
+            "nodes": solution.nodes,
+            "most_cleared": clearing and clearing.cleared,
+            "clearing_moves": clearing and clearing.moves,
+        }
 
+    def verdict(self) -> str:
+        _, objective, solution, clearing = self
+        moves = len(solution.actions)
+        if solution.winnable is None:
+            return "Unknown: a limit stopped the search."
+        if solution.winnable and objective != "score":
+            return f"Winnable in {moves} moves{', and no fewer' if objective == 'shortest' else ''}."
+        text = "Winnable." if solution.winnable else "Not winnable."
+        if clearing:
+            left = PYRAMID_SIZE - solution.start.pyramid.count(None)
+            text += f" At most {clearing.cleared} of the {left} pyramid cards can go."
+        if objective == "score":
+            text += f" The highest score is {solution.score}, in {moves} moves."
+        return text
 
-def _solve_chunk(rules: Rules, objective: str, limits: Limits, clearing: bool, deals: list[Deal]) -> list[Answer]:
-    answers = []
-    for deal in deals:
-        game = Game(deal, rules)
-        solution, most = solve(game, objective, limits), None
-        if solution.winnable is False and (clearing or objective == "clear"):
-            most = solution if objective == "clear" else solve(game, "clear", limits)
-        answers.append(Answer(deal, solution, most if most and most.winnable is False else None))
-    return answers
-
-
-def answer_record(answer: Answer) -> dict[str, Any]:
-    deal, solution, clearing = answer
-    return {
-        "deal": str(Game.at(solution.start.state).deal if deal.in_progress else deal),
-        "number": deal.number,
-        "winnable": solution.winnable,
-        "moves": solution.moves,
-        "score": solution.score,
-        "seconds": round(solution.seconds, 6),
-        "nodes": solution.nodes,
-        "most_cleared": clearing and clearing.cleared,
-        "clearing_moves": clearing and clearing.moves,
-    }
-
-
-def verdict_text(answer: Answer, objective: str) -> str:
-    _, solution, clearing = answer
-    moves = len(solution.actions)
-    if solution.winnable is None:
-        return "Unknown: a limit stopped the search."
-    verdict = "Winnable" if solution.winnable else "Not winnable"
-    if solution.winnable and objective != "score":
-        return f"{verdict} in {moves} moves{', and no fewer' if objective == 'shortest' else ''}."
-    sentences = [verdict]
-    if clearing:
-        left = PYRAMID_SIZE - solution.start.pyramid.count(None)
-        sentences.append(f"At most {clearing.cleared} of the {left} pyramid cards can go")
-    if objective == "score":
-        sentences.append(f"The highest score is {solution.score}, in {moves} moves")
-    return ". ".join(sentences) + "."
+    def walkthrough(self) -> str:
+        """The deal, the verdict, and steps to follow with real cards."""
+        game = Game(self.deal, self.solution.start.rules)
+        piles = [f"Stock, top card first: {_names(game.view(fair=False).stock)}"]
+        if self.deal.in_progress:
+            piles += [f"Waste, top card last: {_names(game.waste)}", f"Redeals left: {game.redeals_left}"]
+        lines = [f"{deal_text(game)} ({game.rules})", "", render_text(game).split("\n\n")[0], "", *piles, ""]
+        line = self.solution if self.objective == "score" else self.clearing or self.solution
+        steps = [f"{number:3}. {step}" for number, step in enumerate(_steps(game, line.actions), 1)]
+        return "\n".join([*lines, self.verdict(), *steps, ""])
 
 
-def walkthrough(answer: Answer, rules: Rules, objective: str) -> str:
-    """The deal, the verdict, and steps to follow at a table."""
-    game = Game(answer.deal, rules)
-    piles = [f"Stock, top card first: {_names(game.view(fair=False).stock)}"]
-    if answer.deal.in_progress:
-        piles += [f"Waste, top card last: {_names(game.waste)}", f"Redeals left: {game.redeals_left}"]
-    lines = [f"{deal_text(game)} ({rules})", "", render_text(game).split("\n\n")[0], "", *piles, ""]
-    line = answer.solution if objective == "score" else answer.clearing or answer.solution
-    steps = [f"{number:3}. {step}" for number, step in enumerate(_steps(game, line.actions), 1)]
-    return "\n".join([*lines, verdict_text(answer, objective), *steps, ""])
+def answer(rules: Rules, objective: str, limits: Limits, with_clearing: bool, deal: Deal) -> Answer:
+    game = Game(deal, rules)
+    solution, clearing = solve(game, objective, limits), None
+    if solution.winnable is False and (with_clearing or objective == "clear"):
+        clearing = solution if objective == "clear" else solve(game, "clear", limits)
+    return Answer(deal, objective, solution, clearing if clearing and clearing.winnable is False else None)
 
 
 def move_text(game: Game, action: int) -> str:
@@ -118,35 +100,10 @@ def _names(cards: Iterable[Any]) -> str:
     return " ".join(map(card_name, cards)) or "none"
 
 
-@dataclass
-class Report:
-    """What `pyramid solve` says of each answer, and of all that it has been given."""
-
-    rules: Rules
-    objective: str
-    counts: dict[bool | None, int] = field(default_factory=lambda: {True: 0, False: 0, None: 0})
-
-    def add(self, answer: Answer) -> None:
-        self.counts[answer.solution.winnable] += 1
-
-    def record(self, answer: Answer) -> dict[str, Any]:
-        return answer_record(answer)
-
-    def line(self, answer: Answer) -> str:
-        return verdict_text(answer, self.objective)
-
-    def in_full(self, answer: Answer) -> str:
-        return walkthrough(answer, self.rules, self.objective)
-
-    @property
-    def deals(self) -> int:
-        return sum(self.counts.values())
-
-    def __str__(self) -> str:
-        won, unknown = self.counts[True], self.counts[None]
-        share = proportion(won, self.deals)
-        # The undecided deals are the hard ones, not a fair sample, so they widen the interval at its top.
-        high = proportion(won + unknown, self.deals).high
-        undecided = f", {unknown:,} unknown" if unknown else ""
-        interval = f"95% interval {share.low:.2%} to {high:.2%}"
-        return f"{won:,} of {self.deals:,} deals winnable{undecided}: {share.value:.2%} ({interval})"
+def summary(outcomes: Counter) -> str:
+    won, unknown, deals = outcomes[True], outcomes[None], outcomes.total()
+    share = proportion(won, deals)
+    # The undecided deals are the hard ones, not a fair sample, so they widen the interval at its top.
+    interval = f"95% interval {share.low:.2%} to {proportion(won + unknown, deals).high:.2%}"
+    undecided = f", {unknown:,} unknown" if unknown else ""
+    return f"{won:,} of {deals:,} deals winnable{undecided}: {share.value:.2%} ({interval})"

@@ -65,15 +65,6 @@ class Worker:
         self._process.stdout.close()
 
 
-def run_apart(function: Callable, task: Any) -> Any:
-    """In a new process, for a task that would otherwise hold up the other threads of this one."""
-    worker = Worker()
-    try:
-        return worker.run(function, task)
-    finally:
-        worker.close()
-
-
 def serve() -> None:
     tasks, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -10,11 +10,11 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 
 from pyramid_agents.shipped import stored_weights
 from pyramid_agents.weights import Weights
-from pyramid_env import InputError
-from pyramid_experiments import resume, train
+from pyramid_env import Deal, InputError
+from pyramid_experiments import evaluate, resume, train
 from pyramid_experiments.runs.config import load_config
 from pyramid_experiments.runs.run_folder import RunFolder, locked
-from pyramid_experiments.training import loop
+from pyramid_experiments.training import loop, validation
 from pyramid_experiments.training.learner import Learner
 from pyramid_experiments.training.tensorboard_log import TensorBoardLog
 
@@ -189,3 +189,15 @@ def test_the_card_network_learns_from_random_weights():
     run = train(policy="cards", **small, steps=12_000, validation_deals=150, validations=1, threads=1)
     before, after = (point["share_of_winnable"] for point in run.history)
     assert after > max(before + 0.15, 0.3)
+
+
+def test_a_validation_for_score_plays_each_deal_once(monkeypatch):
+    played, play_games = [], validation.play_games
+    monkeypatch.setattr(
+        validation, "play_games", lambda *args, **more: played.extend(args[1]) or play_games(*args, **more)
+    )
+    weights, deals = stored_weights("ppo-v1"), tuple(map(Deal.numbered, range(1, 13)))
+    figures = validation.validate(weights, deals, "cpu", "standard")
+    assert tuple(played) == deals
+    assert figures.pop("mean_score") == evaluate("ppo-v1", 12, scoring="standard").mean_score("ppo-v1").value
+    assert figures == validation.validate(weights, deals, "cpu")

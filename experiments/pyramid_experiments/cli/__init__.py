@@ -12,9 +12,8 @@ import typer
 
 from pyramid_experiments.cli import advising, collecting, comparing, demo, options, playing, solving, training
 
-_NO_MEMORY = re.compile(
-    "allocate memory|out of memory|not enough memory|bad_alloc|start new thread"
-)  # as torch words it
+# As torch, C++ and Python's threads word it.
+_NO_MEMORY = re.compile("allocate memory|out of memory|not enough memory|bad_alloc|start new thread")
 
 app = typer.Typer(
     help="Pyramid solitaire: train agents, measure them against an exact solver, watch them and play.",
@@ -65,7 +64,7 @@ def _is_interrupt(error: BaseException | None) -> bool:
 
 
 def _cause(error: Exception) -> str | None:
-    """For an error that is no fault of the program's."""
+    """The message for bad input or a lack of resources. None for a bug, which keeps its traceback."""
     from pyramid_env import InputError
 
     if isinstance(error, typer.TyperException):

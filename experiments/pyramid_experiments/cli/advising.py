@@ -8,27 +8,25 @@ import typer
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import Budget, Json, OneDeal, Policy, Redeals, Seed, Stock
-from pyramid_experiments.cli.reading import PyramidLayout, StockOrder
 
 
 def advise(
     file: Annotated[str | None, Argument(metavar="[FILE|-]", help="A position, with ?? for each unknown card.")] = None,
-    deal: OneDeal = None,
-    agent: Annotated[str, Option("--agent", metavar="AGENT", help=options.AGENT_HELP)] = "search",
-    stock: Stock = None,
-    redeals: Redeals = None,
-    stock_order: StockOrder = None,
-    layout: PyramidLayout = None,
+    deal: options.OneDeal = None,
+    agent: Annotated[str, Option("--agent", metavar="AGENT", help=f"Who advises: {options.AGENT_HELP}")] = "search",
+    stock: options.Stock = None,
+    redeals: options.Redeals = None,
+    stock_order: options.StockOrder = None,
+    layout: options.PyramidLayout = None,
     follow: Annotated[
-        bool | None, Option("--follow/--once", help="Go on move by move, as it does at a terminal, or give one move.")
+        bool | None, Option("--follow/--once", help="Advise move by move (default at a terminal), or give one move.")
     ] = None,
-    budget: Budget = None,
-    policy: Policy = None,
-    seed: Seed = 0,
-    json: Json = False,
+    budget: options.Budget = None,
+    policy: options.Policy = None,
+    seed: options.Seed = 0,
+    json: options.Json = False,
 ) -> None:
-    """Give a fair move for the game in front of you, and the chance of winning it."""
+    """Suggest a move for a position, and give its chance of winning."""
     options.at_most_one(FILE=file, deal=deal)
     options.at_most_one(follow=follow or None, json=json or None)
     if file is None and deal is None and sys.stdin.isatty():

@@ -5,27 +5,26 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import Budget, Jobs, Json, Policy, Redeals, Rows, Scheduler, Stock
 
 
 def collect(
-    agent: Annotated[str, Argument(metavar="AGENT", help=options.AGENT_HELP)],
-    dataset_id: Annotated[str, Option("--id", metavar="ID", help="The new data set, such as pyramid/ppo-v0.")],
-    deals: Annotated[int, Option(metavar="N", help="So many deals, from the training range.")] = 1000,
-    stock: Stock = None,
-    redeals: Redeals = None,
-    rows: Rows = None,
-    seed: Annotated[int, Option(metavar="S", help="Each seed has deals of its own.")] = 0,
+    agent: Annotated[str, Argument(metavar="AGENT", help=f"Who plays: {options.AGENT_HELP}")],
+    dataset_id: Annotated[str, Option("--id", metavar="ID", help="The new data set's id, such as pyramid/ppo-v0.")],
+    deals: Annotated[int, Option(metavar="N", help="How many games to play, on training deals.")] = 1000,
+    stock: options.Stock = None,
+    redeals: options.Redeals = None,
+    rows: options.Rows = None,
+    seed: Annotated[int, Option(metavar="S", help="Picks the deals: each seed has its own.")] = 0,
     observe: Annotated[str, Option(metavar="memory|table|all", help="What the observations show.")] = "memory",
     reward: Annotated[str, Option(metavar="win|cards|score", help="What the env rewards.")] = "win",
     scoring: Annotated[str, Option(metavar="timed|standard", help="What the score reward counts.")] = "timed",
-    budget: Budget = None,
-    policy: Policy = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    json: Json = False,
+    budget: options.Budget = None,
+    policy: options.Policy = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    json: options.Json = False,
 ) -> None:
-    """Write an agent's games as a Minari data set, with the solver's verdict on every action."""
+    """Write an agent's games as a Minari data set, with solver labels."""
     options.start()
     from pyramid_env.terminal import printable
     from pyramid_experiments import collect

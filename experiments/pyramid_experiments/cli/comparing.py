@@ -8,50 +8,36 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import (
-    Budget,
-    Device,
-    Jobs,
-    Json,
-    Policy,
-    Redeals,
-    Rows,
-    Scheduler,
-    Seed,
-    Stock,
-    given,
-)
-from pyramid_experiments.cli.reading import PyramidLayout, StockOrder
+from pyramid_experiments.cli.options import given
 
-_NAMING = "NAME=AGENT names one, and those with the same name are a group."
-Deals = Annotated[int | None, Option(metavar="N", help="Deals 1 to N; 1,000 by default.")]
-DealsFile = Annotated[Path | None, Option(metavar="FILE", help="The deals in this file, or - for standard input.")]
-OtherRules = Annotated[
-    bool, Option("--other-rules", help="Let a run play rules that it was not trained for, labelled so.")
-]
+_NAMING = "NAME=AGENT names one, and a repeated name makes a group."
+Deals = Annotated[int | None, Option(metavar="N", help="Play deals 1 to N (default: 1,000).")]
+DealsFile = Annotated[Path | None, Option(metavar="FILE", help="Play the deals in this file (- for standard input).")]
+OtherRules = Annotated[bool, Option("--other-rules", help="Let a run play rules that it was not trained for.")]
+SkipUnwinnable = Annotated[bool, Option("--skip-unwinnable", help="Count unwinnable deals as lost without playing.")]
 
 
 def evaluate(
     agents: Annotated[list[str], Argument(metavar="AGENT...", help=f"{options.AGENT_HELP} {_NAMING}")],
     deals: Deals = None,
     deals_file: DealsFile = None,
-    stock_order: StockOrder = None,
-    layout: PyramidLayout = None,
-    games: Annotated[Path | None, Option(metavar="FILE", help="Write every game, as .jsonl or .csv.")] = None,
+    stock_order: options.StockOrder = None,
+    layout: options.PyramidLayout = None,
+    games: Annotated[Path | None, Option(metavar="FILE", help="Write every game to a .jsonl or .csv file.")] = None,
     blunders: Annotated[bool, Option("--blunders", help="Find the move that lost each winnable game.")] = False,
-    skip_unwinnable: Annotated[bool, Option("--skip-unwinnable", help="Count such deals as lost, unplayed.")] = False,
-    stock: Stock = None,
-    redeals: Redeals = None,
-    rows: Rows = None,
+    skip_unwinnable: SkipUnwinnable = False,
+    stock: options.Stock = None,
+    redeals: options.Redeals = None,
+    rows: options.Rows = None,
     other_rules: OtherRules = False,
-    scoring: Annotated[str, Option(metavar="timed|standard", help="For the mean score.")] = "timed",
-    seed: Seed = 0,
-    budget: Budget = None,
-    device: Device = None,
-    policy: Policy = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    json: Json = False,
+    scoring: Annotated[str, Option(metavar="timed|standard", help="How the mean score is counted.")] = "timed",
+    seed: options.Seed = 0,
+    budget: options.Budget = None,
+    device: options.Device = None,
+    policy: options.Policy = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    json: options.Json = False,
 ) -> None:
     """Play agents on the same deals, and compare them with the solver."""
     options.at_most_one(deals=deals, deals_file=deals_file)
@@ -60,17 +46,11 @@ def evaluate(
     from pyramid_experiments.evaluation.evaluate import evaluate
     from pyramid_experiments.evaluation.games_file import write_games
 
-    settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, device=device, jobs=jobs)
-    settings |= given(rows=rows, other_rules=other_rules, stock_order=stock_order, layout=layout, policy=policy)
+    games_to_play = given(deals=deals_file or deals, stock_order=stock_order, layout=layout, seed=seed)
+    setting = given(stock=stock, redeals=redeals, rows=rows, other_rules=other_rules, scoring=scoring)
+    work = given(budget=budget, device=device, policy=policy, jobs=jobs, scheduler=scheduler, progress=True)
     evaluation = evaluate(
-        _group_by_name(agents),
-        **settings,
-        seed=seed,
-        scoring=scoring,
-        blunders=blunders,
-        skip_unwinnable=skip_unwinnable,
-        scheduler=scheduler,
-        progress=True,
+        _group_by_name(agents), blunders=blunders, skip_unwinnable=skip_unwinnable, **games_to_play, **setting, **work
     )
     if json:
         for record in evaluation.records():
@@ -86,22 +66,23 @@ def evaluate(
 
 def report(
     agents: Annotated[
-        list[str] | None, Argument(metavar="[AGENT...]", help=f"By default the baselines and ppo. {_NAMING}")
+        list[str] | None,
+        Argument(metavar="[AGENT...]", help=f"As for evaluate (default: the baselines and ppo). {_NAMING}"),
     ] = None,
     out: Annotated[Path, Option(metavar="FILE", help="The page to write.")] = Path("report.html"),
     deals: Deals = None,
     deals_file: DealsFile = None,
-    stock_order: StockOrder = None,
-    layout: PyramidLayout = None,
-    stock: Stock = None,
-    redeals: Redeals = None,
-    rows: Rows = None,
+    stock_order: options.StockOrder = None,
+    layout: options.PyramidLayout = None,
+    stock: options.Stock = None,
+    redeals: options.Redeals = None,
+    rows: options.Rows = None,
     other_rules: OtherRules = False,
-    seed: Seed = 0,
-    budget: Budget = None,
-    policy: Policy = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
+    seed: options.Seed = 0,
+    budget: options.Budget = None,
+    policy: options.Policy = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Write one HTML page: results, learning curves and blunders."""
     options.at_most_one(deals=deals, deals_file=deals_file)
@@ -111,11 +92,10 @@ def report(
     from pyramid_experiments.report import report_page
 
     agents = agents or ["random", "greedy", "careful", "ppo"]
-    settings = given(deals=deals_file or deals, stock=stock, redeals=redeals, budget=budget, jobs=jobs)
-    settings |= given(rows=rows, other_rules=other_rules, stock_order=stock_order, layout=layout, policy=policy)
-    evaluation = evaluate(
-        _group_by_name(agents), **settings, seed=seed, blunders=True, scheduler=scheduler, progress=True
-    )
+    games_to_play = given(deals=deals_file or deals, stock_order=stock_order, layout=layout, seed=seed)
+    setting = given(stock=stock, redeals=redeals, rows=rows, other_rules=other_rules)
+    work = given(budget=budget, policy=policy, jobs=jobs, scheduler=scheduler, progress=True)
+    evaluation = evaluate(_group_by_name(agents), blunders=True, **games_to_play, **setting, **work)
     with options.output(out) as file:
         file.write(report_page(evaluation).encode(errors="replace"))
     print(out)
@@ -128,11 +108,11 @@ def _name_and_agent(argument: str) -> tuple[str, str]:
 
 
 def _group_by_name(arguments: list[str]) -> list[Any]:
-    """As `evaluate` takes them."""
-    pairs, evaluation = list(map(_name_and_agent, arguments)), []
+    """The arguments as `evaluate` takes them: a dict for each NAME, where that first appears."""
+    pairs, entries = list(map(_name_and_agent, arguments)), []
     for name, agent in pairs:
         members = [member for other, member in pairs if other == name]
         entry = {name: members if len(members) > 1 else agent} if name else agent
-        if not name or entry not in evaluation:
-            evaluation.append(entry)
-    return evaluation
+        if not name or entry not in entries:
+            entries.append(entry)
+    return entries

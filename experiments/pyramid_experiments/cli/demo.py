@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from pyramid_experiments.cli import options, playing
-from pyramid_experiments.cli.options import Redeals, Stock, given
+from pyramid_experiments.cli.options import given
 from pyramid_experiments.cli.training import Out, stop_if_interrupted
 
 _GAME = """Pyramid solitaire: clear a pyramid of 28 cards by removing uncovered pairs that add up to 13.
@@ -20,11 +20,11 @@ A score is 5 points for each card removed. yours, ppo and the solver play to win
 
 
 def demo(
-    minutes: Annotated[float, Option(metavar="M", help="Train for this long.")] = 1,
+    minutes: Annotated[float, Option(metavar="M", help="Train for this many minutes.")] = 1,
     deals: Annotated[int, Option(metavar="N", min=1, max=10**6, help="Compare on deals 1 to N.")] = 1000,
     out: Out = None,
-    stock: Stock = None,
-    redeals: Redeals = None,
+    stock: options.Stock = None,
+    redeals: options.Redeals = None,
 ) -> None:
     """Train for a minute, compare with the solver, and show a game."""
     options.start()
@@ -41,7 +41,9 @@ def demo(
     _step("1/3 Training a small neural network to play. It is told which pairs would block the pyramid.")
     run = train(config, out, progress=True)
     first, last = run.history[0]["win_rate"], run.history[-1]["win_rate"]
-    print(f"\nOf {config.validation_deals:,} test deals, it won {first:.0%} before training and {last:.0%} after.")
+    print(
+        f"\nOf {config.validation_deals:,} validation deals, it won {first:.0%} before training and {last:.0%} after."
+    )
     print(f"It is saved in {printable(str(run.path))}.", flush=True)
     stop_if_interrupted(run)
 

@@ -21,31 +21,35 @@ INTERRUPTED = 130
 _WEIGHTS = (".json", ".safetensors")
 _RUN_FILES = re.compile(r".*\.safetensors|(best|last|run|trials)\.json|(config|sweep)\.toml")
 
-Stock = Annotated[str | None, Option(metavar="face-up|face-down", help="The stock rule; face-up by default.")]
-Redeals = Annotated[int | None, Option(metavar="0|1|2", help="By default 2 face-up and 1 face-down.")]
-Rows = Annotated[
-    int | None,
-    Option(metavar="4|5|6|7", help="A small board with fewer ranks. By default 7, the full game, or a run's own."),
+Stock = Annotated[
+    str | None, Option(metavar="face-up|face-down", help="If the stock's top card shows (usually face-up).")
 ]
-Json = Annotated[bool, Option("--json", help="Print JSON lines.")]
-Jobs = Annotated[int | None, Option(metavar="N", help="Workers; by default one for each core.")]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
-Device = Annotated[str | None, Option(metavar="NAME", help="cpu (the default), cuda, mps or auto, as in SB3.")]
-Budget = Annotated[int | None, Option(metavar="NODES", help="Solver nodes for one move of `search` or `solver-fair`.")]
-Seed = Annotated[int, Option(metavar="S", min=0, help="For the agents' random choices.")]
+Redeals = Annotated[int | None, Option(metavar="0|1|2", help="Times to reuse the waste (usually 2; face-down 1).")]
+Rows = Annotated[int | None, Option(metavar="4|5|6|7", help="Rows of the pyramid (default: 7, or a run's own).")]
+Json = Annotated[bool, Option("--json", help="Print the results as JSON, one object a line.")]
+Jobs = Annotated[int | None, Option(metavar="N", help="How many workers to use (default: one for each core).")]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")]
+Device = Annotated[str | None, Option(metavar="NAME", help="Where networks run: cpu (default), cuda, mps or auto.")]
+Budget = Annotated[int | None, Option(metavar="NODES", help="Search effort for a move of search or solver-fair.")]
+Seed = Annotated[int, Option(metavar="S", min=0, help="The seed of the agents' random choices.")]
 Policy = Annotated[
-    list[str] | None,
-    Option("--policy", metavar="MODULE:CLASS", help="Import your own policy, which a run names. It can be repeated."),
+    list[str] | None, Option(metavar="MODULE:CLASS", help="Import your own policy class for the runs. Repeatable.")
 ]
-OneDeal = Annotated[str | None, Option("--deal", metavar="N", help="A deal's number, or its cards.")]
+OneDeal = Annotated[str | None, Option("--deal", metavar="N", help="Use this deal: its number, or its cards.")]
+StockOrder = Annotated[
+    str | None, Option(metavar="top-first|top-last", help="Which end of a typed stock is its top, if it does not say.")
+]
+PyramidLayout = Annotated[
+    str | None, Option(metavar="rows|base-first|diagonals", help="The order of a typed pyramid, if it does not say.")
+]
 
 
 class Stopped(Exception):
-    """By Ctrl-C or SIGTERM, with something to say about going on."""
+    """A stop by Ctrl-C or SIGTERM. The message says how to continue."""
 
 
 def start() -> None:
-    """Call first in a command that may compile."""
+    """Call first in a command: it announces any compiling, and makes warnings one line."""
     from pyramid_env.jit import announce_compilation
     from pyramid_env.terminal import printable
 
@@ -69,13 +73,15 @@ def print_json(record: dict[str, Any]) -> None:
 
 def check_output(path: Path | None, *inputs: Path | str | None) -> None:
     """Call before the work, so that a bad path wastes none. `inputs` are the files and the AGENTs that it reads."""
+    from pyramid_experiments.errors import writing
+
     if path is None or _is_stream(path):
         return
     if path.is_dir():
         raise typer.TyperException(f"cannot write {path}: it is a folder")
     if path.exists() and any(_is_part_of(path, str(source)) for source in inputs if source):
         raise typer.TyperException(f"{path} is the input: choose another file for the results")
-    with _writing(path):
+    with writing(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path.parent).close()
 
@@ -83,8 +89,9 @@ def check_output(path: Path | None, *inputs: Path | str | None) -> None:
 @contextmanager
 def output(path: Path) -> Iterator[BinaryIO]:
     from pyramid_env.files import atomic_open
+    from pyramid_experiments.errors import writing
 
-    with _writing(path), path.open("wb") if _is_stream(path) else atomic_open(path) as file:
+    with writing(path), path.open("wb") if _is_stream(path) else atomic_open(path) as file:
         yield file
 
 
@@ -106,11 +113,3 @@ def _is_part_of(path: Path, source: str) -> bool:
 
 def _is_stream(path: Path) -> bool:
     return os.path.exists(path) and not (path.is_file() or path.is_dir())
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise typer.TyperException(f"cannot write {path}: {error.strerror or error}") from None

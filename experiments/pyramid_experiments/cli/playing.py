@@ -1,4 +1,4 @@
-"""The commands that open the card table, and those that move the player's record."""
+"""The commands that open the window, and those that export and import the player's record."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -9,17 +9,16 @@ import typer
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import Budget, OneDeal, Policy, Redeals, Rows, Seed, Stock
-from pyramid_experiments.cli.reading import PyramidLayout, StockOrder
 
 if TYPE_CHECKING:
     from pyramid_agents import Agent
     from pyramid_env import Game, Rules
     from pyramid_env.play import Opponent
 
-AnyAgent = Annotated[str | None, Argument(metavar="[AGENT]", help=f"ppo by default. Or {options.AGENT_HELP}")]
-DealFile = Annotated[Path | None, Option("--deal-file", "--deals-file", metavar="FILE", help="Deals in a file.")]
-Text = Annotated[bool, Option("--text", help="At a prompt that reads standard input, and not in a window.")]
+AnyAgent = Annotated[str | None, Argument(metavar="[AGENT]", help=f"The agent that plays: {options.AGENT_HELP}")]
+DealFile = Annotated[Path | None, Option("--deal-file", "--deals-file", metavar="FILE", help="Use a file's deals.")]
+Text = Annotated[bool, Option("--text", help="Use the terminal and typed commands, not a window.")]
+GameNumber = Annotated[int, Option(metavar="N", min=1, max=10**9, help="Start at the Nth game of --games (of AGENT).")]
 ADVISER = "ppo-lookahead"
 # The agents in the window's menu. A stored match against one of these resumes by itself.
 OPPONENTS = {
@@ -37,12 +36,12 @@ record = typer.Typer(help="Move your record and saved games to or from a file.",
 
 
 def play(
-    deal: OneDeal = None,
+    deal: options.OneDeal = None,
     deal_file: DealFile = None,
-    stock: Stock = None,
-    redeals: Redeals = None,
-    stock_order: StockOrder = None,
-    layout: PyramidLayout = None,
+    stock: options.Stock = None,
+    redeals: options.Redeals = None,
+    stock_order: options.StockOrder = None,
+    layout: options.PyramidLayout = None,
     text: Text = False,
 ) -> None:
     """Play in a window, or at the terminal if there is no display."""
@@ -50,20 +49,20 @@ def play(
     options.start()
     from pyramid_env import Rules, play
 
-    Rules.asked(stock, redeals)
+    Rules.asked(stock, redeals)  # refuses bad flags before the window opens
     play.play(stock=stock, redeals=redeals, deal=deal_file or deal, text=text, **window_arguments(stock_order, layout))
 
 
 def versus(
     agent: AnyAgent = None,
-    deal: OneDeal = None,
+    deal: options.OneDeal = None,
     deal_file: DealFile = None,
-    stock: Stock = None,
-    redeals: Redeals = None,
-    stock_order: StockOrder = None,
-    layout: PyramidLayout = None,
-    budget: Budget = None,
-    policy: Policy = None,
+    stock: options.Stock = None,
+    redeals: options.Redeals = None,
+    stock_order: options.StockOrder = None,
+    layout: options.PyramidLayout = None,
+    budget: options.Budget = None,
+    policy: options.Policy = None,
     text: Text = False,
 ) -> None:
     """Play the same deal as an agent, side by side. With no AGENT, your last opponent."""
@@ -71,40 +70,33 @@ def versus(
     options.start()
     from pyramid_env import Rules, play
 
-    Rules.asked(stock, redeals)
-    opponent = None
-    if agent is not None:
-        opponent, own_rules, _ = _opponent(agent, stock, redeals, budget, policy)
-        if own_rules:
-            stock, redeals = own_rules.stock, own_rules.redeals
-    play.versus(
-        opponent,
-        stock=stock,
-        redeals=redeals,
-        deal=deal_file or deal,
-        text=text,
-        **window_arguments(stock_order, layout),
-    )
+    Rules.asked(stock, redeals)  # refuses bad flags before the window opens
+    opponent, own_rules, _ = (None, None, None) if agent is None else _opponent(agent, budget, policy)
+    if opponent and own_rules:
+        opponent.make(rules := Rules.asked(stock, redeals, own_rules))  # refuses rules that it was not trained for
+        stock, redeals = rules.stock, rules.redeals
+    window = window_arguments(stock_order, layout)
+    play.versus(opponent, stock=stock, redeals=redeals, deal=deal_file or deal, text=text, **window)
 
 
 def watch(
     agent: AnyAgent = None,
-    deal: OneDeal = None,
+    deal: options.OneDeal = None,
     deal_file: DealFile = None,
-    games: Annotated[Path | None, Option(metavar="FILE", help="Replay the games that `evaluate` wrote.")] = None,
-    game: Annotated[int, Option(metavar="N", min=1, max=10**9, help="Start at this one of those (of AGENT's).")] = 1,
+    games: Annotated[Path | None, Option(metavar="FILE", help="Replay a file from evaluate --games.")] = None,
+    game: GameNumber = 1,
     record: Annotated[Path | None, Option(metavar="FILE.gif", help="Write the first game as a GIF.")] = None,
-    stock: Stock = None,
-    redeals: Redeals = None,
-    rows: Rows = None,
-    stock_order: StockOrder = None,
-    layout: PyramidLayout = None,
-    seed: Seed = 0,
-    budget: Budget = None,
-    policy: Policy = None,
+    stock: options.Stock = None,
+    redeals: options.Redeals = None,
+    rows: options.Rows = None,
+    stock_order: options.StockOrder = None,
+    layout: options.PyramidLayout = None,
+    seed: options.Seed = 0,
+    budget: options.Budget = None,
+    policy: options.Policy = None,
     text: Text = False,
 ) -> None:
-    """Watch an agent play, with its reasons.
+    """Watch an agent (ppo by default) play, with its reasons.
 
     With no deal named, it skips those that cannot be won. With no display it runs at the terminal, or prints one line
     a move in a pipe.
@@ -123,16 +115,15 @@ def watch(
     if games is not None:
         launch.replay_each(_recorded(games, agent, game), record, window["adviser"], window["agents"], text)
         return
-    opponent, own_rules, own_rows = _opponent(agent or "ppo", stock, redeals, budget, policy)
-    rules = own_rules or Rules.asked(stock, redeals)
-    rows = own_rows if rows is None else rows
-    launch.watch(
-        opponent, rules=rules, rows=rows, deals=deal_file or deal, seed=seed, record=record, text=text, **window
-    )
+    player, own_rules, own_rows = _opponent(agent or "ppo", budget, policy)
+    rules, rows = Rules.asked(stock, redeals, own_rules), own_rows if rows is None else rows
+    if own_rules:
+        player.make(rules)  # refuses rules that it was not trained for
+    launch.watch(player, rules=rules, rows=rows, deals=deal_file or deal, seed=seed, record=record, text=text, **window)
 
 
 @record.command("export")
-def export_record(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
+def export_record(file: Annotated[Path, Argument(metavar="FILE", help="The file to write.")]) -> None:
     """Write your record, games and initials as one JSON file."""
     from pyramid_env import play
 
@@ -140,7 +131,7 @@ def export_record(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
 
 
 @record.command("import")
-def import_record(file: Annotated[Path, Argument(metavar="FILE")]) -> None:
+def import_record(file: Annotated[Path, Argument(metavar="FILE", help="A file from record export.")]) -> None:
     """Add an exported file to your record."""
     from pyramid_env import play
 
@@ -162,10 +153,8 @@ def _built_in(name: str, rules: "Rules") -> "Agent":
     return load_agent(name, rules)
 
 
-def _opponent(
-    agent: str, stock: str | None, redeals: int | None, budget: int | None, policy: list[str] | None
-) -> "tuple[Opponent, Rules | None, int]":
-    """The agent; if it was trained for certain rules, those to play; and the rows of the board that it trained on."""
+def _opponent(agent: str, budget: int | None, policy: list[str] | None) -> "tuple[Opponent, Rules | None, int]":
+    """The agent, the rules that it was trained for if any, and the rows of the board that it trained on."""
     from pyramid_env.game.board import ROWS
     from pyramid_env.play import Opponent
 
@@ -174,8 +163,8 @@ def _opponent(
     from pyramid_agents.sources import resolve, rules_for
 
     source = resolve(agent, budget=budget, policy=policy)
-    rules = rules_for([source], stock, redeals)
-    source.make(rules)  # a bad one is refused before the window opens
+    rules = rules_for([source])
+    source.make(rules)  # a bad agent is refused before the window opens
     name = f"{source.name} --budget {budget}" if budget and agent == "search" else source.name
     return Opponent(name, source.make), rules if source.trained_for else None, source.trained_rows
 

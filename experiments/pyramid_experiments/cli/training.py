@@ -9,18 +9,19 @@ import typer
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import Device, Jobs, Json, Policy, Redeals, Rows, Scheduler, Stock, given
+from pyramid_experiments.cli.options import given
 
 if TYPE_CHECKING:
     from pyramid_experiments.training.loop import Run
 
+_POLICY_HELP = "The kind of network: scorer (default), cards, mlp, or your own MODULE:CLASS."
 ConfigFile = Annotated[str | None, Argument(metavar="[CONFIG]", help="A TOML file, or a shipped config's name.")]
-Minutes = Annotated[float | None, Option(metavar="M", help="Train for this long.")]
+Minutes = Annotated[float | None, Option(metavar="M", help="Train for this many minutes.")]
 Steps = Annotated[int | None, Option(metavar="N", help="Train for this many steps.")]
-TrainingSeed = Annotated[int | None, Option(metavar="S", help="0 by default.")]
-Out = Annotated[Path | None, Option(metavar="DIR", help="A new folder; by default one under runs/.")]
-Resume = Annotated[Path | None, Option(metavar="DIR", help="Go on where this folder left off.")]
-Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override any key of the config.")]
+TrainingSeed = Annotated[int | None, Option(metavar="S", help="The seed of the weights and the deals (default: 0).")]
+Out = Annotated[Path | None, Option(metavar="DIR", help="The new folder to save in (default: one under runs/).")]
+Resume = Annotated[Path | None, Option(metavar="DIR", help="Continue the training in this folder.")]
+Settings = Annotated[list[str] | None, Option("--set", metavar="KEY=VALUE", help="Override a config key. Repeatable.")]
 
 
 def train(
@@ -30,14 +31,14 @@ def train(
     seed: TrainingSeed = None,
     out: Out = None,
     resume: Resume = None,
-    stock: Stock = None,
-    redeals: Redeals = None,
-    rows: Rows = None,
-    threads: Annotated[int | None, Option(metavar="N", help="Torch's threads; 2 by default.")] = None,
-    device: Device = None,
+    stock: options.Stock = None,
+    redeals: options.Redeals = None,
+    rows: options.Rows = None,
+    threads: Annotated[int | None, Option(metavar="N", help="How many threads torch uses (default: 2).")] = None,
+    device: options.Device = None,
     settings: Settings = None,
-    policy: Annotated[str | None, Option(metavar="KIND|MODULE:CLASS", help="scorer, cards, mlp, or your own.")] = None,
-    json: Json = False,
+    policy: Annotated[str | None, Option(metavar="KIND", help=_POLICY_HELP)] = None,
+    json: options.Json = False,
 ) -> None:
     """Train an agent with MaskablePPO, for five minutes by default."""
     options.at_most_one(resume=resume, CONFIG=config)
@@ -56,22 +57,22 @@ def train(
 
 def sweep(
     config: ConfigFile = None,
-    seeds: Annotated[int | None, Option(metavar="N", help="Train this many seeds; 3 by default.")] = None,
+    seeds: Annotated[int | None, Option(metavar="N", help="Train this many seeds (default: 3).")] = None,
     trials: Annotated[int | None, Option(metavar="N", help="Run an Optuna search of this many trials.")] = None,
     minutes: Minutes = None,
     steps: Steps = None,
     seed: TrainingSeed = None,
     out: Out = None,
     resume: Resume = None,
-    stock: Stock = None,
-    redeals: Redeals = None,
-    rows: Rows = None,
-    device: Device = None,
+    stock: options.Stock = None,
+    redeals: options.Redeals = None,
+    rows: options.Rows = None,
+    device: options.Device = None,
     settings: Settings = None,
-    policy: Policy = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    json: Json = False,
+    policy: options.Policy = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    json: options.Json = False,
 ) -> None:
     """Train several seeds and variants, or search for good settings."""
     changes = _parse_settings(settings) | given(

@@ -22,12 +22,12 @@ class AgentHandle:
     source: Source
     rules: Rules
     group: str | None = None
-    other_rules: bool = False  # whether it is let play `rules` though it was not trained for them
+    other_rules: bool = False  # whether it may play `rules` though it was not trained for them
     key: uuid.UUID = field(default_factory=uuid.uuid4)
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What would mislead a reader who did not know it."""
+        """Warnings to print under the table of results."""
         source, notes = self.source, []
         if self.other_rules:
             trained_for = " and ".join(map(str, source.trained_for))

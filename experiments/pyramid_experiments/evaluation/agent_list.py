@@ -20,7 +20,7 @@ class ListedAgent(NamedTuple):
 
 def list_agents(agents: Any) -> list[ListedAgent]:
     """From one agent, a list, or a dict by name, whose values can be lists. A sweep's folder stands for its runs."""
-    listed = list(_each(agents))
+    listed = list(_flatten(agents))
     seeds: dict[str, dict[str, int]] = defaultdict(dict)
     for index, each in enumerate(listed):
         if each.config_key:
@@ -33,13 +33,13 @@ def list_agents(agents: Any) -> list[ListedAgent]:
     return listed
 
 
-def _each(agents: Any) -> Iterator[ListedAgent]:
+def _flatten(agents: Any) -> Iterator[ListedAgent]:
     if isinstance(agents, Mapping):
         for name, members in agents.items():
             yield from _named(str(name), members)
     elif isinstance(agents, list | tuple):
         for agent in agents:
-            yield from _each(agent)
+            yield from _flatten(agent)
     elif isinstance(agents, str | os.PathLike):
         yield from (ListedAgent(run, os.fspath(run), config_key=_config_key(os.fspath(run))) for run in _runs(agents))
     else:
@@ -47,18 +47,14 @@ def _each(agents: Any) -> Iterator[ListedAgent]:
 
 
 def _named(name: str, members: Any) -> list[ListedAgent]:
-    found = list(_each(members))
+    found = list(_flatten(members))
     if not found:
         raise InputError(f"the group {name!r} is empty")
     if len(found) == 1:
         return [ListedAgent(found[0].agent, name)]
-    if (
-        isinstance(members, str | os.PathLike) and len({each.config_key for each in found}) > 1
-    ):  # its variants stay apart
-        return [
-            ListedAgent(run, f"{name}/{Path(run).name}", config_key=f"{name} {config_key}")
-            for run, _, _, config_key in found
-        ]
+    is_sweep_with_variants = isinstance(members, str | os.PathLike) and len({each.config_key for each in found}) > 1
+    if is_sweep_with_variants:  # each variant becomes a group of its own
+        return [ListedAgent(run, f"{name}/{Path(run).name}", config_key=f"{name} {key}") for run, _, _, key in found]
     return [ListedAgent(each.agent, f"{name}/{index}", name) for index, each in enumerate(found)]
 
 
@@ -72,7 +68,7 @@ def _runs(source: Any) -> list[Any]:
 
 
 def _config_key(name: str) -> str | None:
-    """Weights play without their config. It only says which runs belong together."""
+    """A run's config without its seed. None if it has none to read: weights can play without it."""
     try:
         return RunFolder(name).read_config().model_dump_json(exclude={"seed"}) if is_stored(name) else None
     except InputError:

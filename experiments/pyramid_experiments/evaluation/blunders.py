@@ -31,9 +31,8 @@ def find_blunder(game: Game) -> Blunder | None:
     before, action = game.copy(moves), game.actions[moves]
     found, kind = blame(before, action), _kind(before, action)
     better, verdict, cost = before.move_name(found.win[0]), found.judgement.verdict, found.judgement.cost
-    return Blunder(
-        moves + 1, before.current_pass, kind, before.stock_known, verdict == "mistake", better, verdict, cost
-    )
+    is_mistake = verdict == "mistake"
+    return Blunder(moves + 1, before.current_pass, kind, before.stock_known, is_mistake, better, verdict, cost)
 
 
 def _kind(game: Game, action: int) -> str:

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_agents.ceiling import FairSolverAgent
 from pyramid_agents.rollout import Played, play_games
 from pyramid_agents.sources import resolve, rows_for, rules_for
 from pyramid_env import Deal, Game, InputError, Rules
@@ -31,9 +30,7 @@ from pyramid_experiments.progress import progress_bar
 MAX_DEALS = 1_000_000
 # Games in a task. They never depend on the number of workers, so neither can any result.
 _CHUNK, _SEARCH_CHUNK = 500, 25
-_FAIR_ROWS = 5  # the largest board on which the fair solver reaches the whole game
-
-Chunk = dict[int, Deal]  # by their places in the whole list
+_FAIR_SOLVER, _FAIR_ROWS = "solver-fair", 5  # the largest board on which it reaches the whole game
 
 
 def evaluate(
@@ -58,62 +55,76 @@ def evaluate(
     scheduler: str | None = None,
     progress: bool = False,
 ) -> Evaluation:
-    """Compare one agent or a list of them: names, run or sweep folders, `Agent`s or MaskablePPO models.
+    """Play agents on the same deals, and compare them with the solver.
 
-    A dict names them, and makes a group of each list in it. A run with your own policy needs that named in `policy`.
+    Args:
+        agents: One agent or a list: names, runs, run or sweep folders, `Agent`s or MaskablePPO models. A dict names
+            them, and makes a group of each list in it. Objects play in this process, and the others on the workers.
+        deals: A count N for deals 1 to N, a file, or the deals themselves. At most a million.
+        stock: "face-up" or "face-down". By default what the first run or model was trained for, or else face-up.
+        redeals: 0, 1 or 2, with its default found in the same way.
+        rows: 4, 5 or 6 for a small board. By default the board that the runs were trained on, or else 7.
+        other_rules: Let an agent play rules that it was not trained for. Its result is labelled so.
+        seed: With a game's place in the list, it makes that game's own random stream.
+        scoring: "timed" or "standard", for the scores.
+        blunders: Also find the move that lost each winnable game.
+        skip_unwinnable: Count unwinnable deals as lost, unplayed. Win rates are the same, and there is no mean score.
+        fair_ceiling: On 4 and 5 rows, let the fair solver play too. False saves that time.
+        budget: Solver nodes for one move of `search` or `solver-fair`.
+        device: Where networks run: "cpu", "cuda", "cuda:N", "mps" or "auto".
+        policy: Your own policy class or "module:Class", or a list of them, if a run was trained with one.
+        stock_order: "top-first" or "top-last", for typed deals that do not say.
+        layout: "rows", "base-first" or "diagonals", for typed pyramids that do not say.
+        jobs: The number of worker processes; by default one for each core. No result depends on it.
+        scheduler: The address of a Dask cluster to use instead.
+        progress: Show progress on stderr.
 
-    `deals` is a count (deals 1..N), a file, or the deals themselves. With `blunders` the solver also finds the move
-    that lost each winnable game. Agents that are passed as objects play in this process, the others on the executor.
+    Returns:
+        Every game, with win rates and their intervals.
 
-    An agent is refused under rules that it was not trained for. With `other_rules` it plays, and is labelled so.
-
-    `rows` of 4, 5 or 6 deals them for a small board. Like the rules, it defaults to what a run was trained on. On 4
-    and 5 rows the fair solver plays too, for the fair ceiling, unless `fair_ceiling` is False.
-
-    With `skip_unwinnable`, the deals that nobody can win count as lost without being played. The win rates are the
-    same, and there is no mean score.
+    Raises:
+        InputError: For a bad argument, agent or deal, or an agent that was trained for other rules.
     """
     require_choice("scoring", scoring, SCORINGS)
     if seed < 0:
         raise InputError(f"a seed is 0 or more, not {seed}")
-    given = list_agents(agents)
-    sources = [resolve(each.agent, budget=budget, device=device, policy=policy) for each in given]
+    listed = list_agents(agents)
+    sources = [resolve(each.agent, budget=budget, device=device, policy=policy) for each in listed]
     rules, rows = rules_for(sources, stock, redeals), rows_for(sources, rows)
-    handles = make_handles(given, sources, rules, other_rules)
+    handles = make_handles(listed, sources, rules, other_rules)
     results = [_empty_result(handle) for handle in handles]  # a bad agent is refused before any game
     deal_list = [board_deal(deal, rows) for deal in _deal_list(deals, Reading(stock_order, layout, rules=rules))]
-    if rows == ROWS and len(boards := set(map(rows_of, deal_list))) == 1:  # the deals may be a small board's themselves
-        rows = boards.pop()
-    if jobs is None and scheduler is None and len(deal_list) <= 2 * _SEARCH_CHUNK:
+    count, boards = len(deal_list), set(map(rows_of, deal_list))
+    if rows == ROWS and len(boards) == 1:  # the deals may be a small board's themselves
+        rows = max(boards)
+    if jobs is None and scheduler is None and count <= 2 * _SEARCH_CHUNK:
         jobs = 1
-    total, done = len(deal_list) * (len(handles) + 1), 0
+    winnable: list[bool] = []
+    total = count * (len(handles) + 1)  # solving, and then each agent's games
+
+    def play(stage: int, handle: AgentHandle, result: Result, only_winnable: bool, blunders: bool) -> Result:
+        chosen = compress(enumerate(deal_list), winnable) if only_winnable else enumerate(deal_list)
+        tasks = map(dict, chunks(chosen, _SEARCH_CHUNK if result.searches else _CHUNK))
+        run = executor.map if handle.source.portable else map
+        result.games = [UNPLAYED] * count
+        for games, found, seconds in run(partial(_play, handle, result.fair, seed, scoring, blunders), tasks):
+            for index, game in games.items():
+                result.games[index] = game
+            result.blunders |= found
+            result.seconds += seconds
+            show(stage * count + max(games) + 1, f"{handle.name}: {max(games) + 1:,} games")
+        return result
+
     with Executor(jobs, scheduler) as executor, progress_bar("Evaluating", total, progress) as show:
-        winnable: list[bool] = []
-        for verdicts in executor.map(partial(_winnable, rules), _split(enumerate(deal_list), _CHUNK)):
-            winnable += verdicts
-            show(done := done + len(verdicts), "solving the deals")
-        chosen = [(index, deal) for index, deal in enumerate(deal_list) if winnable[index] or not skip_unwinnable]
-        for handle, result in zip(handles, results, strict=True):
-            run = executor.map if handle.source.portable else map
-            tasks = _split(chosen, _SEARCH_CHUNK if result.searches else _CHUNK)
-            result.games, done = [UNPLAYED] * len(deal_list), done + len(deal_list) - len(chosen)
-            for games, found_blunders, seconds in run(
-                partial(_play, handle, result.fair, seed, scoring, blunders), tasks
-            ):
-                for index, game in games.items():
-                    result.games[index] = game
-                result.blunders |= found_blunders
-                result.seconds += seconds
-                show(done := done + len(games), f"{handle.name}: {max(games) + 1:,} games")
-        fair_won = next((result.won for result in results if result.origin == FairSolverAgent.name), None)
-        if fair_won is None and fair_ceiling and all(rows_of(deal) <= _FAIR_ROWS for deal in deal_list):
-            fair_won, tasks = (
-                np.zeros(len(deal_list), bool),
-                _split(compress(enumerate(deal_list), winnable), _SEARCH_CHUNK),
-            )
-            for wins in executor.map(partial(_fair_wins, rules), tasks):
-                fair_won[list(wins)] = list(wins.values())
-                show(done, f"the fair ceiling: {max(wins) + 1:,} games")
+        for verdict in executor.map_in_chunks(partial(_is_winnable, rules), deal_list, _CHUNK):
+            winnable.append(verdict)
+            show(len(winnable), "solving the deals")
+        for stage, (handle, result) in enumerate(zip(handles, results, strict=True), 1):
+            play(stage, handle, result, skip_unwinnable, blunders)
+        fair_won = next((result.won for result in results if result.origin == _FAIR_SOLVER), None)
+        if fair_won is None and fair_ceiling and max(boards) <= _FAIR_ROWS:
+            handle = AgentHandle("the fair ceiling", resolve(_FAIR_SOLVER), rules)
+            fair_won = play(len(handles), handle, _empty_result(handle), only_winnable=True, blunders=False).won
     return Evaluation(rules, deal_list, np.array(winnable), results, scoring, seed, blunders, rows, fair_won)
 
 
@@ -135,22 +146,14 @@ def _deal_list(deals: int | Path | str | Iterable[DealLike], reading: Reading) -
     return deal_list
 
 
-def _split(deals: Iterable[tuple[int, Deal]], size: int) -> Iterable[Chunk]:
-    return map(dict, chunks(deals, size))
-
-
-def _winnable(rules: Rules, chunk: Chunk) -> list[bool]:
-    return [bool(solve(Game(deal, rules)).winnable) for deal in chunk.values()]
-
-
-def _fair_wins(rules: Rules, chunk: Chunk) -> dict[int, bool]:
-    played = play_games(FairSolverAgent(), list(chunk.values()), rules)
-    return {index: game.won for index, game in zip(chunk, played, strict=True)}
+def _is_winnable(rules: Rules, deal: Deal) -> bool:
+    return bool(solve(Game(deal, rules)).winnable)
 
 
 def _play(
-    handle: AgentHandle, fair: bool, seed: int, scoring: str, blunders: bool, chunk: Chunk
+    handle: AgentHandle, fair: bool, seed: int, scoring: str, blunders: bool, chunk: dict[int, Deal]
 ) -> tuple[dict[int, Played], dict[int, Blunder], float]:
+    """The games, their blunders and the CPU seconds. Each dict is keyed by the deal's index in the whole list."""
     agent, started = handle.agent(), time.thread_time()
     played = play_games(agent, list(chunk.values()), handle.rules, seed, list(chunk), scoring, fair)
     games, seconds, found_blunders = dict(zip(chunk, played, strict=True)), time.thread_time() - started, {}

@@ -54,7 +54,7 @@ def write_games(evaluation: Evaluation, file: BinaryIO, as_csv: bool) -> None:
             continue
         if index == 0:
             table.writerow(record)
-        guard = "'" * record["agent"].startswith(_FORMULA_STARTS)  # a spreadsheet must not run a name
+        guard = "'" if record["agent"].startswith(_FORMULA_STARTS) else ""  # a spreadsheet must not run a name
         table.writerow((record | {"agent": guard + record["agent"], "moves": ", ".join(record["moves"])}).values())
 
 
@@ -63,11 +63,8 @@ def read_games(path: Path, agent: str | None = None, skip: int = 0) -> Iterator[
     number = 0
     try:
         with path.open("rb") as file, as_text(file) as text:
-            for record in _records(
-                line
-                for line in iter(lambda: text.readline(MAX_LINE), "")
-                if line.strip() and not line.startswith("```")
-            ):
+            lines = iter(lambda: text.readline(MAX_LINE), "")
+            for record in _records(line for line in lines if line.strip() and not line.startswith("```")):
                 if agent in (None, record["agent"]) and (skip := skip - 1) < 0:
                     yield str(record["agent"]), _game(record)
                 number += 1
@@ -90,7 +87,7 @@ def _records(lines: Iterator[str]) -> Iterator[dict[str, Any]]:
         if "deal" in names:
             break
     else:
-        raise InputError("it is no games file: no line is JSON, or a header with 'deal'")
+        raise InputError("not a games file: it has no line of JSON, and no CSV header with 'deal'")
     for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
         row = {name: cell.strip() for name, cell in zip(names, cells, strict=False)}
         if re.search(r"\w", row.get("deal", "") + row.get("moves", "")) and row["deal"].lower() != "deal":

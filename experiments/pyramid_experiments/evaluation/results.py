@@ -11,9 +11,9 @@ from pyramid_agents.rollout import Played
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import setting_text
+from pyramid_experiments.errors import import_extra
 from pyramid_experiments.evaluation.blunders import Blunder
 from pyramid_experiments.evaluation.summary import summary_tables
-from pyramid_experiments.extras import import_extra
 from pyramid_experiments.intervals import (
     Estimate,
     ScoreEstimate,
@@ -77,21 +77,35 @@ class Result:
 
 @dataclass(repr=False)
 class Evaluation:
-    """It prints, and displays in Jupyter, as its tables. `evaluation["ppo"]` is one agent's `Result`.
+    """What `evaluate` found. It prints, and displays in Jupyter, as its tables.
 
-    The figures take the name of an agent or of a group. A group's is the mean over its members, and its interval shows
-    how those differ on these deals.
+    A method's `agent` is the name of an agent or of a group, and an unknown name raises `InputError`. A figure is a
+    named tuple `(value, low, high)`, with its 95% interval. A group's is the mean over its members, with an interval
+    that shows how those differ on these deals.
+
+    `evaluation["ppo"]` is one agent's result: `won` (bool[deals]), `games`, and `blunders` by the index of the deal.
+
+    Attributes:
+        rules: The rules that were played.
+        deals: The deals, in order.
+        winnable: bool[deals]: whether the solver can win each.
+        results: One for each agent, in the order given.
+        scoring: "timed" or "standard".
+        seed: The seed of the agents' random choices.
+        has_blunders: Whether the losing moves were looked for.
+        rows: The rows of the board.
+        fair_won: On 4 and 5 rows, bool[deals]: whether `solver-fair` won each. Else None.
     """
 
     rules: Rules
     deals: list[Deal]
-    winnable: np.ndarray  # bool, for each deal
+    winnable: np.ndarray
     results: list[Result]
     scoring: str
     seed: int
     has_blunders: bool
     rows: int = ROWS
-    fair_won: np.ndarray | None = None  # on 4 and 5 rows: whether `solver-fair` won each deal
+    fair_won: np.ndarray | None = None
 
     def __getitem__(self, agent: str) -> Result:
         for result in self.results:
@@ -106,6 +120,7 @@ class Evaluation:
 
     @property
     def ceiling(self) -> Estimate:
+        """The share of the deals that the solver wins, seeing every card."""
         return proportion(int(self.winnable.sum()), len(self.deals))
 
     @property
@@ -122,34 +137,36 @@ class Evaluation:
         return dict(found)
 
     def label(self, name: str) -> str:
-        """Of an agent or a group, with what a reader must know to judge its result."""
+        """The `name` of an agent or a group, with marks such as "searches" or "sees all cards"."""
         members = self._members(name)
         if len(members) == 1:
             return members[0].label
-        notes = {
+        marks = {
+            f"mean of {len(members)}": True,
             "sees all cards": not all(each.fair for each in members),
             "searches": any(each.searches for each in members),
             _OTHER_RULES: any(each.other_rules for each in members),
         }
-        return f"{name} ({', '.join([f'mean of {len(members)}', *filter(notes.get, notes)])})"
+        return f"{name} ({', '.join(mark for mark, applies in marks.items() if applies)})"
 
     def win_rate(self, agent: str) -> Estimate:
+        """The share of all deals that `agent` won, from 0 to 1."""
         return self._rate(agent, len(self.deals))
 
     def share_of_winnable(self, agent: str) -> Estimate | None:
+        """The share of the winnable deals that `agent` won. None if no deal is winnable."""
         return self._rate(agent, int(self.winnable.sum())) if self.winnable.any() else None
 
     def mean_score(self, agent: str) -> ScoreEstimate | None:
-        """None if deals were skipped, or if there is only one."""
+        """The mean score of `agent`. None if deals were skipped, or if a single agent played only one."""
         first, *others = members = self._members(agent)
         if first.mean_score is None or not (others or len(self.deals) > 1):
             return None
-        return mean_with_interval(
-            [each.mean_score or 0 for each in members] if others else [game.score for game in first.games]
-        )
+        scores = [each.mean_score or 0 for each in members] if others else [game.score for game in first.games]
+        return mean_with_interval(scores)
 
     def difference(self, agent: str, other: str) -> Estimate:
-        """The first one's win rate less the other's, paired by deal."""
+        """The win rate of `agent` minus that of `other`, paired by deal."""
         return group_difference(*(np.array([each.won for each in self._members(name)]) for name in (agent, other)))
 
     def over_seeds(self) -> dict[str, tuple[list[str], Estimate]]:
@@ -158,11 +175,11 @@ class Evaluation:
         return {name: ([each.agent for each in members], self.win_rate(name)) for name, members in groups.items()}
 
     def game(self, agent: str, index: int) -> Game:
-        """A finished game, by the index of its deal."""
+        """The game that `agent` (not a group) played on `deals[index]`, with all its moves."""
         return Game(self.deals[index], self.rules, self[agent].games[index].actions)
 
     def records(self) -> list[dict[str, Any]]:
-        """One for each agent: the lines of `pyramid evaluate --json`."""
+        """A dict for each agent: the lines of `pyramid evaluate --json`."""
         records = {result.agent: self._record(result) for result in self.results}
         before = None
         for name, members in self.sides.items():
@@ -176,7 +193,14 @@ class Evaluation:
         return list(records.values())
 
     def to_pandas(self) -> Any:
-        """A DataFrame with a row for each game that was played. `game(agent, index)` gives that game."""
+        """A DataFrame with a row for each game that was played. `game(agent, index)` gives that game.
+
+        Returns:
+            The columns `agent`, `group`, `index`, `number`, `won`, `winnable`, `score`, `moves` and any `blunder_*`.
+
+        Raises:
+            InputError: If pandas is not installed.
+        """
         pandas = import_extra("pandas", "notebooks", "to_pandas")
         return pandas.DataFrame(
             {
@@ -192,6 +216,7 @@ class Evaluation:
         )
 
     def tables(self) -> list[Table]:
+        """The tables that it prints: agents, groups, differences and blunders, without those that are empty."""
         return summary_tables(self)
 
     def __repr__(self) -> str:

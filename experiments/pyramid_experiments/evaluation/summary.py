@@ -21,31 +21,22 @@ _FAIR = (
 
 def summary_tables(evaluation: Any) -> list[Table]:
     """`evaluation` is an `Evaluation`."""
-    return [
-        table
-        for table in (_agents(evaluation), _groups(evaluation), _differences(evaluation), _blunders(evaluation))
-        if table.rows
-    ]
+    tables = (make(evaluation) for make in (_agents, _groups, _differences, _blunders))
+    return [table for table in tables if table.rows]
 
 
 def _agents(evaluation: Any) -> Table:
     rows = [(result.label, *_figures(evaluation, result.agent)) for result in evaluation.results]
     scores = {result.origin: result.mean_score or 0 for result in evaluation.results}
     outscored = "solver" in scores and scores["solver"] < max(scores.values())
+    count, winnable = len(evaluation.deals), int(evaluation.winnable.sum())
     if evaluation.fair_ceiling and "solver-fair" not in scores:
-        share = (
-            proportion(int(evaluation.fair_won.sum()), int(evaluation.winnable.sum()))
-            if evaluation.winnable.any()
-            else "-"
-        )
+        share = proportion(int(evaluation.fair_won.sum()), winnable) if winnable else "-"
         rows.append(("solver-fair (fair ceiling)", str(evaluation.fair_ceiling), str(share), "-"))
     if "solver" not in scores:
-        rows.append(("solver (ceiling)", str(evaluation.ceiling), "100%" if evaluation.winnable.any() else "-", "-"))
-    count = len(evaluation.deals)
-    numbered = all(
-        (deal.number, rows_of(deal)) == (number, evaluation.rows) for number, deal in enumerate(evaluation.deals, 1)
-    )
-    deals = f"Deals 1 to {count:,}" if numbered else f"{count:,} deal{'s' * (count > 1)}"
+        rows.append(("solver (ceiling)", str(evaluation.ceiling), "100%" if winnable else "-", "-"))
+    numbered = all((deal.number, rows_of(deal)) == (n, evaluation.rows) for n, deal in enumerate(evaluation.deals, 1))
+    deals = f"Deals 1 to {count:,}" if numbered else f"{count:,} {'deals' if count > 1 else 'deal'}"
     title = f"{deals} ({evaluation.setting}), with 95% intervals"
     notes = [note for result in evaluation.results for note in result.notes]
     if outscored:

@@ -1,21 +1,21 @@
 """An agent's games as a Minari data set."""
 
 import time
+from dataclasses import asdict
 from functools import partial
 from importlib.metadata import version
 from typing import Any
 
 import gymnasium
-import numpy as np
 
 from pyramid_agents.sources import resolve, rows_for, rules_for
 from pyramid_env import InputError
 from pyramid_env.game import TRAINING_DEALS
 from pyramid_env.game.small_boards import setting_text
+from pyramid_experiments.errors import import_extra, writing
 from pyramid_experiments.evaluation.agent_handles import AgentHandle
 from pyramid_experiments.executor import Executor
-from pyramid_experiments.extras import import_extra
-from pyramid_experiments.offline.episodes import Episode, episodes_of
+from pyramid_experiments.offline.episodes import episodes_of
 from pyramid_experiments.offline.reference import reference_scores
 from pyramid_experiments.offline.writer import episode_writer
 from pyramid_experiments.progress import progress_bar
@@ -24,9 +24,9 @@ FORMAT = 1
 MAX_DEALS = 10**8
 _SEEDS = len(TRAINING_DEALS) // MAX_DEALS  # each has a stretch of the training range to itself
 _CHUNK, _SEARCH_CHUNK = 100, 10  # games in a task
-_DESCRIPTION = """Games of Pyramid solitaire ({rules}) by {agent}. In `infos`, `action_mask` marks the legal actions, \
-and `winning_actions` those after which the game can still be won. The exact solver made those labels seeing the \
-hidden cards, so no fair player can match them all.{unfair} {scale}"""
+_DESCRIPTION = """Games of Pyramid solitaire ({setting}) by {agent}. In `infos`, `action_mask` marks the legal \
+actions, and `winning_actions` those after which the game can still be won. The exact solver made those labels \
+seeing the hidden cards, so no fair player can match them all.{unfair}"""
 
 
 def collect(
@@ -47,28 +47,37 @@ def collect(
     scheduler: str | None = None,
     progress: bool = False,
 ) -> dict[str, Any]:
-    """Write an agent's games on so many training deals, for `minari.load_dataset`. Returns what was written.
+    """Write an agent's games as a Minari data set, with the solver's verdict on every action.
 
-    Each `seed` has deals of its own. `rows`, `observe`, `reward` and `scoring` are the env's options.
+    The keywords that are not listed here (`stock`, `redeals`, `rows`, `budget`, `policy`, `jobs`, `scheduler` and
+    `progress`) are those of `evaluate`.
+
+    Args:
+        agent: Anything that `load_agent` takes.
+        deals: The number of games, on deals from the training range.
+        dataset_id: The id for `minari.load_dataset`, such as "pyramid/ppo-v0".
+        seed: Each seed has deals of its own.
+        observe: What the observations show: "memory", "table" or "all".
+        reward: What the env rewards: "win", "cards" or "score".
+        scoring: What the "score" reward counts: "timed" or "standard".
+
+    Returns:
+        What was written: its `id`, `path`, `episodes`, `steps` and `wins`, and the `seconds` that it took.
+
+    Raises:
+        InputError: For a bad argument, an id that is taken, a failed write, or if the minari extra is missing.
     """
     if not (1 <= deals <= MAX_DEALS and 0 <= seed < _SEEDS):
         raise InputError(f"collect takes 1 to {MAX_DEALS:,} deals, and a seed from 0 to {_SEEDS - 1:,}")
     minari, _ = (import_extra(module, "minari", "collect") for module in ("minari", "h5py"))
-    from pyramid_experiments.offline.folders import drafting, new_set_path, writing  # it imports Minari
+    from pyramid_experiments.offline.folders import drafting, new_set_path  # it imports Minari
 
     path, wins, started = new_set_path(dataset_id), 0, time.monotonic()
     source = resolve(agent, budget=budget, policy=policy)
     rules, rows = rules_for([source], stock, redeals), rows_for([source], rows)
     handle = AgentHandle(source.name, source, rules)
     player = handle.agent()
-    options: dict[str, Any] = {
-        "stock": rules.stock,
-        "redeals": rules.redeals,
-        "rows": rows,
-        "observe": observe,
-        "reward": reward,
-        "scoring": scoring,
-    }
+    options: dict[str, Any] = asdict(rules) | {"rows": rows, "observe": observe, "reward": reward, "scoring": scoring}
     env = gymnasium.make(rules.env_id, **options)
     numbers, size = TRAINING_DEALS[seed * MAX_DEALS :][:deals], _SEARCH_CHUNK if player.searches else _CHUNK
     with (
@@ -78,12 +87,11 @@ def collect(
     ):
         scores, scale = reference_scores(rules, options)
         unfair = "" if player.fair else " The player saw those cards too."
+        description = _DESCRIPTION.format(setting=setting_text(rules, rows), agent=source.name, unfair=unfair)
         about = {
             "dataset_id": dataset_id,
             "algorithm_name": source.name,
-            "description": _DESCRIPTION.format(
-                rules=setting_text(rules, rows), agent=source.name, unfair=unfair, scale=scale
-            ),
+            "description": f"{description} {scale}",
             "minari_version": minari.__version__,
             "pyramid": {"format": FORMAT, "version": version("pyramid-env"), "seed": seed, "first_deal": numbers[0]},
         }
@@ -95,22 +103,9 @@ def collect(
         with episode_writer(storage) as write:
             for episodes in run(partial(episodes_of, handle, seed, options), tasks):
                 with writing(path):
-                    write([_buffer(minari, episode) for episode in episodes])
-                wins += sum(int(episode.winning_actions[-2, episode.actions[-1]]) for episode in episodes)
+                    write([minari.data_collector.EpisodeBuffer(**episode) for episode in episodes])
+                wins += sum(int(each["infos"]["winning_actions"][-2, each["actions"][-1]]) for each in episodes)
                 show(storage.total_episodes, f"{storage.total_steps:,} steps")
         steps = storage.total_steps
     seconds = round(time.monotonic() - started, 2)
     return {"id": dataset_id, "path": str(path), "episodes": deals, "steps": steps, "wins": wins, "seconds": seconds}
-
-
-def _buffer(minari: Any, episode: Episode) -> Any:
-    last = np.arange(len(episode.actions), 0, -1) == 1
-    return minari.data_collector.EpisodeBuffer(
-        options={"deal": episode.deal},
-        observations=episode.observations,
-        actions=episode.actions,
-        rewards=episode.rewards,
-        terminations=last,
-        truncations=np.zeros_like(last),
-        infos={"action_mask": episode.action_mask, "winning_actions": episode.winning_actions},
-    )

@@ -1,7 +1,7 @@
 """An agent's games as the env would show them, with the solver's verdict on every action."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -13,24 +13,24 @@ from pyramid_env.planning import Games
 from pyramid_experiments.evaluation.agent_handles import AgentHandle
 
 
-class Episode(NamedTuple):
-    deal: int
-    actions: np.ndarray  # int64[steps]
-    rewards: np.ndarray  # float64[steps]
-    observations: np.ndarray  # int8[steps + 1, size]
-    action_mask: np.ndarray  # int8[steps + 1, 46]
-    winning_actions: np.ndarray  # int8[steps + 1, 46]: 1 for a legal action after which the game can be won
-
-
-def episodes_of(handle: AgentHandle, seed: int, options: dict[str, Any], numbers: Sequence[int]) -> list[Episode]:
-    """`options` are the env's."""
+def episodes_of(handle: AgentHandle, seed: int, options: dict[str, Any], numbers: Sequence[int]) -> list[dict]:
+    """For each deal, the arguments of Minari's `EpisodeBuffer`. `options` are the env's."""
     deals = [board_deal(number, options["rows"]) for number in numbers]
     actions, lengths = padded_actions(play_games(handle.agent(), deals, handle.rules, seed, numbers))
-    rewards, *shown = (np.stack(part, axis=1) for part in zip(*replay(deals, actions, lengths, options), strict=True))
-    shown.append(_verdicts(Games(Game(deal, handle.rules) for deal in deals), actions))
+    steps = replay(deals, actions, lengths, options)
+    rewards, observations, masks = (np.stack(part, axis=1) for part in zip(*steps, strict=True))
+    winning = _winning_actions(Games(Game(deal, handle.rules) for deal in deals), actions)
     return [
-        Episode(number, actions[at, :end], rewards[at, 1 : end + 1], *(part[at, : end + 1] for part in shown))
-        for at, (number, end) in enumerate(zip(numbers, lengths, strict=True))
+        {
+            "options": {"deal": number},
+            "observations": observations[game, : length + 1],
+            "actions": actions[game, :length],
+            "rewards": rewards[game, 1 : length + 1],
+            "terminations": np.arange(length) == length - 1,
+            "truncations": np.zeros(length, bool),
+            "infos": {"action_mask": masks[game, : length + 1], "winning_actions": winning[game, : length + 1]},
+        }
+        for game, (number, length) in enumerate(zip(numbers, lengths, strict=True))
     ]
 
 
@@ -56,8 +56,8 @@ def replay(
         yield np.where(going, rewards, 0), observations, info["action_mask"]
 
 
-def _verdicts(games: Games, actions: np.ndarray) -> np.ndarray:
-    """int8[games, moves + 1, 46]. A game that is lost stays lost, so it needs no more search."""
+def _winning_actions(games: Games, actions: np.ndarray) -> np.ndarray:
+    """int8[games, moves + 1, 46]: 1 for a legal action after which the game can be won. A lost game is not searched."""
     found = np.zeros((len(games), actions.shape[1] + 1, ACTIONS), np.int8)
     winnable = games.solve().winnable
     for move, played in enumerate(actions.T):

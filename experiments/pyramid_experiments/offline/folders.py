@@ -14,6 +14,7 @@ from minari.storage import get_dataset_path
 
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
+from pyramid_experiments.errors import writing
 from pyramid_experiments.runs.run_folder import locked
 
 _ID = re.compile(r"(?:(?:[-\w]{2,}|[-\w]+(?:/[-\w]+)+)/)?[-\w]+-v(?P<version>\d+)")
@@ -36,9 +37,7 @@ def new_set_path(dataset_id: str) -> Path:
     existing = [folder for folder in _namespaces(path, dataset_id) if os.path.lexists(folder)]
     for folder in existing:
         if os.path.exists(folder / _DATA):
-            raise InputError(
-                f"Minari would not list {dataset_id}, as it takes {folder} for a data set: choose another id"
-            )
+            raise InputError(f"Minari would not list {dataset_id}: it takes {folder} for a data set. Choose another id")
     if existing and not (os.path.isdir(existing[0]) and os.access(existing[0], os.W_OK | os.X_OK)):
         raise InputError(f"cannot write {path}: {existing[0]} is not a folder that you can write to")
     return path
@@ -58,15 +57,6 @@ def _check_id(dataset_id: str) -> None:
 def _namespaces(path: Path, dataset_id: str) -> list[Path]:
     """The folders between a set and Minari's own, the nearest first."""
     return list(path.parents)[: dataset_id.count("/")]
-
-
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
-    """Name a failed write."""
-    try:
-        yield
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from None
 
 
 @contextmanager

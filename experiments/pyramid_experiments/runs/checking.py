@@ -13,7 +13,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 def checked(kind: type[Model], values: Mapping[str, Any], origin: str = "") -> Model:
-    """`kind(**values)`, with the first fault as one line that suggests the cure."""
+    """`kind(**values)`, with the first error as one line that suggests a fix."""
     for key, value in values.items():
         field = kind.model_fields.get(key)
         if field is None and kind.model_config.get("extra") != "allow":  # such a model checks those keys itself

@@ -89,9 +89,8 @@ class Config(BaseModel):
     @classmethod
     def _known_policy(cls, policy: Any) -> Any:
         if not is_own(policy := path_of(policy)) and policy not in tuple(KINDS):
-            raise ValueError(
-                f"give a kind of network, or your own as module:Class. {suggestion(str(policy), list(KINDS))}"
-            )
+            hint = suggestion(str(policy), list(KINDS))
+            raise ValueError(f"give a kind of network, or your own as module:Class. {hint}")
         return policy
 
     @field_validator("policy_kwargs")
@@ -101,9 +100,7 @@ class Config(BaseModel):
             tomli_w.dumps(values or {})
             return json.loads(json.dumps(values))
         except TypeError:
-            raise ValueError(
-                "they are stored as plain data. Set classes and functions in your policy's __init__"
-            ) from None
+            raise ValueError("only plain data is stored: set classes and functions in your policy's __init__") from None
 
     @field_validator("start_from", mode="before")
     @classmethod
@@ -142,9 +139,7 @@ class Config(BaseModel):
         if not 2 <= rollout <= MAX_ROLLOUT:
             raise ValueError(f"num_envs * n_steps must lie between 2 and {MAX_ROLLOUT}, not {rollout}")
         if rollout % self.batch_size == 1:
-            raise ValueError(
-                f"a rollout of {rollout} leaves a last minibatch of one, which gives NaN: change batch_size"
-            )
+            raise ValueError(f"a rollout of {rollout} leaves a minibatch of one, which gives NaN: change batch_size")
         if self.reward not in kind.rewards or not _allows(kind.spec, "observe", self.observe):
             raise ValueError(
                 f'policy {self.policy} takes no reward "{self.reward}" with observe "{self.observe}": '
@@ -189,9 +184,8 @@ class Config(BaseModel):
         values = self.model_dump(include=set(kind.model_fields), exclude_none=True) | {"redeals": self.rules.redeals}
         if not _allows(kind, "features", self.features):
             del values["features"]
-        return checked(
-            kind, values if is_own(self.policy) else values | (self.policy_kwargs or {}), f"policy {self.policy}: "
-        )
+        shape = {} if is_own(self.policy) else self.policy_kwargs or {}
+        return checked(kind, values | shape, f"policy {self.policy}: ")
 
     @property
     def model_keys(self) -> dict[str, Any]:
@@ -207,9 +201,8 @@ class Config(BaseModel):
     @property
     def _reward_keys(self) -> dict[str, Any]:
         usual = _SCORE_SCALES[self.scoring] if self.reward == "score" else 1.0
-        return self.model_dump(include=set(REWARD_KEYS)) | (
-            {"reward_scale": usual} if self.reward_scale == "auto" else {}
-        )
+        scale = usual if self.reward_scale == "auto" else self.reward_scale
+        return self.model_dump(include=set(REWARD_KEYS)) | {"reward_scale": scale}
 
     def changed(self, changes: Mapping[str, Any], origin: str = "") -> "Config":
         """A copy with other values.
@@ -239,12 +232,8 @@ class Config(BaseModel):
         """With nothing left to a default that a later release might change."""
         length = {} if self.steps or self.minutes else {"minutes": DEFAULT_MINUTES}
         shape = {key: value for key, value in self.spec.shape.items() if key not in self.key_names}
-        return checked(
-            Config,
-            self.model_dump()
-            | length
-            | {"redeals": self.rules.redeals, "policy_kwargs": shape or self.policy_kwargs or None},
-        )
+        filled = {"redeals": self.rules.redeals, "policy_kwargs": shape or self.policy_kwargs or None}
+        return checked(Config, self.model_dump() | length | filled)
 
 
 def _allows(kind: type[Spec], key: str, value: Any) -> bool:

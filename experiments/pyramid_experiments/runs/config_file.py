@@ -31,9 +31,7 @@ def was_stored(source: str | Path, values: Mapping[str, Any]) -> bool:
     Such a file has the `format` key, wherever it is copied to. In its folder it is theirs whatever has been edited.
     """
     paths = (Path(source), Path(source).resolve())
-    beside = (
-        file for path in paths for pattern in _FILES_BESIDE.get(path.name, ()) for file in path.parent.glob(pattern)
-    )
+    beside = (file for path in paths for name in _FILES_BESIDE.get(path.name, ()) for file in path.parent.glob(name))
     return "format" in values or any(beside)
 
 

@@ -17,9 +17,8 @@ def stored_deals(deals: Any) -> Any:
     if deals is None or isinstance(deals, str | os.PathLike):
         return deals and os.path.abspath(deals)
     if not isinstance(deals, Iterable) or (isinstance(deals, dict) and "start" not in deals):
-        raise ValueError(
-            "give a list of deals, a file, or a span such as { start = 1099511627776, stop = 1099511627876 }"
-        )
+        example = "{ start = 1099511627776, stop = 1099511627876 }"
+        raise ValueError(f"give a list of deals, a file, or a span such as {example}")
     plain = plain_deals(deal_set(deals))
     if sum(len(repr(deal)) + 6 for deal in plain) > _MAX_LIST_CHARACTERS:
         raise ValueError("that is too long a list for a config: give a range or a file")

@@ -18,6 +18,7 @@ from pyramid_agents.weights import Weights, load_tensors, save_tensors
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
 from pyramid_env.terminal import printable, quoted
+from pyramid_experiments.errors import writing
 from pyramid_experiments.runs.checking import checked
 from pyramid_experiments.runs.config import Config
 from pyramid_experiments.runs.config_file import read_stored
@@ -75,17 +76,9 @@ class RunFolder:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Hold the folder's lock, and turn a failed write into advice."""
-        try:
-            with locked(self.path):
-                yield
-        except OSError as error:
-            remedy = f"Make room or mend that, then go on with --resume {quoted(self.path)}"
-            raise InputError(f"cannot write in {self.path}: {error.strerror or error}. {remedy}") from None
-
-    def create(self, config: Config) -> None:
-        if self.exists:
-            raise InputError(f"{self.path} has just been taken by another run")
-        self.write_config(config)
+        remedy = f". Make room or fix that, then go on with --resume {quoted(self.path)}"
+        with writing(f"in {self.path}", remedy), locked(self.path):
+            yield
 
     def read_config(self) -> Config:
         if not self.exists:

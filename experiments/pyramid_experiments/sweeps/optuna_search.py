@@ -1,7 +1,7 @@
 """An Optuna search that gives the same trials however many workers it has, and however often it is resumed.
 
-Trials run in groups, a quarter of their length at a time, and Optuna hears of them in a fixed order. trials.json keeps
-what each one scored. Resuming tells a new study the same story, and trains only where the file has no answer.
+Trials run in groups, a quarter of their length at a time, and are reported to Optuna in a fixed order. trials.json
+keeps what each one scored. Resuming replays that to a new study, and trains only where the file has no answer.
 """
 
 import json
@@ -11,8 +11,8 @@ from typing import Any
 
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
+from pyramid_experiments.errors import import_extra
 from pyramid_experiments.executor import Executor, chunks
-from pyramid_experiments.extras import import_extra
 from pyramid_experiments.sweeps.plan import Plan, Range
 from pyramid_experiments.sweeps.running import train_until
 
@@ -44,9 +44,7 @@ class OptunaSearch:
         for key, choices in self.plan.sweep.space.items():
             if not isinstance(choices, Range):
                 trial.suggest_categorical(key, range(len(choices)))
-            elif isinstance(choices.low + choices.high, int) and not isinstance(
-                getattr(self.plan.config, key), float | str
-            ):
+            elif _is_whole(choices, getattr(self.plan.config, key)):
                 trial.suggest_int(key, choices.low, choices.high, log=choices.log)
             else:
                 trial.suggest_float(key, choices.low, choices.high, log=choices.log)
@@ -77,12 +75,8 @@ class OptunaSearch:
             running = [trial for trial in running if trial.number not in ends]
         for trial in trials:
             told, outcome = ends[trial.number]
-            yield {
-                "run": str(self._path(trial)),
-                "state": told.state.name.lower(),
-                "changes": self._changes(trial),
-                **outcome,
-            }
+            state = told.state.name.lower()
+            yield {"run": str(self._path(trial)), "state": state, "changes": self._changes(trial), **outcome}
 
     def _changes(self, trial: Any) -> dict[str, Any]:
         space: dict[str, Any] = self.plan.sweep.space
@@ -108,6 +102,10 @@ class OptunaSearch:
         if version != FORMAT:
             raise InputError(f"{path} has format {version!r}, and this release reads format {FORMAT}")
         return records
+
+
+def _is_whole(choices: Range, default: Any) -> bool:
+    return isinstance(choices.low + choices.high, int) and not isinstance(default, float | str)
 
 
 def _train_trial(task: tuple[Path, Plan, dict[str, Any], float]) -> dict[str, Any]:

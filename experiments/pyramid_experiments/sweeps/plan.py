@@ -30,7 +30,7 @@ class Range(BaseModel):
     @model_validator(mode="after")
     def _ordered(self) -> Self:
         if self.low > self.high or (self.log and self.low <= 0):
-            raise ValueError("a span needs low <= high, and low > 0 if it is log")
+            raise ValueError("a range needs low <= high, and low > 0 if log is true")
         return self
 
 
@@ -91,16 +91,13 @@ class Plan:
             table.pop("trials", None)
         config = config_of({"threads": 1} | values, origin, changes)
         sweep = checked(Sweep, table | sweep_changes, origin)
-        sweep.variants = {
-            name: _with_inherited_keys(config, each, f"variant {name}: ") for name, each in sweep.variants.items()
-        }
+        for name, variant in sweep.variants.items():
+            sweep.variants[name] = _with_inherited_keys(config, variant, f"variant {name}: ")
         defaults = {}
         for policy in sweep.policies:
             if policy != config.policy and (policy in KINDS or is_own(policy)):  # a bad one is named below
-                stored = {
-                    key: value for key, value in sweep.policy_defaults.get(policy, {}).items() if key not in changes
-                }
-                defaults[policy] = config.defaults_under(policy) | stored
+                stored = sweep.policy_defaults.get(policy, {})
+                defaults[policy] = config.defaults_under(policy) | {k: v for k, v in stored.items() if k not in changes}
         plan = cls(config.resolved(), sweep.model_copy(update={"policy_defaults": defaults}))
         if plan.sweep.trials is None:
             plan.runs()
@@ -117,7 +114,7 @@ class Plan:
             raise InputError(f"{folder} is not a sweep's folder: it has no sweep.toml")
         values = read_stored(path)
         if not isinstance(table := values.get("sweep"), dict) or not {"seeds", "variants", "space"} <= table.keys():
-            raise InputError(f"{path} is damaged: its [sweep] table is not whole")
+            raise InputError(f"{path} is damaged: its [sweep] table is incomplete")
         return cls._of(values, f"{path}: ", {}, sweep_changes).trusted(named, folder)
 
     @property
@@ -142,9 +139,8 @@ class Plan:
         return self
 
     def save(self, folder: Path) -> None:
-        sweep = self.sweep.model_dump(
-            exclude_none=True, exclude=None if self.sweep.policy_defaults else {"policy_defaults"}
-        )
+        unused = None if self.sweep.policy_defaults else {"policy_defaults"}
+        sweep = self.sweep.model_dump(exclude_none=True, exclude=unused)
         tables = self.config.model_dump(exclude_none=True) | {"sweep": sweep}
         write_atomic(folder / "sweep.toml", tomli_w.dumps(tables))
 

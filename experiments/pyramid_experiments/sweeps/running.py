@@ -10,30 +10,23 @@ from pyramid_experiments.runs.run_folder import RunFolder
 from pyramid_experiments.sweeps.plan import Plan
 
 
-def advance(task: tuple[Path, Config, float]) -> dict[str, Any]:
-    """Start or resume a run, until that part of it is over. It is safe to repeat, so a killed worker costs little."""
+def train_until(task: tuple[Path, Config, float]) -> dict[str, Any]:
+    """Start or resume a run, up to that fraction of it. It is safe to repeat, so a killed worker costs little."""
     from pyramid_experiments.training.loop import resume  # only workers need torch
 
     path, config, until = task
     folder = RunFolder(path)
     if not folder.exists:
         folder.write_config(config)
-    run = resume(path, until=until, policy=config.policy)
+    try:
+        run = resume(path, until=until, policy=config.policy)
+    except Diverged as error:  # it fails alone, and the sweep goes on
+        return {"error": str(error)}
     if run.interrupted:
         raise KeyboardInterrupt
-    last = run.history[-1]
-    figures = {
-        f"validation_{name}": last[name] for name in ("win_rate", "share_of_winnable", "mean_score") if name in last
-    }
+    last, names = run.history[-1], ("win_rate", "share_of_winnable", "mean_score")
+    figures = {f"validation_{name}": last[name] for name in names if name in last}
     return {"steps": run.steps, "steps_per_second": round(run.steps_per_second), **figures}
-
-
-def train_until(task: tuple[Path, Config, float]) -> dict[str, Any]:
-    """`advance`, where a run that diverges fails alone."""
-    try:
-        return advance(task)
-    except Diverged as error:
-        return {"error": str(error)}
 
 
 def run_seeds(plan: Plan, folder: Path, executor: Executor) -> Iterator[dict[str, Any]]:

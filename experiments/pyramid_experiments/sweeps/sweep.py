@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pyramid_env import InputError
 from pyramid_env.game.board import ROWS
 from pyramid_env.terminal import printable, quoted
+from pyramid_experiments.errors import writing
 from pyramid_experiments.executor import Executor
 from pyramid_experiments.intervals import mean_over_seeds, mean_with_interval
 from pyramid_experiments.progress import progress_bar
@@ -30,36 +30,30 @@ def run_sweep(
     total = plan.sweep.trials or len(plan.runs())
     with Executor(jobs, scheduler, own_process=True) as executor:
         folder = out if out and resuming else new_folder(out, "sweep")
-        again = f"pyramid sweep --resume {quoted(folder)}{_flags(plan)}"
+        again = f"pyramid sweep --resume {quoted(folder)}{_policy_flags(plan)}"
         print(f"{total} runs in {printable(str(folder))}. After a stop, go on with: {again}", file=sys.stderr)
-        try:
-            with locked(folder), progress_bar("Sweeping", total) as show:
-                plan.save(folder)
-                records = (
-                    OptunaSearch(plan, folder, executor) if plan.sweep.trials else run_seeds(plan, folder, executor)
-                )
-                for done, record in enumerate(records, 1):
-                    if "error" in record:
-                        print(printable(f"{record['run']} failed: {record['error']}"), file=sys.stderr)
-                    show(done, f"{done} of {total} runs done")
-                    yield record
-        except OSError as error:
-            raise InputError(f"cannot write in {folder}: {error.strerror or error}") from None
+        with writing(f"in {folder}"), locked(folder), progress_bar("Sweeping", total) as show:
+            plan.save(folder)
+            run_all = OptunaSearch if plan.sweep.trials else run_seeds
+            for done, record in enumerate(run_all(plan, folder, executor), 1):
+                if "error" in record:
+                    print(printable(f"{record['run']} failed: {record['error']}"), file=sys.stderr)
+                show(done, f"{done} of {total} runs done")
+                yield record
 
 
-def _flags(plan: Plan) -> str:
+def _policy_flags(plan: Plan) -> str:
     return "".join(f" --policy {quoted(policy)}" for policy in plan.policies)
 
 
 def summary(records: list[dict[str, Any]], plan: Plan) -> Table:
-    folder, by_score = quoted(Path(records[0]["run"]).parent) + _flags(plan), plan.config.measure == "mean_score"
-    note = ("", f"These deals guided the runs. For figures to report: pyramid evaluate {folder}")
+    folder, by_score = quoted(Path(records[0]["run"]).parent) + _policy_flags(plan), plan.config.measure == "mean_score"
+    note = ("", f"These deals were used to pick the weights. For figures to report: pyramid evaluate {folder}")
     measure, form = ("mean score", "{:,.0f}") if by_score else ("share of winnable", "{:.1%}")
     figures = {record["run"]: record.get(f"validation_{measure.replace(' ', '_')}") for record in records}
     boards = {config.rows for config in plan.runs().values()} if plan.sweep.trials is None else {plan.config.rows}
-    deals = (
-        "validation deals" if boards == {ROWS} else f"validation deals of {' or '.join(map(str, sorted(boards)))} rows"
-    )
+    sizes = " or ".join(map(str, sorted(boards)))
+    deals = "validation deals" if boards == {ROWS} else f"validation deals of {sizes} rows"
     if "state" in records[0]:
         ranked = sorted(records, key=lambda r: (r["state"] != "complete", -(figures[r["run"]] or 0)))
         header = ("trial", "state", measure, *records[0]["changes"])
@@ -77,7 +71,7 @@ def summary(records: list[dict[str, Any]], plan: Plan) -> Table:
 
 
 def _mean(figures: list[Any], form: str) -> str:
-    """None of a group with a failed seed: the mean of the others would flatter it."""
+    """A group with a failed seed gets no mean: that of the other seeds would flatter it."""
     if None in figures:
         return "-"
     if len(figures) == 1:

@@ -35,7 +35,7 @@ class RunState:
     history: list[dict[str, float]] = field(default_factory=list)  # one entry for each validation
 
     def fraction_done(self, config: Config) -> float:
-        """The part of the run that is over, from 0 to 1."""
+        """From 0 to 1, by steps or by time."""
         return min(1.0, self.steps / config.steps if config.steps else self.seconds / (60 * (config.minutes or 1)))
 
 
@@ -84,12 +84,9 @@ class Learner:
 
     def learn_rollout(self) -> None:
         """Collect one rollout and update on it. The logger gets the losses, and the means of the games that ended."""
-        config, done, size = (
-            self.config,
-            self.state.fraction_done(self.config),
-            self.config.num_envs * self.config.n_steps,
-        )
-        decay = max(0, done - config.hold) / (1 - config.hold) * config.anneal
+        config = self.config
+        done, size = self.state.fraction_done(config), config.num_envs * config.n_steps
+        decay = max(0, done - config.hold) / (1 - config.hold) if config.anneal else 0
         rate = config.learning_rate * (1 - decay) * min(1, (self.state.steps // size + 1) / config.warmup)
         self.model.lr_schedule = lambda _: rate  # SB3's own schedule would start again at every call of `learn`
         if config.ent_coef_end is not None:
@@ -120,10 +117,9 @@ class Learner:
     def checkpoint(self) -> tuple[dict[str, np.ndarray], dict]:
         tensors = {f"policy/{name}": tensor for name, tensor in tensors_of(self.model).items()}
         for index, moments in self.model.policy.optimizer.state_dict()["state"].items():
-            kept = {name: torch.as_tensor(value) for name, value in moments.items() if value is not None}
-            tensors |= {
-                f"optimizer/{index}/{name}": np.ascontiguousarray(value.cpu().numpy()) for name, value in kept.items()
-            }
+            for name, value in moments.items():
+                if value is not None:
+                    tensors[f"optimizer/{index}/{name}"] = np.ascontiguousarray(torch.as_tensor(value).cpu().numpy())
         return tensors, asdict(self.state)
 
     def restore(self, tensors: dict[str, np.ndarray], notes: dict) -> None:
@@ -134,10 +130,8 @@ class Learner:
         own = {name.removeprefix("policy/"): tensor for name, tensor in tensors.items() if name.startswith("policy/")}
         set_tensors(self.model, own)
         optimizer = self.model.policy.optimizer
-        parameters, state = (
-            [each for group in optimizer.param_groups for each in group["params"]],
-            optimizer.state_dict(),
-        )
+        parameters = [each for group in optimizer.param_groups for each in group["params"]]
+        state = optimizer.state_dict()
         for key, tensor in tensors.items():
             if key.startswith("optimizer/"):
                 _, index, name = key.split("/")
@@ -151,6 +145,5 @@ class Learner:
         observations = self.env.reset()
         self.model.predict(observations, action_masks=self.env.env_method("action_masks"))
         self.env.step(np.argmax(self.env.env_method("action_masks"), axis=1))
-        self.model.set_random_seed(
-            int(np.random.SeedSequence([self.config.seed, self.state.steps]).generate_state(1)[0])
-        )
+        (seed,) = np.random.SeedSequence([self.config.seed, self.state.steps]).generate_state(1)
+        self.model.set_random_seed(int(seed))

@@ -35,16 +35,27 @@ _TRAINING_LOCK = threading.Lock()  # torch's and NumPy's random state belongs to
 
 @dataclass(frozen=True)
 class Run:
-    """A run as it stands. Pass it, or its `path`, to `evaluate`."""
+    """A training run, as `train` and `resume` return it. Pass it, or its `path`, to `evaluate`.
+
+    Attributes:
+        path: The run folder.
+        steps: The steps trained so far.
+        steps_per_second: Over training and validation, without start-up.
+        interrupted: Whether Ctrl-C, SIGTERM or a callback stopped it early.
+        history: For each validation: `steps`, `seconds`, `win_rate`, `share_of_winnable` and `ceiling`.
+        policy: Your own policy, if it has one. Whatever is given this `Run` need not be told it again.
+        rows: The rows of the board that it trains and validates on.
+        best_steps: The step count of the best weights, which play when the folder is given as an agent.
+    """
 
     path: Path
     steps: int
     steps_per_second: float
-    interrupted: bool  # by Ctrl-C, SIGTERM or a callback
-    history: list[dict[str, float]]  # for each validation: steps, seconds, win_rate, share_of_winnable, ceiling
-    policy: Any = None  # a user's own, as it was named. So whatever is handed this `Run` need not name it again
-    rows: int = ROWS  # of the board that it trains and validates on
-    best_steps: int | None = None  # the step count of the best weights, which the folder stands for
+    interrupted: bool
+    history: list[dict[str, float]]
+    policy: Any = None
+    rows: int = ROWS
+    best_steps: int | None = None
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -58,10 +69,20 @@ def train(
     callback: Any = None,
     **changes: Any,
 ) -> Run:
-    """Train in a new run folder. `config` is a TOML file or a shipped config's name, and `changes` override its keys.
+    """Train an agent with MaskablePPO, in a new run folder.
 
-    `policy` can be your own class, and `callback` is what SB3's `learn` takes. Ctrl-C, SIGTERM and a callback that
-    returns False save, and return a run that is `interrupted`.
+    Args:
+        config: A TOML file, or the name of a shipped config. By default five minutes of the move scorer.
+        out: A new or empty folder. By default one is made under runs/.
+        progress: Show progress on stderr.
+        callback: What SB3's `learn` takes.
+        **changes: Config keys, which override the file's. `policy` can be your own class.
+
+    Returns:
+        The run. After Ctrl-C, SIGTERM or a callback that returned False, it is saved and `interrupted`.
+
+    Raises:
+        InputError: For a bad config, a folder that is not empty, a failed write, or training that diverges.
     """
     config = (config.changed(changes) if isinstance(config, Config) else load_config(config, **changes)).resolved()
     with _TRAINING_LOCK, _torch_settings(config.threads):
@@ -71,24 +92,36 @@ def train(
         board = "" if config.rows == ROWS else f"{config.rows}-rows-"
         folder = RunFolder(new_folder(out, board + config.rules.key))
         with folder.writing():
-            folder.create(config)
+            if folder.exists:
+                raise InputError(f"{folder.path} has just been taken by another run")
+            folder.write_config(config)
             return _run(learner, folder, 1.0, progress)
 
 
 def resume(
     path: str | Path, *, progress: bool = False, until: float = 1.0, callback: Any = None, **changes: Any
 ) -> Run:
-    """Go on from a run's last whole checkpoint, on new deals, and pause once the part `until` of it is over.
+    """Continue a run from its last complete checkpoint, on new deals.
 
-    `changes` may give a new total of `steps` or `minutes`, and another `device` or number of `threads`. A run with
-    your own `policy` needs that named again. On a CPU, `compile` and `bf16` are off unless `changes` set them.
+    Args:
+        path: The run folder, or a `Run`.
+        progress: Show progress on stderr.
+        until: Pause once this fraction of the run is done.
+        callback: What SB3's `learn` takes.
+        **changes: A new total of `steps` or `minutes`, or another `device` or number of `threads`. Your own `policy`
+            must be named again. On a CPU, `compile` and `bf16` are off unless they are set here.
+
+    Returns:
+        The run, as `train` returns it.
+
+    Raises:
+        InputError: If another key would change, the folder is damaged or in use, or training fails as in `train`.
     """
     folder = RunFolder(path)
     stored, own_policy = folder.read_config(), None
     if is_own(stored.policy):
-        own_policy = consent_to(
-            stored.policy, [changes.pop("policy", None), getattr(path, "policy", None)], str(folder.path)
-        )
+        named = [changes.pop("policy", None), getattr(path, "policy", None)]
+        own_policy = consent_to(stored.policy, named, str(folder.path))
     config = stored.changed(changes)
     for key in changes.keys() - {"steps", "minutes", "device", "threads", *config.own_keys.for_gpu}:
         if getattr(config, key) != getattr(stored, key):
@@ -106,9 +139,8 @@ def _for_device(config: Config, asked: Collection[str]) -> Config:
     dropped = [key for key in config.own_keys.for_gpu if getattr(config, key) and key not in asked]
     if not dropped or get_device(config.device).type != "cpu":
         return config
-    print(
-        f"This run resumes on the CPU, so it drops what is meant for a GPU: {' and '.join(dropped)}.", file=sys.stderr
-    )
+    keys = " and ".join(dropped)
+    print(f"This run resumes on the CPU, so it drops what is meant for a GPU: {keys}.", file=sys.stderr)
     return config.changed(dict.fromkeys(dropped, False))
 
 

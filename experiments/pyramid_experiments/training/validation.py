@@ -57,22 +57,18 @@ def validate(weights: Weights, deals: Deals, device: str, scoring: str | None = 
 
     With a `scoring` there is a mean score too.
     """
-    rules, each = weights.spec.rules, weights.spec.trained_for
-    winnable = {rules: _winnable(rules, deals) for rules in each}
-    wins = {rules: _wins(weights.under(rules, "training"), winnable[rules], device) for rules in each}
-    shares = {rules: wins[rules] / max(1, len(winnable[rules])) for rules in each}
-    own = {
-        "win_rate": wins[rules] / len(deals),
-        "share_of_winnable": shares[rules],
-        "ceiling": len(winnable[rules]) / len(deals),
-    }
-    if scoring:
-        games = play_games(from_weights(weights, "the policy", device), deals, rules, scoring=scoring)
-        own["mean_score"] = sum(game.score for game in games) / len(deals)
-    return own | {f"share_of_winnable/{rules.key}": shares[rules] for rules in each if len(each) > 1}
-
-
-def _wins(weights: Weights, winnable: list[Deal], device: str) -> int:
-    """Only the winnable deals are played: the others are lost whoever plays them."""
-    agent = from_weights(weights, "the policy", device)
-    return sum(game.won for game in play_games(agent, winnable, weights.spec.rules))
+    figures: dict[str, float] = {}
+    for rules in weights.spec.trained_for:
+        winnable, own = _winnable(rules, deals), rules == weights.spec.rules
+        played = deals if scoring and own else winnable  # the others are lost whoever plays them, but have a score
+        agent = from_weights(weights.under(rules, "training"), "the policy", device)
+        games = play_games(agent, played, rules, scoring=scoring or "timed")
+        wins = sum(game.won for game in games)
+        share = wins / max(1, len(winnable))
+        if own:
+            figures.update(win_rate=wins / len(deals), share_of_winnable=share, ceiling=len(winnable) / len(deals))
+        if own and scoring:
+            figures["mean_score"] = sum(game.score for game in games) / len(deals)
+        if len(weights.spec.trained_for) > 1:
+            figures[f"share_of_winnable/{rules.key}"] = share
+    return figures
