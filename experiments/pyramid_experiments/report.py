@@ -60,7 +60,9 @@ def _training(evaluation: Evaluation) -> list[str]:
                 drawn[name] = runs
             except InputError as error:
                 notes.append(f"<p>No learning curve for {escape(name)}: {escape(str(error))}.</p>")
-    return [_image(plots.learning_curves(drawn, rules=evaluation.rules)), *notes] if drawn else notes
+    if not drawn:
+        return notes
+    return [_image(plots.learning_curves(drawn, rules=evaluation.rules, evaluation=evaluation)), *notes]
 
 
 def _section(title: str, text: str, parts: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Plots, as Matplotlib figures that also display by themselves in Jupyter. Each draws into `ax`, if it is given one."""
+"""Plots. Each function returns its Matplotlib figure, which also displays by itself in Jupyter."""
 
 from pyramid_experiments.plots.blunders import blunder_kinds, blunder_moves
 from pyramid_experiments.plots.estimates import calibration, game_estimates

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from pyramid_env import InputError
 from pyramid_experiments.evaluation.blunders import KINDS, Blunder
 from pyramid_experiments.evaluation.results import Evaluation
-from pyramid_experiments.plots.style import Figure, PlotArea, colour, line_style, short_label
+from pyramid_experiments.plots.style import Figure, PlotArea, agent_style, short_label
 
 _STOCK_SEEN = "mistake, stock seen"
 _VERDICTS = {"mistake": "mistake, stock not seen", "bad-luck": "bad luck", "unclear": "unclear"}
@@ -25,39 +25,57 @@ _SPLITS: dict[str, tuple[tuple[str, ...], Callable[[Blunder], str]]] = {
 
 
 def blunder_kinds(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
-    """The moves that lost winnable games: by kind, by pass, and by verdict. `ax` is cut in three."""
+    """Plot the moves that lost winnable games, in three panels: by kind of move, by pass and by verdict.
+
+    Args:
+        evaluation: What `evaluate` returned with `blunders=True`.
+        ax: The axes to draw into. By default a new figure is made.
+
+    Raises:
+        InputError: If the evaluation has no blunders.
+    """
     sides = _blunders(evaluation)
     area = PlotArea(ax, f"The moves that lost winnable games ({evaluation.setting})", 2.6 + 0.34 * len(sides))
     area.axes.set_axis_off()
     for panel, (title, (parts, split)) in enumerate(_SPLITS.items()):
         axes = area.axes.inset_axes((0.35 * panel, 0, 0.3, 1 if ax is None else 0.88))
         counts, left = [Counter(map(split, blunders)) for blunders in sides.values()], np.zeros(len(sides))
-        for index, part in enumerate(parts):
+        shades = colormaps["magma"](np.linspace(0.1, 0.9, len(parts)))  # none is an agent's colour
+        for part, shade in zip(parts, shades, strict=True):
             shares = np.array([count[part] / max(1, count.total()) for count in counts])
             if shares.any():
-                axes.barh(range(len(sides)), shares, 0.62, left, label=part, color=colour(index))
+                axes.barh(range(len(sides)), shares, 0.62, left, label=part, color=shade, edgecolor="white")
             left += shares
-        names = [f"{short_label(name)} ({len(blunders):,} lost)" * (panel == 0) for name, blunders in sides.items()]
-        axes.set(title=title, xlim=(0, 1), xticks=[0, 0.5, 1], ylim=(len(sides) - 0.5, -0.5))
+        names = [f"{short_label(name)} ({len(lost):,} lost)" if panel == 0 else "" for name, lost in sides.items()]
+        axes.set(title=title, xlim=(0, 1), ylim=(len(sides) - 0.5, -0.5))
+        ticks = [0.25, 0.5, 0.75] if ax is None else [0.5]  # at the ends, two panels' labels would collide
+        axes.set_xticks(ticks, [f"{tick:.0%}" for tick in ticks])
         axes.set_yticks(range(len(sides)), names)
         axes.spines[["top", "right"]].set_visible(False)
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
         if left.any():
             axes.legend(loc="upper left", bbox_to_anchor=(0, 0), borderaxespad=2, borderpad=0, frameon=False)
     return area.figure
 
 
 def blunder_moves(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
-    """How many of the winnable games are still winnable after each move."""
-    sides, area = _blunders(evaluation), PlotArea(ax, f"Winnable games still winnable ({evaluation.setting})", 4)
+    """Plot the share of the winnable games that are still winnable after each move.
+
+    Args:
+        evaluation: What `evaluate` returned with `blunders=True`.
+        ax: The axes to draw into. By default a new figure is made.
+
+    Raises:
+        InputError: If the evaluation has no blunders.
+    """
+    sides = _blunders(evaluation)
+    area = PlotArea(ax, f"Winnable games still winnable ({evaluation.setting})", 4, percent="y")
     moves, entries = np.arange(5 + max((each.move for side in sides.values() for each in side), default=0)), []
-    for index, (name, blunders) in enumerate(sides.items()):
+    for name, blunders in sides.items():
         lost = np.searchsorted(sorted(blunder.move for blunder in blunders), moves, "right")
         games = max(1, evaluation.winnable.sum()) * len(evaluation.sides[name])
-        (line,) = area.axes.step(moves, 1 - lost / games, where="post", **line_style(index))
+        (line,) = area.axes.step(moves, 1 - lost / games, where="post", **agent_style(evaluation, name))
         entries.append((line, evaluation.label(name)))
     area.axes.set(xlabel="moves played", xlim=(0, moves[-1]), ylim=(0, 1.02))
-    area.axes.yaxis.set_major_formatter(PercentFormatter(1))
     area.legend(entries)
     return area.figure
 

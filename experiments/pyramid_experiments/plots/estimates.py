@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from pyramid_agents import Agent
 from pyramid_agents.sources import resolve
@@ -13,56 +13,68 @@ from pyramid_env.solver import last_winnable
 from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.evaluation.results import Evaluation
 from pyramid_experiments.intervals import proportion
-from pyramid_experiments.plots.style import CEILING, Figure, PlotArea, colour, error_bars, line_style
+from pyramid_experiments.plots.style import CEILING, GREY, Figure, PlotArea, agent_style, error_bars, line_style
 
 _FIRST_MOVES = 30  # the same for all games: a move picked by the length of its game would tell how that game ended
 
 
 def calibration(evaluation: Evaluation, *agents: Any, policy: Any = None, ax: Axes | None = None) -> Figure:
-    """Each agent's estimates of winning, against how often it then won. Give the agents as `evaluate` got them.
+    """Plot each agent's estimates of winning against how often it then won.
 
     Every game gives one of its first 30 positions, so that the points are independent and their intervals hold.
+
+    Args:
+        evaluation: What `evaluate` returned, without `skip_unwinnable`.
+        *agents: Some of its agents, given as `evaluate` got them.
+        policy: Your own policy class, if a run needs it.
+        ax: The axes to draw into. By default a new figure is made.
+
+    Raises:
+        InputError: If an agent did not play every deal of the evaluation, or gives no estimate.
     """
-    area = PlotArea(ax, f"Estimates of winning, on {len(evaluation.deals):,} deals ({evaluation.rules})", 4.6)
+    area = PlotArea(ax, f"Estimates of winning, on {len(evaluation.deals):,} deals ({evaluation.rules})", 4.6, "xy")
     axes = area.axes
     entries: list[tuple[Any, str]] = [(axes.plot([0, 1], [0, 1], **CEILING)[0], "perfect")]
-    for index, each in enumerate(list_agents(agents)):
+    for each in list_agents(agents):
         source, rng = resolve(each.agent, policy=policy), np.random.default_rng(0)
         name, agent = each.name or source.name, source.make(evaluation.rules)
         if evaluation[name].mean_score is None:
             raise InputError("calibration needs the unwinnable deals too: evaluate without skip_unwinnable")
-        games = (evaluation.game(name, number) for number in range(len(evaluation.deals)))
-        moments = ((game, int(rng.integers(_FIRST_MOVES))) for game in games)
-        found = [
-            (*_estimates(agent, game, range(move, move + 1), rng), game.won)
-            for game, move in moments
-            if move < len(game.actions)
-        ]
+        found = []
+        for index in range(len(evaluation.deals)):
+            game, move = evaluation.game(name, index), int(rng.integers(_FIRST_MOVES))
+            if move < len(game.actions):
+                found.append((*_estimates(agent, game, range(move, move + 1), rng), game.won))
         estimates, won = np.array(found).reshape(-1, 2).T
         tenths = np.minimum(estimates * 10, 9).astype(int)
         bins = [tenths == tenth for tenth in np.unique(tenths)]
         rates = [proportion(int(won[inside].sum()), int(inside.sum())) for inside in bins]
         means, values = [estimates[inside].mean() for inside in bins], [rate.value for rate in rates]
-        entries.append(
-            (axes.errorbar(means, values, error_bars(rates), marker="o", markersize=4, **line_style(index)), name)
-        )
+        style = agent_style(evaluation, name)
+        entries.append((axes.errorbar(means, values, error_bars(rates), marker="o", markersize=4, **style), name))
     axes.set(xlabel="estimate, in tenths", ylabel="games won, with 95% intervals", xlim=(0, 1), ylim=(0, 1.01))
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(PercentFormatter(1))
     area.legend(entries)
     return area.figure
 
 
 def game_estimates(game: Game, agent: Agent, *, ax: Axes | None = None) -> Figure:
-    """An agent's estimate of winning through one game, beside the solver's verdict."""
-    area, moves = PlotArea(ax, "What the agent believed, and what the solver knew", 3.2), range(len(game.actions))
+    """Plot an agent's estimate of winning through one game, beside the solver's verdict.
+
+    Args:
+        game: A game with the moves that were played, such as `Evaluation.game` gives.
+        agent: An agent from `load_agent`.
+        ax: The axes to draw into. By default a new figure is made.
+
+    Raises:
+        InputError: If the agent gives no estimate.
+    """
+    area, moves = PlotArea(ax, "What the agent believed, and what the solver knew", 3.2, "y"), range(len(game.actions))
     axes, estimates = area.axes, _estimates(agent, game, moves, np.random.default_rng(0))
-    entries: list[tuple[Any, str]] = [(axes.plot(moves, estimates, ".-", color=colour(0))[0], "estimate of winning")]
+    entries: list[tuple[Any, str]] = [(axes.plot(estimates, marker=".", **line_style(0))[0], "estimate of winning")]
     if (last := last_winnable(game)) is not None:
-        entries.append((axes.axvspan(-0.5, last + 0.5, color=colour(2), alpha=0.15, linewidth=0), "still winnable"))
+        entries.append((axes.axvspan(-0.5, last + 0.5, color=GREY, alpha=0.3, linewidth=0), "still winnable"))
     axes.set(xlabel="moves played", xlim=(-0.5, len(moves)), ylim=(0, 1.02))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True))
     area.legend(entries)
     return area.figure
 

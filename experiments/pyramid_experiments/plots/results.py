@@ -4,52 +4,77 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from pyramid_experiments.evaluation.results import Evaluation
-from pyramid_experiments.plots.style import CEILING, GREY, Figure, PlotArea, colour, error_bars, short_label
-
-_SOLVER, _FAIR = "solver (ceiling)", "solver-fair (fair ceiling)"
+from pyramid_experiments.plots.style import CEILING, DARK, GREY, Figure, PlotArea, agent_style, error_bars, short_label
 
 
 def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
-    """The win rate of each agent or group, against the ceiling."""
-    sides = evaluation.sides
-    area = PlotArea(ax, f"Win rate on {len(evaluation.deals):,} deals ({evaluation.setting})", 1.4 + 0.36 * len(sides))
-    axes, rates = area.axes, [evaluation.win_rate(name) for name in sides]
-    colours = [colour(0) if all(each.fair for each in members) else GREY for members in sides.values()]
-    axes.barh(range(len(sides)), [rate.value for rate in rates], 0.62, xerr=error_bars(rates), color=colours)
+    """Plot each win rate against the ceiling: an agent's with its 95% interval, a group's with a dot for each seed.
+
+    Args:
+        evaluation: What `evaluate` returned.
+        ax: The axes to draw into. By default a new figure is made.
+    """
+    sides, title = evaluation.sides, f"Win rate on {len(evaluation.deals):,} deals ({evaluation.setting})"
+    area = PlotArea(ax, title, 1.6 + 0.36 * len(sides), percent="x")
+    axes, white = area.axes, {"facecolor": "white", "edgecolor": "none", "pad": 1}
+    ends = [_bar(axes, evaluation, name, row, 0.62, agent_style(evaluation, name)) for row, name in enumerate(sides)]
+    for row, (name, end) in enumerate(zip(sides, ends, strict=True)):
+        rate = f"{evaluation.win_rate(name).value:.1%}"
+        axes.annotate(rate, (end, row), (6, 0), textcoords="offset points", va="center", bbox=white)
     axes.axvline(evaluation.ceiling.value, **CEILING)
-    lines = "The dashed line is the solver's ceiling"
+    key = f"{_key(evaluation)}\nDashed line: the solver's ceiling"
     if evaluation.fair_ceiling:
-        axes.axvline(evaluation.fair_ceiling.value, color=colour(3), linewidth=1)
-        lines = "Dashed: the solver's ceiling. Solid: the fair ceiling"
-    white = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-    for row, (value, _, high) in enumerate(rates):
-        axes.annotate(f"{value:.1%}", (high, row), (5, 0), textcoords="offset points", va="center", bbox=white)
+        axes.axvline(evaluation.fair_ceiling.value, color=DARK, linewidth=1)
+        key += ". Solid: the fair ceiling"
     axes.set_yticks(range(len(sides)), [short_label(evaluation.label(name)) for name in sides])
-    widest = max(rate.high for rate in (evaluation.ceiling, *rates))
-    intervals = "With 95% intervals" + " (for a mean, over its seeds)" * bool(evaluation.over_seeds())
-    axes.set(xlim=(0, 1.15 * widest), xlabel=f"{intervals}. {lines}")
+    axes.set(xlim=(0, 1.15 * max(evaluation.ceiling.high, *ends)), xlabel=key)
     axes.invert_yaxis()
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
     return area.figure
 
 
 def by_rules(evaluations: Sequence[Evaluation], *, ax: Axes | None = None) -> Figure:
-    """The same agents under several rule settings, against each ceiling."""
-    area, first = PlotArea(ax, "Win rate by rules, with 95% intervals", 4), evaluations[0]
-    bars = {first.label(name): [evaluation.win_rate(name) for evaluation in evaluations] for name in first.sides}
-    if all(fair := [evaluation.fair_ceiling for evaluation in evaluations]):
-        bars[_FAIR] = [ceiling for ceiling in fair if ceiling]
-    bars[_SOLVER] = [evaluation.ceiling for evaluation in evaluations]
-    axes, width, entries = area.axes, 0.8 / len(bars), []
-    for index, (label, rates) in enumerate(bars.items()):
-        places, shade = np.arange(len(rates)) + width * (index + 0.5) - 0.4, GREY if label == _SOLVER else colour(index)
-        entries.append(
-            (axes.bar(places, [rate.value for rate in rates], width, yerr=error_bars(rates), color=shade), label)
-        )
-    axes.set_xticks(range(len(evaluations)), [evaluation.setting.replace(", ", "\n") for evaluation in evaluations])
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    """Plot the same agents' win rates under several rule settings, beside each setting's ceiling.
+
+    Args:
+        evaluations: One for each setting. Each must hold the agents of the first.
+        ax: The axes to draw into. By default a new figure is made.
+    """
+    first = evaluations[0]
+    fair = [each.fair_ceiling for each in evaluations if each.fair_ceiling]
+    ceilings = {"solver-fair (fair ceiling)": (fair, "#707070")} if len(fair) == len(evaluations) else {}
+    ceilings["solver (ceiling)"] = ([each.ceiling for each in evaluations], GREY)
+    agents = {first.label(name): name for name in first.sides if first.label(name) not in ceilings}
+    count, rows = len(agents) + len(ceilings), np.arange(len(evaluations))
+    area = PlotArea(ax, "Win rate by rules", 1.6 + 0.17 * count * len(rows), percent="x")
+    axes, height, entries = area.axes, 0.8 / count, []
+    for index, label in enumerate([*agents, *ceilings]):
+        places = rows + height * (index + 0.5) - 0.4
+        if label in ceilings:
+            rates, colour = ceilings[label]
+            axes.barh(places, [rate.value for rate in rates], height, xerr=error_bars(rates), color=colour)
+        else:
+            for evaluation, place in zip(evaluations, places, strict=True):
+                _bar(axes, evaluation, agents[label], place, height, agent_style(first, agents[label]))
+        entries.append((axes.patches[-1], label))
+    axes.set_yticks(rows, [evaluation.setting for evaluation in evaluations])
+    axes.set_xlabel(_key(first))
+    axes.invert_yaxis()
     area.legend(entries)
     return area.figure
+
+
+def _bar(axes: Axes, evaluation: Evaluation, name: str, place: float, height: float, style: dict) -> float:
+    """Returns where its marks end. A group gets no whisker: with few seeds, that would reach past the ceiling."""
+    rate, seeds = evaluation.win_rate(name), [each.won.mean() for each in evaluation.sides[name]]
+    axes.barh(place, rate.value, height, xerr=error_bars([rate]) if len(seeds) == 1 else None, color=style["color"])
+    if len(seeds) == 1:
+        return rate.high
+    spread = np.linspace(-height / 4, height / 4, len(seeds))  # so that equal seeds do not hide each other
+    axes.scatter(seeds, place + spread, 18, DARK, edgecolors="white", linewidths=0.5, zorder=3)
+    return max(seeds)
+
+
+def _key(evaluation: Evaluation) -> str:
+    return "Whiskers: 95% intervals. Dots: seeds" if evaluation.over_seeds() else "Whiskers: 95% intervals"

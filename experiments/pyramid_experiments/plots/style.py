@@ -7,14 +7,16 @@ from typing import Any, cast
 import numpy as np
 from matplotlib import figure
 from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
 
+from pyramid_experiments.evaluation.results import Evaluation
 from pyramid_experiments.intervals import Estimate
 
-# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
-_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#000000", "#F0E442")
+# Okabe and Ito's colours, which stay apart under common kinds of colour blindness; with brown for their black.
+_COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#56B4E9", "#CC79A7", "#7A5230", "#F0E442")
 _DASHES = ("-", ":", "-.")
-GREY = "#b8b8b8"
-CEILING: dict[str, Any] = {"color": "#222222", "linestyle": "--", "linewidth": 1}
+GREY, DARK = "#b8b8b8", "#222222"
+CEILING: dict[str, Any] = {"color": DARK, "linestyle": "--", "linewidth": 1}
 
 
 class Figure(figure.Figure):
@@ -27,7 +29,8 @@ class Figure(figure.Figure):
 class PlotArea:
     """The caller's axes, or else those of a new figure."""
 
-    def __init__(self, ax: Axes | None, title: str, height: float) -> None:
+    def __init__(self, ax: Axes | None, title: str, height: float, percent: str = "") -> None:
+        """`percent` names the axes that show a share: "x", "y" or "xy"."""
         self._own = ax is None
         self.axes: Axes = Figure((9, height), layout="constrained").subplots() if ax is None else ax
         self.figure = cast(Figure, self.axes.get_figure(root=True))
@@ -36,22 +39,26 @@ class PlotArea:
             self.axes.spines[["top", "right"]].set_visible(False)
         else:
             self.axes.set_title(title, fontsize="medium")
+        for axis in percent:
+            getattr(self.axes, f"{axis}axis").set_major_formatter(PercentFormatter(1))
 
     def legend(self, entries: Sequence[tuple[Any, str]]) -> None:
         """Beside a figure of its own, and inside the caller's axes."""
         holder: Any = self.figure if self._own else self.axes
         where = "outside right center" if self._own else "best"
-        holder.legend(
-            [handle for handle, _ in entries], [short_label(name) for _, name in entries], loc=where, frameon=False
-        )
-
-
-def colour(index: int) -> str:
-    return _COLOURS[index % len(_COLOURS)]
+        names = [short_label(name) for _, name in entries]
+        holder.legend([handle for handle, _ in entries], names, loc=where, frameon=False)
 
 
 def line_style(index: int) -> dict[str, Any]:
-    return {"color": colour(index), "linestyle": _DASHES[index // len(_COLOURS) % len(_DASHES)]}
+    return {"color": _COLOURS[index % len(_COLOURS)], "linestyle": _DASHES[index // len(_COLOURS) % len(_DASHES)]}
+
+
+def agent_style(evaluation: Evaluation, name: str) -> dict[str, Any]:
+    """The same in every plot of this evaluation. A group's members share theirs, and the solver is grey."""
+    side = name if name in evaluation.sides else str(evaluation[name].group)
+    style = line_style(list(evaluation.sides).index(side))
+    return style | {"color": GREY} if evaluation.sides[side][0].origin == "solver" else style
 
 
 def error_bars(rates: Sequence[Estimate]) -> np.ndarray:

@@ -6,77 +6,99 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import EngFormatter, PercentFormatter
+from matplotlib.ticker import EngFormatter, SymmetricalLogLocator
 from pyramid_env.errors import require_choice
 
+from pyramid_agents.networks.envs import decision_env
 from pyramid_agents.shipped import stored_weights
 from pyramid_agents.sources import is_stored
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_experiments.evaluation.agent_list import list_agents
-from pyramid_experiments.plots.style import CEILING, Figure, PlotArea, colour, line_style
+from pyramid_experiments.evaluation.results import Evaluation
+from pyramid_experiments.plots.style import CEILING, Figure, PlotArea, agent_style, line_style
 
 _MEASURES = {"share_of_winnable": "share of the winnable deals won", "mean_score": "mean score"}
 _LOG_AXIS_RATIO = 5  # runs that differ in length by this factor get a log axis
 
 
 def learning_curves(
-    *runs: Any, rules: Rules | None = None, measure: str = "share_of_winnable", ax: Axes | None = None
+    *runs: Any,
+    rules: Rules | None = None,
+    measure: str = "share_of_winnable",
+    evaluation: Evaluation | None = None,
+    ax: Axes | None = None,
 ) -> Figure:
-    """Validation figures during training, for shipped networks, runs and sweeps, or a dict that names and groups them.
+    """Plot validation results during training. A group shows its mean, in a band from its worst seed to its best.
 
-    A group shows its mean, in a band from its worst seed to its best, as far as its shortest run goes. Weights that
-    were trained on several settings show that of `rules`. `measure` can be "mean_score".
+    Args:
+        *runs: Runs, sweeps, shipped networks, or dicts that name and group them. A group ends with its shortest run.
+        rules: The setting to show, for weights that were trained on several.
+        measure: "share_of_winnable" or "mean_score".
+        evaluation: An evaluation of the same runs, under the same names. They get the colours that they have there.
+        ax: The axes to draw into. By default a new figure is made.
+
+    Raises:
+        InputError: If one is not a stored run, or has no validations of this measure.
     """
     require_choice("measure", measure, _MEASURES)
-    sides, boards = defaultdict(list), {}
+    curves, weights = defaultdict(list), {}
     for each in list_agents(runs):
         if not isinstance(each.agent, str | os.PathLike):
             raise InputError(f"a learning curve comes from a run folder, not from a {type(each.agent).__name__}")
-        run, name = os.fspath(each.agent), each.group or each.name
-        sides[name].append(validation_curve(run, rules, measure))
-        boards[name] = _latest_weights(run, rules).spec.rows
-    area = PlotArea(ax, "Learning curves, on validation deals", 4)
+        name = str(each.group or each.name)
+        weights[name], curve = validation_curve(os.fspath(each.agent), rules, measure)
+        curves[name].append(curve)
+    is_share = measure == "share_of_winnable"
+    area = PlotArea(ax, "Learning curves, on validation deals", 4, percent="y" if is_share else "")
     axes, lengths = area.axes, []
-    entries = [(axes.axhline(1, **CEILING), "solver (ceiling)")] if measure == "share_of_winnable" else []
-    for index, (name, curves) in enumerate(sides.items()):
-        steps = min((steps for steps, _ in curves), key=max)
-        values = np.array([np.interp(steps, *curve) for curve in curves])
-        (line,) = axes.plot(steps, values.mean(axis=0), marker=".", **line_style(index))
-        if len(curves) > 1:
-            axes.fill_between(
-                steps, values.min(axis=0), values.max(axis=0), color=colour(index), alpha=0.2, linewidth=0
-            )
-        label = f"{name} ({len(curves)} seeds)" if len(curves) > 1 else str(name)
-        entries.append((line, label if set(boards.values()) == {ROWS} else f"{label}, on {boards[name]} rows"))
+    entries = [(axes.axhline(1, **CEILING), "solver (ceiling)")] if is_share else []
+    small_boards = any(each.spec.rows != ROWS for each in weights.values())
+    skipping = {name for name, each in weights.items() if each.kind.env is decision_env}
+    marked = skipping if skipping != set(curves) else set()  # steps that cannot be compared with the others'
+    for index, (name, seeds) in enumerate(curves.items()):
+        steps = min((steps for steps, _ in seeds), key=max)
+        values = np.array([np.interp(steps, *curve) for curve in seeds])
+        style = agent_style(evaluation, name) if evaluation else line_style(index)
+        (line,) = axes.plot(steps, values.mean(axis=0), marker=".", **style)
+        label = f"{name} †" if name in marked else name
+        if len(seeds) > 1:
+            axes.fill_between(steps, values.min(axis=0), values.max(axis=0), facecolor=style["color"], alpha=0.2)
+            label += f" ({len(seeds)} seeds)"
+        entries.append((line, f"{label}, on {weights[name].spec.rows} rows" if small_boards else label))
         lengths.append(max(steps))
     if max(lengths, default=0) > _LOG_AXIS_RATIO * (shortest := min(filter(None, lengths), default=1)):
         axes.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(shortest / 3)), linscale=0.4)
-    banded = any(len(curves) > 1 for curves in sides.values())
+        axes.xaxis.set_major_locator(_SpacedLogTicks(axes.xaxis.get_transform()))
+    banded = any(len(seeds) > 1 for seeds in curves.values())
     xlabel = "training steps. A band spans the seeds" if banded else "training steps"
-    axes.set(xlabel=xlabel, ylabel=_MEASURES[measure], xlim=(0, None))
+    if marked:
+        xlabel += "\n† skips forced moves; the other runs count every move"
+    axes.set(xlabel=xlabel, ylabel=_MEASURES[measure], xlim=(0, None), ylim=(0, 1.04) if is_share else None)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
-    if measure == "share_of_winnable":
-        axes.set_ylim(0, 1.04)
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
     area.legend(entries)
     return area.figure
 
 
-def validation_curve(
-    run: str, rules: Rules | None, measure: str = "share_of_winnable"
-) -> tuple[list[float], list[float]]:
-    """The steps and the figures."""
-    weights = _latest_weights(run, rules)
-    own = f"{measure}/{weights.spec.rules.key}"
-    values = [point.get(own, point.get(measure, np.nan)) for point in weights.history]
+def validation_curve(run: str, rules: Rules | None, measure: str = "share_of_winnable") -> tuple[Weights, tuple]:
+    """A run's latest weights, which hold more validations than its best; and the steps and values of those."""
+    last = os.path.join(run, "last.json")
+    weights = stored_weights(last if is_stored(run) and os.path.isfile(last) else run, rules)
+    values = [each.get(f"{measure}/{weights.spec.rules.key}", each.get(measure, np.nan)) for each in weights.history]
     if np.isnan(values).all():
         raise InputError(f"{run} has no validations of its {measure}")
-    return [point["steps"] for point in weights.history], values
+    return weights, ([point["steps"] for point in weights.history], values)
 
 
-def _latest_weights(run: str, rules: Rules | None) -> Weights:
-    """Weights hold the validations up to their own time, so a run's last hold more than its best."""
-    last = os.path.join(run, "last.json")
-    return stored_weights(last if is_stored(run) and os.path.isfile(last) else run, rules)
+class _SpacedLogTicks(SymmetricalLogLocator):
+    """Only the ticks whose labels have room. Matplotlib's own ignore the width of a symlog axis."""
+
+    def __call__(self) -> list[float]:
+        axis: Any = self.axis
+        kept: dict[float, float] = {}  # by their place, as a share of the axis
+        for tick in super().__call__():
+            place = (axis.axes.transScale + axis.axes.transLimits).transform((tick, 0))[0]
+            if place >= 0 and all(place - other >= 1 / max(1, axis.get_tick_space()) for other in kept):
+                kept[place] = tick
+        return list(kept.values())
