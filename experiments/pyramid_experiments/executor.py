@@ -19,7 +19,7 @@ from pyramid_experiments.cluster import Cluster
 from pyramid_experiments.worker import Worker, WorkerDied
 
 Task = TypeVar("Task")
-Output = TypeVar("Result")
+Output = TypeVar("Output")
 MAX_JOBS = 1024
 _ATTEMPTS = 4
 

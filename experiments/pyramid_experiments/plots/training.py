@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, SymmetricalLogLocator
-from pyramid_env.errors import require_choice
 
 from pyramid_agents.networks.envs import decision_env
 from pyramid_agents.shipped import stored_weights
 from pyramid_agents.sources import is_stored
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError, Rules
+from pyramid_env.errors import require_choice
 from pyramid_env.game.board import ROWS
 from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.evaluation.results import Evaluation
