@@ -14,9 +14,9 @@ from pyramid_env.game.step import ACTION_SOURCES, DRAW, FIRST_KING, WASTE, masks
 from pyramid_env.jit import kernel
 
 # Lower goes first: Kings, pairs in the pyramid, pyramid with talon, stock with waste, and last the draw.
-_TURN = np.append(1 + (ACTION_SOURCES >= WASTE).sum(axis=1), 4)
-_TURN[FIRST_KING:DRAW] = 0
-_RUINOUS = 10
+_PRIORITY = np.append(1 + (ACTION_SOURCES >= WASTE).sum(axis=1), 4)
+_PRIORITY[FIRST_KING:DRAW] = 0
+_LAST_RESORT = 10
 
 
 def _masks(views: Views) -> np.ndarray:
@@ -29,9 +29,9 @@ class RandomAgent(BatchAgent):
     name = "random"
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        so_far = _masks(views).cumsum(axis=1)
-        drawn = np.array([rng.random() for rng in rngs]) * so_far[:, -1]
-        return (so_far <= drawn[:, None]).sum(axis=1)
+        cumulative = _masks(views).cumsum(axis=1)
+        drawn = np.array([rng.random() for rng in rngs]) * cumulative[:, -1]
+        return (cumulative <= drawn[:, None]).sum(axis=1)
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
         return Advice(self.choose(view, rng), view.action_mask / len(view.legal_actions))
@@ -43,7 +43,7 @@ class GreedyAgent(BatchAgent):
     name = "greedy"
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        return np.where(_masks(views), _TURN, _RUINOUS).argmin(axis=1)
+        return np.where(_masks(views), _PRIORITY, _LAST_RESORT).argmin(axis=1)
 
 
 class CarefulAgent(BatchAgent):
@@ -59,18 +59,18 @@ class CarefulAgent(BatchAgent):
 def _careful_actions(states: np.ndarray, layouts: np.ndarray) -> np.ndarray:
     actions = np.empty(len(states), np.int64)
     for game in range(len(states)):
-        state, best = states[game], 2 * _RUINOUS
+        state, best = states[game], 2 * _LAST_RESORT
         lay_out(layouts[0], state)
         legal = state.legal
         while legal:
             action = lowest(legal)
             legal &= legal - 1
-            turn = _TURN[action]
+            priority = _PRIORITY[action]
             if action < FIRST_KING:
                 removed = removed_by(state, action)
                 rank = rank_at(state, lowest(removed))
                 if not family_can_clear(layouts[0], state.left & ~removed, min(rank, KING - rank) - 1):
-                    turn += _RUINOUS
-            if turn < best:
-                best, actions[game] = turn, action
+                    priority += _LAST_RESORT
+            if priority < best:
+                best, actions[game] = priority, action
     return actions

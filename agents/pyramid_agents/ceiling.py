@@ -15,7 +15,7 @@ from pyramid_env.solver import Limits, solve
 from pyramid_env.solver.fair.api import best_fair_move
 
 _LOST = -1
-_MOST_REMEMBERED = 200_000
+_CACHE_SIZE = 200_000
 
 
 class SolverAgent(BatchAgent):
@@ -28,27 +28,29 @@ class SolverAgent(BatchAgent):
 
     def __init__(self) -> None:
         self._careful = CarefulAgent()
-        self._plans: dict[bytes, tuple[int, ...] | None] = {}  # the rest of the line, by the state it goes on from
+        self._solutions: dict[bytes, tuple[int, ...] | None] = {}  # the rest of the line, by the state it goes on from
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
         states = require_sound(views.states, unfinished=True).copy()
-        plans = [self._plan(states[game : game + 1]) for game in range(len(states))]
-        actions = np.array([plan[0] if plan else _LOST for plan in plans])
+        solutions = [self._solution(states[game : game + 1]) for game in range(len(states))]
+        actions = np.array([solution[0] if solution else _LOST for solution in solutions])
         lost = actions == _LOST
         actions[lost] = self._careful.choose_batch(Views(states[lost]), [])
         step_all(states, actions)
-        if len(self._plans) > _MOST_REMEMBERED:
-            self._plans.clear()
-        self._plans |= {state.tobytes(): plan and plan[1:] for state, plan in zip(states, plans, strict=True)}
+        if len(self._solutions) > _CACHE_SIZE:
+            self._solutions.clear()
+        self._solutions |= {
+            state.tobytes(): solution and solution[1:] for state, solution in zip(states, solutions, strict=True)
+        }
         return actions
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
         action = self.choose(view, rng)
         return Advice(action, np.eye(ACTIONS)[action], float(bool(solve(view).winnable)), exact=self.objective == "win")
 
-    def _plan(self, state: np.ndarray) -> tuple[int, ...] | None:
-        plan = self._plans.get(state.tobytes(), ())  # one look: another thread may clear them
-        return plan if plan != () else solve(View(state), self.objective).actions or None
+    def _solution(self, state: np.ndarray) -> tuple[int, ...] | None:
+        solution = self._solutions.get(state.tobytes(), ())  # one look: another thread may clear them
+        return solution if solution != () else solve(View(state), self.objective).actions or None
 
 
 class ScoreSolverAgent(SolverAgent):

@@ -14,7 +14,7 @@ from pyramid_env.errors import require_choice
 from pyramid_env.game import ACTIONS, View, Views
 from pyramid_env.game.soundness import require_one, require_sound
 
-_LIMIT = np.finfo(float).max / 2  # in place of an infinite score
+_MAX_SCORE = np.finfo(float).max / 2  # in place of an infinite score
 
 
 class FunctionAgent(BatchAgent):
@@ -44,19 +44,19 @@ class FunctionAgent(BatchAgent):
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
         require_sound(views.states, unfinished=True)
-        return self._ask(views)[0].argmax(axis=1)
+        return self._scores(views)[0].argmax(axis=1)
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
         return self._advise_unfinished(Views(require_one(view.state, unfinished=True)), None)[0]
 
     def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
-        scores, given = self._ask(views)
+        scores, given = self._scores(views)
         chances = np.full(len(views), np.nan) if given is None else _array(given).astype(float).ravel()
         if given is not None and (len(chances) != len(views) or not ((chances >= 0) & (chances <= 1)).all()):
             raise InputError(f"the second value from {self.name} must be a chance from 0 to 1 for each game")
         return BatchAdvice(scores.argmax(axis=1), softmax(scores), chances)
 
-    def _ask(self, views: Views) -> tuple[np.ndarray, Any]:
+    def _scores(self, views: Views) -> tuple[np.ndarray, Any]:
         """float[n, 46] scores, which are -inf where an action is not legal, and the second value if there is one."""
         masks, count = views.action_masks, len(views)
         if not count:
@@ -77,7 +77,7 @@ class FunctionAgent(BatchAgent):
             )
         if np.isnan(first[masks]).any():
             raise InputError(f"{self.name} gave a legal action a score that is not a number (NaN)")
-        return np.where(masks, first.astype(float).clip(-_LIMIT, _LIMIT), -np.inf), second
+        return np.where(masks, first.astype(float).clip(-_MAX_SCORE, _MAX_SCORE), -np.inf), second
 
 
 def _array(values: Any) -> np.ndarray:

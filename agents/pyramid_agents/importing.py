@@ -25,6 +25,6 @@ def imported(path: str) -> Any:
     return found
 
 
-def path_of(named: Any) -> Any:
+def path_of(value: Any) -> Any:
     """A class as `module:Class`. Anything else stays as it is."""
-    return f"{named.__module__}:{named.__qualname__}" if isinstance(named, type) else named
+    return f"{value.__module__}:{value.__qualname__}" if isinstance(value, type) else value

@@ -14,11 +14,14 @@ from pyramid_agents.networks.keys import For
 from pyramid_agents.networks.own import OwnPolicy
 from pyramid_agents.sb3.model import options_of, set_tensors
 from pyramid_agents.shipped import stored_weights
-from pyramid_agents.weights import GENTLE_RATE, Weights
+from pyramid_agents.weights import FINE_TUNING_RATE, Weights
 from pyramid_env import InputError, Rules
 
 _NUM_ENVS = 512
-TUNABLE = {"optimizer_class", "optimizer_kwargs"}  # the `policy_kwargs` that leave the network as it was trained
+OPTIMIZER_KWARGS = {
+    "optimizer_class",
+    "optimizer_kwargs",
+}  # the `policy_kwargs` that leave the network as it was trained
 
 
 def make_env(spec: Spec, num_envs: int, **options: Any) -> VecEnv:
@@ -88,15 +91,15 @@ def load_model(
     own_keys = weights.kind.keys_in(spec.model_dump() | keys)
     trained = weights.kind.policy(spec, **own_keys.passed_to(For.POLICY))[1]
     for key, value in (settings.get("policy_kwargs") or {}).items():
-        if key not in TUNABLE and trained.get(key) != (list(value) if isinstance(value, tuple) else value):
+        if key not in OPTIMIZER_KWARGS and trained.get(key) != (list(value) if isinstance(value, tuple) else value):
             raise InputError(
-                f"stored weights keep their network: policy_kwargs can set {' and '.join(sorted(TUNABLE))}, not {key}"
+                f"stored weights keep their network: policy_kwargs can set {' and '.join(sorted(OPTIMIZER_KWARGS))}, not {key}"
             )
     if env is None:
         stored = {key: keys[key] for key in (*REWARD_KEYS, *own_keys.passed_to(For.ENV)) if key in keys}
         env = make_env(spec, keys["num_envs"], **stored)
     n_steps = max(2, keys["num_envs"] * keys["n_steps"] // getattr(env, "num_envs", 1))
-    defaults: dict[str, Any] = {"n_steps": n_steps, "learning_rate": GENTLE_RATE, "device": "cpu"}
+    defaults: dict[str, Any] = {"n_steps": n_steps, "learning_rate": FINE_TUNING_RATE, "device": "cpu"}
     model = make_model(spec, env, keys, own_policy=weights.own_policy, **defaults | settings)
     set_tensors(model, weights.tensors)
     return model

@@ -10,16 +10,16 @@ from pyramid_env.game import Views
 
 # An agent that only names its move gives the others no probability. They get this much less log probability than its
 # least likely move, so that a search still weighs them.
-_UNRATED = 5.0
+_UNRATED_PENALTY = 5.0
 
 
 def as_network(agent: Agent) -> NetworkAgent:
     if agent.for_game() is not agent:
         raise InputError(f"a search asks its network about positions out of turn, and {agent.name} keeps a memory")
-    return agent if isinstance(agent, NetworkAgent) else _Advising(agent)
+    return agent if isinstance(agent, NetworkAgent) else _AgentAsNetwork(agent)
 
 
-class _Advising(NetworkAgent):
+class _AgentAsNetwork(NetworkAgent):
     """An agent's advice as a network's outputs. As in the shipped networks, a King in play goes first."""
 
     def __init__(self, agent: Agent) -> None:
@@ -29,5 +29,5 @@ class _Advising(NetworkAgent):
     def judge(self, states: np.ndarray) -> Judgement:
         advice = self.agent.advise_batch(Views(states))
         scores = np.log(advice.probabilities, out=np.zeros(advice.probabilities.shape), where=advice.probabilities > 0)
-        scores = np.where(advice.probabilities > 0, scores, scores.min(axis=1, keepdims=True) - _UNRATED)
+        scores = np.where(advice.probabilities > 0, scores, scores.min(axis=1, keepdims=True) - _UNRATED_PENALTY)
         return Judgement(np.where(candidate_masks(states), scores, -np.inf), advice.win_estimates, advice.card_chances)

@@ -13,7 +13,7 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
 from pyramid_agents.importing import path_of
-from pyramid_agents.models import TUNABLE, make_env, make_model
+from pyramid_agents.models import OPTIMIZER_KWARGS, make_env, make_model
 from pyramid_agents.networks import KINDS, is_own, kind_of
 from pyramid_agents.networks.base import Spec
 from pyramid_agents.networks.own import OwnPolicy
@@ -95,7 +95,7 @@ def _spec_of(agent: ModelAgent, rows: int, policy_kwargs: Mapping[str, Any]) -> 
             shape["policy"] = name
             break
     else:
-        kept = {key: value for key, value in policy_kwargs.items() if key not in TUNABLE}
+        kept = {key: value for key, value in policy_kwargs.items() if key not in OPTIMIZER_KWARGS}
         try:
             shape = {"policy": path_of(type(agent.policy)), "policy_kwargs": json.loads(json.dumps(kept))}
         except TypeError:

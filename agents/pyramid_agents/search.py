@@ -14,19 +14,19 @@ import numpy as np
 from pyramid_agents.base import Advice, Agent
 from pyramid_agents.choices import only_candidate
 from pyramid_agents.networks.base import NetworkAgent, softmax
-from pyramid_agents.playouts import chances_ahead
+from pyramid_agents.playouts import playout_values
 from pyramid_env import InputError
 from pyramid_env.game import ACTIONS, View
 from pyramid_env.planning import Games
 from pyramid_env.solver import Limits, solve
 from pyramid_env.solver.fair.api import best_fair_move, worth_trying
 
-_UNDECIDED_WORTH = 0.3  # of a search that ran out of nodes: a win that is hard to find is easy to miss
+_UNDECIDED_VALUE = 0.3  # of a search that ran out of nodes: a win that is hard to find is easy to miss
 _HOPELESS = 0.003  # below this chance of winning, the network plays alone
 _EVEN = 0.5  # the chance of winning, for a network that gives none
-_SETTLED = 30  # where the network is sure of its move or of the outcome, the fair solver gets this many times less
-_SOLVER_SHARE = 0.4  # of a move's worth. The rest is the network's chance after its playouts
-_OVERRULED = 0.06  # the favourite gets its playouts unless the solver has put it this far behind
+_WHEN_SURE = 30  # where the network is sure of its move or of the outcome, the fair solver gets this many times less
+_SOLVER_WEIGHT = 0.4  # of a move's worth. The rest is the network's chance after its playouts
+_TOP_MOVE_MARGIN = 0.06  # the favourite gets its playouts unless the solver has put it this far behind
 _TEMPERATURE = 0.01  # a move that is worth this much less is given e times less probability
 
 
@@ -34,15 +34,15 @@ _TEMPERATURE = 0.01  # a move that is worth this much less is given e times less
 class Effort:
     """Counted in nodes and cards, never in seconds, so that a game does not depend on the machine's speed."""
 
-    doubt: float  # a move is weighed if its log probability is within this of the favourite's
-    prior: float  # what one unit of log probability is worth, in an even game
+    logit_margin: float  # a move is weighed if its log probability is within this of the favourite's
+    prior_weight: float  # what one unit of log probability is worth, in an even game
     budget: int  # solver nodes for one move; the round that passes it is the last
     samples: int  # likewise for sampled stocks
     nodes: int  # for one search of a sampled stock
     known_nodes: int | None  # for one search once the whole stock is known; None is no limit
     confidence: float  # a move drops out once it trails by this many standard errors
     horizon: int  # the cards that a playout turns up
-    margin: float  # a move gets playouts if it trails by less than this, in an even game
+    playout_margin: float  # a move gets playouts if it trails by less than this, in an even game
     fair_nodes: int  # for the fair solver, on one position
 
 
@@ -61,24 +61,24 @@ class Searcher(Agent):
         advice = self.network.advise(view, rng)
         ranked = np.array(sorted(view.legal_actions, key=lambda action: -advice.probabilities[action]))
         if view.stock_known:
-            return self._solved(view, ranked, advice)
+            return self._best_with_known_stock(view, ranked, advice)
         with np.errstate(divide="ignore"):
             log_odds = np.log(advice.probabilities[ranked] / advice.probabilities[ranked[0]])
-        doubted, estimates = log_odds > -self.effort.doubt, advice.win_estimate is not None
+        plausible, estimates = log_odds > -self.effort.logit_margin, advice.win_estimate is not None
         chance = _EVEN if advice.win_estimate is None else advice.win_estimate
-        settled = doubted.sum() == 1 or min(chance, 1 - chance) < _HOPELESS
-        nodes = self.effort.fair_nodes // _SETTLED if settled else self.effort.fair_nodes
+        settled = plausible.sum() == 1 or min(chance, 1 - chance) < _HOPELESS
+        nodes = self.effort.fair_nodes // _WHEN_SURE if settled else self.effort.fair_nodes
         if best := best_fair_move(view, ranked.tolist(), worth_trying(view, max(1, nodes))):
             return exactly(advice, *best)
-        if doubted.sum() == 1 or chance < _HOPELESS:
+        if plausible.sum() == 1 or chance < _HOPELESS:
             return advice
         stakes = max(0.05, 4 * chance * (1 - chance))
-        worth = self._weighed(view, ranked[doubted], log_odds[doubted], stakes, estimates, rng)
+        worth = self._move_values(view, ranked[plausible], log_odds[plausible], stakes, estimates, rng)
         probabilities = np.zeros(ACTIONS)
-        probabilities[ranked[doubted]] = softmax(worth / (_TEMPERATURE * stakes))
+        probabilities[ranked[plausible]] = softmax(worth / (_TEMPERATURE * stakes))
         return replace(advice, action=int(probabilities.argmax()), probabilities=probabilities)
 
-    def _solved(self, view: View, ranked: np.ndarray, advice: Advice) -> Advice:
+    def _best_with_known_stock(self, view: View, ranked: np.ndarray, advice: Advice) -> Advice:
         """The network's favourite among the moves that win."""
         lost, after = True, Games([view]).repeat(len(ranked))
         after.step(ranked)
@@ -88,7 +88,7 @@ class Searcher(Agent):
             lost = lost and wins is False
         return exactly(advice, advice.action, 0.0) if lost else advice
 
-    def _weighed(
+    def _move_values(
         self,
         view: View,
         actions: np.ndarray,
@@ -98,31 +98,38 @@ class Searcher(Agent):
         rng: np.random.Generator,
     ) -> np.ndarray:
         """Each move's worth, less that of the best. Playouts need a network that `estimates` its chances."""
-        worth = self._raced(view, actions, self.effort.prior * stakes * log_odds / _SOLVER_SHARE, rng) * _SOLVER_SHARE
-        close = worth > -self.effort.margin * stakes**2
-        close[0] |= worth[0] > -_OVERRULED
+        worth = (
+            self._successive_elimination(
+                view, actions, self.effort.prior_weight * stakes * log_odds / _SOLVER_WEIGHT, rng
+            )
+            * _SOLVER_WEIGHT
+        )
+        close = worth > -self.effort.playout_margin * stakes**2
+        close[0] |= worth[0] > -_TOP_MOVE_MARGIN
         if estimates and close.sum() > 1:
             until = len(view.unseen) - self.effort.horizon
-            chances = chances_ahead(self.network, _worlds(view, actions[close], rng), until, self.effort.nodes)
+            chances = playout_values(self.network, _determinize(view, actions[close], rng), until, self.effort.nodes)
             chances = np.nan_to_num(chances, nan=_EVEN)
-            ahead = worth[close] + (1 - _SOLVER_SHARE) * chances.reshape(-1, close.sum()).mean(axis=0)
+            ahead = worth[close] + (1 - _SOLVER_WEIGHT) * chances.reshape(-1, close.sum()).mean(axis=0)
             worth[close] = ahead - ahead.max()
         return worth
 
-    def _raced(self, view: View, actions: np.ndarray, prior: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    def _successive_elimination(
+        self, view: View, actions: np.ndarray, prior: np.ndarray, rng: np.random.Generator
+    ) -> np.ndarray:
         """Each move's `prior` plus the share of the same stocks that it keeps winnable, less that of the best."""
         effort, nodes = self.effort, 0
-        racing, behind, wins = np.arange(len(actions)), np.zeros(len(actions)), np.zeros((0, len(actions)))
-        while len(racing) > 1 and nodes < effort.budget and len(wins) < effort.samples:
-            solved = _worlds(view, actions[racing], rng).solve(effort.nodes)
+        alive, behind, wins = np.arange(len(actions)), np.zeros(len(actions)), np.zeros((0, len(actions)))
+        while len(alive) > 1 and nodes < effort.budget and len(wins) < effort.samples:
+            solved = _determinize(view, actions[alive], rng).solve(effort.nodes)
             nodes += solved.nodes.sum()
-            found = solved.winnable + _UNDECIDED_WORTH * ~solved.decided
-            wins = np.vstack([wins, found.reshape(-1, len(racing))])
-            totals = wins.mean(axis=0) + prior[racing]
-            behind[racing] = totals - totals.max()
+            found = solved.winnable + _UNDECIDED_VALUE * ~solved.decided
+            wins = np.vstack([wins, found.reshape(-1, len(alive))])
+            totals = wins.mean(axis=0) + prior[alive]
+            behind[alive] = totals - totals.max()
             errors = np.sqrt(np.square(wins - wins[:, [totals.argmax()]]).sum(axis=0) + 1) / len(wins)
-            staying = behind[racing] >= -effort.confidence * errors
-            racing, wins = racing[staying], wins[:, staying]
+            staying = behind[alive] >= -effort.confidence * errors
+            alive, wins = alive[staying], wins[:, staying]
         return behind
 
 
@@ -133,7 +140,7 @@ def exactly(advice: Advice, action: int, chance: float) -> Advice:
     return replace(advice, action=action, probabilities=probabilities, win_estimate=chance, exact=True)
 
 
-def _worlds(view: View, actions: np.ndarray, rng: np.random.Generator) -> Games:
+def _determinize(view: View, actions: np.ndarray, rng: np.random.Generator) -> Games:
     """Each sampled stock, after each action.
 
     The stocks are the rotations of one shuffle, so every unseen card takes every place once.
@@ -149,7 +156,9 @@ class LookaheadAgent(Searcher):
     """The network, checked by a small search that looks one card ahead."""
 
     name = "ppo-lookahead"
-    EFFORT = Effort(7, 0.002, 30_000, 64, 1500, 50_000, confidence=1.5, horizon=1, margin=0.009, fair_nodes=50_000)
+    EFFORT = Effort(
+        7, 0.002, 30_000, 64, 1500, 50_000, confidence=1.5, horizon=1, playout_margin=0.009, fair_nodes=50_000
+    )
 
     def __init__(self, network: NetworkAgent, budget: int | None = None) -> None:
         super().__init__(network, self.EFFORT)
@@ -159,7 +168,9 @@ class SearchAgent(Searcher):
     """The strongest fair player of the full game. From about eight unseen cards on, it plays perfectly."""
 
     name = "search"
-    EFFORT = Effort(10, 0.0015, 200_000, 256, 4000, None, confidence=2.0, horizon=3, margin=0.01, fair_nodes=700_000)
+    EFFORT = Effort(
+        10, 0.0015, 200_000, 256, 4000, None, confidence=2.0, horizon=3, playout_margin=0.01, fair_nodes=700_000
+    )
 
     def __init__(self, network: NetworkAgent, budget: int | None = None) -> None:
         if budget is not None and budget < 1:

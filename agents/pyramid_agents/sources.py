@@ -22,9 +22,9 @@ from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import checked_rows
 
 DEVICES = r"^(cpu|auto|mps|cuda(:\d+)?)$"
-_PLAIN = {kind.name: kind for kind in (RandomAgent, GreedyAgent, CarefulAgent, SolverAgent, ScoreSolverAgent)}
+_WITHOUT_OPTIONS = {kind.name: kind for kind in (RandomAgent, GreedyAgent, CarefulAgent, SolverAgent, ScoreSolverAgent)}
 _SEARCHING = {kind.name: kind for kind in (LookaheadAgent, SearchAgent)}
-NAMES = (*_PLAIN, FairSolverAgent.name, *FILES, *_SEARCHING)
+NAMES = (*_WITHOUT_OPTIONS, FairSolverAgent.name, *FILES, *_SEARCHING)
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ def resolve(source: Any, *, budget: int | None = None, device: str = "cpu", poli
         make = partial(_stored, weights, name, device)
         return Source(name, make, weights.spec.trained_for, weights, trained_rows=weights.spec.rows)
     if re.fullmatch(IMPORT_PATH, name):
-        own = _Imported(name)
+        own = _ImportedAgent(name)
         return Source(name, own, own.agent.trained_for, trained_rows=own.agent.trained_rows)
     hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, NAMES, 1))
     raise InputError(f"no agent {name!r}: give {', '.join(NAMES)}, a run folder or module:attribute.{hint}")
@@ -84,7 +84,7 @@ def load_agent(
     `search` and `ppo-lookahead` take any of these as their `network`, in place of `ppo`.
     """
     if network is not None:
-        return _searching_with(load_agent(network, rules, device=device, policy=policy), source, budget)
+        return _search_around(load_agent(network, rules, device=device, policy=policy), source, budget)
     found = resolve(source, budget=budget, device=device, policy=policy)
     return found.make(rules or rules_for([found]))
 
@@ -125,8 +125,8 @@ def from_weights(weights: Weights, name: str, device: str = "cpu") -> Agent:
 
 
 def _built_in(name: str, budget: int | None, device: str, rules: Rules) -> Agent:
-    if name in _PLAIN:
-        return _PLAIN[name]()
+    if name in _WITHOUT_OPTIONS:
+        return _WITHOUT_OPTIONS[name]()
     if name == FairSolverAgent.name:
         return FairSolverAgent(budget)
     if name in FILES:
@@ -135,7 +135,7 @@ def _built_in(name: str, budget: int | None, device: str, rules: Rules) -> Agent
     return _SEARCHING[name](network, budget)
 
 
-def _searching_with(network: Agent, name: Any, budget: int | None) -> Agent:
+def _search_around(network: Agent, name: Any, budget: int | None) -> Agent:
     """It plays what its network can play, and is as fair."""
     if name not in tuple(_SEARCHING):
         raise InputError(f"only {' and '.join(_SEARCHING)} take a network, not {name}")
@@ -149,7 +149,7 @@ def _stored(weights: Weights, name: str, device: str, rules: Rules) -> Agent:
     return from_weights(weights.moved_to(rules), name, device)
 
 
-class _Imported:
+class _ImportedAgent:
     """A user's `module:attribute`. It travels as that text, and a worker imports it for itself."""
 
     def __init__(self, path: str) -> None:
@@ -163,7 +163,7 @@ class _Imported:
         return self.agent
 
     def __reduce__(self) -> tuple:
-        return _Imported, (self.path,)
+        return _ImportedAgent, (self.path,)
 
 
 def _from_object(source: Any) -> Agent:

@@ -22,7 +22,7 @@ from pyramid_env.files import write_atomic
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "weights"
-GENTLE_RATE, _SMALL_NETWORK = 2e-4, 100_000  # a learning rate, and the most weights that it is gentle for
+FINE_TUNING_RATE, _SMALL_NETWORK = 2e-4, 100_000  # a learning rate, and the most weights that it is gentle for
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Weights:
     def fine_tuning_rate(self) -> float:
         """A learning rate that keeps what they have learnt. A step moves every weight, so more weights need a lower."""
         size = sum(tensor.size for tensor in self.tensors.values())
-        return float(f"{GENTLE_RATE * _SMALL_NETWORK / max(size, _SMALL_NETWORK):.0e}")
+        return float(f"{FINE_TUNING_RATE * _SMALL_NETWORK / max(size, _SMALL_NETWORK):.0e}")
 
     def trusted(self, policy: Any, source: Any) -> Self:
         """These weights, ready to play. A user's own class must be in `policy`, or in the `Run` that `source` is."""

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from pyramid_agents import Agent, ModelAgent, load_agent, load_model
-from pyramid_agents.playouts import chances_ahead
+from pyramid_agents.playouts import playout_values
 from pyramid_agents.rollout import play_games
 from pyramid_agents.search import LookaheadAgent, SearchAgent
 from pyramid_env import Deal, Game, InputError, Rules
@@ -211,7 +211,7 @@ def test_a_pyramid_of_kings_alone_is_a_certain_win_in_every_estimate(name):
         estimates = [
             network.advise(view, None).win_estimate,
             model.advise(view, None).win_estimate,
-            network.favourites(games.views())[1][0],
-            chances_ahead(network, games, len(view.unseen), nodes=1)[0],
+            network.greedy_actions(games.views())[1][0],
+            playout_values(network, games, len(view.unseen), nodes=1)[0],
         ]
         assert [estimate == 1 for estimate in estimates] == [certain] * 4

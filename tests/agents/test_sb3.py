@@ -9,7 +9,7 @@ from sb3_contrib.common.maskable.utils import get_action_masks
 
 from pyramid_agents import ModelAgent, PyramidVecEnv, load_agent, load_model
 from pyramid_agents.choices import candidate_masks
-from pyramid_agents.networks.scorer.cache import RolloutMemory
+from pyramid_agents.networks.scorer.cache import FeatureCache
 from pyramid_agents.networks.scorer.decode import decode
 from pyramid_agents.networks.scorer.features import describe
 from pyramid_agents.sb3.model import tensors_of
@@ -132,7 +132,7 @@ def test_training_steps_are_real_choices():
 @pytest.mark.parametrize("threads", [1, 2])
 def test_remembered_features_equal_fresh_ones(monkeypatch, threads):
     monkeypatch.setattr(torch, "get_num_threads", lambda: threads)
-    memory, states = RolloutMemory(["timing"]), sampled_views(Rules()).states
+    memory, states = FeatureCache(["timing"]), sampled_views(Rules()).states
     memory.remember(states[:400])
     memory.remember(states[400:])
     for asked in (states[np.random.default_rng(0).permutation(len(states))[:99]], Game(1).state):

@@ -115,17 +115,17 @@ class NetworkAgent(BatchAgent):
         self.trained_rows = spec.rows
 
     def judge(self, states: np.ndarray) -> Judgement:
-        """The network's own outputs for STATE[n], which must be sound and unfinished. Estimates come from `assess`."""
+        """The network's own outputs for STATE[n], which must be sound and unfinished. Estimates come from `predict`."""
         raise NotImplementedError
 
-    def assess(self, states: np.ndarray) -> Judgement:
+    def predict(self, states: np.ndarray) -> Judgement:
         """`judge`, with a chance of 1 where only Kings are left."""
         judged = self.judge(states)
         return judged._replace(values=np.where(only_kings_left(states), 1.0, judged.values))
 
-    def favourites(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
+    def greedy_actions(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
         """For unfinished games: int64[n] moves, and float[n] chances of winning."""
-        scores, values, _ = self.assess(require_sound(views.states, unfinished=True))
+        scores, values, _ = self.predict(require_sound(views.states, unfinished=True))
         return scores.argmax(axis=1), values
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
@@ -139,7 +139,7 @@ class NetworkAgent(BatchAgent):
         return self._advise_unfinished(Views(require_one(view.state, unfinished=True)), None)[0]
 
     def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
-        scores, values, cards = self.assess(views.states)
+        scores, values, cards = self.predict(views.states)
         return BatchAdvice(scores.argmax(axis=1), softmax(scores), values, cards)
 
 

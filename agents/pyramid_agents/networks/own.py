@@ -53,14 +53,14 @@ def consent_to(stored: str, named: Any, who: str) -> OwnPolicy:
     `named` is what the caller has named: a class, a `module:Class`, a list of those, or None.
     """
     module, _, name = stored.partition(":")
-    for each in _flat(named):
+    for each in _flatten(named):
         moved = module == "__main__" and str(path_of(each)).partition(":")[2] == name  # from a script to a module
         if path_of(each) == stored or moved or (isinstance(each, type) and _loaded(module, name) is each):
             return OwnPolicy(each)
-    raise _refusal(stored, who)
+    raise _untrusted_error(stored, who)
 
 
-def _refusal(stored: str, who: str) -> InputError:
+def _untrusted_error(stored: str, who: str) -> InputError:
     module, _, name = stored.partition(":")
     flag = quoted(f"your_module:{name}" if module == "__main__" else stored)
     return InputError(
@@ -69,8 +69,8 @@ def _refusal(stored: str, who: str) -> InputError:
     )
 
 
-def _flat(named: Any) -> list[Any]:
-    return [each for part in named for each in _flat(part)] if isinstance(named, list | tuple) else [named]
+def _flatten(named: Any) -> list[Any]:
+    return [each for part in named for each in _flatten(part)] if isinstance(named, list | tuple) else [named]
 
 
 def _loaded(module: str, name: str) -> Any:
@@ -79,5 +79,5 @@ def _loaded(module: str, name: str) -> Any:
 
 def _policy(own: OwnPolicy | None, spec: OwnSpec) -> tuple[Any, dict[str, Any]]:
     if own is None:
-        raise _refusal(spec.policy, "this run")
+        raise _untrusted_error(spec.policy, "this run")
     return own.policy_class, copy.deepcopy(spec.policy_kwargs)

@@ -46,12 +46,12 @@ def options_of(env: Any) -> Options | None:
     return ours[0] if ours else None
 
 
-def mix_of(env: Any) -> tuple[Rules, ...]:
+def _mix_of(env: Any) -> tuple[Rules, ...]:
     """The rules that a `PyramidVecEnv` mixes, if it does."""
     return tuple(env.get_attr("mix")[0]) if options_of(env) and env.has_attr("mix") else ()
 
 
-def reward_keys_of(env: Any) -> dict[str, Any]:
+def _reward_keys_of(env: Any) -> dict[str, Any]:
     """What a VecEnv rewards, as a config has it. Nothing, if that is not known or is normalised."""
     options = options_of(env)
     if not options or getattr(unwrap_vec_normalize(env), "norm_reward", False):
@@ -60,7 +60,7 @@ def reward_keys_of(env: Any) -> dict[str, Any]:
     return {"reward": options.reward, "scoring": options.scoring, "reward_scale": scale}
 
 
-def value_of_a_win(policy: Any, settings: Mapping[str, Any]) -> float | None:
+def _value_of_a_win(policy: Any, settings: Mapping[str, Any]) -> float | None:
     """What a policy's value is in a game that it is sure to win; None if that value is no chance of winning."""
     if isinstance(policy, WinPolicy):
         return 1.0
@@ -89,7 +89,7 @@ class ModelAgent(BatchAgent):
         self.policy: Any = getattr(model, "policy", model)
         self.name, self.observe = name, observe or (options.observe if options else by_size)
         self.fair = self.observe != "all"
-        self.settings = reward_keys_of(env) | ({"gamma": model.gamma} if isinstance(model, MaskablePPO) else {})
+        self.settings = _reward_keys_of(env) | ({"gamma": model.gamma} if isinstance(model, MaskablePPO) else {})
         space: Any = model.observation_space
         if (
             shape != (observation_size(self.observe),)
@@ -98,7 +98,7 @@ class ModelAgent(BatchAgent):
         ):
             raise InputError(f"the model's observations, {space}, are not those of the env: play it from an Agent")
         if options:
-            mix = mix_of(env) or (options.rules,)
+            mix = _mix_of(env) or (options.rules,)
             self.trained_for = tuple(sorted(dict.fromkeys(mix), key=lambda each: each != options.rules))
             self.trained_rows = options.rows
         if rules:
@@ -124,7 +124,7 @@ class ModelAgent(BatchAgent):
 
     def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
         require_sound(views.states, unfinished=True)
-        return self._own_policy(views).predict(
+        return self._policy_copy(views).predict(
             self._observed(views), action_masks=views.action_masks, deterministic=True
         )[0]
 
@@ -135,7 +135,7 @@ class ModelAgent(BatchAgent):
     def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
         if not len(views):
             return BatchAdvice(np.zeros(0, np.int64), np.zeros((0, ACTIONS)), np.zeros(0))
-        policy, masks = self._own_policy(views), views.action_masks
+        policy, masks = self._policy_copy(views), views.action_masks
         policy.set_training_mode(False)
         observations, _ = policy.obs_to_tensor(self._observed(views))
         if isinstance(policy, WinPolicy):
@@ -145,7 +145,7 @@ class ModelAgent(BatchAgent):
             logits = policy.get_distribution(observations, masks).distribution.logits
             actions, values = self.choose_batch(views, ()), policy.predict_values(observations)
         chances = np.full(len(views), np.nan)
-        if win := value_of_a_win(policy, self.settings):
+        if win := _value_of_a_win(policy, self.settings):
             chances = (values.cpu().numpy().astype(float).ravel() / win).clip(0, 1)
             chances[only_kings_left(views.states)] = 1
         probabilities = logits.cpu().double().masked_fill(torch.from_numpy(~masks), -torch.inf).softmax(dim=1)
@@ -160,7 +160,7 @@ class ModelAgent(BatchAgent):
         observations = observe(views, self.observe)
         return self._normalizer.normalize_obs(observations) if self._normalizer else observations
 
-    def _own_policy(self, views: Views) -> Any:
+    def _policy_copy(self, views: Views) -> Any:
         """SB3 keeps each answer in `action_dist`, so a call needs one of its own. The weights are shared."""
         policy = copy.copy(self.policy)
         policy.action_dist = copy.copy(policy.action_dist)

@@ -7,14 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import torch
 
-from pyramid_agents.networks.scorer.features import FEATURES, Moves, describe
+from pyramid_agents.networks.scorer.features import FEATURES, MoveFeatures, describe
 
 _CAPACITY = 1 << 17  # rows, 160 MB if all are used
-_MANY = 256  # games
+_MIN_GAMES_TO_SPLIT = 256  # games
 
 
-class RolloutMemory:
-    """Three ways to the same `Moves`. Positions are looked up by their bytes, so a miss costs time and nothing else."""
+class FeatureCache:
+    """Three ways to the same `MoveFeatures`. Positions are looked up by their bytes, so a miss costs time and nothing else."""
 
     def __init__(self, groups: Iterable[str]) -> None:
         self._groups = tuple(groups)
@@ -26,20 +26,20 @@ class RolloutMemory:
         self._lock = threading.Lock()
 
     def __reduce__(self) -> tuple:
-        return RolloutMemory, (self._groups,)
+        return FeatureCache, (self._groups,)
 
-    def describe(self, states: np.ndarray) -> Moves:
+    def describe(self, states: np.ndarray) -> MoveFeatures:
         return describe(states, self._groups)
 
-    def remember(self, states: np.ndarray) -> Moves:
+    def remember(self, states: np.ndarray) -> MoveFeatures:
         with self._lock:
             return self._remember(states)
 
-    def recall(self, states: np.ndarray) -> Moves:
+    def recall(self, states: np.ndarray) -> MoveFeatures:
         with self._lock:
             return self._recall(states)
 
-    def _remember(self, states: np.ndarray) -> Moves:
+    def _remember(self, states: np.ndarray) -> MoveFeatures:
         if self._recalled:  # a new rollout
             self._spans, self._used, self._recalled = {}, 0, False
         moves = self._describe_in_halves(states) if _worth_two_threads(states) else self.describe(states)
@@ -51,7 +51,7 @@ class RolloutMemory:
             self._spans.update(zip(_keys(states), spans, strict=True))
         return moves
 
-    def _recall(self, states: np.ndarray) -> Moves:
+    def _recall(self, states: np.ndarray) -> MoveFeatures:
         self._recalled = True
         try:
             starts, sizes = np.array([self._spans[key] for key in _keys(states)]).T
@@ -59,18 +59,18 @@ class RolloutMemory:
             return self.describe(states)
         games = np.repeat(np.arange(len(states)), sizes)
         index = np.arange(len(games)) + (starts - sizes.cumsum() + sizes)[games]
-        return Moves(self._rows.take(index, axis=0), games, self._actions[index])
+        return MoveFeatures(self._rows.take(index, axis=0), games, self._actions[index])
 
-    def _describe_in_halves(self, states: np.ndarray) -> Moves:
+    def _describe_in_halves(self, states: np.ndarray) -> MoveFeatures:
         half = len(states) // 2
         with ThreadPoolExecutor(1) as helper:
             waiting = helper.submit(self.describe, states[half:])
             first, second = self.describe(states[:half]), waiting.result()
-        return Moves(*map(np.concatenate, zip(first, second._replace(games=second.games + half), strict=True)))
+        return MoveFeatures(*map(np.concatenate, zip(first, second._replace(games=second.games + half), strict=True)))
 
 
 def _worth_two_threads(states: np.ndarray) -> bool:
-    return len(states) >= _MANY and torch.get_num_threads() > 1
+    return len(states) >= _MIN_GAMES_TO_SPLIT and torch.get_num_threads() > 1
 
 
 def _keys(states: np.ndarray) -> list[bytes]:

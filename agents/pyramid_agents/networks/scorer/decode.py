@@ -36,7 +36,7 @@ def decode(observations: np.ndarray, rules: Rules) -> np.ndarray:
 
 
 @inner
-def _hot(observation: np.ndarray, at: int, size: int) -> int:
+def _read_one_hot(observation: np.ndarray, at: int, size: int) -> int:
     """Which of `size` values is set, counted from 1; 0 if none is."""
     which = 0
     for index in range(size):
@@ -56,17 +56,19 @@ def _decode_all(observations: np.ndarray, states: np.ndarray) -> None:
     for game in range(len(states)):
         observation, state = observations[game], states[game]
         for place in range(PYRAMID_SIZE):
-            _put_card(state, place, _hot(observation, AT_PYRAMID + KING * place, KING))
-        stock = max(0, _hot(observation, AT_STOCK_SIZE, TALON_SIZE + 1) - 1)
-        waste = max(0, _hot(observation, AT_WASTE_SIZE, TALON_SIZE + 1) - 1)
-        state.redeals_left = max(0, _hot(observation, AT_REDEALS, _REDEAL_CHOICES) - 1)
+            _put_card(state, place, _read_one_hot(observation, AT_PYRAMID + KING * place, KING))
+        stock = max(0, _read_one_hot(observation, AT_STOCK_SIZE, TALON_SIZE + 1) - 1)
+        waste = max(0, _read_one_hot(observation, AT_WASTE_SIZE, TALON_SIZE + 1) - 1)
+        state.redeals_left = max(0, _read_one_hot(observation, AT_REDEALS, _REDEAL_CHOICES) - 1)
         # The talon is pushed to the last places, so that the unseen cards end at the last one, as in a real game.
         first = DECK - min(stock + waste, TALON_SIZE)
         state.gap = state.seen = first + waste
         for index in range(waste):
-            _put_card(state, first + index, _hot(observation, AT_TALON + KING * (TALON_SIZE - waste + index), KING))
+            _put_card(
+                state, first + index, _read_one_hot(observation, AT_TALON + KING * (TALON_SIZE - waste + index), KING)
+            )
         for index in range(DECK - state.gap):
-            rank = _hot(observation, AT_TALON + KING * index, KING)
+            rank = _read_one_hot(observation, AT_TALON + KING * index, KING)
             _put_card(state, state.seen, rank)
             state.seen += rank > 0
         place = state.seen

@@ -51,13 +51,13 @@ class Scratch(NamedTuple):
 
 
 @inner
-def _put(row: np.ndarray, at: int, values: Any) -> None:
+def _write(row: np.ndarray, at: int, values: Any) -> None:
     for offset in range(len(values)):
         row[at + offset] = values[offset]
 
 
 @inner
-def _look_after(plan: Schedule, layout: Layout, state: State, action: int, row: np.ndarray) -> None:
+def _apply_move(plan: Schedule, layout: Layout, state: State, action: int, row: np.ndarray) -> None:
     """Set the plan to the position after a move, with no card newly shown, and describe the move itself."""
     removed = removed_by(state, action)
     plan.left = clear_free(state.left & ~removed, layout.of_rank[KING])
@@ -70,7 +70,7 @@ def _look_after(plan: Schedule, layout: Layout, state: State, action: int, row: 
     inside, freed = count(removed & PYRAMID), count(free_cards(plan.left) & ~free_cards(state.left))
     row[AT_WON] = is_won(plan.left)
     from_stock = stock_cards(removed, state.gap) != 0
-    _put(
+    _write(
         row,
         AT_MOVE,
         (1.0 * (action == DRAW), 1.0 * redeal, 1.0 * (inside == 2), 1.0 * (inside == 1), 1.0 * from_stock, freed / 2),
@@ -82,12 +82,12 @@ def _describe_table(plan: Schedule, row: np.ndarray) -> None:
     pyramid, free = plan.left & PYRAMID, free_cards(plan.left)
     cards, stock = count(pyramid), plan.size - plan.waste_size
     left = plan.redeals_left
-    _put(
+    _write(
         row,
         AT_TABLE,
         (cards / 14, count(free) / 4, plan.size / 12, stock / 12, plan.waste_size / 12, (plan.size - plan.known) / 12),
     )
-    _put(
+    _write(
         row,
         AT_TABLE + 6,
         (
@@ -119,7 +119,7 @@ def _describe_talon(plan: Schedule, support: np.ndarray, row: np.ndarray) -> Non
             partners &= partners - 1
         pairs_with_next = index + 1 < plan.known and plan.partners[place] >> plan.order[index + 1] & 1
         at = AT_TALON + PER_TALON * (index - plan.waste_size + BEHIND)
-        _put(row, at, (1.0, share, 1 / (1 + nearest), 1.0 if pairs_with_next else 0.0, support[1, place] / 2))
+        _write(row, at, (1.0, share, 1 / (1 + nearest), 1.0 if pairs_with_next else 0.0, support[1, place] / 2))
 
 
 @inner
@@ -139,14 +139,14 @@ def _describe_timing(plan: Schedule, support: np.ndarray, row: np.ndarray) -> No
         squeezed += slack < 0
         least = min(least, slack)
         wait, cover = (plan.earliest[place] - NOW) / 16, support[0, place]
-        _put(
+        _write(
             row,
             AT_PLACES + PER_PLACE * place + 2,
             (wait, slack / 24, 1 / (0.5 + cover), 1 / (1 + 2 * support[1, place])),
         )
     spare = plan.end - plan.earliest[0]
-    _put(row, AT_TIMING, (at_once / 6, this_pass / 12, urgent / 6, tight / 6, squeezed / 6, least / 12))
-    _put(row, AT_TIMING + 6, (spare / 24, 1.0 * (spare < 0), count(plan.missed) / 2))
+    _write(row, AT_TIMING, (at_once / 6, this_pass / 12, urgent / 6, tight / 6, squeezed / 6, least / 12))
+    _write(row, AT_TIMING + 6, (spare / 24, 1.0 * (spare < 0), count(plan.missed) / 2))
 
 
 @inner
@@ -157,7 +157,7 @@ def _describe_families(scratch: Scratch, timing: bool, row: np.ndarray) -> None:
     for family in range(FAMILIES):
         low, high = plan.left & lows(layout, family), plan.left & highs(layout, family)
         owed, at = debt(layout, plan.left, family), AT_FAMILIES + PER_FAMILY * family
-        _put(row, at, (count(low) / 3, count((low | high) & PYRAMID) / 4, owed / 2, count((low | high) & free) / 2))
+        _write(row, at, (count(low) / 3, count((low | high) & PYRAMID) / 4, owed / 2, count((low | high) & free) / 2))
         if timing:
             weigh_family(plan, low, high, scratch.weights, scratch.support)
             for weighting in range(WEIGHTINGS):
@@ -180,7 +180,7 @@ def _describe_move(scratch: Scratch, state: State, action: int, groups: int, row
     plan, layout = scratch.plan[0], scratch.layout[0]
     for place in range(DECK):
         scratch.support[0, place] = scratch.support[1, place] = 0
-    _look_after(plan, layout, state, action, row)
+    _apply_move(plan, layout, state, action, row)
     if groups & DEADLOCK:
         row[AT_DEADLOCK] = fewest_stranded(layout, plan.left) > 0
     make_schedule(plan, layout)
@@ -205,7 +205,7 @@ def _describe_moves(
         _describe_move(scratch, state, actions[move], groups, rows[move])
 
 
-class Moves(NamedTuple):
+class MoveFeatures(NamedTuple):
     """The m candidate moves of some games, game by game."""
 
     rows: np.ndarray  # float32[m, FEATURES]
@@ -213,11 +213,11 @@ class Moves(NamedTuple):
     actions: np.ndarray  # int64[m]
 
 
-def describe(states: np.ndarray, groups: Iterable[str]) -> Moves:
+def describe(states: np.ndarray, groups: Iterable[str]) -> MoveFeatures:
     """The moves of STATE[n], with the given groups of deductions."""
     games, actions = np.divmod(np.flatnonzero(candidate_masks(states)), ACTIONS)
     rows = np.zeros((len(games), FEATURES), np.float32)
     weights, support = np.zeros((WEIGHTINGS, SIDE, SIDE)), np.zeros((2, DECK))
     scratch = Scratch(np.zeros(1, LAYOUT), np.zeros(1, SCHEDULE), weights, support)
     _describe_moves(scratch, states, games, actions, sum(GROUPS[name] for name in set(groups)), rows)
-    return Moves(rows, games, actions)
+    return MoveFeatures(rows, games, actions)

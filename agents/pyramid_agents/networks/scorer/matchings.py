@@ -26,7 +26,7 @@ def _pace(plan: Schedule, place: int) -> int:
 
 
 @inner
-def _with_talon(plan: Schedule, place: int, other: int) -> tuple[float, float]:
+def _talon_pair_weights(plan: Schedule, place: int, other: int) -> tuple[float, float]:
     first, last = min(plan.ready[place] - 1, HORIZON), min(max(plan.deadline[place], NOW) + 1, HORIZON)
     window = below(last) & ~below(first)
     if other >= plan.seen:
@@ -44,7 +44,7 @@ def _with_talon(plan: Schedule, place: int, other: int) -> tuple[float, float]:
 
 
 @inner
-def _inside(plan: Schedule, place: int, other: int) -> tuple[float, float]:
+def _pyramid_pair_weights(plan: Schedule, place: int, other: int) -> tuple[float, float]:
     overlap = min(plan.deadline[place], plan.deadline[other]) - max(plan.ready[place], plan.ready[other])
     fit = 1.0 if overlap >= 0 else 0.2
     return fit, fit * _NEAR[abs(_pace(plan, place) - _pace(plan, other))] + _FLOOR
@@ -76,9 +76,9 @@ def weigh_family(plan: Schedule, lows: int, highs: int, weights: np.ndarray, sup
                 if RELATED[place] >> other & 1:
                     possible = in_window = on_pace = 0.0
                 elif other < PYRAMID_SIZE:
-                    in_window, on_pace = _inside(plan, place, other)
+                    in_window, on_pace = _pyramid_pair_weights(plan, place, other)
                 else:
-                    in_window, on_pace = _with_talon(plan, place, other)
+                    in_window, on_pace = _talon_pair_weights(plan, place, other)
                 for card in (place, other):
                     support[0, card] += in_window
                     support[1, card] += on_pace

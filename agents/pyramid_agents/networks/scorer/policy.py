@@ -10,14 +10,21 @@ from gymnasium import spaces
 from stable_baselines3.common.type_aliases import Schedule
 from torch import nn
 
-from pyramid_agents.networks.scorer.cache import RolloutMemory
+from pyramid_agents.networks.scorer.cache import FeatureCache
 from pyramid_agents.networks.scorer.decode import decode
-from pyramid_agents.networks.scorer.features import AT_DEADLOCK, AT_WON, DEADLOCK_PENALTY, FEATURES, GROUPS, Moves
+from pyramid_agents.networks.scorer.features import (
+    AT_DEADLOCK,
+    AT_WON,
+    DEADLOCK_PENALTY,
+    FEATURES,
+    GROUPS,
+    MoveFeatures,
+)
 from pyramid_agents.sb3.policy import RAW_ONLY, WinPolicy, is_recording, layer_widths
 from pyramid_env import InputError
 from pyramid_env.game import ACTIONS
 
-_NEVER = -1e8
+_MASKED_LOGIT = -1e8
 
 
 class MoveScorerPolicy(WinPolicy):
@@ -41,7 +48,7 @@ class MoveScorerPolicy(WinPolicy):
     ) -> None:
         self._given = {"hidden": tuple(hidden), "net_arch": net_arch, "activation_fn": activation_fn}
         self.hidden, self.features = tuple(hidden) if net_arch is None else layer_widths(net_arch), tuple(features)
-        self._memory = RolloutMemory(features)
+        self._feature_cache = FeatureCache(features)
         super().__init__(
             observation_space, action_space, lr_schedule, stock, activation_fn=activation_fn or nn.ReLU, **kwargs
         )
@@ -68,16 +75,16 @@ class MoveScorerPolicy(WinPolicy):
         return super().load_state_dict(state_dict, *arguments, **options)
 
     def judge(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
-        return self._judge(observations, action_masks, self._memory.describe)
+        return self._judge(observations, action_masks, self._feature_cache.describe)
 
     def judge_to_act(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
-        return self._judge(observations, action_masks, self._memory.remember)
+        return self._judge(observations, action_masks, self._feature_cache.remember)
 
     def judge_to_learn(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
-        return self._judge(observations, action_masks, self._memory.recall)
+        return self._judge(observations, action_masks, self._feature_cache.recall)
 
     def _judge(
-        self, observations: torch.Tensor, action_masks: Any, describe: Callable[[np.ndarray], Moves]
+        self, observations: torch.Tensor, action_masks: Any, describe: Callable[[np.ndarray], MoveFeatures]
     ) -> tuple[torch.Tensor, torch.Tensor]:
         if is_recording():
             raise InputError(
@@ -95,9 +102,9 @@ class MoveScorerPolicy(WinPolicy):
         lost, won = rows[:, AT_DEADLOCK], rows[:, AT_WON]
         score = score + DEADLOCK_PENALTY * (won - lost)
         chance = torch.maximum(torch.sigmoid(chance) * (1 - lost), won)
-        logits = rows.new_full((len(states), ACTIONS), _NEVER).index_put((games, actions), score)
+        logits = rows.new_full((len(states), ACTIONS), _MASKED_LOGIT).index_put((games, actions), score)
         if action_masks is not None:
-            logits = torch.where(self.masks_on_device(action_masks), logits, 2 * _NEVER)
+            logits = torch.where(self.masks_on_device(action_masks), logits, 2 * _MASKED_LOGIT)
         log_probabilities = torch.log_softmax(logits, dim=1)
         weighted = log_probabilities.detach()[games, actions].exp() * chance
         return log_probabilities, rows.new_zeros(len(states)).index_add(0, games, weighted)[:, None]

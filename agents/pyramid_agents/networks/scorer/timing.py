@@ -81,7 +81,7 @@ def _time_talon(plan: Schedule, layout: Layout) -> None:
 
 
 @inner
-def _forward(plan: Schedule) -> None:
+def _find_earliest(plan: Schedule) -> None:
     """From the base up, give each card the first partner that the cards under it have not used."""
     cards = plan.left & PYRAMID
     plan.missed = 0
@@ -110,7 +110,7 @@ def _forward(plan: Schedule) -> None:
 
 
 @inner
-def _backward(plan: Schedule) -> None:
+def _find_latest(plan: Schedule) -> None:
     """From the apex down, give each card the last partner that the cards over it have not used."""
     cards = plan.left & PYRAMID
     while cards:
@@ -145,6 +145,6 @@ def make_schedule(plan: Schedule, layout: Layout) -> None:
         plan.spent[place] = 0
     # A pair inside the pyramid waits for both of its cards, so the second sweep uses what the first found.
     for _ in range(2):
-        _forward(plan)
+        _find_earliest(plan)
     for _ in range(2):
-        _backward(plan)
+        _find_latest(plan)
