@@ -9,18 +9,13 @@ from pyramid_env.game import View, Views
 from pyramid_env.game.bits import lowest
 from pyramid_env.game.cards import KING
 from pyramid_env.game.deadlock import LAYOUT, family_can_clear, lay_out
-from pyramid_env.game.soundness import require_sound
-from pyramid_env.game.step import ACTION_SOURCES, DRAW, FIRST_KING, WASTE, masks_of, rank_at, removed_by
+from pyramid_env.game.step import ACTION_SOURCES, DRAW, FIRST_KING, WASTE, rank_at, removed_by
 from pyramid_env.jit import kernel
 
 # Lower goes first: Kings, pairs in the pyramid, pyramid with talon, stock with waste, and last the draw.
 _PRIORITY = np.append(1 + (ACTION_SOURCES >= WASTE).sum(axis=1), 4)
 _PRIORITY[FIRST_KING:DRAW] = 0
-_LAST_RESORT = 10
-
-
-def _masks(views: Views) -> np.ndarray:
-    return masks_of(require_sound(views.states, unfinished=True)["legal"])
+_LAST_RESORT = 10  # above every priority
 
 
 class RandomAgent(BatchAgent):
@@ -28,8 +23,8 @@ class RandomAgent(BatchAgent):
 
     name = "random"
 
-    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        cumulative = _masks(views).cumsum(axis=1)
+    def _choose_unfinished(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+        cumulative = views.action_masks.cumsum(axis=1)
         drawn = np.array([rng.random() for rng in rngs]) * cumulative[:, -1]
         return (cumulative <= drawn[:, None]).sum(axis=1)
 
@@ -42,8 +37,8 @@ class GreedyAgent(BatchAgent):
 
     name = "greedy"
 
-    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        return np.where(_masks(views), _PRIORITY, _LAST_RESORT).argmin(axis=1)
+    def _choose_unfinished(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+        return np.where(views.action_masks, _PRIORITY, _LAST_RESORT).argmin(axis=1)
 
 
 class CarefulAgent(BatchAgent):
@@ -51,8 +46,8 @@ class CarefulAgent(BatchAgent):
 
     name = "careful"
 
-    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        return _careful_actions(require_sound(views.states, unfinished=True), np.zeros(1, LAYOUT))
+    def _choose_unfinished(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+        return _careful_actions(views.states, np.zeros(1, LAYOUT))
 
 
 @kernel

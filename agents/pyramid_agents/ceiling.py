@@ -4,18 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pyramid_agents.base import Advice, Agent, BatchAgent
+from pyramid_agents.base import Advice, BatchAgent, SearchingAgent
 from pyramid_agents.baselines import CarefulAgent
-from pyramid_agents.choices import only_candidate
 from pyramid_env import InputError
 from pyramid_env.game import ACTIONS, View, Views
-from pyramid_env.game.soundness import require_sound
 from pyramid_env.game.step import step_all
 from pyramid_env.solver import Limits, solve
 from pyramid_env.solver.fair.api import best_fair_move
 
 _LOST = -1
 _CACHE_SIZE = 200_000
+_FAIR_NODES = 30_000_000  # for one move: about ten seconds
 
 
 class SolverAgent(BatchAgent):
@@ -27,21 +26,19 @@ class SolverAgent(BatchAgent):
     objective = "win"
 
     def __init__(self) -> None:
-        self._careful = CarefulAgent()
-        self._solutions: dict[bytes, tuple[int, ...] | None] = {}  # the rest of the line, by the state it goes on from
+        self._solutions: dict[bytes, tuple[int, ...] | None] = {}  # the moves that remain, by state; None if lost
 
-    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        states = require_sound(views.states, unfinished=True).copy()
+    def _choose_unfinished(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
+        states = views.states.copy()
         solutions = [self._solution(states[game : game + 1]) for game in range(len(states))]
         actions = np.array([solution[0] if solution else _LOST for solution in solutions])
         lost = actions == _LOST
-        actions[lost] = self._careful.choose_batch(Views(states[lost]), [])
+        actions[lost] = CarefulAgent().choose_batch(Views(states[lost]), [])
         step_all(states, actions)
         if len(self._solutions) > _CACHE_SIZE:
             self._solutions.clear()
-        self._solutions |= {
-            state.tobytes(): solution and solution[1:] for state, solution in zip(states, solutions, strict=True)
-        }
+        for state, moves in zip(states, solutions, strict=True):
+            self._solutions[state.tobytes()] = moves[1:] if moves else None
         return actions
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
@@ -49,7 +46,7 @@ class SolverAgent(BatchAgent):
         return Advice(action, np.eye(ACTIONS)[action], float(bool(solve(view).winnable)), exact=self.objective == "win")
 
     def _solution(self, state: np.ndarray) -> tuple[int, ...] | None:
-        solution = self._solutions.get(state.tobytes(), ())  # one look: another thread may clear them
+        solution = self._solutions.get(state.tobytes(), ())  # a single look-up, since another thread may clear them
         return solution if solution != () else solve(View(state), self.objective).actions or None
 
 
@@ -60,25 +57,19 @@ class ScoreSolverAgent(SolverAgent):
     objective = "score"
 
 
-class FairSolverAgent(Agent):
+class FairSolverAgent(SearchingAgent):
     """Always plays a move with the best chance, without seeing the unseen cards: the fair ceiling.
 
     That is in reach on 4 and 5 rows, and late in a full game. Among equal moves it takes that of `careful`.
     """
 
     name = "solver-fair"
-    searches = True
-    NODES = 30_000_000  # for one move: about ten seconds
 
     def __init__(self, budget: int | None = None) -> None:
-        self._careful, self._limits = CarefulAgent(), Limits(self.NODES if budget is None else budget)
-
-    def choose(self, view: View, rng: np.random.Generator) -> int:
-        only = only_candidate(view)
-        return only if only >= 0 else self.advise(view, rng).action
+        self._limits = Limits(_FAIR_NODES if budget is None else budget)
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
-        first = self._careful.choose(view, rng)
+        first = CarefulAgent().choose(view, rng)
         best = best_fair_move(view, sorted(view.legal_actions, key=lambda action: action != first), self._limits)
         if best is None:
             raise InputError(

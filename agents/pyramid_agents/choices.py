@@ -1,4 +1,4 @@
-"""Real choices. A King in play simply goes, since that costs no win, and a lone legal move needs no thought."""
+"""Candidate moves. A King in play is the only one, since removing it costs no win. A lone candidate is forced."""
 
 from typing import Any
 
@@ -18,9 +18,10 @@ _ACTION_BITS = 1 << np.arange(ACTIONS)
 
 @inner
 def candidates(legal: Any) -> Any:
-    """The legal actions worth weighing, for one game or an array."""
+    """The first King if there is one, else every legal action: as bits, for one game or an array."""
     kings = legal & _KINGS
-    return kings & -kings | legal * (kings == 0)
+    first_king = kings & -kings
+    return first_king | legal * (kings == 0)
 
 
 @inner
@@ -31,7 +32,7 @@ def play_forced(state: State) -> None:
 
 
 def candidate_masks(states: np.ndarray) -> np.ndarray:
-    """bool[n, 46]"""
+    """bool[n, 46]: each game's candidate moves."""
     return masks_of(candidates(states["legal"]))
 
 
@@ -42,7 +43,7 @@ def only_candidates(masks: np.ndarray) -> np.ndarray:
 
 
 def only_candidate(view: View) -> int:
-    """Likewise for one view, which must be sound and unfinished."""
+    """The forced move of an unfinished game, or -1 if it has a choice."""
     require_one(view.state, unfinished=True)
     return int(only_candidates(view.action_mask[None])[0])
 

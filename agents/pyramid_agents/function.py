@@ -5,24 +5,30 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_agents.base import Advice, BatchAdvice, BatchAgent
+from pyramid_agents.base import BatchAdvice, PolicyAgent
 from pyramid_agents.networks.base import softmax
 from pyramid_env import InputError, Rules
 from pyramid_env.envs import observe
 from pyramid_env.envs.observation import MODES, observation_dtype
 from pyramid_env.errors import require_choice
-from pyramid_env.game import ACTIONS, View, Views
-from pyramid_env.game.soundness import require_one, require_sound
+from pyramid_env.game import ACTIONS, Views
 
 _MAX_SCORE = np.finfo(float).max / 2  # in place of an infinite score
 
 
-class FunctionAgent(BatchAgent):
-    """Plays what `function(observations, masks)` gives for n unfinished games: an action, or 46 scores, for each.
+class FunctionAgent(PolicyAgent):
+    """Plays a function of observations and masks, such as a network from any library.
 
-    It gets NumPy arrays: the env's observations, as `observe` and `dtype` say, and bool[n, 46]. It can return arrays or
-    torch tensors. The legal action with the highest score is played, and advice reads the scores as logits. To give n
-    chances of winning too, return the pair `(scores, chances)`. With `rules`, it is evaluated only under those.
+    Args:
+        function: Takes n observations and bool[n, 46] masks, in NumPy. Returns n actions, or [n, 46] scores (logits)
+            of which the best legal one is played, or the pair `(scores, n chances of winning)`. Tensors will do.
+        name: Its name in tables. By default the function's.
+        observe: The env's observation mode. With "all", the agent is not fair.
+        dtype: That of the observations.
+        rules: If given, it is evaluated only under these.
+
+    Raises:
+        InputError: An argument is invalid; or, in play, the function gives an illegal action, NaN or another shape.
     """
 
     def __init__(
@@ -37,22 +43,18 @@ class FunctionAgent(BatchAgent):
         if not callable(function):
             raise InputError(f"FunctionAgent takes a function of observations and masks, not {type(function).__name__}")
         require_choice("observe", observe, MODES)
-        own_name = getattr(function, "__name__", "")
-        self.name = name or (own_name if own_name.isidentifier() else "function")
+        function_name = getattr(function, "__name__", "")
+        self.name = name or (function_name if function_name.isidentifier() else "function")
         self.function, self.observe, self.dtype = function, observe, observation_dtype(dtype)
         self.fair, self.trained_for = observe != "all", (rules,) if rules else ()
 
-    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        require_sound(views.states, unfinished=True)
+    def _choose_unfinished(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
         return self._scores(views)[0].argmax(axis=1)
 
-    def advise(self, view: View, rng: np.random.Generator) -> Advice:
-        return self._advise_unfinished(Views(require_one(view.state, unfinished=True)), None)[0]
-
     def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
-        scores, given = self._scores(views)
-        chances = np.full(len(views), np.nan) if given is None else _array(given).astype(float).ravel()
-        if given is not None and (len(chances) != len(views) or not ((chances >= 0) & (chances <= 1)).all()):
+        scores, estimates = self._scores(views)
+        chances = np.full(len(views), np.nan) if estimates is None else _array(estimates).astype(float).ravel()
+        if estimates is not None and (len(chances) != len(views) or not ((chances >= 0) & (chances <= 1)).all()):
             raise InputError(f"the second value from {self.name} must be a chance from 0 to 1 for each game")
         return BatchAdvice(scores.argmax(axis=1), softmax(scores), chances)
 

@@ -1,8 +1,9 @@
-"""`module:attribute`, for a user's own agents and networks. Only a caller's word is ever imported, never a file's."""
+"""`module:attribute`, for a user's own agents and networks. Only a caller can name one, never a file."""
 
 import importlib
 import os
 import sys
+from operator import attrgetter
 from typing import Any
 
 from pyramid_env import InputError
@@ -18,11 +19,10 @@ def imported(path: str) -> Any:
         found = importlib.import_module(module)
     except (ImportError, SyntaxError) as error:
         raise InputError(f"cannot import {module}: {error}") from None
-    for name in attribute.split("."):
-        if not hasattr(found, name):
-            raise InputError(f"module {module} has no attribute {attribute}")
-        found = getattr(found, name)
-    return found
+    try:
+        return attrgetter(attribute)(found)
+    except AttributeError:
+        raise InputError(f"module {module} has no attribute {attribute}") from None
 
 
 def path_of(value: Any) -> Any:

@@ -18,16 +18,13 @@ from pyramid_agents.weights import FINE_TUNING_RATE, Weights
 from pyramid_env import InputError, Rules
 
 _NUM_ENVS = 512
-OPTIMIZER_KWARGS = {
-    "optimizer_class",
-    "optimizer_kwargs",
-}  # the `policy_kwargs` that leave the network as it was trained
+OPTIMIZER_KWARGS = {"optimizer_class", "optimizer_kwargs"}  # the `policy_kwargs` that leave the network as it is
 
 
 def make_env(spec: Spec, num_envs: int, **options: Any) -> VecEnv:
-    own = {"stock": spec.stock, "redeals": spec.redeals, "observe": spec.observe, "rows": spec.rows}
+    from_spec = {"stock": spec.stock, "redeals": spec.redeals, "observe": spec.observe, "rows": spec.rows}
     kind = kind_of(spec.policy)
-    return kind.env(num_envs, **own | kind.keys().passed_to(For.ENV) | options)
+    return kind.env(num_envs, **from_spec | kind.keys().passed_to(For.ENV) | options)
 
 
 def make_model(
@@ -42,14 +39,14 @@ def make_model(
     if settings.get("device") == "mps" and not torch.backends.mps.is_available():
         raise InputError("device mps is not available on this machine")
     kind = kind_of(spec.policy, own_policy)
-    values, own_keys = {**PPO_DEFAULTS, **kind.defaults, **keys}, kind.keys_in(spec.model_dump() | dict(keys))
-    policy, arguments = kind.policy(spec, **own_keys.passed_to(For.POLICY))
+    values, kind_keys = {**PPO_DEFAULTS, **kind.defaults, **keys}, kind.keys_in(spec.model_dump() | dict(keys))
+    policy, arguments = kind.policy(spec, **kind_keys.passed_to(For.POLICY))
     given = settings.pop("policy_kwargs", None) or {}
     if "optimizer_class" in given:
         arguments.pop("optimizer_kwargs", None)
     settings = {key: values[key] for key in PPO_DEFAULTS} | settings | {"policy_kwargs": arguments | given}
     if training and kind.trainer:
-        return kind.trainer(policy, env, **settings, **own_keys.passed_to(For.TRAINER))
+        return kind.trainer(policy, env, **settings, **kind_keys.passed_to(For.TRAINER))
     try:
         return MaskablePPO(policy, env, **settings)
     except TypeError as error:
@@ -66,37 +63,39 @@ def load_model(
     policy: Any = None,
     **settings: Any,
 ) -> MaskablePPO:
-    """A shipped network, or that of a run folder, as a MaskablePPO: to `predict` with, or to `learn` on.
+    """Returns stored weights as an ordinary MaskablePPO, to `predict` with or to `learn` on.
 
-    `rules` default to those of `env`, and `env` to the batched env that such weights train on. The `settings` are
-    MaskablePPO's. They default to those of `pyramid train`, but for a gentle learning rate. A run with your own
-    policy needs its class in `policy`.
+    Args:
+        source: "ppo", "ppo-v1", "ppo-v2", a run folder or a weights file.
+        rules: They pick the weights. By default those of `env`, or else the source's own.
+        env: By default the batched env that such weights train on.
+        policy: For a run with your own policy: its class, or "module:Class".
+        **settings: MaskablePPO's. They default to those of `pyramid train`, but for a learning rate of 0.0002.
+
+    Raises:
+        InputError: The source is missing or damaged, the env's rules or observations (normalised ones too) are not
+            those of the weights, or `policy_kwargs` change more than the optimizer.
     """
     options = options_of(env)
     if options and rules not in (None, options.rules):
         raise InputError(f"the env plays {options.rules}, and the rules asked for are {rules}")
     rules = options.rules if options else rules
-    weights = (
-        source.under(rules, "memory")
-        if isinstance(source, Weights)
-        else stored_weights(source, rules).trusted(policy, source)
-    )
+    if isinstance(source, Weights):
+        weights = source.under(rules, "memory")
+    else:
+        weights = stored_weights(source, rules).trusted(policy, source)
     spec, keys = weights.spec, {**PPO_DEFAULTS, "num_envs": _NUM_ENVS, **weights.kind.defaults, **weights.settings}
     if options and options.observe != spec.observe:
-        raise InputError(
-            f"these weights were trained with observe={spec.observe!r}, and the env has {options.observe!r}"
-        )
+        raise InputError(f"the weights were trained with observe={spec.observe!r}, and the env has {options.observe!r}")
     if isinstance(env, VecEnv) and getattr(unwrap_vec_normalize(env), "norm_obs", False):
         raise InputError("these weights were trained on raw observations: use no VecNormalize, or norm_obs=False")
-    own_keys = weights.kind.keys_in(spec.model_dump() | keys)
-    trained = weights.kind.policy(spec, **own_keys.passed_to(For.POLICY))[1]
+    kind_keys = weights.kind.keys_in(spec.model_dump() | keys)
+    trained = weights.kind.policy(spec, **kind_keys.passed_to(For.POLICY))[1]
     for key, value in (settings.get("policy_kwargs") or {}).items():
         if key not in OPTIMIZER_KWARGS and trained.get(key) != (list(value) if isinstance(value, tuple) else value):
-            raise InputError(
-                f"stored weights keep their network: policy_kwargs can set {' and '.join(sorted(OPTIMIZER_KWARGS))}, not {key}"
-            )
+            raise InputError(f"stored weights keep their network: policy_kwargs can set the optimizer, not {key}")
     if env is None:
-        stored = {key: keys[key] for key in (*REWARD_KEYS, *own_keys.passed_to(For.ENV)) if key in keys}
+        stored = {key: keys[key] for key in (*REWARD_KEYS, *kind_keys.passed_to(For.ENV)) if key in keys}
         env = make_env(spec, keys["num_envs"], **stored)
     n_steps = max(2, keys["num_envs"] * keys["n_steps"] // getattr(env, "num_envs", 1))
     defaults: dict[str, Any] = {"n_steps": n_steps, "learning_rate": FINE_TUNING_RATE, "device": "cpu"}

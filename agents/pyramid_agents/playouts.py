@@ -16,14 +16,14 @@ def playout_values(network: NetworkAgent, games: Games, unseen: int, nodes: int)
 
     Those are exact where few cards are unseen and `nodes` are enough for a solver. The rest are the network's.
     """
-    judge = _CachedNetwork(network)
-    while (going := (games.unseen_counts > unseen) & ~games.stock_known & ~games.over).any():
-        batch = games[going]
+    cache: dict[bytes, tuple[int, float]] = {}
+    while (live := (games.unseen_counts > unseen) & ~games.stock_known & ~games.over).any():
+        batch = games[live]
         actions = only_candidates(batch.action_masks)
         choosing = actions < 0
-        actions[choosing] = judge(batch[choosing])[0]
+        actions[choosing] = _predict(network, batch[choosing], cache)[0]
         batch.step(actions)
-        games[going] = batch
+        games[live] = batch
     chances, unsolved = games.won.astype(float), ~games.over
     known = unsolved & games.stock_known
     solved = games[known].solve(nodes)
@@ -32,21 +32,14 @@ def playout_values(network: NetworkAgent, games: Games, unseen: int, nodes: int)
         position = games[game]
         if best := best_fair_move(position, position.legal_actions, Limits(nodes)):
             chances[game], unsolved[game] = best[1], False
-    chances[unsolved] = judge(games[unsolved])[1]
+    chances[unsolved] = _predict(network, games[unsolved], cache)[1]
     return chances
 
 
-class _CachedNetwork:
-    """Asks the network once about positions that a player could not tell apart. Playouts share most of theirs."""
-
-    def __init__(self, network: NetworkAgent) -> None:
-        self._network = network
-        self._known: dict[bytes, tuple[int, float]] = {}
-
-    def __call__(self, games: Games) -> tuple[list[int], list[float]]:
-        """The favourite moves, and the chances of winning."""
-        keys = list(map(bytes, np.packbits(games.observe(), axis=1)))
-        new = {key: index for index, key in enumerate(keys) if key not in self._known}
-        moves, values = self._network.greedy_actions(games[list(new.values())].views())
-        self._known.update(zip(new, zip(moves, values, strict=True), strict=True))
-        return [self._known[key][0] for key in keys], [self._known[key][1] for key in keys]
+def _predict(network: NetworkAgent, games: Games, cache: dict[bytes, tuple[int, float]]) -> tuple[list, list]:
+    """The greedy actions and the values. Playouts share most of their positions, so they are cached by observation."""
+    keys = list(map(bytes, np.packbits(games.observe(), axis=1)))
+    new = {key: index for index, key in enumerate(keys) if key not in cache}
+    scores, values, _ = network.predict(games[list(new.values())].views().states)
+    cache.update(zip(new, zip(scores.argmax(axis=1), values, strict=True), strict=True))
+    return [cache[key][0] for key in keys], [cache[key][1] for key in keys]

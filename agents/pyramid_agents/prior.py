@@ -5,7 +5,6 @@ import numpy as np
 from pyramid_agents.base import Agent
 from pyramid_agents.choices import candidate_masks
 from pyramid_agents.networks.base import Judgement, NetworkAgent
-from pyramid_env import InputError
 from pyramid_env.game import Views
 
 # An agent that only names its move gives the others no probability. They get this much less log probability than its
@@ -13,13 +12,7 @@ from pyramid_env.game import Views
 _UNRATED_PENALTY = 5.0
 
 
-def as_network(agent: Agent) -> NetworkAgent:
-    if agent.for_game() is not agent:
-        raise InputError(f"a search asks its network about positions out of turn, and {agent.name} keeps a memory")
-    return agent if isinstance(agent, NetworkAgent) else _AgentAsNetwork(agent)
-
-
-class _AgentAsNetwork(NetworkAgent):
+class AgentAsNetwork(NetworkAgent):
     """An agent's advice as a network's outputs. As in the shipped networks, a King in play goes first."""
 
     def __init__(self, agent: Agent) -> None:

@@ -29,7 +29,7 @@ def play_games(
     scoring: str = "timed",
     fair: bool | None = None,
 ) -> list[Played]:
-    """`places` are those of the deals in the whole list of games, which pick their random streams.
+    """Play each deal to its end. `places` are the deals' indices in a longer list, which pick their generators.
 
     `fair` is what the agent is labelled as, by default what it says now. It cannot change that in play.
     """
@@ -39,26 +39,26 @@ def play_games(
     if not all(isinstance(player, Agent) for player in players):
         raise InputError(f"{agent.name}.for_game must return an Agent")
     batched = all(player is agent for player in players)
-    lines, firsts = np.zeros((len(deals), MOST_MOVES), np.uint8), states["moves"].tolist()
-    while len(going := np.flatnonzero(states["legal"])):
-        batch = states[going]
-        views, streams = Views.of(batch, fair), [rngs[game] for game in going.tolist()]
+    moves_made, first_moves = np.zeros((len(deals), MOST_MOVES), np.uint8), states["moves"].tolist()
+    while len(live := np.flatnonzero(states["legal"])):
+        batch = states[live]
+        views, live_rngs = Views.of(batch, fair), [rngs[game] for game in live.tolist()]
         if batched:
-            actions = np.asarray(agent.choose_batch(views, streams))
+            actions = np.asarray(agent.choose_batch(views, live_rngs))
         else:
-            actions = np.array([players[game].choose(views[at], streams[at]) for at, game in enumerate(going)])
+            actions = np.array([players[game].choose(views[at], live_rngs[at]) for at, game in enumerate(live)])
         if agent.fair != fair:
             raise InputError(f"{agent.name} changed `fair` during play: set it in the class or in __init__")
-        if actions.shape != going.shape or actions.dtype.kind not in "iu":
+        if actions.shape != live.shape or actions.dtype.kind not in "iu":
             raise InputError(f"{agent.name} must choose one whole number for each game, not {actions.ravel()[:1]}")
-        lines[going, batch["moves"]] = actions
+        moves_made[live, batch["moves"]] = actions
         illegal = step_all(batch, actions.astype(np.int64))
         if illegal >= 0:
             legal = Position(batch[[illegal]]).legal_actions
             raise InputError(f"{agent.name} chose action {actions[illegal]}, which is not legal there (legal: {legal})")
-        states[going] = batch
+        states[live] = batch
     ends = (Position(states[game : game + 1]) for game in range(len(deals)))
     return [
-        Played(line[first : end.move_count].tobytes(), end.won, end.score(scoring))
-        for line, first, end in zip(lines, firsts, ends, strict=True)
+        Played(moves[first : end.move_count].tobytes(), end.won, end.score(scoring))
+        for moves, first, end in zip(moves_made, first_moves, ends, strict=True)
     ]

@@ -37,16 +37,24 @@ def save_model(
     rows: int | None = None,
     policy_kwargs: Mapping[str, Any] | None = None,
 ) -> Path:
-    """Write a MaskablePPO, or its bare policy, into a new folder that every command and `start_from` take.
+    """Stores a model as a folder that every command and `start_from` take, and returns its path.
 
-    `rules` (one setting or several), `observe` and `rows` say what it was trained for, by default as its env does. Of
-    a policy class of your own, only the name is stored, with the `policy_kwargs` of the model or those given here.
+    Args:
+        model: A MaskablePPO or its policy. Of a policy class of your own, only the name is stored, never code.
+        folder: A new or empty folder.
+        rules: The setting, or settings, that it was trained for. By default as its env says, as are the next two.
+        observe: Its observation mode.
+        rows: The board that it was trained on.
+        policy_kwargs: For a class of your own, as plain data. By default the model's.
+
+    Raises:
+        InputError: The folder is in use or cannot be written, or the loaded model would not be the same, as with a
+            `VecNormalize` or a features extractor.
     """
     if not isinstance(model, MaskablePPO | MaskableActorCriticPolicy):
-        raise InputError(
-            f"save_model takes a MaskablePPO or its policy, not {type(model).__name__}. For others, use FunctionAgent"
-        )
-    folder, asked = Path(folder), tuple(rules) if isinstance(rules, list | tuple) else (rules,) if rules else ()
+        raise InputError(f"save_model takes a MaskablePPO or its policy, not {type(model).__name__}: use FunctionAgent")
+    folder, listed = Path(folder), rules or ()
+    asked = tuple(listed) if isinstance(listed, list | tuple) else (listed,)
     if not all(isinstance(each, Rules) for each in asked):
         raise InputError(f"rules must be a Rules, such as Rules('face-down', 1), or a list of them, not {rules!r}")
     if folder.exists() and (folder.is_file() or any(not entry.name.startswith(".") for entry in folder.iterdir())):
@@ -65,8 +73,7 @@ def save_model(
 
 def _as_trained(model: Any, observe: str | None, asked: tuple[Rules, ...]) -> ModelAgent:
     """With the rules that are to be stored. What neither the caller nor an env says is assumed, with a warning."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # its advice is about evaluating
+    with warnings.catch_warnings(action="ignore"):  # its warnings are about evaluating
         agent = ModelAgent(model, observe, "the model")
     if agent.normalises:
         raise InputError("stored weights read raw observations, and this model has a VecNormalize: use ModelAgent")
@@ -75,11 +82,8 @@ def _as_trained(model: Any, observe: str | None, asked: tuple[Rules, ...]) -> Mo
     known = agent.trained_for if has_env else ()
     agent.trained_for = asked or known or (usual,)
     guesses = {f"rules={usual!r}": not (asked or known), f"observe={agent.observe!r}": not (observe or known)}
-    if assumed := [guess for guess, made in guesses.items() if made]:
-        message = (
-            f"No env says how the model was trained, so it is saved with {' and '.join(assumed)}. You can set that"
-        )
-        warnings.warn(message, stacklevel=3)
+    if assumed := " and ".join(guess for guess, made in guesses.items() if made):
+        warnings.warn(f"No env says how the model was trained: it is saved with {assumed} by default", stacklevel=3)
     if isinstance(policy, WinPolicy) and any(each.stock != usual.stock for each in agent.trained_for):
         warnings.warn(
             f"The policy was made with stock={usual.stock!r}, which it assumes once the stock is empty. "
@@ -99,14 +103,12 @@ def _spec_of(agent: ModelAgent, rows: int, policy_kwargs: Mapping[str, Any]) -> 
         try:
             shape = {"policy": path_of(type(agent.policy)), "policy_kwargs": json.loads(json.dumps(kept))}
         except TypeError:
-            raise InputError(
-                "policy_kwargs are stored as plain data. Set classes and functions in your policy's __init__"
-            ) from None
+            raise InputError("policy_kwargs must be plain data: set classes in your policy's __init__") from None
     first, *others = agent.trained_for
-    about = {"stock": first.stock, "redeals": first.redeals, "observe": agent.observe, "rows": rows}
+    trained_for = {"stock": first.stock, "redeals": first.redeals, "observe": agent.observe, "rows": rows}
     mix = {"mix": [each.key for each in agent.trained_for]} if others else {}
     try:
-        return kind_of(shape["policy"]).spec.model_validate(about | mix | shape)
+        return kind_of(shape["policy"]).spec.model_validate(trained_for | mix | shape)
     except ValidationError as error:
         fault = error.errors()[0]
     if fault["loc"][0] == "mix":
@@ -122,18 +124,18 @@ def _checked_tensors(policy: Any, spec: Spec) -> dict[str, np.ndarray]:
     if isinstance(policy, WinPolicy):
         spec = spec.model_copy(update={"stock": policy.rules.stock})
     with torch.random.fork_rng(devices=[]):
-        again = make_model(spec, make_env(spec, 1), {"batch_size": 2}, own_policy=own_policy, device="cpu")
+        rebuilt = make_model(spec, make_env(spec, 1), {"batch_size": 2}, own_policy=own_policy, device="cpu")
     games, rng = Games(Game(deal, spec.rules) for deal in TRAINING_DEALS[:16]), np.random.default_rng(0)
     for _ in range(5):
         games.step(games.random_actions(rng))
-    theirs, ours = policy.state_dict(), again.policy.state_dict()
-    if all(name in theirs and theirs[name].shape == tensor.shape for name, tensor in ours.items()):
-        again.policy.load_state_dict({name: theirs[name] for name in ours})
-        before, after = (_outputs(each, games, spec.observe) for each in (policy, again.policy))
+    original, expected = policy.state_dict(), rebuilt.policy.state_dict()
+    if all(name in original and original[name].shape == tensor.shape for name, tensor in expected.items()):
+        rebuilt.policy.load_state_dict({name: original[name] for name in expected})
+        before, after = (_outputs(each, games, spec.observe) for each in (policy, rebuilt.policy))
         if np.allclose(before, after, rtol=1e-2, atol=1e-3):
-            return tensors_of(again)
-    cure = "Pass its policy_kwargs" if own_policy else _OWN_CLASS
-    raise InputError(f"this policy has a setting that its weights would not keep, such as a features extractor. {cure}")
+            return tensors_of(rebuilt)
+    fix = "Pass its policy_kwargs" if own_policy else _OWN_CLASS
+    raise InputError(f"this policy has a setting that its weights would not keep, such as a features extractor. {fix}")
 
 
 @torch.no_grad()

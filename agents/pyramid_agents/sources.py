@@ -1,4 +1,4 @@
-"""From an AGENT, as the command line names one, to all that is known of it. Each is resolved once."""
+"""Finds the agent that a name, a folder, a `module:attribute` or an object stands for."""
 
 import difflib
 import os
@@ -9,26 +9,29 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-from pyramid_agents.base import Agent, require_trained
+from pyramid_agents.base import Agent
 from pyramid_agents.baselines import CarefulAgent, GreedyAgent, RandomAgent
 from pyramid_agents.ceiling import FairSolverAgent, ScoreSolverAgent, SolverAgent
 from pyramid_agents.importing import IMPORT_PATH, imported
-from pyramid_agents.prior import as_network
-from pyramid_agents.search import LookaheadAgent, SearchAgent
+from pyramid_agents.networks.base import NetworkAgent
+from pyramid_agents.prior import AgentAsNetwork
+from pyramid_agents.search import LookaheadAgent, Searcher
 from pyramid_agents.shipped import FILES, stored_weights
-from pyramid_agents.weights import Weights
+from pyramid_agents.weights import Weights, require_trained
 from pyramid_env import InputError, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import checked_rows
 
 DEVICES = r"^(cpu|auto|mps|cuda(:\d+)?)$"
-_WITHOUT_OPTIONS = {kind.name: kind for kind in (RandomAgent, GreedyAgent, CarefulAgent, SolverAgent, ScoreSolverAgent)}
-_SEARCHING = {kind.name: kind for kind in (LookaheadAgent, SearchAgent)}
-NAMES = (*_WITHOUT_OPTIONS, FairSolverAgent.name, *FILES, *_SEARCHING)
+_SIMPLE = {kind.name: kind for kind in (RandomAgent, GreedyAgent, CarefulAgent, SolverAgent, ScoreSolverAgent)}
+_SEARCHING = {kind.name: kind for kind in (LookaheadAgent, Searcher)}
+NAMES = (*_SIMPLE, FairSolverAgent.name, *FILES, *_SEARCHING)
 
 
 @dataclass(frozen=True)
 class Source:
+    """A resolved agent: what is known before it is made, and how to make it."""
+
     name: str
     make_for_any: Callable[[Rules], Agent]  # even for rules that it was not trained for
     trained_for: tuple[Rules, ...] = ()  # none, if it plays any rules
@@ -46,7 +49,7 @@ class Source:
 
 
 def resolve(source: Any, *, budget: int | None = None, device: str = "cpu", policy: Any = None) -> Source:
-    """It takes what `load_agent` takes."""
+    """The arguments are those of `load_agent`."""
     if not re.fullmatch(DEVICES, device):
         raise InputError(f"device must be cpu, cuda, cuda:N, mps or auto, not {device!r}")
     name = os.fspath(source) if isinstance(source, os.PathLike) else source
@@ -57,12 +60,13 @@ def resolve(source: Any, *, budget: int | None = None, device: str = "cpu", poli
         return Source(name, partial(_built_in, name, budget, device))
     if is_stored(name):
         weights = Weights.load(name).trusted(policy, source)
-        make = partial(_stored, weights, name, device)
+        make = partial(from_weights, weights, name, device)
         return Source(name, make, weights.spec.trained_for, weights, trained_rows=weights.spec.rows)
     if re.fullmatch(IMPORT_PATH, name):
         own = _ImportedAgent(name)
         return Source(name, own, own.agent.trained_for, trained_rows=own.agent.trained_rows)
-    hint = "".join(f" Did you mean {close}?" for close in difflib.get_close_matches(name, NAMES, 1))
+    close = difflib.get_close_matches(name, NAMES, 1)
+    hint = f" Did you mean {close[0]}?" if close else ""
     raise InputError(f"no agent {name!r}: give {', '.join(NAMES)}, a run folder or module:attribute.{hint}")
 
 
@@ -75,13 +79,18 @@ def load_agent(
     policy: Any = None,
     network: Any = None,
 ) -> Agent:
-    """The agent for a built-in name, a run folder, a weights file, `module:attribute`, a MaskablePPO or an `Agent`.
+    """Returns an agent, ready to play.
 
-    `budget` is that of `search` and `solver-fair`. With a `device` other than "cpu", a network alone plays
-    through torch. A run with your own policy opens only if `policy` names that: as the class, as "module:Class", or in
-    a list of those.
+    Args:
+        source: A built-in name, a run folder, a weights file, "module:attribute", a MaskablePPO or an `Agent`.
+        rules: What it will play. By default what it was trained for, or else `Rules()`.
+        budget: Solver nodes for one move of `search` or `solver-fair`.
+        device: "cpu", "cuda", "cuda:N", "mps" or "auto", for a network that does not search. All but "cpu" load torch.
+        policy: For a run with your own policy, which opens only if this names it: the class, "module:Class", or a list.
+        network: Any source, for `search` or `ppo-lookahead` to use in place of `ppo`.
 
-    `search` and `ppo-lookahead` take any of these as their `network`, in place of `ppo`.
+    Raises:
+        InputError: The source is unknown or damaged, was trained for other rules, or needs `policy`.
     """
     if network is not None:
         return _search_around(load_agent(network, rules, device=device, policy=policy), source, budget)
@@ -110,7 +119,9 @@ def is_stored(source: Any) -> bool:
     return isinstance(source, str) and source not in NAMES and os.path.exists(source)
 
 
-def from_weights(weights: Weights, name: str, device: str = "cpu") -> Agent:
+def from_weights(weights: Weights, name: str, device: str = "cpu", rules: Rules | None = None) -> Agent:
+    """With `rules`, it plays those, even if it was not trained for them."""
+    weights = weights.moved_to(rules or weights.spec.rules)
     if weights.kind.agent and device == "cpu":
         return weights.kind.agent(weights.spec, weights.tensors, name)
     from pyramid_agents.models import load_model, make_env  # torch takes seconds to load
@@ -125,8 +136,8 @@ def from_weights(weights: Weights, name: str, device: str = "cpu") -> Agent:
 
 
 def _built_in(name: str, budget: int | None, device: str, rules: Rules) -> Agent:
-    if name in _WITHOUT_OPTIONS:
-        return _WITHOUT_OPTIONS[name]()
+    if name in _SIMPLE:
+        return _SIMPLE[name]()
     if name == FairSolverAgent.name:
         return FairSolverAgent(budget)
     if name in FILES:
@@ -136,21 +147,19 @@ def _built_in(name: str, budget: int | None, device: str, rules: Rules) -> Agent
 
 
 def _search_around(network: Agent, name: Any, budget: int | None) -> Agent:
-    """It plays what its network can play, and is as fair."""
+    """The searching agent `name` around any agent. It plays what that can play, and is as fair."""
     if name not in tuple(_SEARCHING):
         raise InputError(f"only {' and '.join(_SEARCHING)} take a network, not {name}")
-    agent = _SEARCHING[name](as_network(network), budget)
+    if network.for_game() is not network:
+        raise InputError(f"a search asks its network about positions out of turn, and {network.name} keeps a memory")
+    agent = _SEARCHING[name](network if isinstance(network, NetworkAgent) else AgentAsNetwork(network), budget)
     agent.name, agent.fair = f"{name}({network.name})", network.fair
     agent.trained_for, agent.trained_rows = network.trained_for, network.trained_rows
     return agent
 
 
-def _stored(weights: Weights, name: str, device: str, rules: Rules) -> Agent:
-    return from_weights(weights.moved_to(rules), name, device)
-
-
 class _ImportedAgent:
-    """A user's `module:attribute`. It travels as that text, and a worker imports it for itself."""
+    """A user's `module:attribute`. It is pickled as that text, and made at most once: it may load a large model."""
 
     def __init__(self, path: str) -> None:
         self.path = path

@@ -13,7 +13,6 @@ import safetensors
 import safetensors.numpy
 from pydantic import ValidationError
 
-from pyramid_agents.base import require_trained
 from pyramid_agents.networks import KINDS, is_own, kind_of
 from pyramid_agents.networks.base import Kind, Spec
 from pyramid_agents.networks.own import OwnPolicy, consent_to
@@ -22,7 +21,7 @@ from pyramid_env.files import write_atomic
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "weights"
-FINE_TUNING_RATE, _SMALL_NETWORK = 2e-4, 100_000  # a learning rate, and the most weights that it is gentle for
+FINE_TUNING_RATE, _SMALL_NETWORK = 2e-4, 100_000  # a learning rate, and the largest network that it is safe for
 
 
 @dataclass(frozen=True)
@@ -52,8 +51,8 @@ class Weights:
         """These weights, ready to play. A user's own class must be in `policy`, or in the `Run` that `source` is."""
         if not is_own(self.spec.policy):
             return self
-        named = [policy, getattr(source, "policy", None)]
-        return replace(self, own_policy=consent_to(self.spec.policy, named, os.fspath(source)))
+        allowed = [policy, getattr(source, "policy", None)]
+        return replace(self, own_policy=consent_to(self.spec.policy, allowed, os.fspath(source)))
 
     def under(self, rules: Rules | None, name: str) -> Self:
         """These weights with `rules` as their own, if they were trained for them."""
@@ -63,13 +62,13 @@ class Weights:
         return self.moved_to(rules)
 
     def moved_to(self, rules: Rules) -> Self:
-        """Likewise for any rules."""
+        """These weights with `rules` as their own, even if they were not trained for them."""
         return replace(self, spec=self.spec.model_copy(update={"stock": rules.stock, "redeals": rules.redeals}))
 
     def save(self, path: str | Path) -> None:
         """The JSON never changes during a run, so each later save is one atomic write."""
-        about = {"format": FORMAT, "feature_version": self.spec.version, **self.spec.model_dump()}
-        write_atomic(Path(path).with_suffix(".json"), json.dumps(about, indent=2) + "\n")
+        header = {"format": FORMAT, "feature_version": self.spec.version, **self.spec.model_dump()}
+        write_atomic(Path(path).with_suffix(".json"), json.dumps(header, indent=2) + "\n")
         notes = {"spec": self.spec.model_dump(), "history": list(self.history), "settings": dict(self.settings)}
         save_tensors(Path(path).with_suffix(".safetensors"), self.tensors, notes)
 
@@ -90,19 +89,24 @@ class Weights:
         return cls(spec, tensors, notes["history"], notes.get("settings", {}))
 
 
+def require_trained(who_was: str, trained_for: Sequence[Rules], rules: Rules) -> None:
+    if trained_for and rules not in trained_for:
+        raise InputError(f"{who_was} trained for {' and '.join(map(str, trained_for))}, not for {rules}")
+
+
 def save_tensors(path: Path, tensors: dict[str, np.ndarray], notes: dict) -> None:
     """Write arrays and JSON notes as one file, with a checksum."""
     text = json.dumps(notes)
-    about = {"format": FORMAT, "notes": text, "sha256": _checksum(tensors, text)}
-    write_atomic(path, safetensors.numpy.save(tensors, {"pyramid": json.dumps(about)}))
+    header = {"format": FORMAT, "notes": text, "sha256": _checksum(tensors, text)}
+    write_atomic(path, safetensors.numpy.save(tensors, {"pyramid": json.dumps(header)}))
 
 
 def load_tensors(path: Path) -> tuple[dict[str, np.ndarray], dict]:
     try:
         with safetensors.safe_open(path, "numpy") as file:
-            about = json.loads(file.metadata()["pyramid"])
+            header = json.loads(file.metadata()["pyramid"])
             tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        version, text, checksum = about["format"], about["notes"], about["sha256"]
+        version, text, checksum = header["format"], header["notes"], header["sha256"]
     except FileNotFoundError:
         raise InputError(f"{path} is missing") from None
     except (OSError, safetensors.SafetensorError, ValueError, KeyError, TypeError) as error:
@@ -127,25 +131,25 @@ def _require_format(path: Path, version: object) -> None:
 
 def _read_spec(path: Path) -> Spec:
     try:
-        about = json.loads(path.read_bytes())
-        version, features = about.pop("format"), about.pop("feature_version")
+        header = json.loads(path.read_bytes())
+        version, features = header.pop("format"), header.pop("feature_version")
     except FileNotFoundError:
         raise InputError(f"no weights there: {path} is missing") from None
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path} is damaged, or does not describe weights ({error!r})") from None
     _require_format(path, version)
-    spec = _spec_of(about, path)
+    spec = _spec_of(header, path)
     if features != spec.version:
         raise InputError(f"{path} needs feature version {features!r}, and this release has version {spec.version}")
     return spec
 
 
-def _spec_of(about: Any, path: Path) -> Spec:
-    policy = about.get("policy") if isinstance(about, dict) else None
+def _spec_of(header: Any, path: Path) -> Spec:
+    policy = header.get("policy") if isinstance(header, dict) else None
     if not isinstance(policy, str) or not (policy in KINDS or is_own(policy)):
         raise InputError(f"{path} is for a network of the kind {policy!r}, and this release has {', '.join(KINDS)}")
     try:
-        return kind_of(policy).spec.model_validate(about)
+        return kind_of(policy).spec.model_validate(header)
     except ValidationError as error:
         first = error.errors()[0]
         cause = "is from a newer release" if first["type"] == "extra_forbidden" else "is damaged"

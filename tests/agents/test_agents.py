@@ -9,7 +9,7 @@ import pytest
 from pyramid_agents import Agent, ModelAgent, load_agent, load_model
 from pyramid_agents.playouts import playout_values
 from pyramid_agents.rollout import play_games
-from pyramid_agents.search import LookaheadAgent, SearchAgent
+from pyramid_agents.search import LookaheadAgent, Searcher
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import ALL_RULES, DRAW, View, rank_of
 from pyramid_env.game.chance import game_rng
@@ -108,7 +108,7 @@ def test_the_solver_wins_exactly_the_winnable_deals(rules):
 
 @pytest.mark.parametrize("rules", [rules for rules in ALL_RULES if rules.redeals], ids=str)
 def test_search_never_loses_a_won_game_once_it_has_seen_the_stock(rules):
-    agent, saved = SearchAgent(load_agent("ppo-v1", rules), budget=1), 0
+    agent, saved = Searcher(load_agent("ppo-v1", rules), budget=1), 0
     for deal, played in zip(DEALS, play_games(load_agent("careful"), DEALS, rules), strict=True):
         game = Game(deal, rules, played.actions)
         if game.won or (moves := last_winnable(game)) is None or not (game := game.copy(moves)).stock_known:
@@ -211,7 +211,7 @@ def test_a_pyramid_of_kings_alone_is_a_certain_win_in_every_estimate(name):
         estimates = [
             network.advise(view, None).win_estimate,
             model.advise(view, None).win_estimate,
-            network.greedy_actions(games.views())[1][0],
+            network.advise_batch(games.views()).win_estimates[0],
             playout_values(network, games, len(view.unseen), nodes=1)[0],
         ]
         assert [estimate == 1 for estimate in estimates] == [certain] * 4

@@ -79,7 +79,7 @@ def test_our_policies_refuse_normalised_observations(policy):
 def test_the_scorer_refuses_observations_of_no_game():
     policy, rng = load_model("ppo-v1").policy, np.random.default_rng(0)
     for density in (0.03, 0.1, 0.5, 1):
-        with pytest.raises(InputError, match="no position|invalid game state"):
+        with pytest.raises(InputError, match=r"invalid (game state|observation)"):
             policy.predict(rng.random((20, 898)) < density)
 
 

@@ -7,20 +7,27 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from pyramid_agents.base import Advice, Agent, BatchAdvice, BatchAgent
+from pyramid_agents.base import Agent, BatchAdvice, PolicyAgent
 from pyramid_agents.choices import only_candidates, only_kings_left
 from pyramid_agents.networks.keys import For, Keys
 from pyramid_env import InputError, Rules
-from pyramid_env.game import ALL_RULES, View, Views
-from pyramid_env.game.soundness import require_one, require_sound
+from pyramid_env.game import ALL_RULES, Views
 
 Width = Annotated[int, Field(gt=0, le=4096)]
 RulesKey = Literal["face-up-0", "face-up-1", "face-up-2", "face-down-0", "face-down-1", "face-down-2"]
 
 # MaskablePPO's arguments as `pyramid train` has them, unless a kind or a config says otherwise.
 PPO_DEFAULTS: dict[str, Any] = {
-    **{"learning_rate": 3e-3, "n_steps": 16, "batch_size": 1024, "n_epochs": 1, "gamma": 1.0, "gae_lambda": 0.9},
-    **{"clip_range": 0.2, "ent_coef": 0.01, "vf_coef": 1.0, "max_grad_norm": 0.5},
+    "learning_rate": 3e-3,
+    "n_steps": 16,
+    "batch_size": 1024,
+    "n_epochs": 1,
+    "gamma": 1.0,
+    "gae_lambda": 0.9,
+    "clip_range": 0.2,
+    "ent_coef": 0.01,
+    "vf_coef": 1.0,
+    "max_grad_norm": 0.5,
 }
 REWARD_KEYS = ("reward", "scoring", "reward_scale")  # of a config, for its env
 
@@ -100,43 +107,34 @@ class Kind:
 
 
 class Judgement(NamedTuple):
-    """What a network makes of n positions."""
+    """A network's outputs for n positions."""
 
     scores: np.ndarray  # float[n, 46]: the moves' log probabilities, up to a constant; -inf unless a candidate
     values: np.ndarray  # float[n]: the chances of winning
     cards: np.ndarray | None = None  # float[n, 28]: the pyramid cards' chances of being removed
 
 
-class NetworkAgent(BatchAgent):
-    """A trained network alone, always playing its favourite move. No move depends on the batch around it."""
+class NetworkAgent(PolicyAgent):
+    """A trained network alone, always playing its most probable move. No move depends on the batch around it."""
 
     def __init__(self, spec: Spec, name: str) -> None:
         self.name, self.fair, self.trained_for = name, spec.observe != "all", spec.trained_for
         self.trained_rows = spec.rows
 
     def judge(self, states: np.ndarray) -> Judgement:
-        """The network's own outputs for STATE[n], which must be sound and unfinished. Estimates come from `predict`."""
+        """The network's own outputs for STATE[n], which must be valid and unfinished. Estimates come from `predict`."""
         raise NotImplementedError
 
     def predict(self, states: np.ndarray) -> Judgement:
-        """`judge`, with a chance of 1 where only Kings are left."""
-        judged = self.judge(states)
-        return judged._replace(values=np.where(only_kings_left(states), 1.0, judged.values))
+        """`judge`, corrected to a chance of 1 where only Kings are left."""
+        outputs = self.judge(states)
+        return outputs._replace(values=np.where(only_kings_left(states), 1.0, outputs.values))
 
-    def greedy_actions(self, views: Views) -> tuple[np.ndarray, np.ndarray]:
-        """For unfinished games: int64[n] moves, and float[n] chances of winning."""
-        scores, values, _ = self.predict(require_sound(views.states, unfinished=True))
-        return scores.argmax(axis=1), values
-
-    def choose_batch(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        require_sound(views.states, unfinished=True)
+    def _choose_unfinished(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
         actions = only_candidates(views.action_masks)
         if (choosing := actions < 0).any():
             actions[choosing] = self.judge(views.states[choosing]).scores.argmax(axis=1)
         return actions
-
-    def advise(self, view: View, rng: np.random.Generator) -> Advice:
-        return self._advise_unfinished(Views(require_one(view.state, unfinished=True)), None)[0]
 
     def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
         scores, values, cards = self.predict(views.states)

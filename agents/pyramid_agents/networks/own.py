@@ -20,10 +20,7 @@ class OwnSpec(MixedSpec):
 
 
 class OwnPolicy:
-    """A class that the caller has named, as itself or as `module:Class`. It is imported once, when it is first needed.
-
-    It travels as it was named, and a worker imports it for itself.
-    """
+    """A class that the caller has named, as itself or as `module:Class`. It is pickled so, and imported once."""
 
     def __init__(self, named: type | str) -> None:
         self.named = named
@@ -48,14 +45,12 @@ def kind(own: OwnPolicy | None) -> Kind:
 
 
 def consent_to(stored: str, named: Any, who: str) -> OwnPolicy:
-    """The one of `named` that is the policy which a file calls `stored`. Nothing is imported.
-
-    `named` is what the caller has named: a class, a `module:Class`, a list of those, or None.
-    """
+    """The policy that a file calls `stored`, if the caller has `named` it: as a class, as text, or in a list."""
     module, _, name = stored.partition(":")
+    already_loaded = getattr(sys.modules.get(module), "__dict__", {}).get(name)
     for each in _flatten(named):
         moved = module == "__main__" and str(path_of(each)).partition(":")[2] == name  # from a script to a module
-        if path_of(each) == stored or moved or (isinstance(each, type) and _loaded(module, name) is each):
+        if path_of(each) == stored or moved or (isinstance(each, type) and each is already_loaded):
             return OwnPolicy(each)
     raise _untrusted_error(stored, who)
 
@@ -71,10 +66,6 @@ def _untrusted_error(stored: str, who: str) -> InputError:
 
 def _flatten(named: Any) -> list[Any]:
     return [each for part in named for each in _flatten(part)] if isinstance(named, list | tuple) else [named]
-
-
-def _loaded(module: str, name: str) -> Any:
-    return getattr(sys.modules.get(module), "__dict__", {}).get(name)
 
 
 def _policy(own: OwnPolicy | None, spec: OwnSpec) -> tuple[Any, dict[str, Any]]:

@@ -33,37 +33,38 @@ class WinPolicy(MaskableActorCriticPolicy):
         if not (isinstance(observation_space, spaces.Box) and (observation_space.low == 0).all()):
             raise InputError(RAW_ONLY)
         if kwargs.get("features_extractor_class", FlattenExtractor) is not FlattenExtractor:
-            raise InputError(
-                f"{type(self).__name__} reads the observation itself: it takes no features_extractor_class"
-            )
+            raise InputError(f"{type(self).__name__} reads raw observations, and takes no features_extractor_class")
         self.rules = Rules(stock)
         super().__init__(observation_space, action_space, lr_schedule, **kwargs)
 
     def judge(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
-        """[n, 46] log probabilities and [n, 1] values."""
+        """Returns [n, 46] log probabilities and [n, 1] chances of winning, with their gradients.
+
+        Args:
+            observations: [n, 898], the env's own.
+            action_masks: bool[n, 46], or None for the legal moves that the observations show.
+
+        Raises:
+            InputError: The observations were normalised.
+        """
         raise NotImplementedError
 
-    def judge_to_act(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
-        """`judge`, in a rollout."""
-        return self.judge(observations, action_masks)
-
-    def judge_to_learn(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
-        """`judge`, in the update that follows a rollout."""
-        return self.judge(observations, action_masks)
+    def _judge_in_training(self, observations: torch.Tensor, masks: Any, update: bool) -> tuple[Any, Any]:
+        """`judge` in a rollout, or in the `update` after it. A subclass can keep work from one for the other."""
+        return self.judge(observations, masks)
 
     def forward(
         self, obs: torch.Tensor, deterministic: bool = False, action_masks: np.ndarray | None = None
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        log_probabilities, values = self.judge_to_act(obs, action_masks)
+        log_probabilities, values = self._judge_in_training(obs, action_masks, update=False)
         actions = log_probabilities.argmax(dim=1) if deterministic else sample(log_probabilities)
         return actions, values, of_actions(log_probabilities, actions)
 
     def evaluate_actions(
         self, obs: torch.Tensor, actions: torch.Tensor, action_masks: torch.Tensor | None = None
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor | None]:
-        log_probabilities, values = self.judge_to_learn(obs, action_masks)
-        spread = entropy(log_probabilities)
-        return values, of_actions(log_probabilities, actions), spread
+        log_probabilities, values = self._judge_in_training(obs, action_masks, update=True)
+        return values, of_actions(log_probabilities, actions), entropy(log_probabilities)
 
     def get_distribution(self, obs: Any, action_masks: np.ndarray | None = None) -> MaskableDistribution:
         return MaskableCategoricalDistribution(ACTIONS).proba_distribution(self.judge(obs, action_masks)[0])

@@ -27,9 +27,7 @@ def decode(observations: np.ndarray, rules: Rules) -> np.ndarray:
     """STATE[n] that play as the observed games do. The suits are made up, and the talon's holes are closed."""
     fields = observation_fields(observations)
     if ((fields["in_play"][:, STOCK].any(axis=1) != rules.face_up) & (fields["stock_size"][:, 0] == 0)).any():
-        raise InputError(
-            f'this is no position with a {rules.stock} stock: give the scorer policy_kwargs={{"stock": ...}}'
-        )
+        raise InputError(f'invalid observation for a {rules.stock} stock: set policy_kwargs={{"stock": ...}}')
     states = blank_states(len(observations), rules)
     _decode_all(np.ascontiguousarray(observations, np.int8), states)
     return require_sound(states)

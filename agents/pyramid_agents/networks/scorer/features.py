@@ -1,7 +1,7 @@
 """What the network reads: one row for each candidate move, describing the position that the move leads to.
 
 Everything is deduced from what the player knows. No feature names a rank or a suit, and none plays the game out.
-Stored weights are tied to these rows: a change needs a new `ScorerSpec.version`.
+A family is two ranks that add up to 13. Stored weights are tied to these rows: a change needs a new version.
 """
 
 from collections.abc import Iterable
@@ -47,7 +47,7 @@ class Scratch(NamedTuple):
     layout: np.ndarray  # LAYOUT[1]
     plan: np.ndarray  # SCHEDULE[1]
     weights: np.ndarray  # float64[WEIGHTINGS, 4, 4]
-    support: np.ndarray  # float64[2, 52]
+    support: np.ndarray  # float64[2, 52]: the sums of each card's IN_WINDOW and ON_PACE weights
 
 
 @inner
@@ -70,35 +70,18 @@ def _apply_move(plan: Schedule, layout: Layout, state: State, action: int, row: 
     inside, freed = count(removed & PYRAMID), count(free_cards(plan.left) & ~free_cards(state.left))
     row[AT_WON] = is_won(plan.left)
     from_stock = stock_cards(removed, state.gap) != 0
-    _write(
-        row,
-        AT_MOVE,
-        (1.0 * (action == DRAW), 1.0 * redeal, 1.0 * (inside == 2), 1.0 * (inside == 1), 1.0 * from_stock, freed / 2),
-    )
+    _write(row, AT_MOVE, (1.0 * (action == DRAW), 1.0 * redeal))
+    _write(row, AT_MOVE + 2, (1.0 * (inside == 2), 1.0 * (inside == 1), 1.0 * from_stock, freed / 2))
 
 
 @inner
 def _describe_table(plan: Schedule, row: np.ndarray) -> None:
     pyramid, free = plan.left & PYRAMID, free_cards(plan.left)
     cards, stock = count(pyramid), plan.size - plan.waste_size
-    left = plan.redeals_left
-    _write(
-        row,
-        AT_TABLE,
-        (cards / 14, count(free) / 4, plan.size / 12, stock / 12, plan.waste_size / 12, (plan.size - plan.known) / 12),
-    )
-    _write(
-        row,
-        AT_TABLE + 6,
-        (
-            1.0 * (left == 0),
-            1.0 * (left == 1),
-            1.0 * (left == 2),
-            1.0 * (stock == 0),
-            (plan.end - NOW) / 24,
-            2 / (1 + cards),
-        ),
-    )
+    redeals, unseen = plan.redeals_left, plan.size - plan.known
+    _write(row, AT_TABLE, (cards / 14, count(free) / 4, plan.size / 12, stock / 12, plan.waste_size / 12, unseen / 12))
+    _write(row, AT_TABLE + 6, (1.0 * (redeals == 0), 1.0 * (redeals == 1), 1.0 * (redeals == 2)))
+    _write(row, AT_TABLE + 9, (1.0 * (stock == 0), (plan.end - NOW) / 24, 2 / (1 + cards)))
     while pyramid:
         place = lowest(pyramid)
         pyramid &= pyramid - 1
@@ -138,12 +121,8 @@ def _describe_timing(plan: Schedule, support: np.ndarray, row: np.ndarray) -> No
         tight += slack <= 2
         squeezed += slack < 0
         least = min(least, slack)
-        wait, cover = (plan.earliest[place] - NOW) / 16, support[0, place]
-        _write(
-            row,
-            AT_PLACES + PER_PLACE * place + 2,
-            (wait, slack / 24, 1 / (0.5 + cover), 1 / (1 + 2 * support[1, place])),
-        )
+        wait, at = (plan.earliest[place] - NOW) / 16, AT_PLACES + PER_PLACE * place
+        _write(row, at + 2, (wait, slack / 24, 1 / (0.5 + support[0, place]), 1 / (1 + 2 * support[1, place])))
     spare = plan.end - plan.earliest[0]
     _write(row, AT_TIMING, (at_once / 6, this_pass / 12, urgent / 6, tight / 6, squeezed / 6, least / 12))
     _write(row, AT_TIMING + 6, (spare / 24, 1.0 * (spare < 0), count(plan.missed) / 2))

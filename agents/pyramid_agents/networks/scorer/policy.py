@@ -28,10 +28,23 @@ _MASKED_LOGIT = -1e8
 
 
 class MoveScorerPolicy(WinPolicy):
-    """One small network scores the position after each candidate move, and says how likely it is to be won.
+    """An SB3 policy in which one small network scores the position after each move, and its chance of being won.
 
-    It deduces its features inside, in compiled code that torch cannot trace. The value of a position is the mean of
-    its moves' chances under the policy. SB3's `net_arch` takes the place of `hidden`; `activation_fn` defaults to ReLU.
+    Its features are compiled code, which torch cannot trace. The value is the moves' mean chance under the policy.
+
+    Args:
+        observation_space: From SB3: the env's, with `observe` "memory" or "all".
+        action_space: From SB3.
+        lr_schedule: From SB3.
+        stock: "face-up" or "face-down", as the env has it.
+        hidden: The widths of the layers.
+        features: The deductions that it reads, of "deadlock" and "timing".
+        net_arch: SB3's name for `hidden`, which it overrides.
+        activation_fn: By default ReLU.
+        **kwargs: SB3's other arguments for a policy, but no features extractor.
+
+    Raises:
+        InputError: The observations are of another mode or stock rule, or are normalised.
     """
 
     def __init__(
@@ -66,7 +79,7 @@ class MoveScorerPolicy(WinPolicy):
         return super()._get_constructor_parameters() | own
 
     def load_state_dict(self, state_dict: Mapping[str, Any], *arguments: Any, **options: Any) -> Any:
-        """Weights without the mark come from release 0.1, whose network ignored `net_arch` and `activation_fn`."""
+        """Weights without `obeys_sb3` come from release 0.1, whose network ignored `net_arch` and `activation_fn`."""
         if "obeys_sb3" in self.state_dict() and "obeys_sb3" not in state_dict:
             device, rate = self.device, self.optimizer.defaults["lr"]
             self.hidden, self.activation_fn, self.obeys_sb3 = self._given["hidden"], nn.ReLU, None
@@ -77,19 +90,14 @@ class MoveScorerPolicy(WinPolicy):
     def judge(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
         return self._judge(observations, action_masks, self._feature_cache.describe)
 
-    def judge_to_act(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
-        return self._judge(observations, action_masks, self._feature_cache.remember)
-
-    def judge_to_learn(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
-        return self._judge(observations, action_masks, self._feature_cache.recall)
+    def _judge_in_training(self, observations: torch.Tensor, masks: Any, update: bool) -> tuple[Any, Any]:
+        return self._judge(observations, masks, self._feature_cache.recall if update else self._feature_cache.remember)
 
     def _judge(
         self, observations: torch.Tensor, action_masks: Any, describe: Callable[[np.ndarray], MoveFeatures]
     ) -> tuple[torch.Tensor, torch.Tensor]:
         if is_recording():
-            raise InputError(
-                "the move scorer cannot be traced or exported, since its features are not torch's: CardPolicy can"
-            )
+            raise InputError("the move scorer cannot be traced or exported, since it is not all torch: CardPolicy can")
         values = observations.cpu().numpy()
         if not ((values == 0) | (values == 1)).all():
             raise InputError(RAW_ONLY)
