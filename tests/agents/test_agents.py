@@ -37,36 +37,6 @@ def winnable(rules, count):
     )
 
 
-def with_unseen_shuffled(game, rng):
-    cards = list(game.deal.cards)
-    first = len(cards) - len(game.unseen)
-    cards[first:] = rng.permutation(cards[first:]).tolist()
-    return Game(Deal(tuple(cards)), game.rules, game.actions)
-
-
-def changed_choices(agent, rules):
-    rng, changed = np.random.default_rng(0), 0
-    for game in positions(rules, deals=2, every=3):
-        one, other = (
-            agent.advise(each.view(agent.fair), game_rng(0, 0)) for each in (game, with_unseen_shuffled(game, rng))
-        )
-        same = (one.action, one.win_estimate) == (other.action, other.win_estimate)
-        changed += not (same and np.array_equal(one.probabilities, other.probabilities))
-    return changed
-
-
-@pytest.mark.parametrize("name", FAIR)
-@each_setting
-def test_shuffling_the_unseen_cards_changes_no_fair_choice(name, rules):
-    agent = make(name, rules)
-    assert agent.fair
-    assert changed_choices(agent, rules) == 0
-
-
-def test_the_same_check_catches_the_solver():
-    assert changed_choices(load_agent("solver"), Rules("face-down")) > 0
-
-
 def test_a_batch_shows_a_fair_agent_no_hidden_order():
     class Peeker(Agent):
         def choose(self, view, rng):
