@@ -1,4 +1,4 @@
-"""A kind of network that is added as docs/networks.md says: its module, and one row."""
+"""A kind of network that is added as docs/reference/networks.md says: its module, and one row."""
 
 import re
 from dataclasses import replace
@@ -14,7 +14,7 @@ from pyramid_experiments import evaluate, resume, train
 from pyramid_experiments.runs.config import load_config
 from pyramid_experiments.runs.run_folder import RunFolder
 
-PAGE = Path(__file__).parents[2] / "docs" / "networks.md"
+PAGE = Path(__file__).parents[2] / "docs" / "reference" / "networks.md"
 SMALL = {"num_envs": 8, "n_steps": 8, "batch_size": 32, "steps": 64, "validation_deals": 4, "threads": 1}
 
 
