@@ -16,7 +16,7 @@ MAY_IMPORT = {
     "pyramid_env/solver": {*BASE, GAME, SOLVER},
     "pyramid_env/render": {*BASE, GAME, RENDER},
     "pyramid_env/envs": {*BASE, GAME, SOLVER, RENDER, "pyramid_env.envs"},
-    "pyramid_env/play": {*BASE, GAME, SOLVER, RENDER, "pyramid_env.play"},
+    "pyramid_env/play": {*BASE, GAME, SOLVER, RENDER, "pyramid_env.planning", "pyramid_env.play"},
     "pyramid_env": {"pyramid_env"},
     "agents": {"pyramid_env", "pyramid_agents", "torch", "stable_baselines3", "sb3_contrib"},
 }

@@ -1,4 +1,4 @@
-"""What the two solvers say of each legal move in a position."""
+"""What the two solvers say of each legal move in a position, and of the move that lost a game."""
 
 import threading
 from dataclasses import replace
@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from pyramid_env.game import Game
 from pyramid_env.play.player import Opinion
-from pyramid_env.solver import Limits, solve, solve_fair
-from pyramid_env.solver.blame import Blame
+from pyramid_env.solver import Limits, last_winnable, solve, solve_fair
+from pyramid_env.solver.blame import Blame, blame
 from pyramid_env.solver.fair.api import worth_trying
-from pyramid_env.solver.verdicts import NODES
+from pyramid_env.solver.verdicts import NODES, SOUND_COST, Judgement, sampled_judgement
 
+SOLVER_LIMITS = Limits(seconds=20)
 _MOVE_LIMITS = Limits(nodes=10_000_000)  # for the solver that sees every card, after one move
 
 
@@ -31,20 +32,47 @@ def analyse(game: Game, cancel: threading.Event | None = None) -> Analysis:
     return Analysis(wins, lines, None if None in wins.values() else {action: float(action in lines) for action in wins})
 
 
-def with_best_win(before: Game, found: Blame, analysis: Analysis, opinion: Opinion | None) -> Blame:
-    """The same verdict, with the win that is most worth naming.
+class Loss(NamedTuple):
+    """The move that turned a winnable game into a lost one."""
 
-    That one begins with the best exact chance; among equals, with the adviser's favourite; and then with a King.
+    before: Game
+    action: int
+    analysis: Analysis  # of the position before it
+
+
+def find_loss(game: Game, cancel: threading.Event | None = None) -> Loss | None:
+    """For a lost game. None if its deal could never be won."""
+    if (moves := last_winnable(game)) is None:
+        return None
+    before = game.copy(moves)
+    return Loss(before, game.actions[moves], analyse(before, cancel))
+
+
+def judge_loss(loss: Loss, opinion: Opinion | None) -> Blame:
+    """The verdict that `blame` gives, taken from the analysis so that nothing is solved again.
+
+    The win that it names begins with the best exact chance; among equals, with the adviser's choice; then with a King.
     """
+    before, played, (wins, lines, chances) = loss
+    if not lines:  # the solver gave up on every winning move, so it gets longer
+        return blame(before, played, SOLVER_LIMITS)
+    if before.stock_known:
+        chances = {action: float(action in lines) for action in wins}
+    if chances:
+        best = max([played, *wins], key=chances.__getitem__)
+        sound = round(chances[best] - chances[played], 12) <= SOUND_COST
+        judged = Judgement("bad-luck" if sound else "mistake", best, (chances[best], chances[played]))
+    else:
+        judged = sampled_judgement(before.view(), played, [action for action in wins if action != played])
+
+    def chance(action: int) -> float:
+        return round(chances[action], 12) if chances else 0
 
     def merit(action: int) -> tuple[float, float, bool, bool]:
-        chance = round(analysis.chances[action], 12) if analysis.chances else 0
-        favour = opinion.probabilities[action] if opinion else 0
-        return chance, favour, len(before.action_cards(action)) == 1, found.win[:1] == (action,)
+        probability = opinion.probabilities[action] if opinion else 0
+        return chance(action), probability, len(before.action_cards(action)) == 1, action == judged.best
 
-    if not analysis.lines:
-        return found
-    best, judged = max(analysis.lines, key=merit), found.judgement
-    if analysis.chances and merit(best)[0] == merit(judged.best)[0] and not judged.stocks:
-        judged = replace(judged, best=best)
-    return Blame(judged, analysis.lines[best])
+    named = max(lines, key=merit)
+    if chances and chance(named) == chance(judged.best):
+        judged = replace(judged, best=named)
+    return Blame(judged, lines[named])

@@ -13,22 +13,22 @@ import pygame
 from pygame import Event, Rect, Surface
 
 from pyramid_env.errors import InputError
-from pyramid_env.game import Deal, Game
+from pyramid_env.game import DRAW, Deal, Game
 from pyramid_env.jit import COMPILING
+from pyramid_env.planning import Games
 from pyramid_env.play.compiler import CompilerWatch
 from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.tabs import Tabs
 from pyramid_env.play.situation import has_unknown_cards
 from pyramid_env.play.ui import keyboard, menus, painter, text_field, widgets
 from pyramid_env.play.ui.desk import Desk
-from pyramid_env.play.ui.frame import Frame
 from pyramid_env.play.ui.pointer import Pointer
 from pyramid_env.play.ui.primer import Primer
-from pyramid_env.play.ui.widgets import Button
+from pyramid_env.play.ui.widgets import Button, Frame
 from pyramid_env.render import render_text
 from pyramid_env.render.canvas import Recorder
 from pyramid_env.render.layout import unit_of
-from pyramid_env.render.scene import Status
+from pyramid_env.render.scene import Status, darken
 from pyramid_env.render.tables import table
 
 _HIDING = (pygame.WINDOWHIDDEN, pygame.WINDOWMINIMIZED)
@@ -52,7 +52,9 @@ class App:
             opening = prepare()
             # Numba compiles one kernel at a time, so one that the painting thread first used in mid-game would freeze
             # the window for as long as an agent or the solver is being compiled. This uses them all.
-            render_text(Game(str(Game(0, moves=["draw"])), moves=["draw"]))
+            game = Game(str(Game(0, moves=[DRAW])), moves=[DRAW])
+            render_text(game)
+            Games.arranged(game.view(), [game.unseen]).step([DRAW])
             self.desk.keeper.read_record()
             return opening
 
@@ -65,8 +67,7 @@ class App:
         for part in self._parts:
             part.leave()
         self._compiler.close()
-        self.desk.jobs.close()
-        self.desk.keeper.store.release()
+        self.desk.close()
 
     @property
     def stale(self) -> bool:
@@ -90,7 +91,7 @@ class App:
         if desk.build_panel:
             self._escape()
         for part in self._parts:
-            part.advance(elapsed * running)
+            part.advance(elapsed if running else 0)
         moving, compiling = self.moving, self._compiler.busy
         self._stale |= moving or self._was_moving
         desk.changed |= compiling != self._compiling
@@ -104,10 +105,10 @@ class App:
             return
         if event.type in (pygame.QUIT, pygame.WINDOWCLOSE):
             self.closed = True
-        elif event.type in _HIDING or event.type in _SHOWING:
-            self.visible = event.type in _SHOWING
-            self._recorder.forget()
-        elif event.type in (pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
+        elif event.type in _HIDING:
+            self.visible = False
+        elif event.type in (*_SHOWING, pygame.WINDOWEXPOSED, pygame.WINDOWSIZECHANGED):
+            self.visible |= event.type in _SHOWING
             self._recorder.forget()
         elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) and event.button == pygame.BUTTON_LEFT:
             self.desk.focus = None  # SDL reports a touch as this button too
@@ -133,12 +134,12 @@ class App:
         self.primer.paint(canvas)
         for part in self._parts:
             part.paint_ground(canvas)
-        frame.paint_bars(canvas, hover)
+        painter.paint_bars(canvas, frame, hover)
         for part in () if frame.panel and frame.panel.panel.hides else self._parts:
             part.paint(canvas)
         painter.paint_message(canvas, frame.message, widgets.message_rect(desk.size))
         if frame.panel and frame.panel.panel.dims:
-            painter.dim(canvas)
+            darken(canvas, surface.get_rect(), 120)
         for part in self._parts:
             part.paint_effects(canvas)
         if frame.panel:
@@ -190,14 +191,12 @@ class App:
         return menus.DealMenu(self.desk, self.tabs.screen.rules, self._use_deal)
 
     def _use_deal(self, deal: Deal) -> None:
-        if has_unknown_cards(deal):
-            try:
+        with self.desk.alerting():
+            if has_unknown_cards(deal):
                 self.tabs.advise(deal, self.tabs.screen.rules)
-            except InputError as error:
-                self.desk.alert("That deal does not fit these rules", str(error))
-            return
-        for part in self._parts:
-            part.use_deal(deal)
+            else:
+                for part in self._parts:
+                    part.use_deal(deal)
 
     def _options_changed(self, names: set[str]) -> None:
         for part in self._parts:

@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyramid_env.game import DRAW, View
+from pyramid_env.game import DRAW, Game, View
 from pyramid_env.game.position import Position
-from pyramid_env.game.step import step_all
-from pyramid_env.play.player import Opinion
+from pyramid_env.planning import Games
+from pyramid_env.play.player import Counsel
 from pyramid_env.render.text import percent, symbol_text
-from pyramid_env.solver.verdicts import Judgement, judge_move
+from pyramid_env.solver import solve_fair
+from pyramid_env.solver.fair.api import worth_trying
+from pyramid_env.solver.verdicts import Judgement, sampled_judgement
 
 SURE = 0.9  # the probability from which an adviser that draws means it
 HOPELESS = 0.01  # the estimate below which its preferences mean little
 CLEAR_LEAD = 0.05  # of a chance, by which a draw must be shown to lead a removal
-_NODES = 200_000  # for each removal: the player is waiting
+_NODES = 200_000  # few, because the player is waiting
 
 
 class Hint(NamedTuple):
@@ -24,16 +26,14 @@ class Hint(NamedTuple):
     draw_leads: Judgement | None = None  # the evidence, if a draw is clearly better
     leans_to_draw: bool = False  # the adviser is sure of a draw, with or without evidence
 
-    @property
-    def draw_instead(self) -> bool:
-        return self.draw_leads is not None
 
-
-def hint_from(view: View, opinion: Opinion) -> Hint:
+def hint_from(game: Game, adviser: Counsel) -> Hint:
+    view, opinion = game.view(), adviser.on(game)
     removals = [action for action in view.legal_actions if action != DRAW]
     if opinion.action != DRAW or not removals:
         return Hint(opinion.action)
-    leads = {action: _draw_leads(view, action) for action in removals}
+    chances = solve_fair(view, worth_trying(view, _NODES)).chances
+    leads = {action: _draw_leads(view, action, chances) for action in removals}
     best = max(removals, key=lambda action: (leads[action] is None, opinion.probabilities[action]))
     sure = opinion.probabilities[DRAW] >= SURE and (opinion.estimate is None or opinion.estimate >= HOPELESS)
     return Hint(best, leads[best], bool(sure and not view.stock_known))
@@ -52,24 +52,27 @@ def hint_text(position: Position, hint: Hint, spell: Callable[[str], str] = symb
     return f"Hint: {move} can go, but a {position.move_name(DRAW)} is clearly better: {evidence}"
 
 
-def _draw_leads(view: View, action: int) -> Judgement | None:
-    judged = judge_move(view, action, [DRAW], _NODES)
+def _draw_leads(view: View, action: int, chances: dict[int, float] | None) -> Judgement | None:
+    """The evidence that a draw is clearly better than this removal: the exact `chances`, or else sampled ones."""
+    if chances:
+        judged = Judgement("mistake", DRAW, (chances[DRAW], chances[action]))
+    else:
+        judged = sampled_judgement(view, action, [DRAW], _NODES)
     return judged if judged.verdict == "mistake" and judged.chances[0] - judged.chances[1] > CLEAR_LEAD else None
 
 
 def is_dead_end(view: View) -> bool:
-    """Whether drawing is all that is left to do, in whatever order the unseen cards lie.
+    """Whether no card can be removed any more, in whatever order the unseen cards lie. True of a finished game.
 
     A move takes at most two cards, so it is enough to try every two unseen cards as the next ones.
     """
     unseen = view.unseen
     orders = ([*two, *(card for card in unseen if card not in two)] for two in permutations(unseen, 2))
-    return not view.over and _only_draws(view, [unseen]) and _only_draws(view, [unseen, *orders])
+    return _only_draws(view, [unseen]) and _only_draws(view, [unseen, *orders])
 
 
 def _only_draws(view: View, orders: list[list[int]]) -> bool:
-    states = view.state.repeat(len(orders))
-    states["cards"][:, view.state["seen"].item() :] = orders
-    while np.all(states["legal"] == 1 << DRAW):
-        step_all(states, np.full(len(states), DRAW))
-    return not states["legal"].any()
+    games = Games.arranged(view, orders)
+    while not games.over.all() and not games.action_masks[:, :DRAW].any():
+        games.step(np.full(len(games), DRAW))
+    return bool(games.over.all())

@@ -20,6 +20,7 @@ from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.reading import USUAL, Reading
+from pyramid_env.play.context import Context
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.play.narration import told
 from pyramid_env.play.player import Factory, Opponent, Roster, nobody
@@ -35,7 +36,6 @@ from pyramid_env.render.toolkit import require_pygame
 
 if TYPE_CHECKING:
     from pyramid_env.play.app import Opening
-    from pyramid_env.play.ui.desk import Desk
 
 
 def play(
@@ -50,7 +50,7 @@ def play(
 ) -> None:
     """Play alone. None is the remembered option. An unfinished game resumes unless another is asked for."""
 
-    def prepare(desk: "Desk") -> "Opening":
+    def prepare(desk: Context) -> "Opening":
         _, asked = _asked(desk, stock, redeals, None)
         rules = desk.keeper.options.rules
         found = None if deal is None else first_deal(deal, replace(desk.reading(rules), unknown=True))
@@ -61,7 +61,7 @@ def play(
 
     roster = Roster(adviser, agents)
     if text or _falls_back_to_text(deal, reading):
-        with TextContext(Store(), roster, reading) as context:
+        with closing(TextContext(Store(), roster, reading)) as context:
             SoloGame(context).open(*_asked(context, stock, redeals, deal))
     else:
         _open(roster, reading, prepare)
@@ -80,17 +80,17 @@ def versus(
 ) -> None:
     """Play the same deal as an agent, side by side. With no `opponent`, a match against any of `agents` may resume."""
 
-    def match(context: "Desk | TextContext") -> tuple[Game | None, Rules | None, Opponent | None]:
+    def match(context: Context) -> tuple[Game | None, Rules | None, Opponent | None]:
         game, rules = _asked(context, stock, redeals, deal)
         return game, rules, opponent and context.roster.add(_named(opponent, context.keeper.options.rules))
 
-    def prepare(desk: "Desk") -> "Opening":
+    def prepare(desk: Context) -> "Opening":
         asked = match(desk)
         return lambda tabs: tabs.versus(*asked)
 
     roster = Roster(adviser, agents)
     if text or _falls_back_to_text(deal, reading):
-        with TextContext(Store(), roster, reading) as context:
+        with closing(TextContext(Store(), roster, reading)) as context:
             VersusGame(context).open(*match(context))
     else:
         _open(roster, reading, prepare)
@@ -156,7 +156,7 @@ def _named(opponent: Factory | Opponent, rules: Rules) -> Opponent:
 
 
 def _asked(
-    desk: "Desk | TextContext", stock: str | None, redeals: int | None, deal: DealLike | Path | None
+    desk: Context, stock: str | None, redeals: int | None, deal: DealLike | Path | None
 ) -> tuple[Game | None, Rules | None]:
     """The game and the rules, if any were asked for. Those rules override the options for this run."""
     keeper, asked = desk.keeper, None
@@ -186,7 +186,7 @@ def _falls_back_to_text(deal: DealLike | Path | None, reading: Reading) -> bool:
     return True
 
 
-def _open(roster: Roster, reading: Reading, prepare: Callable[["Desk"], "Opening"]) -> None:
+def _open(roster: Roster, reading: Reading, prepare: Callable[[Context], "Opening"]) -> None:
     from pyramid_env.play.ui.desk import Desk
     from pyramid_env.play.window import run
 
@@ -201,7 +201,7 @@ def _show(
     record: Path | None,
     text: bool,
 ) -> None:
-    def prepare(desk: "Desk") -> "Opening":
+    def prepare(desk: Context) -> "Opening":
         programme = plan(desk.reading).started()
         return lambda tabs: tabs.watch_programme(programme)
 
@@ -211,7 +211,7 @@ def _show(
         _open(roster, reading, prepare)
         return
     elif text or at_terminal():
-        with TextContext(Store(), roster, reading) as context:
+        with closing(TextContext(Store(), roster, reading)) as context:
             Watching(context, plan(context.reading).started()).run()
         return
     programme = plan(lambda rules: replace(reading, rules=rules)).started()

@@ -7,14 +7,13 @@ from typing import TypeVar
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Game
-from pyramid_env.play.analysis import Analysis, analyse, with_best_win
+from pyramid_env.play.analysis import SOLVER_LIMITS, Analysis, Loss, analyse, judge_loss
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.play.player import Counsel, Factory, Opinion
 from pyramid_env.render.text import symbol_text
-from pyramid_env.solver import Limits, solve
-from pyramid_env.solver.blame import Blame, blame
+from pyramid_env.solver import solve
+from pyramid_env.solver.blame import Blame
 
-SOLVER_LIMITS = Limits(seconds=20)
 T = TypeVar("T")
 
 
@@ -127,17 +126,8 @@ class Line:
 
     def analyse(self, jobs: Jobs, at: int) -> None:
         """Ask the solvers about each legal move here and in the next position; in a replayed game, then in the rest."""
-        if self._analysing:
-            return
         order = [at, at + 1] if self.plays or self.fork is not None else [*range(at, len(self) + 1), *range(at)]
-        if (wanted := next((each for each in order if each <= len(self) and each not in self.analyses), None)) is None:
-            return
-
-        def note(analysis: Analysis) -> None:
-            self.analyses[wanted], self._analysing = analysis, False
-
-        self._analysing = True
-        self._ask(jobs, wanted, analyse, note)
+        self._analyse_first(jobs, order)
 
     def work_out(self, jobs: Jobs, moves: int) -> None:
         """Wait until all is known of this many moves. For those who have no frames to paint meanwhile."""
@@ -156,21 +146,29 @@ class Line:
         self.verdicts.append(verdict)
         self._solving = False
 
+    def _analyse_first(self, jobs: Jobs, positions: list[int]) -> None:
+        """The first of these positions that has no analysis yet, unless one is being made."""
+        missing = [at for at in positions if at <= len(self) and at not in self.analyses]
+
+        def note(analysis: Analysis) -> None:
+            self.analyses[missing[0]], self._analysing = analysis, False
+
+        if missing and not self._analysing:
+            self._analysing = True
+            self._ask(jobs, missing[0], analyse, note)
+
     def _judge_blunder(self, jobs: Jobs, blunder: int) -> None:
-        """Once the agent has said which of the other moves it prefers."""
-        opinion, known, action = self.opinion(blunder), self.analyses.get(blunder), self.game.actions[blunder]
-        if opinion is None and self._counsel and self.error is None:
+        """It waits for the analysis of that position, and for the agent to say which other move it prefers."""
+        self._analyse_first(jobs, [blunder])
+        opinion, analysis, action = self.opinion(blunder), self.analyses.get(blunder), self.game.actions[blunder]
+        if analysis is None or (opinion is None and self._counsel and self.error is None):
             return
 
-        def work(before: Game, cancel: threading.Event) -> tuple[Game, Analysis, Blame]:
-            analysis = known or analyse(before, cancel)
-            return before, analysis, with_best_win(before, blame(before, action, SOLVER_LIMITS), analysis, opinion)
-
-        def note(found: tuple[Game, Analysis, Blame]) -> None:
-            (self.before_blunder, self.analyses[blunder], self.blame), self._solving = found, False
+        def note(found: tuple[Game, Blame]) -> None:
+            (self.before_blunder, self.blame), self._solving = found, False
 
         self._solving = True
-        self._ask(jobs, blunder, work, note)
+        self._ask(jobs, blunder, lambda before, _: (before, judge_loss(Loss(before, action, analysis), opinion)), note)
 
     def _ask(self, jobs: Jobs, at: int, work: Callable[[Game, threading.Event], T], done: Callable[[T], None]) -> None:
         """Have the solver work on the position after `at` moves."""

@@ -66,9 +66,8 @@ def verdict_at(line: Line, at: int) -> Verdict:
     if blunder is not None and at >= blunder and line.blame and line.before_blunder:
         tone, move = fault(line.blame), line.move_names[blunder]
         what = f"{move} loses" if at == blunder else f"lost at move {blunder + 1}"
-        return Verdict(
-            tone, f"{tone.capitalize()}: {what}", reasons(line.before_blunder, line.blame, here=at == blunder)
-        )
+        why = reasons(line.before_blunder, line.blame, here=at == blunder)
+        return Verdict(tone, f"{tone.capitalize()}: {what}", why)
     if line.verdicts[at] is None:
         return Verdict("undecided", "Undecided", "The solver gave up on this position.")
     if line.verdicts[at] and at == len(line) and line.game.won:
@@ -95,5 +94,5 @@ def told(line: Line, jobs: Jobs) -> Iterator[str]:
             verdict += f". {reasons(line.game.copy(move), line.blame, str, here=True)}"
         yield f"{move + 1:3}  {line.game.moves[move]:6}  {probability:>11}  {estimate:>8}  {verdict}"
     if line.game.over:
-        never = " This deal cannot be won." * (line.verdicts[0] is False)
+        never = " This deal cannot be won." if line.verdicts[0] is False else ""
         yield f"{ending_text(line.game)}, with {line.game.score()} points.{never}"

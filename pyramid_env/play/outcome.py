@@ -1,13 +1,23 @@
-"""Who wins a match, and what the solver could have done."""
+"""A match: the agent's game, who wins, and what the solver could have done."""
 
 import threading
 
 from pyramid_env.game import Game
-from pyramid_env.play.line import SOLVER_LIMITS
+from pyramid_env.play.analysis import SOLVER_LIMITS
+from pyramid_env.play.line import Line
+from pyramid_env.play.player import Opponent
 from pyramid_env.play.record.saved import Result
+from pyramid_env.play.record.session import Session
+from pyramid_env.render.text import cards_left
 from pyramid_env.solver import solve
 
 UNDECIDED = ("Undecided", "–")
+SOLVER_NOTE = "The solver sees every card: its row shows what could have been done."
+
+
+def agent_game(game: Game, opponent: Opponent) -> Line:
+    """The opponent's game on the same deal, before its first move."""
+    return Line(game.copy(0), opponent.name, opponent.make, True, (game.deal.number or 0, 0), "standard")
 
 
 def result_of(mine: Game, theirs: Game) -> Result:
@@ -16,16 +26,28 @@ def result_of(mine: Game, theirs: Game) -> Result:
     return "won" if me > them else "lost" if me < them else "drawn"
 
 
-def summary(game: Game) -> tuple[str, str]:
-    """The pyramid and the score."""
-    left = sum(card is not None for card in game.pyramid)
-    return f"{left} left" if left else "Cleared", str(game.score())
+def result_title(mine: Game, theirs: Line) -> str:
+    return {"won": "You win!", "lost": f"{theirs.name} wins", "drawn": "A draw"}[result_of(mine, theirs.game)]
+
+
+def result_table(mine: Session, theirs: Line, solver: tuple[str, str]) -> list[tuple[str, ...]]:
+    """With its header. `solver` is what `ceiling` returned."""
+    return [
+        ("", "Pyramid", "Score", "Hints"),
+        ("You", *_summary(mine.game), str(mine.hints)),
+        (theirs.name, *_summary(theirs.game), ""),
+        ("The solver", *solver, ""),
+    ]
 
 
 def ceiling(start: Game, cancel: threading.Event) -> tuple[str, str]:
-    """The `summary` of the highest-scoring game, or of a win if that is none."""
+    """The solver's pyramid and score: those of its highest-scoring game, or of a win if that game is not one."""
     win, most = (solve(start, goal, SOLVER_LIMITS, cancel) for goal in ("win", "score"))
     best = Game(start.deal, start.rules, most.actions)
     if win.winnable and not best.won:
         best = Game(start.deal, start.rules, win.actions)
-    return summary(best) if best.actions else UNDECIDED
+    return _summary(best) if best.actions else UNDECIDED
+
+
+def _summary(game: Game) -> tuple[str, str]:
+    return "Cleared" if game.won else f"{cards_left(game)} left", str(game.score())

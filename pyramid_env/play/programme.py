@@ -109,7 +109,7 @@ class Programme:
             return Line(entry.game.copy(), entry.name, self._adviser)
         return Line(Game(entry, self.rules), self.agent.name, self.agent.make, True, (self._seed, abs(self._index)))
 
-    def count(self, won: bool) -> None:
+    def note_result(self, won: bool) -> None:
         self.wins[self._index] = won
 
     def forward(self) -> bool:

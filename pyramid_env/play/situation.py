@@ -1,4 +1,4 @@
-"""A game at another table, whose cards become known as they are turned."""
+"""A game with real cards, which become known as they are turned, and the move to advise in it."""
 
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from pyramid_env.game.cards import DECK
 from pyramid_env.game.openings import opening_states, position_text
 from pyramid_env.game.reader import cards_named
 from pyramid_env.game.step import STOCK, WASTE, place_in_play, settle
+from pyramid_env.play.player import Counsel, Factory
 from pyramid_env.solver import solve_fair
 from pyramid_env.solver.fair.api import worth_trying
 
@@ -91,3 +92,31 @@ def has_unknown_cards(deal: Deal) -> bool:
 
 def pile_name(source: int) -> str:
     return "waste" if source == WASTE else "stock"
+
+
+class Recommendation(NamedTuple):
+    by: str
+    ranked: list[int]  # the legal actions, best first
+    probabilities: list[float]  # the adviser's, by action
+    chances: dict[int, float] | None  # by action, if they are in reach
+    chance: float | None  # of winning
+    exact: bool  # or else `chance` is the adviser's estimate
+
+    @property
+    def action(self) -> int:
+        return self.ranked[0]
+
+
+def recommend(situation: Situation, adviser: Factory) -> Recommendation:
+    """By exact chance where that is in reach, and among equals or out of reach by the adviser's preference."""
+    games = situation.possible_games(np.random.default_rng(0))
+    opinions = [Counsel(adviser, fair=True).on(Game.at(game.state)) for game in games]
+    probabilities = np.mean([opinion.probabilities for opinion in opinions], axis=0).tolist()
+    chances, estimates = situation.exact_chances(), [each.estimate for each in opinions if each.estimate is not None]
+    ranked = sorted(
+        situation.game.legal_actions,
+        key=lambda action: (-round(chances[action], 12) if chances else 0, -probabilities[action]),
+    )
+    chance = chances[ranked[0]] if chances else float(np.mean(estimates)) if estimates else None
+    exact = bool(chances) or (opinions[0].exact and not situation.forgotten)
+    return Recommendation(opinions[0].by, ranked, probabilities, chances, chance, exact)

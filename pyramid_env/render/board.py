@@ -70,9 +70,8 @@ class Board:
         self._flights = {card: flight for card, flight in self._flights.items() if seconds and not flight.landed(now)}
         for card, old in self.spots.items() if seconds else ():
             if old.slot != spots[card].slot:
-                self._flights[card] = Flight(
-                    self._position(card, now), old.face_up and card not in hidden, now, seconds
-                )
+                face_up = old.face_up and card not in hidden
+                self._flights[card] = Flight(self._position(card, now), face_up, now, seconds)
         self.spots = dict(sorted(spots.items(), key=lambda item: item[1]))
         self.tops = {spot.slot: card for card, spot in self.spots.items()}
         self.free, self._counter = game.free_places, pass_text(game)
@@ -121,7 +120,7 @@ class Board:
         for slot, pile in resting.items():
             covered = slot < PYRAMID_SIZE and slot not in self.free
             picture = self._picture(pile[-1], self.spots[pile[-1]].face_up, theme, covered)
-            self._paint_card(surface, picture, self._rect(slot, now))
+            ink.put(surface, cards.with_shadow(picture, False), center=self._rect(slot, now).center)
             if covered:
                 self._paint_crevice(surface, slot, still)
         for slot, colour in marks.glows.items():
@@ -147,9 +146,6 @@ class Board:
     def _picture(self, card: int, face_up: bool, theme: Theme, covered: bool = False) -> Surface:
         size = self.layout.card
         return cards.face(card, size, theme, covered) if face_up else cards.back(size, theme)
-
-    def _paint_card(self, surface: Canvas, picture: Surface, rect: Rect, raised: bool = False) -> None:
-        ink.put(surface, cards.with_shadow(picture, raised), center=rect.center)
 
     def _paint_crevice(self, surface: Canvas, slot: int, still: Collection[int]) -> None:
         """Blank what shows between the two cards that cover this one: slivers of pips would look like smudges."""
@@ -180,14 +176,15 @@ class Board:
         if progress == 0:
             surface.blit(picture, rect)
         elif flight.face_up == face_up:
-            self._paint_card(surface, picture, rect)
+            ink.put(surface, cards.with_shadow(picture, False), center=rect.center)
         else:
             turned = (max(round(rect.w * abs(1 - 2 * progress)), 1), rect.h)
             ink.put(surface, pygame.transform.smoothscale(picture, turned), center=rect.center)
 
     def _paint_held(self, surface: Canvas, card: int, now: float, theme: Theme, marks: Marks) -> None:
         rect = self._marked_rect(self.spots[card].slot, now, marks)
-        self._paint_card(surface, self._picture(card, self.spots[card].face_up, theme), rect, raised=True)
+        picture = self._picture(card, self.spots[card].face_up, theme)
+        ink.put(surface, cards.with_shadow(picture, True), center=rect.center)
         self._paint_ring(surface, rect, ink.GOLD)
 
     def _marked_rect(self, slot: int, now: float, marks: Marks) -> Rect:
@@ -217,9 +214,9 @@ class Board:
         in_sight = self.layout.slots[1].y - self.layout.slots[0].y
         for slot, chance in marks.chances.items():
             rect, words = self.layout.slots[slot], percent(chance)
-            badge = (
-                ink.pill(words, 1.25 * size, fill="#c4161c") if slot == marks.feared else _chance_badges(size)[words]
-            )
+            badge = _chance_badges(size)[words]
+            if slot == marks.feared:
+                badge = ink.pill(words, 1.25 * size, fill="#c4161c")
             ink.put(surface, badge, bottomright=(rect.right - rect.w // 24, rect.y + in_sight - 1))
 
     def _paint_signs(self, surface: Canvas, now: float, marks: Marks) -> None:

@@ -1,22 +1,11 @@
 """Painting only what has changed. A frame is recorded whole, and compared with the one before."""
 
 from itertools import zip_longest
-from typing import Any, Protocol
+from typing import Any
 
 from pygame import Rect, Surface
 
 _Stroke = tuple[Surface | str, int, int, int, int]  # a picture or a colour, and its rectangle
-
-
-class Canvas(Protocol):
-    """What there is to paint on: a `Surface`, or a `Sketch`."""
-
-    @property
-    def size(self) -> tuple[int, int]: ...
-
-    def blit(self, picture: Surface, corner: Any, /) -> object: ...
-
-    def fill(self, colour: str, rect: Any, /) -> object: ...
 
 
 class Sketch:
@@ -33,12 +22,15 @@ class Sketch:
         x, y, width, height = Rect(rect)
         self._strokes.append((colour, x, y, width, height))
 
-    def paint(self, surface: Canvas) -> None:
+    def paint(self, surface: "Canvas") -> None:
         if isinstance(surface, Sketch):
             surface._strokes += self._strokes
             return
         for what, *rect in self._strokes:
             surface.fill(what, rect) if isinstance(what, str) else surface.blit(what, rect)
+
+
+Canvas = Surface | Sketch  # what there is to paint on
 
 
 class Recorder(Sketch):

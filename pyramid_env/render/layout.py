@@ -67,15 +67,10 @@ class Layout:
         step = max(min(room // (ROWS - 1), int(_MOST_STEP * height)), height // 2)
         lift = max(min(room - (ROWS - 1) * step, int(_MOST_LIFT * height)), 0)
         top = area.centery - (lift + (ROWS - 1) * step + height + 1) // 2
-        pyramid = [
-            Rect(
-                round(area.centerx + ((column - row / 2) * _PITCH - 0.5) * width),
-                top + lift + row * step,
-                width,
-                height,
-            )
-            for row, column in zip(ROW.tolist(), COLUMN.tolist(), strict=True)
-        ]
+        pyramid = []
+        for row, column in zip(ROW.tolist(), COLUMN.tolist(), strict=True):
+            left = round(area.centerx + ((column - row / 2) * _PITCH - 0.5) * width)
+            pyramid.append(Rect(left, top + lift + row * step, width, height))
         reach = round(min(area.w / 2 - 1.6 * _MARGIN * width, _WIDEST * width / 2))
         stock = Rect(area.centerx - reach, top, width, height)
         waste = stock.move(round(1.16 * width), 0)

@@ -64,7 +64,12 @@ def pass_text(game: Position) -> str:
 
 
 def ending_text(game: Game) -> str:
-    return "Pyramid cleared" if game.won else "No more moves"
+    """For a game that is over, or in which only draws are left."""
+    return "Pyramid cleared" if game.won else "No more moves" if game.over else "No card can be removed any more"
+
+
+def cards_left(game: Game) -> int:
+    return sum(card is not None for card in game.pyramid)
 
 
 def deal_text(game: Game) -> str:

@@ -1,6 +1,7 @@
 """Review and Watch as an analysis board: the move that matters, the lists, exploring, and whose the figures are."""
 
 from itertools import count, product
+from unittest.mock import Mock
 
 import numpy as np
 import pygame
@@ -17,7 +18,7 @@ from pyramid_env.play.ui.widgets import LEADING
 from pyramid_env.render import ink
 from pyramid_env.render.layout import STOCK, WASTE
 from pyramid_env.render.text import percent, symbol_text
-from pyramid_env.solver import solve
+from pyramid_env.solver import solve, solve_fair
 from pyramid_env.solver.blame import Blame
 from pyramid_env.solver.verdicts import Judgement
 from solver.test_fair import ANSWERS, view_of
@@ -71,6 +72,16 @@ def test_each_legal_move_shows_its_exact_chance_where_that_is_in_reach(drive, wa
     assert {choice.action: choice.chance for choice in told.choices} == known
     assert (told.verdict.title, "75% to 0%" in told.verdict.text) == ("Mistake: Q♦ A♦ loses", True)
     assert {choice.chance for choice in watching(2).lesson.explanation.choices} == {"unknown"}
+
+
+def test_a_review_solves_the_losing_position_once_for_its_verdict_and_its_list(drive, monkeypatch):
+    games = (view_of(ANSWERS[0]).sample(np.random.default_rng(seed)) for seed in count())
+    game, solver = next(game for game in games if solve(game).winnable), Mock(wraps=solve_fair)
+    game.play("Qd Ad")
+    for module in ("play.analysis", "solver.verdicts"):
+        monkeypatch.setattr(f"pyramid_env.{module}.solve_fair", solver)
+    assert drive(entry.replay, [game], ["someone"]).lesson.line.blame.judgement.cost == 0.75
+    assert [call.args[0].move_count for call in solver.call_args_list].count(game.move_count - 1) == 1
 
 
 def test_a_move_is_explored_by_list_cards_or_keys_and_going_back_leaves_the_variation(watching):

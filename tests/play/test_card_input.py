@@ -160,7 +160,6 @@ def test_random_input_never_breaks_the_game(request, mode, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     table, rng = request.getfixturevalue(mode)(7), np.random.default_rng(0)
     monkeypatch.setattr("random.Random.choice", lambda _, deals: 7 + int(rng.integers(9)))
-    monkeypatch.setattr("random.choice", lambda deals: 7)
     window = ink.canvas((800, 600))
     keys = [
         *"dddddduyhwsnrgtoeif?1234abcxvp ",

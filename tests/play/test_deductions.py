@@ -1,12 +1,14 @@
 """A hint claims what was shown. The dead end is told as soon as a player can know it, and no sooner."""
 
 from itertools import permutations
+from unittest.mock import Mock
 
 import pytest
 
 from play.driver import Drawer, greedy_game
 from pyramid_env import Game
 from pyramid_env.game import ALL_RULES, DRAW
+from pyramid_env.play import deductions
 from pyramid_env.play.deductions import hint_from, hint_text, is_dead_end
 from pyramid_env.play.player import Counsel
 from pyramid_env.render.text import percent
@@ -40,10 +42,17 @@ def test_a_draw_is_called_clearly_better_only_for_a_real_lead_and_with_both_figu
     for answer in (answer for answer in ANSWERS if answer["unseen"] <= 7 and "draw" in answer["chances"]):
         view = view_of(answer)
         removals = {view.action_of(move): chance for move, chance in answer["chances"].items()}
-        draw, hint = removals.pop(DRAW), hint_from(view, Counsel(Drawer).on(Game.at(view.state)))
+        draw, hint = removals.pop(DRAW), hint_from(Game.at(view.state), Counsel(Drawer))
         if removals and not (hint.draw_leads and hint.draw_leads.stocks):
             lead, said = draw - max(removals.values()), hint_text(view, hint, str)
             figures = f"exactly {percent(draw)} against {percent(removals[hint.action])}"
             assert ("clearly better" in said) == (figures in said) == (lead > 0.05)
             met.add(lead > 0.05)
     assert met == {True, False}
+
+
+def test_a_hint_solves_its_position_once(monkeypatch):
+    monkeypatch.setattr(deductions, "solve_fair", solver := Mock(wraps=deductions.solve_fair))
+    game = Game.at(view_of(ANSWERS[0]).state)
+    hint_from(game, Counsel(Drawer))
+    assert (len(game.legal_actions), solver.call_count) == (5, 1)

@@ -69,7 +69,7 @@ def test_retry_and_new_game_ask_before_giving_a_game_up(solo):
     assert table.game.moves == ["draw"]
     table.press("Retry", "Leave it")
     assert (table.game.deal.number, table.game.actions) == (5, [])
-    table.screen.dealer.random.seed(1)
+    table.desk.random.seed(1)
     table.press("New game")
     assert table.game.deal.number != 5
     assert [game.result for game in Store().record().games] == ["lost"]
@@ -110,10 +110,10 @@ def test_hints_light_the_advisers_move_and_show_it_no_hidden_card(solo):
     for _ in range(12):
         table.press("Hint")
         action = table.game.legal_actions[0]
-        assert sorted(table.human.hints.lit) == table.slots(action)
+        assert sorted(table.human.hints.glows) == table.slots(action)
         assert adviser.views[-1].state.tobytes() == table.game.view(fair=True).state.tobytes()
         table.play([action])
-        assert table.human.hints.lit == ()
+        assert table.human.hints.glows == {}
     assert not table.session.used_solver
 
 
@@ -129,7 +129,7 @@ def test_play_goes_on_while_the_adviser_thinks_and_its_late_hint_is_dropped(solo
     assert table.game.moves == ["draw", "draw"]
     go.set()
     table.wait()
-    assert table.human.hints.lit == ()
+    assert table.human.hints.glows == {}
 
 
 def test_an_adviser_that_cannot_load_is_reported(solo):
@@ -260,7 +260,7 @@ def test_options_by_keyboard(solo):
 def test_winnable_deals_only(solo):
     Store().change_options(winnable_only=True)
     table = solo(None, "face-down", 0)
-    table.screen.dealer.random.seed(0)
+    table.desk.random.seed(0)
     for _ in range(6):
         table.press("New game")
         assert solve(table.game).winnable
@@ -373,7 +373,7 @@ def test_a_hint_lights_a_pair_and_a_sure_adviser_is_no_proof_that_a_draw_is_bett
     for adviser, leans in ((Sure, True), (Drawer, False)):
         table = solo(stacked("6d 7c 9h 9s 9d 9c 5h", stock="2s"), adviser=adviser)
         table.press("Hint")
-        assert (table.human.hints.lit, table.human.hints.draw) == ((21, 22), False)
+        assert (tuple(table.human.hints.glows), table.human.hints.draw) == ((21, 22), False)
         assert ("leans to a draw" in table.message, "clearly" in table.message) == (leans, False)
 
 

@@ -146,9 +146,9 @@ def test_no_unseen_card_is_shown_even_where_the_opponent_has_drawn_it(typing, st
 def test_a_match_is_decided_as_in_the_window(typing):
     lost = lost_game()
     assert "You win!" in typing(moves_of(2, winning_line(2)), versus, Drawer, Greedy, deal=2)
-    assert "greedy wins." in typing(["end", "n", "end", "y", "undo", "d"], versus, Greedy, Greedy, deal=2)
+    assert "greedy wins" in typing(["end", "n", "end", "y", "undo", "d"], versus, Greedy, Greedy, deal=2)
     text = typing(lost.moves, versus, Greedy, Greedy, deal=lost.deal)
-    assert "A draw." in text and "It could be won until" in text
+    assert "A draw" in text and "It could be won until" in text
     results = [(game.opponent, game.result, game.scoring) for game in Store().record().games]
     assert results == [("drawer", "won", "standard"), ("greedy", "lost", "standard"), ("greedy", "drawn", "standard")]
 

@@ -7,8 +7,9 @@ from typing import Any, TypeVar
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.record.saved import EMPTY_RECORD, Mode, Preferences, Record, SavedGame, fingerprint
+from pyramid_env.play.record.saved import EMPTY_RECORD, Mode, Preferences, Record, Result, SavedGame, fingerprint
 from pyramid_env.play.record.session import Session
+from pyramid_env.play.record.standings import Achievements, achievements
 from pyramid_env.play.record.store import Store
 
 T = TypeVar("T")
@@ -46,15 +47,29 @@ class Keeper:
         if session.started:
             self.update(partial(self.store.save, session.saved(self.record.initials)))
 
+    def save_progress(self, session: Session) -> None:
+        """Save an unfinished game, with whether the solver has been used on its deal by now."""
+        deal = session.game.deal
+        if session.result is None:
+            session.used_solver |= not self._solved.isdisjoint([fingerprint(deal), str(deal), deal.number])
+            self.save(session)
+
+    def finish(self, session: Session, result: Result) -> Achievements:
+        earned, session.result = achievements(session, self.record), result
+        self.save(session)
+        return earned
+
+    def abandon(self, session: Session) -> None:
+        """A game that is left for another is lost."""
+        if session.under_way:
+            self.finish(session, "lost")
+
     def set_initials(self, initials: str, sign: str | None) -> None:
         self.record = self.record.model_copy(update={"initials": initials})
         self.update(partial(self.store.set_initials, initials, sign))
 
-    def solved(self, deal: Deal) -> bool:
-        """Whether the player has ever been told what the solver knows of this deal."""
-        return not self._solved.isdisjoint([fingerprint(deal), str(deal), deal.number])
-
     def note_solved(self, deal: Deal) -> None:
+        """The player has been told what the solver knows of this deal."""
         if fingerprint(deal) not in self._solved:
             self._solved.add(fingerprint(deal))
             self.update(partial(self.store.note_solved, deal))

@@ -26,8 +26,10 @@ class Session:
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @classmethod
-    def new(cls, game: Game, mode: Mode, scoring: Scoring, opponent: str = "") -> "Session":
-        return cls(game, mode, scoring, opponent, "joined" if game.deal.in_progress else None)
+    def new(cls, game: Game, mode: Mode, scoring: Scoring) -> "Session":
+        """`scoring` is the option. A match always has standard scoring."""
+        practice: Practice | None = "joined" if game.deal.in_progress else None
+        return cls(game, mode, scoring if mode == "solo" else "standard", practice=practice)
 
     @classmethod
     def of(cls, saved: SavedGame) -> "Session":
@@ -44,6 +46,11 @@ class Session:
     @property
     def under_way(self) -> bool:
         return self.started and self.result is None
+
+    @property
+    def caveat(self) -> str:
+        """Why it counts for less than a usual game, or ""."""
+        return "no record" if self.practice else "solver used" if self.used_solver else ""
 
     def run_clock(self, seconds: float) -> None:
         if self.under_way:

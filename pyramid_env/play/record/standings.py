@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pyramid_env.game import Rules
 from pyramid_env.play.record.saved import Mode, Record, SavedGame, Scoring
+from pyramid_env.play.record.session import Session
+from pyramid_env.render.text import clock_text
+
+HEADER = ("Rules", "Played", "Won", "Drawn", "Win rate", "Best", "Fastest", "Best run")
 
 
 class Heading(NamedTuple):
@@ -40,8 +45,10 @@ class Standing:
         scored = [game for game in unaided if game.score]
         run = best_run = 0
         for game in finished:
-            if game.practice != "joined":  # handing a game over is no way to save a run
-                run = run + (not game.used_solver) if game.result == "won" and not game.practice else 0
+            if game.practice == "handed" or (not game.practice and game.result != "won"):
+                run = 0  # handing a game over is no way to save a streak
+            elif not game.practice and not game.used_solver:
+                run += 1
             best_run = max(best_run, run)
         return cls(
             played=len(games),
@@ -64,3 +71,39 @@ def standings(record: Record) -> dict[Heading, Standing]:
 def razed(record: Record) -> bool:
     """Whether the award "Pyramid razed" is unlocked."""
     return any(game.cleared and not game.practice for game in record.games)
+
+
+def cells(heading: Heading, standing: Standing) -> tuple[str, ...]:
+    best, fastest = standing.best, standing.fastest
+    return (
+        str(Rules(heading.stock, heading.redeals)).capitalize(),
+        *map(str, (standing.played, standing.won, standing.drawn)),
+        f"{standing.won / standing.played:.0%}" if standing.played else "–",
+        f"{best.initials} {best.score:,}".strip() if best else "–",
+        clock_text(fastest.seconds) if fastest else "–",
+        str(standing.best_run),
+    )
+
+
+class Achievements(NamedTuple):
+    award: bool = False  # this game unlocks it
+    note: str = ""
+    is_best: bool = False  # the note tells of a new best score or time
+
+
+def achievements(session: Session, record: Record) -> Achievements:
+    """Of a game that is about to enter this record."""
+    if session.practice:
+        return Achievements(note="You did not play all of this game, so it sets no record.")
+    award = session.cleared and not razed(record)
+    if session.used_solver:
+        return Achievements(award, "The solver was used on this deal, so it sets no best.")
+    if not session.cleared:
+        return Achievements()
+    before = standings(record).get(Heading.of(session.saved(""))) or Standing.of([])
+    bests = []
+    if before.best is None or session.score > before.best.score:
+        bests.append("best score")
+    if before.fastest is None or session.seconds < before.fastest.seconds:
+        bests.append("fastest time")
+    return Achievements(award, f"Your {' and '.join(bests)} under these rules." if bests else "", bool(bests))

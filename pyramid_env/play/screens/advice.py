@@ -1,6 +1,5 @@
 """Advice on a game at another table: a position with ??, whose cards the player names as they are turned."""
 
-from dataclasses import replace
 from functools import partial
 
 import pygame
@@ -9,11 +8,10 @@ from pygame import Event, Rect
 from pyramid_env.errors import InputError
 from pyramid_env.game import DRAW, Deal, Game, Rules, card_name
 from pyramid_env.game.step import STOCK
-from pyramid_env.play.recommendation import Recommendation, recommend
 from pyramid_env.play.screens.advice_steps import Step
 from pyramid_env.play.screens.base import Screen
 from pyramid_env.play.screens.human import CARD_CONTROLS
-from pyramid_env.play.situation import Situation, pile_name
+from pyramid_env.play.situation import Recommendation, Situation, pile_name, recommend
 from pyramid_env.play.sounds import action_sound
 from pyramid_env.play.ui.card_input import CardInput
 from pyramid_env.play.ui.desk import Desk, Errand
@@ -48,7 +46,7 @@ class AdviceScreen(Screen):
         self.board, self.sidebar = Board(Rect(0, 0, 800, 500), spread=True), Sidebar()
         self._errand = Errand[Recommendation](desk, "agent", "Looking for the best move…", "No advice")
         self._deal, self._steps = deal, [Step(Situation.of(deal, rules))]
-        self._cards = CardInput(self.board, self.game, self._play, desk.sound)
+        self._cards = CardInput(desk, self.board, self.game, self._play)
         self.advice: Recommendation | None = None
         self._ask_at: float | None = None  # once the cards have landed
 
@@ -63,10 +61,6 @@ class AdviceScreen(Screen):
     @property
     def rules(self) -> Rules:
         return self.game.rules
-
-    @property
-    def _can_move(self) -> bool:
-        return self._steps[-1].can_move
 
     def _play(self, action: int) -> None:
         self.desk.sound(action_sound(self.game, action))
@@ -94,16 +88,15 @@ class AdviceScreen(Screen):
         self.board.show(now.game, desk.now, seconds, now.candidates, self._steps[-1].removed)
         self._cards.follow(now.game)
         self._ask_at = desk.now + seconds if now.to_ask else None
-        if self._can_move:
+        if self._steps[-1].can_move:
             self._errand.run(partial(recommend, now, desk.roster.adviser), partial(setattr, self, "advice"))
 
     def _ask(self, source: int) -> None:
         entry = Entry(prompt="Click it, or type it: its rank is enough", limit=40)
         name, doubtful = partial(self._name, source, entry), source == STOCK and len(self._steps) == 1
         note = "If your stock lies face down, close this and say so under Options." if doubtful else ""
-        cards = [
-            Button(symbol_text(each), partial(name, each)) for each in map(card_name, sorted(self.situation.candidates))
-        ]
+        candidates = map(card_name, sorted(self.situation.candidates))
+        cards = [Button(symbol_text(card), partial(name, card)) for card in candidates]
 
         def panel() -> Panel:
             starts = range(0, len(cards), _CARDS_IN_A_ROW)
@@ -135,11 +128,8 @@ class AdviceScreen(Screen):
         return "To change this game's rules, first undo back to its start." if len(self._steps) > 1 else "", []
 
     def _begin(self, deal: Deal, rules: Rules) -> None:
-        try:
+        with self.desk.alerting():
             self._deal, self._steps = deal, [Step(Situation.of(deal, rules))]
-        except InputError as error:
-            self.desk.alert("That deal does not fit these rules", str(error))
-        else:
             self._follow()
 
     def advance(self, seconds: float) -> None:
@@ -150,8 +140,8 @@ class AdviceScreen(Screen):
     def handle(self, event: Event) -> bool:
         if event.type == pygame.MOUSEWHEEL:
             self.sidebar.game_moves.scroll(-event.y)
-        elif self._can_move:
-            self._cards.handle(event, self.desk.now)
+        elif self._steps[-1].can_move:
+            self._cards.handle(event)
         elif event.type == pygame.MOUSEBUTTONUP and self.situation.to_ask:
             self._ask_at = self.desk.now
         return True
@@ -161,15 +151,14 @@ class AdviceScreen(Screen):
 
     @property
     def moving(self) -> bool:
-        return self.board.moving(self.desk.now) or self._cards.dragged_to is not None
+        return self._cards.moving
 
     def arrange(self, area: Rect) -> None:
         self.explanation = self._steps[-1].explanation(self.advice)
         self.sidebar.place(area, self.desk.size, self.explanation)
         self.board.place(Rect(area.x, area.y, self.sidebar.rect.x - area.x, area.h))
-        self.marks = Marks(
-            glows=dict.fromkeys(action_slots(self.game, self.advice.action) if self.advice else (), ink.HINT)
-        )
+        advised = action_slots(self.game, self.advice.action) if self.advice else ()
+        self.marks = Marks(glows=dict.fromkeys(advised, ink.HINT))
 
     def status(self) -> Status:
         return Status("Your real game", f"{self.rules} · no record", [("Moves", str(len(self._steps[-1].moves)))])
@@ -178,26 +167,22 @@ class AdviceScreen(Screen):
         return [self._undo_button(), copy_button(self.desk, partial(str, self.situation), self.rules)]
 
     def table_buttons(self) -> Placed:
-        label, advised = "Redeal" if self.board.can_redeal else "Draw", self.advice and self.advice.action
-        draw = Button(
-            label, lambda: self._cards.draw(self.desk.now), "d", enabled=self._can_move, primary=advised == DRAW
-        )
-        placed = [(draw, self.board.layout.draw), *self.sidebar.legal_moves.buttons(self._play)]
+        advised = self.advice.action if self.advice else None
+        draw = self._cards.draw_button(self._steps[-1].can_move, advised == DRAW)
+        placed = [draw, *self.sidebar.legal_moves.buttons(self._play)]
         if source := self.situation.to_ask:
-            placed.append((Button("Name the card", partial(self._ask, source), "a", primary=True), self.sidebar.button))
+            button = Button("Name the card", partial(self._ask, source), "a", primary=True)
         elif advised is not None:
-            placed.append(
-                (Button("Make this move", partial(self._play, advised), "a", primary=True), self.sidebar.button)
-            )
-        return placed
+            button = Button("Make this move", partial(self._play, advised), "a", primary=True)
+        else:
+            return placed
+        return [*placed, (button, self.sidebar.button)]
 
     def paint_ground(self, surface: Canvas) -> None:
         self.sidebar.paint(surface, self.desk.theme, self.board.taking_off(self.desk.now))
 
     def paint(self, surface: Canvas) -> None:
-        cards = self._cards
-        marks = replace(self.marks, lifted=cards.lifted, dragged_to=cards.dragged_to, focus=cards.focus)
-        self.board.paint(surface, self.desk.now, self.desk.theme, marks)
+        self._cards.paint(surface, self.marks)
 
     def _undo_button(self) -> Button:
         return Button("Undo", self._undo, "u z", "undo", len(self._steps) > 1)

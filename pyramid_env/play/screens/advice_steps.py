@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from pyramid_env.play.narration import Verdict
-from pyramid_env.play.recommendation import Recommendation
-from pyramid_env.play.situation import Situation, pile_name
+from pyramid_env.play.situation import Recommendation, Situation, pile_name
 from pyramid_env.play.ui.explanation import PENDING, UNKNOWN, Chance, Choice, Explanation
 from pyramid_env.render import ink
 from pyramid_env.render.text import ending_text, percent, symbol_text
@@ -71,9 +70,8 @@ class Step(NamedTuple):
             if advice is None:
                 return Choice(action, name, None, "", PENDING)
             chance, advised = percent(advice.chances[action]) if advice.chances else UNKNOWN, action == advice.action
-            return Choice(
-                action, name, advice.probabilities[action], "", chance, ink.HINT if advised else None, advised
-            )
+            colour = ink.HINT if advised else None
+            return Choice(action, name, advice.probabilities[action], "", chance, colour, advised)
 
         return [choice(action) for action in (advice.ranked if advice else game.legal_actions)]
 

@@ -1,11 +1,11 @@
 """From one game of a person's to the next."""
 
-import random
 from collections.abc import Callable
+from functools import partial
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, Game, Rules
-from pyramid_env.play.dealing import random_game
+from pyramid_env.play.record.saved import Mode
+from pyramid_env.play.record.session import Session
 from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.human import Human
 from pyramid_env.play.ui.desk import Desk
@@ -13,39 +13,34 @@ from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Text
 
 
 class Dealer(Part):
-    """`begin` gets each new game. `may_leave` is asked before the old one is given up."""
+    """`begin` gets each new game."""
 
-    def __init__(
-        self, desk: Desk, human: Human, begin: Callable[[Game], None], may_leave: Callable[[], bool] = lambda: True
-    ) -> None:
-        self._desk, self._human, self._begin, self._may_leave = desk, human, begin, may_leave
-        self.random = random.Random()
+    def __init__(self, desk: Desk, human: Human, mode: Mode, begin: Callable[[Session], None]) -> None:
+        self._desk, self._human, self._mode, self._begin = desk, human, mode, begin
+        self.may_leave: Callable[[], bool] = lambda: True  # asked before a game is given up
         self._search: object = None  # the one whose result is wanted
 
     def start(self, game: Game | None = None) -> None:
         """Give up the game in progress for this one, or else for a random deal."""
         options = self._desk.keeper.options
-        if self._human.session.under_way:
-            self._human.finish("lost")
+        self._desk.keeper.abandon(self._human.session)
         if game is None and options.winnable_only:
             self._find_winnable(options.rules)
         else:
-            self._begin(game or self._any(options.rules))
+            self.deal(game or self._desk.random_game(options.rules))
 
-    def leave_for(self, deal: Deal | None = None, rules: Rules | None = None) -> None:
+    def deal(self, game: Game) -> None:
+        self._begin(Session.new(game, self._mode, self._desk.keeper.options.scoring))
+
+    def leave_for(self, game: Game | None = None) -> None:
         """`start`, after asking if that would cost a game."""
         desk, session = self._desk, self._human.session
-        try:
-            game = Game(deal, rules or desk.keeper.options.rules) if deal else None
-        except InputError as error:
-            desk.alert("That deal does not fit these rules", str(error))
-            return
 
         def leave() -> None:
             desk.close_panel()
             self.start(game)
 
-        if not self._may_leave():
+        if not self.may_leave():
             return
         if session.under_way and not session.practice:
             choices = [Button("Keep playing", desk.close_panel), Button("Leave it", leave, primary=True)]
@@ -54,7 +49,7 @@ class Dealer(Part):
             leave()
 
     def use_deal(self, deal: Deal) -> None:
-        self.leave_for(deal)
+        self.leave_for(Game(deal, self._desk.keeper.options.rules))
 
     def options_changed(self, names: set[str]) -> None:
         """New rules apply at once to a game that has not begun, and otherwise to the next."""
@@ -70,22 +65,17 @@ class Dealer(Part):
         return Button("New game", self.leave_for, "n", "new", not self._human.dealing, primary=primary)
 
     def retry_button(self) -> Button:
-        game = self._human.game
-        return Button("Retry", lambda: self.leave_for(game.deal, game.rules), "r", "retry", not self._human.dealing)
-
-    def _any(self, rules: Rules) -> Game:
-        return random_game(rules, False, self.random, self._desk.jobs.closing)
+        return Button("Retry", lambda: self.leave_for(self._human.game.copy(0)), "r", "retry", not self._human.dealing)
 
     def _find_winnable(self, rules: Rules) -> None:
-        def search() -> Game:
-            return random_game(rules, True, self.random, self._desk.jobs.closing)
+        search = partial(self._desk.random_game, rules, winnable_only=True)
 
         def found(game: Game) -> None:
             if self._search is search and self._human.dealing:
-                self._begin(game)
+                self.deal(game)
 
         def failed(cause: str) -> None:
-            found(self._any(rules))
+            found(self._desk.random_game(rules))
             self._desk.alert("This deal may not be winnable", cause)
 
         self._search, self._human.dealing = search, True

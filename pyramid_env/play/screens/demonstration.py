@@ -55,6 +55,5 @@ class Demonstration(Part):
         if actions:
             self._human.hints.light({actions[0]: ink.HINT})
             self._wait = DRAW_PACE if actions[0] == DRAW else PAIR_PACE
-            self._desk.say(
-                f"Solution: {count_text(len(actions), 'move')} to go. Click or press Esc to take over.", math.inf
-            )
+            left = count_text(len(actions), "move")
+            self._desk.say(f"Solution: {left} to go. Click or press Esc to take over.", math.inf)

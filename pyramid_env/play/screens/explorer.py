@@ -24,7 +24,7 @@ class Explorer(Part):
 
     @property
     def moving(self) -> bool:
-        return self._cards is not None and self._cards.dragged_to is not None
+        return self._cards is not None and self._cards.moving
 
     def arrange(self, area: Rect) -> None:
         lesson = self._playback.lesson
@@ -48,9 +48,9 @@ class Explorer(Part):
             desk.changed |= lesson.pointed != before
         elif event.type == pygame.MOUSEBUTTONDOWN and lesson.board.slot_at(event.pos) is not None:
             playback.pause()
-            self._cards = self._cards or CardInput(lesson.board, lesson.game, playback.play, desk.sound)
+            self._cards = self._cards or CardInput(desk, lesson.board, lesson.game, playback.play)
         if self._cards and event.type != pygame.KEYDOWN:
-            self._cards.handle(event, desk.now)
+            self._cards.handle(event)
         return False
 
     def escape(self) -> bool:

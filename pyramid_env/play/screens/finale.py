@@ -3,10 +3,7 @@
 import math
 from collections.abc import Callable
 
-from pyramid_env.play.record.saved import Record, Result
-from pyramid_env.play.record.session import Session
-from pyramid_env.play.record.standings import razed
-from pyramid_env.play.record.summary import bests
+from pyramid_env.play.record.saved import Result
 from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.human import Human
 from pyramid_env.play.ui import painter
@@ -28,8 +25,10 @@ class Finale(Part):
         return self._desk.now < self._confetti_from + painter.CONFETTI_SECONDS
 
     def finish(self, result: Result) -> None:
-        self.honours = _honours(self._human.session, self._desk.keeper.record)
-        self._human.finish(result)
+        earned = self._desk.keeper.finish(self._human.session, result)
+        self.honours = [Award(True)] if earned.award else []
+        if earned.note:
+            self.honours.append(Text(earned.note, ink.GREEN if earned.is_best else ink.MUTED))
 
     def announce(self) -> None:
         """Show the panel once the last cards have landed."""
@@ -50,14 +49,3 @@ class Finale(Part):
     def paint_effects(self, surface: Canvas) -> None:
         if self.moving:
             painter.paint_confetti(surface, self._desk.now - self._confetti_from)
-
-
-def _honours(session: Session, record: Record) -> list[Row]:
-    if session.practice:
-        return [Text("You did not play all of this game, so it sets no record.", ink.MUTED)]
-    rows: list[Row] = [Award(True)] if session.cleared and not razed(record) else []
-    if session.used_solver:
-        rows.append(Text("The solver was used on this deal, so it sets no best.", ink.MUTED))
-    elif feats := bests(session, record):
-        rows.append(Text(f"Your {' and '.join(feats)} under these rules.", ink.GREEN))
-    return rows

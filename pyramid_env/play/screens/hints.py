@@ -2,7 +2,7 @@
 
 import math
 
-from pyramid_env.game import DRAW, Game
+from pyramid_env.game import DRAW
 from pyramid_env.play.deductions import Hint, hint_from, hint_text
 from pyramid_env.play.line import snapshot
 from pyramid_env.play.player import Counsel
@@ -21,10 +21,6 @@ class Hints:
         self.glows: dict[int, str] = {}
         self.draw = self._counted = False
 
-    @property
-    def lit(self) -> tuple[int, ...]:
-        return tuple(self.glows)
-
     def light(self, colours: dict[int, str]) -> None:
         """The cards of these actions. Where they share one, the later colour shows."""
         game = self._session.game
@@ -38,11 +34,11 @@ class Hints:
 
     def ask(self) -> None:
         position, counsel = snapshot(self._session.game), self._counsel
-        self._errand.run(lambda: _think(position(), counsel), self._show)
+        self._errand.run(lambda: hint_from(position(), counsel), self._show)
 
     def clear(self) -> None:
         self._errand.cancel()
-        if self.lit:
+        if self.glows:
             self._desk.say("")
         self.glows, self.draw, self._counted = {}, False, False
 
@@ -51,9 +47,5 @@ class Hints:
         self._session.hints += not self._counted
         self._desk.keeper.save(self._session)
         self.light({hint.action: ink.HINT})
-        self.draw, self._counted = hint.draw_instead or hint.action == DRAW, True
+        self.draw, self._counted = hint.draw_leads is not None or hint.action == DRAW, True
         self._desk.say(hint_text(game, hint), math.inf)
-
-
-def _think(game: Game, counsel: Counsel) -> Hint:
-    return hint_from(game.view(), counsel.on(game))

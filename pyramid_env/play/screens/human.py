@@ -7,14 +7,13 @@ from pygame import Event, Rect
 from pyramid_env.game import Game
 from pyramid_env.play.deductions import is_dead_end
 from pyramid_env.play.line import Line
-from pyramid_env.play.record.saved import Result
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.hints import Hints
 from pyramid_env.play.sounds import action_sound
 from pyramid_env.play.ui.card_input import CardInput
 from pyramid_env.play.ui.desk import Desk
-from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Placed, Row, Text
+from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Placed, Text
 from pyramid_env.render.board import Board, Marks
 from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.layout import REMOVED, STOCK, WASTE
@@ -50,7 +49,7 @@ class Human(Part):
         self.clock_held = False
         self._clock_started = False  # by a move or an undo since the game was dealt or resumed
         self.board = Board(Rect(0, 0, 800, 500), spread=True)
-        self.cards = CardInput(self.board, self.game, self.play, desk.sound)
+        self.cards = CardInput(desk, self.board, self.game, self.play)
         self.hints = Hints(desk)
         self._undone: list[int] = []  # the next to redo comes last
 
@@ -93,27 +92,17 @@ class Human(Part):
         self.desk.sound("draw")
         self._follow()
 
-    def finish(self, result: Result) -> None:
-        self.session.result = result
-        self.desk.keeper.save(self.session)
-
-    def save(self) -> None:
-        """A game in progress, with whether the solver has been asked about its deal by now."""
-        if self.session.result is None:
-            self.session.used_solver |= self.desk.keeper.solved(self.game.deal)
-            self.desk.keeper.save(self.session)
-
     def review(self) -> Line:
         """With standard scoring, since the time of each move is not kept."""
         return Line(self.game.copy(), "Your game", self.desk.roster.adviser, scoring="standard")
 
     def _follow(self) -> None:
-        ended_before, self.ended = self.ended, self.game.over or is_dead_end(self.game.view())
+        ended_before, self.ended = self.ended, is_dead_end(self.game.view())
         self.hints.clear()
         self.desk.say("")
         self.board.show(self.game, self.desk.now, FLIGHT_SECONDS)
         self.cards.follow(self.game)
-        self.save()
+        self.desk.keeper.save_progress(self.session)
         self._moved(self.ended and not ended_before)
 
     # Its part of the screen.
@@ -122,15 +111,13 @@ class Human(Part):
         if self.dealing:
             return Status("Dealing", str(self.desk.keeper.options.rules))
         session = self.session
-        aside = " · no record" if session.practice else " · solver used" * session.used_solver
-        return Status(
-            deal_text(self.game), f"{self.game.rules}{aside}", figures(self.game, session.scoring, session.seconds)
-        )
+        note = " · ".join(filter(None, [str(self.game.rules), session.caveat]))
+        return Status(deal_text(self.game), note, figures(self.game, session.scoring, session.seconds))
 
     def news(self) -> str:
-        if self.dealing or not self.ended:
-            return "Finding a winnable deal…" * self.dealing
-        return ending_text(self.game) if self.game.over else "No card can be removed any more"
+        if self.dealing:
+            return "Finding a winnable deal…"
+        return ending_text(self.game) if self.ended else ""
 
     def undo_button(self) -> Button:
         able = self.present and bool(self.game.actions) and not self.session.cleared
@@ -145,22 +132,18 @@ class Human(Part):
         ]
 
     def table_buttons(self) -> Placed:
-        label = "Redeal" if self.board.can_redeal else "Draw"
-        draw = Button(
-            label, lambda: self.cards.draw(self.desk.now), "d", enabled=self.can_move, primary=self.hints.draw
-        )
-        return [] if self.dealing else [(draw, self.board.layout.draw)]
+        return [] if self.dealing else [self.cards.draw_button(self.can_move, self.hints.draw)]
 
     def enter(self) -> None:
-        self.save()
+        self.desk.keeper.save_progress(self.session)
 
     def leave(self) -> None:
         self.hints.clear()
-        self.save()
+        self.desk.keeper.save_progress(self.session)
 
     def handle(self, event: Event) -> bool:
         if self.can_move:
-            self.cards.handle(event, self.desk.now)
+            self.cards.handle(event)
         return self.can_move
 
     def escape(self) -> bool:
@@ -174,19 +157,13 @@ class Human(Part):
 
     @property
     def moving(self) -> bool:
-        return self.board.moving(self.desk.now) or self.cards.dragged_to is not None
+        return self.cards.moving
 
     def paint(self, surface: Canvas) -> None:
         if not self.dealing:
-            cards, glows = self.cards, self.hints.glows
-            marks = Marks(
-                cards.lifted, cards.dragged_to, cards.focus, glows, _PILE_NAMES if self.desk.piles_labelled else {}
-            )
-            self.board.paint(surface, self.desk.now, self.desk.theme, marks)
+            labels = _PILE_NAMES if self.desk.piles_labelled else {}
+            self.cards.paint(surface, Marks(glows=self.hints.glows, labels=labels))
 
     def _pause(self) -> Panel:
-        rows: list[Row] = [
-            Text("The clock has stopped."),
-            Buttons([Button("Play on", self.desk.close_panel, "p", primary=True)]),
-        ]
-        return Panel("Paused", rows, 320, hides=True)
+        resume = Button("Play on", self.desk.close_panel, "p", primary=True)
+        return Panel("Paused", [Text("The clock has stopped."), Buttons([resume])], 320, hides=True)

@@ -150,8 +150,7 @@ class Lesson:
                 outcome = _OUTCOMES[analysis.wins[action]]
                 chance = percent(analysis.chances[action]) if analysis.chances else UNKNOWN
             probability = float(opinion.probabilities[action]) if opinion else None
-            return Choice(
-                action, self._names[action], probability, outcome, chance, lit.get(action), action in following
-            )
+            name = self._names[action]
+            return Choice(action, name, probability, outcome, chance, lit.get(action), action in following)
 
         return sorted(map(choice, self._names), key=lambda each: -(each.probability or 0))

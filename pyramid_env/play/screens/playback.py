@@ -65,7 +65,7 @@ class Playback(Part):
     def handle(self, event: Event) -> bool:
         sidebar, moves = self.lesson.sidebar, len(self.lesson.line)
         if event.type == pygame.KEYDOWN and event.key in (pygame.K_HOME, pygame.K_END):
-            self.seek(moves * (event.key == pygame.K_END))
+            self.seek(moves if event.key == pygame.K_END else 0)
         elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
             self._scrubbing = event.type == pygame.MOUSEBUTTONDOWN and sidebar.plot.collidepoint(event.pos)
         if self._scrubbing and hasattr(event, "pos"):

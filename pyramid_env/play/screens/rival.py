@@ -4,6 +4,7 @@ from pygame import Rect
 
 from pyramid_env.game import Game
 from pyramid_env.play.line import Line
+from pyramid_env.play.outcome import agent_game
 from pyramid_env.play.player import Opponent
 from pyramid_env.play.screens.base import Part
 from pyramid_env.play.screens.human import Human
@@ -35,12 +36,11 @@ class Rival(Part):
         if self.shown.over:
             return "cleared" if self.shown.won else "no moves"
         behind = self._human.done or len(self.line) < len(self._human.game.actions)
-        return "thinking…" * (behind and not self.line.complete)
+        return "thinking…" if behind and not self.line.complete else ""
 
     def begin(self, game: Game, opponent: Opponent) -> None:
         self.shown, self.hurry = game.copy(0), False
-        seed = (game.deal.number or 0, 0)
-        self.line = Line(game.copy(0), opponent.name, opponent.make, plays=True, seed=seed, scoring="standard")
+        self.line = agent_game(game, opponent)
         self.board.deal(self.shown, self._desk.now, hidden=game.unseen)
 
     def show(self, most: int) -> None:

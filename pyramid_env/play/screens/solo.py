@@ -17,20 +17,16 @@ from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.menus import agent_panel
 from pyramid_env.play.ui.record_menu import RecordMenu, ask_initials
 from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
-from pyramid_env.render.text import clock_text, count_text
+from pyramid_env.render.text import cards_left, clock_text, count_text
 
 
 class SoloScreen(Screen):
     tab, is_played = "Play", True
-    controls = (
-        *CONTROLS,
-        ("W, S", "Can I still win?, Show solution"),
-        ("X, V", "Hand the game to an agent, Review it"),
-    )
+    controls = (*CONTROLS, ("W, S", "Can I still win?, Show solution"), ("X, V", "Hand over to an agent, Review"))
 
     def __init__(self, desk: Desk, doors: Doors) -> None:
         self._doors, self.human = doors, Human(desk, self._moved)
-        self.dealer = Dealer(desk, self.human, self._begin)
+        self.dealer = Dealer(desk, self.human, "solo", self.human.begin)
         self.finale = Finale(desk, self.human, self._ending)
         self.oracle = Oracle(desk, self.human, lambda: (self._review_button(), self.dealer.new_button()))
         super().__init__(desk, self.oracle.demonstration, self.oracle, self.human, self.dealer, self.finale)
@@ -38,7 +34,7 @@ class SoloScreen(Screen):
 
     def open(self, game: Game | None = None, rules: Rules | None = None) -> None:
         """On this game; or else on an unfinished one, under these `rules` if any are given; or else on a new one."""
-        if game is None and (saved := self.desk.keeper.resume("solo", lambda saved: rules in (None, saved.rules))):
+        if game is None and (saved := self.desk.resume_solo(rules)):
             self._resume(saved)
         else:
             self.dealer.start(game)
@@ -46,17 +42,13 @@ class SoloScreen(Screen):
     def take_over(self, game: Game) -> None:
         if self.human.session.under_way and not self.human.session.practice:
             self._aside = self.human.session
-        elif self.human.session.under_way:
-            self.human.finish("lost")
+        else:
+            self.desk.keeper.abandon(self.human.session)
         self.human.begin(Session(game, "solo", self.desk.keeper.options.scoring, practice="joined"))
         self.desk.say("Your move. This game sets no record.")
 
-    def _begin(self, game: Game) -> None:
-        self.human.begin(Session.new(game, "solo", self.desk.keeper.options.scoring))
-
     def _resume(self, session: Session) -> None:
-        if self.human.session.under_way:
-            self.human.finish("lost")
+        self.desk.keeper.abandon(self.human.session)
         self._aside = None
         self.human.begin(session)
         self.desk.say("Your unfinished game is back")
@@ -98,7 +90,7 @@ class SoloScreen(Screen):
     def under_options(self) -> tuple[str, list[Button]]:
         session = self.human.session
         waiting = (self.rules, self.desk.keeper.options.scoring) != (session.game.rules, session.scoring)
-        note = "These rules and scoring start with your next game." * (waiting and not self.human.dealing)
+        note = "These rules and scoring start with your next game." if waiting and not self.human.dealing else ""
         return note, [self.dealer.new_button(primary=False)]
 
     def options_changed(self, names: set[str]) -> None:
@@ -127,7 +119,7 @@ class SoloScreen(Screen):
         if game.won:
             sign = Button("Initials…", partial(ask_initials, self.desk, self._ending, session.id), "i")
             return Panel("Pyramid cleared!", [summary, *self.finale.honours, Buttons([sign, *again.buttons])])
-        left = f"{count_text(sum(card is not None for card in game.pyramid), 'card')} left in the pyramid."
+        left = f"{count_text(cards_left(game), 'card')} left in the pyramid."
         rows: list[Row] = [Text(left if game.over else f"Drawing on would bring no pair. {left}"), summary]
         rows += [Buttons([human.undo_button(), self.oracle.tools()[0]]), again]
         return Panel(human.news(), rows, 520)

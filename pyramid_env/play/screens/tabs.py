@@ -1,11 +1,10 @@
 """The screens of a window, and the ways between them. Each is made when first wanted, and keeps its game."""
 
-import random
 from collections.abc import Callable
 from functools import partial
 
 from pyramid_env.game import Deal, Game, Rules
-from pyramid_env.play.dealing import RANDOM_DEALS
+from pyramid_env.play.context import RANDOM_DEALS
 from pyramid_env.play.line import Line
 from pyramid_env.play.player import Opponent
 from pyramid_env.play.programme import Programme
@@ -77,7 +76,8 @@ class Tabs:
 
     def _any_programme(self) -> Programme:
         """Not on the player's deal, which watching would spoil."""
-        return Programme.winnable(random.choice(RANDOM_DEALS), self._desk.roster.usual(""), self.screen.rules)
+        first = self._desk.random.choice(RANDOM_DEALS)
+        return Programme.winnable(first, self._desk.roster.usual(""), self.screen.rules)
 
     def _show(self, screen: Screen) -> None:
         self._search.cancel()

@@ -6,8 +6,7 @@ import pygame
 from pygame import Event, Rect, Surface
 
 from pyramid_env.game import Game, Rules
-from pyramid_env.play.dealing import resume_match
-from pyramid_env.play.outcome import UNDECIDED, ceiling, result_of, summary
+from pyramid_env.play.outcome import SOLVER_NOTE, UNDECIDED, ceiling, result_of, result_table, result_title
 from pyramid_env.play.player import Opponent
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.screens.base import Doors, Screen
@@ -31,7 +30,8 @@ class VersusScreen(Screen):
     def __init__(self, desk: Desk, doors: Doors) -> None:
         self._doors, self.human = doors, Human(desk, self._moved)
         self.rival, self.finale = Rival(desk, self.human), Finale(desk, self.human, self._ending)
-        self.dealer = Dealer(desk, self.human, self._deal, self._may_leave)
+        self.dealer = Dealer(desk, self.human, "versus", self._begin)
+        self.dealer.may_leave = self._may_leave
         super().__init__(desk, self.rival, self.human, self.dealer, self.finale)
         self.opponent = desk.roster.usual(desk.keeper.options.opponent)  # of the next match
         self._ceiling = ("…", "…")  # the solver's row of the result
@@ -41,7 +41,7 @@ class VersusScreen(Screen):
     def open(self, game: Game | None = None, rules: Rules | None = None, opponent: Opponent | None = None) -> None:
         """As a solo game opens."""
         roster, self.opponent = self.desk.roster, opponent or self.opponent
-        session, notice = (None, "") if game else resume_match(self.desk.keeper, roster, rules, opponent)
+        session, notice = (None, "") if game else self.desk.resume_match(rules, opponent)
         if session:
             self.opponent = roster.opponents.get(session.opponent, self.opponent)
             self._begin(session)
@@ -50,9 +50,6 @@ class VersusScreen(Screen):
             self.dealer.start(game)
         if notice:
             self.desk.say(notice, 10)
-
-    def _deal(self, game: Game) -> None:
-        self._begin(Session.new(game, "versus", "standard"))
 
     def _begin(self, session: Session) -> None:
         session.opponent, self._reported = self.opponent.name, False
@@ -65,7 +62,7 @@ class VersusScreen(Screen):
         if human.session.started and opponent.name != human.session.opponent:
             self.dealer.leave_for()
         elif not (human.session.started or human.dealing):
-            self._deal(human.game)
+            self.dealer.deal(human.game)
 
     def _may_leave(self) -> bool:
         session = self.human.session
@@ -110,11 +107,11 @@ class VersusScreen(Screen):
             (rival.board, rival.line.name, standing, ink.WHITE),
         )
         self._plates, (mine, theirs) = [], split(area)
-        line, inset = max(round(2 * unit), 2), round(8 * unit)
+        width, inset = max(round(2 * unit), 2), round(8 * unit)
         if mine.y == theirs.y:
-            self.divider = Rect(theirs.x - line // 2, area.y + inset, line, area.h - 2 * inset)
+            self.divider = Rect(theirs.x - width // 2, area.y + inset, width, area.h - 2 * inset)
         else:
-            self.divider = Rect(area.x + inset, mine.y - line // 2, area.w - 2 * inset, line)
+            self.divider = Rect(area.x + inset, mine.y - width // 2, area.w - 2 * inset, width)
         for half, (board, name, score, colour) in zip((mine, theirs), sides, strict=True):
             plate = ink.pill(f"{ink.shorten(name, 13 * unit, half.w / 2, ink.BOLD)} · {score}", 13 * unit, colour)
             top = half.y + round(6 * unit)
@@ -171,19 +168,12 @@ class VersusScreen(Screen):
             text = Text(f"{line.name} will finish its game, and the better one wins.")
             choices = Buttons([back, Button("Finish the match", self._end, "e", primary=True)])
             return Panel(human.news() or "End your game here?", [text, choices], 520)
-        title = {"won": "You win!", "lost": f"{line.name} wins", "drawn": "A draw"}[result_of(human.game, line.game)]
-        scores = [
-            ("", "Pyramid", "Score", "Hints"),
-            ("You", *summary(human.game), str(human.session.hints)),
-            (line.name, *summary(line.game), ""),
-            ("The solver", *self._ceiling, ""),
-        ]
         review = Button("Review my game", lambda: self._doors.watch(human.review()), "v")
         rows: list[Row] = [
-            Grid(scores, (2, 1.2, 1, 1), header=True),
-            Text("The solver sees every card: its row shows what could have been done.", ink.MUTED, 12),
+            Grid(result_table(human.session, line, self._ceiling), (2, 1.2, 1, 1), header=True),
+            Text(SOLVER_NOTE, ink.MUTED, 12),
             *self.finale.honours,
             Buttons([review, Button("Replay the agent's", partial(self._doors.watch, line, 0), "w")]),
             Buttons([self.dealer.retry_button(), self.dealer.new_button()]),
         ]
-        return Panel(title, rows)
+        return Panel(result_title(human.game, line), rows)

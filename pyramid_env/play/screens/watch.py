@@ -5,7 +5,6 @@ from functools import partial
 
 from pygame import Rect
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, Rules
 from pyramid_env.play.line import Line
 from pyramid_env.play.player import Opponent
@@ -86,13 +85,11 @@ class WatchScreen(Screen):
 
     def _turn(self, change: Callable[[], object]) -> None:
         """Change the programme, and show its game."""
-        try:
+        with self.desk.alerting("That deal cannot be shown"):
             if change() is False:
                 self.desk.say("There are no more deals that way")
             else:
                 self.show_current()
-        except InputError as error:
-            self.desk.alert("That deal cannot be shown", str(error))
 
     def _onward(self) -> None:
         """From the programme's game to its next, and from any other back to its deal."""
@@ -173,7 +170,7 @@ class WatchScreen(Screen):
     def advance(self, seconds: float) -> None:
         line = self.lesson.line
         if line is self._listed and self.lesson.game.over:
-            self.programme.count(line.game.won)
+            self.programme.note_result(line.game.won)
         if line.error is not None and line is not self._reported:
             self._reported = line
             self.desk.alert("The agent cannot play" if line.plays else "No comments on this game", line.error)

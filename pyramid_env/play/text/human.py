@@ -1,24 +1,20 @@
 """A person's game at the prompt: moves, hints, undo, the clock and the record. Solo and versus build on it."""
 
-import random
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import DRAW, Game
-from pyramid_env.play.dealing import random_game
 from pyramid_env.play.deductions import hint_from, hint_text, is_dead_end
 from pyramid_env.play.jobs import explain
 from pyramid_env.play.player import Counsel
 from pyramid_env.play.programme import first_deal
-from pyramid_env.play.record.saved import Result
+from pyramid_env.play.record.saved import Mode, Result
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.text.context import TextContext
 from pyramid_env.play.text.prompt import Command, Stay, Turn, confirmed, converse, typed_action
-from pyramid_env.play.text.reports import earned, show_loss, show_record
-from pyramid_env.render.text import clock_text, deal_text, ending_text, pass_text
+from pyramid_env.play.text.reports import AWARD, show_loss, show_record
+from pyramid_env.render.text import clock_text, deal_text, pass_text
 
 _WELCOME = (
     "Clear the pyramid: remove two uncovered cards that add up to 13, or a King.",
@@ -31,6 +27,7 @@ _MORE = "A draw moves the top of the stock to the waste. With no stock left, d t
 
 
 class HumanGame(ABC):
+    mode: Mode
     session: Session
 
     def __init__(self, context: TextContext) -> None:
@@ -42,9 +39,6 @@ class HumanGame(ABC):
     @property
     def game(self) -> Game:
         return self.session.game
-
-    @abstractmethod
-    def new_session(self, game: Game) -> Session: ...
 
     @abstractmethod
     def show(self) -> Turn:
@@ -72,8 +66,9 @@ class HumanGame(ABC):
 
     def deal(self, game: Game | None = None) -> Session:
         """For this game, or else a random deal."""
-        options, cancel = self.keeper.options, self.context.jobs.closing
-        return self.new_session(game or random_game(options.rules, options.winnable_only, random.Random(), cancel))
+        options = self.keeper.options
+        game = game or self.context.random_game(options.rules, options.winnable_only)
+        return Session.new(game, self.mode, options.scoring)
 
     def begin(self, session: Session) -> None:
         self.session, self._ticked = session, None
@@ -84,11 +79,9 @@ class HumanGame(ABC):
 
     def finish(self, result: Result) -> list[str]:
         """Enter the game in the record. Returns what it has earned."""
-        lines = earned(self.session, self.keeper.record)
-        self.session.result = result
-        self.keeper.save(self.session)
+        earned = self.keeper.finish(self.session, result)
         self.context.wait()
-        return lines
+        return list(filter(None, [f"You have unlocked {AWARD}." if earned.award else "", earned.note]))
 
     def explain_loss(self) -> int | None:
         """Returns the index of the losing move. From now on the player knows what the solver knows of the deal."""
@@ -99,17 +92,13 @@ class HumanGame(ABC):
     # What is shown and asked.
 
     def heading(self) -> str:
-        session = self.session
-        aside = " (not for the record)" if session.practice else " (solver used)" if session.used_solver else ""
-        return f"{deal_text(self.game)}, {self.game.rules}{aside}"
+        caveat = f" ({self.session.caveat})" if self.session.caveat else ""
+        return f"{deal_text(self.game)}, {self.game.rules}{caveat}"
 
     def figures(self) -> str:
         game, session = self.game, self.session
         clock, score = clock_text(session.seconds), f"{session.score:,} ({session.scoring})"
         return f"{pass_text(game)}   Moves {game.move_count}   Time {clock}   Score {score}"
-
-    def ending(self) -> str:
-        return f"{ending_text(self.game)}." if self.game.over else "No card can be removed any more."
 
     def turn(self, question: str | None = None, *more: Command) -> Turn:
         """By default it asks for a move."""
@@ -156,11 +145,13 @@ class HumanGame(ABC):
 
     def _hint(self) -> Stay:
         self.require_playable()
+        self._tick()
         try:
-            with self._clock_stopped():  # the first hint loads the adviser
-                hint = hint_from(self.game.view(), self._counsel.on(self.game))
+            hint = hint_from(self.game, self._counsel)
         except Exception as error:  # the adviser may be anybody's
             raise InputError(f"No hint: {explain(error)}") from error
+        finally:  # the first hint loads the adviser, so the wait is not on the player's clock
+            self._ticked = None if self._ticked is None else time.monotonic()
         self.session.hints += not self._hinted
         self._hinted = True
         self._save()
@@ -192,7 +183,7 @@ class HumanGame(ABC):
         self._follow()
 
     def _follow(self) -> None:
-        self.ended, self._hinted = self.game.over or is_dead_end(self.game.view()), False
+        self.ended, self._hinted = is_dead_end(self.game.view()), False
         self._save()
         self.moved()
 
@@ -201,17 +192,6 @@ class HumanGame(ABC):
             before, self._ticked = self._ticked, time.monotonic()
             self.session.run_clock(self._ticked - before)
 
-    @contextmanager
-    def _clock_stopped(self) -> Iterator[None]:
-        self._tick()
-        ran, self._ticked = self._ticked is not None, None
-        try:
-            yield
-        finally:
-            self._ticked = time.monotonic() if ran else None
-
     def _save(self) -> None:
-        if self.session.result is None:
-            self.session.used_solver |= self.keeper.solved(self.game.deal)
-            self.keeper.save(self.session)
+        self.keeper.save_progress(self.session)
         self.context.wait()

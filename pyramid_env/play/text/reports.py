@@ -1,20 +1,15 @@
 """The record, and the end of a game, in words."""
 
 from pyramid_env.game import Game
-from pyramid_env.play.analysis import analyse, with_best_win
-from pyramid_env.play.line import SOLVER_LIMITS
+from pyramid_env.play.analysis import find_loss, judge_loss
 from pyramid_env.play.narration import fault, reasons
 from pyramid_env.play.player import Factory, opinion_if_any
 from pyramid_env.play.record.saved import Record
-from pyramid_env.play.record.session import Session
-from pyramid_env.play.record.standings import razed, standings
-from pyramid_env.play.record.summary import HEADER, bests, cells
+from pyramid_env.play.record.standings import HEADER, cells, razed, standings
 from pyramid_env.play.text.console import Console
 from pyramid_env.render.text import symbol_text
-from pyramid_env.solver import last_winnable
-from pyramid_env.solver.blame import blame
 
-_AWARD = "the award Pyramid razed"
+AWARD = "the award Pyramid razed"
 
 
 def show_record(record: Record, console: Console) -> None:
@@ -28,29 +23,16 @@ def show_record(record: Record, console: Console) -> None:
         console.table(HEADER, rows)
     if not tables:
         console.say("No games yet. Finish one and it will appear here.")
-    console.say(*(["", f"You have {_AWARD}."] if razed(record) else []), "")
-
-
-def earned(session: Session, record: Record) -> list[str]:
-    """For a game that is about to enter this record."""
-    if session.practice:
-        return ["You did not play all of this game, so it sets no record."]
-    lines = [f"You have unlocked {_AWARD}."] if session.cleared and not razed(record) else []
-    if session.used_solver:
-        lines.append("The solver was used on this deal, so it sets no best.")
-    elif feats := bests(session, record):
-        lines.append(f"Your {' and '.join(feats)} under these rules.")
-    return lines
+    console.say(*(["", f"You have {AWARD}."] if razed(record) else []), "")
 
 
 def show_loss(game: Game, adviser: Factory, console: Console) -> int | None:
     """The move that lost a game, with its board and the verdict on it. Returns its index, if there is one."""
-    if (moves := last_winnable(game)) is None:
+    if (loss := find_loss(game)) is None:
         console.say("", "It could not have been won: no line clears it, even with every card in sight.", "")
         return None
-    before = game.copy(moves)
-    found = blame(before, game.actions[moves], SOLVER_LIMITS)
-    found = with_best_win(before, found, analyse(before), opinion_if_any(adviser, before))
+    before, moves = loss.before, len(loss.before.actions)
+    found = judge_loss(loss, opinion_if_any(adviser, before))
     console.say(
         "",
         f"It could be won until move {moves + 1} ({symbol_text(game.moves[moves])}), which you played here:",

@@ -3,20 +3,18 @@
 from functools import partial
 
 from pyramid_env.game import Game, Rules
-from pyramid_env.play.record.session import Session
 from pyramid_env.play.text.human import HumanGame
 from pyramid_env.play.text.prompt import Command, Turn
-from pyramid_env.render.text import count_text
+from pyramid_env.render.text import cards_left, count_text, ending_text
 
 
 class SoloGame(HumanGame):
+    mode = "solo"
+
     def open(self, game: Game | None, rules: Rules | None) -> None:
         """On this game; or else on an unfinished one, under these `rules` if any are given; or else on a new one."""
-        saved = None if game else self.keeper.resume("solo", lambda saved: rules in (None, saved.rules))
+        saved = None if game else self.context.resume_solo(rules)
         self.run(saved or self.deal(game))
-
-    def new_session(self, game: Game) -> Session:
-        return Session.new(game, "solo", self.keeper.options.scoring)
 
     def moved(self) -> None:
         self._earned = self.finish("won" if self.session.cleared else "lost") if self.ended else []
@@ -28,8 +26,8 @@ class SoloGame(HumanGame):
         if self.game.won:
             self.console.say(f"Pyramid cleared! You win, with {self.session.score:,} points.", *self._earned, "")
             return self.turn("Type new, retry, record or quit: ")
-        left = count_text(sum(card is not None for card in self.game.pyramid), "card")
-        self.console.say(f"{self.ending()} The game is lost, with {left} left in the pyramid.", *self._earned)
+        left = count_text(cards_left(self.game), "card")
+        self.console.say(f"{ending_text(self.game)}. The game is lost, with {left} left in the pyramid.", *self._earned)
         if (losing_move := self.explain_loss()) is None:
             return self.turn("Type new, retry, undo, record or quit: ")
         back = Command(("back", "b"), "go back to before the losing move", partial(self.go_back, losing_move))

@@ -2,9 +2,7 @@
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Game, Rules, card_name
-from pyramid_env.play.dealing import resume_match
-from pyramid_env.play.line import Line
-from pyramid_env.play.outcome import ceiling, result_of, summary
+from pyramid_env.play.outcome import SOLVER_NOTE, agent_game, ceiling, result_of, result_table, result_title
 from pyramid_env.play.player import Opponent
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.text.human import HumanGame
@@ -15,22 +13,21 @@ from pyramid_env.render.text import FACE_DOWN, ending_text, pass_text, symbol_te
 class VersusGame(HumanGame):
     """The agent makes a move for each of the person's, and the rest once they are done."""
 
+    mode = "versus"
+
     def open(self, game: Game | None, rules: Rules | None, opponent: Opponent | None) -> None:
         """As a solo game opens."""
         roster = self.context.roster
-        saved, notice = (None, "") if game else resume_match(self.keeper, roster, rules, opponent)
+        saved, notice = (None, "") if game else self.context.resume_match(rules, opponent)
         self._opponent = opponent or roster.usual((saved and saved.opponent) or self.keeper.options.opponent)
         if notice:
             self.console.say(notice)
         self.run(saved or self.deal(game))
 
-    def new_session(self, game: Game) -> Session:
-        return Session.new(game, "versus", "standard")
-
     def begin(self, session: Session) -> None:
-        name, game = self._opponent.name, session.game
+        name = self._opponent.name
         session.opponent, self._done = name, False  # whether the person has left the rest to the agent
-        self._rival = Line(game.copy(0), name, self._opponent.make, plays=True, seed=(game.deal.number or 0, 0))
+        self._rival = agent_game(session.game, self._opponent)
         self.console.say(
             "",
             f"{name} plays the same deal, one move for each of yours. A cleared pyramid wins, then the higher score. "
@@ -66,7 +63,7 @@ class VersusGame(HumanGame):
         end = Command(("end", "e"), "end your game here, and let the opponent finish", self._end)
         if not self.ended:
             return self.turn(None, end)
-        self.console.say(self.ending())
+        self.console.say(f"{ending_text(self.game)}.")
         return self.turn("Press Enter to finish the match, or type undo: ", end)
 
     def _end(self) -> Stay:
@@ -104,17 +101,13 @@ class VersusGame(HumanGame):
         self.console.say("")
 
     def _show_result(self) -> None:
-        theirs, name = self._rival_after(None), self._rival.name
-        result = result_of(self.game, theirs)
-        earned = self.finish(result)
+        theirs = self._rival_after(None)
+        earned = self.finish(result_of(self.game, theirs))
         self._show_boards(theirs)
-        self.console.say({"won": "You win!", "lost": f"{name} wins.", "drawn": "A draw."}[result], *earned, "")
-        rows = [
-            ("You", *summary(self.game), str(self.session.hints)),
-            (name, *summary(theirs), ""),
-            ("The solver, which sees every card", *ceiling(self.game.copy(0), self.context.jobs.closing), ""),
-        ]
-        self.console.table(("", "Pyramid", "Score", "Hints"), rows)
+        self.console.say(result_title(self.game, self._rival), *earned, "")
+        header, *rows = result_table(self.session, self._rival, ceiling(self.game.copy(0), self.context.jobs.closing))
+        self.console.table(header, rows)
+        self.console.say(SOLVER_NOTE)
         if self.ended and not self.game.won:
             self.explain_loss()
         else:

@@ -1,6 +1,7 @@
 """Clicks, drags and keys on the cards become moves."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import pygame
 from pygame import Event, Rect, Vector2
@@ -8,8 +9,11 @@ from pygame.typing import Point
 
 from pyramid_env.game import DRAW, Game
 from pyramid_env.game.board import PYRAMID_SIZE
+from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.keyboard import ARROWS, ENTER
-from pyramid_env.render.board import Board
+from pyramid_env.play.ui.widgets import Button
+from pyramid_env.render.board import Board, Marks
+from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.layout import STOCK, WASTE
 from pyramid_env.render.motion import action_slots
 
@@ -20,22 +24,26 @@ SLOPPY_CLICK = 0.25  # a drag that ends this near its start was meant as a click
 class CardInput:
     """It reads `game` and asks for moves through `play`; its owner calls `follow` after each `board.show`."""
 
-    def __init__(self, board: Board, game: Game, play: Callable[[int], None], sound: Callable[[str], None]) -> None:
-        self.board, self._play, self._sound = board, play, sound
+    def __init__(self, desk: Desk, board: Board, game: Game, play: Callable[[int], None]) -> None:
+        self._desk, self.board, self._play = desk, board, play
         self.lifted: int | None = None
         self.focus: int | None = None
         self.dragged_to: Vector2 | None = None
         self._press: tuple[int, Vector2] | None = None
         self._lifted_before: int | None = None  # the drag began
-        self._now = 0.0
         self.follow(game)
+
+    @property
+    def moving(self) -> bool:
+        return self.board.moving(self._desk.now) or self.dragged_to is not None
 
     def follow(self, game: Game) -> None:
         self._moves = {frozenset(action_slots(game, action)): action for action in game.legal_actions if action != DRAW}
         self._can_draw = DRAW in game.legal_actions
         self._stock_in_play = game.rules.face_up and bool(game.stock)
         pyramid = sorted(self.board.free, key=self._across)
-        self.stops = [] if game.over else [STOCK, *[WASTE] * bool(game.waste), *pyramid]  # what the arrow keys walk
+        piles = [STOCK, WASTE] if game.waste else [STOCK]
+        self.stops = [] if game.over else [*piles, *pyramid]  # what the arrow keys walk
         self.put_back()
         if self.focus is not None and self.focus not in self.stops:
             self.focus = self._nearest(pyramid if self.focus < PYRAMID_SIZE else self.stops)
@@ -46,8 +54,7 @@ class CardInput:
         self.lifted = self.dragged_to = self._press = None
         return held
 
-    def handle(self, event: Event, now: float) -> None:
-        self._now = now
+    def handle(self, event: Event) -> None:
         if not self.stops:
             return
         if event.type == pygame.MOUSEBUTTONDOWN:
@@ -65,8 +72,16 @@ class CardInput:
             elif event.key in ENTER:
                 self.focus = STOCK
 
-    def draw(self, now: float) -> None:
-        self._now = now
+    def draw_button(self, enabled: bool, lit: bool) -> tuple[Button, Rect]:
+        label = "Redeal" if self.board.can_redeal else "Draw"
+        return Button(label, self._draw, "d", enabled=enabled, primary=lit), self.board.layout.draw
+
+    def paint(self, surface: Canvas, marks: Marks) -> None:
+        """The board, with the card that the player holds."""
+        marks = replace(marks, lifted=self.lifted, dragged_to=self.dragged_to, focus=self.focus)
+        self.board.paint(surface, self._desk.now, self._desk.theme, marks)
+
+    def _draw(self) -> None:
         if self._can_draw:
             self._play(DRAW)
         else:
@@ -79,10 +94,10 @@ class CardInput:
         if action is not None:
             self._play(action)
         elif slot == STOCK:
-            self.draw(self._now)
+            self._draw()
         elif self.lifted is None:
             self.lifted = slot
-            self._sound("lift")
+            self._desk.sound("lift")
         else:
             self.put_back()
             if len(pair) == 2:
@@ -90,8 +105,8 @@ class CardInput:
 
     def _refuse(self, *slots: int) -> None:
         for slot in slots:
-            self.board.shake(slot, self._now)
-        self._sound("refuse")
+            self.board.shake(slot, self._desk.now)
+        self._desk.sound("refuse")
 
     def _press_at(self, point: Point) -> None:
         slot, self.focus = self.board.slot_at(point), None
@@ -123,7 +138,7 @@ class CardInput:
             self._take(slot)
             return
         self.put_back()
-        self.board.release(slot, corner, self._now)
+        self.board.release(slot, corner, self._desk.now)
         card = Rect(corner, rects[slot].size)
         under = [other for other in self.stops if other != slot and card.colliderect(rects[other])]
         under.sort(key=lambda other: corner.distance_to(rects[other].topleft))

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -16,22 +17,18 @@ ROWS, COLUMNS = 6, 2
 MAX_LISTED = 5000
 
 
+@dataclass
 class FileChooser:
     """A typed path, over a list of the folder that it names. With `suggest`, it picks a file to write."""
 
-    def __init__(
-        self,
-        desk: Desk,
-        title: str,
-        verb: str,
-        use: Callable[[Path], None],
-        suffixes: Collection[str],
-        suggest: str = "",
-    ) -> None:
-        self.desk, self.title, self.verb, self.use, self.suggest = desk, title, verb, use, suggest
-        self.suffixes = suffixes
-        self.entry = Entry(prompt="The path of a file")
-        self.page = 0
+    desk: Desk
+    title: str
+    verb: str
+    use: Callable[[Path], None]
+    suffixes: Collection[str]
+    suggest: str = ""
+    entry: Entry = field(default_factory=lambda: Entry(prompt="The path of a file"))
+    page: int = 0
 
     def open(self) -> None:
         self._enter(Path.cwd())
@@ -50,7 +47,7 @@ class FileChooser:
         start = "" if self.suggest else os.path.basename(self._typed)
         try:
             with os.scandir(folder) as entries:
-                names = [entry.name + "/" * entry.is_dir() for entry in islice(entries, MAX_LISTED)]
+                names = [entry.name + ("/" if entry.is_dir() else "") for entry in islice(entries, MAX_LISTED)]
         except OSError:
             return []
         shown = (name for name in names if name.isprintable() and self._fits(name.lower(), start.lower()))
@@ -69,7 +66,7 @@ class FileChooser:
         rows: list[Row] = [self.entry]
         rows += [Buttons(files[row * COLUMNS : (row + 1) * COLUMNS], columns=COLUMNS, height=28) for row in range(ROWS)]
         note = f"Page {self.page + 1} of {pages}." if names else "Nothing to list here."
-        note += f" Listed: {' '.join(self.suffixes)}." + " Type the name of any other file." * (not self.suggest)
+        note += f" Listed: {' '.join(self.suffixes)}." + ("" if self.suggest else " Type the name of any other file.")
         rows.append(Text(self.entry.error or note, ink.RED if self.entry.error else ink.MUTED, 13))
         buttons = [
             Button("Up a folder", partial(self._enter, folder / "..")),

@@ -1,15 +1,17 @@
-"""What all screens share: the time, the background work, the record, the agents, one panel and one message."""
+"""What all screens share: a `Context` with the time, one panel and one message."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Generic, TypeVar
+from functools import partial
+from typing import Any, Generic, TypeVar
 
-from pyramid_env.game import Rules
+from pyramid_env.errors import InputError
 from pyramid_env.game.reading import USUAL, Reading
-from pyramid_env.play.jobs import Jobs, Lane
+from pyramid_env.play.context import Context
+from pyramid_env.play.jobs import Lane
 from pyramid_env.play.player import Roster
-from pyramid_env.play.record.keeper import Keeper
 from pyramid_env.play.record.store import Store
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Row, Text
 from pyramid_env.render.tables import THEMES, Theme
@@ -18,11 +20,10 @@ MESSAGE_SECONDS = 3.5
 T = TypeVar("T")
 
 
-class Desk:
+class Desk(Context):
     def __init__(self, store: Store, roster: Roster, reading: Reading = USUAL) -> None:
-        self.roster, self.jobs, self._reading = roster, Jobs(), reading
-        self._notices: list[str] = []  # the reader's, from any thread
-        self.keeper = Keeper(store, self.jobs, lambda cause: self.say(f"Not saved: {cause}", 2 * MESSAGE_SECONDS))
+        self._notices: list[str] = []  # the deal reader's, from any thread. They appear in a panel
+        super().__init__(store, roster, replace(reading, notify=self._notices.append))
         self.size, self.now = (800, 600), 0.0
         self.changed = True  # since the controls were last laid out
         self.sounds: list[str] = []
@@ -46,9 +47,8 @@ class Desk:
             notices = [self._notices.pop(0) for _ in range(len(self._notices))]
             self.alert("How the deal was read", "; ".join(notices))
 
-    def reading(self, rules: Rules) -> Reading:
-        """For a deal that is to be played under these rules. The reader's notices appear in a panel."""
-        return replace(self._reading, notify=self._notices.append, rules=rules)
+    def save_failed(self, cause: str) -> None:
+        self.say(f"Not saved: {cause}", 2 * MESSAGE_SECONDS)
 
     def open_panel(self, build: Callable[[], Panel]) -> None:
         """Show what `build` returns. It is called again whenever something may have changed."""
@@ -62,6 +62,14 @@ class Desk:
         rows: list[Row] = [Text(text[:1].upper() + text[1:600]), Buttons([okay])]
         self.open_panel(lambda: Panel(title, rows, 560))
 
+    @contextmanager
+    def alerting(self, title: str = "That deal does not fit these rules") -> Iterator[None]:
+        """An `InputError` ends the block, and is shown in a panel."""
+        try:
+            yield
+        except InputError as error:
+            self.alert(title, str(error))
+
     def say(self, text: str, seconds: float = MESSAGE_SECONDS) -> None:
         self.message, self._message_ends, self.changed = text, self.now + seconds, True
 
@@ -74,26 +82,21 @@ class Errand(Generic[T]):
     """Background work that the player waits for. An answer that comes after `cancel` is dropped."""
 
     def __init__(self, desk: Desk, lane: Lane, waiting: str, failure: str) -> None:
-        self._desk, self._lane, self._waiting, self._failure = desk, lane, waiting, failure
+        self._desk, self._lane, self._waiting, self._failed = desk, lane, waiting, partial(desk.alert, failure)
         self._ticket: object | None = None
 
     def run(self, work: Callable[[], T], done: Callable[[T], None]) -> None:
         """Unless it is under way already."""
 
-        def answered(result: T) -> None:
+        def end(tell: Callable[[Any], None], outcome: object) -> None:
             if ticket is self._ticket:
                 self.cancel()
-                done(result)
-
-        def failed(cause: str) -> None:
-            if ticket is self._ticket:
-                self.cancel()
-                self._desk.alert(self._failure, cause)
+                tell(outcome)
 
         if self._ticket is None:
             ticket = self._ticket = object()
             self._desk.say(self._waiting, math.inf)
-            self._desk.jobs.run(self._lane, work, answered, failed)
+            self._desk.jobs.run(self._lane, work, partial(end, done), partial(end, self._failed))
 
     def cancel(self) -> None:
         self._ticket = None

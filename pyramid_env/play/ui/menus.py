@@ -78,19 +78,16 @@ def agent_panel(desk: Desk, title: str, current: str, choose: Callable[[Opponent
     rows: list[Row] = []
     for name, opponent in desk.roster.opponents.items():
         label = f"{name}: {opponent.about}" if opponent.about else name
-        rows.append(
-            Buttons([Button(label, partial(pick, opponent), chosen=name == current)], opponent.level or "Yours")
-        )
+        button = Button(label, partial(pick, opponent), chosen=name == current)
+        rows.append(Buttons([button], opponent.level or "Yours"))
     return Panel(title, [*rows, Text(note, ink.MUTED, 13)] if note else rows, 620)
 
 
 def copy_button(desk: Desk, position: Callable[[], str], rules: Rules) -> Button:
     def copy() -> None:
-        try:
+        with desk.alerting("Not copied"):
             clipboard.copy(position())
             desk.say(f"Position copied. Its rules: {rules}")
-        except InputError as error:
-            desk.alert("Not copied", str(error))
 
     return Button("Copy position", copy, "copy", "copy")
 

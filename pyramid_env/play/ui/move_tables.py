@@ -145,8 +145,7 @@ class GameMoves:
     def _cells(self) -> Sequence[tuple[int, Rect]]:
         width, height = self.rect.w // self._columns, self.rect.h // self._rows
         shown = range(len(self._told.moves) + 1)[self._top * self._columns :][: self._rows * self._columns]
-        places = (divmod(index, self._columns) for index in range(len(shown)))
+        first = Rect(*self.rect.topleft, width, height)
         return [
-            (at, Rect(self.rect.x + column * width, self.rect.y + row * height, width, height))
-            for at, (row, column) in zip(shown, places, strict=True)
+            (at, first.move(at % self._columns * width, (at // self._columns - self._top) * height)) for at in shown
         ]

@@ -9,18 +9,27 @@ from pygame import Rect, Surface, Vector2
 
 from pyramid_env.play.ui import text_field, widgets
 from pyramid_env.play.ui.entry import Entry
-from pyramid_env.play.ui.widgets import Award, Button, Buttons, Grid, PlacedPanel, Row, Text
+from pyramid_env.play.ui.widgets import Award, Button, Buttons, Frame, Grid, PlacedPanel, Row, Text
 from pyramid_env.render import ink
 from pyramid_env.render.canvas import Canvas
 from pyramid_env.render.layout import unit_of
-from pyramid_env.render.scene import darken
+from pyramid_env.render.scene import darken, paint_status
 
 PANEL, RAISED, HOVERED, SUNKEN, DISABLED = "#1c242b", "#33404a", "#465764", "#10151a", "#77828a"
 CONFETTI_SECONDS = 3.5
 _TURNS = 48  # the angles at which a scrap of confetti is drawn
 
 
-def paint_tool(surface: Canvas, button: Button, rect: Rect, hovered: bool) -> None:
+def paint_bars(surface: Canvas, frame: Frame, hover: Rect | None) -> None:
+    """The status bar, the toolbar and the buttons on the table."""
+    paint_status(surface, frame.status, frame.tabs[-1][1].right if frame.tabs else 0)
+    darken(surface, widgets.toolbar_rect(surface.size), 190)
+    for placed, paint in ((frame.tabs, _paint_tab), (frame.tools, _paint_tool), (frame.table_buttons, _paint_button)):
+        for button, rect in placed:
+            paint(surface, button, rect, rect == hover)
+
+
+def _paint_tool(surface: Canvas, button: Button, rect: Rect, hovered: bool) -> None:
     """A toolbar button: an icon over its label."""
     unit = unit_of(surface.size)
     if hovered and button.enabled:
@@ -32,7 +41,7 @@ def paint_tool(surface: Canvas, button: Button, rect: Rect, hovered: bool) -> No
     ink.put(surface, label, center=(rect.centerx, rect.y + 37 * unit))
 
 
-def paint_tab(surface: Canvas, button: Button, rect: Rect, hovered: bool) -> None:
+def _paint_tab(surface: Canvas, button: Button, rect: Rect, hovered: bool) -> None:
     unit = unit_of(surface.size)
     if button.chosen or hovered:
         pad = rect.inflate(-2, -round(8 * unit))
@@ -41,7 +50,7 @@ def paint_tab(surface: Canvas, button: Button, rect: Rect, hovered: bool) -> Non
     ink.put(surface, ink.lettering(button.label, widgets.TAB_TEXT * unit, colour, ink.BOLD), center=rect.center)
 
 
-def paint_button(surface: Canvas, button: Button, rect: Rect, hovered: bool, focused: bool = False) -> None:
+def _paint_button(surface: Canvas, button: Button, rect: Rect, hovered: bool, focused: bool = False) -> None:
     unit = unit_of(surface.size)
     if button.flat:
         if hovered and button.enabled:
@@ -94,7 +103,7 @@ def paint_panel(surface: Canvas, placed: PlacedPanel, hover: Rect | None, focus:
     for row, area in placed.rows:
         _paint_row(surface, row, area, unit)
     for index, (button, area) in enumerate(placed.buttons):
-        paint_button(surface, button, area, area == hover, index == focus)
+        _paint_button(surface, button, area, area == hover, index == focus)
 
 
 def _paint_row(surface: Canvas, row: Row, rect: Rect, unit: float) -> None:
@@ -127,18 +136,11 @@ def _paint_table(surface: Canvas, table: Grid, rect: Rect, unit: float) -> None:
             surface.fill("#242e36", line)
         left = float(line.x)
         for column, (cell, share) in enumerate(zip(cells, table.widths, strict=True)):
-            width = line.w * share / sum(table.widths)
+            width, right = line.w * share / sum(table.widths), column >= table.labels
             colour = ink.MUTED if heading else ink.GOLD if table.labels == len(cells) and not column else ink.WHITE
-            words = ink.lettering(ink.shorten(cell, size, width - inset), size, colour)
-            if column >= table.labels:
-                ink.put(surface, words, midright=(left + width - inset, line.centery))
-            else:
-                ink.put(surface, words, midleft=(left + inset, line.centery))
+            area = Rect(left if right else left + inset, line.y, width - inset, line.h)
+            paint_line(surface, cell, area, size, colour, right=right)
             left += width
-
-
-def dim(surface: Canvas) -> None:
-    darken(surface, Rect((0, 0), surface.size), 120)
 
 
 def paint_message(surface: Canvas, text: str, strip: Rect) -> None:

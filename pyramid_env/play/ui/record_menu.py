@@ -1,5 +1,6 @@
 """The record's panel, with the initials, export and import."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -7,8 +8,7 @@ from string import ascii_uppercase
 
 from pyramid_env.game import ALL_RULES
 from pyramid_env.play.record.saved import MAX_INITIALS, Mode, Scoring
-from pyramid_env.play.record.standings import Heading, Standing, razed, standings
-from pyramid_env.play.record.summary import HEADER, cells
+from pyramid_env.play.record.standings import HEADER, Heading, Standing, cells, razed, standings
 from pyramid_env.play.ui.chooser import FileChooser
 from pyramid_env.play.ui.desk import Desk
 from pyramid_env.play.ui.entry import Entry
@@ -38,23 +38,19 @@ class RecordMenu:
         desk, record = self.desk, self.desk.keeper.record
         tabs = [Button(text, partial(setattr, self, "tab", tab), chosen=tab == self.tab) for tab, text in TABS.items()]
         found = {heading: row for heading, row in standings(record).items() if heading[:2] == self.tab}
+        export = FileChooser(desk, "Export the record", "Save", self._export, _SUFFIXES, "pyramid-record.json")
         buttons = [
             Button(f"Initials: {record.initials or '–'}", partial(ask_initials, desk, self._panel), "i"),
-            Button(
-                "Export…",
-                FileChooser(desk, "Export the record", "Save", self._export, _SUFFIXES, "pyramid-record.json").open,
-            ),
+            Button("Export…", export.open),
             Button("Import…", FileChooser(desk, "Import a record", "Import", self._import, _SUFFIXES).open),
             Button("Done", desk.close_panel, primary=True),
         ]
         if self.tab[0] == "versus" and len(found) > ROWS:
             tabs.append(Button("More opponents", partial(setattr, self, "page", self.page + 1)))
-        if not found:
-            table: Row = Text(
-                f"No {'games' if self.tab[0] == 'solo' else 'matches'} yet. Finish one and it will appear here."
-            )
-        else:
-            table = self._by_rules(found) if self.tab[0] == "solo" else self._by_opponent(found)
+        solo = self.tab[0] == "solo"
+        table: Row = Text(f"No {'games' if solo else 'matches'} yet. Finish one and it will appear here.")
+        if found:
+            table = self._by_rules(found) if solo else self._by_opponent(found)
         note = Text(self.news or "Games that used the solver set no best.", ink.GREEN if self.news else ink.MUTED, 12)
         return Panel("Record", [Buttons(tabs), table, note, Award(razed(record)), Buttons(buttons)], 780)
 
@@ -64,26 +60,23 @@ class RecordMenu:
         return Grid([HEADER, *lines], WIDTHS, header=True)
 
     def _by_opponent(self, found: dict[Heading, Standing]) -> Grid:
-        first = self.page % -(-len(found) // ROWS) * ROWS
+        first = self.page % math.ceil(len(found) / ROWS) * ROWS
         lines = [(heading.opponent or "Unrecorded", *cells(heading, row)) for heading, row in found.items()]
         widths = (1.9, *WIDTHS[:5], 1.1, *WIDTHS[6:])
         return Grid([("Opponent", *HEADER), *lines[first : first + ROWS]], widths, header=True, labels=2)
 
     def _export(self, path: Path) -> None:
-        self._transfer(
-            partial(self.desk.keeper.store.export_to, path), f"Games exported to {path.name}", "Not exported"
-        )
+        self._transfer(self.desk.keeper.store.export_to, path, "Games exported to", "Not exported")
 
     def _import(self, path: Path) -> None:
-        self._transfer(
-            partial(self.desk.keeper.store.import_from, path), f"Games added from {path.name}", "Not imported"
-        )
+        self._transfer(self.desk.keeper.store.import_from, path, "Games added from", "Not imported")
 
-    def _transfer(self, work: Callable[[], int], success: str, failure: str) -> None:
+    def _transfer(self, work: Callable[[Path], int], path: Path, success: str, failure: str) -> None:
+        def done(games: int) -> None:
+            self.open(f"{success} {path.name}: {games}.")
+
         self.open("Working…")
-        self.desk.jobs.run(
-            "disk", work, lambda games: self.open(f"{success}: {games}."), partial(self.desk.alert, failure)
-        )
+        self.desk.jobs.run("disk", partial(work, path), done, partial(self.desk.alert, failure))
 
 
 def ask_initials(desk: Desk, back: Callable[[], Panel], sign: str | None = None) -> None:

@@ -24,17 +24,13 @@ _WIDEST = 250  # more characters than fit on a line
 def type_into(entry: Entry, event: Event, active: bool) -> bool:
     """Returns whether the key was one for the field. The arrows are a button's while the field is not `active`."""
     typed, command = getattr(event, "unicode", ""), held(event, COMMAND)
+    shortcut = held(event, pygame.KMOD_GUI) or (command and not held(event, pygame.KMOD_ALT))  # AltGr is Ctrl and Alt
     if event.key in (pygame.K_BACKSPACE, pygame.K_DELETE):
         if command:
             entry.select_all()
         entry.erase(1 if event.key == pygame.K_DELETE else -1)
-    elif (
-        typed
-        and typed.isprintable()
-        and not held(event, pygame.KMOD_GUI)
-        and (not command or held(event, pygame.KMOD_ALT))
-    ):
-        entry.add(typed)  # Windows reports AltGr as Ctrl and Alt
+    elif typed and typed.isprintable() and not shortcut:
+        entry.add(typed)
     elif event.key == pygame.K_RETURN and held(event, pygame.KMOD_SHIFT) and entry.clean is many_lines:
         entry.add("\n")
     elif command and event.key == pygame.K_a:

@@ -8,6 +8,7 @@ from pygame import Rect
 from pyramid_env.play.ui.entry import Entry
 from pyramid_env.render import ink
 from pyramid_env.render.layout import status_bar, unit_of
+from pyramid_env.render.scene import Status
 
 TOOLBAR_HEIGHT, TOOL_TEXT, MESSAGE_HEIGHT, TAB_TEXT = 48, 11, 24, 12
 PADDING, GAP, TITLE_HEIGHT, BUTTON_HEIGHT, LABEL_WIDTH, LINE_HEIGHT = 22, 9, 38, 36, 136, 24
@@ -82,6 +83,31 @@ class PlacedPanel:
     rect: Rect
     rows: list[tuple[Row, Rect]] = field(default_factory=list)
     buttons: Placed = field(default_factory=list)  # the close button comes last
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The controls around and over a screen, laid out for one size."""
+
+    status: Status
+    tabs: Placed
+    tools: Placed
+    table_buttons: Placed
+    panel: PlacedPanel | None
+    message: str
+
+    @property
+    def buttons(self) -> Placed:
+        """Those within reach: a panel's, if one is open."""
+        return self.panel.buttons if self.panel else [*self.tabs, *self.tools, *self.table_buttons]
+
+    @property
+    def entry(self) -> Entry | None:
+        return self.panel.panel.entry if self.panel else None
+
+    @property
+    def entry_rect(self) -> Rect | None:
+        return next((rect for row, rect in self.panel.rows if row is self.entry), None) if self.panel else None
 
 
 def toolbar_rect(size: tuple[int, int]) -> Rect:

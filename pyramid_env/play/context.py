@@ -1,0 +1,60 @@
+"""What the window and the prompt share: the agents, the background work, the record, and finding a game to play."""
+
+import random
+from dataclasses import replace
+
+from pyramid_env.game import Game, Rules
+from pyramid_env.game.reading import Reading
+from pyramid_env.play.jobs import Jobs
+from pyramid_env.play.player import Opponent, Roster
+from pyramid_env.play.record.keeper import Keeper
+from pyramid_env.play.record.saved import SavedGame
+from pyramid_env.play.record.session import Session
+from pyramid_env.play.record.store import Store
+from pyramid_env.solver import Limits, solve
+
+RANDOM_DEALS = range(1, 10**7)  # short enough to pass on to a friend
+_QUICK = Limits(seconds=0.5)  # a deal that takes longer to decide is passed over
+
+
+class Context:
+    def __init__(self, store: Store, roster: Roster, reading: Reading) -> None:
+        self.roster, self.jobs, self.random, self._reading = roster, Jobs(), random.Random(), reading
+        self.keeper = Keeper(store, self.jobs, self.save_failed)
+
+    def save_failed(self, cause: str) -> None:
+        """Tell the player. The game goes on."""
+
+    def reading(self, rules: Rules) -> Reading:
+        """How to read a deal that is to be played under these rules."""
+        return replace(self._reading, rules=rules)
+
+    def random_game(self, rules: Rules, winnable_only: bool = False) -> Game:
+        while True:
+            game = Game(self.random.choice(RANDOM_DEALS), rules)
+            if not winnable_only or solve(game, "win", _QUICK).winnable or self.jobs.closing.is_set():
+                return game
+
+    def resume_solo(self, rules: Rules | None) -> Session | None:
+        """An unfinished game, under these rules if any are given."""
+        return self.keeper.resume("solo", lambda saved: rules in (None, saved.rules))
+
+    def resume_match(self, rules: Rules | None, opponent: Opponent | None) -> tuple[Session | None, str]:
+        """An unfinished match, under these rules and against this opponent if they are given; and a notice, or "".
+
+        A match resumes only against its own opponent. The notice names one that the caller did not pass in.
+        """
+        known, missing = [opponent.name] if opponent else self.roster.opponents, []
+
+        def fits(saved: SavedGame) -> bool:
+            if saved.opponent not in ("", *self.roster.opponents):
+                missing.append(saved.opponent)
+            return rules in (None, saved.rules) and saved.opponent in ("", *known)
+
+        session, waiting = self.keeper.resume("versus", fits), "A match is waiting. To resume it, give its opponent to"
+        return session, f"{waiting} pyramid versus: {missing[0]}" if missing else ""
+
+    def close(self) -> None:
+        """Finish the saves, and let another window take the game."""
+        self.jobs.close()
+        self.keeper.store.release()
