@@ -22,14 +22,14 @@ from pyramid_env import Deal, Game, Rules
 from pyramid_env.game import DRAW, card_name
 from pyramid_env.game.reading import Reading
 from pyramid_env.play import Opponent
+from pyramid_env.play.agents import AgentRegistry
+from pyramid_env.play.analysed_game import AnalysedGame
 from pyramid_env.play.app import App
-from pyramid_env.play.line import Line
-from pyramid_env.play.player import Roster
-from pyramid_env.play.programme import Programme, deals_from
+from pyramid_env.play.playlist import Playlist, deals_from
 from pyramid_env.play.record.store import Store
-from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.ui.context import WindowContext
 from pyramid_env.play.window import SWITCH_SECONDS
-from pyramid_env.render import ink
+from pyramid_env.render import gfx
 from pyramid_env.render.display import FRAME_SECONDS
 from pyramid_env.solver import solve
 
@@ -42,13 +42,13 @@ def frames(app: App, surface: Surface, count: int, first: Callable[[], object] =
     """For each of the next `count` frames that has to be painted: its milliseconds, and whether a job was under way."""
     for frame in range(count):
         start = time.perf_counter()
-        with app.desk.jobs.held():
-            app.tick(app.desk.now + FRAME_SECONDS)
+        with app.context.jobs.paused():
+            app.tick(app.context.now + FRAME_SECONDS)
             if frame == 0:
                 first()
             if app.stale:
                 app.paint(surface)
-                yield 1000 * (time.perf_counter() - start), app.desk.jobs.busy
+                yield 1000 * (time.perf_counter() - start), app.context.jobs.busy
         time.sleep(max(start + FRAME_SECONDS - time.perf_counter(), 0.001))
 
 
@@ -74,7 +74,7 @@ def reviewing(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
     lost = game.copy()
     while DRAW in lost.legal_actions:
         lost.play(DRAW)
-    app.tabs.watch(Line(lost, "Your game", app.desk.roster.adviser))
+    app.tabs.watch(AnalysedGame(lost, "Your game", app.context.registry.adviser))
     playback = app.tabs.screen.playback
     for at in range(0, len(lost.actions), 2):
         yield from frames(app, surface, FRAMES_PER_MOVE, partial(playback.seek, at))
@@ -113,7 +113,7 @@ def scenes(app: App, surface: Surface, game: Game, search: Opponent) -> Iterator
     yield "win screen", frames(app, surface, 240)
     app.tabs.versus(game.copy(), opponent=search)
     yield "versus search", winning(app, surface, hints=False)
-    app.tabs.watch_programme(Programme(deals_from(game.deal), search, RULES).started())
+    app.tabs.watch_playlist(Playlist(deals_from(game.deal), search, RULES).started())
     app.tabs.screen.playback.speed = 4
     yield "watch search", frames(app, surface, 1800)
     yield "review, exploring", reviewing(app, surface, game)
@@ -124,14 +124,14 @@ def scenes(app: App, surface: Surface, game: Game, search: Opponent) -> Iterator
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, nargs=2, default=(1920, 1080), metavar=("WIDTH", "HEIGHT"))
-    surface = ink.canvas(tuple(parser.parse_args().size))
+    surface = gfx.new_surface(tuple(parser.parse_args().size))
     game = next(game for game in (Game(number, RULES) for number in range(1, 100)) if solve(game).winnable)
     search = Opponent("search", partial(load_agent, "search"))
     load_agent("search", RULES).advise(game.view(), np.random.default_rng(0))  # compiles
     sys.setswitchinterval(SWITCH_SECONDS)
     with tempfile.TemporaryDirectory() as folder:
         Store(Path(folder)).change_options(introduced=True)
-        app = App(Desk(Store(Path(folder)), Roster(partial(load_agent, "ppo-lookahead"), [search])))
+        app = App(WindowContext(Store(Path(folder)), AgentRegistry(partial(load_agent, "ppo-lookahead"), [search])))
         ((first, _),) = frames(app, surface, 1)
         print(
             f"{surface.width}x{surface.height}, ms a frame (target: 99% under {TARGET_MS}); the first took {first:.0f}"

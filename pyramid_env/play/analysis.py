@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from pyramid_env.game import Game
-from pyramid_env.play.player import Opinion
+from pyramid_env.play.agents import CheckedAdvice
 from pyramid_env.solver import Limits, last_winnable, solve, solve_fair
 from pyramid_env.solver.blame import Blame, blame
 from pyramid_env.solver.fair.api import worth_trying
@@ -48,7 +48,7 @@ def find_loss(game: Game, cancel: threading.Event | None = None) -> Loss | None:
     return Loss(before, game.actions[moves], analyse(before, cancel))
 
 
-def judge_loss(loss: Loss, opinion: Opinion | None) -> Blame:
+def judge_loss(loss: Loss, advice: CheckedAdvice | None) -> Blame:
     """The verdict that `blame` gives, taken from the analysis so that nothing is solved again.
 
     The win that it names begins with the best exact chance; among equals, with the adviser's choice; then with a King.
@@ -69,7 +69,7 @@ def judge_loss(loss: Loss, opinion: Opinion | None) -> Blame:
         return round(chances[action], 12) if chances else 0
 
     def merit(action: int) -> tuple[float, float, bool, bool]:
-        probability = opinion.probabilities[action] if opinion else 0
+        probability = advice.probabilities[action] if advice else 0
         return chance(action), probability, len(before.action_cards(action)) == 1, action == judged.best
 
     named = max(lines, key=merit)

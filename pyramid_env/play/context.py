@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pyramid_env.game import Game, Rules
 from pyramid_env.game.reading import Reading
+from pyramid_env.play.agents import AgentRegistry, Opponent
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.player import Opponent, Roster
-from pyramid_env.play.record.keeper import Keeper
+from pyramid_env.play.record.profile import Profile
 from pyramid_env.play.record.saved import SavedGame
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.record.store import Store
@@ -18,9 +18,9 @@ _QUICK = Limits(seconds=0.5)  # a deal that takes longer to decide is passed ove
 
 
 class Context:
-    def __init__(self, store: Store, roster: Roster, reading: Reading) -> None:
-        self.roster, self.jobs, self.random, self._reading = roster, Jobs(), random.Random(), reading
-        self.keeper = Keeper(store, self.jobs, self.save_failed)
+    def __init__(self, store: Store, registry: AgentRegistry, reading: Reading) -> None:
+        self.registry, self.jobs, self.random, self._reading = registry, Jobs(), random.Random(), reading
+        self.profile = Profile(store, self.jobs, self.save_failed)
 
     def save_failed(self, cause: str) -> None:
         """Tell the player. The game goes on."""
@@ -37,24 +37,24 @@ class Context:
 
     def resume_solo(self, rules: Rules | None) -> Session | None:
         """An unfinished game, under these rules if any are given."""
-        return self.keeper.resume("solo", lambda saved: rules in (None, saved.rules))
+        return self.profile.resume("solo", lambda saved: rules in (None, saved.rules))
 
     def resume_match(self, rules: Rules | None, opponent: Opponent | None) -> tuple[Session | None, str]:
         """An unfinished match, under these rules and against this opponent if they are given; and a notice, or "".
 
         A match resumes only against its own opponent. The notice names one that the caller did not pass in.
         """
-        known, missing = [opponent.name] if opponent else self.roster.opponents, []
+        known, missing = [opponent.name] if opponent else self.registry.opponents, []
 
         def fits(saved: SavedGame) -> bool:
-            if saved.opponent not in ("", *self.roster.opponents):
+            if saved.opponent not in ("", *self.registry.opponents):
                 missing.append(saved.opponent)
             return rules in (None, saved.rules) and saved.opponent in ("", *known)
 
-        session, waiting = self.keeper.resume("versus", fits), "A match is waiting. To resume it, give its opponent to"
+        session, waiting = self.profile.resume("versus", fits), "A match is waiting. To resume it, give its opponent to"
         return session, f"{waiting} pyramid versus: {missing[0]}" if missing else ""
 
     def close(self) -> None:
         """Finish the saves, and let another window take the game."""
         self.jobs.close()
-        self.keeper.store.release()
+        self.profile.store.release()

@@ -12,25 +12,25 @@ from pyramid_env.errors import InputError
 GRACE_SECONDS = 0.2  # for a job to end by itself when the window closes
 
 T = TypeVar("T")
-Lane = Literal["agent", "solver", "disk"]
-_Queue = SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None]  # None ends the lane
+Worker = Literal["agent", "solver", "disk"]
+_Queue = SimpleQueue[tuple[Future[Any], Callable[[], Any]] | None]  # None ends the worker
 
 
-def explain(error: BaseException) -> str:
+def error_text(error: BaseException) -> str:
     return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
 
 
 class Jobs:
-    """Each lane is one thread, so its jobs run in order: agents are not thread-safe, and saves must not overtake.
+    """Each worker is one thread, so its jobs run in order: agents are not thread-safe, and saves must stay in order.
 
     The threads are daemons, so an agent that is still loading or thinking cannot keep the program from ending.
     """
 
     def __init__(self) -> None:
         self.closing = threading.Event()  # for long jobs to watch
-        self._free = threading.Event()  # to start a job
-        self._free.set()
-        self._lanes: dict[Lane, tuple[_Queue, threading.Thread]] = {}
+        self._may_start = threading.Event()  # to start a job
+        self._may_start.set()
+        self._workers: dict[Worker, tuple[_Queue, threading.Thread]] = {}
         self._pending: list[tuple[Future[Any], Callable[[Any], object], Callable[[str], None]]] = []
 
     @property
@@ -38,26 +38,26 @@ class Jobs:
         return bool(self._pending)
 
     def run(
-        self, lane: Lane, work: Callable[[], T], done: Callable[[T], object], failed: Callable[[str], None]
+        self, worker: Worker, work: Callable[[], T], done: Callable[[T], object], failed: Callable[[str], None]
     ) -> None:
         """Start `work`. A later `poll` hands its result to `done`, or its error's message to `failed`."""
-        if lane not in self._lanes:
+        if worker not in self._workers:
             queue = _Queue()
-            thread = threading.Thread(target=self._serve, args=(lane, queue), name=f"pyramid-{lane}", daemon=True)
-            self._lanes[lane] = queue, thread
+            thread = threading.Thread(target=self._serve, args=(worker, queue), name=f"pyramid-{worker}", daemon=True)
+            self._workers[worker] = queue, thread
             thread.start()
         future = Future[T]()
-        self._lanes[lane][0].put((future, work))
+        self._workers[worker][0].put((future, work))
         self._pending.append((future, done, failed))
 
     @contextmanager
-    def held(self) -> Iterator[None]:
+    def paused(self) -> Iterator[None]:
         """No job starts meanwhile, to compete for the interpreter with the frame that asked for it."""
-        self._free.clear()
+        self._may_start.clear()
         try:
             yield
         finally:
-            self._free.set()
+            self._may_start.set()
 
     def poll(self) -> bool:
         """Deliver what has finished. Returns whether anything had."""
@@ -68,7 +68,7 @@ class Jobs:
             if (error := future.exception()) is None:
                 done(future.result())
             else:
-                failed(explain(error))
+                failed(error_text(error))
         return bool(finished)
 
     def wait(self, seconds: float | None = None) -> None:
@@ -77,15 +77,15 @@ class Jobs:
     def close(self) -> None:
         """Finish the saves and drop the rest."""
         self.closing.set()
-        for lane, (queue, thread) in self._lanes.items():
+        for worker, (queue, thread) in self._workers.items():
             queue.put(None)
-            thread.join(None if lane == "disk" else GRACE_SECONDS)
+            thread.join(None if worker == "disk" else GRACE_SECONDS)
         self._pending.clear()
 
-    def _serve(self, lane: Lane, queue: _Queue) -> None:
-        while (job := queue.get()) and (lane == "disk" or not self.closing.is_set()):
+    def _serve(self, worker: Worker, queue: _Queue) -> None:
+        while (job := queue.get()) and (worker == "disk" or not self.closing.is_set()):
             future, work = job
-            self._free.wait()
+            self._may_start.wait()
             try:
                 future.set_result(work())
             except BaseException as error:  # a user's agent may even call sys.exit

@@ -20,26 +20,26 @@ from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.reading import USUAL, Reading
+from pyramid_env.play.agents import AgentFactory, AgentRegistry, Opponent, no_agent
 from pyramid_env.play.context import Context
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.narration import told
-from pyramid_env.play.player import Factory, Opponent, Roster, nobody
-from pyramid_env.play.programme import Played, Programme, deals_from, first_deal
+from pyramid_env.play.narration import transcript
+from pyramid_env.play.playlist import Playlist, RecordedGame, deals_from, first_deal
 from pyramid_env.play.record.store import Store
 from pyramid_env.play.situation import has_unknown_cards
 from pyramid_env.play.text.console import at_terminal
 from pyramid_env.play.text.context import TextContext
-from pyramid_env.play.text.solo import SoloGame
-from pyramid_env.play.text.versus import VersusGame
-from pyramid_env.play.text.watching import Watching
+from pyramid_env.play.text.solo import SoloPrompt
+from pyramid_env.play.text.versus import VersusPrompt
+from pyramid_env.play.text.watch import WatchPrompt
 from pyramid_env.render.toolkit import require_pygame
 
 if TYPE_CHECKING:
-    from pyramid_env.play.app import Opening
+    from pyramid_env.play.app import ShowFirstScreen
 
 
 def play(
-    adviser: Factory,
+    adviser: AgentFactory,
     *,
     stock: str | None = None,
     redeals: int | None = None,
@@ -50,26 +50,26 @@ def play(
 ) -> None:
     """Play alone. None is the remembered option. An unfinished game resumes unless another is asked for."""
 
-    def prepare(desk: Context) -> "Opening":
-        _, asked = _asked(desk, stock, redeals, None)
-        rules = desk.keeper.options.rules
-        found = None if deal is None else first_deal(deal, replace(desk.reading(rules), unknown=True))
+    def prepare(context: Context) -> "ShowFirstScreen":
+        _, asked = _requested(context, stock, redeals, None)
+        rules = context.profile.options.rules
+        found = None if deal is None else first_deal(deal, replace(context.reading(rules), unknown=True))
         if found and has_unknown_cards(found):
             return lambda tabs: tabs.advise(found, rules)
         game = Game(found, rules) if found else None
         return lambda tabs: tabs.solo(game, asked)
 
-    roster = Roster(adviser, agents)
+    registry = AgentRegistry(adviser, agents)
     if text or _falls_back_to_text(deal, reading):
-        with closing(TextContext(Store(), roster, reading)) as context:
-            SoloGame(context).open(*_asked(context, stock, redeals, deal))
+        with closing(TextContext(Store(), registry, reading)) as context:
+            SoloPrompt(context).open(*_requested(context, stock, redeals, deal))
     else:
-        _open(roster, reading, prepare)
+        _open(registry, reading, prepare)
 
 
 def versus(
-    opponent: Factory | Opponent | None,
-    adviser: Factory,
+    opponent: AgentFactory | Opponent | None,
+    adviser: AgentFactory,
     *,
     stock: str | None = None,
     redeals: int | None = None,
@@ -81,30 +81,30 @@ def versus(
     """Play the same deal as an agent, side by side. With no `opponent`, a match against any of `agents` may resume."""
 
     def match(context: Context) -> tuple[Game | None, Rules | None, Opponent | None]:
-        game, rules = _asked(context, stock, redeals, deal)
-        return game, rules, opponent and context.roster.add(_named(opponent, context.keeper.options.rules))
+        game, rules = _requested(context, stock, redeals, deal)
+        return game, rules, opponent and context.registry.add(_as_opponent(opponent, context.profile.options.rules))
 
-    def prepare(desk: Context) -> "Opening":
-        asked = match(desk)
+    def prepare(context: Context) -> "ShowFirstScreen":
+        asked = match(context)
         return lambda tabs: tabs.versus(*asked)
 
-    roster = Roster(adviser, agents)
+    registry = AgentRegistry(adviser, agents)
     if text or _falls_back_to_text(deal, reading):
-        with closing(TextContext(Store(), roster, reading)) as context:
-            VersusGame(context).open(*match(context))
+        with closing(TextContext(Store(), registry, reading)) as context:
+            VersusPrompt(context).open(*match(context))
     else:
-        _open(roster, reading, prepare)
+        _open(registry, reading, prepare)
 
 
 def watch(
-    opponent: Factory | Opponent,
+    opponent: AgentFactory | Opponent,
     *,
     rules: Rules,
     deals: Iterable[Deal] | DealLike | Path | None = None,
     rows: int = ROWS,
     seed: int = 0,
     record: Path | None = None,
-    adviser: Factory | None = None,
+    adviser: AgentFactory | None = None,
     agents: Sequence[Opponent] = (),
     reading: Reading = USUAL,
     text: bool = False,
@@ -115,15 +115,15 @@ def watch(
     """
     if seed < 0:
         raise InputError(f"a seed is 0 or more, not {seed}")
-    roster = Roster(adviser or (opponent.make if isinstance(opponent, Opponent) else opponent), agents)
+    registry = AgentRegistry(adviser or (opponent.make if isinstance(opponent, Opponent) else opponent), agents)
 
-    def plan(reading_for: Callable[[Rules], Reading]) -> Programme:
+    def plan(reading_for: Callable[[Rules], Reading]) -> Playlist:
         if deals is None:
-            return Programme.winnable(1, roster.add(_named(opponent, rules)), rules, seed, rows)
-        entries = deals_from(deals, reading_for(rules)) if isinstance(deals, Deal | int | str | Path) else deals
-        return Programme(entries, roster.add(_named(opponent, rules)), rules, seed, rows=rows)
+            return Playlist.winnable(1, registry.add(_as_opponent(opponent, rules)), rules, seed, rows)
+        items = deals_from(deals, reading_for(rules)) if isinstance(deals, Deal | int | str | Path) else deals
+        return Playlist(items, registry.add(_as_opponent(opponent, rules)), rules, seed, rows=rows)
 
-    _show(roster, reading, plan, record, text)
+    _show(registry, reading, plan, record, text)
 
 
 def replay(games: Sequence[Game], names: Sequence[str], *, record: Path | None = None) -> None:
@@ -136,17 +136,23 @@ def replay(games: Sequence[Game], names: Sequence[str], *, record: Path | None =
 def replay_each(
     games: Iterable[tuple[str, Game]],
     record: Path | None,
-    adviser: Factory | None = None,
+    adviser: AgentFactory | None = None,
     agents: Sequence[Opponent] = (),
     text: bool = False,
 ) -> None:
     """`replay` for names and games that are read as they are reached. `adviser` comments on them."""
-    roster, entries = Roster(adviser or nobody, agents), (Played(*each) for each in games)
-    commenting = adviser and roster.adviser
-    _show(roster, USUAL, lambda _: Programme(entries, roster.usual(""), Rules(), adviser=commenting), record, text)
+    registry, items = AgentRegistry(adviser or no_agent, agents), (RecordedGame(*each) for each in games)
+    commenting = adviser and registry.adviser
+    _show(
+        registry,
+        USUAL,
+        lambda _: Playlist(items, registry.get_or_default(""), Rules(), adviser=commenting),
+        record,
+        text,
+    )
 
 
-def _named(opponent: Factory | Opponent, rules: Rules) -> Opponent:
+def _as_opponent(opponent: AgentFactory | Opponent, rules: Rules) -> Opponent:
     if isinstance(opponent, Opponent):
         return opponent
     make = cache(opponent)
@@ -155,16 +161,16 @@ def _named(opponent: Factory | Opponent, rules: Rules) -> Opponent:
     return Opponent("The agent", make)
 
 
-def _asked(
-    desk: Context, stock: str | None, redeals: int | None, deal: DealLike | Path | None
+def _requested(
+    context: Context, stock: str | None, redeals: int | None, deal: DealLike | Path | None
 ) -> tuple[Game | None, Rules | None]:
     """The game and the rules, if any were asked for. Those rules override the options for this run."""
-    keeper, asked = desk.keeper, None
+    profile, asked = context.profile, None
     if stock is not None or redeals is not None:
-        asked = Rules(stock or keeper.options.stock, redeals)
-        keeper.options = keeper.options.changed(stock=asked.stock, redeals=asked.redeals)
-    rules = keeper.options.rules
-    return None if deal is None else Game(first_deal(deal, desk.reading(rules)), rules), asked
+        asked = Rules(stock or profile.options.stock, redeals)
+        profile.options = profile.options.changed(stock=asked.stock, redeals=asked.redeals)
+    rules = profile.options.rules
+    return None if deal is None else Game(first_deal(deal, context.reading(rules)), rules), asked
 
 
 def _has_display() -> bool:
@@ -186,44 +192,44 @@ def _falls_back_to_text(deal: DealLike | Path | None, reading: Reading) -> bool:
     return True
 
 
-def _open(roster: Roster, reading: Reading, prepare: Callable[[Context], "Opening"]) -> None:
-    from pyramid_env.play.ui.desk import Desk
+def _open(registry: AgentRegistry, reading: Reading, prepare: Callable[[Context], "ShowFirstScreen"]) -> None:
+    from pyramid_env.play.ui.context import WindowContext
     from pyramid_env.play.window import run
 
-    desk = Desk(Store(), roster, reading)
-    run(desk, partial(prepare, desk))
+    context = WindowContext(Store(), registry, reading)
+    run(context, partial(prepare, context))
 
 
 def _show(
-    roster: Roster,
+    registry: AgentRegistry,
     reading: Reading,
-    plan: Callable[[Callable[[Rules], Reading]], Programme],
+    plan: Callable[[Callable[[Rules], Reading]], Playlist],
     record: Path | None,
     text: bool,
 ) -> None:
-    def prepare(desk: Context) -> "Opening":
-        programme = plan(desk.reading).started()
-        return lambda tabs: tabs.watch_programme(programme)
+    def prepare(context: Context) -> "ShowFirstScreen":
+        playlist = plan(context.reading).started()
+        return lambda tabs: tabs.watch_playlist(playlist)
 
     if record is not None:
         require_pygame()
     elif not text and _has_display():
-        _open(roster, reading, prepare)
+        _open(registry, reading, prepare)
         return
     elif text or at_terminal():
-        with closing(TextContext(Store(), roster, reading)) as context:
-            Watching(context, plan(context.reading).started()).run()
+        with closing(TextContext(Store(), registry, reading)) as context:
+            WatchPrompt(context, plan(context.reading).started()).run()
         return
-    programme = plan(lambda rules: replace(reading, rules=rules)).started()
-    line = programme.line()
-    if programme.skipped:
-        print(f"{programme.skipped}.", file=sys.stderr)
+    playlist = plan(lambda rules: replace(reading, rules=rules)).started()
+    analysed = playlist.current()
+    if playlist.skipped:
+        print(f"{playlist.skipped}.", file=sys.stderr)
     with closing(Jobs()) as jobs:
         if record is not None:
             from pyramid_env.play.filming import record_gif
 
-            record_gif(line, jobs, record)
+            record_gif(analysed, jobs, record)
         else:
             print("There is no display, so the game is shown as text.", file=sys.stderr)
-            for said in told(line, jobs):
-                print(said, flush=True)
+            for row in transcript(analysed, jobs):
+                print(row, flush=True)

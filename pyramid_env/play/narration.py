@@ -1,31 +1,31 @@
-"""What is said of a line of play, in the window and in the terminal."""
+"""The verdicts on a game in words, in the window and in the terminal."""
 
 from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Literal, NamedTuple
 
 from pyramid_env.game import Game
+from pyramid_env.play.analysed_game import AnalysedGame
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.line import Line
 from pyramid_env.render.text import deal_text, ending_text, percent, render_text, symbol_text
 from pyramid_env.solver.blame import Blame
 from pyramid_env.terminal import printable
 
-Tone = Literal["winnable", "mistake", "bad luck", "unclear", "lost", "undecided"]
+VerdictKind = Literal["winnable", "mistake", "bad luck", "unclear", "lost", "undecided"]
 Spelling = Callable[[str], str]  # of a move's name
 
 
 class Verdict(NamedTuple):
-    tone: Tone
+    kind: VerdictKind
     title: str
     text: str
 
 
-_TONES: dict[str, Tone] = {"mistake": "mistake", "bad-luck": "bad luck", "unclear": "unclear"}
+_KINDS: dict[str, VerdictKind] = {"mistake": "mistake", "bad-luck": "bad luck", "unclear": "unclear"}
 
 
-def fault(found: Blame) -> Tone:
-    return _TONES[found.judgement.verdict]
+def fault(found: Blame) -> VerdictKind:
+    return _KINDS[found.judgement.verdict]
 
 
 def reasons(before: Game, found: Blame, spell: Spelling = symbol_text, here: bool = False) -> str:
@@ -50,49 +50,50 @@ def reasons(before: Game, found: Blame, spell: Spelling = symbol_text, here: boo
     return f"{why} {where} {spell(before.move_name(found.win[0]))} would have won." if found.win else why
 
 
-def tone_of(line: Line, move: int) -> Tone:
+def kind_after(analysed: AnalysedGame, move: int) -> VerdictKind:
     """How the game stands after the move with this index."""
-    if move == line.blunder:
-        return fault(line.blame) if line.blame else "undecided"
-    verdict = line.verdicts[move + 1] if move + 1 < len(line.verdicts) else None
+    if move == analysed.blunder:
+        return fault(analysed.blame) if analysed.blame else "undecided"
+    verdict = analysed.winnable[move + 1] if move + 1 < len(analysed.winnable) else None
     return "undecided" if verdict is None else "winnable" if verdict else "lost"
 
 
-def verdict_at(line: Line, at: int) -> Verdict:
+def verdict_at(analysed: AnalysedGame, at: int) -> Verdict:
     """The solver's view of the position after `at` moves."""
-    blunder = line.blunder
-    if at >= len(line.verdicts) or (blunder is not None and at >= blunder and line.blame is None):
+    blunder = analysed.blunder
+    if at >= len(analysed.winnable) or (blunder is not None and at >= blunder and analysed.blame is None):
         return Verdict("undecided", "The solver is thinking…", "")
-    if blunder is not None and at >= blunder and line.blame and line.before_blunder:
-        tone, move = fault(line.blame), line.move_names[blunder]
+    if blunder is not None and at >= blunder and analysed.blame and analysed.before_blunder:
+        kind, move = fault(analysed.blame), analysed.move_names[blunder]
         what = f"{move} loses" if at == blunder else f"lost at move {blunder + 1}"
-        why = reasons(line.before_blunder, line.blame, here=at == blunder)
-        return Verdict(tone, f"{tone.capitalize()}: {what}", why)
-    if line.verdicts[at] is None:
+        why = reasons(analysed.before_blunder, analysed.blame, here=at == blunder)
+        return Verdict(kind, f"{kind.capitalize()}: {what}", why)
+    if analysed.winnable[at] is None:
         return Verdict("undecided", "Undecided", "The solver gave up on this position.")
-    if line.verdicts[at] and at == len(line) and line.game.won:
-        return Verdict("winnable", "Pyramid cleared", f"In {len(line)} moves.")
-    if line.verdicts[at]:
+    if analysed.winnable[at] and at == len(analysed) and analysed.game.won:
+        return Verdict("winnable", "Pyramid cleared", f"In {len(analysed)} moves.")
+    if analysed.winnable[at]:
         return Verdict("winnable", "Still winnable", "So says the solver, which sees every card.")
-    if line.verdicts[0] is False:
+    if analysed.winnable[0] is False:
         return Verdict("lost", "This deal cannot be won", "No line clears it, even with every card in sight.")
     return Verdict("lost", "Lost", "No line clears the pyramid from here.")
 
 
-def told(line: Line, jobs: Jobs) -> Iterator[str]:
+def transcript(analysed: AnalysedGame, jobs: Jobs) -> Iterator[str]:
     """The game for a terminal: the opening position, then one line for each move as it is played."""
-    yield f"{printable(line.name)}: {deal_text(line.game)}, {line.game.rules}\n{render_text(line.game.copy(0))}"
+    game = analysed.game  # it grows as the agent plays
+    yield f"{printable(analysed.name)}: {deal_text(game)}, {game.rules}\n{render_text(game.copy(0))}"
     yield f"{'':3}  {'move':6}  {'probability':>11}  {'estimate':>8}  verdict"
     for move in count():
-        line.work_out(jobs, move + 1)
-        if move == len(line):
+        analysed.wait_for(jobs, move + 1)
+        if move == len(analysed):
             break
-        opinion, action, verdict = line.opinion(move), line.game.actions[move], str(tone_of(line, move))
-        probability = percent(opinion.probabilities[action]) if opinion else "-"
-        estimate = "-" if opinion is None or opinion.estimate is None else percent(opinion.estimate)
-        if move == line.blunder and line.blame:
-            verdict += f". {reasons(line.game.copy(move), line.blame, str, here=True)}"
-        yield f"{move + 1:3}  {line.game.moves[move]:6}  {probability:>11}  {estimate:>8}  {verdict}"
-    if line.game.over:
-        never = " This deal cannot be won." if line.verdicts[0] is False else ""
-        yield f"{ending_text(line.game)}, with {line.game.score()} points.{never}"
+        advice, action, verdict = analysed.advice_at(move), game.actions[move], str(kind_after(analysed, move))
+        probability = percent(advice.probabilities[action]) if advice else "-"
+        estimate = "-" if advice is None or advice.estimate is None else percent(advice.estimate)
+        if move == analysed.blunder and analysed.blame:
+            verdict += f". {reasons(game.copy(move), analysed.blame, str, here=True)}"
+        yield f"{move + 1:3}  {game.moves[move]:6}  {probability:>11}  {estimate:>8}  {verdict}"
+    if game.over:
+        never = " This deal cannot be won." if analysed.winnable[0] is False else ""
+        yield f"{ending_text(game)}, with {game.score()} points.{never}"

@@ -10,7 +10,7 @@ from pyramid_env.game.cards import DECK
 from pyramid_env.game.openings import opening_states, position_text
 from pyramid_env.game.reader import cards_named
 from pyramid_env.game.step import STOCK, WASTE, place_in_play, settle
-from pyramid_env.play.player import Counsel, Factory
+from pyramid_env.play.agents import AgentFactory, AgentRunner
 from pyramid_env.solver import solve_fair
 from pyramid_env.solver.fair.api import worth_trying
 
@@ -107,16 +107,16 @@ class Recommendation(NamedTuple):
         return self.ranked[0]
 
 
-def recommend(situation: Situation, adviser: Factory) -> Recommendation:
+def recommend(situation: Situation, adviser: AgentFactory) -> Recommendation:
     """By exact chance where that is in reach, and among equals or out of reach by the adviser's preference."""
     games = situation.possible_games(np.random.default_rng(0))
-    opinions = [Counsel(adviser, fair=True).on(Game.at(game.state)) for game in games]
-    probabilities = np.mean([opinion.probabilities for opinion in opinions], axis=0).tolist()
-    chances, estimates = situation.exact_chances(), [each.estimate for each in opinions if each.estimate is not None]
+    advices = [AgentRunner(adviser, fair=True).advise(Game.at(game.state)) for game in games]
+    probabilities = np.mean([advice.probabilities for advice in advices], axis=0).tolist()
+    chances, estimates = situation.exact_chances(), [each.estimate for each in advices if each.estimate is not None]
     ranked = sorted(
         situation.game.legal_actions,
         key=lambda action: (-round(chances[action], 12) if chances else 0, -probabilities[action]),
     )
     chance = chances[ranked[0]] if chances else float(np.mean(estimates)) if estimates else None
-    exact = bool(chances) or (opinions[0].exact and not situation.forgotten)
-    return Recommendation(opinions[0].by, ranked, probabilities, chances, chance, exact)
+    exact = bool(chances) or (advices[0].exact and not situation.forgotten)
+    return Recommendation(advices[0].by, ranked, probabilities, chances, chance, exact)

@@ -6,26 +6,26 @@ from collections.abc import Callable
 
 import pygame
 
-from pyramid_env.play.app import App, Opening
+from pyramid_env.play.app import App, ShowFirstScreen
 from pyramid_env.play.sounds import Speaker
-from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.ui.context import WindowContext
 from pyramid_env.render.display import FRAME_SECONDS, in_pixels, open_window
 
-DOZE_AFTER, DOZE_SECONDS = 1.0, 0.04  # pygame's blocking wait polls every millisecond, so the loop sleeps instead
+IDLE_AFTER, IDLE_SECONDS = 1.0, 0.04  # pygame's blocking wait polls every millisecond, so the loop sleeps instead
 SWITCH_SECONDS = 0.0002  # how long a thinking agent may keep the interpreter from the painter
-PATIENCE_SECONDS = 0.5  # for the first screen, before keys and clicks go to the empty table
+STARTUP_SECONDS = 0.5  # for the first screen, before keys and clicks go to the empty table
 
 
-def run(desk: Desk, prepare: Callable[[], Opening]) -> None:
+def run(context: WindowContext, prepare: Callable[[], ShowFirstScreen]) -> None:
     """Until the user closes the window. However it ends, the game is saved."""
-    window, app, speaker = open_window("Pyramid", desk.keeper.options.window), App(desk), Speaker()
+    window, app, speaker = open_window("Pyramid", context.profile.options.window), App(context), Speaker()
     switch = sys.getswitchinterval()
     sys.setswitchinterval(SWITCH_SECONDS)
     try:
         app.paint(window.get_surface())
         window.flip()
         app.open(prepare)
-        desk.jobs.wait(PATIENCE_SECONDS)
+        context.jobs.wait(STARTUP_SECONDS)
         _loop(app, window, speaker)
     finally:
         app.close()
@@ -39,22 +39,22 @@ def _loop(app: App, window: pygame.Window, speaker: Speaker) -> None:
     opened, active, fullscreen, typing, size = time.monotonic(), 0.0, False, False, window.size
     while not app.closed:
         now = time.monotonic() - opened
-        with app.desk.jobs.held():
+        with app.context.jobs.paused():
             eventful = _frame(app, window, now)
         if app.fullscreen != fullscreen:
             fullscreen = app.fullscreen
             window.set_fullscreen(desktop=True) if fullscreen else window.set_windowed()
         elif window.size != size and not fullscreen and (app.closed or not eventful):
             size = window.size
-            app.desk.keeper.change_options(window=size)
+            app.context.profile.change_options(window=size)
         if (app.frame.entry is not None) != typing:  # a held key repeats in a text field, but never plays cards
             typing = not typing
             pygame.key.set_repeat(*(400, 40) if typing else ())
-        while app.desk.sounds:
-            speaker.play(app.desk.sounds.pop(0))
-        if eventful or app.moving or app.desk.jobs.busy:
+        while app.context.sounds:
+            speaker.play(app.context.sounds.pop(0))
+        if eventful or app.moving or app.context.jobs.busy:
             active = now
-        pause = FRAME_SECONDS if now < active + DOZE_AFTER else DOZE_SECONDS
+        pause = FRAME_SECONDS if now < active + IDLE_AFTER else IDLE_SECONDS
         time.sleep(max(opened + now + pause - time.monotonic(), 0.001))
 
 

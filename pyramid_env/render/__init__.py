@@ -36,7 +36,7 @@ def render_png(game: Game) -> bytes:
 def write_gif(game: Game, path: str | Path, scoring: str = "timed", caption: str = "") -> None:
     """Animate the game's moves from the start, as a 640x480 GIF file."""
     require_pygame()
-    from pyramid_env.render.pictures import film
+    from pyramid_env.render.pictures import save_game_gif
     from pyramid_env.render.scene import Scene
 
-    film(Scene(scoring, caption), game, path)
+    save_game_gif(Scene(scoring, caption), game, path)

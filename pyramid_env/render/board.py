@@ -11,12 +11,12 @@ from pygame.typing import Point
 
 from pyramid_env.game import Game
 from pyramid_env.game.board import PYRAMID_SIZE, ROW
-from pyramid_env.render import cards, ink
-from pyramid_env.render.canvas import Canvas
-from pyramid_env.render.layout import REMOVED, STOCK, WASTE, Layout
+from pyramid_env.render import cards, gfx
+from pyramid_env.render.display_list import DrawTarget
+from pyramid_env.render.layout import REMOVED, STOCK, WASTE, BoardLayout
 from pyramid_env.render.motion import FLIGHT_SECONDS, SHAKE_SECONDS, Flight, Spot, dealing, shake_offset, spots_of
-from pyramid_env.render.tables import FELT, Theme
 from pyramid_env.render.text import pass_text, percent
+from pyramid_env.render.themes import FELT, Theme
 
 CARDS_PER_LAYER = 8  # a pile looks one edge thicker for this many cards
 _CHANCE_COLOURS = ("#ff9d94", "#ffb884", "#f5d36e", "#c3dd7c", "#8fdcaa")
@@ -32,7 +32,7 @@ class Marks:
     glows: Mapping[int, str] = field(default_factory=dict)  # colours
     labels: Mapping[int, str] = field(default_factory=dict)
     chances: Mapping[int, float] = field(default_factory=dict)  # of being removed
-    feared: int | None = None
+    hardest: int | None = None
 
 
 @lru_cache(maxsize=2)
@@ -40,7 +40,7 @@ def _chance_badges(size: float) -> dict[str, Surface]:
     """By their words, from red to green. All are drawn at once, so that no later frame has to."""
     chances = (0.001, 0.999, *(hundredths / 100 for hundredths in range(101)))
     return {
-        percent(each): ink.pill(percent(each), size, ink.DARK, _CHANCE_COLOURS[round(4 * each)]) for each in chances
+        percent(each): gfx.pill(percent(each), size, gfx.DARK, _CHANCE_COLOURS[round(4 * each)]) for each in chances
     }
 
 
@@ -48,7 +48,7 @@ class Board:
     """A position as it lies on the table. Times are seconds on any clock."""
 
     def __init__(self, area: Rect, spread: bool = False) -> None:
-        self.layout, self._spread = Layout.of(area, spread), spread
+        self.layout, self._spread = BoardLayout.of(area, spread), spread
         self.spots: dict[int, Spot] = {}
         self.tops: dict[int, int] = {}  # the top card of each slot that has one
         self._flights: dict[int, Flight] = {}
@@ -59,7 +59,7 @@ class Board:
 
     def place(self, area: Rect) -> None:
         if area != self.layout.area:
-            self.layout = Layout.of(area, self._spread)
+            self.layout = BoardLayout.of(area, self._spread)
             self._flights.clear()
 
     def show(
@@ -96,7 +96,7 @@ class Board:
     def moving(self, now: float) -> bool:
         return bool(self.shaking(now)) or not all(flight.landed(now) for flight in self._flights.values())
 
-    def taking_off(self, now: float) -> bool:
+    def just_moved(self, now: float) -> bool:
         """Whether a move was made at this very moment, so that its cards have yet to leave their places."""
         return any(flight.start == now for flight in self._flights.values())
 
@@ -105,7 +105,7 @@ class Board:
         slots = (slot for slot in range(STOCK, -1, -1) if slot in self.tops or slot >= PYRAMID_SIZE)
         return next((slot for slot in slots if self.layout.slots[slot].collidepoint(point)), None)
 
-    def paint(self, surface: Canvas, now: float = 0, theme: Theme = FELT, marks: Marks | None = None) -> None:
+    def paint(self, surface: DrawTarget, now: float = 0, theme: Theme = FELT, marks: Marks | None = None) -> None:
         marks = marks or Marks()
         cards.prepare(self.layout.card, theme)
         held = self.tops.get(marks.lifted) if marks.lifted is not None else None
@@ -120,9 +120,9 @@ class Board:
         for slot, pile in resting.items():
             covered = slot < PYRAMID_SIZE and slot not in self.free
             picture = self._picture(pile[-1], self.spots[pile[-1]].face_up, theme, covered)
-            ink.put(surface, cards.with_shadow(picture, False), center=self._rect(slot, now).center)
+            gfx.blit_at(surface, cards.with_shadow(picture, False), center=self._rect(slot, now).center)
             if covered:
-                self._paint_crevice(surface, slot, still)
+                self._paint_gap(surface, slot, still)
         for slot, colour in marks.glows.items():
             self._paint_ring(surface, self._rect(slot, now), colour)
         self._paint_counts(surface, marks)
@@ -132,7 +132,7 @@ class Board:
                 self._paint_flight(surface, card, now, theme)
         if held is not None:
             self._paint_held(surface, held, now, theme, marks)
-        self._paint_signs(surface, now, marks)
+        self._paint_labels(surface, now, marks)
 
     def _rect(self, slot: int, now: float) -> Rect:
         shift = shake_offset(now - self._shakes[slot]) if slot in self._shakes else 0
@@ -147,45 +147,45 @@ class Board:
         size = self.layout.card
         return cards.face(card, size, theme, covered) if face_up else cards.back(size, theme)
 
-    def _paint_crevice(self, surface: Canvas, slot: int, still: Collection[int]) -> None:
+    def _paint_gap(self, surface: DrawTarget, slot: int, still: Collection[int]) -> None:
         """Blank what shows between the two cards that cover this one: slivers of pips would look like smudges."""
         left = slot + int(ROW[slot]) + 1
         if slot in still and left in still and left + 1 in still:
             rect, top = self.layout.slots[slot], self.layout.slots[left].y
             surface.fill("#b9b7b0", (rect.x + rect.w // 3, top, rect.w // 3, rect.bottom - top - 1))
 
-    def _paint_pile(self, surface: Canvas, slot: int, count: int, now: float, theme: Theme) -> None:
+    def _paint_pile(self, surface: DrawTarget, slot: int, count: int, now: float, theme: Theme) -> None:
         """What lies under a pile's top card: the edges of the others, or the mark on the table."""
         rect, radius = self._rect(slot, now), cards.corner_radius(self.layout.card)
         for layer in range(min(math.ceil((count - 1) / CARDS_PER_LAYER), 3), 0, -1):
             shift = layer * max(rect.w // 60, 2)
-            surface.blit(ink.plate(rect.size, radius, "#e4e0d5", "#5d5a54"), rect.move(shift // 2, shift))
+            surface.blit(gfx.rounded_rect(rect.size, radius, "#e4e0d5", "#5d5a54"), rect.move(shift // 2, shift))
         if count:
             return
         edge = "#ffffff" if theme.plain else "#ffffff55"
-        surface.blit(ink.plate(rect.size, radius, "#00000030", edge, max(rect.w // 50, 1)), rect)
+        surface.blit(gfx.rounded_rect(rect.size, radius, "#00000030", edge, max(rect.w // 50, 1)), rect)
         if slot == STOCK and self.can_redeal:
-            ink.put(surface, ink.icon("retry", rect.w * 3 // 5), center=rect.center)
+            gfx.blit_at(surface, gfx.icon("retry", rect.w * 3 // 5), center=rect.center)
         elif slot == REMOVED:
-            ink.put(surface, ink.icon("pyramid", rect.w // 2, edge), center=rect.center)
+            gfx.blit_at(surface, gfx.icon("pyramid", rect.w // 2, edge), center=rect.center)
 
-    def _paint_flight(self, surface: Canvas, card: int, now: float, theme: Theme) -> None:
+    def _paint_flight(self, surface: DrawTarget, card: int, now: float, theme: Theme) -> None:
         flight, face_up = self._flights[card], self.spots[card].face_up
         progress, rect = flight.progress(now), Rect(self._position(card, now), self.layout.card)
         picture = self._picture(card, face_up if progress >= 0.5 else flight.face_up, theme)
         if progress == 0:
             surface.blit(picture, rect)
         elif flight.face_up == face_up:
-            ink.put(surface, cards.with_shadow(picture, False), center=rect.center)
+            gfx.blit_at(surface, cards.with_shadow(picture, False), center=rect.center)
         else:
             turned = (max(round(rect.w * abs(1 - 2 * progress)), 1), rect.h)
-            ink.put(surface, pygame.transform.smoothscale(picture, turned), center=rect.center)
+            gfx.blit_at(surface, pygame.transform.smoothscale(picture, turned), center=rect.center)
 
-    def _paint_held(self, surface: Canvas, card: int, now: float, theme: Theme, marks: Marks) -> None:
+    def _paint_held(self, surface: DrawTarget, card: int, now: float, theme: Theme, marks: Marks) -> None:
         rect = self._marked_rect(self.spots[card].slot, now, marks)
         picture = self._picture(card, self.spots[card].face_up, theme)
-        ink.put(surface, cards.with_shadow(picture, True), center=rect.center)
-        self._paint_ring(surface, rect, ink.GOLD)
+        gfx.blit_at(surface, cards.with_shadow(picture, True), center=rect.center)
+        self._paint_ring(surface, rect, gfx.GOLD)
 
     def _marked_rect(self, slot: int, now: float, marks: Marks) -> Rect:
         rect = self._rect(slot, now)
@@ -193,41 +193,41 @@ class Board:
             return rect
         return rect.move(0, -rect.w // 9) if marks.dragged_to is None else Rect(marks.dragged_to, rect.size)
 
-    def _paint_ring(self, surface: Canvas, rect: Rect, colour: str) -> None:
+    def _paint_ring(self, surface: DrawTarget, rect: Rect, colour: str) -> None:
         line = max(rect.w // 24, 3)
         ring = rect.inflate(2 * line - 2, 2 * line - 2)
-        surface.blit(ink.plate(ring.size, cards.corner_radius(ring.size), colour + "22", colour, line), ring)
+        surface.blit(gfx.rounded_rect(ring.size, cards.corner_radius(ring.size), colour + "22", colour, line), ring)
 
-    def _paint_counts(self, surface: Canvas, marks: Marks) -> None:
+    def _paint_counts(self, surface: DrawTarget, marks: Marks) -> None:
         width, counter = self.layout.card[0], self.layout.counter
         small = max(width * 0.14, 9)
-        ink.put(surface, ink.lettering(self._counter, small, ink.WHITE, ink.BOLD), center=counter.center)
+        gfx.blit_at(surface, gfx.text_image(self._counter, small, gfx.WHITE, gfx.BOLD), center=counter.center)
         for slot in (STOCK, WASTE, REMOVED):
             if slot in self.tops and slot != marks.lifted:
                 rect, count = self.layout.slots[slot], str(self.spots[self.tops[slot]].depth + 1)
-                badge = ink.pill(count, max(width * 0.115, 8), fill="#14191de0")
-                ink.put(surface, badge, bottomleft=(rect.x - width // 20, rect.bottom + width // 20))
+                badge = gfx.pill(count, max(width * 0.115, 8), fill="#14191de0")
+                gfx.blit_at(surface, badge, bottomleft=(rect.x - width // 20, rect.bottom + width // 20))
 
-    def _paint_chances(self, surface: Canvas, marks: Marks) -> None:
+    def _paint_chances(self, surface: DrawTarget, marks: Marks) -> None:
         """On the part of each card that stays in sight."""
         size = max(self.layout.card[0] * 0.135, 9)
         in_sight = self.layout.slots[1].y - self.layout.slots[0].y
         for slot, chance in marks.chances.items():
             rect, words = self.layout.slots[slot], percent(chance)
             badge = _chance_badges(size)[words]
-            if slot == marks.feared:
-                badge = ink.pill(words, 1.25 * size, fill="#c4161c")
-            ink.put(surface, badge, bottomright=(rect.right - rect.w // 24, rect.y + in_sight - 1))
+            if slot == marks.hardest:
+                badge = gfx.pill(words, 1.25 * size, fill="#c4161c")
+            gfx.blit_at(surface, badge, bottomright=(rect.right - rect.w // 24, rect.y + in_sight - 1))
 
-    def _paint_signs(self, surface: Canvas, now: float, marks: Marks) -> None:
+    def _paint_labels(self, surface: DrawTarget, now: float, marks: Marks) -> None:
         width = self.layout.card[0]
         for slot, label in marks.labels.items():
             rect, glow = self.layout.slots[slot], marks.glows.get(slot)
-            badge = ink.pill(label, max(width * 0.17, 10), ink.DARK if glow else ink.WHITE, glow or "#33404a")
-            ink.put(surface, badge, center=(rect.centerx, rect.y + rect.h * 0.72))
+            badge = gfx.pill(label, max(width * 0.17, 10), gfx.DARK if glow else gfx.WHITE, glow or "#33404a")
+            gfx.blit_at(surface, badge, center=(rect.centerx, rect.y + rect.h * 0.72))
         if marks.focus is not None:
             rect = self._marked_rect(marks.focus, now, marks)
             margin = width // (5 if marks.focus in (*marks.glows, marks.lifted) else 9)  # to leave their ring in sight
             ring = rect.inflate(margin, margin)
-            for colour, line in ((ink.DARK, max(width // 16, 4)), (ink.BLUE, max(width // 26, 2))):
-                surface.blit(ink.plate(ring.size, width * 0.11, None, colour, line), ring)
+            for colour, line in ((gfx.DARK, max(width // 16, 4)), (gfx.BLUE, max(width // 26, 2))):
+                surface.blit(gfx.rounded_rect(ring.size, width * 0.11, None, colour, line), ring)

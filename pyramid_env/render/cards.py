@@ -8,8 +8,8 @@ from pygame import Surface
 
 from pyramid_env.game import rank_of, suit_of
 from pyramid_env.game.cards import DECK
-from pyramid_env.render import artwork, ink
-from pyramid_env.render.tables import Theme
+from pyramid_env.render import artwork, gfx
+from pyramid_env.render.themes import Theme
 
 RANK_LABELS = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
 DETAIL_WIDTH = 68  # a narrower card shows one large rank and suit in place of pips and figures
@@ -20,14 +20,14 @@ def corner_radius(size: tuple[int, int]) -> float:
 
 
 def _card(body: str, size: tuple[int, int]) -> Surface:
-    surface = ink.plate(size, corner_radius(size), artwork.PAPER, "#77736b").copy()
-    surface.blit(ink.vector(body, artwork.BOX, size))
+    surface = gfx.rounded_rect(size, corner_radius(size), artwork.PAPER, "#77736b").copy()
+    surface.blit(gfx.svg_image(body, artwork.BOX, size))
     return surface
 
 
 def _rank(rank: int, height: float, width: float, colour: str) -> Surface:
     """Cut to its ink and fitted: the font's 10 is too wide, and its J and Q hang down into the suit."""
-    label = ink.lettering(RANK_LABELS[rank - 1], height, colour, ink.BOLD)
+    label = gfx.text_image(RANK_LABELS[rank - 1], height, colour, gfx.BOLD)
     label = label.subsurface(label.get_bounding_rect())
     size = (min(label.width, math.ceil(width)), min(label.height, math.ceil(0.8 * height)))
     return pygame.transform.smoothscale(label, size)
@@ -56,13 +56,13 @@ def face(card: int, size: tuple[int, int], theme: Theme, covered: bool = False) 
     colour = theme.suits[suit]
     if theme.plain or size[0] < DETAIL_WIDTH:
         surface = _card(artwork.pip(suit, 77, 29, 32, colour) + artwork.pip(suit, 50, 101, 56, colour), size)
-        ink.put(surface, _rank(rank, 50 * scale, 48 * scale, colour), center=(31 * scale, 29 * scale))
+        gfx.blit_at(surface, _rank(rank, 50 * scale, 48 * scale, colour), center=(31 * scale, 29 * scale))
         return surface
     middle = artwork.court(rank, suit, colour) if rank > 10 else artwork.pips(rank, suit, colour)
     surface = _card(middle + artwork.both_ways(artwork.pip(suit, 13, 37, 13, colour)), size)
     label = _rank(rank, 26 * scale, 20 * scale, colour)
-    corner = ink.put(surface, label, center=(round(13 * scale), round(16.5 * scale)))
-    ink.put(surface, pygame.transform.flip(label, True, True), bottomright=(size[0] - corner.x, size[1] - corner.y))
+    corner = gfx.blit_at(surface, label, center=(round(13 * scale), round(16.5 * scale)))
+    gfx.blit_at(surface, pygame.transform.flip(label, True, True), bottomright=(size[0] - corner.x, size[1] - corner.y))
     return surface
 
 
@@ -70,8 +70,8 @@ def face(card: int, size: tuple[int, int], theme: Theme, covered: bool = False) 
 def with_shadow(card: Surface, raised: bool) -> Surface:
     """To be centred where the card lies."""
     blur = max(card.width // (14 if raised else 36), 1)
-    shadow, drop = ink.halo(card.size, blur, "#00000078"), blur if raised else blur // 3
+    shadow, drop = gfx.shadow_image(card.size, blur, "#00000078"), blur if raised else blur // 3
     picture = Surface((shadow.width, shadow.height + 2 * drop), pygame.SRCALPHA, 32)
     picture.blit(shadow, (0, 2 * drop))
-    ink.put(picture, card, center=picture.get_rect().center)
+    gfx.blit_at(picture, card, center=picture.get_rect().center)
     return picture

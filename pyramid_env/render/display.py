@@ -5,7 +5,7 @@ import sys
 
 import pygame
 
-from pyramid_env.render import ink
+from pyramid_env.render import gfx
 
 MIN_SIZE = (640, 480)
 FRAME_SECONDS = 1 / 60
@@ -44,8 +44,8 @@ def open_window(title: str, size: tuple[int, int] | None = None) -> pygame.Windo
     size = (max(size[0], MIN_SIZE[0]), max(size[1], MIN_SIZE[1]))
     window = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
     window.minimum_size = MIN_SIZE
-    emblem = ink.plate((64, 64), 12, "#187a46").copy()
-    ink.put(emblem, ink.icon("pyramid", 52, ink.GOLD), center=(32, 32))
+    emblem = gfx.rounded_rect((64, 64), 12, "#187a46").copy()
+    gfx.blit_at(emblem, gfx.icon("pyramid", 52, gfx.GOLD), center=(32, 32))
     window.set_icon(emblem)
     return window
 

@@ -49,7 +49,7 @@ def card_width(area: Rect) -> int:
 
 
 @dataclass(frozen=True)
-class Layout:
+class BoardLayout:
     """One board. `slots` has a rectangle for each slot; the pass counter and the Draw button lie under the stock."""
 
     area: Rect
@@ -59,7 +59,7 @@ class Layout:
     draw: Rect
 
     @classmethod
-    def of(cls, area: Rect, spread: bool = False) -> "Layout":
+    def of(cls, area: Rect, spread: bool = False) -> "BoardLayout":
         """Each row half covers the one above. A `spread` board in a narrow area uses the height that is left."""
         width = card_width(area)
         height = 2 * int(width * _ASPECT / 2)

@@ -98,7 +98,7 @@ def symbol_text(move: str) -> str:
     return move.translate(str.maketrans({"T": "10", "c": "♣", "d": "♦", "h": "♥", "s": "♠"}))
 
 
-def figures(game: Game, scoring: str, seconds: float | None) -> list[tuple[str, str]]:
+def status_numbers(game: Game, scoring: str, seconds: float | None) -> list[tuple[str, str]]:
     """The labelled numbers of the status bar."""
     clock = game.move_count * SECONDS_PER_MOVE if seconds is None else seconds
     return [("Moves", str(game.move_count)), ("Time", clock_text(clock)), ("Score", f"{game.score(scoring, clock):,}")]

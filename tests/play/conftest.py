@@ -27,7 +27,9 @@ def drive(monkeypatch):
     def drive(open_window, *arguments, **keywords):
         with monkeypatch.context() as patch:
             patch.setattr("pyramid_env.render.display.has_display", lambda: True)
-            patch.setattr("pyramid_env.play.window.run", lambda desk, prepare: drivers.append(Driver(desk, prepare)))
+            patch.setattr(
+                "pyramid_env.play.window.run", lambda context, prepare: drivers.append(Driver(context, prepare))
+            )
             open_window(*arguments, **keywords)
         return drivers[-1]
 

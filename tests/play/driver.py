@@ -13,9 +13,9 @@ import pygame
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.game import ACTIONS, DRAW, card_name
 from pyramid_env.play.app import App
-from pyramid_env.play.deductions import is_dead_end
+from pyramid_env.play.hints import is_dead_end
 from pyramid_env.play.ui.widgets import Grid, Text
-from pyramid_env.render import ink
+from pyramid_env.render import gfx
 from pyramid_env.render.motion import action_slots
 from pyramid_env.solver import solve
 
@@ -100,8 +100,8 @@ def stacked(bottom="", stock="", stock_end=""):
 
 
 class Driver:
-    def __init__(self, desk, prepare):
-        self.desk, self.app = desk, App(desk)
+    def __init__(self, context, prepare):
+        self.context, self.app = context, App(context)
         self.app.open(prepare)
         self.wait(0)
 
@@ -118,12 +118,12 @@ class Driver:
         return self.human.session
 
     @property
-    def lesson(self):
-        return self.screen.lesson
+    def pane(self):
+        return self.screen.pane
 
     @property
     def _at_the_board(self):
-        return self.human if self.screen.is_played else getattr(self.screen, "lesson", self.screen)
+        return self.human if self.screen.is_played else getattr(self.screen, "pane", self.screen)
 
     @property
     def game(self):
@@ -156,15 +156,15 @@ class Driver:
         return [tuple(line) for row in self.panel.panel.rows if isinstance(row, Grid) for line in row.rows]
 
     def close(self):
-        if not self.desk.jobs.closing.is_set():
+        if not self.context.jobs.closing.is_set():
             self.app.close()
 
     def wait(self, seconds=1.0):
         """Let time pass, and all background work finish."""
-        self.app.tick(self.desk.now + seconds)
-        while self.app.frame and self.desk.jobs.busy:
-            self.desk.jobs.wait()
-            self.app.tick(self.desk.now)
+        self.app.tick(self.context.now + seconds)
+        while self.app.frame and self.context.jobs.busy:
+            self.context.jobs.wait()
+            self.app.tick(self.context.now)
         return self.app.frame
 
     def wait_until(self, condition):
@@ -230,10 +230,10 @@ class Driver:
                 self.click(*self.slots(action), touch=touch)
 
     def frame(self, size=None):
-        surface = ink.canvas(size or self.desk.size)
+        surface = gfx.new_surface(size or self.context.size)
         self.app.paint(surface)
         return pygame.surfarray.array3d(surface)
 
     @property
     def shaking(self):
-        return self.human.board.shaking(self.desk.now)
+        return self.human.board.shaking(self.context.now)

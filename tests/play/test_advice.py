@@ -12,9 +12,9 @@ STUCK = ANSWERS[0]["position"]
 
 def test_it_advises_by_exact_chance_and_asks_for_each_card_as_it_is_turned(solo, monkeypatch):
     table = solo(STUCK, redeals=1)
-    told = table.screen.explanation
-    assert (table.screen.tab, told.verdict.title, told.estimates) == ("Advice", "Best move: 4♣ 9♠", [(0.75, True)])
-    assert [choice.chance for choice in told.choices] == ["75%", "75%", "0%", "0%", "0%"]
+    info = table.screen.explanation
+    assert (table.screen.tab, info.verdict.title, info.estimates) == ("Advice", "Best move: 4♣ 9♠", [(0.75, True)])
+    assert [choice.chance for choice in info.choices] == ["75%", "75%", "0%", "0%", "0%"]
     table.press("Make this move", "Draw")
     table.wait()
     assert table.title == "Which card is on top of the stock?"
@@ -53,9 +53,9 @@ def test_a_whole_game_follows_the_real_one_and_leaves_no_record(solo):
 def test_unknown_cards_of_the_waste_show_nowhere_and_are_asked_for_when_uncovered(solo):
     adviser = Greedy()
     table = solo(STUCK.replace("3c 7s 3s", "?? ?? 5c"), redeals=1, adviser=lambda rules: adviser)
-    told = table.screen.explanation
-    assert (told.waste[-3:-1], {choice.chance for choice in told.choices}) == ([None, None], {"unknown"})
-    assert told.estimates == [(0.25, False)] and len({view.key for view in adviser.views}) > 1
+    info = table.screen.explanation
+    assert (info.waste[-3:-1], {choice.chance for choice in info.choices}) == ([None, None], {"unknown"})
+    assert info.estimates == [(0.25, False)] and len({view.key for view in adviser.views}) > 1
     table.press("8♦ 5♣")
     table.wait()
     assert table.title == "Which card is on top of the waste?"

@@ -15,7 +15,7 @@ from pyramid_env.game import ACTIONS, DRAW
 from pyramid_env.play.narration import fault, reasons
 from pyramid_env.play.ui.sidebar import TITLE_TEXT, VERDICT_TEXT
 from pyramid_env.play.ui.widgets import LEADING
-from pyramid_env.render import ink
+from pyramid_env.render import gfx
 from pyramid_env.render.layout import STOCK, WASTE
 from pyramid_env.render.text import percent, symbol_text
 from pyramid_env.solver import solve, solve_fair
@@ -44,22 +44,22 @@ def test_every_winning_move_is_marked_and_the_advisers_choice_is_named(solo, adv
     table = buried_king(solo, adviser)
     assert f"At move 30, {named} would have won" in table.words
     table.press("Go back there")
-    glows = {STOCK: ink.RED, WASTE: ink.GREEN, 24: ink.GREEN, 27: ink.GREEN}
+    glows = {STOCK: gfx.RED, WASTE: gfx.GREEN, 24: gfx.GREEN, 27: gfx.GREEN}
     assert (len(table.game.actions), table.human.hints.glows) == (29, glows)
     assert f"in green: {named}, " in table.message
     table.key("y")
     table.press("Can I still win?", "Review")
-    told = table.lesson.explanation
-    assert (told.at, table.lesson.marks.glows) == (29, glows)
-    assert {each.name: (each.outcome, each.chance) for each in told.choices} == {
+    info = table.pane.explanation
+    assert (info.at, table.pane.marks.glows) == (29, glows)
+    assert {each.name: (each.outcome, each.chance) for each in info.choices} == {
         "K♦": ("wins", "100%"),
         "4♦ 9♦": ("wins", "100%"),
         "Draw": ("loses", "0%"),
     }
-    assert f"Here {named} would have won" in told.verdict.text
-    assert (told.estimates[29], table.lesson.marks.chances) == ((1, True), {})  # the adviser's guess is 25%
+    assert f"Here {named} would have won" in info.verdict.text
+    assert (info.estimates[29], table.pane.marks.chances) == ((1, True), {})  # the adviser's guess is 25%
     table.press("Step")
-    assert f"At move 30, {named} would have won" in table.lesson.explanation.verdict.text
+    assert f"At move 30, {named} would have won" in table.pane.explanation.verdict.text
 
 
 def test_each_legal_move_shows_its_exact_chance_where_that_is_in_reach(drive, watching):
@@ -67,11 +67,11 @@ def test_each_legal_move_shows_its_exact_chance_where_that_is_in_reach(drive, wa
     games = (view.sample(np.random.default_rng(seed)) for seed in count())
     game = next(game for game in games if solve(game).winnable)
     game.play("Qd Ad")
-    told = drive(entry.replay, [game], ["someone"]).lesson.explanation
+    info = drive(entry.replay, [game], ["someone"]).pane.explanation
     known = {view.action_of(move): percent(chance) for move, chance in ANSWERS[0]["chances"].items()}
-    assert {choice.action: choice.chance for choice in told.choices} == known
-    assert (told.verdict.title, "75% to 0%" in told.verdict.text) == ("Mistake: Q♦ A♦ loses", True)
-    assert {choice.chance for choice in watching(2).lesson.explanation.choices} == {"unknown"}
+    assert {choice.action: choice.chance for choice in info.choices} == known
+    assert (info.verdict.title, "75% to 0%" in info.verdict.text) == ("Mistake: Q♦ A♦ loses", True)
+    assert {choice.chance for choice in watching(2).pane.explanation.choices} == {"unknown"}
 
 
 def test_a_review_solves_the_losing_position_once_for_its_verdict_and_its_list(drive, monkeypatch):
@@ -80,17 +80,17 @@ def test_a_review_solves_the_losing_position_once_for_its_verdict_and_its_list(d
     game.play("Qd Ad")
     for module in ("play.analysis", "solver.verdicts"):
         monkeypatch.setattr(f"pyramid_env.{module}.solve_fair", solver)
-    assert drive(entry.replay, [game], ["someone"]).lesson.line.blame.judgement.cost == 0.75
+    assert drive(entry.replay, [game], ["someone"]).pane.analysed.blame.judgement.cost == 0.75
     assert [call.args[0].move_count for call in solver.call_args_list].count(game.move_count - 1) == 1
 
 
 def test_a_move_is_explored_by_list_cards_or_keys_and_going_back_leaves_the_variation(watching):
     table = watching(2, Drawer)
-    main = table.lesson.line
+    main = table.pane.analysed
     table.press("Draw")
-    assert (table.lesson.line, table.lesson.at, table.screen.playback.paused) == (main, 1, True)
+    assert (table.pane.analysed, table.pane.at, table.screen.playback.paused) == (main, 1, True)
     pair = table.game.action_of("4d 9d")
-    rank = [choice.action for choice in table.lesson.explanation.choices].index(pair)
+    rank = [choice.action for choice in table.pane.explanation.choices].index(pair)
     for explore in (
         lambda: table.press("4♦ 9♦"),
         lambda: table.play([pair]),
@@ -99,11 +99,11 @@ def test_a_move_is_explored_by_list_cards_or_keys_and_going_back_leaves_the_vari
     ):
         explore()
         table.press("Draw")
-        told = table.lesson.explanation
-        assert (told.moves, told.fork, told.by) == (["Draw", "4♦ 9♦", "Draw"], 1, "drawer")
-        assert (told.verdict.tone == "winnable") == solve(table.game).winnable
+        info = table.pane.explanation
+        assert (info.moves, info.branch_at, info.by) == (["Draw", "4♦ 9♦", "Draw"], 1, "drawer")
+        assert (info.verdict.kind == "winnable") == solve(table.game).winnable
         table.press("Back", "Back")
-        assert (table.lesson.line, table.game.moves) == (main, ["draw"])
+        assert (table.pane.analysed, table.game.moves) == (main, ["draw"])
     assert set(main.game.actions) == {DRAW}
 
 
@@ -112,15 +112,15 @@ def test_every_legal_move_and_every_move_of_the_game_can_be_reached(watching, dr
     reached = set()
     for _ in range(4):
         labels = [button.label for button, _ in table.app.frame.buttons]
-        reached |= {choice.action for choice in table.lesson.explanation.choices if choice.name in labels}
+        reached |= {choice.action for choice in table.pane.explanation.choices if choice.name in labels}
         table.press(next(label for label in labels if label.endswith("more…")))
     assert len(reached) > 10 and reached == set(table.game.legal_actions)
     table = drive(entry.replay, [Game(2, moves=[DRAW] * 40)], ["someone"])
     table.press("8. Draw")
-    assert table.lesson.at == 7
+    assert table.pane.at == 7
     table.send(pygame.MOUSEWHEEL, x=0, y=-99)
     table.press("41. …")
-    assert table.lesson.at == 40
+    assert table.pane.at == 40
 
 
 def test_copy_position_gives_text_that_reads_back(watching, monkeypatch):
@@ -156,10 +156,10 @@ def test_every_verdict_fits_its_panel(watching, size):
 
     table, before = watching(4), Longest()
     table.frame(size)
-    sidebar = table.lesson.sidebar
+    sidebar = table.pane.sidebar
     text, title = VERDICT_TEXT * sidebar.unit, TITLE_TEXT * sidebar.unit
     for verdict, stocks, before.stock_known in product(("mistake", "bad-luck", "unclear"), (0, 1024), (True, False)):
         found = Blame(Judgement(verdict, ACTIONS - 2, (0.999, 0.996), stocks), (0,))
-        assert len(ink.wrap(reasons(before, found), text, sidebar.text.w)) * text * LEADING <= sidebar.text.h
+        assert len(gfx.wrap(reasons(before, found), text, sidebar.text.w)) * text * LEADING <= sidebar.text.h
         for what in (f"{symbol_text('Th 3h')} loses", "lost at move 104"):
-            assert ink.text_width(f"{fault(found).capitalize()}: {what}", title, ink.BOLD) <= sidebar.title.w
+            assert gfx.text_width(f"{fault(found).capitalize()}: {what}", title, gfx.BOLD) <= sidebar.title.w

@@ -6,7 +6,7 @@ import pytest
 
 from play.driver import deal_where, stacked, winning_line
 from pyramid_env.game import ALL_RULES, DRAW
-from pyramid_env.render import ink
+from pyramid_env.render import gfx
 from pyramid_env.render.layout import REMOVED, STOCK, WASTE
 
 SIX, SEVEN, KING, NINE = 21, 22, 23, 24
@@ -160,7 +160,7 @@ def test_random_input_never_breaks_the_game(request, mode, tmp_path, monkeypatch
     monkeypatch.chdir(tmp_path)
     table, rng = request.getfixturevalue(mode)(7), np.random.default_rng(0)
     monkeypatch.setattr("random.Random.choice", lambda _, deals: 7 + int(rng.integers(9)))
-    window = ink.canvas((800, 600))
+    window = gfx.new_surface((800, 600))
     keys = [
         *"dddddduyhwsnrgtoeif?1234abcxvp ",
         "left",
@@ -173,7 +173,7 @@ def test_random_input_never_breaks_the_game(request, mode, tmp_path, monkeypatch
         *["escape"] * 5,
     ]
     for turn in range(1200):
-        point = tuple(rng.integers((0, 0), table.desk.size).tolist())
+        point = tuple(rng.integers((0, 0), table.context.size).tolist())
         if table.title in ("Open a deal", "Export the record", "Import a record"):
             table.key("escape")  # stay out of the file system
         elif turn % 2:
@@ -189,6 +189,6 @@ def test_random_input_never_breaks_the_game(request, mode, tmp_path, monkeypatch
             assert np.array_equal(pygame.surfarray.array3d(window), table.frame())
         assert not table.screen.is_played or table.human.cards.lifted in (None, *table.human.cards.stops)
     table.wait()
-    for saved in table.desk.keeper.store.record().games:
+    for saved in table.context.profile.store.record().games:
         assert saved.replay().score(saved.scoring, saved.seconds) == saved.score
-    assert not table.desk.keeper.store.notices
+    assert not table.context.profile.store.notices

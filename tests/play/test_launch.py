@@ -89,7 +89,7 @@ def test_the_window_plays_events_and_saves_the_game_and_its_size_when_it_is_clos
     windows, sizes = [], []
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    monkeypatch.setattr("pyramid_env.play.window.PATIENCE_SECONDS", None)
+    monkeypatch.setattr("pyramid_env.play.window.STARTUP_SECONDS", None)
     monkeypatch.setattr("pyramid_env.play.window.open_window", opening)
     monkeypatch.setattr("pygame.event.get", events)
     play(Greedy, deal=Deal.of(4))

@@ -14,8 +14,8 @@ from pyramid_env.play import export_record, import_record
 from pyramid_env.play.record.store import Store
 from pyramid_env.play.ui import widgets
 from pyramid_env.render.layout import STOCK
-from pyramid_env.render.tables import THEMES
 from pyramid_env.render.text import symbol_text
+from pyramid_env.render.themes import THEMES
 from pyramid_env.solver import last_winnable, solve
 from pyramid_experiments.evaluation.blunders import find_blunder
 
@@ -69,7 +69,7 @@ def test_retry_and_new_game_ask_before_giving_a_game_up(solo):
     assert table.game.moves == ["draw"]
     table.press("Retry", "Leave it")
     assert (table.game.deal.number, table.game.actions) == (5, [])
-    table.desk.random.seed(1)
+    table.context.random.seed(1)
     table.press("New game")
     assert table.game.deal.number != 5
     assert [game.result for game in Store().record().games] == ["lost"]
@@ -228,10 +228,10 @@ def test_full_screen_mute_help_and_escape(solo):
     assert (table.app.fullscreen, table.title, table.game.actions) == (True, None, [])
     table.key("escape", "d")
     assert not table.app.fullscreen
-    assert table.desk.sounds[-1] == "draw"
-    table.desk.sounds.clear()
+    assert table.context.sounds[-1] == "draw"
+    table.context.sounds.clear()
     table.key("m", "d")
-    assert not table.desk.sounds
+    assert not table.context.sounds
 
 
 def test_options_are_remembered_and_new_rules_wait_for_the_next_game(solo):
@@ -244,7 +244,7 @@ def test_options_are_remembered_and_new_rules_wait_for_the_next_game(solo):
     assert "next game" in table.words
     table.close()
     again = solo(2)
-    assert (again.game.rules, again.desk.keeper.options.sound, again.desk.theme.label) == (
+    assert (again.game.rules, again.context.profile.options.sound, again.context.theme.label) == (
         Rules("face-down", 0),
         False,
         "Marble",
@@ -254,13 +254,13 @@ def test_options_are_remembered_and_new_rules_wait_for_the_next_game(solo):
 def test_options_by_keyboard(solo):
     table = solo(1)
     table.key("o", "up", "right", "right", "right", "right", "enter")
-    assert table.desk.theme.label == "High contrast"
+    assert table.context.theme.label == "High contrast"
 
 
 def test_winnable_deals_only(solo):
     Store().change_options(winnable_only=True)
     table = solo(None, "face-down", 0)
-    table.desk.random.seed(0)
+    table.context.random.seed(0)
     for _ in range(6):
         table.press("New game")
         assert solve(table.game).winnable
@@ -350,19 +350,19 @@ def test_every_table_can_be_chosen_and_looks_different(solo):
 
 def test_a_first_visit_says_how_to_play_without_getting_in_the_way(solo):
     table = solo(1)
-    assert table.app.primer.shown and table.app.primer.rect.collidelist(table.human.board.layout.slots) == -1
+    assert table.app.how_to_play.shown and table.app.how_to_play.rect.collidelist(table.human.board.layout.slots) == -1
     table.key("d")
     assert table.game.moves == ["draw"]
-    assert not solo(2).app.primer.shown
+    assert not solo(2).app.how_to_play.shown
     table.wait()
     stock = table.board.layout.slots[STOCK]
     with_label = table.frame()[stock.x : stock.right, stock.y : stock.bottom]
-    table.desk.piles_labelled = False
+    table.context.piles_labelled = False
     assert not np.array_equal(with_label, table.frame()[stock.x : stock.right, stock.y : stock.bottom])
     table.press("Got it")
-    assert not table.app.primer.shown
+    assert not table.app.how_to_play.shown
     table.press("How to play", "Controls")
-    assert (table.app.primer.shown, table.desk.piles_labelled, table.title) == (True, True, "Controls")
+    assert (table.app.how_to_play.shown, table.context.piles_labelled, table.title) == (True, True, "Controls")
 
 
 def test_a_hint_lights_a_pair_and_a_sure_adviser_is_no_proof_that_a_draw_is_better(solo):

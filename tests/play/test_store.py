@@ -10,7 +10,7 @@ from pyramid_env import Game, InputError, Rules, files
 from pyramid_env.play import export_record, import_record
 from pyramid_env.play.record import saved
 from pyramid_env.play.record.session import Session
-from pyramid_env.play.record.standings import Heading, Standing, razed, standings
+from pyramid_env.play.record.stats import Category, Stats, has_award, stats_by_category
 from pyramid_env.play.record.store import Store
 
 
@@ -37,10 +37,10 @@ def contents(folder):
 def test_standings():
     games = [game("won", 90), game("won", 31, solver=True), game("won", 70), game("lost"), game("won", 50, "standard")]
     record = filled(*games, game("won", 30, rules=Rules("face-up", 1))).record()
-    timed = Heading("solo", "timed", "", "face-up", 2)
-    rows = standings(record)
-    assert rows.pop(timed) == Standing(4, 3, 0, games[2], games[2], 2)
-    assert rows.pop(timed._replace(scoring="standard")) == Standing(1, 1, 0, games[4], games[4], 1)
+    timed = Category("solo", "timed", "", "face-up", 2)
+    rows = stats_by_category(record)
+    assert rows.pop(timed) == Stats(4, 3, 0, games[2], games[2], 2)
+    assert rows.pop(timed._replace(scoring="standard")) == Stats(1, 1, 0, games[4], games[4], 1)
     assert [(heading.redeals, row.played) for heading, row in rows.items()] == [(1, 1)]
 
 
@@ -48,8 +48,8 @@ def test_practice_counts_for_nothing_and_cannot_erase_a_loss_or_save_a_run():
     lost = game("lost")
     again = game("won", practice="handed").model_copy(update={"id": lost.id})
     games = [game("won"), game("lost", practice="joined"), game("won"), game("won", 1, practice="handed"), game("won")]
-    (row,) = standings(filled(*games, lost, again).record()).values()
-    assert (row.played, row.won, row.fastest.seconds, row.best_run) == (4, 3, 60, 2)
+    (row,) = stats_by_category(filled(*games, lost, again).record()).values()
+    assert (row.played, row.won, row.fastest.seconds, row.best_streak) == (4, 3, 60, 2)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -62,8 +62,8 @@ def test_an_export_that_an_editor_saved_is_read(tmp_path, encoding):
 
 
 def test_the_award_needs_a_cleared_pyramid():
-    assert not razed(filled(game("lost"), game("won", practice="joined")).record())
-    assert razed(filled(game("won")).record())
+    assert not has_award(filled(game("lost"), game("won", practice="joined")).record())
+    assert has_award(filled(game("won")).record())
 
 
 def test_export_and_import_move_everything_and_merge(tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from play.driver import Drawer, Greedy, deal_where, greedy_game, until_dead_end,
 from pyramid_env import Deal, Game, InputError
 from pyramid_env.game import DRAW
 from pyramid_env.play import Opponent, import_record
-from pyramid_env.play.outcome import result_of
+from pyramid_env.play.match import result_of
 from pyramid_env.play.record.store import Store
 from pyramid_env.solver import solve
 
@@ -20,10 +20,10 @@ def test_the_agent_moves_in_step_with_you_and_back_with_undo(match):
     for moves in range(1, 6):
         table.key("d")
         table.wait()
-        assert table.screen.rival.shown.actions == theirs[:moves]
+        assert table.screen.agent.shown.actions == theirs[:moves]
     table.key("u", "u")
     table.wait()
-    assert table.screen.rival.shown.actions == theirs[:3]
+    assert table.screen.agent.shown.actions == theirs[:3]
 
 
 def test_its_board_shows_no_card_that_you_have_not_seen(match):
@@ -41,7 +41,7 @@ def test_its_board_shows_no_card_that_you_have_not_seen(match):
             for seconds in (0.3, 0.1, 0.1, 1):
                 table.wait(seconds)
                 frames[-1].append(table.frame())
-        assert len(table.screen.rival.shown.waste) == 4
+        assert len(table.screen.agent.shown.waste) == 4
     assert np.array_equal(*frames)
 
 
@@ -80,7 +80,7 @@ def test_ending_early_loses_to_the_higher_score(match):
     table.press("End my game", "Finish the match")
     table.wait_until(lambda: table.title)
     assert table.title == "greedy wins"
-    slots = [*table.human.board.layout.slots, *table.screen.rival.board.layout.slots]
+    slots = [*table.human.board.layout.slots, *table.screen.agent.board.layout.slots]
     assert table.screen.divider.collidelist(slots) == -1 and slots[0].x < table.screen.divider.x < slots[-1].x
     table.press("Replay the agent's")
     table.key("end")
@@ -106,7 +106,7 @@ def test_a_match_resumes_apart_from_solo_games(match, solo):
     assert not solo().game.actions
     again = match()
     again.wait()
-    assert again.screen.rival.shown.actions == greedy_game(4).actions[:3]
+    assert again.screen.agent.shown.actions == greedy_game(4).actions[:3]
 
 
 def test_an_opponent_that_cannot_load_is_reported_and_costs_no_loss(match):
@@ -132,17 +132,17 @@ def test_a_match_keeps_its_opponent_and_the_record_has_a_row_for_each(match):
     other.press("End my game", "Finish the match")
     other.close()
     again = match(None, None, agents=AGENTS)
-    assert (again.game.moves, again.screen.rival.line.name) == (["draw"], "drawer")
+    assert (again.game.moves, again.screen.agent.analysed.name) == (["draw"], "drawer")
     again.press("Opponent…", "greedy", "Leave it", "Record")
-    assert again.screen.rival.line.name == again.session.opponent == "greedy"
+    assert again.screen.agent.analysed.name == again.session.opponent == "greedy"
     assert [(line[0], line[2]) for line in again.table[1:]] == [("drawer", "1"), ("greedy", "1")]
 
 
 def test_the_opponent_is_chosen_in_the_window_and_remembered(match):
     table = match(4, None, agents=AGENTS)
     table.press("Opponent…", "drawer: only draws")
-    assert (table.game.deal.number, table.screen.rival.line.name) == (4, "drawer")
-    assert match(5, None, agents=AGENTS).screen.rival.line.name == "drawer"
+    assert (table.game.deal.number, table.screen.agent.analysed.name) == (4, "drawer")
+    assert match(5, None, agents=AGENTS).screen.agent.analysed.name == "drawer"
 
 
 def test_a_stored_opponent_is_never_imported_and_waits_to_be_named_again(match, tmp_path, monkeypatch):
@@ -163,13 +163,13 @@ def test_at_the_end_the_agents_cards_turn_up_and_both_games_can_be_replayed(matc
     table.key("d")
     table.press("End my game", "Finish the match")
     table.wait_until(lambda: table.title)
-    rival = table.screen.rival
-    assert len(rival.shown.waste) > 10 and all(rival.board.spots[card].face_up for card in rival.shown.waste)
+    agent = table.screen.agent
+    assert len(agent.shown.waste) > 10 and all(agent.board.spots[card].face_up for card in agent.shown.waste)
     table.press("Replay the agent's")
     table.wait_until(lambda: table.game.over)
-    assert table.game.actions == rival.shown.actions
+    assert table.game.actions == agent.shown.actions
     table.press("Versus", "Result", "Review my game")
-    assert table.lesson.line.game.moves == ["draw"]
+    assert table.pane.analysed.game.moves == ["draw"]
 
 
 def test_both_boards_use_the_height(match):
@@ -177,7 +177,7 @@ def test_both_boards_use_the_height(match):
     table.press("Got it")
     for size in ((800, 600), (1920, 1080)):
         table.frame(size)
-        for board in (table.human.board, table.screen.rival.board):
+        for board in (table.human.board, table.screen.agent.board):
             assert board.layout.slots[0].unionall(board.layout.slots).h > 0.85 * board.layout.area.h
 
 

@@ -10,7 +10,7 @@ from play.driver import Cheat, Drawer, Greedy, deal_where, greedy_game, until_de
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.game import board_deal, card_name
 from pyramid_env.play import Opponent
-from pyramid_env.play.record.standings import standings
+from pyramid_env.play.record.stats import stats_by_category
 from pyramid_env.play.record.store import Store
 from pyramid_env.render.motion import action_slots
 from pyramid_env.render.text import percent, symbol_text
@@ -32,16 +32,16 @@ def test_pause_step_back_speed_and_the_deals_before_and_after(watching):
     table = watching([Deal.of(4), Deal.of(9)])
     table.wait(2)
     table.wait(1)
-    assert table.lesson.at == 2
+    assert table.pane.at == 2
     table.press("Pause")
     table.wait(10)
     table.press("Step", "Step", "Back")
     assert table.game.actions == greedy_game(4).actions[:3]
     table.key(" ", "up", "up")
     table.wait(0.25)
-    assert table.lesson.at == 4
+    assert table.pane.at == 4
     table.press("Next deal")
-    assert (table.game.deal.number, table.lesson.at) == (9, 0)
+    assert (table.game.deal.number, table.pane.at) == (9, 0)
     table.press("Next deal")
     assert (table.game.deal.number, table.enabled("Next deal")) == (9, False)
     table.press("Previous deal", "Previous deal")
@@ -54,43 +54,43 @@ def test_it_goes_on_after_a_win_and_stops_after_a_loss(watching):
     table.wait_until(lambda: table.screen.playback.paused)
     assert "won 1 of 2" in table.wait(100).status.note
     assert (table.game.deal.number, table.game.over) == (lost, True)
-    assert table.lesson.explanation.verdict.title == "This deal cannot be won"
+    assert table.pane.explanation.verdict.title == "This deal cannot be won"
     table.key(" ")
     assert (table.game.deal.number, table.screen.playback.paused) == (500, False)
 
 
 def test_the_moves_are_ranked_and_add_up_on_the_cards(watching):
     table = watching(next(n for n in count(1) if len(Game(n).legal_actions) == 4))
-    game, probabilities, on_cards = table.game, table.lesson.line.opinions[0].probabilities, {}
+    game, probabilities, on_cards = table.game, table.pane.analysed.advices[0].probabilities, {}
     names = [symbol_text(game.move_name(action)) for action in game.legal_actions]
-    choices = table.lesson.explanation.choices
+    choices = table.pane.explanation.choices
     assert [choice[1:3] for choice in choices] == list(zip(names, [0.625, 0.125, 0.125, 0.125], strict=True))
     assert [choice.is_next for choice in choices] == [True, False, False, False]
     for action in game.legal_actions[:-1]:
         for slot in action_slots(game, action):
             on_cards[slot] = on_cards.get(slot, 0) + probabilities[action]
-    assert table.lesson.marks.labels == {slot: percent(share) for slot, share in on_cards.items()}
+    assert table.pane.marks.labels == {slot: percent(share) for slot, share in on_cards.items()}
 
 
 def test_the_overlay_agrees_with_the_estimate_hides_safe_cards_and_has_a_legend(watching):
     table = watching(4, Fearful)
-    assert table.lesson.marks.chances == {0: 0.25, 1: 0.25, **dict.fromkeys([2, 3, 4, 5, 7, 8, 12], 0.3), 27: 0.95}
-    assert (table.lesson.marks.feared, table.lesson.explanation.estimates[0]) == (12, (0.25, False))
+    assert table.pane.marks.chances == {0: 0.25, 1: 0.25, **dict.fromkeys([2, 3, 4, 5, 7, 8, 12], 0.3), 27: 0.95}
+    assert (table.pane.marks.hardest, table.pane.explanation.estimates[0]) == (12, (0.25, False))
     assert "greedy's estimated chance" in table.message
     assert f"Hardest card: {symbol_text(card_name(table.game.pyramid[12]))}" in table.message
     table.wait(1)
     with_overlay = table.frame()
     table.press("Chances")
-    assert not table.lesson.marks.chances and not np.array_equal(table.frame(), with_overlay)
+    assert not table.pane.marks.chances and not np.array_equal(table.frame(), with_overlay)
 
 
 @pytest.mark.parametrize("fair", [True, False])
 def test_the_talon_is_shown_as_the_agent_knows_it(watching, fair):
     table = watching(4, type("Agent", (Drawer,), {"fair": fair}), rules=Rules("face-down"))
     table.press("Step", "Step")
-    told, talon = table.lesson.explanation, list(Deal.of(4).cards[28:])
-    assert [*told.waste, *told.stock] == (talon[:2] + [None] * 22 if fair else talon)
-    assert told.estimates[:3] == [(0.25, False)] * 3
+    info, talon = table.pane.explanation, list(Deal.of(4).cards[28:])
+    assert [*info.waste, *info.stock] == (talon[:2] + [None] * 22 if fair else talon)
+    assert info.estimates[:3] == [(0.25, False)] * 3
 
 
 @pytest.mark.parametrize("verdict", ["mistake", "bad-luck", "unclear"])
@@ -101,21 +101,21 @@ def test_the_losing_move_is_judged_and_the_win_that_it_missed_can_be_followed(wa
     table = watching(deal, rules=rules)
     table.wait_until(lambda: table.game.over)
     table.press("Go to the losing move")
-    told = table.lesson.explanation
-    assert (told.at, told.verdict.tone, told.tones[told.at]) == (
+    info = table.pane.explanation
+    assert (info.at, info.verdict.kind, info.kinds[info.at]) == (
         blunder.move - 1,
         *[verdict.replace("-", " ")] * 2,
     )
     winners = [action for action, wins in winning_actions(table.game).items() if wins]
-    assert sorted(choice.action for choice in told.choices if choice.outcome == "wins") == winners
+    assert sorted(choice.action for choice in info.choices if choice.outcome == "wins") == winners
     table.press("Follow the win")
     table.wait_until(lambda: table.game.over)
-    assert table.game.won and f"{symbol_text(table.game.moves[told.at])} would have won" in told.verdict.text
+    assert table.game.won and f"{symbol_text(table.game.moves[info.at])} would have won" in info.verdict.text
     table.press("Back to the game as played")
-    assert table.lesson.explanation == told
-    plot = table.lesson.sidebar.plot
+    assert table.pane.explanation == info
+    plot = table.pane.sidebar.plot
     table.stroke(plot.center, (plot.x - 50, plot.y))
-    assert table.lesson.at == 0
+    assert table.pane.at == 0
 
 
 def test_an_illegal_choice_is_reported(watching):
@@ -125,7 +125,7 @@ def test_an_illegal_choice_is_reported(watching):
 def test_the_agent_the_rules_and_the_deal_are_chosen_in_the_window(watching):
     table = watching(4, agents=[Opponent("drawer", Drawer)])
     table.press("Agent…", "drawer", "Options", "Face down", "Done", "Deal…", "7", "Deal", "Next deal", "Step")
-    assert (table.lesson.line.name, table.game.rules, table.game.deal.number) == ("drawer", Rules("face-down", 1), 8)
+    assert (table.pane.analysed.name, table.game.rules, table.game.deal.number) == ("drawer", Rules("face-down", 1), 8)
     assert table.game.moves == ["draw"]
 
 
@@ -133,7 +133,7 @@ def test_each_screen_keeps_its_game_and_its_clock_waits(solo):
     table = solo(4)
     table.press("Draw", "Watch")
     table.wait(50)
-    assert (table.screen.tab, table.lesson.at) == ("Watch", 1)
+    assert (table.screen.tab, table.pane.at) == ("Watch", 1)
     table.press("Versus", "Draw", "Draw")
     table.key("1")
     assert (table.game.moves, table.session.seconds, table.session.used_solver) == (["draw"], 0, False)
@@ -148,7 +148,7 @@ def test_a_game_that_is_taken_over_sets_no_record_and_your_own_comes_back(solo):
     assert (table.screen.tab, table.game.actions) == ("Play", greedy_game(deal).actions[:2])
     table.play(greedy_game(deal).actions[2:])
     table.wait()
-    assert (table.title, standings(Store().record())) == ("Pyramid cleared!", {})
+    assert (table.title, stats_by_category(Store().record())) == ("Pyramid cleared!", {})
     table.key("escape")
     table.press("My game")
     assert (table.game.deal.number, table.game.moves, table.session.practice) == (deal + 1, ["draw"], None)
@@ -158,12 +158,12 @@ def test_a_game_that_is_taken_over_sets_no_record_and_your_own_comes_back(solo):
 def test_a_game_that_is_handed_over_goes_on_from_there_and_sets_no_record(solo):
     table = solo(4)
     table.press("Draw", "Draw", "Hand over", "greedy")
-    assert (table.screen.tab, table.lesson.at) == ("Watch", 2)
+    assert (table.screen.tab, table.pane.at) == ("Watch", 2)
     table.wait_until(lambda: table.game.over)
     assert table.game.moves[:2] == ["draw", "draw"]
     table.key("1")
     table.press("New game")
-    assert (table.title, standings(Store().record())) == (None, {})
+    assert (table.title, stats_by_category(Store().record())) == (None, {})
 
 
 def test_review_opens_your_game_at_the_move_that_lost_it(solo):
@@ -172,16 +172,16 @@ def test_review_opens_your_game_at_the_move_that_lost_it(solo):
     table.play(line)
     table.wait()
     table.press("Review")
-    assert (table.lesson.line.game.actions, table.lesson.at) == (line, find_blunder(greedy_game(deal)).move - 1)
-    assert all(table.lesson.explanation.estimates)
+    assert (table.pane.analysed.game.actions, table.pane.at) == (line, find_blunder(greedy_game(deal)).move - 1)
+    assert all(table.pane.explanation.estimates)
     table.key("1", *"u" * 100)
     table.play(winning_line(deal))
     table.wait()
     assert "sets no best" in table.words
     table.press("Review")
-    assert (table.lesson.line.game.won, table.lesson.at) == (True, 0)
+    assert (table.pane.analysed.game.won, table.pane.at) == (True, 0)
     table.key("end", " ")
-    assert (table.game.deal.number, table.lesson.at, table.screen.playback.paused) == (deal, 0, False)
+    assert (table.game.deal.number, table.pane.at, table.screen.playback.paused) == (deal, 0, False)
 
 
 def test_a_player_with_a_memory_sees_each_position_of_its_game_once_and_in_order(solo):
@@ -200,9 +200,9 @@ def test_a_player_with_a_memory_sees_each_position_of_its_game_once_and_in_order
 def test_the_explanation_fits_beside_the_board(watching, size):
     table, window = watching(4, Fearful), pygame.Rect((0, 0), size)
     table.frame(size)
-    sidebar = table.lesson.sidebar
+    sidebar = table.pane.sidebar
     assert window.contains(sidebar.rect) and sidebar.rect.contains(sidebar.plot) and sidebar.plot.h > 50
-    assert sidebar.rect.collidelist(table.lesson.board.layout.slots) == -1
+    assert sidebar.rect.collidelist(table.pane.board.layout.slots) == -1
     assert all(window.contains(rect) for _, rect in table.app.frame.buttons)
 
 

@@ -12,10 +12,10 @@ from PIL import Image
 
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import ALL_RULES, card_name
-from pyramid_env.render import cards, ink, render_png, render_rgb, render_text, write_gif
+from pyramid_env.render import cards, gfx, render_png, render_rgb, render_text, write_gif
 from pyramid_env.render.board import Board
-from pyramid_env.render.layout import REMOVED, STOCK, WASTE, Layout, Rect
-from pyramid_env.render.tables import THEMES
+from pyramid_env.render.layout import REMOVED, STOCK, WASTE, BoardLayout, Rect
+from pyramid_env.render.themes import THEMES
 
 SORTED = Deal(tuple(range(52)))
 
@@ -89,7 +89,7 @@ def test_a_gif_runs_from_the_deal_to_the_last_move(tmp_path):
 @pytest.mark.parametrize("size", [(640, 400), (800, 520), (1920, 950), (500, 900), (3000, 400)], ids=str)
 def test_the_layout_fills_its_area_and_half_covers_each_row(size):
     area = Rect((0, 30), size)
-    layout = Layout.of(area)
+    layout = BoardLayout.of(area)
     pyramid = layout.slots[0].unionall(layout.slots[:28])
     assert max(pyramid.w / area.w, pyramid.h / area.h) > 0.9
     assert layout.slots[1].top == layout.slots[0].centery
@@ -102,11 +102,11 @@ def test_the_layout_fills_its_area_and_half_covers_each_row(size):
 @pytest.mark.parametrize(("theme", "size"), [("felt", (90, 126)), ("felt", (40, 56)), ("contrast", (90, 126))])
 def test_the_top_half_tells_every_card_apart(theme, size):
     halves = (cards.face(card, size, THEMES[theme]).subsurface(0, 0, size[0], size[1] // 2) for card in range(52))
-    assert len({ink.image_of(half).tobytes() for half in halves}) == 52
+    assert len({gfx.image_of(half).tobytes() for half in halves}) == 52
 
 
 def test_no_sliver_of_a_pip_shows_between_the_cards_that_cover_it():
-    board, surface = Board(Rect(0, 0, 1920, 1080)), ink.canvas((1920, 1080))
+    board, surface = Board(Rect(0, 0, 1920, 1080)), gfx.new_surface((1920, 1080))
     board.show(Game(SORTED))
     board.paint(surface)
     for rect in board.layout.slots[:21]:
@@ -117,14 +117,14 @@ def test_no_sliver_of_a_pip_shows_between_the_cards_that_cover_it():
 @pytest.mark.parametrize("rank", range(1, 14))
 def test_a_rank_does_not_touch_the_suit_under_it(rank):
     face = cards.face(4 * (rank - 1), (200, 280), THEMES["felt"])
-    assert np.array(ink.image_of(face))[56:60, 6:46].min() > 200
+    assert np.array(gfx.image_of(face))[56:60, 6:46].min() > 200
 
 
 def test_a_move_flies_and_then_lands_on_the_still_picture():
     def painted(board, now):
-        surface = ink.canvas((800, 600))
+        surface = gfx.new_surface((800, 600))
         board.paint(surface, now)
-        return ink.image_of(surface).tobytes()
+        return gfx.image_of(surface).tobytes()
 
     flying, still, game = Board(Rect(0, 0, 800, 600)), Board(Rect(0, 0, 800, 600)), Game(SORTED)
     flying.show(game)

@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 from pyramid_env import Game
-from pyramid_env.render import Viewer, ink, render_rgb
+from pyramid_env.render import Viewer, gfx, render_rgb
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def viewers(monkeypatch):
 def shows(viewer, game):
     viewer.show(game)
     surface = viewer._window.get_surface()
-    return np.array_equal(ink.image_of(surface), render_rgb(game, size=surface.size))
+    return np.array_equal(gfx.image_of(surface), render_rgb(game, size=surface.size))
 
 
 def test_it_shows_the_game_at_any_size(viewers):

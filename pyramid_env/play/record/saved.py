@@ -33,7 +33,7 @@ class _Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
 
 
-class Preferences(_Strict):
+class Options(_Strict):
     version: Literal[1, 2] = 2
     stock: Stock = "face-up"
     redeals: Redeals = 2
@@ -49,8 +49,8 @@ class Preferences(_Strict):
     def rules(self) -> Rules:
         return Rules(self.stock, self.redeals)
 
-    def changed(self, **changes: object) -> "Preferences":
-        return Preferences.model_validate(self.model_dump() | changes)
+    def changed(self, **changes: object) -> "Options":
+        return Options.model_validate(self.model_dump() | changes)
 
 
 class SavedGame(_Strict):
@@ -81,10 +81,10 @@ class SavedGame(_Strict):
         try:
             game = Game(self.deal, self.rules, self.moves.split(", ") if self.moves else ())
         except InputError as error:
-            raise Damaged(f"game {self.id} does not replay: {error}") from error
+            raise DamagedFile(f"game {self.id} does not replay: {error}") from error
         false_result = self.mode == "solo" and self.result not in (("won",) if self.cleared else ("lost", None))
         if false_result or (self.cleared and not game.won) or self.score != game.score(self.scoring, self.seconds):
-            raise Damaged(f"the moves of game {self.id} do not lead to its score and result")
+            raise DamagedFile(f"the moves of game {self.id} do not lead to its score and result")
         return game
 
 
@@ -98,10 +98,10 @@ class Record(_Strict):
 
 
 EMPTY_RECORD = Record(initials="", games=())
-Stored = TypeVar("Stored", Preferences, Record)
+Stored = TypeVar("Stored", Options, Record)
 
 
-class Damaged(InputError):
+class DamagedFile(InputError):
     """The file can be read, but is not what it should be."""
 
 
@@ -124,9 +124,9 @@ def load(path: Path, kind: type[Stored]) -> Stored:
             ) from None
         first = error.errors()[0]
         cause = ": ".join(filter(None, [".".join(map(str, first["loc"]))[:80], first["msg"]]))
-        raise Damaged(f"{path} is not a valid {'record' if kind is Record else 'options'} file ({cause})") from None
+        raise DamagedFile(f"{path} is not a valid {'record' if kind is Record else 'options'} file ({cause})") from None
     if "version" not in stored.model_fields_set:
-        raise Damaged(f"{path} has no format version")
+        raise DamagedFile(f"{path} has no format version")
     return stored
 
 
@@ -137,7 +137,7 @@ def _version(content: str) -> int:
         return 0
 
 
-def dump(stored: Preferences | Record) -> bytes:
+def dump(stored: Options | Record) -> bytes:
     content = stored.model_copy(update={"version": VERSION}).model_dump_json(indent=1).encode() + b"\n"
     if len(content) > MAX_BYTES:
         raise InputError(f"the record has reached its limit of {MAX_BYTES >> 20} MB")

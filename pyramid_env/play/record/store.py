@@ -2,7 +2,7 @@
 
     options.json        record.json: initials, finished games, solved deals        games/ID.json: a game in progress
 
-Every file has a twin, NAME.bak, that replaces it if it is damaged. Each change reads, merges and writes under one lock,
+Every file has a backup, NAME.bak, to replace it if it is damaged. Each change reads, merges and writes under one lock,
 so windows can share the folder, and a window holds games/ID.lock for as long as it has that game.
 """
 
@@ -22,9 +22,9 @@ from pyramid_env.files import write_atomic
 from pyramid_env.game import Deal
 from pyramid_env.play.record.saved import (
     EMPTY_RECORD,
-    Damaged,
+    DamagedFile,
     Mode,
-    Preferences,
+    Options,
     Record,
     SavedGame,
     Stored,
@@ -60,7 +60,7 @@ def _reporting(doing: str) -> Iterator[None]:
         raise InputError(f"cannot {doing}: {error.strerror or error}") from error
 
 
-def _twin(path: Path) -> Path:
+def _backup(path: Path) -> Path:
     return path.with_suffix(".bak")
 
 
@@ -70,7 +70,7 @@ def _merged(games: Iterable[SavedGame]) -> tuple[SavedGame, ...]:
     return tuple(sorted({game.id: game for game in ranked}.values(), key=lambda game: game.updated))
 
 
-def _as_helped(game: SavedGame, record: Record) -> SavedGame:
+def _with_solver_use(game: SavedGame, record: Record) -> SavedGame:
     """Another window may have asked the solver about the deal while this game was played."""
     return game.model_copy(update={"used_solver": True}) if fingerprint(Deal.of(game.deal)) in record.solved else game
 
@@ -85,26 +85,26 @@ class Store:
         self._games = self.folder / "games"
         self._claims: dict[str, BaseFileLock] = {}
 
-    def options(self) -> Preferences:
+    def options(self) -> Options:
         with self._locked():
-            return self._read(self._options, Preferences) or Preferences()
+            return self._read(self._options, Options) or Options()
 
     def change_options(self, **changes: Any) -> None:
         with self._locked():
-            options = self._read(self._options, Preferences) or Preferences()
+            options = self._read(self._options, Options) or Options()
             self._write(self._options, options.changed(**changes))
 
     def record(self) -> Record:
         """The finished games, with any whose save was cut short."""
         with self._locked():
-            return self._file_away([game for game in self._loose_games() if game.result])
+            return self._move_to_record([game for game in self._game_files() if game.result])
 
-    def set_initials(self, initials: str, sign: str | None = None) -> Record:
-        """Remember the initials, and put them to the finished game whose id is `sign`."""
+    def set_initials(self, initials: str, game_id: str | None = None) -> Record:
+        """Remember the initials, and put them to the finished game whose id is `game_id`."""
         with self._locked():
             signed = {"initials": initials, "updated": time.time()}
             record = self._read_record()
-            games = tuple(game.model_copy(update=signed) if game.id == sign else game for game in record.games)
+            games = tuple(game.model_copy(update=signed) if game.id == game_id else game for game in record.games)
             return self._change_record(record, initials=initials, games=games)
 
     def note_solved(self, deal: Deal) -> None:
@@ -117,12 +117,12 @@ class Store:
         with self._locked():
             self._claim(game.id)
             self._write_game(game)
-            return self._file_away([game]) if game.result else None
+            return self._move_to_record([game]) if game.result else None
 
     def resume(self, mode: Mode, fits: Callable[[SavedGame], bool] = lambda _: True) -> SavedGame | None:
         """Take the latest unfinished game that fits, and that no other window has."""
         with self._locked():
-            for game in sorted(self._loose_games(), key=lambda game: -game.updated):
+            for game in sorted(self._game_files(), key=lambda game: -game.updated):
                 if not game.result and game.mode == mode and fits(game) and self._claim(game.id):
                     return game
         return None
@@ -139,10 +139,10 @@ class Store:
             raise InputError(f"{path} is part of the record itself: export to another place")
         record = self.record()
         with self._locked():
-            games = (*record.games, *(game for game in self._loose_games() if not game.result))
+            games = (*record.games, *(game for game in self._game_files() if not game.result))
         with _reporting(f"write {path}"):
             if path.is_file():
-                with suppress(Damaged):
+                with suppress(DamagedFile):
                     load(path, Record)  # refuses to overwrite a newer format
             write_atomic(path, dump(record.model_copy(update={"games": games})))
         return len({game.id for game in games})
@@ -155,16 +155,16 @@ class Store:
             if game not in known:
                 game.replay()
         with self._locked():
-            before, loose = self._read_record(), self._loose_games()
+            before, unfiled = self._read_record(), self._game_files()
             finished = _merged([*before.games, *(game for game in incoming.games if game.result)])
             solved = tuple(dict.fromkeys([*before.solved, *incoming.solved]))
             self._change_record(before, initials=incoming.initials or before.initials, games=finished, solved=solved)
-            latest = {game.id: game for game in _merged([*finished, *loose])}
+            latest = {game.id: game for game in _merged([*finished, *unfiled])}
             for game in incoming.games:
                 ours = latest.get(game.id)
                 if not game.result and (ours is None or (ours.result != "won" and ours.updated < game.updated)):
                     self._write_game(game)
-        return len({game.id for game in incoming.games} - {game.id for game in (*before.games, *loose)})
+        return len({game.id for game in incoming.games} - {game.id for game in (*before.games, *unfiled)})
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
@@ -195,7 +195,7 @@ class Store:
         self._write(self._record, record)
         return record
 
-    def _loose_games(self) -> list[SavedGame]:
+    def _game_files(self) -> list[SavedGame]:
         games: list[SavedGame] = []
         for name in sorted({path.stem for path in self._games.iterdir() if path.suffix in (".json", ".bak")}):
             try:
@@ -207,23 +207,23 @@ class Store:
     def _write_game(self, game: SavedGame) -> None:
         self._write(self._games / f"{game.id}.json", Record(initials=game.initials, games=(game,)))
 
-    def _file_away(self, games: list[SavedGame]) -> Record:
+    def _move_to_record(self, games: list[SavedGame]) -> Record:
         """Move finished games from their own files into the record. Until that is done, their files stay."""
         record = self._read_record()
         if games:
-            games = [_as_helped(game, record) for game in games]
+            games = [_with_solver_use(game, record) for game in games]
             record = self._change_record(record, games=_merged([*record.games, *games]))
         for game in games:
             path = self._games / f"{game.id}.json"
-            _twin(path).unlink(missing_ok=True)
+            _backup(path).unlink(missing_ok=True)
             path.unlink(missing_ok=True)
             if self._claim(game.id):
                 self._release(game.id)
         return record
 
     def _read(self, path: Path, kind: type[Stored]) -> Stored | None:
-        """The file, or else its twin. A damaged one is set aside under another name, never deleted."""
-        for source in (path, _twin(path)):
+        """The file, or else its backup. A damaged one is set aside under another name, never deleted."""
+        for source in (path, _backup(path)):
             try:
                 stored = load(source, kind)
                 if isinstance(stored, Record) and path != self._record:
@@ -231,7 +231,7 @@ class Store:
                         game.replay()
             except FileNotFoundError:
                 continue
-            except Damaged:
+            except DamagedFile:
                 aside = source.rename(source.with_name(f"{source.name}.damaged-{uuid.uuid4().hex[:6]}"))
                 self.notices.append(f"{source.name} was damaged and is kept as {aside.name}.")
                 continue
@@ -241,7 +241,7 @@ class Store:
             return stored
         return None
 
-    def _write(self, path: Path, stored: Preferences | Record) -> None:
+    def _write(self, path: Path, stored: Options | Record) -> None:
         content = dump(stored)
         write_atomic(path, content)
-        write_atomic(_twin(path), content)
+        write_atomic(_backup(path), content)

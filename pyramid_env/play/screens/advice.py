@@ -14,14 +14,14 @@ from pyramid_env.play.screens.human import CARD_CONTROLS
 from pyramid_env.play.situation import Recommendation, Situation, pile_name, recommend
 from pyramid_env.play.sounds import action_sound
 from pyramid_env.play.ui.card_input import CardInput
-from pyramid_env.play.ui.desk import Desk, Errand
+from pyramid_env.play.ui.context import BackgroundTask, WindowContext
 from pyramid_env.play.ui.entry import Entry
 from pyramid_env.play.ui.menus import copy_button
 from pyramid_env.play.ui.sidebar import Sidebar
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Placed, Row, Text
-from pyramid_env.render import ink
+from pyramid_env.render import gfx
 from pyramid_env.render.board import Board, Marks
-from pyramid_env.render.canvas import Canvas
+from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.motion import FLIGHT_SECONDS, action_slots
 from pyramid_env.render.scene import Status
 from pyramid_env.render.text import symbol_text
@@ -41,12 +41,12 @@ class AdviceScreen(Screen):
         ("Ctrl+C", "Copy position, to go on another time"),
     )
 
-    def __init__(self, desk: Desk, deal: Deal, rules: Rules) -> None:
-        super().__init__(desk)
+    def __init__(self, context: WindowContext, deal: Deal, rules: Rules) -> None:
+        super().__init__(context)
         self.board, self.sidebar = Board(Rect(0, 0, 800, 500), spread=True), Sidebar()
-        self._errand = Errand[Recommendation](desk, "agent", "Looking for the best move…", "No advice")
+        self._task = BackgroundTask[Recommendation](context, "agent", "Looking for the best move…", "No advice")
         self._deal, self._steps = deal, [Step(Situation.of(deal, rules))]
-        self._cards = CardInput(desk, self.board, self.game, self._play)
+        self._cards = CardInput(context, self.board, self.game, self._play)
         self.advice: Recommendation | None = None
         self._ask_at: float | None = None  # once the cards have landed
 
@@ -63,9 +63,9 @@ class AdviceScreen(Screen):
         return self.game.rules
 
     def _play(self, action: int) -> None:
-        self.desk.sound(action_sound(self.game, action))
+        self.context.sound(action_sound(self.game, action))
         self._steps.append(self._steps[-1].after(action, self.advice))
-        self._follow(FLIGHT_SECONDS)
+        self._refresh(FLIGHT_SECONDS)
 
     def _name(self, source: int, entry: Entry, typed: str) -> None:
         try:
@@ -73,23 +73,23 @@ class AdviceScreen(Screen):
         except InputError as error:
             entry.error = str(error)
         else:
-            self.desk.close_panel()
-            self._follow()
+            self.context.close_panel()
+            self._refresh()
 
     def _undo(self) -> None:
         self._steps.pop()
-        self.desk.close_panel()
-        self._follow()
+        self.context.close_panel()
+        self._refresh()
 
-    def _follow(self, seconds: float = 0) -> None:
+    def _refresh(self, seconds: float = 0) -> None:
         """The cards fly for `seconds`. They must not when stand-ins have changed places."""
-        desk, now, self.advice = self.desk, self.situation, None
-        self._errand.cancel()
-        self.board.show(now.game, desk.now, seconds, now.candidates, self._steps[-1].removed)
+        context, now, self.advice = self.context, self.situation, None
+        self._task.cancel()
+        self.board.show(now.game, context.now, seconds, now.candidates, self._steps[-1].removed)
         self._cards.follow(now.game)
-        self._ask_at = desk.now + seconds if now.to_ask else None
+        self._ask_at = context.now + seconds if now.to_ask else None
         if self._steps[-1].can_move:
-            self._errand.run(partial(recommend, now, desk.roster.adviser), partial(setattr, self, "advice"))
+            self._task.run(partial(recommend, now, context.registry.adviser), partial(setattr, self, "advice"))
 
     def _ask(self, source: int) -> None:
         entry = Entry(prompt="Click it, or type it: its rank is enough", limit=40)
@@ -102,39 +102,39 @@ class AdviceScreen(Screen):
             starts = range(0, len(cards), _CARDS_IN_A_ROW)
             rows: list[Row] = [Buttons(cards[at : at + _CARDS_IN_A_ROW], columns=_CARDS_IN_A_ROW) for at in starts]
             okay = Button("OK", lambda: name(entry.text), primary=True)
-            remark = Text(entry.error or note, ink.RED if entry.error else ink.MUTED, 13)
+            remark = Text(entry.error or note, gfx.RED if entry.error else gfx.MUTED, 13)
             rows = [entry, *rows, remark, Buttons([self._undo_button(), okay])]
             return Panel(f"Which card is on top of the {pile_name(source)}?", rows, 520, dims=False)
 
         self._ask_at = None
-        self.desk.open_panel(panel)
+        self.context.open_panel(panel)
 
     # The screen.
 
     def enter(self) -> None:
-        self._follow()
+        self._refresh()
 
     def leave(self) -> None:
-        self._errand.cancel()
+        self._task.cancel()
 
     def use_deal(self, deal: Deal) -> None:
         self._begin(deal, self.rules)
 
     def options_changed(self, names: set[str]) -> None:
         if "stock" in names and len(self._steps) == 1:
-            self._begin(self._deal, self.desk.keeper.options.rules)
+            self._begin(self._deal, self.context.profile.options.rules)
 
-    def under_options(self) -> tuple[str, list[Button]]:
+    def options_footer(self) -> tuple[str, list[Button]]:
         return "To change this game's rules, first undo back to its start." if len(self._steps) > 1 else "", []
 
     def _begin(self, deal: Deal, rules: Rules) -> None:
-        with self.desk.alerting():
+        with self.context.alerting():
             self._deal, self._steps = deal, [Step(Situation.of(deal, rules))]
-            self._follow()
+            self._refresh()
 
     def advance(self, seconds: float) -> None:
-        due = self._ask_at is not None and self.desk.now >= self._ask_at
-        if due and not self.desk.build_panel and (source := self.situation.to_ask):
+        due = self._ask_at is not None and self.context.now >= self._ask_at
+        if due and not self.context.build_panel and (source := self.situation.to_ask):
             self._ask(source)
 
     def handle(self, event: Event) -> bool:
@@ -143,7 +143,7 @@ class AdviceScreen(Screen):
         elif self._steps[-1].can_move:
             self._cards.handle(event)
         elif event.type == pygame.MOUSEBUTTONUP and self.situation.to_ask:
-            self._ask_at = self.desk.now
+            self._ask_at = self.context.now
         return True
 
     def escape(self) -> bool:
@@ -155,18 +155,18 @@ class AdviceScreen(Screen):
 
     def arrange(self, area: Rect) -> None:
         self.explanation = self._steps[-1].explanation(self.advice)
-        self.sidebar.place(area, self.desk.size, self.explanation)
+        self.sidebar.place(area, self.context.size, self.explanation)
         self.board.place(Rect(area.x, area.y, self.sidebar.rect.x - area.x, area.h))
         advised = action_slots(self.game, self.advice.action) if self.advice else ()
-        self.marks = Marks(glows=dict.fromkeys(advised, ink.HINT))
+        self.marks = Marks(glows=dict.fromkeys(advised, gfx.HINT))
 
     def status(self) -> Status:
         return Status("Your real game", f"{self.rules} · no record", [("Moves", str(len(self._steps[-1].moves)))])
 
     def toolbar(self) -> list[Button]:
-        return [self._undo_button(), copy_button(self.desk, partial(str, self.situation), self.rules)]
+        return [self._undo_button(), copy_button(self.context, partial(str, self.situation), self.rules)]
 
-    def table_buttons(self) -> Placed:
+    def board_buttons(self) -> Placed:
         advised = self.advice.action if self.advice else None
         draw = self._cards.draw_button(self._steps[-1].can_move, advised == DRAW)
         placed = [draw, *self.sidebar.legal_moves.buttons(self._play)]
@@ -178,10 +178,10 @@ class AdviceScreen(Screen):
             return placed
         return [*placed, (button, self.sidebar.button)]
 
-    def paint_ground(self, surface: Canvas) -> None:
-        self.sidebar.paint(surface, self.desk.theme, self.board.taking_off(self.desk.now))
+    def paint_background(self, surface: DrawTarget) -> None:
+        self.sidebar.paint(surface, self.context.theme, self.board.just_moved(self.context.now))
 
-    def paint(self, surface: Canvas) -> None:
+    def paint(self, surface: DrawTarget) -> None:
         self._cards.paint(surface, self.marks)
 
     def _undo_button(self) -> Button:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from pyramid_env.play.narration import Verdict
 from pyramid_env.play.situation import Recommendation, Situation, pile_name
 from pyramid_env.play.ui.explanation import PENDING, UNKNOWN, Chance, Choice, Explanation
-from pyramid_env.render import ink
+from pyramid_env.render import gfx
 from pyramid_env.render.text import ending_text, percent, symbol_text
 
 
@@ -42,7 +42,7 @@ class Step(NamedTuple):
             unseen=sorted(unknown.union(view.unseen)),
             estimates=[*self.chances, _chance(advice)],
             moves=self.moves,
-            tones=["undecided"] * len(self.moves),
+            kinds=["undecided"] * len(self.moves),
             at=len(self.moves),
         )
 
@@ -70,7 +70,7 @@ class Step(NamedTuple):
             if advice is None:
                 return Choice(action, name, None, "", PENDING)
             chance, advised = percent(advice.chances[action]) if advice.chances else UNKNOWN, action == advice.action
-            colour = ink.HINT if advised else None
+            colour = gfx.HINT if advised else None
             return Choice(action, name, advice.probabilities[action], "", chance, colour, advised)
 
         return [choice(action) for action in (advice.ranked if advice else game.legal_actions)]

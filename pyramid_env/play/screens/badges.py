@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from pyramid_env.game import DRAW, Game, card_name
 from pyramid_env.game.board import ROW
-from pyramid_env.play.player import Opinion
+from pyramid_env.play.agents import CheckedAdvice
 from pyramid_env.render.board import Marks
 from pyramid_env.render.text import percent, symbol_text
 
 SAFE = 0.95  # a card whose chance is higher gets no badge
-_FEAR = 0.05  # by which a card's chance must fall short of that of the cards over it
+_MIN_DROP = 0.05  # by which a card's chance must fall short of that of the cards over it
 
 
 def hardest_card(chances: dict[int, float]) -> int | None:
@@ -19,30 +19,30 @@ def hardest_card(chances: dict[int, float]) -> int | None:
         covering = (place + ROW[place] + 1, place + ROW[place] + 2)
         return min(chances.get(other, 1) for other in covering) - chances[place]
 
-    return max((place for place in chances if drop(place) >= _FEAR), key=drop, default=None)
+    return max((place for place in chances if drop(place) >= _MIN_DROP), key=drop, default=None)
 
 
-def card_badges(game: Game, opinion: Opinion) -> tuple[Marks, str]:
+def card_badges(game: Game, advice: CheckedAdvice) -> tuple[Marks, str]:
     """Each card's chance of being removed.
 
     To win is to remove the apex, and so every card. The apex therefore has the agent's chance of winning, and no card
     has less, although a network estimates these apart.
     """
-    pyramid, known = game.pyramid, [] if opinion.card_chances is None else opinion.card_chances.tolist()
-    if opinion.estimate is not None:
-        known = [opinion.estimate, *(max(chance, opinion.estimate) for chance in known[1:])]
+    pyramid, known = game.pyramid, [] if advice.card_chances is None else advice.card_chances.tolist()
+    if advice.estimate is not None:
+        known = [advice.estimate, *(max(chance, advice.estimate) for chance in known[1:])]
     chances = {place: chance for place, chance in enumerate(known) if pyramid[place] is not None}
-    legend = f"On the cards: {opinion.by}'s estimated chance of removing each, if {SAFE:.0%} or less"
+    legend = f"On the cards: {advice.by}'s estimated chance of removing each, if {SAFE:.0%} or less"
     if (hardest := hardest_card(chances)) is not None and (card := pyramid[hardest]) is not None:
         legend += f". Hardest card: {symbol_text(card_name(card))}"
-    return Marks(chances={place: each for place, each in chances.items() if each <= SAFE}, feared=hardest), legend
+    return Marks(chances={place: each for place, each in chances.items() if each <= SAFE}, hardest=hardest), legend
 
 
-def move_badges(slots: Mapping[int, Sequence[int]], opinion: Opinion) -> tuple[Marks, str]:
+def move_badges(slots: Mapping[int, Sequence[int]], advice: CheckedAdvice) -> tuple[Marks, str]:
     """For the card in each slot, the probability of the moves that remove it. `slots` has those of each action."""
     shares: dict[int, float] = {}
     for action in slots.keys() - {DRAW}:
         for slot in slots[action]:
-            shares[slot] = shares.get(slot, 0) + opinion.probabilities[action]
-    legend = f"On the cards: the probability that {opinion.by} would remove each one now"
+            shares[slot] = shares.get(slot, 0) + advice.probabilities[action]
+    legend = f"On the cards: the probability that {advice.by} would remove each one now"
     return Marks(labels={slot: percent(share) for slot, share in shares.items()}), legend

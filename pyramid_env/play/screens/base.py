@@ -1,4 +1,4 @@
-"""What the window asks of a screen and its parts, and what a screen may ask of the window."""
+"""What the window asks of a screen and its components, and what a screen may ask of the window."""
 
 from collections.abc import Sequence
 from typing import ClassVar, Protocol
@@ -6,31 +6,31 @@ from typing import ClassVar, Protocol
 from pygame import Event, Rect
 
 from pyramid_env.game import Deal, Game, Rules
-from pyramid_env.play.line import Line
-from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.analysed_game import AnalysedGame
+from pyramid_env.play.ui.context import WindowContext
 from pyramid_env.play.ui.widgets import Button, Placed
-from pyramid_env.render.canvas import Canvas
+from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.scene import Status
 
 
-class Doors(Protocol):
+class Navigator(Protocol):
     """From one screen to another."""
 
-    def watch(self, line: Line, at: int | None = None) -> None:
-        """Play the line from move `at`. Without it, wait at the move that lost the game."""
+    def watch(self, analysed: AnalysedGame, at: int | None = None) -> None:
+        """Play the game from move `at`. Without it, wait at the move that lost the game."""
 
     def take_over(self, game: Game) -> None: ...
 
 
-class Part:
-    """One concern of a screen. The window calls these on every part, and each overrides the few that it needs."""
+class Component:
+    """One concern of a screen. The window calls these on every component, which overrides those it needs."""
 
     @property
     def moving(self) -> bool:
         """Whether the next frame differs from this one."""
         return False
 
-    # Asked after every change. Of a status and of news, the first part's that has any is shown.
+    # Asked after every change. The first status and the first message that any component gives are shown.
 
     def arrange(self, area: Rect) -> None:
         """Fit into the area, and work out what `paint` needs."""
@@ -38,11 +38,11 @@ class Part:
     def status(self) -> Status | None:
         return None
 
-    def news(self) -> str:
+    def idle_message(self) -> str:
         """For the message line, while that has nothing else to say."""
         return ""
 
-    def table_buttons(self) -> Placed:
+    def board_buttons(self) -> Placed:
         return []
 
     # What happens to it.
@@ -57,7 +57,7 @@ class Part:
         """Called for every frame. No time passes under a panel, or while the window is out of sight."""
 
     def handle(self, event: Event) -> bool:
-        """A mouse or key event that no button took. Returns whether to keep it from the later parts."""
+        """A mouse or key event that no button took. Returns whether to keep it from the later components."""
         return False
 
     def escape(self) -> bool:
@@ -69,33 +69,33 @@ class Part:
 
     def options_changed(self, names: set[str]) -> None: ...
 
-    def paint_ground(self, surface: Canvas) -> None:
+    def paint_background(self, surface: DrawTarget) -> None:
         """What lies under the buttons, as those lie under the cards."""
 
-    def paint(self, surface: Canvas) -> None: ...
+    def paint(self, surface: DrawTarget) -> None: ...
 
-    def paint_effects(self, surface: Canvas) -> None:
+    def paint_effects(self, surface: DrawTarget) -> None:
         """What flies over the dimmed table, behind a panel."""
 
 
-class Screen(Part):
-    """Parts under one toolbar. It is the last of them itself. With no others it is an empty table."""
+class Screen(Component):
+    """Components under one toolbar. It is the last of them itself. With no others it is an empty table."""
 
     tab: ClassVar[str] = ""
     controls: ClassVar[Sequence[tuple[str, str]]] = ()
     is_played: ClassVar[bool] = False  # by a person
 
-    def __init__(self, desk: Desk, *parts: Part) -> None:
-        self.desk, self.parts = desk, (*parts, self)
+    def __init__(self, context: WindowContext, *components: Component) -> None:
+        self.context, self.components = context, (*components, self)
 
     @property
     def rules(self) -> Rules:
         """Of its next game."""
-        return self.desk.keeper.options.rules
+        return self.context.profile.options.rules
 
     def toolbar(self) -> list[Button]:
         return []
 
-    def under_options(self) -> tuple[str, list[Button]]:
+    def options_footer(self) -> tuple[str, list[Button]]:
         """A note and buttons of its own, for the foot of the options."""
         return "", []

@@ -3,21 +3,21 @@
 import math
 
 from pyramid_env.game import DRAW
-from pyramid_env.play.deductions import Hint, hint_from, hint_text
-from pyramid_env.play.line import snapshot
-from pyramid_env.play.player import Counsel
+from pyramid_env.play.agents import AgentRunner
+from pyramid_env.play.analysed_game import snapshot
+from pyramid_env.play.hints import Hint, hint_from, hint_text
 from pyramid_env.play.record.session import Session
-from pyramid_env.play.ui.desk import Desk, Errand
-from pyramid_env.render import ink
+from pyramid_env.play.ui.context import BackgroundTask, WindowContext
+from pyramid_env.render import gfx
 from pyramid_env.render.motion import action_slots
 
 
 class Hints:
     """`glows` has the colour of each slot to light, and `draw` says whether the Draw button is lit too."""
 
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self._errand = Errand[Hint](desk, "agent", "Looking for a good move…", "No hint")
+    def __init__(self, context: WindowContext) -> None:
+        self._context = context
+        self._task = BackgroundTask[Hint](context, "agent", "Looking for a good move…", "No hint")
         self.glows: dict[int, str] = {}
         self.draw = self._counted = False
 
@@ -28,24 +28,24 @@ class Hints:
 
     def begin(self, session: Session) -> None:
         """The adviser looks at the first position at once, so that it is loaded and compiled before it is needed."""
-        self._session, self._counsel = session, Counsel(self._desk.roster.adviser, fair=True)
-        position, counsel = snapshot(session.game), self._counsel
-        self._desk.jobs.run("agent", lambda: counsel.on(position()), lambda _: None, lambda _: None)
+        self._session, self._runner = session, AgentRunner(self._context.registry.adviser, fair=True)
+        position, runner = snapshot(session.game), self._runner
+        self._context.jobs.run("agent", lambda: runner.advise(position()), lambda _: None, lambda _: None)
 
     def ask(self) -> None:
-        position, counsel = snapshot(self._session.game), self._counsel
-        self._errand.run(lambda: hint_from(position(), counsel), self._show)
+        position, runner = snapshot(self._session.game), self._runner
+        self._task.run(lambda: hint_from(position(), runner), self._show)
 
     def clear(self) -> None:
-        self._errand.cancel()
+        self._task.cancel()
         if self.glows:
-            self._desk.say("")
+            self._context.say("")
         self.glows, self.draw, self._counted = {}, False, False
 
     def _show(self, hint: Hint) -> None:
         game = self._session.game
         self._session.hints += not self._counted
-        self._desk.keeper.save(self._session)
-        self.light({hint.action: ink.HINT})
-        self.draw, self._counted = hint.draw_leads is not None or hint.action == DRAW, True
-        self._desk.say(hint_text(game, hint), math.inf)
+        self._context.profile.save(self._session)
+        self.light({hint.action: gfx.HINT})
+        self.draw, self._counted = hint.draw_evidence is not None or hint.action == DRAW, True
+        self._context.say(hint_text(game, hint), math.inf)

@@ -5,21 +5,21 @@ from collections.abc import Callable
 from pygame import Event, Rect
 
 from pyramid_env.game import Game
-from pyramid_env.play.deductions import is_dead_end
-from pyramid_env.play.line import Line
+from pyramid_env.play.analysed_game import AnalysedGame
+from pyramid_env.play.hints import is_dead_end
 from pyramid_env.play.record.session import Session
-from pyramid_env.play.screens.base import Part
+from pyramid_env.play.screens.base import Component
 from pyramid_env.play.screens.hints import Hints
 from pyramid_env.play.sounds import action_sound
 from pyramid_env.play.ui.card_input import CardInput
-from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.ui.context import WindowContext
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Placed, Text
 from pyramid_env.render.board import Board, Marks
-from pyramid_env.render.canvas import Canvas
+from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.layout import REMOVED, STOCK, WASTE
 from pyramid_env.render.motion import FLIGHT_SECONDS
 from pyramid_env.render.scene import Status
-from pyramid_env.render.text import deal_text, ending_text, figures
+from pyramid_env.render.text import deal_text, ending_text, status_numbers
 
 CARD_CONTROLS = (
     ("Click", "Lift a card, then click its partner: they add up to 13"),
@@ -37,11 +37,11 @@ CONTROLS = (
 _PILE_NAMES = {STOCK: "Stock", WASTE: "Waste", REMOVED: "Removed"}
 
 
-class Human(Part):
+class HumanSide(Component):
     """`moved` is called after every change of position, with whether that has just ended the game."""
 
-    def __init__(self, desk: Desk, moved: Callable[[bool], None]) -> None:
-        self.desk, self._moved = desk, moved
+    def __init__(self, context: WindowContext, moved: Callable[[bool], None]) -> None:
+        self.context, self._moved = context, moved
         self.session = Session(Game(0), "solo", "timed")  # until the first deal, which may take a search
         self.dealing = True
         self.ended = False  # no card can be removed any more
@@ -49,8 +49,8 @@ class Human(Part):
         self.clock_held = False
         self._clock_started = False  # by a move or an undo since the game was dealt or resumed
         self.board = Board(Rect(0, 0, 800, 500), spread=True)
-        self.cards = CardInput(desk, self.board, self.game, self.play)
-        self.hints = Hints(desk)
+        self.cards = CardInput(context, self.board, self.game, self.play)
+        self.hints = Hints(context)
         self._undone: list[int] = []  # the next to redo comes last
 
     @property
@@ -70,51 +70,51 @@ class Human(Part):
         self.session, self._undone = session, []
         self.dealing = self.ended = self.done = self._clock_started = False
         self.hints.begin(session)
-        self.board.deal(self.game, self.desk.now)
-        self.desk.sound("shuffle")
-        self._follow()
+        self.board.deal(self.game, self.context.now)
+        self.context.sound("shuffle")
+        self._refresh()
 
     def play(self, action: int) -> None:
         self._undone = self._undone[:-1] if self._undone[-1:] == [action] else []
-        self.desk.sound(action_sound(self.game, action))
+        self.context.sound(action_sound(self.game, action))
         self.game.play(action)
         self.session.started = self._clock_started = True
-        self._follow()
+        self._refresh()
 
     def go_back(self, moves: int) -> None:
         """Undo until this many moves are left."""
-        self.desk.close_panel()
+        self.context.close_panel()
         while len(self.game.actions) > moves:
             self._undone.append(self.game.actions[-1])
             self.game.undo()
         self.session.result, self.session.demonstrated = None, False
         self._clock_started = True
-        self.desk.sound("draw")
-        self._follow()
+        self.context.sound("draw")
+        self._refresh()
 
-    def review(self) -> Line:
+    def review(self) -> AnalysedGame:
         """With standard scoring, since the time of each move is not kept."""
-        return Line(self.game.copy(), "Your game", self.desk.roster.adviser, scoring="standard")
+        return AnalysedGame(self.game.copy(), "Your game", self.context.registry.adviser, scoring="standard")
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         ended_before, self.ended = self.ended, is_dead_end(self.game.view())
         self.hints.clear()
-        self.desk.say("")
-        self.board.show(self.game, self.desk.now, FLIGHT_SECONDS)
+        self.context.say("")
+        self.board.show(self.game, self.context.now, FLIGHT_SECONDS)
         self.cards.follow(self.game)
-        self.desk.keeper.save_progress(self.session)
+        self.context.profile.save_progress(self.session)
         self._moved(self.ended and not ended_before)
 
-    # Its part of the screen.
+    # As a component of the screen.
 
     def status(self) -> Status:
         if self.dealing:
-            return Status("Dealing", str(self.desk.keeper.options.rules))
+            return Status("Dealing", str(self.context.profile.options.rules))
         session = self.session
         note = " · ".join(filter(None, [str(self.game.rules), session.caveat]))
-        return Status(deal_text(self.game), note, figures(self.game, session.scoring, session.seconds))
+        return Status(deal_text(self.game), note, status_numbers(self.game, session.scoring, session.seconds))
 
-    def news(self) -> str:
+    def idle_message(self) -> str:
         if self.dealing:
             return "Finding a winnable deal…"
         return ending_text(self.game) if self.ended else ""
@@ -128,18 +128,18 @@ class Human(Part):
             self.undo_button(),
             Button("Redo", lambda: self.play(self._undone[-1]), "y", "redo", self.present and bool(self._undone)),
             Button("Hint", self.hints.ask, "h", "hint", self.can_move),
-            Button("Pause", lambda: self.desk.open_panel(self._pause), "p", "pause", self.can_move),
+            Button("Pause", lambda: self.context.open_panel(self._pause), "p", "pause", self.can_move),
         ]
 
-    def table_buttons(self) -> Placed:
+    def board_buttons(self) -> Placed:
         return [] if self.dealing else [self.cards.draw_button(self.can_move, self.hints.draw)]
 
     def enter(self) -> None:
-        self.desk.keeper.save_progress(self.session)
+        self.context.profile.save_progress(self.session)
 
     def leave(self) -> None:
         self.hints.clear()
-        self.desk.keeper.save_progress(self.session)
+        self.context.profile.save_progress(self.session)
 
     def handle(self, event: Event) -> bool:
         if self.can_move:
@@ -153,17 +153,17 @@ class Human(Part):
         shown = int(self.session.seconds)
         if self._clock_started and self.present and not (self.ended or self.clock_held):
             self.session.run_clock(seconds)
-        self.desk.changed |= int(self.session.seconds) != shown
+        self.context.changed |= int(self.session.seconds) != shown
 
     @property
     def moving(self) -> bool:
         return self.cards.moving
 
-    def paint(self, surface: Canvas) -> None:
+    def paint(self, surface: DrawTarget) -> None:
         if not self.dealing:
-            labels = _PILE_NAMES if self.desk.piles_labelled else {}
+            labels = _PILE_NAMES if self.context.piles_labelled else {}
             self.cards.paint(surface, Marks(glows=self.hints.glows, labels=labels))
 
     def _pause(self) -> Panel:
-        resume = Button("Play on", self.desk.close_panel, "p", primary=True)
+        resume = Button("Play on", self.context.close_panel, "p", primary=True)
         return Panel("Paused", [Text("The clock has stopped."), Buttons([resume])], 320, hides=True)

@@ -5,15 +5,15 @@ from functools import partial
 from pygame import Rect
 
 from pyramid_env.game import Game, Rules
-from pyramid_env.play.line import Line
-from pyramid_env.play.player import Opponent
+from pyramid_env.play.agents import Opponent
+from pyramid_env.play.analysed_game import AnalysedGame
 from pyramid_env.play.record.session import Session
-from pyramid_env.play.screens.base import Doors, Screen
-from pyramid_env.play.screens.dealer import Dealer
-from pyramid_env.play.screens.finale import Finale
-from pyramid_env.play.screens.human import CONTROLS, Human
-from pyramid_env.play.screens.oracle import Oracle
-from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.screens.base import Navigator, Screen
+from pyramid_env.play.screens.game_over import GameOver
+from pyramid_env.play.screens.human import CONTROLS, HumanSide
+from pyramid_env.play.screens.new_game import NewGameFlow
+from pyramid_env.play.screens.solver_panel import SolverPanel
+from pyramid_env.play.ui.context import WindowContext
 from pyramid_env.play.ui.menus import agent_panel
 from pyramid_env.play.ui.record_menu import RecordMenu, ask_initials
 from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
@@ -24,49 +24,51 @@ class SoloScreen(Screen):
     tab, is_played = "Play", True
     controls = (*CONTROLS, ("W, S", "Can I still win?, Show solution"), ("X, V", "Hand over to an agent, Review"))
 
-    def __init__(self, desk: Desk, doors: Doors) -> None:
-        self._doors, self.human = doors, Human(desk, self._moved)
-        self.dealer = Dealer(desk, self.human, "solo", self.human.begin)
-        self.finale = Finale(desk, self.human, self._ending)
-        self.oracle = Oracle(desk, self.human, lambda: (self._review_button(), self.dealer.new_button()))
-        super().__init__(desk, self.oracle.demonstration, self.oracle, self.human, self.dealer, self.finale)
-        self._aside: Session | None = None  # the player's own game, while one that was taken over is on the board
+    def __init__(self, context: WindowContext, navigator: Navigator) -> None:
+        self._navigator, self.human = navigator, HumanSide(context, self._moved)
+        self.new_game = NewGameFlow(context, self.human, "solo", self.human.begin)
+        self.game_over = GameOver(context, self.human, self._ending)
+        self.solver = SolverPanel(context, self.human, lambda: (self._review_button(), self.new_game.button()))
+        super().__init__(context, self.solver.demonstration, self.solver, self.human, self.new_game, self.game_over)
+        self._own_game: Session | None = None  # the player's own game, while one that was taken over is on the board
 
     def open(self, game: Game | None = None, rules: Rules | None = None) -> None:
         """On this game; or else on an unfinished one, under these `rules` if any are given; or else on a new one."""
-        if game is None and (saved := self.desk.resume_solo(rules)):
+        if game is None and (saved := self.context.resume_solo(rules)):
             self._resume(saved)
         else:
-            self.dealer.start(game)
+            self.new_game.start(game)
 
     def take_over(self, game: Game) -> None:
         if self.human.session.under_way and not self.human.session.practice:
-            self._aside = self.human.session
+            self._own_game = self.human.session
         else:
-            self.desk.keeper.abandon(self.human.session)
-        self.human.begin(Session(game, "solo", self.desk.keeper.options.scoring, practice="joined"))
-        self.desk.say("Your move. This game sets no record.")
+            self.context.profile.abandon(self.human.session)
+        self.human.begin(Session(game, "solo", self.context.profile.options.scoring, practice="joined"))
+        self.context.say("Your move. This game sets no record.")
 
     def _resume(self, session: Session) -> None:
-        self.desk.keeper.abandon(self.human.session)
-        self._aside = None
+        self.context.profile.abandon(self.human.session)
+        self._own_game = None
         self.human.begin(session)
-        self.desk.say("Your unfinished game is back")
+        self.context.say("Your unfinished game is back")
 
     def _hand_over(self, agent: Opponent) -> None:
         session = self.human.session
         session.practice = session.practice or ("handed" if session.started else "joined")
         name = f"You, then {agent.name}" if session.game.actions else agent.name
-        self._doors.watch(Line(session.game.copy(), name, agent.make, plays=True), len(session.game.actions))
+        self._navigator.watch(
+            AnalysedGame(session.game.copy(), name, agent.make, plays=True), len(session.game.actions)
+        )
 
     def _moved(self, just_ended: bool) -> None:
-        self.oracle.leave()
+        self.solver.leave()
         if self.human.ended:
-            self.finale.finish("won" if self.human.session.cleared else "lost")
+            self.game_over.finish("won" if self.human.session.cleared else "lost")
         else:
-            self.finale.call_off()
+            self.game_over.cancel()
         if just_ended:
-            self.finale.announce()
+            self.game_over.schedule_panel()
 
     # The screen.
 
@@ -74,37 +76,37 @@ class SoloScreen(Screen):
         self.human.board.place(area)
 
     def toolbar(self) -> list[Button]:
-        desk, human = self.desk, self.human
-        agents = partial(agent_panel, desk, "Hand this game to", "", self._hand_over, "It will set no record.")
-        hand_over = Button("Hand over", partial(desk.open_panel, agents), "x", "swap", human.can_move)
-        own = self._aside and Button("My game", partial(self._resume, self._aside), "b", "previous")
+        context, human = self.context, self.human
+        agents = partial(agent_panel, context, "Hand this game to", "", self._hand_over, "It will set no record.")
+        hand_over = Button("Hand over", partial(context.open_panel, agents), "x", "swap", human.can_move)
+        own = self._own_game and Button("My game", partial(self._resume, self._own_game), "b", "previous")
         return [
-            self.dealer.new_button(),
-            own if own and human.session.practice else self.dealer.retry_button(),
+            self.new_game.button(),
+            own if own and human.session.practice else self.new_game.retry_button(),
             *human.tools(),
-            *self.oracle.tools(),
+            *self.solver.tools(),
             self._review_button() if human.ended else hand_over,
-            Button("Record", RecordMenu(desk, "solo", human.session.scoring).open, "t", "record"),
+            Button("Record", RecordMenu(context, "solo", human.session.scoring).open, "t", "record"),
         ]
 
-    def under_options(self) -> tuple[str, list[Button]]:
+    def options_footer(self) -> tuple[str, list[Button]]:
         session = self.human.session
-        waiting = (self.rules, self.desk.keeper.options.scoring) != (session.game.rules, session.scoring)
+        waiting = (self.rules, self.context.profile.options.scoring) != (session.game.rules, session.scoring)
         note = "These rules and scoring start with your next game." if waiting and not self.human.dealing else ""
-        return note, [self.dealer.new_button(primary=False)]
+        return note, [self.new_game.button(primary=False)]
 
     def options_changed(self, names: set[str]) -> None:
         if not self.human.session.started:
-            self.human.session.scoring = self.desk.keeper.options.scoring
+            self.human.session.scoring = self.context.profile.options.scoring
 
     def _review_button(self) -> Button:
-        return Button("Review", lambda: self._doors.watch(self.human.review()), "v", "review")
+        return Button("Review", lambda: self._navigator.watch(self.human.review()), "v", "review")
 
     def _ending(self) -> Panel:
         human, session, game = self.human, self.human.session, self.human.game
-        again = Buttons([self._review_button(), self.dealer.retry_button(), self.dealer.new_button()])
+        again = Buttons([self._review_button(), self.new_game.retry_button(), self.new_game.button()])
         if session.demonstrated:
-            back = Button("Back to my position", partial(human.go_back, self.oracle.demonstration.began_at))
+            back = Button("Back to my position", partial(human.go_back, self.solver.demonstration.began_at))
             text = "The solver cleared this pyramid, so it is not a win of yours."
             return Panel("That was the solution", [Text(text), Buttons([back]), again])
         numbers = [
@@ -117,9 +119,9 @@ class SoloScreen(Screen):
             numbers += [("Points for cards", f"{game.score():,}"), ("Points for time", f"{extra:+,}" if extra else "0")]
         summary = Grid([*numbers, ("Score", f"{session.score:,}")], (2, 1))
         if game.won:
-            sign = Button("Initials…", partial(ask_initials, self.desk, self._ending, session.id), "i")
-            return Panel("Pyramid cleared!", [summary, *self.finale.honours, Buttons([sign, *again.buttons])])
+            sign = Button("Initials…", partial(ask_initials, self.context, self._ending, session.id), "i")
+            return Panel("Pyramid cleared!", [summary, *self.game_over.achievements, Buttons([sign, *again.buttons])])
         left = f"{count_text(cards_left(game), 'card')} left in the pyramid."
         rows: list[Row] = [Text(left if game.over else f"Drawing on would bring no pair. {left}"), summary]
-        rows += [Buttons([human.undo_button(), self.oracle.tools()[0]]), again]
-        return Panel(human.news(), rows, 520)
+        rows += [Buttons([human.undo_button(), self.solver.tools()[0]]), again]
+        return Panel(human.idle_message(), rows, 520)

@@ -4,90 +4,90 @@ from collections.abc import Callable
 from functools import partial
 
 from pyramid_env.game import Deal, Game, Rules
+from pyramid_env.play.agents import Opponent
+from pyramid_env.play.analysed_game import AnalysedGame
 from pyramid_env.play.context import RANDOM_DEALS
-from pyramid_env.play.line import Line
-from pyramid_env.play.player import Opponent
-from pyramid_env.play.programme import Programme
+from pyramid_env.play.playlist import Playlist
 from pyramid_env.play.screens.advice import AdviceScreen
 from pyramid_env.play.screens.base import Screen
 from pyramid_env.play.screens.solo import SoloScreen
 from pyramid_env.play.screens.versus import VersusScreen
 from pyramid_env.play.screens.watch import FINDING, WatchScreen
-from pyramid_env.play.ui.desk import Desk, Errand
+from pyramid_env.play.ui.context import BackgroundTask, WindowContext
 from pyramid_env.play.ui.widgets import Button
 
 
 class Tabs:
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
-        self.screen = Screen(desk)
+    def __init__(self, context: WindowContext) -> None:
+        self._context = context
+        self.screen = Screen(context)
         self._solo: SoloScreen | None = None
         self._versus: VersusScreen | None = None
         self._watch: WatchScreen | None = None
         self._advice: AdviceScreen | None = None
-        self._search = Errand[Programme](desk, "solver", FINDING, "Nothing to watch")
+        self._search = BackgroundTask[Playlist](context, "solver", FINDING, "Nothing to watch")
 
     def buttons(self) -> list[Button]:
         ways: list[tuple[str, Callable[[], object], str]]
-        ways = [("Play", self.solo, "1"), ("Watch", self.watch_programme, "2"), ("Versus", self.versus, "3")]
+        ways = [("Play", self.solo, "1"), ("Watch", self.watch_playlist, "2"), ("Versus", self.versus, "3")]
         if self._advice:
             ways.append(("Advice", partial(self._show, self._advice), "4"))
         return [Button(tab, way, key, chosen=tab == self.screen.tab) for tab, way, key in ways if self.screen.tab]
 
     def solo(self, game: Game | None = None, rules: Rules | None = None) -> SoloScreen:
         """The arguments are those of the screen's `open`, for when it is made."""
-        self._show(screen := self._solo or SoloScreen(self._desk, self))
+        self._show(screen := self._solo or SoloScreen(self._context, self))
         if self._solo is None:
             self._solo = screen
             screen.open(game, rules)
         return screen
 
     def versus(self, game: Game | None = None, rules: Rules | None = None, opponent: Opponent | None = None) -> None:
-        self._show(screen := self._versus or VersusScreen(self._desk, self))
+        self._show(screen := self._versus or VersusScreen(self._context, self))
         if self._versus is None:
             self._versus = screen
             screen.open(game, rules, opponent)
 
-    def watch_programme(self, programme: Programme | None = None) -> None:
-        """A `programme` stands at its first game."""
+    def watch_playlist(self, playlist: Playlist | None = None) -> None:
+        """A `playlist` stands at its first game."""
         if self._watch:
             self._show(self._watch)
-        elif programme:
-            self._watch = WatchScreen(self._desk, self, programme)
+        elif playlist:
+            self._watch = WatchScreen(self._context, self, playlist)
             self._show(self._watch)
             self._watch.show_current()
         else:
-            self._search.run(self._any_programme().started, self.watch_programme)
+            self._search.run(self._random_playlist().started, self.watch_playlist)
 
-    def watch(self, line: Line, at: int | None = None) -> None:
-        self._watch = self._watch or WatchScreen(self._desk, self, self._any_programme())
-        self._watch.show(line, at)
+    def watch(self, analysed: AnalysedGame, at: int | None = None) -> None:
+        self._watch = self._watch or WatchScreen(self._context, self, self._random_playlist())
+        self._watch.show(analysed, at)
         way_back = f"{self.screen.tab}, at the top left, leads back to your game"
         self._show(self._watch)
-        self._desk.say(way_back, 6)
+        self._context.say(way_back, 6)
 
     def advise(self, deal: Deal, rules: Rules) -> None:
         """On a position with unknown cards. Its tab stays from now on."""
-        self._advice = AdviceScreen(self._desk, deal, rules)
+        self._advice = AdviceScreen(self._context, deal, rules)
         self._show(self._advice)
 
     def take_over(self, game: Game) -> None:
         self.solo().take_over(game)
 
-    def _any_programme(self) -> Programme:
+    def _random_playlist(self) -> Playlist:
         """Not on the player's deal, which watching would spoil."""
-        first = self._desk.random.choice(RANDOM_DEALS)
-        return Programme.winnable(first, self._desk.roster.usual(""), self.screen.rules)
+        first = self._context.random.choice(RANDOM_DEALS)
+        return Playlist.winnable(first, self._context.registry.get_or_default(""), self.screen.rules)
 
     def _show(self, screen: Screen) -> None:
         self._search.cancel()
         if screen is self.screen:
             return
-        for part in self.screen.parts:
-            part.leave()
+        for component in self.screen.components:
+            component.leave()
         if self.screen.tab:  # a notice from before the first screen stays
-            self._desk.close_panel()
-        self._desk.say("")
+            self._context.close_panel()
+        self._context.say("")
         self.screen = screen
-        for part in screen.parts:
-            part.enter()
+        for component in screen.components:
+            component.enter()

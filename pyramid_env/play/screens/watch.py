@@ -6,17 +6,17 @@ from functools import partial
 from pygame import Rect
 
 from pyramid_env.game import Deal, Rules
-from pyramid_env.play.line import Line
-from pyramid_env.play.player import Opponent
-from pyramid_env.play.programme import Programme
-from pyramid_env.play.screens.base import Doors, Screen
+from pyramid_env.play.agents import Opponent
+from pyramid_env.play.analysed_game import AnalysedGame
+from pyramid_env.play.playlist import Playlist
+from pyramid_env.play.screens.analysis_pane import AnalysisPane
+from pyramid_env.play.screens.base import Navigator, Screen
 from pyramid_env.play.screens.explorer import Explorer
-from pyramid_env.play.screens.lesson import Lesson
 from pyramid_env.play.screens.playback import Playback
-from pyramid_env.play.ui.desk import Desk, Errand
+from pyramid_env.play.ui.context import BackgroundTask, WindowContext
 from pyramid_env.play.ui.menus import agent_panel, copy_button
 from pyramid_env.play.ui.widgets import Button, Placed
-from pyramid_env.render.canvas import Canvas
+from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.motion import FLIGHT_SECONDS
 from pyramid_env.render.scene import Status
 from pyramid_env.render.text import ending_text
@@ -25,7 +25,7 @@ FINDING = "Finding a winnable deal…"
 
 
 class WatchScreen(Screen):
-    """It shows the games of a `Programme`, and in between any line that it is given."""
+    """It shows the games of a `Playlist`, and in between any other game that it is given."""
 
     tab = "Watch"
     controls = (
@@ -42,138 +42,144 @@ class WatchScreen(Screen):
         ("A, G, O", "Choose the agent, the deal, the rules"),
     )
 
-    def __init__(self, desk: Desk, doors: Doors, programme: Programme) -> None:
-        self._doors, self.programme = doors, programme
-        self.playback = Playback(desk, self._goes_on, self._onward)
-        super().__init__(desk, Explorer(desk, self.playback), self.playback)
+    def __init__(self, context: WindowContext, navigator: Navigator, playlist: Playlist) -> None:
+        self._navigator, self.playlist = navigator, playlist
+        self.playback = Playback(context, self._auto_advances, self._go_on)
+        super().__init__(context, Explorer(context, self.playback), self.playback)
         self.overlay = True
-        self._listed: Line | None = None  # the programme's current game
-        self._search = Errand[int](desk, "solver", FINDING, "No other deal")
-        self._reported: Line | None = None
+        self._current: AnalysedGame | None = None  # the playlist's current game
+        self._search = BackgroundTask[int](context, "solver", FINDING, "No other deal")
+        self._reported: AnalysedGame | None = None
 
     @property
-    def lesson(self) -> Lesson:
-        return self.playback.lesson
+    def pane(self) -> AnalysisPane:
+        return self.playback.pane
 
     @property
     def rules(self) -> Rules:
-        return self.lesson.game.rules
+        return self.pane.game.rules
 
-    def show(self, line: Line, at: int | None = None) -> None:
-        """As `Doors.watch`. From now on the player knows what the solver knows of the deal."""
-        self.desk.keeper.note_solved(line.game.deal)
+    def show(self, analysed: AnalysedGame, at: int | None = None) -> None:
+        """As `Navigator.watch`. From now on the player knows what the solver knows of the deal."""
+        self.context.profile.note_solved(analysed.game.deal)
         self._search.cancel()
-        self.desk.changed = True
-        self.playback.begin(Lesson(line, at or 0), paused=at is None, find_blunder=at is None)
+        self.context.changed = True
+        self.playback.begin(AnalysisPane(analysed, at or 0), paused=at is None, find_blunder=at is None)
 
     def show_current(self) -> None:
-        self._listed = self.programme.line()
-        self.show(self._listed, 0)
-        if self.programme.skipped:
-            self.desk.say(self.programme.skipped, 6)
+        self._current = self.playlist.current()
+        self.show(self._current, 0)
+        if self.playlist.skipped:
+            self.context.say(self.playlist.skipped, 6)
 
     def _step(self, direction: int) -> None:
         """To the next deal, or with -1 the one before."""
 
         def move(distance: int) -> None:
-            self._turn(partial(self.programme.move, direction, distance))
+            self._change_playlist(partial(self.playlist.move, direction, distance))
 
-        if self.programme.skips:
-            self._search.run(self.programme.search(direction), move)
+        if self.playlist.skips:
+            self._search.run(self.playlist.search(direction), move)
         else:
             move(1)
 
-    def _turn(self, change: Callable[[], object]) -> None:
-        """Change the programme, and show its game."""
-        with self.desk.alerting("That deal cannot be shown"):
+    def _change_playlist(self, change: Callable[[], object]) -> None:
+        """Change the playlist, and show its game."""
+        with self.context.alerting("That deal cannot be shown"):
             if change() is False:
-                self.desk.say("There are no more deals that way")
+                self.context.say("There are no more deals that way")
             else:
                 self.show_current()
 
-    def _onward(self) -> None:
-        """From the programme's game to its next, and from any other back to its deal."""
-        if self.lesson.line is self._listed:
+    def _go_on(self) -> None:
+        """From the playlist's game to its next, and from any other back to its deal."""
+        if self.pane.analysed is self._current:
             self._step(1)
         else:
-            self.playback.begin(self.lesson, paused=False)
-            self.lesson.go_to(0, self.desk.now, FLIGHT_SECONDS)
+            self.playback.begin(self.pane, paused=False)
+            self.pane.go_to(0, self.context.now, FLIGHT_SECONDS)
 
-    def _goes_on(self) -> bool:
-        return self.lesson.line is self._listed and self.lesson.game.won and self.programme.has_next
+    def _auto_advances(self) -> bool:
+        return self.pane.analysed is self._current and self.pane.game.won and self.playlist.has_next
 
-    def _follow(self) -> None:
-        lesson = self.lesson
-        if lesson.line.blame:
-            lesson.explore(lesson.line.blame.win, "The solver's win")
-            self.playback.begin(lesson, paused=False)
+    def _show_win(self) -> None:
+        pane = self.pane
+        if pane.analysed.blame:
+            pane.explore(pane.analysed.blame.win, "The solver's win")
+            self.playback.begin(pane, paused=False)
 
-    def _recast(self, deal: Deal | None = None, agent: Opponent | None = None, rules: Rules | None = None) -> None:
+    def _restart(self, deal: Deal | None = None, agent: Opponent | None = None, rules: Rules | None = None) -> None:
         """What is not given stays as it is."""
-        game, programme = self.lesson.game, self.programme
-        self._turn(partial(programme.recast, deal or game.deal, agent or programme.agent, rules or game.rules))
+        game, playlist = self.pane.game, self.playlist
+        self._change_playlist(
+            partial(playlist.restart, deal or game.deal, agent or playlist.agent, rules or game.rules)
+        )
 
     def use_deal(self, deal: Deal) -> None:
-        self._recast(deal)
+        self._restart(deal)
 
     def options_changed(self, names: set[str]) -> None:
         if "stock" in names:
-            self._recast(rules=self.desk.keeper.options.rules)
+            self._restart(rules=self.context.profile.options.rules)
 
     # The screen.
 
     def arrange(self, area: Rect) -> None:
-        self.lesson.arrange(area, self.desk.size, self.overlay)
+        self.pane.arrange(area, self.context.size, self.overlay)
 
     def status(self) -> Status:
-        wins, notes = self.programme.wins, [""]
-        if self.lesson.line is self._listed and wins:
-            notes.append(f"won {sum(wins.values())} of {len(wins)}{' winnable' if self.programme.skips else ''}")
-        elif self.lesson.line is self._listed and self.programme.skips:
+        wins, notes = self.playlist.wins, [""]
+        if self.pane.analysed is self._current and wins:
+            notes.append(f"won {sum(wins.values())} of {len(wins)}{' winnable' if self.playlist.skips else ''}")
+        elif self.pane.analysed is self._current and self.playlist.skips:
             notes.append("winnable deals only")
-        return self.lesson.status(self.desk.keeper.options.scoring, " · ".join(notes))
+        return self.pane.status(self.context.profile.options.scoring, " · ".join(notes))
 
-    def news(self) -> str:
-        lesson = self.lesson
-        if lesson.game.over:
-            return ending_text(lesson.game)
-        return "Thinking…" if lesson.at == len(lesson.line) and not lesson.at_end else lesson.legend
+    def idle_message(self) -> str:
+        pane = self.pane
+        if pane.game.over:
+            return ending_text(pane.game)
+        return "Thinking…" if pane.at == len(pane.analysed) and not pane.at_end else pane.legend
 
     def leave(self) -> None:
         self._search.cancel()
 
     def toolbar(self) -> list[Button]:
-        desk, programme, game = self.desk, self.programme, self.lesson.game
-        agents = partial(agent_panel, desk, "Who plays this deal?", programme.agent.name, partial(self._recast, None))
+        context, playlist, game = self.context, self.playlist, self.pane.game
+        agents = partial(
+            agent_panel, context, "Who plays this deal?", playlist.agent.name, partial(self._restart, None)
+        )
         return [
-            Button("Previous deal", partial(self._step, -1), "b", "previous", programme.has_previous),
-            Button("Next deal", partial(self._step, 1), "n", "next", programme.has_next),
+            Button("Previous deal", partial(self._step, -1), "b", "previous", playlist.has_previous),
+            Button("Next deal", partial(self._step, 1), "n", "next", playlist.has_next),
             *self.playback.tools(),
             Button("Chances", partial(setattr, self, "overlay", not self.overlay), "c", "chances", chosen=self.overlay),
-            copy_button(desk, lambda: str(game), game.rules),
-            Button("Take over", lambda: self._doors.take_over(game.copy()), "x", "swap", not game.over),
-            Button("Agent…", partial(desk.open_panel, agents), "a", "agent"),
+            copy_button(context, lambda: str(game), game.rules),
+            Button("Take over", lambda: self._navigator.take_over(game.copy()), "x", "swap", not game.over),
+            Button("Agent…", partial(context.open_panel, agents), "a", "agent"),
         ]
 
-    def table_buttons(self) -> Placed:
-        line, at = self.lesson.line, self.lesson.at
-        if line.fork is not None:
-            button = Button("Back to the game as played", partial(self.playback.seek, line.fork), "w")
-        elif line.blunder is None or not line.blame:
+    def board_buttons(self) -> Placed:
+        analysed, at = self.pane.analysed, self.pane.at
+        if analysed.branch_at is not None:
+            button = Button("Back to the game as played", partial(self.playback.seek, analysed.branch_at), "w")
+        elif analysed.blunder is None or not analysed.blame:
             return []
-        elif at == line.blunder:
-            button = Button("Follow the win", self._follow, "w", enabled=bool(line.blame.win), primary=True)
+        elif at == analysed.blunder:
+            button = Button("Follow the win", self._show_win, "w", enabled=bool(analysed.blame.win), primary=True)
         else:
-            button = Button("Go to the losing move", partial(self.playback.seek, line.blunder), "w")
-        return [(button, self.lesson.sidebar.button)]
+            button = Button("Go to the losing move", partial(self.playback.seek, analysed.blunder), "w")
+        return [(button, self.pane.sidebar.button)]
 
     def advance(self, seconds: float) -> None:
-        line = self.lesson.line
-        if line is self._listed and self.lesson.game.over:
-            self.programme.note_result(line.game.won)
-        if line.error is not None and line is not self._reported:
-            self._reported = line
-            self.desk.alert("The agent cannot play" if line.plays else "No comments on this game", line.error)
+        analysed = self.pane.analysed
+        if analysed is self._current and self.pane.game.over:
+            self.playlist.note_result(analysed.game.won)
+        if analysed.error is not None and analysed is not self._reported:
+            self._reported = analysed
+            self.context.alert(
+                "The agent cannot play" if analysed.plays else "No comments on this game", analysed.error
+            )
 
-    def paint_ground(self, surface: Canvas) -> None:
-        self.lesson.sidebar.paint(surface, self.desk.theme, self.lesson.board.taking_off(self.desk.now))
+    def paint_background(self, surface: DrawTarget) -> None:
+        self.pane.sidebar.paint(surface, self.context.theme, self.pane.board.just_moved(self.context.now))

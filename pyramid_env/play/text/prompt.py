@@ -14,13 +14,13 @@ from pyramid_env.play.text.console import Console
 QUIT = ("quit", "exit", "q")
 _HELP = ("help", "?")
 _LONGEST = 100  # characters of an answer
-Stay = bool | None  # true of an answer that changed nothing, so that the position need not be shown again
+Unchanged = bool | None  # true of an answer that changed nothing, so that the position need not be shown again
 
 
 class Command(NamedTuple):
     words: tuple[str, ...]  # its name, then short forms
     about: str
-    run: Callable[..., Stay]
+    run: Callable[..., Unchanged]
     argument: str = ""  # the name of one that it may be given
 
 
@@ -28,7 +28,7 @@ class Turn(NamedTuple):
     """`answer` gets whatever is no command. It and the commands raise `InputError` to have the question asked again."""
 
     question: str
-    answer: Callable[[str], Stay]
+    answer: Callable[[str], Unchanged]
     commands: Sequence[Command]
     help: Sequence[str]
     quit: Sequence[str] = QUIT
@@ -72,7 +72,7 @@ def _read(console: Console, question: str, quit: Sequence[str]) -> str:
     return typed
 
 
-def _asked_again(console: Console, turn: Turn) -> Stay:
+def _asked_again(console: Console, turn: Turn) -> Unchanged:
     typed = _read(console, turn.question, turn.quit)
     word, *rest = typed.split(maxsplit=1) or [""]
     try:

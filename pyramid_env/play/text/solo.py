@@ -3,12 +3,12 @@
 from functools import partial
 
 from pyramid_env.game import Game, Rules
-from pyramid_env.play.text.human import HumanGame
+from pyramid_env.play.text.human import GamePrompt
 from pyramid_env.play.text.prompt import Command, Turn
 from pyramid_env.render.text import cards_left, count_text, ending_text
 
 
-class SoloGame(HumanGame):
+class SoloPrompt(GamePrompt):
     mode = "solo"
 
     def open(self, game: Game | None, rules: Rules | None) -> None:
@@ -20,7 +20,7 @@ class SoloGame(HumanGame):
         self._earned = self.finish("won" if self.session.cleared else "lost") if self.ended else []
 
     def show(self) -> Turn:
-        self.console.say("", self.heading(), "", *self.console.board(self.game), self.figures(), "")
+        self.console.say("", self.heading(), "", *self.console.board(self.game), self.status_line(), "")
         if not self.ended:
             return self.turn()
         if self.game.won:

@@ -9,11 +9,11 @@ from pygame.typing import Point
 
 from pyramid_env.game import DRAW, Game
 from pyramid_env.game.board import PYRAMID_SIZE
-from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.ui.context import WindowContext
 from pyramid_env.play.ui.keyboard import ARROWS, ENTER
 from pyramid_env.play.ui.widgets import Button
 from pyramid_env.render.board import Board, Marks
-from pyramid_env.render.canvas import Canvas
+from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.layout import STOCK, WASTE
 from pyramid_env.render.motion import action_slots
 
@@ -24,8 +24,8 @@ SLOPPY_CLICK = 0.25  # a drag that ends this near its start was meant as a click
 class CardInput:
     """It reads `game` and asks for moves through `play`; its owner calls `follow` after each `board.show`."""
 
-    def __init__(self, desk: Desk, board: Board, game: Game, play: Callable[[int], None]) -> None:
-        self._desk, self.board, self._play = desk, board, play
+    def __init__(self, context: WindowContext, board: Board, game: Game, play: Callable[[int], None]) -> None:
+        self._context, self.board, self._play = context, board, play
         self.lifted: int | None = None
         self.focus: int | None = None
         self.dragged_to: Vector2 | None = None
@@ -35,7 +35,7 @@ class CardInput:
 
     @property
     def moving(self) -> bool:
-        return self.board.moving(self._desk.now) or self.dragged_to is not None
+        return self.board.moving(self._context.now) or self.dragged_to is not None
 
     def follow(self, game: Game) -> None:
         self._moves = {frozenset(action_slots(game, action)): action for action in game.legal_actions if action != DRAW}
@@ -76,10 +76,10 @@ class CardInput:
         label = "Redeal" if self.board.can_redeal else "Draw"
         return Button(label, self._draw, "d", enabled=enabled, primary=lit), self.board.layout.draw
 
-    def paint(self, surface: Canvas, marks: Marks) -> None:
+    def paint(self, surface: DrawTarget, marks: Marks) -> None:
         """The board, with the card that the player holds."""
         marks = replace(marks, lifted=self.lifted, dragged_to=self.dragged_to, focus=self.focus)
-        self.board.paint(surface, self._desk.now, self._desk.theme, marks)
+        self.board.paint(surface, self._context.now, self._context.theme, marks)
 
     def _draw(self) -> None:
         if self._can_draw:
@@ -97,7 +97,7 @@ class CardInput:
             self._draw()
         elif self.lifted is None:
             self.lifted = slot
-            self._desk.sound("lift")
+            self._context.sound("lift")
         else:
             self.put_back()
             if len(pair) == 2:
@@ -105,8 +105,8 @@ class CardInput:
 
     def _refuse(self, *slots: int) -> None:
         for slot in slots:
-            self.board.shake(slot, self._desk.now)
-        self._desk.sound("refuse")
+            self.board.shake(slot, self._context.now)
+        self._context.sound("refuse")
 
     def _press_at(self, point: Point) -> None:
         slot, self.focus = self.board.slot_at(point), None
@@ -138,7 +138,7 @@ class CardInput:
             self._take(slot)
             return
         self.put_back()
-        self.board.release(slot, corner, self._desk.now)
+        self.board.release(slot, corner, self._context.now)
         card = Rect(corner, rects[slot].size)
         under = [other for other in self.stops if other != slot and card.colliderect(rects[other])]
         under.sort(key=lambda other: corner.distance_to(rects[other].topleft))

@@ -8,10 +8,10 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.ui.context import WindowContext
 from pyramid_env.play.ui.entry import Entry
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Row, Text
-from pyramid_env.render import ink
+from pyramid_env.render import gfx
 
 ROWS, COLUMNS = 6, 2
 MAX_LISTED = 5000
@@ -21,7 +21,7 @@ MAX_LISTED = 5000
 class FileChooser:
     """A typed path, over a list of the folder that it names. With `suggest`, it picks a file to write."""
 
-    desk: Desk
+    context: WindowContext
     title: str
     verb: str
     use: Callable[[Path], None]
@@ -32,7 +32,7 @@ class FileChooser:
 
     def open(self) -> None:
         self._enter(Path.cwd())
-        self.desk.open_panel(self._panel)
+        self.context.open_panel(self._panel)
 
     @property
     def _typed(self) -> str:
@@ -67,7 +67,7 @@ class FileChooser:
         rows += [Buttons(files[row * COLUMNS : (row + 1) * COLUMNS], columns=COLUMNS, height=28) for row in range(ROWS)]
         note = f"Page {self.page + 1} of {pages}." if names else "Nothing to list here."
         note += f" Listed: {' '.join(self.suffixes)}." + ("" if self.suggest else " Type the name of any other file.")
-        rows.append(Text(self.entry.error or note, ink.RED if self.entry.error else ink.MUTED, 13))
+        rows.append(Text(self.entry.error or note, gfx.RED if self.entry.error else gfx.MUTED, 13))
         buttons = [
             Button("Up a folder", partial(self._enter, folder / "..")),
             Button("Previous", partial(self._turn, -1), enabled=pages > 1),
@@ -90,8 +90,8 @@ class FileChooser:
         elif not self.suggest and not os.path.isfile(path):
             self.entry.error = "There is no such file."
         elif self.suggest and os.path.exists(path):
-            back = Button("Back", lambda: self.desk.open_panel(self._panel), primary=True)
+            back = Button("Back", lambda: self.context.open_panel(self._panel), primary=True)
             rows: list[Row] = [Text(f"{path} exists."), Buttons([Button("Replace it", partial(self.use, path)), back])]
-            self.desk.open_panel(lambda: Panel("Replace this file?", rows))
+            self.context.open_panel(lambda: Panel("Replace this file?", rows))
         else:
             self.use(path)

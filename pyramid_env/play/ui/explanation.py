@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pyramid_env.play.narration import Tone, Verdict
-from pyramid_env.render import ink
+from pyramid_env.play.narration import Verdict, VerdictKind
+from pyramid_env.render import gfx
 
-COLOURS: dict[Tone, str] = {
-    "winnable": ink.GREEN,
-    "mistake": ink.RED,
-    "bad luck": ink.BLUE,
-    "unclear": ink.GOLD,
-    "lost": ink.MUTED,
-    "undecided": ink.MUTED,
+COLOURS: dict[VerdictKind, str] = {
+    "winnable": gfx.GREEN,
+    "mistake": gfx.RED,
+    "bad luck": gfx.BLUE,
+    "unclear": gfx.GOLD,
+    "lost": gfx.MUTED,
+    "undecided": gfx.MUTED,
 }
 PENDING, UNKNOWN = "…", "unknown"
 
@@ -40,15 +40,15 @@ class Chance(NamedTuple):
 @dataclass(frozen=True)
 class Explanation:
     verdict: Verdict
-    by: str  # the agent whose opinions these are, if there is one
+    by: str  # the agent whose advice this is, if there is one
     choices: Sequence[Choice]
     waste: Sequence[int | None]  # None is a card that is not known
     stock: Sequence[int | None]
     unseen: Sequence[int]  # the cards that those may be
     estimates: Sequence[Chance | None]  # by position
     moves: Sequence[str]
-    tones: Sequence[Tone]  # by move
+    kinds: Sequence[VerdictKind]  # by move
     at: int
-    fork: int | None = None  # the moves from this index on are being explored, and were not played
+    branch_at: int | None = None  # the moves from this index on are being explored, and were not played
     pointed: int | None = None  # the legal move that the player is looking at
     fair: bool = True  # whether the agent sees no hidden card

@@ -9,15 +9,15 @@ from typing import Any
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, Rules
 from pyramid_env.game.cards import DECK
-from pyramid_env.play.player import Opponent
-from pyramid_env.play.programme import first_deal
+from pyramid_env.play.agents import Opponent
+from pyramid_env.play.playlist import first_deal
 from pyramid_env.play.ui import clipboard
 from pyramid_env.play.ui.chooser import FileChooser
-from pyramid_env.play.ui.desk import Desk
+from pyramid_env.play.ui.context import WindowContext
 from pyramid_env.play.ui.entry import Entry, many_lines
 from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
-from pyramid_env.render import ink
-from pyramid_env.render.tables import THEMES
+from pyramid_env.render import gfx
+from pyramid_env.render.themes import THEMES
 
 DEAL_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl")
 _DEAL_NOTE = (
@@ -36,10 +36,10 @@ def controls_panel(controls: Sequence[tuple[str, str]]) -> Panel:
 
 
 def options_panel(
-    desk: Desk, rules: Rules, changed: Callable[[set[str]], None], note: str, more: list[Button]
+    context: WindowContext, rules: Rules, changed: Callable[[set[str]], None], note: str, more: list[Button]
 ) -> Panel:
     """`rules` are those of the screen's next game. `changed` is told the names of the options that were set."""
-    shown = desk.keeper.options.changed(stock=rules.stock, redeals=rules.redeals)
+    shown = context.profile.options.changed(stock=rules.stock, redeals=rules.redeals)
 
     def choose(name: str, value: Any) -> None:
         changes = {name: value}
@@ -47,7 +47,7 @@ def options_panel(
             new = Rules.asked(changes.get("stock"), changes.get("redeals"), rules)
             changes = {"stock": new.stock, "redeals": new.redeals}
         if value != getattr(shown, name):
-            desk.keeper.change_options(**changes)
+            context.profile.change_options(**changes)
             changed(set(changes))
 
     def row(label: str, name: str, choices: dict[Any, str]) -> Buttons:
@@ -64,53 +64,55 @@ def options_panel(
         row("Deals", "winnable_only", {False: "Any", True: "Winnable only"}),
         row("Sound", "sound", {True: "On", False: "Off"}),
         row("Table", "table", {name: theme.label for name, theme in THEMES.items()}),
-        Text(note, ink.GOLD, 13),
-        Buttons([*more, Button("Done", desk.close_panel, primary=True)]),
+        Text(note, gfx.GOLD, 13),
+        Buttons([*more, Button("Done", context.close_panel, primary=True)]),
     ]
     return Panel("Options", rows, 680)
 
 
-def agent_panel(desk: Desk, title: str, current: str, choose: Callable[[Opponent], None], note: str = "") -> Panel:
+def agent_panel(
+    context: WindowContext, title: str, current: str, choose: Callable[[Opponent], None], note: str = ""
+) -> Panel:
     def pick(opponent: Opponent) -> None:
-        desk.close_panel()
+        context.close_panel()
         choose(opponent)
 
     rows: list[Row] = []
-    for name, opponent in desk.roster.opponents.items():
+    for name, opponent in context.registry.opponents.items():
         label = f"{name}: {opponent.about}" if opponent.about else name
         button = Button(label, partial(pick, opponent), chosen=name == current)
         rows.append(Buttons([button], opponent.level or "Yours"))
-    return Panel(title, [*rows, Text(note, ink.MUTED, 13)] if note else rows, 620)
+    return Panel(title, [*rows, Text(note, gfx.MUTED, 13)] if note else rows, 620)
 
 
-def copy_button(desk: Desk, position: Callable[[], str], rules: Rules) -> Button:
+def copy_button(context: WindowContext, position: Callable[[], str], rules: Rules) -> Button:
     def copy() -> None:
-        with desk.alerting("Not copied"):
+        with context.alerting("Not copied"):
             clipboard.copy(position())
-            desk.say(f"Position copied. Its rules: {rules}")
+            context.say(f"Position copied. Its rules: {rules}")
 
     return Button("Copy position", copy, "copy", "copy")
 
 
 class DealMenu:
-    def __init__(self, desk: Desk, rules: Rules, use: Callable[[Deal], None]) -> None:
-        self.desk, self.use, self.reading = desk, use, replace(desk.reading(rules), unknown=True)
+    def __init__(self, context: WindowContext, rules: Rules, use: Callable[[Deal], None]) -> None:
+        self.context, self.use, self.reading = context, use, replace(context.reading(rules), unknown=True)
         self.entry = Entry(prompt="A deal number, or paste its cards", limit=20_000, clean=many_lines)
 
     def open(self) -> None:
-        self.desk.open_panel(self._panel)
+        self.context.open_panel(self._panel)
 
     def open_file(self, path: Path) -> None:
         read = partial(first_deal, path, self.reading)
-        self.desk.jobs.run("solver", read, self._take, partial(self.desk.alert, "That deal cannot be read"))
+        self.context.jobs.run("solver", read, self._take, partial(self.context.alert, "That deal cannot be read"))
 
     def _panel(self) -> Panel:
-        entry, chooser = self.entry, FileChooser(self.desk, "Open a deal", "Open", self.open_file, DEAL_SUFFIXES)
+        entry, chooser = self.entry, FileChooser(self.context, "Open a deal", "Open", self.open_file, DEAL_SUFFIXES)
         digits = [Button(digit, partial(entry.add, digit)) for digit in "1234567890"]
         rows: list[Row] = [
             entry,
             Buttons([*digits, Button("←", entry.erase)]),
-            Text(entry.error or _DEAL_NOTE, ink.RED if entry.error else ink.MUTED, 13),
+            Text(entry.error or _DEAL_NOTE, gfx.RED if entry.error else gfx.MUTED, 13),
             Buttons([Button("From a file…", chooser.open), Button("Deal", self._submit, primary=True)]),
         ]
         return Panel("Choose a deal", rows, 700)
@@ -125,5 +127,5 @@ class DealMenu:
             self.entry.error = str(error)
 
     def _take(self, deal: Deal) -> None:
-        self.desk.close_panel()
+        self.context.close_panel()
         self.use(deal)

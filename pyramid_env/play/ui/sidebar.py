@@ -9,20 +9,20 @@ from pygame import Rect, Surface, Vector2
 
 from pyramid_env.game import card_name, rank_of, suit_of
 from pyramid_env.game.cards import DECK
-from pyramid_env.play.narration import Tone
+from pyramid_env.play.narration import VerdictKind
 from pyramid_env.play.ui.explanation import COLOURS, Explanation
 from pyramid_env.play.ui.move_tables import HEADER_HEIGHT, LEGAL_ROWS, ROW_HEIGHT, GameMoves, LegalMoves
 from pyramid_env.play.ui.painter import DISABLED, PANEL, RAISED, SUNKEN, paint_line, paint_text
-from pyramid_env.render import ink
+from pyramid_env.render import gfx
 from pyramid_env.render.artwork import PAPER
-from pyramid_env.render.canvas import Canvas, Sketch
 from pyramid_env.render.cards import RANK_LABELS
+from pyramid_env.render.display_list import DisplayList, DrawTarget
 from pyramid_env.render.layout import board_width, unit_of
-from pyramid_env.render.tables import Theme
 from pyramid_env.render.text import percent, symbol_text
+from pyramid_env.render.themes import Theme
 
 VERDICT_TEXT, TITLE_TEXT = 11, 14
-_CELLS: dict[Tone, str] = COLOURS | {"winnable": "#3c9a62", "lost": "#5b666d", "undecided": RAISED}
+_CELLS: dict[VerdictKind, str] = COLOURS | {"winnable": "#3c9a62", "lost": "#5b666d", "undecided": RAISED}
 _SIZE = (255, 486)  # in its own units, at the least
 _LIST_WIDTH = 92  # of the game's moves, where there is room for them in a column of their own
 _HEADING, _TALON, _CHIP = 20, 64, 17  # heights
@@ -34,28 +34,30 @@ class Sidebar:
 
     def __init__(self) -> None:
         self.legal_moves, self.game_moves = LegalMoves(), GameMoves()
-        self._painted: tuple[object, Explanation, Sketch] | None = None  # under what conditions, what, and how
+        self._painted: tuple[object, Explanation, DisplayList] | None = None  # under what conditions, what, and how
 
-    def place(self, area: Rect, window: tuple[int, int], told: Explanation) -> None:
+    def place(self, area: Rect, window: tuple[int, int], info: Explanation) -> None:
         width = round(min(max(area.w - board_width(area.h), (_SIZE[0] + 5) * unit_of(window)), area.h * 0.85))
         margin = round(5 * unit_of(window))
         self.unit = unit = min((width - margin) / _SIZE[0], (area.h - 2 * margin) / _SIZE[1])
         self.rect = Rect(area.right - width, 0, width - margin, min(area.h - 2 * margin, round(640 * unit)))
         self.rect.centery = area.centery
-        self._told = told
-        for size, face in product((9, 10, 11, 13), (ink.REGULAR, ink.BOLD)):
-            ink.lettering("0123456789%AJQK♣♦♥♠", size * unit, face=face)  # so that no later frame draws a glyph
+        self._info = info
+        for size, typeface in product((9, 10, 11, 13), (gfx.REGULAR, gfx.BOLD)):
+            gfx.text_image(
+                "0123456789%AJQK♣♦♥♠", size * unit, typeface=typeface
+            )  # so that no later frame draws a glyph
         self._free = self.rect.inflate(-round(20 * unit), -round(14 * unit))
         if beside := self.rect.w >= (_SIZE[0] + _LIST_WIDTH) * unit:
             self._free.w -= round(_LIST_WIDTH * unit)
         self.title, self.text, self.button = self._take(19), self._take(64), self._take(23)
-        self.legal_moves.place(self._take(HEADER_HEIGHT + LEGAL_ROWS * ROW_HEIGHT, 7), unit, told)
+        self.legal_moves.place(self._take(HEADER_HEIGHT + LEGAL_ROWS * ROW_HEIGHT, 7), unit, info)
         if beside:
             top = self.title.y + round(_HEADING * unit)
             moves = Rect(self._free.right + 10 * unit, top, (_LIST_WIDTH - 10) * unit, self._free.bottom - top)
         else:
             moves = self._take(60 + (self.rect.h / unit - _SIZE[1]) / 2, _HEADING)
-        self.game_moves.place(moves, unit, told)
+        self.game_moves.place(moves, unit, info)
         self._talon = self._take(_TALON, _HEADING)
         self.plot = self._take(self._free.h / unit - _HEADING, _HEADING)
 
@@ -63,11 +65,11 @@ class Sidebar:
         """The place on the timeline of a game of this many moves."""
         return min(max(int((x - self.plot.x) / self._cell(moves)), 0), moves)
 
-    def paint(self, surface: Canvas, theme: Theme, may_lag: bool = False) -> None:
+    def paint(self, surface: DrawTarget, theme: Theme, may_lag: bool = False) -> None:
         """With `may_lag` it stays as it was last painted, which spreads the work of a move over two frames."""
         conditions, last = (theme, self.rect), self._painted
-        if last is None or last[0] != conditions or not (may_lag or last[1] is self._told):
-            self._painted = last = conditions, self._told, self._sketch(Sketch(surface.size), theme)
+        if last is None or last[0] != conditions or not (may_lag or last[1] is self._info):
+            self._painted = last = conditions, self._info, self._record(DisplayList(surface.size), theme)
         last[2].paint(surface)
 
     def _take(self, height: float, gap: float = 0) -> Rect:
@@ -77,72 +79,74 @@ class Sidebar:
         self._free = Rect(free.x, part.bottom, free.w, free.bottom - part.bottom)
         return part
 
-    def _sketch(self, surface: Sketch, theme: Theme) -> Sketch:
-        unit, told = self.unit, self._told
+    def _record(self, surface: DisplayList, theme: Theme) -> DisplayList:
+        unit, info = self.unit, self._info
         edge = Rect(0, 0, self.rect.w, round(14 * unit))
         for anchor in ("midtop", "midbottom"):  # a plain fill is much quicker than a whole plate
-            ink.put(surface, ink.plate(edge.size, round(6 * unit), PANEL), **{anchor: getattr(self.rect, anchor)})
+            gfx.blit_at(
+                surface, gfx.rounded_rect(edge.size, round(6 * unit), PANEL), **{anchor: getattr(self.rect, anchor)}
+            )
         surface.fill(PANEL, self.rect.inflate(0, -edge.h))
-        paint_line(surface, told.verdict.title, self.title, TITLE_TEXT * unit, COLOURS[told.verdict.tone], ink.BOLD)
-        paint_text(surface, told.verdict.text, self.text, VERDICT_TEXT * unit)
+        paint_line(surface, info.verdict.title, self.title, TITLE_TEXT * unit, COLOURS[info.verdict.kind], gfx.BOLD)
+        paint_text(surface, info.verdict.text, self.text, VERDICT_TEXT * unit)
         self.legal_moves.paint(surface)
-        self._heading(surface, self.game_moves.rect, "The game" if told.fork is None else "Variation")
+        self._heading(surface, self.game_moves.rect, "The game" if info.branch_at is None else "Variation")
         self.game_moves.paint(surface)
-        self._paint_talon(surface, told, theme)
-        self._paint_curve(surface, told)
+        self._paint_talon(surface, info, theme)
+        self._paint_curve(surface, info)
         return surface
 
     def _cell(self, moves: int) -> float:
         return self.plot.w / max(moves - moves % _TIMELINE_STEP + _TIMELINE_STEP, _TIMELINE_MOVES)
 
-    def _heading(self, surface: Canvas, over: Rect, text: str, figure: str = "", colour: str = ink.GOLD) -> None:
+    def _heading(self, surface: DrawTarget, over: Rect, text: str, figure: str = "", colour: str = gfx.GOLD) -> None:
         row = Rect(over.x, over.y - 17 * self.unit, over.w, 16 * self.unit)
-        paint_line(surface, figure, row, 13 * self.unit, colour, ink.BOLD, right=True)
-        row.w -= ink.text_width(figure, 13 * self.unit, ink.BOLD)
-        paint_line(surface, text, row, 10 * self.unit, ink.MUTED)
+        paint_line(surface, figure, row, 13 * self.unit, colour, gfx.BOLD, right=True)
+        row.w -= gfx.text_width(figure, 13 * self.unit, gfx.BOLD)
+        paint_line(surface, text, row, 10 * self.unit, gfx.MUTED)
 
-    def _paint_talon(self, surface: Canvas, told: Explanation, theme: Theme) -> None:
+    def _paint_talon(self, surface: DrawTarget, info: Explanation, theme: Theme) -> None:
         """The unseen end of the stock has no chips: its ranks are listed in their place."""
-        area, unit, cards = self._talon, self.unit, [*told.waste, *told.stock]
-        while len(cards) > len(told.waste) and cards[-1] is None:
+        area, unit, cards = self._talon, self.unit, [*info.waste, *info.stock]
+        while len(cards) > len(info.waste) and cards[-1] is None:
             cards.pop()
         self._heading(surface, area, "Waste (grey) and stock, as known")
         width, height = area.w // 8, round(_CHIP * unit)
         chips = _chips((width - 2, height - 2), min(width / 2.7, height / 1.6), theme)
         for index, card in enumerate(cards):
-            chip = chips[card, index < len(told.waste)]
+            chip = chips[card, index < len(info.waste)]
             surface.blit(chip, (area.x + index % 8 * width, area.y + index // 8 * height))
-        ranks = " ".join(RANK_LABELS[rank_of(card) - 1] for card in told.unseen)
+        ranks = " ".join(RANK_LABELS[rank_of(card) - 1] for card in info.unseen)
         below = area.move(0, math.ceil(len(cards) / 8) * height)
-        paint_text(surface, ranks and f"Unseen: {ranks}", below, 9 * unit, ink.MUTED)
+        paint_text(surface, ranks and f"Unseen: {ranks}", below, 9 * unit, gfx.MUTED)
 
-    def _paint_curve(self, surface: Canvas, told: Explanation) -> None:
-        unit, cell, now = self.unit, self._cell(len(told.tones)), told.estimates[told.at]
+    def _paint_curve(self, surface: DrawTarget, info: Explanation) -> None:
+        unit, cell, now = self.unit, self._cell(len(info.kinds)), info.estimates[info.at]
         if now is None:
             self._heading(surface, self.plot, "The game, move by move")
         elif now.exact:
-            title = "Exact chance to win, with best play" if told.fair else "Exact chance, seeing all cards"
-            self._heading(surface, self.plot, title, percent(now.value), ink.WHITE)
+            title = "Exact chance to win, with best play" if info.fair else "Exact chance, seeing all cards"
+            self._heading(surface, self.plot, title, percent(now.value), gfx.WHITE)
         else:
-            self._heading(surface, self.plot, f"Win estimate by {told.by}", percent(now.value))
+            self._heading(surface, self.plot, f"Win estimate by {info.by}", percent(now.value))
         cells = Rect(self.plot.x, self.plot.bottom - 10 * unit, self.plot.w, 10 * unit)
         graph = Rect(*self.plot.topleft, self.plot.w, cells.y - self.plot.y - 2)
         surface.fill(SUNKEN, self.plot)
         surface.fill(RAISED, (graph.x, graph.centery, graph.w, 1))
-        ink.put(surface, ink.lettering("50%", 9 * unit, DISABLED), topright=graph.midright)
-        for move, tone in enumerate(told.tones):
+        gfx.blit_at(surface, gfx.text_image("50%", 9 * unit, DISABLED), topright=graph.midright)
+        for move, kind in enumerate(info.kinds):
             left = round(cells.x + move * cell)
-            surface.fill(_CELLS[tone], (left, cells.y, round(cells.x + (move + 1) * cell) - left - 1, cells.h))
-        surface.fill(DISABLED, (graph.x + (told.at + 0.5) * cell - unit / 2, graph.y, max(unit, 1), graph.h))
+            surface.fill(_CELLS[kind], (left, cells.y, round(cells.x + (move + 1) * cell) - left - 1, cells.h))
+        surface.fill(DISABLED, (graph.x + (info.at + 0.5) * cell - unit / 2, graph.y, max(unit, 1), graph.h))
         line = max(round(1.5 * unit), 2)
 
         def point(at: int, chance: float) -> tuple[int, int]:
             return round(graph.x + (at + 0.5) * cell), round(graph.bottom - line - chance * (graph.h - 2 * line))
 
-        for at, (before, after) in enumerate(pairwise(told.estimates)):
+        for at, (before, after) in enumerate(pairwise(info.estimates)):
             if before and after:
                 (x, y), (next_x, next_y) = point(at, before.value), point(at + 1, after.value)
-                colour = ink.WHITE if before.exact and after.exact else ink.GOLD
+                colour = gfx.WHITE if before.exact and after.exact else gfx.GOLD
                 surface.blit(_segment(next_x - x, next_y - y, line, colour), (x - line, min(y, next_y) - line))
 
 
@@ -160,9 +164,11 @@ def _chips(size: tuple[int, int], text: float, theme: Theme) -> dict[tuple[int |
     """By card, None for an unseen one, and by whether it is in the waste. All are drawn in one frame."""
 
     def chip(card: int | None, in_waste: bool) -> Surface:
-        picture = ink.plate(size, text / 4, theme.back if card is None else "#b4b6b3" if in_waste else PAPER).copy()
-        label, colour = ("?", ink.WHITE) if card is None else (symbol_text(card_name(card)), theme.suits[suit_of(card)])
-        ink.put(picture, ink.lettering(label, text, colour, ink.BOLD), center=picture.get_rect().center)
+        picture = gfx.rounded_rect(
+            size, text / 4, theme.back if card is None else "#b4b6b3" if in_waste else PAPER
+        ).copy()
+        label, colour = ("?", gfx.WHITE) if card is None else (symbol_text(card_name(card)), theme.suits[suit_of(card)])
+        gfx.blit_at(picture, gfx.text_image(label, text, colour, gfx.BOLD), center=picture.get_rect().center)
         return picture
 
     return {key: chip(*key) for key in product([None, *range(DECK)], (False, True))}

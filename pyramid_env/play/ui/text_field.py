@@ -14,8 +14,8 @@ from pyramid_env.play.ui import clipboard
 from pyramid_env.play.ui.entry import Entry, many_lines
 from pyramid_env.play.ui.keyboard import COMMAND, held
 from pyramid_env.play.ui.widgets import ENTRY_LINE, ENTRY_LINES
-from pyramid_env.render import ink
-from pyramid_env.render.canvas import Canvas
+from pyramid_env.render import gfx
+from pyramid_env.render.display_list import DrawTarget
 
 _TEXT, _INSET = 14, 10
 _WIDEST = 250  # more characters than fit on a line
@@ -106,7 +106,7 @@ def _shown(entry: Entry, rect: Rect, unit: float) -> Iterator[_Shown]:
 @lru_cache(maxsize=64)
 def _fitting(text: str, size: float, room: float) -> tuple[float, ...]:
     """The width of each beginning of the text that fits, from the empty one on."""
-    widths = accumulate((ink.letter_width(letter, size) for letter in _visible(text[:_WIDEST])), initial=0)
+    widths = accumulate((gfx.letter_width(letter, size) for letter in _visible(text[:_WIDEST])), initial=0)
     return tuple(width for width in widths if width <= room)
 
 
@@ -120,18 +120,18 @@ def point_at(entry: Entry, rect: Rect, unit: float, point: Point, select: bool) 
     entry.move(line.start + min(range(len(line.edges)), key=lambda at: abs(line.edges[at] - point[0])), select)
 
 
-def paint(surface: Canvas, entry: Entry, rect: Rect, unit: float) -> None:
+def paint(surface: DrawTarget, entry: Entry, rect: Rect, unit: float) -> None:
     """What lies in the field's frame. Dots show where a line goes on out of sight."""
     for start, text, edges, area in _shown(entry, rect, unit):
         left, right = (edges[min(max(index - start, 0), len(text))] for index in entry.selection)
         if right > left:
             surface.fill("#2a5d86", (left, area.y, right - left + 1, area.h))
-        words, colour = (text, ink.WHITE) if entry.text else (entry.prompt, "#77828a")
-        ink.put(surface, ink.lettering(words, _TEXT * unit, colour), midleft=area.midleft)
-        more = ink.lettering("…", 9 * unit, ink.GOLD)
+        words, colour = (text, gfx.WHITE) if entry.text else (entry.prompt, "#77828a")
+        gfx.blit_at(surface, gfx.text_image(words, _TEXT * unit, colour), midleft=area.midleft)
+        more = gfx.text_image("…", 9 * unit, gfx.GOLD)
         if entry.text[:start][-1:] not in ("", "\n"):
-            ink.put(surface, more, midright=area.midleft)
+            gfx.blit_at(surface, more, midright=area.midleft)
         if entry.text[start + len(text) :][:1] not in ("", "\n"):
-            ink.put(surface, more, midleft=area.midright)
+            gfx.blit_at(surface, more, midleft=area.midright)
         if 0 <= entry.cursor - start <= len(text):
-            surface.fill(ink.GOLD, (edges[entry.cursor - start], area.y, max(unit * 1.5, 1), area.h))
+            surface.fill(gfx.GOLD, (edges[entry.cursor - start], area.y, max(unit * 1.5, 1), area.h))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pygame import Rect
 
 from pyramid_env.play.ui.entry import Entry
-from pyramid_env.render import ink
+from pyramid_env.render import gfx
 from pyramid_env.render.layout import status_bar, unit_of
 from pyramid_env.render.scene import Status
 
@@ -31,7 +31,7 @@ class Button:
 @dataclass(frozen=True)
 class Text:
     text: str
-    colour: str = ink.WHITE
+    colour: str = gfx.WHITE
     size: float = 14
 
 
@@ -92,14 +92,14 @@ class Frame:
     status: Status
     tabs: Placed
     tools: Placed
-    table_buttons: Placed
+    board_buttons: Placed
     panel: PlacedPanel | None
     message: str
 
     @property
     def buttons(self) -> Placed:
         """Those within reach: a panel's, if one is open."""
-        return self.panel.buttons if self.panel else [*self.tabs, *self.tools, *self.table_buttons]
+        return self.panel.buttons if self.panel else [*self.tabs, *self.tools, *self.board_buttons]
 
     @property
     def entry(self) -> Entry | None:
@@ -121,7 +121,7 @@ def message_rect(size: tuple[int, int]) -> Rect:
     return Rect(0, toolbar_rect(size).top - height, size[0], height)
 
 
-def table_rect(size: tuple[int, int]) -> Rect:
+def play_area(size: tuple[int, int]) -> Rect:
     top = status_bar(size).bottom
     return Rect(0, top, size[0], message_rect(size).top - top)
 
@@ -131,7 +131,7 @@ def place_tabs(buttons: Sequence[Button], size: tuple[int, int]) -> Placed:
     unit, height = unit_of(size), status_bar(size).h
     x, placed = round(4 * unit), []
     for button in buttons:
-        width = round(ink.text_width(button.label, TAB_TEXT * unit, ink.BOLD) + 18 * unit)
+        width = round(gfx.text_width(button.label, TAB_TEXT * unit, gfx.BOLD) + 18 * unit)
         placed.append((button, Rect(x, 0, width, height)))
         x += width
     return placed
@@ -139,7 +139,7 @@ def place_tabs(buttons: Sequence[Button], size: tuple[int, int]) -> Placed:
 
 def place_toolbar(buttons: Sequence[Button], size: tuple[int, int]) -> Placed:
     unit, bar = unit_of(size), toolbar_rect(size)
-    widths = [max(ink.text_width(button.label, TOOL_TEXT * unit), 36 * unit) for button in buttons]
+    widths = [max(gfx.text_width(button.label, TOOL_TEXT * unit), 36 * unit) for button in buttons]
     spare = min((bar.w - 8 * unit - sum(widths)) / max(len(buttons), 1), 30 * unit)
     x, placed = bar.centerx - (sum(widths) + spare * len(buttons)) / 2, []
     for button, width in zip(buttons, widths, strict=True):
@@ -151,7 +151,7 @@ def place_toolbar(buttons: Sequence[Button], size: tuple[int, int]) -> Placed:
 def _height(row: Row, width: int, unit: float) -> int:
     match row:
         case Text():
-            return round(max(len(ink.wrap(row.text, row.size * unit, width)), 1) * row.size * LEADING * unit)
+            return round(max(len(gfx.wrap(row.text, row.size * unit, width)), 1) * row.size * LEADING * unit)
         case Grid():
             return len(row.rows) * round(LINE_HEIGHT * unit)
         case Buttons():
@@ -166,7 +166,7 @@ def _place_buttons(row: Buttons, rect: Rect, unit: float) -> Placed:
     gap, left = 6 * unit, rect.x + (LABEL_WIDTH * unit if row.label else 0)
     count = max(row.columns, len(row.buttons), 1)
     room = rect.right - left - gap * (count - 1)
-    needs = [ink.text_width(button.label, 13 * unit, ink.BOLD) + 12 * unit for button in row.buttons]
+    needs = [gfx.text_width(button.label, 13 * unit, gfx.BOLD) + 12 * unit for button in row.buttons]
     even = row.columns or max(needs, default=0) <= room / count
     placed = []
     for button, need in zip(row.buttons, needs, strict=True):

@@ -9,21 +9,21 @@ from typing import Any, Generic, TypeVar
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.reading import USUAL, Reading
+from pyramid_env.play.agents import AgentRegistry
 from pyramid_env.play.context import Context
-from pyramid_env.play.jobs import Lane
-from pyramid_env.play.player import Roster
+from pyramid_env.play.jobs import Worker
 from pyramid_env.play.record.store import Store
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Row, Text
-from pyramid_env.render.tables import THEMES, Theme
+from pyramid_env.render.themes import THEMES, Theme
 
 MESSAGE_SECONDS = 3.5
 T = TypeVar("T")
 
 
-class Desk(Context):
-    def __init__(self, store: Store, roster: Roster, reading: Reading = USUAL) -> None:
+class WindowContext(Context):
+    def __init__(self, store: Store, registry: AgentRegistry, reading: Reading = USUAL) -> None:
         self._notices: list[str] = []  # the deal reader's, from any thread. They appear in a panel
-        super().__init__(store, roster, replace(reading, notify=self._notices.append))
+        super().__init__(store, registry, replace(reading, notify=self._notices.append))
         self.size, self.now = (800, 600), 0.0
         self.changed = True  # since the controls were last laid out
         self.sounds: list[str] = []
@@ -34,15 +34,15 @@ class Desk(Context):
 
     @property
     def theme(self) -> Theme:
-        return THEMES[self.keeper.options.table]
+        return THEMES[self.profile.options.table]
 
     def tick(self, now: float) -> None:
         self.now = now
         self.changed |= self.jobs.poll()
         if self.message and now >= self._message_ends:
             self.say("")
-        if not self.build_panel and (news := self.keeper.news()):
-            self.alert("About your saved files", news)
+        if not self.build_panel and (faults := self.profile.new_notices()):
+            self.alert("About your saved files", faults)
         if not self.build_panel and self._notices:
             notices = [self._notices.pop(0) for _ in range(len(self._notices))]
             self.alert("How the deal was read", "; ".join(notices))
@@ -74,15 +74,20 @@ class Desk(Context):
         self.message, self._message_ends, self.changed = text, self.now + seconds, True
 
     def sound(self, name: str) -> None:
-        if self.keeper.options.sound:
+        if self.profile.options.sound:
             self.sounds.append(name)
 
 
-class Errand(Generic[T]):
+class BackgroundTask(Generic[T]):
     """Background work that the player waits for. An answer that comes after `cancel` is dropped."""
 
-    def __init__(self, desk: Desk, lane: Lane, waiting: str, failure: str) -> None:
-        self._desk, self._lane, self._waiting, self._failed = desk, lane, waiting, partial(desk.alert, failure)
+    def __init__(self, context: WindowContext, worker: Worker, waiting: str, failure: str) -> None:
+        self._context, self._worker, self._waiting, self._failed = (
+            context,
+            worker,
+            waiting,
+            partial(context.alert, failure),
+        )
         self._ticket: object | None = None
 
     def run(self, work: Callable[[], T], done: Callable[[T], None]) -> None:
@@ -95,10 +100,10 @@ class Errand(Generic[T]):
 
         if self._ticket is None:
             ticket = self._ticket = object()
-            self._desk.say(self._waiting, math.inf)
-            self._desk.jobs.run(self._lane, work, partial(end, done), partial(end, self._failed))
+            self._context.say(self._waiting, math.inf)
+            self._context.jobs.run(self._worker, work, partial(end, done), partial(end, self._failed))
 
     def cancel(self) -> None:
         self._ticket = None
-        if self._desk.message == self._waiting:
-            self._desk.say("")
+        if self._context.message == self._waiting:
+            self._context.say("")

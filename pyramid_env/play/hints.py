@@ -9,7 +9,7 @@ import numpy as np
 from pyramid_env.game import DRAW, Game, View
 from pyramid_env.game.position import Position
 from pyramid_env.planning import Games
-from pyramid_env.play.player import Counsel
+from pyramid_env.play.agents import AgentRunner
 from pyramid_env.render.text import percent, symbol_text
 from pyramid_env.solver import solve_fair
 from pyramid_env.solver.fair.api import worth_trying
@@ -23,27 +23,27 @@ _NODES = 200_000  # few, because the player is waiting
 
 class Hint(NamedTuple):
     action: int  # one that removes cards, if any does
-    draw_leads: Judgement | None = None  # the evidence, if a draw is clearly better
-    leans_to_draw: bool = False  # the adviser is sure of a draw, with or without evidence
+    draw_evidence: Judgement | None = None  # the evidence, if a draw is clearly better
+    prefers_draw: bool = False  # the adviser is sure of a draw, with or without evidence
 
 
-def hint_from(game: Game, adviser: Counsel) -> Hint:
-    view, opinion = game.view(), adviser.on(game)
+def hint_from(game: Game, adviser: AgentRunner) -> Hint:
+    view, advice = game.view(), adviser.advise(game)
     removals = [action for action in view.legal_actions if action != DRAW]
-    if opinion.action != DRAW or not removals:
-        return Hint(opinion.action)
+    if advice.action != DRAW or not removals:
+        return Hint(advice.action)
     chances = solve_fair(view, worth_trying(view, _NODES)).chances
-    leads = {action: _draw_leads(view, action, chances) for action in removals}
-    best = max(removals, key=lambda action: (leads[action] is None, opinion.probabilities[action]))
-    sure = opinion.probabilities[DRAW] >= SURE and (opinion.estimate is None or opinion.estimate >= HOPELESS)
+    leads = {action: _evidence_for_draw(view, action, chances) for action in removals}
+    best = max(removals, key=lambda action: (leads[action] is None, advice.probabilities[action]))
+    sure = advice.probabilities[DRAW] >= SURE and (advice.estimate is None or advice.estimate >= HOPELESS)
     return Hint(best, leads[best], bool(sure and not view.stock_known))
 
 
 def hint_text(position: Position, hint: Hint, spell: Callable[[str], str] = symbol_text) -> str:
     """The hint as a sentence. `spell` writes a move's name."""
-    move, lead = spell(position.move_name(hint.action)), hint.draw_leads
+    move, lead = spell(position.move_name(hint.action)), hint.draw_evidence
     if lead is None:
-        aside = f" can go, though the adviser leans to a {position.move_name(DRAW)}" if hint.leans_to_draw else ""
+        aside = f" can go, though the adviser leans to a {position.move_name(DRAW)}" if hint.prefers_draw else ""
         return f"Hint: {move}{aside}"
     figures = " against ".join(map(percent, lead.chances))
     evidence = (
@@ -52,7 +52,7 @@ def hint_text(position: Position, hint: Hint, spell: Callable[[str], str] = symb
     return f"Hint: {move} can go, but a {position.move_name(DRAW)} is clearly better: {evidence}"
 
 
-def _draw_leads(view: View, action: int, chances: dict[int, float] | None) -> Judgement | None:
+def _evidence_for_draw(view: View, action: int, chances: dict[int, float] | None) -> Judgement | None:
     """The evidence that a draw is clearly better than this removal: the exact `chances`, or else sampled ones."""
     if chances:
         judged = Judgement("mistake", DRAW, (chances[DRAW], chances[action]))

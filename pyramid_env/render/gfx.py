@@ -12,7 +12,7 @@ import pygame
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 from pygame import Rect, Surface
 
-from pyramid_env.render.canvas import Canvas
+from pyramid_env.render.display_list import DrawTarget
 
 WHITE, MUTED, GOLD, DARK = "#f7f4ec", "#b9c2c0", "#f5c451", "#14191d"
 GREEN, RED, BLUE, HINT = "#62d68b", "#ff7468", "#5cc8ff", "#ff8f1f"
@@ -21,11 +21,11 @@ REGULAR, BOLD, SERIF = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif-Bold"
 
 
 @lru_cache(maxsize=64)
-def _font(face: str, size: int) -> ImageFont.FreeTypeFont:
+def _font(typeface: str, size: int) -> ImageFont.FreeTypeFont:
     matplotlib = find_spec("matplotlib")  # it ships the DejaVu fonts, and finding it does not import it
     if matplotlib is None or matplotlib.origin is None:
         raise ModuleNotFoundError("drawing needs the fonts that come with matplotlib: pip install matplotlib")
-    path = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{face}.ttf"
+    path = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{typeface}.ttf"
     return ImageFont.truetype(path, max(size, 4), layout_engine=ImageFont.Layout.BASIC)
 
 
@@ -38,21 +38,21 @@ def image_of(surface: Surface) -> Image.Image:
     return Image.frombytes("RGB", surface.size, pygame.image.tobytes(surface, "RGB"))
 
 
-def canvas(size: tuple[int, int]) -> Surface:
+def new_surface(size: tuple[int, int]) -> Surface:
     """An opaque surface to paint a frame on."""
     return Surface(size, 0, 32)
 
 
 @lru_cache(maxsize=4096)
-def _advance(letter: str, size: int, face: str) -> float:
-    return _font(face, size).getlength(letter)
+def _advance(letter: str, size: int, typeface: str) -> float:
+    return _font(typeface, size).getlength(letter)
 
 
 @lru_cache(maxsize=2048)
-def _glyph(letter: str, size: int, face: str) -> Surface:
+def _glyph(letter: str, size: int, typeface: str) -> Surface:
     """Black, with a margin of `size` on either side. Text is set from these, since Pillow takes long over each line."""
-    font = _font(face, size)
-    image = Image.new("LA", (math.ceil(_advance(letter, size, face)) + 2 * size, sum(font.getmetrics())))
+    font = _font(typeface, size)
+    image = Image.new("LA", (math.ceil(_advance(letter, size, typeface)) + 2 * size, sum(font.getmetrics())))
     ImageDraw.Draw(image).text((size, 0), letter, (0, 255), font)
     return surface_of(image)
 
@@ -62,23 +62,25 @@ def letter_width(letter: str, size: float) -> float:
 
 
 @lru_cache(maxsize=2048)
-def text_width(text: str, size: float, face: str = REGULAR) -> int:
-    return round(sum(_advance(letter, round(size), face) for letter in text.replace("\n", " ")))
+def text_width(text: str, size: float, typeface: str = REGULAR) -> int:
+    return round(sum(_advance(letter, round(size), typeface) for letter in text.replace("\n", " ")))
 
 
 @lru_cache(maxsize=1024)
-def lettering(text: str, size: float, colour: str = WHITE, face: str = REGULAR) -> Surface:
+def text_image(text: str, size: float, colour: str = WHITE, typeface: str = REGULAR) -> Surface:
     points = round(size)
-    picture = Surface((text_width(text, size, face) + 2, sum(_font(face, points).getmetrics())), pygame.SRCALPHA, 32)
+    picture = Surface(
+        (text_width(text, size, typeface) + 2, sum(_font(typeface, points).getmetrics())), pygame.SRCALPHA, 32
+    )
     picture.fill(colour + "00")
     left = 1.0 - points
     for letter in text.replace("\n", " "):
-        picture.blit(_glyph(letter, points, face), (round(left), 0), special_flags=pygame.BLEND_RGBA_MAX)
-        left += _advance(letter, points, face)
+        picture.blit(_glyph(letter, points, typeface), (round(left), 0), special_flags=pygame.BLEND_RGBA_MAX)
+        left += _advance(letter, points, typeface)
     return picture
 
 
-def put(surface: Canvas, picture: Surface, **anchor: Any) -> Rect:
+def blit_at(surface: DrawTarget, picture: Surface, **anchor: Any) -> Rect:
     """Blit by an anchor such as `center=(x, y)`."""
     rect = picture.get_rect(**anchor)
     surface.blit(picture, rect)
@@ -86,13 +88,13 @@ def put(surface: Canvas, picture: Surface, **anchor: Any) -> Rect:
 
 
 @lru_cache(maxsize=256)
-def shorten(text: str, size: float, width: float, face: str = REGULAR, keep_end: bool = False) -> str:
+def shorten(text: str, size: float, width: float, typeface: str = REGULAR, keep_end: bool = False) -> str:
     """The text, cut with an ellipsis if it is wider than `width`."""
-    if text_width(text, size, face) <= width:
+    if text_width(text, size, typeface) <= width:
         return text
     for length in range(min(len(text) - 1, int(4 * width / size)), 0, -1):
         cut = "…" + text[-length:] if keep_end else text[:length].rstrip() + "…"
-        if text_width(cut, size, face) <= width:
+        if text_width(cut, size, typeface) <= width:
             return cut
     return ""
 
@@ -108,7 +110,7 @@ def wrap(text: str, size: float, width: float) -> tuple[str, ...]:
     return tuple(lines)
 
 
-def vector(body: str, box: tuple[float, float], size: tuple[int, int]) -> Surface:
+def svg_image(body: str, box: tuple[float, float], size: tuple[int, int]) -> Surface:
     """Rasterise SVG elements, drawn in a `box` of their own units, to `size` pixels."""
     width, height = max(size[0], 1), max(size[1], 1)
     scaled = f'<g transform="scale({width / box[0]} {height / box[1]})">{body}</g>'
@@ -123,16 +125,18 @@ def _paint(kind: str, colour: str | None) -> str:
 
 
 @lru_cache(maxsize=128)
-def plate(size: tuple[int, int], radius: float, fill: str | None, edge: str | None = None, line: float = 1) -> Surface:
+def rounded_rect(
+    size: tuple[int, int], radius: float, fill: str | None, edge: str | None = None, line: float = 1
+) -> Surface:
     """A rounded rectangle. Colours are "#rrggbb" or "#rrggbbaa"."""
     corner = math.ceil(radius + line) + 1
     width, height = (2 * corner + 1 if side > 4 * corner else side for side in size)
     if (width, height) != tuple(size):  # rasterising is slow, so a long one is a short one with its middle stretched
-        return _stretched(plate((width, height), radius, fill, edge, line), size, corner)
+        return _stretched(rounded_rect((width, height), radius, fill, edge, line), size, corner)
     inset = line / 2 if edge else 0
     shape = f'x="{inset}" y="{inset}" width="{size[0] - 2 * inset}" height="{size[1] - 2 * inset}" rx="{radius}"'
     body = f'<rect {shape} {_paint("fill", fill)} {_paint("stroke", edge)} stroke-width="{line}"/>'
-    return vector(body, (max(size[0], 1), max(size[1], 1)), size)
+    return svg_image(body, (max(size[0], 1), max(size[1], 1)), size)
 
 
 def _stretched(small: Surface, size: tuple[int, int], corner: int) -> Surface:
@@ -150,7 +154,7 @@ def _stretched(small: Surface, size: tuple[int, int], corner: int) -> Surface:
 
 
 @lru_cache(maxsize=32)
-def halo(size: tuple[int, int], blur: int, colour: str) -> Surface:
+def shadow_image(size: tuple[int, int], blur: int, colour: str) -> Surface:
     """A soft shadow or glow for a rectangle of `size`, to be centred on it."""
     margin = 2 * blur
     mask = Image.new("L", (size[0] + 2 * margin, size[1] + 2 * margin))
@@ -162,12 +166,12 @@ def halo(size: tuple[int, int], blur: int, colour: str) -> Surface:
 
 
 @lru_cache(maxsize=512)
-def pill(text: str, size: float, colour: str = WHITE, fill: str = SHADE, face: str = BOLD) -> Surface:
+def pill(text: str, size: float, colour: str = WHITE, fill: str = SHADE, typeface: str = BOLD) -> Surface:
     """Text on a capsule."""
-    words = lettering(text, size, colour, face)
+    words = text_image(text, size, colour, typeface)
     shape = (words.width + round(size * 1.1), words.height + round(size * 0.4))
-    capsule = plate(shape, shape[1] / 2, fill).copy()
-    put(capsule, words, center=capsule.get_rect().center)
+    capsule = rounded_rect(shape, shape[1] / 2, fill).copy()
+    blit_at(capsule, words, center=capsule.get_rect().center)
     return capsule
 
 
@@ -206,4 +210,4 @@ _ICONS = {
 @lru_cache(maxsize=128)
 def icon(name: str, size: int, colour: str = WHITE) -> Surface:
     stroke = f'{_paint("stroke", colour)} stroke-width="2" stroke-linecap="round" stroke-linejoin="round"'
-    return vector(f'<path d="{_ICONS[name]}" fill="none" {stroke}/>', (24, 24), (size, size))
+    return svg_image(f'<path d="{_ICONS[name]}" fill="none" {stroke}/>', (24, 24), (size, size))

@@ -6,17 +6,17 @@ from functools import partial
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import Game
+from pyramid_env.play.agents import try_advice
+from pyramid_env.play.analysed_game import snapshot
 from pyramid_env.play.analysis import SOLVER_LIMITS, Loss, find_loss, judge_loss
-from pyramid_env.play.line import snapshot
 from pyramid_env.play.narration import fault, reasons
-from pyramid_env.play.player import opinion_if_any
-from pyramid_env.play.screens.base import Part
+from pyramid_env.play.screens.base import Component
 from pyramid_env.play.screens.demonstration import Demonstration
-from pyramid_env.play.screens.human import Human
-from pyramid_env.play.ui.desk import Desk, Errand
+from pyramid_env.play.screens.human import HumanSide
+from pyramid_env.play.ui.context import BackgroundTask, WindowContext
 from pyramid_env.play.ui.explanation import COLOURS
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Row, Text
-from pyramid_env.render import ink
+from pyramid_env.render import gfx
 from pyramid_env.render.text import count_text, symbol_text
 from pyramid_env.solver import solve
 from pyramid_env.solver.blame import Blame
@@ -24,14 +24,14 @@ from pyramid_env.solver.blame import Blame
 _ASKING = "Asking the solver…"
 
 
-class Oracle(Part):
+class SolverPanel(Component):
     """`others` are the buttons that an answer may offer: one to review the game, and one for a new game."""
 
-    def __init__(self, desk: Desk, human: Human, others: Callable[[], tuple[Button, Button]]) -> None:
-        self._desk, self._human, self._others = desk, human, others
-        self._errand = Errand[tuple[int, ...] | Loss | None](desk, "solver", _ASKING, "No answer")
-        self._advice = Errand[Blame](desk, "agent", _ASKING, "No answer")
-        self.demonstration = Demonstration(desk, human)
+    def __init__(self, context: WindowContext, human: HumanSide, others: Callable[[], tuple[Button, Button]]) -> None:
+        self._context, self._human, self._others = context, human, others
+        self._task = BackgroundTask[tuple[int, ...] | Loss | None](context, "solver", _ASKING, "No answer")
+        self._verdict_task = BackgroundTask[Blame](context, "agent", _ASKING, "No answer")
+        self.demonstration = Demonstration(context, human)
 
     def tools(self) -> list[Button]:
         able = not self._human.dealing and not self._human.game.won
@@ -44,26 +44,26 @@ class Oracle(Part):
         """With `show`, a win is played out."""
         position = snapshot(self._human.game)
         self.demonstration.escape()
-        self._desk.close_panel()
-        self._errand.run(lambda: self._think(position()), partial(self._solved, show))
+        self._context.close_panel()
+        self._task.run(lambda: self._solve(position()), partial(self._solved, show))
 
     def leave(self) -> None:
-        self._errand.cancel()
-        self._advice.cancel()
+        self._task.cancel()
+        self._verdict_task.cancel()
         self.demonstration.escape()
 
-    def _think(self, game: Game) -> tuple[int, ...] | Loss | None:
+    def _solve(self, game: Game) -> tuple[int, ...] | Loss | None:
         """The moves that win from here; or else the move that lost; or None if the deal could never be won."""
-        solution = solve(game, "win", SOLVER_LIMITS, self._desk.jobs.closing)
+        solution = solve(game, "win", SOLVER_LIMITS, self._context.jobs.closing)
         if solution.winnable is None:
             raise InputError(f"the solver could not decide this in {SOLVER_LIMITS.seconds} seconds.")
-        return solution.actions if solution.winnable else find_loss(game, self._desk.jobs.closing)
+        return solution.actions if solution.winnable else find_loss(game, self._context.jobs.closing)
 
     def _solved(self, show: bool, answer: tuple[int, ...] | Loss | None) -> None:
-        desk, (_, new_game) = self._desk, self._others()
+        context, (_, new_game) = self._context, self._others()
         if isinstance(answer, Loss):
-            self._advice.run(
-                lambda: judge_loss(answer, opinion_if_any(desk.roster.adviser, answer.before)),
+            self._verdict_task.run(
+                lambda: judge_loss(answer, try_advice(context.registry.adviser, answer.before)),
                 partial(self._tell_loss, show, answer),
             )
         elif answer is None:
@@ -83,18 +83,18 @@ class Oracle(Part):
         back = Button("Go back and show" if show else "Go back there", go_back, primary=True)
         rows: list[Row] = [
             Text(f"Move {moves + 1}, {move}, lost the game {count_text(ago, 'move')} ago."),
-            Text(f"{fault(found).capitalize()}. {reasons(loss.before, found)}", ink.MUTED),
+            Text(f"{fault(found).capitalize()}. {reasons(loss.before, found)}", gfx.MUTED),
             Buttons([self._stay_button(), review, back]),
         ]
         self._tell(f"{'Yes, until' if human.ended else 'Not since'} move {moves + 1}", rows, 520)
 
     def _tell(self, title: str, rows: list[Row], width: int = 480) -> None:
-        self._desk.keeper.note_solved(self._human.game.deal)
-        self._desk.keeper.save_progress(self._human.session)
-        self._desk.open_panel(lambda: Panel(title, rows, width))
+        self._context.profile.note_solved(self._human.game.deal)
+        self._context.profile.save_progress(self._human.session)
+        self._context.open_panel(lambda: Panel(title, rows, width))
 
     def _stay_button(self, primary: bool = False) -> Button:
-        return Button("Stay here" if self._human.ended else "Keep playing", self._desk.close_panel, primary=primary)
+        return Button("Stay here" if self._human.ended else "Keep playing", self._context.close_panel, primary=primary)
 
     def _go_back(self, loss: Loss, found: Blame, show: bool) -> None:
         """The losing move is lit, and in green each one that wins."""
@@ -104,7 +104,7 @@ class Oracle(Part):
             self.demonstration.start(found.win)
             return
         winners = list(dict.fromkeys([*found.win[:1], *analysis.lines]))
-        human.hints.light(dict.fromkeys(winners, ink.GREEN) | {played: COLOURS[fault(found)]})
+        human.hints.light(dict.fromkeys(winners, gfx.GREEN) | {played: COLOURS[fault(found)]})
         lost, *names = (symbol_text(before.move_name(action)) for action in (played, *winners))
         others = f" Still winning, in green: {', '.join(names)}" if names else ""
-        self._desk.say(f"{lost} lost the game here.{others}", math.inf)
+        self._context.say(f"{lost} lost the game here.{others}", math.inf)

@@ -5,7 +5,7 @@ import sys
 from pyramid_env.errors import InputError
 from pyramid_env.game import Game
 from pyramid_env.play.narration import verdict_at
-from pyramid_env.play.programme import Programme
+from pyramid_env.play.playlist import Playlist
 from pyramid_env.play.text.context import TextContext
 from pyramid_env.play.text.prompt import Command, Turn, converse
 from pyramid_env.render.text import deal_text, ending_text, pass_text, percent, symbol_text
@@ -16,10 +16,10 @@ _HELP = (
 )
 
 
-class Watching:
-    def __init__(self, context: TextContext, programme: Programme) -> None:
-        """The `programme` stands at its first game."""
-        self._context, self._programme = context, programme
+class WatchPrompt:
+    def __init__(self, context: TextContext, playlist: Playlist) -> None:
+        """The `playlist` stands at its first game."""
+        self._context, self._playlist = context, playlist
         self._begin()
 
     def run(self) -> None:
@@ -28,20 +28,20 @@ class Watching:
 
     def _begin(self) -> None:
         """From now on the player knows what the solver knows of the deal."""
-        self._line, self._at = self._programme.line(), 0
-        self._context.keeper.note_solved(self._line.game.deal)
+        self._analysed, self._at = self._playlist.current(), 0
+        self._context.profile.note_solved(self._analysed.game.deal)
         self._context.wait()
-        if self._programme.skipped:
-            self._context.console.say(f"{self._programme.skipped}.")
+        if self._playlist.skipped:
+            self._context.console.say(f"{self._playlist.skipped}.")
 
     def _show(self) -> Turn:
-        line, console = self._line, self._context.console
-        line.work_out(self._context.jobs, self._at + 1)
-        self._at = at = min(self._at, len(line))
-        game, verdict = line.game.copy(at), verdict_at(line, at)
+        analysed, console = self._analysed, self._context.console
+        analysed.wait_for(self._context.jobs, self._at + 1)
+        self._at = at = min(self._at, len(analysed))
+        game, verdict = analysed.game.copy(at), verdict_at(analysed, at)
         console.say(
             "",
-            f"{line.name}: {deal_text(game)}, {game.rules}",
+            f"{analysed.name}: {deal_text(game)}, {game.rules}",
             "",
             *console.board(game),
             f"{pass_text(game)}   Moves {game.move_count}   Score {game.score()}",
@@ -56,23 +56,23 @@ class Watching:
             Command(("why", "w"), "go to the move that loses the game", self._find_loss),
             Command(("next", "n"), "watch the next game", self._next_game),
         ]
-        if at < len(line):
+        if at < len(analysed):
             return Turn("Enter plays it: ", self._step, commands, [_HELP])
-        lost = "" if line.blunder is None else "why, "
+        lost = "" if analysed.blunder is None else "why, "
         return Turn(f"Type {lost}back, next or quit: ", self._step, commands, [_HELP])
 
     def _next_move(self, game: Game) -> list[str]:
-        line, at = self._line, self._at
-        if at == len(line):
+        analysed, at = self._analysed, self._at
+        if at == len(analysed):
             return [] if game.won else [f"{ending_text(game)}." if game.over else "The recorded game stops here."]
-        lines = [f"Move {at + 1}: {symbol_text(line.game.moves[at])}"]
-        if opinion := line.opinion(at):
-            ranked = sorted(game.legal_actions, key=lambda action: -opinion.probabilities[action])[:_LIKELIEST]
-            shares = (f"{symbol_text(game.move_name(each))} {percent(opinion.probabilities[each])}" for each in ranked)
-            lines.append(f"How much {opinion.by} favours each move: {', '.join(shares)}")
-            if opinion.estimate is not None:
-                whose = "Its exact chance to win" if opinion.exact else "Its own estimate of its chance to win"
-                lines.append(f"{whose}: {percent(opinion.estimate)}")
+        lines = [f"Move {at + 1}: {symbol_text(analysed.game.moves[at])}"]
+        if advice := analysed.advice_at(at):
+            ranked = sorted(game.legal_actions, key=lambda action: -advice.probabilities[action])[:_LIKELIEST]
+            shares = (f"{symbol_text(game.move_name(each))} {percent(advice.probabilities[each])}" for each in ranked)
+            lines.append(f"How much {advice.by} favours each move: {', '.join(shares)}")
+            if advice.estimate is not None:
+                whose = "Its exact chance to win" if advice.exact else "Its own estimate of its chance to win"
+                lines.append(f"{whose}: {percent(advice.estimate)}")
         return lines
 
     def _go_to(self, moves: int) -> None:
@@ -83,22 +83,22 @@ class Watching:
             self._go_to(max(int(typed) - 1, 0))
         elif typed:
             raise InputError(f"{typed!r} is no command. Press Enter for the next move, or type help.")
-        elif self._at < len(self._line):
+        elif self._at < len(self._analysed):
             self._go_to(self._at + 1)
         else:
             raise InputError("This game is over. Type next for another.")
 
     def _find_loss(self) -> None:
-        line = self._line
-        line.work_out(self._context.jobs, sys.maxsize)
-        if line.blunder is not None:
-            self._go_to(line.blunder)
-        elif line.verdicts[0] is False:
+        analysed = self._analysed
+        analysed.wait_for(self._context.jobs, sys.maxsize)
+        if analysed.blunder is not None:
+            self._go_to(analysed.blunder)
+        elif analysed.winnable[0] is False:
             raise InputError("No move loses this game: it cannot be won from the start.")
         else:
             raise InputError("The solver finds no move that loses this game.")
 
     def _next_game(self) -> None:
-        if not self._programme.forward():
+        if not self._playlist.forward():
             raise InputError("That was the last game.")
         self._begin()

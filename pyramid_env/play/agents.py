@@ -38,7 +38,7 @@ class Player(Protocol):
     def advise(self, view: View, rng: np.random.Generator) -> Advice: ...
 
 
-Factory = Callable[[Rules], Player]
+AgentFactory = Callable[[Rules], Player]
 
 
 @dataclass(frozen=True)
@@ -46,22 +46,22 @@ class Opponent:
     """An agent that the window offers. The record knows it by `name`; `level` and `about` are for the menu."""
 
     name: str
-    make: Factory
+    make: AgentFactory
     level: str = ""
     about: str = ""
 
 
-def nobody(rules: Rules) -> Player:
+def no_agent(rules: Rules) -> Player:
     raise InputError("this window was opened without an agent")
 
 
-class Roster:
+class AgentRegistry:
     """The only agents that a window loads: those that its caller passed, each made once for a rule setting.
 
     A stored name is only ever looked up here, so opening a match imports nothing.
     """
 
-    def __init__(self, adviser: Factory, opponents: Sequence[Opponent]) -> None:
+    def __init__(self, adviser: AgentFactory, opponents: Sequence[Opponent]) -> None:
         self.adviser = cache(adviser)
         self.opponents: dict[str, Opponent] = {}
         for opponent in opponents or [Opponent("The adviser", self.adviser)]:
@@ -74,14 +74,14 @@ class Roster:
         self.opponents[name] = Opponent(name, cache(new.make), old.level, old.about)
         return self.opponents[name]
 
-    def usual(self, name: str) -> Opponent:
+    def get_or_default(self, name: str) -> Opponent:
         """The one of this name, or else ppo, or else any."""
         known = (self.opponents[each] for each in (name, "ppo", *self.opponents) if each in self.opponents)
         return next(known)
 
 
 @dataclass(frozen=True)
-class Opinion:
+class CheckedAdvice:
     """An agent's advice, checked."""
 
     by: str
@@ -93,14 +93,16 @@ class Opinion:
     exact: bool = False  # the estimate is a solver's
 
 
-class Counsel:
-    """An agent's opinions through one game. Use it on one thread. With `fair`, no agent is shown an unseen card."""
+class AgentRunner:
+    """Asks an agent for advice through one game, on one thread. With `fair`, no agent is shown an unseen card."""
 
-    def __init__(self, make: Factory, seed: tuple[int, int] = (0, 0), fair: bool = False) -> None:
+    def __init__(self, make: AgentFactory, seed: tuple[int, int] = (0, 0), fair: bool = False) -> None:
         self._make, self._seed, self._always_fair = make, seed, fair
-        self._last: tuple[list[int], Opinion] | None = None  # the moves that it was last asked about, and its answer
+        self._last: tuple[list[int], CheckedAdvice] | None = (
+            None  # the moves that it was last asked about, and its answer
+        )
 
-    def on(self, game: Game) -> Opinion:
+    def advise(self, game: Game) -> CheckedAdvice:
         """A player with a memory sees each position once and in order. After an undo, a new one takes its place."""
         if self._last and self._last[0] == game.actions:
             return self._last[1]
@@ -115,7 +117,7 @@ class Counsel:
         self._last = list(game.actions), self._ask(game)
         return self._last[1]
 
-    def _ask(self, game: Game) -> Opinion:
+    def _ask(self, game: Game) -> CheckedAdvice:
         name, legal, fair = self._agent.name, game.legal_actions, self._fair or self._always_fair
         advice = self._player.advise(game.view(fair), self._rng)
         chances, estimate = getattr(advice, "card_chances", None), advice.win_estimate
@@ -128,17 +130,19 @@ class Counsel:
         if chances is not None and np.shape(chances) != (PYRAMID_SIZE,):
             raise InputError(f"{name} must give {PYRAMID_SIZE} card chances, or None")
         estimate = None if estimate is None or not np.isfinite(estimate) else float(np.clip(estimate, 0, 1))
-        chances = None if chances is None else _shares(chances)
+        chances = None if chances is None else _probabilities(chances)
         exact = bool(getattr(advice, "exact", False))
-        return Opinion(name, fair, int(advice.action), _shares(advice.probabilities), estimate, chances, exact)
+        return CheckedAdvice(
+            name, fair, int(advice.action), _probabilities(advice.probabilities), estimate, chances, exact
+        )
 
 
-def opinion_if_any(adviser: Factory, game: Game) -> Opinion | None:
+def try_advice(adviser: AgentFactory, game: Game) -> CheckedAdvice | None:
     """For an answer of the solver's, which stands without one. A hint reports an adviser that fails."""
     with suppress(Exception):
-        return Counsel(adviser, fair=True).on(game)
+        return AgentRunner(adviser, fair=True).advise(game)
     return None
 
 
-def _shares(values: np.ndarray) -> np.ndarray:
+def _probabilities(values: np.ndarray) -> np.ndarray:
     return np.nan_to_num(np.asarray(values, float)).clip(0, 1)

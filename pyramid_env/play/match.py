@@ -3,9 +3,9 @@
 import threading
 
 from pyramid_env.game import Game
+from pyramid_env.play.agents import Opponent
+from pyramid_env.play.analysed_game import AnalysedGame
 from pyramid_env.play.analysis import SOLVER_LIMITS
-from pyramid_env.play.line import Line
-from pyramid_env.play.player import Opponent
 from pyramid_env.play.record.saved import Result
 from pyramid_env.play.record.session import Session
 from pyramid_env.render.text import cards_left
@@ -15,9 +15,9 @@ UNDECIDED = ("Undecided", "–")
 SOLVER_NOTE = "The solver sees every card: its row shows what could have been done."
 
 
-def agent_game(game: Game, opponent: Opponent) -> Line:
+def agent_game(game: Game, opponent: Opponent) -> AnalysedGame:
     """The opponent's game on the same deal, before its first move."""
-    return Line(game.copy(0), opponent.name, opponent.make, True, (game.deal.number or 0, 0), "standard")
+    return AnalysedGame(game.copy(0), opponent.name, opponent.make, True, (game.deal.number or 0, 0), "standard")
 
 
 def result_of(mine: Game, theirs: Game) -> Result:
@@ -26,12 +26,12 @@ def result_of(mine: Game, theirs: Game) -> Result:
     return "won" if me > them else "lost" if me < them else "drawn"
 
 
-def result_title(mine: Game, theirs: Line) -> str:
+def result_title(mine: Game, theirs: AnalysedGame) -> str:
     return {"won": "You win!", "lost": f"{theirs.name} wins", "drawn": "A draw"}[result_of(mine, theirs.game)]
 
 
-def result_table(mine: Session, theirs: Line, solver: tuple[str, str]) -> list[tuple[str, ...]]:
-    """With its header. `solver` is what `ceiling` returned."""
+def result_table(mine: Session, theirs: AnalysedGame, solver: tuple[str, str]) -> list[tuple[str, ...]]:
+    """With its header. `solver` is what `solver_result` returned."""
     return [
         ("", "Pyramid", "Score", "Hints"),
         ("You", *_summary(mine.game), str(mine.hints)),
@@ -40,7 +40,7 @@ def result_table(mine: Session, theirs: Line, solver: tuple[str, str]) -> list[t
     ]
 
 
-def ceiling(start: Game, cancel: threading.Event) -> tuple[str, str]:
+def solver_result(start: Game, cancel: threading.Event) -> tuple[str, str]:
     """The solver's pyramid and score: those of its highest-scoring game, or of a win if that game is not one."""
     win, most = (solve(start, goal, SOLVER_LIMITS, cancel) for goal in ("win", "score"))
     best = Game(start.deal, start.rules, most.actions)

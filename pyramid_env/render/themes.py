@@ -9,7 +9,7 @@ import pygame
 from PIL import Image
 from pygame import Surface
 
-from pyramid_env.render import ink
+from pyramid_env.render import gfx
 
 _WIDTH, _HEIGHT = 1200, 750  # of the pattern, which is stretched over the window
 _GRAIN_TILE = 256
@@ -93,16 +93,16 @@ FELT = THEMES["felt"]
 @lru_cache(maxsize=len(THEMES))
 def _pattern(theme: Theme) -> Surface:
     pixels = theme.pattern(np.random.default_rng(13)).clip(0, 255).astype(np.uint8)
-    surface = ink.canvas((_WIDTH, _HEIGHT))
+    surface = gfx.new_surface((_WIDTH, _HEIGHT))
     pygame.surfarray.blit_array(surface, pixels.swapaxes(0, 1))
     return surface
 
 
 @lru_cache(maxsize=3)
-def table(theme: Theme, size: tuple[int, int]) -> Surface:
+def background(theme: Theme, size: tuple[int, int]) -> Surface:
     surface = pygame.transform.smoothscale(_pattern(theme), size)
     if theme.grain:
-        tile = ink.canvas((_GRAIN_TILE, _GRAIN_TILE))
+        tile = gfx.new_surface((_GRAIN_TILE, _GRAIN_TILE))
         grain = np.random.default_rng(13).integers(theme.grain, size=(_GRAIN_TILE, _GRAIN_TILE, 1))
         pygame.surfarray.blit_array(tile, grain.repeat(3, axis=2))
         for x in range(0, size[0], _GRAIN_TILE):

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from pygame import Rect
 
-from pyramid_env.play.ui.desk import Desk
-from pyramid_env.play.ui.widgets import Button, Placed, table_rect
-from pyramid_env.render import ink
-from pyramid_env.render.canvas import Canvas
+from pyramid_env.play.ui.context import WindowContext
+from pyramid_env.play.ui.widgets import Button, Placed, play_area
+from pyramid_env.render import gfx
+from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.layout import unit_of
 from pyramid_env.render.scene import darken
 
@@ -21,23 +21,23 @@ WARNING = "Clicking the face-up stock card first draws it. To pair it, click its
 _HEIGHT, _LINE = 102, 18
 
 
-class Primer:
+class HowToPlay:
     """It stays until it is dismissed or the window is closed, and the game can be played meanwhile."""
 
-    def __init__(self, desk: Desk, show_controls: Callable[[], None]) -> None:
-        self._desk, self._show_controls = desk, show_controls
-        self._wanted, self.shown = not desk.keeper.options.introduced, False
+    def __init__(self, context: WindowContext, show_controls: Callable[[], None]) -> None:
+        self._context, self._show_controls = context, show_controls
+        self._wanted, self.shown = not context.profile.options.introduced, False
 
     def offer(self, playing: bool, waiting: bool) -> None:
         """It is shown where a person plays, and to one who waits for the first screen, which does not use it up."""
-        self.shown = self._desk.piles_labelled = self._wanted and (playing or waiting)
-        if self.shown and playing and not self._desk.keeper.options.introduced:
-            self._desk.keeper.change_options(introduced=True)
+        self.shown = self._context.piles_labelled = self._wanted and (playing or waiting)
+        if self.shown and playing and not self._context.profile.options.introduced:
+            self._context.profile.change_options(introduced=True)
 
     @property
     def rect(self) -> Rect:
-        area = table_rect(self._desk.size)
-        height = round(_HEIGHT * unit_of(self._desk.size)) if self.shown else 0
+        area = play_area(self._context.size)
+        height = round(_HEIGHT * unit_of(self._context.size)) if self.shown else 0
         return Rect(0, area.bottom - height, area.w, height)
 
     @property
@@ -46,19 +46,19 @@ class Primer:
 
     @property
     def buttons(self) -> Placed:
-        unit = unit_of(self._desk.size)
+        unit = unit_of(self._context.size)
         upper = Rect(self.rect.centerx + 260 * unit, self.rect.centery - 35 * unit, 90 * unit, 32 * unit)
         controls, dismiss = Button("Controls", self._show_controls), Button("Got it", self._toggle, primary=True)
         return [(controls, upper), (dismiss, upper.move(0, 38 * unit))] if self.shown else []
 
-    def paint(self, surface: Canvas) -> None:
+    def paint(self, surface: DrawTarget) -> None:
         rect, unit = self.rect, unit_of(surface.size)
         if not self.shown:
             return
         darken(surface, rect)
         for index, line in enumerate((*LINES, WARNING), -2):
-            words = ink.lettering(line, 13 * unit, ink.GOLD if line == WARNING else ink.WHITE)
-            ink.put(surface, words, midleft=(rect.centerx - 350 * unit, rect.centery + index * _LINE * unit))
+            words = gfx.text_image(line, 13 * unit, gfx.GOLD if line == WARNING else gfx.WHITE)
+            gfx.blit_at(surface, words, midleft=(rect.centerx - 350 * unit, rect.centery + index * _LINE * unit))
 
     def _toggle(self) -> None:
         self._wanted = not self._wanted

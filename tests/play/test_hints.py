@@ -8,9 +8,9 @@ import pytest
 from play.driver import Drawer, greedy_game
 from pyramid_env import Game
 from pyramid_env.game import ALL_RULES, DRAW
-from pyramid_env.play import deductions
-from pyramid_env.play.deductions import hint_from, hint_text, is_dead_end
-from pyramid_env.play.player import Counsel
+from pyramid_env.play import hints
+from pyramid_env.play.agents import AgentRunner
+from pyramid_env.play.hints import hint_from, hint_text, is_dead_end
 from pyramid_env.render.text import percent
 from solver.test_fair import ANSWERS, view_of
 
@@ -42,8 +42,8 @@ def test_a_draw_is_called_clearly_better_only_for_a_real_lead_and_with_both_figu
     for answer in (answer for answer in ANSWERS if answer["unseen"] <= 7 and "draw" in answer["chances"]):
         view = view_of(answer)
         removals = {view.action_of(move): chance for move, chance in answer["chances"].items()}
-        draw, hint = removals.pop(DRAW), hint_from(Game.at(view.state), Counsel(Drawer))
-        if removals and not (hint.draw_leads and hint.draw_leads.stocks):
+        draw, hint = removals.pop(DRAW), hint_from(Game.at(view.state), AgentRunner(Drawer))
+        if removals and not (hint.draw_evidence and hint.draw_evidence.stocks):
             lead, said = draw - max(removals.values()), hint_text(view, hint, str)
             figures = f"exactly {percent(draw)} against {percent(removals[hint.action])}"
             assert ("clearly better" in said) == (figures in said) == (lead > 0.05)
@@ -52,7 +52,7 @@ def test_a_draw_is_called_clearly_better_only_for_a_real_lead_and_with_both_figu
 
 
 def test_a_hint_solves_its_position_once(monkeypatch):
-    monkeypatch.setattr(deductions, "solve_fair", solver := Mock(wraps=deductions.solve_fair))
+    monkeypatch.setattr(hints, "solve_fair", solver := Mock(wraps=hints.solve_fair))
     game = Game.at(view_of(ANSWERS[0]).state)
-    hint_from(game, Counsel(Drawer))
+    hint_from(game, AgentRunner(Drawer))
     assert (len(game.legal_actions), solver.call_count) == (5, 1)

@@ -7,36 +7,36 @@ from typing import Any, TypeVar
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.record.saved import EMPTY_RECORD, Mode, Preferences, Record, Result, SavedGame, fingerprint
+from pyramid_env.play.record.saved import EMPTY_RECORD, Mode, Options, Record, Result, SavedGame, fingerprint
 from pyramid_env.play.record.session import Session
-from pyramid_env.play.record.standings import Achievements, achievements
+from pyramid_env.play.record.stats import Achievements, achievements
 from pyramid_env.play.record.store import Store
 
 T = TypeVar("T")
 
 
-class Keeper:
-    """A folder that cannot be used never stops play: `not_saved` gets the cause, and `news` tells of other faults."""
+class Profile:
+    """A folder that cannot be used never stops play: `not_saved` gets the cause, and `new_notices` has the rest."""
 
     def __init__(self, store: Store, jobs: Jobs, not_saved: Callable[[str], None]) -> None:
         self.store, self._jobs, self._not_saved = store, jobs, not_saved
-        self._told: set[str] = set()
+        self._reported: set[str] = set()
         self._solved: set[str | int] = set()  # fingerprints, and the deals of games that used the solver
-        self.options = self._tried(store.options) or Preferences()
+        self.options = self._try_read(store.options) or Options()
         self.record = EMPTY_RECORD
 
     def read_record(self) -> None:
         """Unlike the options, it needs compiled code."""
-        self._keep(self._tried(self.store.record))
+        self._keep(self._try_read(self.store.record))
 
     def resume(self, mode: Mode, fits: Callable[[SavedGame], bool]) -> Session | None:
-        saved = self._tried(partial(self.store.resume, mode, fits))
+        saved = self._try_read(partial(self.store.resume, mode, fits))
         return Session.of(saved) if saved else None
 
-    def news(self) -> str:
+    def new_notices(self) -> str:
         """Each fault in the data folder, once."""
-        new = [text for text in dict.fromkeys(self.store.notices.copy()) if text not in self._told]
-        self._told.update(new)
+        new = [text for text in dict.fromkeys(self.store.notices.copy()) if text not in self._reported]
+        self._reported.update(new)
         return " ".join(new)
 
     def change_options(self, **changes: Any) -> None:
@@ -64,9 +64,9 @@ class Keeper:
         if session.under_way:
             self.finish(session, "lost")
 
-    def set_initials(self, initials: str, sign: str | None) -> None:
+    def set_initials(self, initials: str, game_id: str | None) -> None:
         self.record = self.record.model_copy(update={"initials": initials})
-        self.update(partial(self.store.set_initials, initials, sign))
+        self.update(partial(self.store.set_initials, initials, game_id))
 
     def note_solved(self, deal: Deal) -> None:
         """The player has been told what the solver knows of this deal."""
@@ -82,7 +82,7 @@ class Keeper:
             self.record = record
             self._solved.update(record.solved, (game.deal for game in record.games if game.used_solver))
 
-    def _tried(self, read: Callable[[], T]) -> T | None:
+    def _try_read(self, read: Callable[[], T]) -> T | None:
         try:
             return read()
         except InputError as error:

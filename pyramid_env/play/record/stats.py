@@ -13,7 +13,7 @@ from pyramid_env.render.text import clock_text
 HEADER = ("Rules", "Played", "Won", "Drawn", "Win rate", "Best", "Fastest", "Best run")
 
 
-class Heading(NamedTuple):
+class Category(NamedTuple):
     """What the games of one row have in common."""
 
     mode: Mode
@@ -23,12 +23,12 @@ class Heading(NamedTuple):
     redeals: int
 
     @classmethod
-    def of(cls, game: SavedGame) -> "Heading":
+    def of(cls, game: SavedGame) -> "Category":
         return cls(game.mode, game.scoring, game.opponent, game.stock, game.redeals)
 
 
 @dataclass(frozen=True)
-class Standing:
+class Stats:
     """One row of the record. Games that used the solver count as played and won, and set none of the last three."""
 
     played: int
@@ -36,52 +36,52 @@ class Standing:
     drawn: int
     best: SavedGame | None
     fastest: SavedGame | None
-    best_run: int
+    best_streak: int
 
     @classmethod
-    def of(cls, finished: Sequence[SavedGame]) -> "Standing":
+    def of(cls, finished: Sequence[SavedGame]) -> "Stats":
         games = [game for game in finished if not game.practice]
         unaided = [game for game in games if not game.used_solver]
         scored = [game for game in unaided if game.score]
-        run = best_run = 0
+        streak = best_streak = 0
         for game in finished:
             if game.practice == "handed" or (not game.practice and game.result != "won"):
-                run = 0  # handing a game over is no way to save a streak
+                streak = 0  # handing a game over is no way to save a streak
             elif not game.practice and not game.used_solver:
-                run += 1
-            best_run = max(best_run, run)
+                streak += 1
+            best_streak = max(best_streak, streak)
         return cls(
             played=len(games),
             won=sum(game.result == "won" for game in games),
             drawn=sum(game.result == "drawn" for game in games),
             best=max(scored, key=lambda game: game.score, default=None),
             fastest=min((game for game in unaided if game.cleared), key=lambda game: game.seconds, default=None),
-            best_run=best_run,
+            best_streak=best_streak,
         )
 
 
-def standings(record: Record) -> dict[Heading, Standing]:
+def stats_by_category(record: Record) -> dict[Category, Stats]:
     """The rows that have a game, in the order of their headings."""
     groups = defaultdict(list)
     for game in record.games:
-        groups[Heading.of(game)].append(game)
-    return {heading: row for heading in sorted(groups) if (row := Standing.of(groups[heading])).played}
+        groups[Category.of(game)].append(game)
+    return {category: row for category in sorted(groups) if (row := Stats.of(groups[category])).played}
 
 
-def razed(record: Record) -> bool:
+def has_award(record: Record) -> bool:
     """Whether the award "Pyramid razed" is unlocked."""
     return any(game.cleared and not game.practice for game in record.games)
 
 
-def cells(heading: Heading, standing: Standing) -> tuple[str, ...]:
-    best, fastest = standing.best, standing.fastest
+def cells(category: Category, stats: Stats) -> tuple[str, ...]:
+    best, fastest = stats.best, stats.fastest
     return (
-        str(Rules(heading.stock, heading.redeals)).capitalize(),
-        *map(str, (standing.played, standing.won, standing.drawn)),
-        f"{standing.won / standing.played:.0%}" if standing.played else "–",
+        str(Rules(category.stock, category.redeals)).capitalize(),
+        *map(str, (stats.played, stats.won, stats.drawn)),
+        f"{stats.won / stats.played:.0%}" if stats.played else "–",
         f"{best.initials} {best.score:,}".strip() if best else "–",
         clock_text(fastest.seconds) if fastest else "–",
-        str(standing.best_run),
+        str(stats.best_streak),
     )
 
 
@@ -95,12 +95,12 @@ def achievements(session: Session, record: Record) -> Achievements:
     """Of a game that is about to enter this record."""
     if session.practice:
         return Achievements(note="You did not play all of this game, so it sets no record.")
-    award = session.cleared and not razed(record)
+    award = session.cleared and not has_award(record)
     if session.used_solver:
         return Achievements(award, "The solver was used on this deal, so it sets no best.")
     if not session.cleared:
         return Achievements()
-    before = standings(record).get(Heading.of(session.saved(""))) or Standing.of([])
+    before = stats_by_category(record).get(Category.of(session.saved(""))) or Stats.of([])
     bests = []
     if before.best is None or session.score > before.best.score:
         bests.append("best score")

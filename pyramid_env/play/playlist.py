@@ -13,20 +13,20 @@ from pyramid_env.game.deals import MAX_DEAL
 from pyramid_env.game.reader import read_deals
 from pyramid_env.game.reading import USUAL, Reading
 from pyramid_env.game.small_boards import board_deal, checked_rows, rows_of
-from pyramid_env.play.line import Line
-from pyramid_env.play.player import Factory, Opponent
+from pyramid_env.play.agents import AgentFactory, Opponent
+from pyramid_env.play.analysed_game import AnalysedGame
 from pyramid_env.render.text import count_text
 from pyramid_env.solver import Limits, solve
 
 _PROOF = Limits(nodes=2_000_000)  # a deal that takes more to be proved lost is not skipped
 
 
-class Played(NamedTuple):
+class RecordedGame(NamedTuple):
     name: str
     game: Game
 
 
-Entry = Deal | Played  # for the agent to play, or already played
+Item = Deal | RecordedGame  # for the agent to play, or already played
 
 
 def deals_from(source: DealLike | Path, reading: Reading = USUAL) -> Generator[Deal, None, None]:
@@ -47,35 +47,35 @@ def first_deal(source: DealLike | Path, reading: Reading) -> Deal:
     raise InputError(f"{source} holds no deal")
 
 
-class Programme:
+class Playlist:
     """Entries are read as they are reached. Before the first, numbered deals count down."""
 
     def __init__(
         self,
-        entries: Iterable[Entry],
+        items: Iterable[Item],
         agent: Opponent,
         rules: Rules,
         seed: int = 0,
-        adviser: Factory | None = None,
+        adviser: AgentFactory | None = None,
         rows: int = ROWS,
     ) -> None:
         """`adviser` comments on the games that are already played. The others are dealt for a board of `rows`."""
         self._rows = checked_rows(rows)
         self.agent, self.rules, self._seed, self._adviser = agent, rules, seed, adviser
-        self._start(entries)
+        self._start(items)
 
     @classmethod
-    def winnable(cls, first: int, agent: Opponent, rules: Rules, seed: int = 0, rows: int = ROWS) -> "Programme":
+    def winnable(cls, first: int, agent: Opponent, rules: Rules, seed: int = 0, rows: int = ROWS) -> "Playlist":
         """The deals from this number on. Those that cannot be won are skipped, until the player names a deal."""
-        programme = cls(deals_from(first), agent, rules, seed, rows=rows)
-        programme._first = first
-        return programme
+        playlist = cls(deals_from(first), agent, rules, seed, rows=rows)
+        playlist._first = first
+        return playlist
 
-    def _start(self, entries: Iterable[Entry]) -> None:
+    def _start(self, items: Iterable[Item]) -> None:
         self._first: int | None = None  # the number of the deal with index 0, if deals are skipped
         self.skipped = ""  # what to say of those that were passed on the way to the current one
-        self._rest: Iterator[Entry] | None = iter(entries)
-        self._read: dict[int, Entry] = {}
+        self._rest: Iterator[Item] | None = iter(items)
+        self._read: dict[int, Item] = {}
         self._index = -1
         self.wins: dict[int, bool] = {}  # by index, for the games that were watched to their end
 
@@ -93,21 +93,23 @@ class Programme:
 
     @property
     def _number(self) -> int | None:
-        entry = self._read.get(self._index)
-        return entry.number if isinstance(entry, Deal) else None
+        item = self._read.get(self._index)
+        return item.number if isinstance(item, Deal) else None
 
-    def started(self) -> "Programme":
+    def started(self) -> "Playlist":
         """Itself, at its first game. If it skips deals, the solver has to find that."""
         if not self.forward():
             raise InputError("there is no game to show")
         return self
 
-    def line(self) -> Line:
+    def current(self) -> AnalysedGame:
         """The current game, afresh. An agent has the random stream that `evaluate` gives it at this index."""
-        entry = self._read[self._index]
-        if isinstance(entry, Played):
-            return Line(entry.game.copy(), entry.name, self._adviser)
-        return Line(Game(entry, self.rules), self.agent.name, self.agent.make, True, (self._seed, abs(self._index)))
+        item = self._read[self._index]
+        if isinstance(item, RecordedGame):
+            return AnalysedGame(item.game.copy(), item.name, self._adviser)
+        return AnalysedGame(
+            Game(item, self.rules), self.agent.name, self.agent.make, True, (self._seed, abs(self._index))
+        )
 
     def note_result(self, won: bool) -> None:
         self.wins[self._index] = won
@@ -139,21 +141,21 @@ class Programme:
         """Returns whether there was another. One that cannot be read raises `InputError`, and ends the list."""
         if self._index + 1 not in self._read:
             rest, self._rest = self._rest or iter(()), None
-            if (entry := next(rest, None)) is None:
+            if (item := next(rest, None)) is None:
                 return False
-            entry = entry if isinstance(entry, Played) else board_deal(entry, self._rows)
-            self._rest, self._read[self._index + 1] = rest, entry
+            item = item if isinstance(item, RecordedGame) else board_deal(item, self._rows)
+            self._rest, self._read[self._index + 1] = rest, item
         self._index += 1
         return True
 
     def _read_back(self) -> bool:
-        entry = self._read.get(self._index)
-        if isinstance(entry, Deal) and entry.number:
-            self._read.setdefault(self._index - 1, board_deal(entry.number - 1, rows_of(entry)))
+        item = self._read.get(self._index)
+        if isinstance(item, Deal) and item.number:
+            self._read.setdefault(self._index - 1, board_deal(item.number - 1, rows_of(item)))
         self._index -= 1
         return True
 
-    def recast(self, deal: Deal, agent: Opponent, rules: Rules) -> None:
+    def restart(self, deal: Deal, agent: Opponent, rules: Rules) -> None:
         """Have this agent play this deal, and then the rest of the list if the deal is its current one."""
         deal = board_deal(deal, self._rows)
         Game(deal, rules)  # a game in progress may not fit the rules
