@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-BASE = {"pyramid_env.errors", "pyramid_env.files", "pyramid_env.jit", "pyramid_env.terminal"}
+BASE = {"pyramid_env.errors", "pyramid_env.files", "pyramid_env.jit", "pyramid_env.os_errors", "pyramid_env.terminal"}
 GAME, SOLVER, RENDER = (f"pyramid_env.{name}" for name in ("game", "solver", "render"))
 MAY_IMPORT = {
     "pyramid_env/game": {*BASE, GAME},

@@ -27,15 +27,22 @@ class Advice(Protocol):
 
 
 class Player(Protocol):
-    """What the window needs of an agent. It also uses `for_game`, and the advice's `card_chances` and `exact`."""
+    """What the window needs of an agent. Every `pyramid_agents.Agent` has it.
+
+    `for_game`, and the advice's `card_chances` and `exact`, are used if they are there. A player that `for_game`
+    returns is asked about each position of its game once and in order; after an undo, a new one is.
+    """
 
     @property
-    def name(self) -> str: ...
+    def name(self) -> str:
+        """What the window calls it."""
 
     @property
-    def fair(self) -> bool: ...
+    def fair(self) -> bool:
+        """Whether the unseen cards are hidden from it."""
 
-    def advise(self, view: View, rng: np.random.Generator) -> Advice: ...
+    def advise(self, view: View, rng: np.random.Generator) -> Advice:
+        """Return a legal `action`, `probabilities` as float[46], and a `win_estimate` from 0 to 1, or None."""
 
 
 AgentFactory = Callable[[Rules], Player]
@@ -43,7 +50,14 @@ AgentFactory = Callable[[Rules], Player]
 
 @dataclass(frozen=True)
 class Opponent:
-    """An agent that the window offers. The record knows it by `name`; `level` and `about` are for the menu."""
+    """An agent that the window offers.
+
+    Attributes:
+        name: Its name in the menu and in the record.
+        make: Makes the `Player` for given `Rules`.
+        level: Its label in the menu, such as "Easy".
+        about: A few words after its name there.
+    """
 
     name: str
     make: AgentFactory
@@ -98,9 +112,7 @@ class AgentRunner:
 
     def __init__(self, make: AgentFactory, seed: tuple[int, int] = (0, 0), fair: bool = False) -> None:
         self._make, self._seed, self._always_fair = make, seed, fair
-        self._last: tuple[list[int], CheckedAdvice] | None = (
-            None  # the moves that it was last asked about, and its answer
-        )
+        self._last: tuple[list[int], CheckedAdvice] | None = None  # the moves last asked about, and the answer
 
     def advise(self, game: Game) -> CheckedAdvice:
         """A player with a memory sees each position once and in order. After an undo, a new one takes its place."""
@@ -131,10 +143,8 @@ class AgentRunner:
             raise InputError(f"{name} must give {PYRAMID_SIZE} card chances, or None")
         estimate = None if estimate is None or not np.isfinite(estimate) else float(np.clip(estimate, 0, 1))
         chances = None if chances is None else _probabilities(chances)
-        exact = bool(getattr(advice, "exact", False))
-        return CheckedAdvice(
-            name, fair, int(advice.action), _probabilities(advice.probabilities), estimate, chances, exact
-        )
+        probabilities, exact = _probabilities(advice.probabilities), bool(getattr(advice, "exact", False))
+        return CheckedAdvice(name, fair, int(advice.action), probabilities, estimate, chances, exact)
 
 
 def try_advice(adviser: AgentFactory, game: Game) -> CheckedAdvice | None:

@@ -9,7 +9,7 @@ from pyramid_env.play.agents import CheckedAdvice
 from pyramid_env.solver import Limits, last_winnable, solve, solve_fair
 from pyramid_env.solver.blame import Blame, blame
 from pyramid_env.solver.fair.api import worth_trying
-from pyramid_env.solver.verdicts import NODES, SOUND_COST, Judgement, sampled_judgement
+from pyramid_env.solver.verdicts import NODES, judgement_from, sampled_judgement
 
 SOLVER_LIMITS = Limits(seconds=20)
 _MOVE_LIMITS = Limits(nodes=10_000_000)  # for the solver that sees every card, after one move
@@ -54,16 +54,12 @@ def judge_loss(loss: Loss, advice: CheckedAdvice | None) -> Blame:
     The win that it names begins with the best exact chance; among equals, with the adviser's choice; then with a King.
     """
     before, played, (wins, lines, chances) = loss
-    if not lines:  # the solver gave up on every winning move, so it gets longer
+    if not lines:  # the solver gave up on every winning move, so it is given more time
         return blame(before, played, SOLVER_LIMITS)
     if before.stock_known:
         chances = {action: float(action in lines) for action in wins}
-    if chances:
-        best = max([played, *wins], key=chances.__getitem__)
-        sound = round(chances[best] - chances[played], 12) <= SOUND_COST
-        judged = Judgement("bad-luck" if sound else "mistake", best, (chances[best], chances[played]))
-    else:
-        judged = sampled_judgement(before.view(), played, [action for action in wins if action != played])
+    others = [action for action in wins if action != played]
+    judged = judgement_from(chances, played, others) if chances else sampled_judgement(before.view(), played, others)
 
     def chance(action: int) -> float:
         return round(chances[action], 12) if chances else 0

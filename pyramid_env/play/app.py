@@ -40,12 +40,8 @@ ShowFirstScreen = Callable[[Tabs], object]  # it shows the first screen
 class App:
     def __init__(self, context: WindowContext) -> None:
         self.context, self.tabs = context, Tabs(context)
-        self.how_to_play, self._pointer, self._compiler = (
-            HowToPlay(context, self._show_controls),
-            Pointer(),
-            CompilerWatch(),
-        )
-        self._dirty_rects, self.visible = DirtyRects(), True
+        self.how_to_play, self.visible = HowToPlay(context, self._show_controls), True
+        self._pointer, self._compiler, self._dirty_rects = Pointer(), CompilerWatch(), DirtyRects()
         self.fullscreen = self.closed = False
         self._stale = self._was_moving = self._compiling = False
 
@@ -164,20 +160,16 @@ class App:
         area.h -= self.how_to_play.rect.h
         for component in self._components:
             component.arrange(area)
-        news = next(
-            filter(None, (component.idle_message() for component in self._components)),
-            "" if screen.tab else "Shuffling…",
-        )
+        message = context.message or next(filter(None, (each.idle_message() for each in screen.components)), "")
+        message = message or ("" if screen.tab else "Shuffling…")
+        buttons = [button for each in screen.components for button in each.board_buttons()]
         return Frame(
             status=next(filter(None, (component.status() for component in self._components)), Status("Pyramid")),
             tabs=widgets.place_tabs(self.tabs.buttons(), context.size),
             tools=widgets.place_toolbar([*screen.toolbar(), *self._tools()] if screen.tab else [], context.size),
-            board_buttons=[
-                *self.how_to_play.buttons,
-                *(button for component in self._components for button in component.board_buttons()),
-            ],
+            board_buttons=[*self.how_to_play.buttons, *buttons],
             panel=context.build_panel and widgets.place_panel(context.build_panel(), context.size, context.close_panel),
-            message=" · ".join(filter(None, [context.message or news, COMPILING if self._compiling else ""])),
+            message=" · ".join(filter(None, [message, COMPILING if self._compiling else ""])),
         )
 
     def _tools(self) -> list[Button]:
@@ -237,8 +229,8 @@ class App:
         elif name in ("f", "f11"):
             self.fullscreen = not self.fullscreen
         elif name == "m":
-            context.profile.change_options(sound=not context.profile.options.sound)
-            context.say("Sound on" if context.profile.options.sound else "Sound off", 1.2)
+            context.profile.change_options(sound=not context.options.sound)
+            context.say("Sound on" if context.options.sound else "Sound off", 1.2)
         elif name in ("?", "f1"):
             self._show_controls()
         elif keyed := [button for button, _ in frame.buttons if name in button.keys.split()]:

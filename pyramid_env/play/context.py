@@ -2,13 +2,15 @@
 
 import random
 from dataclasses import replace
+from pathlib import Path
 
-from pyramid_env.game import Game, Rules
+from pyramid_env.game import DealLike, Game, Rules
 from pyramid_env.game.reading import Reading
 from pyramid_env.play.agents import AgentRegistry, Opponent
 from pyramid_env.play.jobs import Jobs
+from pyramid_env.play.playlist import first_deal
 from pyramid_env.play.record.profile import Profile
-from pyramid_env.play.record.saved import SavedGame
+from pyramid_env.play.record.saved import Options, SavedGame
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.record.store import Store
 from pyramid_env.solver import Limits, solve
@@ -19,15 +21,19 @@ _QUICK = Limits(seconds=0.5)  # a deal that takes longer to decide is passed ove
 
 class Context:
     def __init__(self, store: Store, registry: AgentRegistry, reading: Reading) -> None:
-        self.registry, self.jobs, self.random, self._reading = registry, Jobs(), random.Random(), reading
+        self.registry, self.jobs, self.random, self.reading = registry, Jobs(), random.Random(), reading
         self.profile = Profile(store, self.jobs, self.save_failed)
+
+    @property
+    def options(self) -> Options:
+        return self.profile.options
 
     def save_failed(self, cause: str) -> None:
         """Tell the player. The game goes on."""
 
-    def reading(self, rules: Rules) -> Reading:
-        """How to read a deal that is to be played under these rules."""
-        return replace(self._reading, rules=rules)
+    def read_game(self, deal: DealLike | Path) -> Game:
+        """Under the rules of the options."""
+        return Game(first_deal(deal, replace(self.reading, rules=self.options.rules)), self.options.rules)
 
     def random_game(self, rules: Rules, winnable_only: bool = False) -> Game:
         while True:

@@ -29,9 +29,8 @@ def record_gif(analysed: AnalysedGame, jobs: Jobs, path: Path) -> None:
 def _frames(analysed: AnalysedGame, jobs: Jobs) -> Iterator[GifFrame]:
     analysed.wait_for(jobs, MOST_MOVES)
     pane, surface, top = AnalysisPane(analysed), gfx.new_surface(SMALL), status_bar(SMALL).bottom
-    analysed.analyses = {
-        at: analysed.analyses.get(at) or analyse(analysed.game.copy(at)) for at in range(len(analysed) + 1)
-    }
+    for at in set(range(len(analysed) + 1)) - analysed.analyses.keys():
+        analysed.analyses[at] = analyse(analysed.game.copy(at))
     strip = Rect(0, 0, SMALL[0], round(MESSAGE_HEIGHT * unit_of(SMALL)))
     strip.bottom = SMALL[1]
     for move in range(len(analysed) + 1):

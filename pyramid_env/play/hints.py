@@ -13,7 +13,7 @@ from pyramid_env.play.agents import AgentRunner
 from pyramid_env.render.text import percent, symbol_text
 from pyramid_env.solver import solve_fair
 from pyramid_env.solver.fair.api import worth_trying
-from pyramid_env.solver.verdicts import Judgement, sampled_judgement
+from pyramid_env.solver.verdicts import Judgement, judgement_from, sampled_judgement
 
 SURE = 0.9  # the probability from which an adviser that draws means it
 HOPELESS = 0.01  # the estimate below which its preferences mean little
@@ -54,10 +54,7 @@ def hint_text(position: Position, hint: Hint, spell: Callable[[str], str] = symb
 
 def _evidence_for_draw(view: View, action: int, chances: dict[int, float] | None) -> Judgement | None:
     """The evidence that a draw is clearly better than this removal: the exact `chances`, or else sampled ones."""
-    if chances:
-        judged = Judgement("mistake", DRAW, (chances[DRAW], chances[action]))
-    else:
-        judged = sampled_judgement(view, action, [DRAW], _NODES)
+    judged = judgement_from(chances, action, [DRAW]) if chances else sampled_judgement(view, action, [DRAW], _NODES)
     return judged if judged.verdict == "mistake" and judged.chances[0] - judged.chances[1] > CLEAR_LEAD else None
 
 

@@ -1,12 +1,4 @@
-"""The entry points. Each loads pygame only when it is called.
-
-Whichever screen a window opens on, it leads to the other two. There `adviser` gives hints and reviews games, and
-`agents` are those to choose from, the easiest first. Deals that are given as numbers, text or a `Path` are read with
-`reading` once the window is open, because that may have to be compiled.
-
-With `text`, or at a terminal with no display, the game is at a prompt instead. It reads standard input, so it also
-works in a pipe and in a notebook cell.
-"""
+"""The entry points. Each loads pygame only when it is called, and reads a deal only once the window is open."""
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
@@ -37,6 +29,10 @@ from pyramid_env.render.toolkit import require_pygame
 if TYPE_CHECKING:
     from pyramid_env.play.app import ShowFirstScreen
 
+_Prepare = Callable[[Context], "ShowFirstScreen"]  # runs in the background once the window is open
+_Prompt = Callable[[TextContext], None]
+_Plan = Callable[[Reading], Playlist]
+
 
 def play(
     adviser: AgentFactory,
@@ -48,23 +44,34 @@ def play(
     reading: Reading = USUAL,
     text: bool = False,
 ) -> None:
-    """Play alone. None is the remembered option. An unfinished game resumes unless another is asked for."""
+    """Play alone, in a window that also leads to the other screens. An unfinished game resumes.
+
+    Args:
+        adviser: Makes, for given `Rules`, the agent that gives hints and reviews games.
+        stock: `"face-up"` or `"face-down"`, for this run. By default, the remembered option.
+        redeals: 0, 1 or 2, for this run.
+        deal: A deal or a deal file, to start a new game on. A position with `??` opens the Advice tab.
+        agents: The agents in the window's menus, the easiest first.
+        reading: How a typed deal is read.
+        text: Play at a prompt, which also works in a pipe or a notebook. A terminal with no display does so anyway.
+
+    Raises:
+        InputError: If the deal or the rules are invalid, or there is neither a display nor a terminal.
+    """
 
     def prepare(context: Context) -> "ShowFirstScreen":
-        _, asked = _requested(context, stock, redeals, None)
-        rules = context.profile.options.rules
-        found = None if deal is None else first_deal(deal, replace(context.reading(rules), unknown=True))
+        asked, rules = _override_rules(context, stock, redeals), context.options.rules
+        found = None if deal is None else first_deal(deal, replace(context.reading, rules=rules, unknown=True))
         if found and has_unknown_cards(found):
             return lambda tabs: tabs.advise(found, rules)
         game = Game(found, rules) if found else None
         return lambda tabs: tabs.solo(game, asked)
 
-    registry = AgentRegistry(adviser, agents)
-    if text or _falls_back_to_text(deal, reading):
-        with closing(TextContext(Store(), registry, reading)) as context:
-            SoloPrompt(context).open(*_requested(context, stock, redeals, deal))
-    else:
-        _open(registry, reading, prepare)
+    def prompt(context: TextContext) -> None:
+        asked = _override_rules(context, stock, redeals)
+        SoloPrompt(context).open(None if deal is None else context.read_game(deal), asked)
+
+    _run(AgentRegistry(adviser, agents), reading, prepare, prompt, text or _falls_back_to_text(deal, reading))
 
 
 def versus(
@@ -78,22 +85,24 @@ def versus(
     reading: Reading = USUAL,
     text: bool = False,
 ) -> None:
-    """Play the same deal as an agent, side by side. With no `opponent`, a match against any of `agents` may resume."""
+    """Play the same deal as an agent, side by side. The other arguments, and the errors, are those of `play`.
+
+    Args:
+        opponent: With None, an unfinished match against any of `agents` resumes, or the one last chosen plays.
+    """
 
     def match(context: Context) -> tuple[Game | None, Rules | None, Opponent | None]:
-        game, rules = _requested(context, stock, redeals, deal)
-        return game, rules, opponent and context.registry.add(_as_opponent(opponent, context.profile.options.rules))
+        asked, game = _override_rules(context, stock, redeals), None if deal is None else context.read_game(deal)
+        return game, asked, opponent and context.registry.add(_as_opponent(opponent, context.options.rules))
 
     def prepare(context: Context) -> "ShowFirstScreen":
         asked = match(context)
         return lambda tabs: tabs.versus(*asked)
 
-    registry = AgentRegistry(adviser, agents)
-    if text or _falls_back_to_text(deal, reading):
-        with closing(TextContext(Store(), registry, reading)) as context:
-            VersusPrompt(context).open(*match(context))
-    else:
-        _open(registry, reading, prepare)
+    def prompt(context: TextContext) -> None:
+        VersusPrompt(context).open(*match(context))
+
+    _run(AgentRegistry(adviser, agents), reading, prepare, prompt, text or _falls_back_to_text(deal, reading))
 
 
 def watch(
@@ -109,25 +118,44 @@ def watch(
     reading: Reading = USUAL,
     text: bool = False,
 ) -> None:
-    """Watch an agent play deal after deal: with no `deals`, those from 1 on that can be won.
+    """Watch an agent play deal after deal. `adviser`, `agents`, `reading` and `text` are as for `play`.
 
-    `record` writes the first game as a GIF instead, and needs no display.
+    Args:
+        opponent: The agent to watch.
+        rules: The rules that it plays under.
+        deals: Deals, a deal file, or the deal to start from. By default, the winnable ones from 1 on.
+        rows: The rows of the pyramid, from 4 to 7.
+        seed: For the agent's random choices; 0 or more.
+        record: Write the first game to this GIF file instead. That needs no display.
+
+    Raises:
+        InputError: If an argument or the first deal is invalid, or the file cannot be written.
     """
     if seed < 0:
         raise InputError(f"a seed is 0 or more, not {seed}")
     registry = AgentRegistry(adviser or (opponent.make if isinstance(opponent, Opponent) else opponent), agents)
 
-    def plan(reading_for: Callable[[Rules], Reading]) -> Playlist:
+    def plan(reading: Reading) -> Playlist:
+        agent, reading = registry.add(_as_opponent(opponent, rules)), replace(reading, rules=rules)
         if deals is None:
-            return Playlist.winnable(1, registry.add(_as_opponent(opponent, rules)), rules, seed, rows)
-        items = deals_from(deals, reading_for(rules)) if isinstance(deals, Deal | int | str | Path) else deals
-        return Playlist(items, registry.add(_as_opponent(opponent, rules)), rules, seed, rows=rows)
+            return Playlist.winnable(1, agent, rules, seed, rows)
+        items = deals_from(deals, reading) if isinstance(deals, Deal | int | str | Path) else deals
+        return Playlist(items, agent, rules, seed, rows=rows)
 
     _show(registry, reading, plan, record, text)
 
 
 def replay(games: Sequence[Game], names: Sequence[str], *, record: Path | None = None) -> None:
-    """`watch` for games that are already played. `names` says who played each."""
+    """Step through games that are already played, as in `watch`.
+
+    Args:
+        games: The games, with their moves.
+        names: Who played each.
+        record: Write the first game to this GIF file instead.
+
+    Raises:
+        InputError: If there is no game, or not one name for each, or the file cannot be written.
+    """
     if len(games) != len(names):
         raise InputError(f"each game needs a name: there are {len(games)} games and {len(names)} names")
     replay_each(zip(names, games, strict=True), record)
@@ -142,14 +170,8 @@ def replay_each(
 ) -> None:
     """`replay` for names and games that are read as they are reached. `adviser` comments on them."""
     registry, items = AgentRegistry(adviser or no_agent, agents), (RecordedGame(*each) for each in games)
-    commenting = adviser and registry.adviser
-    _show(
-        registry,
-        USUAL,
-        lambda _: Playlist(items, registry.get_or_default(""), Rules(), adviser=commenting),
-        record,
-        text,
-    )
+    playlist = Playlist(items, registry.get_or_default(""), Rules(), adviser=adviser and registry.adviser)
+    _show(registry, USUAL, lambda _: playlist, record, text)
 
 
 def _as_opponent(opponent: AgentFactory | Opponent, rules: Rules) -> Opponent:
@@ -161,16 +183,13 @@ def _as_opponent(opponent: AgentFactory | Opponent, rules: Rules) -> Opponent:
     return Opponent("The agent", make)
 
 
-def _requested(
-    context: Context, stock: str | None, redeals: int | None, deal: DealLike | Path | None
-) -> tuple[Game | None, Rules | None]:
-    """The game and the rules, if any were asked for. Those rules override the options for this run."""
-    profile, asked = context.profile, None
-    if stock is not None or redeals is not None:
-        asked = Rules(stock or profile.options.stock, redeals)
-        profile.options = profile.options.changed(stock=asked.stock, redeals=asked.redeals)
-    rules = profile.options.rules
-    return None if deal is None else Game(first_deal(deal, context.reading(rules)), rules), asked
+def _override_rules(context: Context, stock: str | None, redeals: int | None) -> Rules | None:
+    """The rules that were asked for, if any. They take the place of the options for this run."""
+    if stock is None and redeals is None:
+        return None
+    asked = Rules(stock or context.options.stock, redeals)
+    context.profile.options = context.options.changed(stock=asked.stock, redeals=asked.redeals)
+    return asked
 
 
 def _has_display() -> bool:
@@ -192,35 +211,31 @@ def _falls_back_to_text(deal: DealLike | Path | None, reading: Reading) -> bool:
     return True
 
 
-def _open(registry: AgentRegistry, reading: Reading, prepare: Callable[[Context], "ShowFirstScreen"]) -> None:
+def _run(registry: AgentRegistry, reading: Reading, prepare: _Prepare, prompt: _Prompt, text: bool) -> None:
+    if text:
+        with closing(TextContext(Store(), registry, reading)) as context:
+            prompt(context)
+        return
     from pyramid_env.play.ui.context import WindowContext
     from pyramid_env.play.window import run
 
-    context = WindowContext(Store(), registry, reading)
-    run(context, partial(prepare, context))
+    window = WindowContext(Store(), registry, reading)
+    run(window, partial(prepare, window))
 
 
-def _show(
-    registry: AgentRegistry,
-    reading: Reading,
-    plan: Callable[[Callable[[Rules], Reading]], Playlist],
-    record: Path | None,
-    text: bool,
-) -> None:
+def _show(registry: AgentRegistry, reading: Reading, plan: _Plan, record: Path | None, text: bool) -> None:
     def prepare(context: Context) -> "ShowFirstScreen":
         playlist = plan(context.reading).started()
         return lambda tabs: tabs.watch_playlist(playlist)
 
-    if record is not None:
-        require_pygame()
-    elif not text and _has_display():
-        _open(registry, reading, prepare)
+    def prompt(context: TextContext) -> None:
+        WatchPrompt(context, plan(reading).started()).run()
+
+    if record is None and (text or _has_display() or at_terminal()):
+        _run(registry, reading, prepare, prompt, text or not _has_display())
         return
-    elif text or at_terminal():
-        with closing(TextContext(Store(), registry, reading)) as context:
-            WatchPrompt(context, plan(context.reading).started()).run()
-        return
-    playlist = plan(lambda rules: replace(reading, rules=rules)).started()
+    require_pygame()
+    playlist = plan(reading).started()
     analysed = playlist.current()
     if playlist.skipped:
         print(f"{playlist.skipped}.", file=sys.stderr)

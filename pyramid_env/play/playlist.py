@@ -107,9 +107,8 @@ class Playlist:
         item = self._read[self._index]
         if isinstance(item, RecordedGame):
             return AnalysedGame(item.game.copy(), item.name, self._adviser)
-        return AnalysedGame(
-            Game(item, self.rules), self.agent.name, self.agent.make, True, (self._seed, abs(self._index))
-        )
+        seed = (self._seed, abs(self._index))
+        return AnalysedGame(Game(item, self.rules), self.agent.name, self.agent.make, plays=True, seed=seed)
 
     def note_result(self, won: bool) -> None:
         self.wins[self._index] = won

@@ -18,7 +18,7 @@ STARTUP_SECONDS = 0.5  # for the first screen, before keys and clicks go to the 
 
 def run(context: WindowContext, prepare: Callable[[], ShowFirstScreen]) -> None:
     """Until the user closes the window. However it ends, the game is saved."""
-    window, app, speaker = open_window("Pyramid", context.profile.options.window), App(context), Speaker()
+    window, app, speaker = open_window("Pyramid", context.options.window), App(context), Speaker()
     switch = sys.getswitchinterval()
     sys.setswitchinterval(SWITCH_SECONDS)
     try:

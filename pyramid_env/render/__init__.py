@@ -16,7 +16,17 @@ __all__ = ["Viewer", "render_png", "render_rgb", "render_text", "write_gif"]
 def render_rgb(
     game: Game, scoring: str = "timed", seconds: float | None = None, size: tuple[int, int] = (800, 600)
 ) -> np.ndarray:
-    """uint8[height, width, 3], a fresh array. `size` is (width, height); without `seconds` the clock is an agent's."""
+    """Draw the table as a new uint8[height, width, 3] array.
+
+    Args:
+        game: The position to draw.
+        scoring: `"timed"` or `"standard"`, for the score that is shown.
+        seconds: The time on the clock. By default, two seconds for each move.
+        size: Width and height in pixels, each from 64 to 8192.
+
+    Raises:
+        InputError: If an argument is invalid, or pygame-ce is missing.
+    """
     require_pygame()
     from pyramid_env.render.pictures import still
 
@@ -24,7 +34,7 @@ def render_rgb(
 
 
 def render_png(game: Game) -> bytes:
-    """The table as a 640x480 PNG file."""
+    """Draw `game` as `render_rgb` does, and return the bytes of a 640x480 PNG file."""
     require_pygame()
     from pyramid_env.render.pictures import SMALL, still
 
@@ -34,7 +44,17 @@ def render_png(game: Game) -> bytes:
 
 
 def write_gif(game: Game, path: str | Path, scoring: str = "timed", caption: str = "") -> None:
-    """Animate the game's moves from the start, as a 640x480 GIF file."""
+    """Animate a game's moves from its start, as a 640x480 GIF.
+
+    Args:
+        game: The game, with its moves.
+        path: The file to write.
+        scoring: `"timed"` or `"standard"`, for the score that is shown.
+        caption: The title at the top. By default, the deal's number.
+
+    Raises:
+        InputError: If the scoring is invalid, the file cannot be written, or pygame-ce is missing.
+    """
     require_pygame()
     from pyramid_env.render.pictures import save_game_gif
     from pyramid_env.render.scene import Scene

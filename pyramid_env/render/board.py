@@ -77,10 +77,10 @@ class Board:
         self.free, self._counter = game.free_places, pass_text(game)
         self.can_redeal = not game.stock and bool(game.action_mask[-1])
 
-    def deal(self, game: Game, now: float, seconds: float = FLIGHT_SECONDS, hidden: Collection[int] = ()) -> None:
+    def deal(self, game: Game, now: float, hidden: Collection[int] = ()) -> None:
         """Take this position, laying its pyramid out from the stock."""
         self.show(game, hidden=hidden)
-        self._flights = dealing(self.spots, Vector2(self.layout.slots[STOCK].topleft), now, seconds)
+        self._flights = dealing(self.spots, Vector2(self.layout.slots[STOCK].topleft), now)
 
     def release(self, slot: int, corner: Point, now: float) -> None:
         """Let go of a dragged card: it flies from there to wherever it belongs."""

@@ -21,11 +21,11 @@ REGULAR, BOLD, SERIF = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif-Bold"
 
 
 @lru_cache(maxsize=64)
-def _font(typeface: str, size: int) -> ImageFont.FreeTypeFont:
+def _font(font: str, size: int) -> ImageFont.FreeTypeFont:
     matplotlib = find_spec("matplotlib")  # it ships the DejaVu fonts, and finding it does not import it
     if matplotlib is None or matplotlib.origin is None:
         raise ModuleNotFoundError("drawing needs the fonts that come with matplotlib: pip install matplotlib")
-    path = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{typeface}.ttf"
+    path = Path(matplotlib.origin).parent / "mpl-data" / "fonts" / "ttf" / f"{font}.ttf"
     return ImageFont.truetype(path, max(size, 4), layout_engine=ImageFont.Layout.BASIC)
 
 
@@ -44,16 +44,16 @@ def new_surface(size: tuple[int, int]) -> Surface:
 
 
 @lru_cache(maxsize=4096)
-def _advance(letter: str, size: int, typeface: str) -> float:
-    return _font(typeface, size).getlength(letter)
+def _advance(letter: str, size: int, font: str) -> float:
+    return _font(font, size).getlength(letter)
 
 
 @lru_cache(maxsize=2048)
-def _glyph(letter: str, size: int, typeface: str) -> Surface:
+def _glyph(letter: str, size: int, font: str) -> Surface:
     """Black, with a margin of `size` on either side. Text is set from these, since Pillow takes long over each line."""
-    font = _font(typeface, size)
-    image = Image.new("LA", (math.ceil(_advance(letter, size, typeface)) + 2 * size, sum(font.getmetrics())))
-    ImageDraw.Draw(image).text((size, 0), letter, (0, 255), font)
+    loaded = _font(font, size)
+    image = Image.new("LA", (math.ceil(_advance(letter, size, font)) + 2 * size, sum(loaded.getmetrics())))
+    ImageDraw.Draw(image).text((size, 0), letter, (0, 255), loaded)
     return surface_of(image)
 
 
@@ -62,21 +62,19 @@ def letter_width(letter: str, size: float) -> float:
 
 
 @lru_cache(maxsize=2048)
-def text_width(text: str, size: float, typeface: str = REGULAR) -> int:
-    return round(sum(_advance(letter, round(size), typeface) for letter in text.replace("\n", " ")))
+def text_width(text: str, size: float, font: str = REGULAR) -> int:
+    return round(sum(_advance(letter, round(size), font) for letter in text.replace("\n", " ")))
 
 
 @lru_cache(maxsize=1024)
-def text_image(text: str, size: float, colour: str = WHITE, typeface: str = REGULAR) -> Surface:
+def text_image(text: str, size: float, colour: str = WHITE, font: str = REGULAR) -> Surface:
     points = round(size)
-    picture = Surface(
-        (text_width(text, size, typeface) + 2, sum(_font(typeface, points).getmetrics())), pygame.SRCALPHA, 32
-    )
+    picture = Surface((text_width(text, size, font) + 2, sum(_font(font, points).getmetrics())), pygame.SRCALPHA, 32)
     picture.fill(colour + "00")
     left = 1.0 - points
     for letter in text.replace("\n", " "):
-        picture.blit(_glyph(letter, points, typeface), (round(left), 0), special_flags=pygame.BLEND_RGBA_MAX)
-        left += _advance(letter, points, typeface)
+        picture.blit(_glyph(letter, points, font), (round(left), 0), special_flags=pygame.BLEND_RGBA_MAX)
+        left += _advance(letter, points, font)
     return picture
 
 
@@ -88,13 +86,13 @@ def blit_at(surface: DrawTarget, picture: Surface, **anchor: Any) -> Rect:
 
 
 @lru_cache(maxsize=256)
-def shorten(text: str, size: float, width: float, typeface: str = REGULAR, keep_end: bool = False) -> str:
+def shorten(text: str, size: float, width: float, font: str = REGULAR, keep_end: bool = False) -> str:
     """The text, cut with an ellipsis if it is wider than `width`."""
-    if text_width(text, size, typeface) <= width:
+    if text_width(text, size, font) <= width:
         return text
     for length in range(min(len(text) - 1, int(4 * width / size)), 0, -1):
         cut = "…" + text[-length:] if keep_end else text[:length].rstrip() + "…"
-        if text_width(cut, size, typeface) <= width:
+        if text_width(cut, size, font) <= width:
             return cut
     return ""
 
@@ -166,9 +164,9 @@ def shadow_image(size: tuple[int, int], blur: int, colour: str) -> Surface:
 
 
 @lru_cache(maxsize=512)
-def pill(text: str, size: float, colour: str = WHITE, fill: str = SHADE, typeface: str = BOLD) -> Surface:
+def pill(text: str, size: float, colour: str = WHITE, fill: str = SHADE, font: str = BOLD) -> Surface:
     """Text on a capsule."""
-    words = text_image(text, size, colour, typeface)
+    words = text_image(text, size, colour, font)
     shape = (words.width + round(size * 1.1), words.height + round(size * 0.4))
     capsule = rounded_rect(shape, shape[1] / 2, fill).copy()
     blit_at(capsule, words, center=capsule.get_rect().center)

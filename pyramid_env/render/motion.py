@@ -70,11 +70,10 @@ class Flight:
         return now >= self.start + self.seconds
 
 
-def dealing(spots: dict[int, Spot], stock: Vector2, now: float, seconds: float) -> dict[int, Flight]:
+def dealing(spots: dict[int, Spot], stock: Vector2, now: float) -> dict[int, Flight]:
     """The flights that lay out the pyramid."""
-    stagger = DEAL_STAGGER * seconds / FLIGHT_SECONDS
     return {
-        card: Flight(stock, False, now + spot.slot * stagger, seconds)
+        card: Flight(stock, False, now + spot.slot * DEAL_STAGGER, FLIGHT_SECONDS)
         for card, spot in spots.items()
         if spot.slot < PYRAMID_SIZE
     }

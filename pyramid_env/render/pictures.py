@@ -8,6 +8,7 @@ from PIL import Image
 from pyramid_env.errors import InputError
 from pyramid_env.files import atomic_open
 from pyramid_env.game import Game
+from pyramid_env.os_errors import reporting_os_errors
 from pyramid_env.render import cards, gfx
 from pyramid_env.render.scene import Scene
 from pyramid_env.render.themes import FELT
@@ -57,14 +58,11 @@ def _palette(first: Image.Image) -> Image.Image:
 
 
 def save_gif(frames: Iterable[GifFrame], path: str | Path) -> None:
-    try:
-        with atomic_open(path) as file:  # opened first: a bad path fails before the work is done
-            images: list[Image.Image] = []
-            durations = []
-            for image, milliseconds in frames:
-                palette = images[0] if images else _palette(image)
-                images.append(image.quantize(palette=palette, dither=Image.Dither.NONE))
-                durations.append(milliseconds)
-            images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror or error}") from error
+    with reporting_os_errors(f"write {path}"), atomic_open(path) as file:  # first, so that a bad path fails at once
+        images: list[Image.Image] = []
+        durations = []
+        for image, milliseconds in frames:
+            palette = images[0] if images else _palette(image)
+            images.append(image.quantize(palette=palette, dither=Image.Dither.NONE))
+            durations.append(milliseconds)
+        images[0].save(file, "GIF", save_all=True, append_images=images[1:], duration=durations, loop=0)

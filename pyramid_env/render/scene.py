@@ -46,8 +46,8 @@ def paint_status(surface: DrawTarget, status: Status, start: int = 0) -> None:
         caption = gfx.text_image(label, 12 * unit, gfx.MUTED)
         right = gfx.blit_at(surface, caption, midright=(left - 5 * unit, bar.centery + 1)).left - 16 * unit
     left = start + 12 * unit
-    for text, colour, typeface in ((title, gfx.GOLD, gfx.BOLD), (note, gfx.WHITE, gfx.REGULAR)):
-        words = gfx.text_image(gfx.shorten(text, 13 * unit, right - left, typeface), 13 * unit, colour, typeface)
+    for text, colour, font in ((title, gfx.GOLD, gfx.BOLD), (note, gfx.WHITE, gfx.REGULAR)):
+        words = gfx.text_image(gfx.shorten(text, 13 * unit, right - left, font), 13 * unit, colour, font)
         left = gfx.blit_at(surface, words, midleft=(left, bar.centery)).right + 12 * unit
 
 
@@ -58,15 +58,12 @@ def paint_ending(surface: DrawTarget, area: Rect, game: Game) -> None:
 
 
 class Scene:
-    """What `rgb_array`, `human` and GIFs show."""
+    """What `rgb_array`, `human` and GIFs show. Call `show` before `paint`."""
 
     def __init__(self, scoring: str, caption: str = "") -> None:
         require_choice("scoring", scoring, SCORINGS)
         self.scoring, self.caption = scoring, caption
         self.board = Board(Rect(0, 0, 800, 600))
-        self._game: Game | None = None
-        self._clock: float | None = None
-        self._note = ""
 
     def show(self, game: Game, now: float = 0, seconds: float = 0, clock: float | None = None) -> None:
         """Take this position; the cards that moved fly for `seconds`."""
@@ -76,8 +73,6 @@ class Scene:
 
     def paint(self, surface: DrawTarget, now: float = 0) -> None:
         surface.blit(background(FELT, surface.size), (0, 0))
-        if self._game is None:
-            return
         bar = status_bar(surface.size)
         title = self.caption or deal_text(self._game)
         paint_status(surface, Status(title, self._note, status_numbers(self._game, self.scoring, self._clock)))

@@ -14,7 +14,7 @@ FACE_DOWN, EMPTY = "##", "--"
 
 
 def render_text(game: Game) -> str:
-    """What a player sees, in ASCII. Free pyramid cards stand in brackets."""
+    """Return what a player sees of `game`, as lines of ASCII. Uncovered pyramid cards stand in brackets."""
     lines = [
         pyramid_text(game),
         "",

@@ -21,7 +21,15 @@ _open_viewers: "weakref.WeakSet[Viewer]" = weakref.WeakSet()
 
 
 class Viewer:
-    """Shows one position after another, `fps` a second. With no display it says so once and prints them."""
+    """A window that shows one position after another. With no display it says so once, and prints them.
+
+    Args:
+        scoring: `"timed"` or `"standard"`, for the score that is shown.
+        fps: Positions a second, above 0.
+
+    Raises:
+        InputError: If an argument is invalid.
+    """
 
     def __init__(self, scoring: str = "timed", fps: float = 2) -> None:
         require_choice("scoring", scoring, SCORINGS)
@@ -35,7 +43,7 @@ class Viewer:
         self._due = 0.0
 
     def show(self, game: Game, seconds: float | None = None) -> None:
-        """Animate the step from the last position shown to this one. It does nothing once the viewer is closed."""
+        """Animate the step from the last position to `game`, with `seconds` on the clock. Once closed, do nothing."""
         if self.closed:
             return
         if not self._printing and not self._open():
@@ -50,6 +58,7 @@ class Viewer:
         print(render_text(game), flush=True)
 
     def close(self) -> None:
+        """Close the window for good, as the user also can."""
         self.closed = True
         self._drop_window()
 

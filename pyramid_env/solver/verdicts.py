@@ -1,6 +1,6 @@
 """Whether a move was sound, given only what the player knew. docs/solver.md states the rule, and how often it errs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -45,8 +45,11 @@ def judge_move(view: View, action: int, others: Sequence[int] | None = None, nod
 def exact_judgement(view: View, action: int, others: Sequence[int], nodes: int = NODES) -> Judgement | None:
     """None if the fair solver does not reach."""
     chances = solve_fair(view, worth_trying(view, nodes)).chances
-    if chances is None:
-        return None
+    return None if chances is None else judgement_from(chances, action, others)
+
+
+def judgement_from(chances: Mapping[int, float], action: int, others: Sequence[int]) -> Judgement:
+    """For a caller that has each move's exact chance already."""
     best = max([action, *others], key=chances.__getitem__)
     sound = round(chances[best] - chances[action], 12) <= SOUND_COST
     return Judgement("bad-luck" if sound else "mistake", best, (chances[best], chances[action]))

@@ -119,9 +119,8 @@ def load(path: Path, kind: type[Stored]) -> Stored:
         stored = kind.model_validate_json(content)
     except ValidationError as error:
         if (version := _version(content)) > VERSION:
-            raise InputError(
-                f"{path} has format {version}, from a newer pyramid-env; this one reads {VERSION}"
-            ) from None
+            newer = f"{path} has format {version}, from a newer pyramid-env; this one reads {VERSION}"
+            raise InputError(newer) from None
         first = error.errors()[0]
         cause = ": ".join(filter(None, [".".join(map(str, first["loc"]))[:80], first["msg"]]))
         raise DamagedFile(f"{path} is not a valid {'record' if kind is Record else 'options'} file ({cause})") from None

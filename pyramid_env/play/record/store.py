@@ -20,6 +20,7 @@ from platformdirs import user_data_path
 from pyramid_env.errors import InputError
 from pyramid_env.files import write_atomic
 from pyramid_env.game import Deal
+from pyramid_env.os_errors import reporting_os_errors
 from pyramid_env.play.record.saved import (
     EMPTY_RECORD,
     DamagedFile,
@@ -36,28 +37,28 @@ from pyramid_env.play.record.saved import (
 LOCK_SECONDS = 20
 
 
-def data_folder() -> Path:
-    return Path(os.environ.get("PYRAMID_DATA_DIR") or user_data_path("pyramid-env", appauthor=False))
-
-
 def export_record(path: str | Path) -> int:
-    """Write the initials and all games, finished or not, to one JSON file. Returns the number of games."""
+    """Write the player's initials and all their games, finished or not, to the JSON file at `path`.
+
+    Returns:
+        The number of games.
+
+    Raises:
+        InputError: If the data folder cannot be read, or the file cannot be written.
+    """
     return Store().export_to(Path(path))
 
 
 def import_record(path: str | Path) -> int:
-    """Merge an exported file into the record, or change nothing if it is bad. Returns the number of games it added."""
+    """Merge the exported file at `path` into the player's record. It is safe to repeat.
+
+    Returns:
+        The number of games that it added.
+
+    Raises:
+        InputError: If the file is invalid, or the moves of a game do not give its score. Nothing is changed then.
+    """
     return Store().import_from(Path(path))
-
-
-@contextmanager
-def _reporting(doing: str) -> Iterator[None]:
-    try:
-        yield
-    except Timeout as error:
-        raise InputError(f"cannot {doing}: another window has held it for {LOCK_SECONDS} seconds") from error
-    except OSError as error:
-        raise InputError(f"cannot {doing}: {error.strerror or error}") from error
 
 
 def _backup(path: Path) -> Path:
@@ -79,7 +80,7 @@ class Store:
     """Its methods raise `InputError` when the folder cannot be used. `notices` tells of files that were set aside."""
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder = folder or data_folder()
+        self.folder = folder or Path(os.environ.get("PYRAMID_DATA_DIR") or user_data_path("pyramid-env", False))
         self.notices: list[str] = []
         self._options, self._record = self.folder / "options.json", self.folder / "record.json"
         self._games = self.folder / "games"
@@ -140,7 +141,7 @@ class Store:
         record = self.record()
         with self._locked():
             games = (*record.games, *(game for game in self._game_files() if not game.result))
-        with _reporting(f"write {path}"):
+        with reporting_os_errors(f"write {path}"):
             if path.is_file():
                 with suppress(DamagedFile):
                     load(path, Record)  # refuses to overwrite a newer format
@@ -148,7 +149,7 @@ class Store:
         return len({game.id for game in games})
 
     def import_from(self, path: Path) -> int:
-        with _reporting(f"read {path}"):
+        with reporting_os_errors(f"read {path}"):
             incoming = load(path, Record)
         known = set(self.record().games)
         for game in incoming.games:
@@ -168,10 +169,13 @@ class Store:
 
     @contextmanager
     def _locked(self) -> Iterator[None]:
-        with _reporting(f"use the data folder {self.folder}"):
+        with reporting_os_errors(f"use the data folder {self.folder}"):
             self._games.mkdir(parents=True, exist_ok=True)
-            with FileLock(self.folder / "lock", LOCK_SECONDS):
-                yield
+            try:
+                with FileLock(self.folder / "lock", LOCK_SECONDS):
+                    yield
+            except Timeout as error:
+                raise OSError(f"another window has held it for {LOCK_SECONDS} seconds") from error
 
     def _claim(self, name: str) -> bool:
         if name not in self._claims:

@@ -122,7 +122,7 @@ class AdviceScreen(Screen):
 
     def options_changed(self, names: set[str]) -> None:
         if "stock" in names and len(self._steps) == 1:
-            self._begin(self._deal, self.context.profile.options.rules)
+            self._begin(self._deal, self.context.options.rules)
 
     def options_footer(self) -> tuple[str, list[Button]]:
         return "To change this game's rules, first undo back to its start." if len(self._steps) > 1 else "", []

@@ -91,7 +91,7 @@ class Screen(Component):
     @property
     def rules(self) -> Rules:
         """Of its next game."""
-        return self.context.profile.options.rules
+        return self.context.options.rules
 
     def toolbar(self) -> list[Button]:
         return []

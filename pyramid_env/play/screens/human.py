@@ -109,7 +109,7 @@ class HumanSide(Component):
 
     def status(self) -> Status:
         if self.dealing:
-            return Status("Dealing", str(self.context.profile.options.rules))
+            return Status("Dealing", str(self.context.options.rules))
         session = self.session
         note = " · ".join(filter(None, [str(self.game.rules), session.caveat]))
         return Status(deal_text(self.game), note, status_numbers(self.game, session.scoring, session.seconds))

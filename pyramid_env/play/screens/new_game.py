@@ -22,7 +22,7 @@ class NewGameFlow(Component):
 
     def start(self, game: Game | None = None) -> None:
         """Give up the game in progress for this one, or else for a random deal."""
-        options = self._context.profile.options
+        options = self._context.options
         self._context.profile.abandon(self._human.session)
         if game is None and options.winnable_only:
             self._find_winnable(options.rules)
@@ -30,7 +30,7 @@ class NewGameFlow(Component):
             self.deal(game or self._context.random_game(options.rules))
 
     def deal(self, game: Game) -> None:
-        self._begin(Session.new(game, self._mode, self._context.profile.options.scoring))
+        self._begin(Session.new(game, self._mode, self._context.options.scoring))
 
     def leave_for(self, game: Game | None = None) -> None:
         """`start`, after asking if that would cost a game."""
@@ -44,18 +44,17 @@ class NewGameFlow(Component):
             return
         if session.under_way and not session.practice:
             choices = [Button("Keep playing", context.close_panel), Button("Leave it", leave, primary=True)]
-            context.open_panel(
-                lambda: Panel("Leave this game?", [Text("It will count as lost."), Buttons(choices)], 400)
-            )
+            panel = Panel("Leave this game?", [Text("It will count as lost."), Buttons(choices)], 400)
+            context.open_panel(lambda: panel)
         else:
             leave()
 
     def use_deal(self, deal: Deal) -> None:
-        self.leave_for(Game(deal, self._context.profile.options.rules))
+        self.leave_for(Game(deal, self._context.options.rules))
 
     def options_changed(self, names: set[str]) -> None:
         """New rules apply at once to a game that has not begun, and otherwise to the next."""
-        human, options = self._human, self._context.profile.options
+        human, options = self._human, self._context.options
         if human.session.started or human.session.practice:
             return
         if (options.winnable_only or human.dealing) and names & {"winnable_only", "stock"}:

@@ -14,7 +14,7 @@ from pyramid_env.play.screens.human import CONTROLS, HumanSide
 from pyramid_env.play.screens.new_game import NewGameFlow
 from pyramid_env.play.screens.solver_panel import SolverPanel
 from pyramid_env.play.ui.context import WindowContext
-from pyramid_env.play.ui.menus import agent_panel
+from pyramid_env.play.ui.menus import choose_agent
 from pyramid_env.play.ui.record_menu import RecordMenu, ask_initials
 from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render.text import cards_left, clock_text, count_text
@@ -44,7 +44,7 @@ class SoloScreen(Screen):
             self._own_game = self.human.session
         else:
             self.context.profile.abandon(self.human.session)
-        self.human.begin(Session(game, "solo", self.context.profile.options.scoring, practice="joined"))
+        self.human.begin(Session(game, "solo", self.context.options.scoring, practice="joined"))
         self.context.say("Your move. This game sets no record.")
 
     def _resume(self, session: Session) -> None:
@@ -54,12 +54,10 @@ class SoloScreen(Screen):
         self.context.say("Your unfinished game is back")
 
     def _hand_over(self, agent: Opponent) -> None:
-        session = self.human.session
+        session, game = self.human.session, self.human.game.copy()
         session.practice = session.practice or ("handed" if session.started else "joined")
-        name = f"You, then {agent.name}" if session.game.actions else agent.name
-        self._navigator.watch(
-            AnalysedGame(session.game.copy(), name, agent.make, plays=True), len(session.game.actions)
-        )
+        name = f"You, then {agent.name}" if game.actions else agent.name
+        self._navigator.watch(AnalysedGame(game, name, agent.make, plays=True), len(game.actions))
 
     def _moved(self, just_ended: bool) -> None:
         self.solver.leave()
@@ -77,8 +75,8 @@ class SoloScreen(Screen):
 
     def toolbar(self) -> list[Button]:
         context, human = self.context, self.human
-        agents = partial(agent_panel, context, "Hand this game to", "", self._hand_over, "It will set no record.")
-        hand_over = Button("Hand over", partial(context.open_panel, agents), "x", "swap", human.can_move)
+        agents = partial(choose_agent, context, "Hand this game to", "", self._hand_over, "It will set no record.")
+        hand_over = Button("Hand over", agents, "x", "swap", human.can_move)
         own = self._own_game and Button("My game", partial(self._resume, self._own_game), "b", "previous")
         return [
             self.new_game.button(),
@@ -91,13 +89,13 @@ class SoloScreen(Screen):
 
     def options_footer(self) -> tuple[str, list[Button]]:
         session = self.human.session
-        waiting = (self.rules, self.context.profile.options.scoring) != (session.game.rules, session.scoring)
+        waiting = (self.rules, self.context.options.scoring) != (session.game.rules, session.scoring)
         note = "These rules and scoring start with your next game." if waiting and not self.human.dealing else ""
         return note, [self.new_game.button(primary=False)]
 
     def options_changed(self, names: set[str]) -> None:
         if not self.human.session.started:
-            self.human.session.scoring = self.context.profile.options.scoring
+            self.human.session.scoring = self.context.options.scoring
 
     def _review_button(self) -> Button:
         return Button("Review", lambda: self._navigator.watch(self.human.review()), "v", "review")
@@ -109,18 +107,16 @@ class SoloScreen(Screen):
             back = Button("Back to my position", partial(human.go_back, self.solver.demonstration.began_at))
             text = "The solver cleared this pyramid, so it is not a win of yours."
             return Panel("That was the solution", [Text(text), Buttons([back]), again])
-        numbers = [
-            ("Time", clock_text(session.seconds)),
-            ("Moves", str(game.move_count)),
-            ("Hints", str(session.hints)),
-        ]
+        clock = clock_text(session.seconds)
+        numbers = [("Time", clock), ("Moves", str(game.move_count)), ("Hints", str(session.hints))]
         if session.scoring == "timed":
             extra = session.score - game.score()
             numbers += [("Points for cards", f"{game.score():,}"), ("Points for time", f"{extra:+,}" if extra else "0")]
         summary = Grid([*numbers, ("Score", f"{session.score:,}")], (2, 1))
         if game.won:
-            sign = Button("Initials…", partial(ask_initials, self.context, self._ending, session.id), "i")
-            return Panel("Pyramid cleared!", [summary, *self.game_over.achievements, Buttons([sign, *again.buttons])])
+            initials = Button("Initials…", partial(ask_initials, self.context, self._ending, session.id), "i")
+            buttons = Buttons([initials, *again.buttons])
+            return Panel("Pyramid cleared!", [summary, *self.game_over.achievements, buttons])
         left = f"{count_text(cards_left(game), 'card')} left in the pyramid."
         rows: list[Row] = [Text(left if game.over else f"Drawing on would bring no pair. {left}"), summary]
         rows += [Buttons([human.undo_button(), self.solver.tools()[0]]), again]

@@ -15,7 +15,7 @@ from pyramid_env.play.screens.game_over import GameOver
 from pyramid_env.play.screens.human import CONTROLS, HumanSide
 from pyramid_env.play.screens.new_game import NewGameFlow
 from pyramid_env.play.ui.context import WindowContext
-from pyramid_env.play.ui.menus import agent_panel
+from pyramid_env.play.ui.menus import choose_agent
 from pyramid_env.play.ui.record_menu import RecordMenu
 from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import gfx
@@ -33,7 +33,7 @@ class VersusScreen(Screen):
         self.new_game = NewGameFlow(context, self.human, "versus", self._begin)
         self.new_game.may_leave = self._may_leave
         super().__init__(context, self.agent, self.human, self.new_game, self.game_over)
-        self.opponent = context.registry.get_or_default(context.profile.options.opponent)  # of the next match
+        self.opponent = context.registry.get_or_default(context.options.opponent)  # of the next match
         self._solver_result = ("…", "…")  # the solver's row of the result
         self._reported = False  # the result, or that the opponent cannot play
         self._name_tags: list[tuple[Surface, tuple[int, int]]] = []
@@ -129,14 +129,14 @@ class VersusScreen(Screen):
         context, human = self.context, self.human
         able = self.agent.shown.over if human.done else not human.dealing
         note = "A match keeps the opponent that it began with."
-        agents = partial(agent_panel, context, "Your opponent", self.opponent.name, self._choose, note)
+        agents = partial(choose_agent, context, "Your opponent", self.opponent.name, self._choose, note)
         ending = partial(context.open_panel, self._ending)
         return [
             self.new_game.button(),
             self.new_game.retry_button(),
             *human.tools(),
             Button("Result" if human.done else "End my game", ending, "e", "flag", able),
-            Button("Opponent…", partial(context.open_panel, agents), "a", "agent"),
+            Button("Opponent…", agents, "a", "agent"),
             Button("Record", RecordMenu(context, "versus", "standard").open, "t", "record"),
         ]
 

@@ -14,7 +14,7 @@ from pyramid_env.play.screens.base import Navigator, Screen
 from pyramid_env.play.screens.explorer import Explorer
 from pyramid_env.play.screens.playback import Playback
 from pyramid_env.play.ui.context import BackgroundTask, WindowContext
-from pyramid_env.play.ui.menus import agent_panel, copy_button
+from pyramid_env.play.ui.menus import choose_agent, copy_button
 from pyramid_env.play.ui.widgets import Button, Placed
 from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.motion import FLIGHT_SECONDS
@@ -110,17 +110,15 @@ class WatchScreen(Screen):
 
     def _restart(self, deal: Deal | None = None, agent: Opponent | None = None, rules: Rules | None = None) -> None:
         """What is not given stays as it is."""
-        game, playlist = self.pane.game, self.playlist
-        self._change_playlist(
-            partial(playlist.restart, deal or game.deal, agent or playlist.agent, rules or game.rules)
-        )
+        deal, rules = deal or self.pane.game.deal, rules or self.rules
+        self._change_playlist(partial(self.playlist.restart, deal, agent or self.playlist.agent, rules))
 
     def use_deal(self, deal: Deal) -> None:
         self._restart(deal)
 
     def options_changed(self, names: set[str]) -> None:
         if "stock" in names:
-            self._restart(rules=self.context.profile.options.rules)
+            self._restart(rules=self.context.options.rules)
 
     # The screen.
 
@@ -133,7 +131,7 @@ class WatchScreen(Screen):
             notes.append(f"won {sum(wins.values())} of {len(wins)}{' winnable' if self.playlist.skips else ''}")
         elif self.pane.analysed is self._current and self.playlist.skips:
             notes.append("winnable deals only")
-        return self.pane.status(self.context.profile.options.scoring, " · ".join(notes))
+        return self.pane.status(self.context.options.scoring, " · ".join(notes))
 
     def idle_message(self) -> str:
         pane = self.pane
@@ -146,9 +144,8 @@ class WatchScreen(Screen):
 
     def toolbar(self) -> list[Button]:
         context, playlist, game = self.context, self.playlist, self.pane.game
-        agents = partial(
-            agent_panel, context, "Who plays this deal?", playlist.agent.name, partial(self._restart, None)
-        )
+        restart = partial(self._restart, None)
+        agents = partial(choose_agent, context, "Who plays this deal?", playlist.agent.name, restart)
         return [
             Button("Previous deal", partial(self._step, -1), "b", "previous", playlist.has_previous),
             Button("Next deal", partial(self._step, 1), "n", "next", playlist.has_next),
@@ -156,7 +153,7 @@ class WatchScreen(Screen):
             Button("Chances", partial(setattr, self, "overlay", not self.overlay), "c", "chances", chosen=self.overlay),
             copy_button(context, lambda: str(game), game.rules),
             Button("Take over", lambda: self._navigator.take_over(game.copy()), "x", "swap", not game.over),
-            Button("Agent…", partial(context.open_panel, agents), "a", "agent"),
+            Button("Agent…", agents, "a", "agent"),
         ]
 
     def board_buttons(self) -> Placed:
@@ -177,9 +174,8 @@ class WatchScreen(Screen):
             self.playlist.note_result(analysed.game.won)
         if analysed.error is not None and analysed is not self._reported:
             self._reported = analysed
-            self.context.alert(
-                "The agent cannot play" if analysed.plays else "No comments on this game", analysed.error
-            )
+            title = "The agent cannot play" if analysed.plays else "This game cannot be analysed"
+            self.context.alert(title, analysed.error)
 
     def paint_background(self, surface: DrawTarget) -> None:
         self.pane.sidebar.paint(surface, self.context.theme, self.pane.board.just_moved(self.context.now))

@@ -8,7 +8,6 @@ from pyramid_env.game import DRAW, Game
 from pyramid_env.play.agents import AgentRunner
 from pyramid_env.play.hints import hint_from, hint_text, is_dead_end
 from pyramid_env.play.jobs import error_text
-from pyramid_env.play.playlist import first_deal
 from pyramid_env.play.record.saved import Mode, Result
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.text.context import TextContext
@@ -159,8 +158,7 @@ class GamePrompt(ABC):
         return True
 
     def _new(self, number: str | None = None) -> Unchanged:
-        rules = self.profile.options.rules
-        return self._leave_for(Game(first_deal(number, self.context.reading(rules)), rules) if number else None)
+        return self._leave_for(self.context.read_game(number) if number else None)
 
     def _leave_for(self, game: Game | None) -> Unchanged:
         if self.session.under_way:

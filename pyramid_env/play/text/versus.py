@@ -17,11 +17,9 @@ class VersusPrompt(GamePrompt):
 
     def open(self, game: Game | None, rules: Rules | None, opponent: Opponent | None) -> None:
         """As a solo game opens."""
-        registry = self.context.registry
         saved, notice = (None, "") if game else self.context.resume_match(rules, opponent)
-        self._opponent = opponent or registry.get_or_default(
-            (saved and saved.opponent) or self.profile.options.opponent
-        )
+        name = saved.opponent if saved and saved.opponent else self.context.options.opponent
+        self._opponent = opponent or self.context.registry.get_or_default(name)
         if notice:
             self.console.say(notice)
         self.run(saved or self.deal(game))
@@ -107,9 +105,8 @@ class VersusPrompt(GamePrompt):
         earned = self.finish(result_of(self.game, theirs))
         self._show_boards(theirs)
         self.console.say(result_title(self.game, self._agent_game), *earned, "")
-        header, *rows = result_table(
-            self.session, self._agent_game, solver_result(self.game.copy(0), self.context.jobs.closing)
-        )
+        best = solver_result(self.game.copy(0), self.context.jobs.closing)
+        header, *rows = result_table(self.session, self._agent_game, best)
         self.console.table(header, rows)
         self.console.say(SOLVER_NOTE)
         if self.ended and not self.game.won:

@@ -82,12 +82,8 @@ class BackgroundTask(Generic[T]):
     """Background work that the player waits for. An answer that comes after `cancel` is dropped."""
 
     def __init__(self, context: WindowContext, worker: Worker, waiting: str, failure: str) -> None:
-        self._context, self._worker, self._waiting, self._failed = (
-            context,
-            worker,
-            waiting,
-            partial(context.alert, failure),
-        )
+        self._context, self._worker, self._waiting = context, worker, waiting
+        self._failed = partial(context.alert, failure)
         self._ticket: object | None = None
 
     def run(self, work: Callable[[], T], done: Callable[[T], None]) -> None:

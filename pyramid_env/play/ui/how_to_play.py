@@ -26,12 +26,12 @@ class HowToPlay:
 
     def __init__(self, context: WindowContext, show_controls: Callable[[], None]) -> None:
         self._context, self._show_controls = context, show_controls
-        self._wanted, self.shown = not context.profile.options.introduced, False
+        self._wanted, self.shown = not context.options.introduced, False
 
     def offer(self, playing: bool, waiting: bool) -> None:
         """It is shown where a person plays, and to one who waits for the first screen, which does not use it up."""
         self.shown = self._context.piles_labelled = self._wanted and (playing or waiting)
-        if self.shown and playing and not self._context.profile.options.introduced:
+        if self.shown and playing and not self._context.options.introduced:
             self._context.profile.change_options(introduced=True)
 
     @property

@@ -29,6 +29,7 @@ _EVERYWHERE = (
     ("F, M, ?", "Full screen, Mute, this list"),
     ("Esc", "Close a panel, or leave full screen"),
 )
+_Choose = Callable[[Opponent], None]
 
 
 def controls_panel(controls: Sequence[tuple[str, str]]) -> Panel:
@@ -39,7 +40,7 @@ def options_panel(
     context: WindowContext, rules: Rules, changed: Callable[[set[str]], None], note: str, more: list[Button]
 ) -> Panel:
     """`rules` are those of the screen's next game. `changed` is told the names of the options that were set."""
-    shown = context.profile.options.changed(stock=rules.stock, redeals=rules.redeals)
+    shown = context.options.changed(stock=rules.stock, redeals=rules.redeals)
 
     def choose(name: str, value: Any) -> None:
         changes = {name: value}
@@ -70,9 +71,7 @@ def options_panel(
     return Panel("Options", rows, 680)
 
 
-def agent_panel(
-    context: WindowContext, title: str, current: str, choose: Callable[[Opponent], None], note: str = ""
-) -> Panel:
+def choose_agent(context: WindowContext, title: str, current: str, choose: _Choose, note: str = "") -> None:
     def pick(opponent: Opponent) -> None:
         context.close_panel()
         choose(opponent)
@@ -82,7 +81,7 @@ def agent_panel(
         label = f"{name}: {opponent.about}" if opponent.about else name
         button = Button(label, partial(pick, opponent), chosen=name == current)
         rows.append(Buttons([button], opponent.level or "Yours"))
-    return Panel(title, [*rows, Text(note, gfx.MUTED, 13)] if note else rows, 620)
+    context.open_panel(lambda: Panel(title, [*rows, Text(note, gfx.MUTED, 13)] if note else rows, 620))
 
 
 def copy_button(context: WindowContext, position: Callable[[], str], rules: Rules) -> Button:
@@ -96,7 +95,7 @@ def copy_button(context: WindowContext, position: Callable[[], str], rules: Rule
 
 class DealMenu:
     def __init__(self, context: WindowContext, rules: Rules, use: Callable[[Deal], None]) -> None:
-        self.context, self.use, self.reading = context, use, replace(context.reading(rules), unknown=True)
+        self.context, self.use, self.reading = context, use, replace(context.reading, rules=rules, unknown=True)
         self.entry = Entry(prompt="A deal number, or paste its cards", limit=20_000, clean=many_lines)
 
     def open(self) -> None:

@@ -133,8 +133,8 @@ class GameMoves:
             number = Rect(*cell.topleft, 20 * unit, cell.h)
             if at < len(info.moves):
                 paint_line(surface, str(at + 1), number, 9 * unit, gfx.HINT if explored else gfx.MUTED, right=True)
-            typeface = gfx.REGULAR if colour in (gfx.WHITE, gfx.MUTED) else gfx.BOLD
-            paint_line(surface, self._name(at), cell.move(23 * unit, 0), 11 * unit, colour, typeface)
+            font = gfx.REGULAR if colour in (gfx.WHITE, gfx.MUTED) else gfx.BOLD
+            paint_line(surface, self._name(at), cell.move(23 * unit, 0), 11 * unit, colour, font)
         if self._all_rows > self._rows:
             share, width = rect.h / self._all_rows, round(2 * unit)
             surface.fill(DISABLED, (rect.right - width, rect.y + self._top * share, width, self._rows * share))
@@ -145,7 +145,5 @@ class GameMoves:
     def _cells(self) -> Sequence[tuple[int, Rect]]:
         width, height = self.rect.w // self._columns, self.rect.h // self._rows
         shown = range(len(self._info.moves) + 1)[self._top * self._columns :][: self._rows * self._columns]
-        first = Rect(*self.rect.topleft, width, height)
-        return [
-            (at, first.move(at % self._columns * width, (at // self._columns - self._top) * height)) for at in shown
-        ]
+        first = Rect(self.rect.x, self.rect.y - self._top * height, width, height)  # scrolled out of sight, perhaps
+        return [(at, first.move(at % self._columns * width, at // self._columns * height)) for at in shown]

@@ -80,12 +80,12 @@ def paint_line(
     rect: Rect,
     size: float,
     colour: str = gfx.WHITE,
-    typeface: str = gfx.REGULAR,
+    font: str = gfx.REGULAR,
     right: bool = False,
 ) -> None:
     """At the left or the right of the rectangle, and cut to its width."""
     if text:
-        words = gfx.text_image(gfx.shorten(text, size, rect.w, typeface), size, colour, typeface)
+        words = gfx.text_image(gfx.shorten(text, size, rect.w, font), size, colour, font)
         surface.blit(words, (rect.right - words.width if right else rect.x, rect.centery - words.height // 2))
 
 
@@ -147,7 +147,7 @@ def paint_message(surface: DrawTarget, text: str, strip: Rect) -> None:
     if not text:
         return
     size = 13 * unit_of(surface.size)
-    capsule = gfx.pill(gfx.shorten(text, size, strip.w - 2 * size), size, fill="#14191df2", typeface=gfx.REGULAR)
+    capsule = gfx.pill(gfx.shorten(text, size, strip.w - 2 * size), size, fill="#14191df2", font=gfx.REGULAR)
     gfx.blit_at(surface, capsule, midtop=strip.midtop)
 
 

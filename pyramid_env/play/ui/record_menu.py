@@ -23,6 +23,7 @@ TABS: dict[tuple[Mode, Scoring], str] = {
 }
 ROWS = len(ALL_RULES)  # on a page
 _SUFFIXES = (".json",)
+_NOTE = "Games that used the solver set no best."
 
 
 class RecordMenu:
@@ -51,9 +52,7 @@ class RecordMenu:
         table: Row = Text(f"No {'games' if solo else 'matches'} yet. Finish one and it will appear here.")
         if found:
             table = self._by_rules(found) if solo else self._by_opponent(found)
-        note = Text(
-            self.notice or "Games that used the solver set no best.", gfx.GREEN if self.notice else gfx.MUTED, 12
-        )
+        note = Text(self.notice or _NOTE, gfx.GREEN if self.notice else gfx.MUTED, 12)
         return Panel("Record", [Buttons(tabs), table, note, Award(has_award(record)), Buttons(buttons)], 780)
 
     def _by_rules(self, found: dict[Category, Stats]) -> Grid:

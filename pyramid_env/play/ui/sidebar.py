@@ -43,10 +43,8 @@ class Sidebar:
         self.rect = Rect(area.right - width, 0, width - margin, min(area.h - 2 * margin, round(640 * unit)))
         self.rect.centery = area.centery
         self._info = info
-        for size, typeface in product((9, 10, 11, 13), (gfx.REGULAR, gfx.BOLD)):
-            gfx.text_image(
-                "0123456789%AJQK♣♦♥♠", size * unit, typeface=typeface
-            )  # so that no later frame draws a glyph
+        for size, font in product((9, 10, 11, 13), (gfx.REGULAR, gfx.BOLD)):
+            gfx.text_image("0123456789%AJQK♣♦♥♠", size * unit, font=font)  # so that no later frame draws a glyph
         self._free = self.rect.inflate(-round(20 * unit), -round(14 * unit))
         if beside := self.rect.w >= (_SIZE[0] + _LIST_WIDTH) * unit:
             self._free.w -= round(_LIST_WIDTH * unit)
@@ -82,10 +80,9 @@ class Sidebar:
     def _record(self, surface: DisplayList, theme: Theme) -> DisplayList:
         unit, info = self.unit, self._info
         edge = Rect(0, 0, self.rect.w, round(14 * unit))
-        for anchor in ("midtop", "midbottom"):  # a plain fill is much quicker than a whole plate
-            gfx.blit_at(
-                surface, gfx.rounded_rect(edge.size, round(6 * unit), PANEL), **{anchor: getattr(self.rect, anchor)}
-            )
+        rounded = gfx.rounded_rect(edge.size, round(6 * unit), PANEL)  # the rest is a plain fill, which is quicker
+        gfx.blit_at(surface, rounded, midtop=self.rect.midtop)
+        gfx.blit_at(surface, rounded, midbottom=self.rect.midbottom)
         surface.fill(PANEL, self.rect.inflate(0, -edge.h))
         paint_line(surface, info.verdict.title, self.title, TITLE_TEXT * unit, COLOURS[info.verdict.kind], gfx.BOLD)
         paint_text(surface, info.verdict.text, self.text, VERDICT_TEXT * unit)
@@ -164,9 +161,8 @@ def _chips(size: tuple[int, int], text: float, theme: Theme) -> dict[tuple[int |
     """By card, None for an unseen one, and by whether it is in the waste. All are drawn in one frame."""
 
     def chip(card: int | None, in_waste: bool) -> Surface:
-        picture = gfx.rounded_rect(
-            size, text / 4, theme.back if card is None else "#b4b6b3" if in_waste else PAPER
-        ).copy()
+        fill = theme.back if card is None else "#b4b6b3" if in_waste else PAPER
+        picture = gfx.rounded_rect(size, text / 4, fill).copy()
         label, colour = ("?", gfx.WHITE) if card is None else (symbol_text(card_name(card)), theme.suits[suit_of(card)])
         gfx.blit_at(picture, gfx.text_image(label, text, colour, gfx.BOLD), center=picture.get_rect().center)
         return picture

@@ -69,10 +69,6 @@ class Panel:
     hides: bool = False  # the cards
     dims: bool = True  # the table
 
-    @property
-    def entry(self) -> Entry | None:
-        return next((row for row in self.rows if isinstance(row, Entry)), None)
-
 
 Placed = list[tuple[Button, Rect]]
 
@@ -103,7 +99,7 @@ class Frame:
 
     @property
     def entry(self) -> Entry | None:
-        return self.panel.panel.entry if self.panel else None
+        return next((row for row, _ in self.panel.rows if isinstance(row, Entry)), None) if self.panel else None
 
     @property
     def entry_rect(self) -> Rect | None:
