@@ -176,7 +176,7 @@ class AnalysedGame:
 
         def unless_cancelled() -> T:
             if cancel.is_set():
-                raise InputError("it was called off")
+                raise InputError("it was cancelled")
             return work(position(), cancel)
 
         jobs.run("solver", unless_cancelled, done, self._failed)

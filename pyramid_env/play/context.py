@@ -57,7 +57,10 @@ class Context:
                 missing.append(saved.opponent)
             return rules in (None, saved.rules) and saved.opponent in ("", *known)
 
-        session, waiting = self.profile.resume("versus", fits), "A match is waiting. To resume it, give its opponent to"
+        session, waiting = (
+            self.profile.resume("versus", fits),
+            "You have another unfinished match. To resume it, name its opponent to",
+        )
         return session, f"{waiting} pyramid versus: {missing[0]}" if missing else ""
 
     def close(self) -> None:

@@ -43,13 +43,13 @@ def hint_text(position: Position, hint: Hint, spell: Callable[[str], str] = symb
     """The hint as a sentence. `spell` writes a move's name."""
     move, lead = spell(position.move_name(hint.action)), hint.draw_evidence
     if lead is None:
-        aside = f" can go, though the adviser leans to a {position.move_name(DRAW)}" if hint.prefers_draw else ""
+        aside = f", though the hint agent would rather {position.move_name(DRAW)}" if hint.prefers_draw else ""
         return f"Hint: {move}{aside}"
     figures = " against ".join(map(percent, lead.chances))
     evidence = (
-        f"{figures} of {lead.stocks} sampled stocks stay winnable" if lead.stocks else f"exactly {figures} to win"
+        f"{figures} of {lead.stocks} sampled stock orders stay winnable" if lead.stocks else f"exactly {figures} to win"
     )
-    return f"Hint: {move} can go, but a {position.move_name(DRAW)} is clearly better: {evidence}"
+    return f"Hint: {move}, but a {position.move_name(DRAW)} is clearly better: {evidence}"
 
 
 def _evidence_for_draw(view: View, action: int, chances: dict[int, float] | None) -> Judgement | None:

@@ -132,7 +132,7 @@ def watch(
         InputError: If an argument or the first deal is invalid, or the file cannot be written.
     """
     if seed < 0:
-        raise InputError(f"a seed is 0 or more, not {seed}")
+        raise InputError(f"the seed must be 0 or more, not {seed}")
     registry = AgentRegistry(adviser or (opponent.make if isinstance(opponent, Opponent) else opponent), agents)
 
     def plan(reading: Reading) -> Playlist:

@@ -27,7 +27,7 @@ def result_of(mine: Game, theirs: Game) -> Result:
 
 
 def result_title(mine: Game, theirs: AnalysedGame) -> str:
-    return {"won": "You win!", "lost": f"{theirs.name} wins", "drawn": "A draw"}[result_of(mine, theirs.game)]
+    return {"won": "You win!", "lost": f"{theirs.name} wins", "drawn": "A tie"}[result_of(mine, theirs.game)]
 
 
 def result_table(mine: Session, theirs: AnalysedGame, solver: tuple[str, str]) -> list[tuple[str, ...]]:

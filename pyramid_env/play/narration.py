@@ -32,20 +32,21 @@ def reasons(before: Game, found: Blame, spell: Spelling = symbol_text, here: boo
     """What the verdict on the move from `before` rests on, and what would have won. `here`: that board is shown."""
     judged = found.judgement
     (ours, theirs), best = map(percent, judged.chances), spell(before.move_name(judged.best))
+    shuffles = f"{judged.stocks} sampled stock orders"
     if before.stock_known:
         why = "The whole stock was known, so the chance fell from 100% to 0%."
     elif judged.verdict == "unclear":
-        why = f"Exact chances are out of reach, and {judged.stocks} sampled stocks did not settle it."
+        why = f"Too many unseen cards for exact chances, and {shuffles} did not settle it."
     elif judged.verdict == "mistake" and judged.stocks:
-        why = f"Of {judged.stocks} sampled stocks, {best} kept {ours} winnable, and this move {theirs}."
+        why = f"In {shuffles}, {ours} stayed winnable after {best}, and {theirs} after this move."
     elif judged.verdict == "mistake":
         why = f"The exact chance fell from {ours} to {theirs}."
         if found.win[:1] != (judged.best,):
             why += f" Best was {best}."
     elif judged.stocks:
-        why = f"On {judged.stocks} sampled stocks, no move was clearly better."
+        why = f"In {shuffles}, no move was clearly better."
     else:
-        why = f"Its exact chance was {theirs}, and no move's was {'a point ' if judged.cost else ''}higher."
+        why = f"Its exact chance was {theirs}, and no move was {'over a point ' if judged.cost else ''}better."
     where = "Here" if here else f"At move {len(before.actions) + 1},"
     return f"{why} {where} {spell(before.move_name(found.win[0]))} would have won." if found.win else why
 
@@ -73,10 +74,10 @@ def verdict_at(analysed: AnalysedGame, at: int) -> Verdict:
     if analysed.winnable[at] and at == len(analysed) and analysed.game.won:
         return Verdict("winnable", "Pyramid cleared", f"In {len(analysed)} moves.")
     if analysed.winnable[at]:
-        return Verdict("winnable", "Still winnable", "So says the solver, which sees every card.")
+        return Verdict("winnable", "Still winnable", "The solver, which sees every card, can clear it.")
     if analysed.winnable[0] is False:
-        return Verdict("lost", "This deal cannot be won", "No line clears it, even with every card in sight.")
-    return Verdict("lost", "Lost", "No line clears the pyramid from here.")
+        return Verdict("lost", "This deal cannot be won", "No moves clear it, even if you know every card.")
+    return Verdict("lost", "Lost", "No moves clear the pyramid from here.")
 
 
 def transcript(analysed: AnalysedGame, jobs: Jobs) -> Iterator[str]:

@@ -44,7 +44,7 @@ def first_deal(source: DealLike | Path, reading: Reading) -> Deal:
     with closing(deals_from(source, reading)) as deals:
         for deal in deals:
             return deal
-    raise InputError(f"{source} holds no deal")
+    raise InputError(f"there is no deal in {source}")
 
 
 class Playlist:

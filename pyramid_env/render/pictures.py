@@ -22,7 +22,7 @@ GifFrame = tuple[Image.Image, int]  # a picture, and the milliseconds for which 
 
 def still(game: Game, scoring: str, seconds: float | None, size: tuple[int, int]) -> Image.Image:
     if len(size) != 2 or not all(isinstance(side, int) and MIN_SIDE <= side <= MAX_SIDE for side in size):
-        raise InputError(f"a picture's size is (width, height), each from {MIN_SIDE} to {MAX_SIDE}, not {size!r}")
+        raise InputError(f"a picture's size must be (width, height), each from {MIN_SIDE} to {MAX_SIDE}, not {size!r}")
     scene, surface = Scene(scoring), gfx.new_surface(size)
     scene.show(game, clock=seconds)
     scene.paint(surface)

@@ -155,7 +155,7 @@ def test_can_i_still_win_offers_the_last_winnable_position(solo):
     table.wait()
     (saved,) = Store().record().games
     assert (saved.result, saved.used_solver) == ("won", True)
-    assert "sets no best" in table.words
+    assert "cannot set a best" in table.words
 
 
 def test_an_unwinnable_deal_is_called_so(solo):
@@ -374,7 +374,7 @@ def test_a_hint_lights_a_pair_and_a_sure_adviser_is_no_proof_that_a_draw_is_bett
         table = solo(stacked("6d 7c 9h 9s 9d 9c 5h", stock="2s"), adviser=adviser)
         table.press("Hint")
         assert (tuple(table.human.hints.glows), table.human.hints.draw) == ((21, 22), False)
-        assert ("leans to a draw" in table.message, "clearly" in table.message) == (leans, False)
+        assert ("would rather draw" in table.message, "clearly" in table.message) == (leans, False)
 
 
 def test_a_look_at_the_solver_is_remembered_after_quitting_and_in_an_export(solo, tmp_path, monkeypatch):
@@ -423,7 +423,7 @@ def test_a_game_in_progress_is_played_saved_and_resumed_and_sets_no_record(solo)
     assert again.game.key == position.key
     again.play(line[20:])
     again.wait()
-    assert "sets no record" in again.words
+    assert "is not counted" in again.words
     again.key("escape", "t")
     assert "No games yet" in again.words
     other = solo(1, redeals=0)

@@ -88,7 +88,7 @@ def test_a_lost_game_gets_its_verdict_and_a_way_back(typing):
     assert f"until move {at + 1} " in text and f"{fault(found).capitalize()}. " in text
     assert [(each.result, each.used_solver) for each in Store().record().games] == [("lost", False)]
     win = moves_of(game.deal, [*before.actions, *solve(before).actions])[at:]
-    assert "sets no best" in typing([*game.moves, "back", *win], play, Greedy, deal=game.deal).split("You win")[1]
+    assert "cannot set a best" in typing([*game.moves, "back", *win], play, Greedy, deal=game.deal).split("You win")[1]
     assert [(each.result, each.used_solver) for each in Store().record().games[1:]] == [("won", True)]
     hopeless = greedy_game(deal_where(winnable=False))
     assert "could not have been won" in typing(hopeless.moves, play, Greedy, deal=hopeless.deal)
@@ -101,7 +101,7 @@ def test_a_game_goes_between_the_prompt_and_the_window(typing, solo, match):
         assert table.game.moves == ["4d 9d"]
         table.key("d")
         table.close()
-        assert "is back" in typing(["d"], entry, *agents)
+        assert "Resumed" in typing(["d"], entry, *agents)
         assert unfinished(mode).moves == "4d 9d, draw, draw"
 
 
@@ -148,7 +148,7 @@ def test_a_match_is_decided_as_in_the_window(typing):
     assert "You win!" in typing(moves_of(2, winning_line(2)), versus, Drawer, Greedy, deal=2)
     assert "greedy wins" in typing(["end", "n", "end", "y", "undo", "d"], versus, Greedy, Greedy, deal=2)
     text = typing(lost.moves, versus, Greedy, Greedy, deal=lost.deal)
-    assert "A draw" in text and "It could be won until" in text
+    assert "A tie" in text and "It could be won until" in text
     results = [(game.opponent, game.result, game.scoring) for game in Store().record().games]
     assert results == [("drawer", "won", "standard"), ("greedy", "lost", "standard"), ("greedy", "drawn", "standard")]
 
@@ -173,7 +173,7 @@ def test_watch_steps_through_a_game_with_its_board(typing, terminal):
     text = typing(lines, watch, Greedy, rules=Rules(), deals=deals, text=False)
     losing = last_winnable(game)
     assert [int(moves) for moves in re.findall(r"Moves (\d+)", text)] == [0, 1, 2, 1, 4, losing, len(game.actions), 0]
-    assert f"lost at move {losing + 1}" in text and "game is over" in text and "'x' is no command" in text
+    assert f"lost at move {losing + 1}" in text and "game is over" in text and "'x' is not a command" in text
     assert f"Deal {game.deal.number + 1}," in text and fingerprint(game.deal) in Store().record().solved
 
 

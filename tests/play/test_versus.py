@@ -66,7 +66,7 @@ def test_the_same_game_is_a_draw(match):
     table.wait()
     table.press("Finish the match")
     table.wait_until(lambda: table.title)
-    assert table.title == "A draw"
+    assert table.title == "A tie"
     assert table.table[-1][2] == str(solve(Game(deal), "score").score)
     table.key("escape", "u", "t")
     assert table.game.actions == until_dead_end(greedy_game(deal))
@@ -82,7 +82,7 @@ def test_ending_early_loses_to_the_higher_score(match):
     assert table.title == "greedy wins"
     slots = [*table.human.board.layout.slots, *table.screen.agent.board.layout.slots]
     assert table.screen.divider.collidelist(slots) == -1 and slots[0].x < table.screen.divider.x < slots[-1].x
-    table.press("Replay the agent's")
+    table.press("Watch the agent's game")
     table.key("end")
     table.wait(0)
     assert table.game.score("timed") != table.game.score()
@@ -165,7 +165,7 @@ def test_at_the_end_the_agents_cards_turn_up_and_both_games_can_be_replayed(matc
     table.wait_until(lambda: table.title)
     agent = table.screen.agent
     assert len(agent.shown.waste) > 10 and all(agent.board.spots[card].face_up for card in agent.shown.waste)
-    table.press("Replay the agent's")
+    table.press("Watch the agent's game")
     table.wait_until(lambda: table.game.over)
     assert table.game.actions == agent.shown.actions
     table.press("Versus", "Result", "Review my game")

@@ -108,7 +108,7 @@ def test_the_losing_move_is_judged_and_the_win_that_it_missed_can_be_followed(wa
     )
     winners = [action for action, wins in winning_actions(table.game).items() if wins]
     assert sorted(choice.action for choice in info.choices if choice.outcome == "wins") == winners
-    table.press("Follow the win")
+    table.press("Show the winning moves")
     table.wait_until(lambda: table.game.over)
     assert table.game.won and f"{symbol_text(table.game.moves[info.at])} would have won" in info.verdict.text
     table.press("Back to the game as played")
@@ -177,7 +177,7 @@ def test_review_opens_your_game_at_the_move_that_lost_it(solo):
     table.key("1", *"u" * 100)
     table.play(winning_line(deal))
     table.wait()
-    assert "sets no best" in table.words
+    assert "cannot set a best" in table.words
     table.press("Review")
     assert (table.pane.analysed.game.won, table.pane.at) == (True, 0)
     table.key("end", " ")

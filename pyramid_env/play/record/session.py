@@ -50,7 +50,7 @@ class Session:
     @property
     def caveat(self) -> str:
         """Why it counts for less than a usual game, or ""."""
-        return "no record" if self.practice else "solver used" if self.used_solver else ""
+        return "not counted" if self.practice else "solver used" if self.used_solver else ""
 
     def run_clock(self, seconds: float) -> None:
         if self.under_way:

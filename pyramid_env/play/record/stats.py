@@ -10,7 +10,7 @@ from pyramid_env.play.record.saved import Mode, Record, SavedGame, Scoring
 from pyramid_env.play.record.session import Session
 from pyramid_env.render.text import clock_text
 
-HEADER = ("Rules", "Played", "Won", "Drawn", "Win rate", "Best", "Fastest", "Best run")
+HEADER = ("Rules", "Played", "Won", "Tied", "Win rate", "Best", "Fastest", "Best run")
 
 
 class Category(NamedTuple):
@@ -94,10 +94,10 @@ class Achievements(NamedTuple):
 def achievements(session: Session, record: Record) -> Achievements:
     """Of a game that is about to enter this record."""
     if session.practice:
-        return Achievements(note="You did not play all of this game, so it sets no record.")
+        return Achievements(note="You did not play all of this game, so it is not counted.")
     award = session.cleared and not has_award(record)
     if session.used_solver:
-        return Achievements(award, "The solver was used on this deal, so it sets no best.")
+        return Achievements(award, "The solver was used on this deal, so it cannot set a best score or time.")
     if not session.cleared:
         return Achievements()
     before = stats_by_category(record).get(Category.of(session.saved(""))) or Stats.of([])

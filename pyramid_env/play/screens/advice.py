@@ -38,7 +38,7 @@ class AdviceScreen(Screen):
         ("Legal moves", "Click the one that you made"),
         ("A", "Make the advised move, or name the card that was turned"),
         ("U", "Take back a move or a card"),
-        ("Ctrl+C", "Copy position, to go on another time"),
+        ("Ctrl+C", "Copy the position, to continue another time"),
     )
 
     def __init__(self, context: WindowContext, deal: Deal, rules: Rules) -> None:
@@ -161,7 +161,7 @@ class AdviceScreen(Screen):
         self.marks = Marks(glows=dict.fromkeys(advised, gfx.HINT))
 
     def status(self) -> Status:
-        return Status("Your real game", f"{self.rules} · no record", [("Moves", str(len(self._steps[-1].moves)))])
+        return Status("Your real game", f"{self.rules} · not counted", [("Moves", str(len(self._steps[-1].moves)))])
 
     def toolbar(self) -> list[Button]:
         return [self._undo_button(), copy_button(self.context, partial(str, self.situation), self.rules)]

@@ -32,9 +32,9 @@ def card_badges(game: Game, advice: CheckedAdvice) -> tuple[Marks, str]:
     if advice.estimate is not None:
         known = [advice.estimate, *(max(chance, advice.estimate) for chance in known[1:])]
     chances = {place: chance for place, chance in enumerate(known) if pyramid[place] is not None}
-    legend = f"On the cards: {advice.by}'s estimated chance of removing each, if {SAFE:.0%} or less"
+    legend = f"On each card: {advice.by}'s estimated chance of removing it (hidden above {SAFE:.0%})"
     if (hardest := hardest_card(chances)) is not None and (card := pyramid[hardest]) is not None:
-        legend += f". Hardest card: {symbol_text(card_name(card))}"
+        legend += f". Hardest card: {symbol_text(card_name(card))} ({percent(chances[hardest])})"
     return Marks(chances={place: each for place, each in chances.items() if each <= SAFE}, hardest=hardest), legend
 
 
@@ -44,5 +44,5 @@ def move_badges(slots: Mapping[int, Sequence[int]], advice: CheckedAdvice) -> tu
     for action in slots.keys() - {DRAW}:
         for slot in slots[action]:
             shares[slot] = shares.get(slot, 0) + advice.probabilities[action]
-    legend = f"On the cards: the probability that {advice.by} would remove each one now"
+    legend = f"On each card: the probability that {advice.by} removes it with this move"
     return Marks(labels={slot: percent(share) for slot, share in shares.items()}), legend

@@ -24,8 +24,8 @@ from pyramid_env.render.text import deal_text, ending_text, status_numbers
 CARD_CONTROLS = (
     ("Click", "Lift a card, then click its partner: they add up to 13"),
     ("Drag", "Drop a card on its partner"),
-    ("Values", "A is 1, J is 11, Q is 12; a King goes alone"),
-    ("Arrows, Enter", "Walk the playable cards, and take one"),
+    ("Values", "A is 1, J is 11, Q is 12; a King is removed alone"),
+    ("Arrows, Enter", "Move between the playable cards, and pick one"),
     ("D", "Draw, or redeal"),
 )
 CONTROLS = (
@@ -165,5 +165,5 @@ class HumanSide(Component):
             self.cards.paint(surface, Marks(glows=self.hints.glows, labels=labels))
 
     def _pause(self) -> Panel:
-        resume = Button("Play on", self.context.close_panel, "p", primary=True)
+        resume = Button("Resume", self.context.close_panel, "p", primary=True)
         return Panel("Paused", [Text("The clock has stopped."), Buttons([resume])], 320, hides=True)

@@ -45,13 +45,13 @@ class SoloScreen(Screen):
         else:
             self.context.profile.abandon(self.human.session)
         self.human.begin(Session(game, "solo", self.context.options.scoring, practice="joined"))
-        self.context.say("Your move. This game sets no record.")
+        self.context.say("Your move. This game is not counted in your record.")
 
     def _resume(self, session: Session) -> None:
         self.context.profile.abandon(self.human.session)
         self._own_game = None
         self.human.begin(session)
-        self.context.say("Your unfinished game is back")
+        self.context.say("Resumed your unfinished game")
 
     def _hand_over(self, agent: Opponent) -> None:
         session, game = self.human.session, self.human.game.copy()
@@ -75,7 +75,9 @@ class SoloScreen(Screen):
 
     def toolbar(self) -> list[Button]:
         context, human = self.context, self.human
-        agents = partial(choose_agent, context, "Hand this game to", "", self._hand_over, "It will set no record.")
+        agents = partial(
+            choose_agent, context, "Hand this game to", "", self._hand_over, "It will not be counted in your record."
+        )
         hand_over = Button("Hand over", agents, "x", "swap", human.can_move)
         own = self._own_game and Button("My game", partial(self._resume, self._own_game), "b", "previous")
         return [
@@ -105,7 +107,7 @@ class SoloScreen(Screen):
         again = Buttons([self._review_button(), self.new_game.retry_button(), self.new_game.button()])
         if session.demonstrated:
             back = Button("Back to my position", partial(human.go_back, self.solver.demonstration.began_at))
-            text = "The solver cleared this pyramid, so it is not a win of yours."
+            text = "The solver cleared this pyramid, so it does not count as your win."
             return Panel("That was the solution", [Text(text), Buttons([back]), again])
         clock = clock_text(session.seconds)
         numbers = [("Time", clock), ("Moves", str(game.move_count)), ("Hints", str(session.hints))]
@@ -118,6 +120,6 @@ class SoloScreen(Screen):
             buttons = Buttons([initials, *again.buttons])
             return Panel("Pyramid cleared!", [summary, *self.game_over.achievements, buttons])
         left = f"{count_text(cards_left(game), 'card')} left in the pyramid."
-        rows: list[Row] = [Text(left if game.over else f"Drawing on would bring no pair. {left}"), summary]
+        rows: list[Row] = [Text(left if game.over else f"More draws would not turn up a pair. {left}"), summary]
         rows += [Buttons([human.undo_button(), self.solver.tools()[0]]), again]
         return Panel(human.idle_message(), rows, 520)

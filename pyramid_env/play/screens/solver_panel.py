@@ -29,8 +29,10 @@ class SolverPanel(Component):
 
     def __init__(self, context: WindowContext, human: HumanSide, others: Callable[[], tuple[Button, Button]]) -> None:
         self._context, self._human, self._others = context, human, others
-        self._task = BackgroundTask[tuple[int, ...] | Loss | None](context, "solver", _ASKING, "No answer")
-        self._verdict_task = BackgroundTask[Blame](context, "agent", _ASKING, "No answer")
+        self._task = BackgroundTask[tuple[int, ...] | Loss | None](
+            context, "solver", _ASKING, "The solver has no answer"
+        )
+        self._verdict_task = BackgroundTask[Blame](context, "agent", _ASKING, "The solver has no answer")
         self.demonstration = Demonstration(context, human)
 
     def tools(self) -> list[Button]:
@@ -80,13 +82,13 @@ class SolverPanel(Component):
         human, moves, (review, _) = self._human, len(loss.before.actions), self._others()
         ago, move = len(human.game.actions) - moves, symbol_text(human.game.moves[moves])
         go_back = partial(self._go_back, loss, found, show)
-        back = Button("Go back and show" if show else "Go back there", go_back, primary=True)
+        back = Button("Show from there" if show else "Go back there", go_back, primary=True)
         rows: list[Row] = [
             Text(f"Move {moves + 1}, {move}, lost the game {count_text(ago, 'move')} ago."),
             Text(f"{fault(found).capitalize()}. {reasons(loss.before, found)}", gfx.MUTED),
             Buttons([self._stay_button(), review, back]),
         ]
-        self._tell(f"{'Yes, until' if human.ended else 'Not since'} move {moves + 1}", rows, 520)
+        self._tell(f"{'Yes, until' if human.ended else 'No, the game was lost at'} move {moves + 1}", rows, 520)
 
     def _tell(self, title: str, rows: list[Row], width: int = 480) -> None:
         self._context.profile.note_solved(self._human.game.deal)

@@ -45,7 +45,7 @@ class VersusScreen(Screen):
         if session:
             self.opponent = registry.opponents.get(session.opponent, self.opponent)
             self._begin(session)
-            self.context.say(f"Your unfinished match against {self.opponent.name} is back")
+            self.context.say(f"Resumed your match against {self.opponent.name}")
         else:
             self.new_game.start(game)
         if notice:
@@ -173,7 +173,7 @@ class VersusScreen(Screen):
             Grid(result_table(human.session, analysed, self._solver_result), (2, 1.2, 1, 1), header=True),
             Text(SOLVER_NOTE, gfx.MUTED, 12),
             *self.game_over.achievements,
-            Buttons([review, Button("Replay the agent's", partial(self._navigator.watch, analysed, 0), "w")]),
+            Buttons([review, Button("Watch the agent's game", partial(self._navigator.watch, analysed, 0), "w")]),
             Buttons([self.new_game.retry_button(), self.new_game.button()]),
         ]
         return Panel(result_title(human.game, analysed), rows)

@@ -29,13 +29,13 @@ class WatchScreen(Screen):
 
     tab = "Watch"
     controls = (
-        ("Space", "Pause, or play on"),
+        ("Space", "Pause or resume"),
         ("Right, Left", "Step, Back. Home and End go all the way"),
         ("Up, Down", "Faster, Slower"),
         ("Legal moves", "Click one, or its cards, to explore it. Or Tab, then Enter"),
         ("The game", "Click a move to go to it. The wheel scrolls the list"),
         ("Timeline", "Click or drag. Red is a mistake, blue bad luck, and gold unclear"),
-        ("W", "Go to the losing move, follow the win from there, and return"),
+        ("W", "Go to the losing move, show the win from there, and return"),
         ("C", "Show or hide each card's chance of being removed"),
         ("X, Ctrl+C", "Take over from here, Copy position"),
         ("B, N", "Previous deal, Next deal"),
@@ -48,7 +48,7 @@ class WatchScreen(Screen):
         super().__init__(context, Explorer(context, self.playback), self.playback)
         self.overlay = True
         self._current: AnalysedGame | None = None  # the playlist's current game
-        self._search = BackgroundTask[int](context, "solver", FINDING, "No other deal")
+        self._search = BackgroundTask[int](context, "solver", FINDING, "Cannot find another deal")
         self._reported: AnalysedGame | None = None
 
     @property
@@ -87,7 +87,7 @@ class WatchScreen(Screen):
         """Change the playlist, and show its game."""
         with self.context.alerting("That deal cannot be shown"):
             if change() is False:
-                self.context.say("There are no more deals that way")
+                self.context.say("There are no more deals in that direction")
             else:
                 self.show_current()
 
@@ -163,7 +163,9 @@ class WatchScreen(Screen):
         elif analysed.blunder is None or not analysed.blame:
             return []
         elif at == analysed.blunder:
-            button = Button("Follow the win", self._show_win, "w", enabled=bool(analysed.blame.win), primary=True)
+            button = Button(
+                "Show the winning moves", self._show_win, "w", enabled=bool(analysed.blame.win), primary=True
+            )
         else:
             button = Button("Go to the losing move", partial(self.playback.seek, analysed.blunder), "w")
         return [(button, self.pane.sidebar.button)]

@@ -73,7 +73,7 @@ class GamePrompt(ABC):
         self.session, self._clock_read = session, None
         self._runner = AgentRunner(self.context.registry.adviser, fair=True)
         if session.started:
-            self.console.say("", "Your unfinished game is back.")
+            self.console.say("", "Resumed your unfinished game.")
         self._refresh()
 
     def finish(self, result: Result) -> list[str]:

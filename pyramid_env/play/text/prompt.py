@@ -25,7 +25,7 @@ class Command(NamedTuple):
 
 
 class Turn(NamedTuple):
-    """`answer` gets whatever is no command. It and the commands raise `InputError` to have the question asked again."""
+    """`answer` gets whatever is not a command. It and the commands raise `InputError` to have the question asked again."""
 
     question: str
     answer: Callable[[str], Unchanged]
@@ -77,7 +77,7 @@ def _asked_again(console: Console, turn: Turn) -> Unchanged:
     word, *rest = typed.split(maxsplit=1) or [""]
     try:
         if len(typed) > _LONGEST:
-            raise InputError(f"An answer has at most {_LONGEST} characters: give one move on each line.")
+            raise InputError(f"Type at most {_LONGEST} characters: one move on each line.")
         if typed.lower() in _HELP:
             _help(console, turn)
             return True

@@ -29,7 +29,7 @@ def show_record(record: Record, console: Console) -> None:
 def show_loss(game: Game, adviser: AgentFactory, console: Console) -> int | None:
     """The move that lost a game, with its board and the verdict on it. Returns its index, if there is one."""
     if (loss := find_loss(game)) is None:
-        console.say("", "It could not have been won: no line clears it, even with every card in sight.", "")
+        console.say("", "It could not have been won: no moves clear it, even if you know every card.", "")
         return None
     before, moves = loss.before, len(loss.before.actions)
     found = judge_loss(loss, try_advice(adviser, before))
@@ -40,7 +40,7 @@ def show_loss(game: Game, adviser: AgentFactory, console: Console) -> int | None
         *console.board(before),
         "",
         f"{fault(found).capitalize()}. {reasons(before, found, here=True)}",
-        "The solver has now been used on this deal, so further tries at it set no best.",
+        "Now that the solver has seen this deal, further tries cannot set a best score or time.",
         "",
     )
     return moves

@@ -57,7 +57,7 @@ class WatchPrompt:
             Command(("next", "n"), "watch the next game", self._next_game),
         ]
         if at < len(analysed):
-            return Turn("Enter plays it: ", self._step, commands, [_HELP])
+            return Turn("Press Enter to play it: ", self._step, commands, [_HELP])
         lost = "" if analysed.blunder is None else "why, "
         return Turn(f"Type {lost}back, next or quit: ", self._step, commands, [_HELP])
 
@@ -69,7 +69,7 @@ class WatchPrompt:
         if advice := analysed.advice_at(at):
             ranked = sorted(game.legal_actions, key=lambda action: -advice.probabilities[action])[:_LIKELIEST]
             shares = (f"{symbol_text(game.move_name(each))} {percent(advice.probabilities[each])}" for each in ranked)
-            lines.append(f"How much {advice.by} favours each move: {', '.join(shares)}")
+            lines.append(f"Move probabilities of {advice.by}: {', '.join(shares)}")
             if advice.estimate is not None:
                 whose = "Its exact chance to win" if advice.exact else "Its own estimate of its chance to win"
                 lines.append(f"{whose}: {percent(advice.estimate)}")
@@ -82,7 +82,7 @@ class WatchPrompt:
         if typed.isdecimal():
             self._go_to(max(int(typed) - 1, 0))
         elif typed:
-            raise InputError(f"{typed!r} is no command. Press Enter for the next move, or type help.")
+            raise InputError(f"{typed!r} is not a command. Press Enter for the next move, or type help.")
         elif self._at < len(self._analysed):
             self._go_to(self._at + 1)
         else:

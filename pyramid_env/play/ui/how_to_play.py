@@ -13,8 +13,8 @@ from pyramid_env.render.scene import darken
 
 LINES = (
     "Clear the pyramid: click two uncovered cards that add up to 13.",
-    "An Ace is 1, a Jack 11 and a Queen 12. A King goes alone.",
-    "The top card of the waste pairs too, and so does that of a face-up stock.",
+    "An Ace is 1, a Jack 11 and a Queen 12. A King is removed alone.",
+    "You can also pair the top card of the waste, and of a face-up stock.",
     "No pair? Draw from the stock. H gives a hint, and U takes a move back.",
 )
 WARNING = "Clicking the face-up stock card first draws it. To pair it, click its partner first, or drag."

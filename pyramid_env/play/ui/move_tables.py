@@ -56,7 +56,7 @@ class LegalMoves:
         header = (
             ("", "Legal moves"),
             (info.by, "would play") if info.by else (),
-            ("Solver", "seeing all") if any(choice.outcome for choice in info.choices) else (),
+            ("Solver,", "all cards") if any(choice.outcome for choice in info.choices) else (),
             ("Exact", "chance"),
         )
         for column, lines in enumerate(header if info.choices else ()):

@@ -23,7 +23,7 @@ TABS: dict[tuple[Mode, Scoring], str] = {
 }
 ROWS = len(ALL_RULES)  # on a page
 _SUFFIXES = (".json",)
-_NOTE = "Games that used the solver set no best."
+_NOTE = "Games that used the solver cannot set a best score or time."
 
 
 class RecordMenu:

@@ -107,7 +107,7 @@ class Sidebar:
         area, unit, cards = self._talon, self.unit, [*info.waste, *info.stock]
         while len(cards) > len(info.waste) and cards[-1] is None:
             cards.pop()
-        self._heading(surface, area, "Waste (grey) and stock, as known")
+        self._heading(surface, area, "Waste (grey) and known stock")
         width, height = area.w // 8, round(_CHIP * unit)
         chips = _chips((width - 2, height - 2), min(width / 2.7, height / 1.6), theme)
         for index, card in enumerate(cards):
@@ -122,7 +122,7 @@ class Sidebar:
         if now is None:
             self._heading(surface, self.plot, "The game, move by move")
         elif now.exact:
-            title = "Exact chance to win, with best play" if info.fair else "Exact chance, seeing all cards"
+            title = "Exact chance to win, with best play" if info.fair else "Exact chance, with all cards known"
             self._heading(surface, self.plot, title, percent(now.value), gfx.WHITE)
         else:
             self._heading(surface, self.plot, f"Win estimate by {info.by}", percent(now.value))
