@@ -25,7 +25,7 @@ class Command(NamedTuple):
 
 
 class Turn(NamedTuple):
-    """`answer` gets whatever is not a command. It and the commands raise `InputError` to have the question asked again."""
+    """`answer` gets whatever is not a command. It and the commands raise `InputError` to ask the question again."""
 
     question: str
     answer: Callable[[str], Unchanged]
