@@ -88,7 +88,7 @@ def advised(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
     screen, stock = app.tabs.screen, list(game.deal.cards[-len(game.unseen) :])
 
     def answer() -> None:
-        if app.frame.entry:
+        if app.layout.entry:
             for letter in card_name(stock.pop(0)):
                 press(app, ord(letter.lower()), letter)
             press(app, pygame.K_RETURN)
@@ -101,7 +101,7 @@ def advised(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
 
 def typing(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
     press(app, pygame.K_g, "g")
-    app.frame.entry.set(str(game))
+    app.layout.entry.set(str(game))
     for _ in range(150):
         yield from frames(app, surface, 3, partial(press, app, pygame.K_LEFT))
         yield from frames(app, surface, 3, partial(press, app, pygame.K_7, "7"))

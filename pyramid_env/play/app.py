@@ -24,7 +24,7 @@ from pyramid_env.play.ui import keyboard, menus, painter, text_field, widgets
 from pyramid_env.play.ui.context import WindowContext
 from pyramid_env.play.ui.how_to_play import HowToPlay
 from pyramid_env.play.ui.pointer import Pointer
-from pyramid_env.play.ui.widgets import Button, Frame
+from pyramid_env.play.ui.widgets import Button, WindowLayout
 from pyramid_env.render import render_text
 from pyramid_env.render.display_list import DirtyRects
 from pyramid_env.render.layout import unit_of
@@ -78,11 +78,11 @@ class App:
         return any(component.moving for component in self._components)
 
     @property
-    def frame(self) -> Frame:
+    def layout(self) -> WindowLayout:
         if self.context.changed:
-            self._frame, self._stale = self._lay_out(), True
+            self._layout, self._stale = self._lay_out(), True
             self.context.changed = False
-        return self._frame
+        return self._layout
 
     def tick(self, now: float) -> None:
         context, elapsed = self.context, now - self.context.now
@@ -112,7 +112,7 @@ class App:
             self._dirty_rects.forget()
         elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP) and event.button == pygame.BUTTON_LEFT:
             self.context.focus = None  # SDL reports a touch as this button too
-            if not self._pointer.click(event, self.frame.buttons):
+            if not self._pointer.click(event, self.layout.buttons):
                 self._pass_on(event)
         elif event.type == pygame.KEYDOWN:
             self._key(event)
@@ -127,23 +127,23 @@ class App:
     def paint(self, surface: Surface) -> None:
         context = self.context
         context.changed, context.size = context.changed or context.size != surface.size, surface.size
-        frame, hover, canvas = self.frame, self._hover, self._dirty_rects
+        layout, hover, canvas = self.layout, self._hover, self._dirty_rects
         self._stale = False
         canvas.begin(surface)
         canvas.blit(background(context.theme, context.size), (0, 0))
         self.how_to_play.paint(canvas)
         for component in self._components:
             component.paint_background(canvas)
-        painter.paint_bars(canvas, frame, hover)
-        for component in () if frame.panel and frame.panel.panel.hides else self._components:
+        painter.paint_bars(canvas, layout, hover)
+        for component in () if layout.panel and layout.panel.panel.hides else self._components:
             component.paint(canvas)
-        painter.paint_message(canvas, frame.message, widgets.message_rect(context.size))
-        if frame.panel and frame.panel.panel.dims:
+        painter.paint_message(canvas, layout.message, widgets.message_rect(context.size))
+        if layout.panel and layout.panel.panel.dims:
             darken(canvas, surface.get_rect(), 120)
         for component in self._components:
             component.paint_effects(canvas)
-        if frame.panel:
-            painter.paint_panel(canvas, frame.panel, hover, context.focus)
+        if layout.panel:
+            painter.paint_panel(canvas, layout.panel, hover, context.focus)
         canvas.finish(surface)
 
     @property
@@ -152,9 +152,9 @@ class App:
 
     @property
     def _hover(self) -> Rect | None:
-        return self._pointer.hover(self.frame.buttons)
+        return self._pointer.hover(self.layout.buttons)
 
-    def _lay_out(self) -> Frame:
+    def _lay_out(self) -> WindowLayout:
         context, screen, area = self.context, self.tabs.screen, widgets.play_area(self.context.size)
         self.how_to_play.offer(screen.is_played, self._compiling and not screen.tab)
         area.h -= self.how_to_play.rect.h
@@ -163,7 +163,7 @@ class App:
         message = context.message or next(filter(None, (each.idle_message() for each in screen.components)), "")
         message = message or ("" if screen.tab else "Shuffling…")
         buttons = [button for each in screen.components for button in each.board_buttons()]
-        return Frame(
+        return WindowLayout(
             status=next(filter(None, (component.status() for component in self._components)), Status("Pyramid")),
             tabs=widgets.place_tabs(self.tabs.buttons(), context.size),
             tools=widgets.place_toolbar([*screen.toolbar(), *self._tools()] if screen.tab else [], context.size),
@@ -208,23 +208,23 @@ class App:
         return any(component.escape() for component in self._components)
 
     def _pass_on(self, event: Event) -> None:
-        frame = self.frame
-        if not frame.panel:
+        layout = self.layout
+        if not layout.panel:
             any(component.handle(event) for component in self._components)
-        elif frame.entry and (rect := frame.entry_rect) and hasattr(event, "pos") and rect.collidepoint(event.pos):
+        elif layout.entry and (rect := layout.entry_rect) and hasattr(event, "pos") and rect.collidepoint(event.pos):
             dragging = event.type == pygame.MOUSEMOTION and any(getattr(event, "buttons", ()))
             if dragging or event.type == pygame.MOUSEBUTTONDOWN:
-                text_field.point_at(frame.entry, rect, unit_of(self.context.size), event.pos, select=dragging)
+                text_field.point_at(layout.entry, rect, unit_of(self.context.size), event.pos, select=dragging)
                 self._stale = True
 
     def _key(self, event: Event) -> None:
-        context, frame, name = self.context, self.frame, keyboard.key_name(event)
+        context, layout, name = self.context, self.layout, keyboard.key_name(event)
         if event.key == pygame.K_ESCAPE:
-            if frame.panel:
+            if layout.panel:
                 context.close_panel()
             elif not self._escape():
                 self.fullscreen = False
-        elif frame.entry is not None and text_field.type_into(frame.entry, event, context.focus is None):
+        elif layout.entry is not None and text_field.type_into(layout.entry, event, context.focus is None):
             context.focus = None
         elif name in ("f", "f11"):
             self.fullscreen = not self.fullscreen
@@ -233,12 +233,12 @@ class App:
             context.say("Sound on" if context.options.sound else "Sound off", 1.2)
         elif name in ("?", "f1"):
             self._show_controls()
-        elif keyed := [button for button, _ in frame.buttons if name in button.keys.split()]:
+        elif keyed := [button for button, _ in layout.buttons if name in button.keys.split()]:
             if keyed[0].enabled:
                 keyed[0].action()
-        elif not frame.panel:
+        elif not layout.panel:
             self._pass_on(event)
         elif event.key in keyboard.ENTER:
-            frame.buttons[keyboard.focused(frame.buttons, context.focus)][0].action()
+            layout.buttons[keyboard.focused(layout.buttons, context.focus)][0].action()
         else:
-            context.focus = keyboard.steer(frame.buttons, context.focus, event)
+            context.focus = keyboard.steer(layout.buttons, context.focus, event)

@@ -43,8 +43,8 @@ def hint_text(position: Position, hint: Hint, spell: Callable[[str], str] = symb
     """The hint as a sentence. `spell` writes a move's name."""
     move, lead = spell(position.move_name(hint.action)), hint.draw_evidence
     if lead is None:
-        aside = f", though the hint agent would rather {position.move_name(DRAW)}" if hint.prefers_draw else ""
-        return f"Hint: {move}{aside}"
+        remark = f", though the hint agent would rather {position.move_name(DRAW)}" if hint.prefers_draw else ""
+        return f"Hint: {move}{remark}"
     figures = " against ".join(map(percent, lead.chances))
     evidence = (
         f"{figures} of {lead.stocks} sampled stock orders stay winnable" if lead.stocks else f"exactly {figures} to win"

@@ -47,7 +47,7 @@ def _loop(app: App, window: pygame.Window, speaker: Speaker) -> None:
         elif window.size != size and not fullscreen and (app.closed or not eventful):
             size = window.size
             app.context.profile.change_options(window=size)
-        if (app.frame.entry is not None) != typing:  # a held key repeats in a text field, but never plays cards
+        if (app.layout.entry is not None) != typing:  # a held key repeats in a text field, but never plays cards
             typing = not typing
             pygame.key.set_repeat(*(400, 40) if typing else ())
         while app.context.sounds:

@@ -135,11 +135,11 @@ class Driver:
 
     @property
     def panel(self):
-        return self.app.frame.panel
+        return self.app.layout.panel
 
     @property
     def message(self):
-        return self.app.frame.message
+        return self.app.layout.message
 
     @property
     def title(self):
@@ -162,10 +162,10 @@ class Driver:
     def wait(self, seconds=1.0):
         """Let time pass, and all background work finish."""
         self.app.tick(self.context.now + seconds)
-        while self.app.frame and self.context.jobs.busy:
+        while self.app.layout and self.context.jobs.busy:
             self.context.jobs.wait()
             self.app.tick(self.context.now)
-        return self.app.frame
+        return self.app.layout
 
     def wait_until(self, condition):
         for _ in range(500):
@@ -210,12 +210,12 @@ class Driver:
 
     def press(self, *labels):
         for label in labels:
-            *_, rect = (rect for button, rect in self.app.frame.buttons if button.label == label)
+            *_, rect = (rect for button, rect in self.app.layout.buttons if button.label == label)
             self.stroke(rect.center, rect.center)
             self.wait(0)
 
     def enabled(self, label):
-        return next(button.enabled for button, _ in self.app.frame.buttons if button.label == label)
+        return next(button.enabled for button, _ in self.app.layout.buttons if button.label == label)
 
     def slots(self, action):
         """In clicking order: the stock comes last, or the click would draw."""

@@ -38,7 +38,7 @@ def test_a_whole_game_follows_the_real_one_and_leaves_no_record(solo):
     rules, table = Rules("face-down", 0), solo(1, "face-down", 0)
     real = Game(5, rules)
     table.key("g")
-    table.app.frame.entry.set(str(real.view()))
+    table.app.layout.entry.set(str(real.view()))
     table.key("enter")
     while not real.over:
         table.wait()
@@ -68,6 +68,6 @@ def test_the_rules_can_be_put_right_and_a_position_that_does_not_fit_them_is_ref
     table.press("Options", "Face down", "Done")
     assert (table.title, table.screen.advice is None) == (None, False)
     table.key("g")
-    table.app.frame.entry.set(STUCK.replace("left: 1", "left: 2"))
+    table.app.layout.entry.set(STUCK.replace("left: 1", "left: 2"))
     table.key("enter")
     assert "more than the rules give" in table.words

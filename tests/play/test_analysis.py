@@ -111,7 +111,7 @@ def test_every_legal_move_and_every_move_of_the_game_can_be_reached(watching, dr
     table = watching(stacked("6d 7c 6h 7s 6s 7d Kh"))
     reached = set()
     for _ in range(4):
-        labels = [button.label for button, _ in table.app.frame.buttons]
+        labels = [button.label for button, _ in table.app.layout.buttons]
         reached |= {choice.action for choice in table.pane.explanation.choices if choice.name in labels}
         table.press(next(label for label in labels if label.endswith("more…")))
     assert len(reached) > 10 and reached == set(table.game.legal_actions)
@@ -135,7 +135,7 @@ def test_with_no_deal_named_only_winnable_deals_are_shown_and_it_says_so(watchin
     rules = Rules("face-up", 1)
     first, second = [number for number in range(1, 30) if solve(Game(number, rules)).winnable][:2]
     table = watching(None, rules=rules)
-    assert (table.game.deal.number, "winnable deals only" in table.app.frame.status.note) == (first, True)
+    assert (table.game.deal.number, "winnable deals only" in table.app.layout.status.note) == (first, True)
     assert first > 1 and f"Skipped {first - 1} deal" in table.message
     table.press("Next deal")
     assert table.game.deal.number == second
@@ -143,7 +143,7 @@ def test_with_no_deal_named_only_winnable_deals_are_shown_and_it_says_so(watchin
     assert table.game.deal.number in (0, first) and "no more deals" in table.message
     lost = deal_where(winnable=False, rules=rules)
     table.press("Deal…", *str(lost), "Deal", "Next deal")
-    assert (table.game.deal.number, "winnable" in table.app.frame.status.note) == (lost + 1, False)
+    assert (table.game.deal.number, "winnable" in table.app.layout.status.note) == (lost + 1, False)
 
 
 @pytest.mark.parametrize("size", [(640, 480), (800, 600), (1920, 1080)], ids=str)

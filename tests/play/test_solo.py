@@ -333,7 +333,7 @@ def test_every_panel_and_button_fits_the_window(solo, size):
         frames.add(table.frame(size).tobytes())
         assert window.contains(table.panel.rect)
         table.key("escape")
-        assert all(window.contains(rect) for _, rect in table.app.frame.buttons)
+        assert all(window.contains(rect) for _, rect in table.app.layout.buttons)
         assert widgets.message_rect(size).collidelist(table.human.board.layout.slots) == -1
         table.key(key)
         table.wait()

@@ -14,7 +14,7 @@ def table(solo):
 
 
 def test_keys_move_the_cursor_select_and_erase(table):
-    entry = table.app.frame.entry
+    entry = table.app.layout.entry
     table.key(*"1234", "left", "left", "9")
     assert entry.text == "12934"
     table.key("delete", "home", "delete", "end", "backspace")
@@ -30,10 +30,10 @@ def test_keys_move_the_cursor_select_and_erase(table):
 def test_a_pasted_game_keeps_its_lines_and_can_be_corrected(table, monkeypatch, size):
     text = str(Game(9, moves=["draw"] * 3))
     monkeypatch.setattr("pygame.scrap.get_text", lambda: "x" + text.replace("\n", "\r\n") + "\r\n" * 9)
-    one_line = table.app.frame.entry_rect.h
+    one_line = table.app.layout.entry_rect.h
     table.control("v")
     table.frame(size)
-    entry, rect = table.app.frame.entry, table.app.frame.entry_rect
+    entry, rect = table.app.layout.entry, table.app.layout.entry_rect
     assert rect.h > 5 * one_line and pygame.Rect((0, 0), size).contains(table.panel.rect)
     table.key(*["up"] * (len(entry.lines) - 1), "end")
     table.stroke(*[(rect.x + 1, rect.y + 1)] * 2)
@@ -42,7 +42,7 @@ def test_a_pasted_game_keeps_its_lines_and_can_be_corrected(table, monkeypatch, 
 
 
 def test_a_long_line_scrolls_with_the_cursor(table):
-    entry, rect = table.app.frame.entry, table.app.frame.entry_rect
+    entry, rect = table.app.layout.entry, table.app.layout.entry_rect
     entry.set(str(Deal.of(9)))
     table.stroke(*[(rect.right - 1, rect.centery)] * 2)
     assert entry.cursor == len(entry.text)
@@ -62,7 +62,7 @@ def test_a_clipboard_that_fails_gets_a_message_and_loses_nothing(table, monkeypa
     for letter in "vcx":
         table.control("a")
         table.control(letter)
-        assert ("clipboard" in table.words, table.app.frame.entry.text) == (True, "42")
+        assert ("clipboard" in table.words, table.app.layout.entry.text) == (True, "42")
     table.key("escape")
     table.press("Watch", "Copy position")
     assert table.title == "Not copied"

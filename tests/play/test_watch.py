@@ -203,7 +203,7 @@ def test_the_explanation_fits_beside_the_board(watching, size):
     sidebar = table.pane.sidebar
     assert window.contains(sidebar.rect) and sidebar.rect.contains(sidebar.plot) and sidebar.plot.h > 50
     assert sidebar.rect.collidelist(table.pane.board.layout.slots) == -1
-    assert all(window.contains(rect) for _, rect in table.app.frame.buttons)
+    assert all(window.contains(rect) for _, rect in table.app.layout.buttons)
 
 
 def test_a_small_board_stays_for_other_deals_and_a_game_taken_over_is_saved_on_it(watching):

@@ -9,7 +9,7 @@ from pygame import Rect, Surface, Vector2
 
 from pyramid_env.play.ui import text_field, widgets
 from pyramid_env.play.ui.entry import Entry
-from pyramid_env.play.ui.widgets import Award, Button, Buttons, Frame, Grid, PlacedPanel, Row, Text
+from pyramid_env.play.ui.widgets import Award, Button, Buttons, Grid, PlacedPanel, Row, Text, WindowLayout
 from pyramid_env.render import gfx
 from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.layout import unit_of
@@ -20,11 +20,15 @@ CONFETTI_SECONDS = 3.5
 _TURNS = 48  # the angles at which a scrap of confetti is drawn
 
 
-def paint_bars(surface: DrawTarget, frame: Frame, hover: Rect | None) -> None:
+def paint_bars(surface: DrawTarget, layout: WindowLayout, hover: Rect | None) -> None:
     """The status bar, the toolbar and the buttons on the table."""
-    paint_status(surface, frame.status, frame.tabs[-1][1].right if frame.tabs else 0)
+    paint_status(surface, layout.status, layout.tabs[-1][1].right if layout.tabs else 0)
     darken(surface, widgets.toolbar_rect(surface.size), 190)
-    for placed, paint in ((frame.tabs, _paint_tab), (frame.tools, _paint_tool), (frame.board_buttons, _paint_button)):
+    for placed, paint in (
+        (layout.tabs, _paint_tab),
+        (layout.tools, _paint_tool),
+        (layout.board_buttons, _paint_button),
+    ):
         for button, rect in placed:
             paint(surface, button, rect, rect == hover)
 
@@ -127,17 +131,17 @@ def _paint_row(surface: DrawTarget, row: Row, rect: Rect, unit: float) -> None:
             surface.blit(gfx.text_image(state, 12 * unit, gfx.MUTED), (left, rect.y + 27 * unit))
 
 
-def _paint_grid(surface: DrawTarget, table: Grid, rect: Rect, unit: float) -> None:
-    height, size, inset = rect.h // len(table.rows), 13 * unit, 6 * unit
-    for index, cells in enumerate(table.rows):
+def _paint_grid(surface: DrawTarget, grid: Grid, rect: Rect, unit: float) -> None:
+    height, size, inset = rect.h // len(grid.rows), 13 * unit, 6 * unit
+    for index, cells in enumerate(grid.rows):
         line = Rect(rect.x, rect.y + index * height, rect.w, height)
-        heading = table.header and index == 0
-        if index % 2 == table.header:
+        heading = grid.header and index == 0
+        if index % 2 == grid.header:
             surface.fill("#242e36", line)
         left = float(line.x)
-        for column, (cell, share) in enumerate(zip(cells, table.widths, strict=True)):
-            width, right = line.w * share / sum(table.widths), column >= table.labels
-            colour = gfx.MUTED if heading else gfx.GOLD if table.labels == len(cells) and not column else gfx.WHITE
+        for column, (cell, share) in enumerate(zip(cells, grid.widths, strict=True)):
+            width, right = line.w * share / sum(grid.widths), column >= grid.labels
+            colour = gfx.MUTED if heading else gfx.GOLD if grid.labels == len(cells) and not column else gfx.WHITE
             area = Rect(left if right else left + inset, line.y, width - inset, line.h)
             paint_line(surface, cell, area, size, colour, right=right)
             left += width

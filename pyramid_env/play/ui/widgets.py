@@ -82,7 +82,7 @@ class PlacedPanel:
 
 
 @dataclass(frozen=True)
-class Frame:
+class WindowLayout:
     """The controls around and over a screen, laid out for one size."""
 
     status: Status
