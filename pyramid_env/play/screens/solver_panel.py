@@ -88,7 +88,7 @@ class SolverPanel(Component):
             Text(f"{fault(found).capitalize()}. {reasons(loss.before, found)}", gfx.MUTED),
             Buttons([self._stay_button(), review, back]),
         ]
-        self._tell(f"{'Yes, until' if human.ended else 'No, the game was lost at'} move {moves + 1}", rows, 520)
+        self._tell(f"Yes, until move {moves + 1}" if human.ended else "No, you can no longer win", rows, 520)
 
     def _tell(self, title: str, rows: list[Row], width: int = 480) -> None:
         self._context.profile.note_solved(self._human.game.deal)

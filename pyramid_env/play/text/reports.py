@@ -40,7 +40,7 @@ def show_loss(game: Game, adviser: AgentFactory, console: Console) -> int | None
         *console.board(before),
         "",
         f"{fault(found).capitalize()}. {reasons(before, found, here=True)}",
-        "Now that the solver has seen this deal, further tries cannot set a best score or time.",
+        "This used the solver, so further tries at this deal cannot set a best score or time.",
         "",
     )
     return moves
