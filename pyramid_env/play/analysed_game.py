@@ -25,8 +25,8 @@ def snapshot(game: Game, moves: int | None = None) -> Callable[[], Game]:
 class AnalysedGame:
     """`name` played the game. The agent that `make` makes comments on its moves and, if it `plays`, adds its own.
 
-    `advices[n]`, `winnable[n]` and `analyses[n]` belong to the position after n moves. A verdict is None where the
-    solver gave up. `scoring` is None for a game that may be shown under any.
+    `advices[n]`, `winnable[n]` and `analyses[n]` belong to the position after n moves. `winnable[n]` is None where
+    the solver gave up. `scoring` is None for a game that may be shown under any.
     """
 
     def __init__(

@@ -34,7 +34,7 @@ from pyramid_env.render.themes import background
 _HIDING = (pygame.WINDOWHIDDEN, pygame.WINDOWMINIMIZED)
 _SHOWING = (pygame.WINDOWSHOWN, pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED)
 
-ShowFirstScreen = Callable[[Tabs], object]  # it shows the first screen
+ShowFirstScreen = Callable[[Tabs], object]
 
 
 class App:
@@ -52,7 +52,7 @@ class App:
             show_first = prepare()
             # Numba compiles one kernel at a time, so one that the painting thread first used in mid-game would freeze
             # the window for as long as an agent or the solver is being compiled. This uses them all.
-            game = Game(str(Game(0, moves=[DRAW])), moves=[DRAW])
+            game = Game(str(Game(0, moves=["draw"])), moves=["draw"])
             render_text(game)
             Games.arranged(game.view(), [game.unseen]).step([DRAW])
             self.context.profile.read_record()

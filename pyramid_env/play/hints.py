@@ -23,7 +23,7 @@ _NODES = 200_000  # few, because the player is waiting
 
 class Hint(NamedTuple):
     action: int  # one that removes cards, if any does
-    draw_evidence: Judgement | None = None  # the evidence, if a draw is clearly better
+    draw_evidence: Judgement | None = None  # if a draw is clearly better
     prefers_draw: bool = False  # the adviser is sure of a draw, with or without evidence
 
 
@@ -46,9 +46,8 @@ def hint_text(position: Position, hint: Hint, spell: Callable[[str], str] = symb
         remark = f", though the hint agent would rather {position.move_name(DRAW)}" if hint.prefers_draw else ""
         return f"Hint: {move}{remark}"
     figures = " against ".join(map(percent, lead.chances))
-    evidence = (
-        f"{figures} of {lead.stocks} sampled stock orders stay winnable" if lead.stocks else f"exactly {figures} to win"
-    )
+    sampled = f"{figures} of {lead.stocks} sampled stock orders stay winnable"
+    evidence = sampled if lead.stocks else f"exactly {figures} to win"
     return f"Hint: {move}, but a {position.move_name(DRAW)} is clearly better: {evidence}"
 
 

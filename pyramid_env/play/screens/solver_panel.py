@@ -21,7 +21,8 @@ from pyramid_env.render.text import count_text, symbol_text
 from pyramid_env.solver import solve
 from pyramid_env.solver.blame import Blame
 
-_ASKING = "Asking the solver…"
+_ASKING, _FAILED = "Asking the solver…", "The solver has no answer"
+_Answer = tuple[int, ...] | Loss | None  # the moves that win; the move that lost; None if no moves ever won
 
 
 class SolverPanel(Component):
@@ -29,10 +30,8 @@ class SolverPanel(Component):
 
     def __init__(self, context: WindowContext, human: HumanSide, others: Callable[[], tuple[Button, Button]]) -> None:
         self._context, self._human, self._others = context, human, others
-        self._task = BackgroundTask[tuple[int, ...] | Loss | None](
-            context, "solver", _ASKING, "The solver has no answer"
-        )
-        self._verdict_task = BackgroundTask[Blame](context, "agent", _ASKING, "The solver has no answer")
+        self._task = BackgroundTask[_Answer](context, "solver", _ASKING, _FAILED)
+        self._verdict_task = BackgroundTask[Blame](context, "agent", _ASKING, _FAILED)
         self.demonstration = Demonstration(context, human)
 
     def tools(self) -> list[Button]:
@@ -54,14 +53,13 @@ class SolverPanel(Component):
         self._verdict_task.cancel()
         self.demonstration.escape()
 
-    def _solve(self, game: Game) -> tuple[int, ...] | Loss | None:
-        """The moves that win from here; or else the move that lost; or None if the deal could never be won."""
+    def _solve(self, game: Game) -> _Answer:
         solution = solve(game, "win", SOLVER_LIMITS, self._context.jobs.closing)
         if solution.winnable is None:
             raise InputError(f"the solver could not decide this in {SOLVER_LIMITS.seconds} seconds.")
         return solution.actions if solution.winnable else find_loss(game, self._context.jobs.closing)
 
-    def _solved(self, show: bool, answer: tuple[int, ...] | Loss | None) -> None:
+    def _solved(self, show: bool, answer: _Answer) -> None:
         context, (_, new_game) = self._context, self._others()
         if isinstance(answer, Loss):
             self._verdict_task.run(
