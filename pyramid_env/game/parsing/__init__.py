@@ -22,8 +22,8 @@ __all__ = ["deals_in", "require_size"]
 def deals_in(text: IO[str], reading: Reading) -> Iterator[tuple[Cards, Progress | None]]:
     notices, deal = Notices(reading.notify), None
     try:
-        for block, heading in blocks_of(parts_in(text), notices, live=not text.seekable()):
-            yield (deal := assemble(block, heading, reading, notices))
+        for block, defaults in blocks_of(parts_in(text), notices, interactive=not text.seekable()):
+            yield (deal := assemble(block, defaults, reading, notices))
     finally:
         if deal and notices.ignored:
             reading.notify(f"this text is ignored: {'; '.join(notices.ignored.values())}")

@@ -11,47 +11,57 @@ from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.parsing.notices import Notices, quoted
 from pyramid_env.game.parsing.parts import BOUNDARY, Block, Part, cards_in, merged, places_in, row_indexes
-from pyramid_env.game.parsing.phrases import LAYOUT, OF_A_DEAL, PYRAMID, REDEALS, REMOVED, STOCK, UNSEEN, WASTE, Meaning
+from pyramid_env.game.parsing.phrases import (
+    ABOUT_ONE_DEAL,
+    LAYOUT,
+    PYRAMID,
+    REDEALS,
+    REMOVED,
+    STOCK,
+    UNSEEN,
+    WASTE,
+    Meaning,
+)
 from pyramid_env.game.parsing.piles import assign_piles
 from pyramid_env.game.parsing.words import has_suits
 from pyramid_env.game.reading import BY_ROWS, TOP_FIRST, TOP_LAST
 
-_USUAL = {PYRAMID: TOP_FIRST, STOCK: TOP_FIRST, WASTE: TOP_LAST, LAYOUT: BY_ROWS}
+_DEFAULT_ORDERS = {PYRAMID: TOP_FIRST, STOCK: TOP_FIRST, WASTE: TOP_LAST, LAYOUT: BY_ROWS}
 _MOST_PARTS = 8 * DECK
 
 
-def blocks_of(parts: Iterable[Part], notices: Notices, live: bool) -> Iterator[tuple[Block, Meaning]]:
+def blocks_of(parts: Iterable[Part], notices: Notices, interactive: bool) -> Iterator[tuple[Block, Meaning]]:
     """Each deal's parts, with what the lines ahead of the first deal say: that holds for all."""
-    heading: Meaning = {}
+    defaults: Meaning = {}
     deals = 0
-    for block, last in _grouped(parts, notices, live):
+    for block, last in _split_into_blocks(parts, notices, interactive):
         assign_piles(block)
         is_deal = not _is_number(block) and (cards_in(block) or places_in(block) >= PYRAMID_SIZE)
         rows = row_indexes(block) or [len(block)]
         ahead, behind = block[: rows[0]], block[rows[-1] + 1 :]
         own = ("", block[rows[0]].pile) if block[rows[0] :] else ()  # a label for these cards is no heading
         for part in (part for part in ahead if not (part.label and part.pile in own)):
-            heading = heading if deals else merged(heading, part.says, part.line)
-            _require_placed(part, part.says.keys() - heading.keys())
+            defaults = defaults if deals else merged(defaults, part.meaning, part.line)
+            _require_unambiguous(part, part.meaning.keys() - defaults.keys())
         closing = {REDEALS, UNSEEN} if is_deal else set()  # these are about the deal above them
         for part in (part for part in behind if not part.label and (deals or not last)):
-            _require_placed(part, {key for key, _ in part.says.items() - heading.items()} - closing)
+            _require_unambiguous(part, {key for key, _ in part.meaning.items() - defaults.items()} - closing)
         names = [index for index, part in enumerate(block) if not part.pile and any(map(str.isdecimal, part.label))]
         unused = [block[start] for start, end in pairwise([*names, len(block)]) if not places_in(block[start:end])]
         for part in unused if is_deal else [part for part in block if part.words or part.label]:
             notices.ignore(part.line, part.text)
         if is_deal:
             deals += 1
-            yield block, heading
+            yield block, defaults
 
 
-def _require_placed(part: Part, keys: set[str]) -> None:
+def _require_unambiguous(part: Part, keys: set[str]) -> None:
     """A line between two deals could be about either. That is no matter if it says only what is usual."""
-    if any(_USUAL.get(key) != part.says[key] for key in keys & OF_A_DEAL):
+    if any(_DEFAULT_ORDERS.get(key) != part.meaning[key] for key in keys & ABOUT_ONE_DEAL):
         raise InputError(f"line {part.line}: cannot tell which deal {quoted(part.text)} is about")
 
 
-def _grouped(parts: Iterable[Part], notices: Notices, live: bool) -> Iterator[tuple[Block, bool]]:
+def _split_into_blocks(parts: Iterable[Part], notices: Notices, interactive: bool) -> Iterator[tuple[Block, bool]]:
     """Each block, and whether it is the last.
 
     A deal is held until the next begins, since a line after it may change it. On a `live` input, whose writer may be
@@ -59,10 +69,10 @@ def _grouped(parts: Iterable[Part], notices: Notices, live: bool) -> Iterator[tu
     """
     block: Block = []
     for part in parts:
-        notices.screen(part)
-        if part.text and part.unknown and not (part.words or part.label or part.says) and 0 < cards_in(block) < DECK:
+        notices.check(part)
+        if part.text and part.unknown and not (part.words or part.label or part.meaning) and 0 < cards_in(block) < DECK:
             part = Part(part.line, label=part.text, text=part.text)  # a title inside a deal may name what follows it
-        if not (part.words or part.label or part.says or part is BOUNDARY):
+        if not (part.words or part.label or part.meaning or part is BOUNDARY):
             continue
         if (cut := _cut(block, part)) is not None:
             while cut and block[cut - 1].label and not block[cut - 1].words and block[cut - 1].pile in ("", PYRAMID):
@@ -71,7 +81,7 @@ def _grouped(parts: Iterable[Part], notices: Notices, live: bool) -> Iterator[tu
             block = block[cut:]
         if part is not BOUNDARY:
             block.append(part)
-        if live and cards_in(block) == places_in(block) == DECK and not any(row.pile for row in block):
+        if interactive and cards_in(block) == places_in(block) == DECK and not any(row.pile for row in block):
             yield block, False
             block = []
     yield block, True
@@ -99,7 +109,7 @@ def _cut(block: Block, part: Part) -> int | None:
     else:
         a_number = _is_number([part]) and has_suits(last.text) and _may_end(block)
         begins = a_number or (part.cards >= PYRAMID_SIZE and cards + part.cards > DECK)
-    heads_each = REDEALS in part.says and not part.words and any(REDEALS in row.says for row in block[: rows[0]])
+    heads_each = REDEALS in part.meaning and not part.words and any(REDEALS in row.meaning for row in block[: rows[0]])
     return len(block) if begins or heads_each else None
 
 
@@ -112,6 +122,6 @@ def _may_end(block: Block) -> bool:
 def _is_number(block: Block) -> bool:
     """Whether all that they hold is one word that may be a title or a deal's number, and may be a rank."""
     rows = [part for part in block if part.words]
-    labelled = any(LAYOUT in part.says or (part.label and part.words) for part in block)
+    labelled = any(LAYOUT in part.meaning or (part.label and part.words) for part in block)
     word = rows[0].words[0] if len(rows) == 1 == len(rows[0].words) and not labelled else ""
     return (word.isdecimal() and len(word) < 20) or word == "J"

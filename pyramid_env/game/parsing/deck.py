@@ -8,7 +8,7 @@ from pyramid_env.errors import InputError
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK, KING, RANKS, SUITS, card_name, rank_of
 from pyramid_env.game.parsing.parts import Block
-from pyramid_env.game.parsing.words import MARKS, SPLITS, Card, cards_of, count_cards, is_cards, unreadable_part
+from pyramid_env.game.parsing.words import MARKS, SPLITS, Card, cards_of, count_cards, is_cards, unreadable_piece
 from pyramid_env.game.progress import EMPTY, UNKNOWN, Cards, Progress, laid_out
 
 Row = list[Card]
@@ -19,7 +19,7 @@ def rows_by_pile(parts: Block, whole: bool, allow_unknown: bool) -> dict[str, li
     for part in parts:
         for index, word in enumerate(part.words):
             if word not in MARKS and not is_cards(word):
-                wrong = unreadable_part(word)
+                wrong = unreadable_piece(word)
                 place = count_cards([*part.words[:index], word[: word.find(wrong)]]) + 1
                 raise InputError(f"line {part.line}: cannot read {wrong!r} as a card (card {place} of the line)")
     numbers = [(part.line, word) for part in parts for word in part.words if word.isdecimal() and len(word) <= 2]
@@ -33,15 +33,15 @@ def rows_by_pile(parts: Block, whole: bool, allow_unknown: bool) -> dict[str, li
     cards = joined(rows)
     _require_distinct(cards)
     if whole and len(cards) != DECK:
-        line = odd_line([row for row in rows if row]) or cards[0].line
+        line = odd_row_line([row for row in rows if row]) or cards[0].line
         unseen = allow_unknown and PYRAMID_SIZE <= len(cards) < DECK
-        cure = f" (for unseen ones, add {UNKNOWN} x{DECK - len(cards)} to the stock)" if unseen else ""
-        raise InputError(f"line {line}: the deal has {len(cards)} cards, not {DECK}{cure}{_lacks(cards)}")
+        hint = f" (for unseen ones, add {UNKNOWN} x{DECK - len(cards)} to the stock)" if unseen else ""
+        raise InputError(f"line {line}: the deal has {len(cards)} cards, not {DECK}{hint}{_missing_note(cards)}")
     piles = {part.pile for part in parts}
     return {pile: [row for part, row in zip(parts, rows, strict=True) if row and part.pile == pile] for pile in piles}
 
 
-def odd_line(rows: list[Row]) -> int | None:
+def odd_row_line(rows: list[Row]) -> int | None:
     """In a triangle, the first row of another length than it should have."""
     if len(rows) >= ROWS and len(rows[0]) <= 2 < len(rows[ROWS - 1]):
         sizes = (*range(1, ROWS + 1), TALON_SIZE)
@@ -49,7 +49,7 @@ def odd_line(rows: list[Row]) -> int | None:
     return None
 
 
-def dealt(pyramid: Row, stock: Row, waste: Row, removed: Row, allow_unknown: bool) -> tuple[Cards, Progress]:
+def build_deal(pyramid: Row, stock: Row, waste: Row, removed: Row, allow_unknown: bool) -> tuple[Cards, Progress]:
     """Each pile is in a deal's order. Ranks without suits get the suits in turn, and unknown cards get stand-ins."""
     stock, waste, removed = ([card for card in pile if card.text != EMPTY] for pile in (stock, waste, removed))
     talon, typed = stock + waste, pyramid + stock + waste + removed
@@ -63,7 +63,7 @@ def dealt(pyramid: Row, stock: Row, waste: Row, removed: Row, allow_unknown: boo
     numbers = _numbers(typed)
     spare = sorted(set(range(DECK)) - set(numbers))
     if (unknown or removed) and len(spare) != len(unknown):
-        lacks = _lacks(typed) if removed else ", to tell which cards the unknown ones can be"
+        lacks = _missing_note(typed) if removed else ", to tell which cards the unknown ones can be"
         raise InputError(f"line {(removed or unknown)[0].line}: list all removed cards after 'Removed:'{lacks}")
     piled = [spare.pop(0) if card is None else card for card in numbers[PYRAMID_SIZE:][: len(talon)]]
     _require_pairs([card for card in numbers[:PYRAMID_SIZE] if card is not None] + piled, typed)
@@ -99,7 +99,7 @@ def _require_distinct(cards: Row) -> None:
         if card.rank and len(copies) > (len(SUITS) if bare else 1):
             times, where = "five times" if bare else "twice", " and ".join(map(str, copies))
             raise InputError(
-                f"line {card.line}: duplicate card: {_name(card)} appears {times} (cards {where}){_lacks(cards)}"
+                f"line {card.line}: duplicate card: {_name(card)} appears {times} (cards {where}){_missing_note(cards)}"
             )
 
 
@@ -136,6 +136,6 @@ def _missing(cards: Row) -> list[str]:
     return list((Counter(card_name(card)[:length] for card in range(DECK)) - Counter(map(_name, cards))).elements())
 
 
-def _lacks(cards: Row) -> str:
+def _missing_note(cards: Row) -> str:
     missing = _missing(cards)
     return f"; missing: {shorten(' '.join(missing), 27, placeholder=' ...')}" if missing else ""

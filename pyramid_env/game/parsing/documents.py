@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from pyramid_env.errors import InputError
-from pyramid_env.game.parsing.json_values import Walk
+from pyramid_env.game.parsing.json_values import JsonReader
 from pyramid_env.game.parsing.parts import Part
-from pyramid_env.game.parsing.tables import Table
+from pyramid_env.game.parsing.tables import TableReader
 
 MAX_INPUT = 256 * 2**20  # about 1.7 million deals
 MAX_JSON = 16 * 2**20  # one JSON document is held in memory; JSON lines and plain text are not
@@ -24,7 +24,7 @@ def require_size(size: int) -> None:
 
 def parts_in(text: IO[str], start: int = 1, may_span: bool = True) -> Iterator[Part]:
     """A JSON value may span lines only if it comes before any card."""
-    lines, table, in_json = _lines(text, start), Table(), False
+    lines, table, in_json = _lines(text, start), TableReader(), False
     for number, line in lines:
         value = _parsed(line.rstrip().removesuffix(",")) if line.lstrip()[:1] in ("[", "{") else None
         if value is _UNFINISHED and may_span:
@@ -34,7 +34,7 @@ def parts_in(text: IO[str], start: int = 1, may_span: bool = True) -> Iterator[P
             if not isinstance(value, list | tuple):  # a Python list, say
                 return (yield from parts_in(io.StringIO(line), number, may_span=False))
         if isinstance(value, list | tuple) and (in_json or value != []):
-            parts, in_json = Walk(number, line).entry(value), True
+            parts, in_json = JsonReader(number, line).entry(value), True
         elif (in_json and line.strip() in ("null", "true", "false", '""')) or re.match(r'\s*{\s*"', line):
             raise InputError(f"line {number} is no valid JSON object or list")
         else:
@@ -42,7 +42,7 @@ def parts_in(text: IO[str], start: int = 1, may_span: bool = True) -> Iterator[P
         for part in parts:
             may_span &= part.places < 2
             yield part
-    yield from table.as_text
+    yield from table.pending_header
 
 
 def _lines(text: IO[str], start: int) -> Iterator[tuple[int, str]]:

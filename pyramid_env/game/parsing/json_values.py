@@ -14,11 +14,11 @@ from pyramid_env.game.parsing.phrases import CARD_KEYS, is_among, is_result, nam
 from pyramid_env.game.parsing.records import record_parts, size_of
 from pyramid_env.game.parsing.words import BLANK
 
-_DEEPEST = 8
+_MAX_DEPTH = 8
 _MOST_ITEMS = 2 * DECK  # so many of a list tell what it holds
 
 
-class Walk:
+class JsonReader:
     """Visits a JSON value in order, keeping track of the line that it has come to."""
 
     def __init__(self, line: int, text: str) -> None:
@@ -62,7 +62,7 @@ class Walk:
 
     def _text_of(self, value: Any, depth: int) -> str:
         """A value as it would be typed: a list of cards on one line, and any other list or object on many."""
-        if depth > _DEEPEST:
+        if depth > _MAX_DEPTH:
             raise InputError(f"line {self.line}: the JSON is nested too deeply to be a deal")
         if not isinstance(value, list | tuple):
             return "" if value is None else str(value)
@@ -80,8 +80,8 @@ class Walk:
         fields = {key.lower(): value for key, value in pairs}
         rank, suit = fields.pop("rank", None) or fields.pop("value", None), fields.pop("suit")
         if keys := [key for key, _ in pairs if not is_among(key, CARD_KEYS)]:
-            cure = 'list the cards in order, as in {"rank": 5, "suit": "spades"}, with null for a removed one'
-            raise InputError(f"line {self.line}: a card's {quoted(keys[0])} is not read: {cure}")
+            hint = 'list the cards in order, as in {"rank": 5, "suit": "spades"}, with null for a removed one'
+            raise InputError(f"line {self.line}: a card's {quoted(keys[0])} is not read: {hint}")
         return f"{rank} of {suit}" + "".join(f" (key {key})" for key in fields)
 
 

@@ -10,7 +10,16 @@ from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.parsing import phrases
 from pyramid_env.game.parsing.parts import Block, Part, cards_in, part_of
-from pyramid_env.game.parsing.words import MANY, MARKS, PLAIN, count_cards, is_prose, is_suited, is_title, words_of
+from pyramid_env.game.parsing.words import (
+    CARD_BY_NAME,
+    MANY_CARDS,
+    MARKS,
+    count_cards,
+    is_prose,
+    is_suited,
+    is_title,
+    words_of,
+)
 
 MAX_LINE = 10_000
 _LINK = re.compile(r"""(?:\b[a-z]{2,9}://|\bwww\.)[^\s"'<>]+""", re.IGNORECASE)
@@ -18,7 +27,7 @@ _COMMENT = re.compile(
     r"(?:(?<!#)#(?!#|\d+[\s:.,;)]+\S|[A-Z/]+[!?]?$)|//|<-|←|###"  # but not "#7 Qs 3c", or a spreadsheet's "#N/A"
     r"|^\s*##(?=\s*(?:$|[^\W\d]{3}|[^#:]{99}))).*"  # elsewhere than in a Markdown heading, ## is a card
 )
-_ASIDE = re.compile(  # parentheses, a date or a time
+_INLINE_REMARK = re.compile(  # parentheses, a date or a time
     r"(\([^()]*\))|\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d(?::\d\d)?)\b"
     r"|(?<!\S)\d\d?[-/.]\d\d?[-/.][2-9]\d(?!\S)"
 )
@@ -41,7 +50,7 @@ def text_parts(line: int, text: str) -> Block:
 def _parts(number: int, line: str) -> Block:
     if len(line) > MAX_LINE:
         raise InputError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
-    if len(words := line.rstrip().split(" ")) == DECK and PLAIN.keys() >= set(words):
+    if len(words := line.rstrip().split(" ")) == DECK and CARD_BY_NAME.keys() >= set(words):
         return [Part(number, words)]
     links, line = _LINK.findall(line), _LINK.sub(" ", line)
     comment = found[0] if (found := _COMMENT.search(line)) else ""
@@ -54,14 +63,14 @@ def _parts(number: int, line: str) -> Block:
     for link in links if line.strip() or not comment else ():
         pieces = map(unquote_plus, re.split(r"[/&#]|(?<!\?)\?(?!\?)", link))
         linked = text_parts(number, "\n".join(piece for piece in pieces if "=" in piece or len(piece) >= DECK))
-        parts += linked if cards_in(parts) < MANY <= cards_in(linked) else [Part(number, ignored=[link])]
+        parts += linked if cards_in(parts) < MANY_CARDS <= cards_in(linked) else [Part(number, ignored=[link])]
     return parts
 
 
 def _is_plain(comment: str, beside_text: bool) -> bool:
     """Whether a comment names no card, and cannot be about the game."""
     words = [word for word in words_of(comment.lstrip("#")) if word.lower() != "as"]
-    about_game = phrases.could_change_game(comment) or (beside_text and phrases.place_words(comment))
+    about_game = phrases.could_change_game(comment) or (beside_text and phrases.count_place_words(comment))
     return not (about_game or phrases.meaning_of(comment) or any(map(is_suited, words)) or count_cards(words) >= DECK)
 
 
@@ -78,9 +87,9 @@ def _segments(line: str) -> Iterator[str]:
 
 
 def _labelled(number: int, segment: str, comment: str) -> Block:
-    remarks = [found[0] for found in _ASIDE.finditer(segment) if not found[1] or is_remark(found[1])]
-    text = _ASIDE.sub(lambda found: " " if found[0] in remarks else found[0], segment)
-    label = found[0] if (found := _LABEL.match(text)) and count_cards(words_of(found[0])) < MANY else ""
+    remarks = [found[0] for found in _INLINE_REMARK.finditer(segment) if not found[1] or is_remark(found[1])]
+    text = _INLINE_REMARK.sub(lambda found: " " if found[0] in remarks else found[0], segment)
+    label = found[0] if (found := _LABEL.match(text)) and count_cards(words_of(found[0])) < MANY_CARDS else ""
     words = words_of(body := text[len(label) :])
     only_marks = phrases.names_cards(label) and words and {*words} <= {*MARKS} and not label.startswith("-")
     if phrases.terms_of(text) and phrases.meaning_of(text) is not None and not only_marks:  # "Stock: ??" has a card
@@ -88,7 +97,7 @@ def _labelled(number: int, segment: str, comment: str) -> Block:
     if _is_prose(label, body, words):
         unknown = [typed for typed in (segment.strip(), comment) if re.search(r"\w", typed)]
         return [Part(number, unknown=unknown, text="" if label else segment.strip())]
-    start, end = _core(words)
+    start, end = _card_span(words)
     label, rows = " ".join([label, *words[:start]]).strip(" \t:=,;\"'{[*"), _rows(body, words, start, end)
     remarks += [" ".join(words[end:]), comment]
     part = part_of(number, rows.pop() if len(rows) == 1 else [], label, remarks, segment.strip() if words else "")
@@ -112,7 +121,7 @@ def _is_prose(label: str, body: str, words: list[str]) -> bool:
     return bool(a_figure or a_rule or is_title(words))
 
 
-def _core(words: list[str]) -> tuple[int, int]:
+def _card_span(words: list[str]) -> tuple[int, int]:
     """Where the cards begin and end, between a name, an index or a remark at the ends of the line."""
     cards = [index for index, word in enumerate(words) if is_suited(word)]
     if not cards or count_cards(words[cards[0] : cards[-1] + 1]) != DECK:

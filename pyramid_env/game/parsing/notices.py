@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from pyramid_env.errors import InputError
 from pyramid_env.game.parsing.parts import Part
-from pyramid_env.game.parsing.phrases import REDEALS, STOCK, UNSEEN, WASTE, could_change_game, place_words
+from pyramid_env.game.parsing.phrases import REDEALS, STOCK, UNSEEN, WASTE, could_change_game, count_place_words
 
-_FORMS = "write as in 'Stock (top last):', 'Waste:', 'Pyramid (base first):' or 'Redeals left: 1'"
+_FORMS_HINT = "write as in 'Stock (top last):', 'Waste:', 'Pyramid (base first):' or 'Redeals left: 1'"
 _MOST_NAMED, _MOST_SHOWN = 20, 60
 
 
@@ -15,7 +15,7 @@ def quoted(text: str) -> str:
 
 
 def refusal(line: int, text: str) -> InputError:
-    return InputError(f"line {line}: cannot tell what {quoted(text)} means: {_FORMS}")
+    return InputError(f"line {line}: cannot tell what {quoted(text)} means: {_FORMS_HINT}")
 
 
 class Notices:
@@ -23,18 +23,18 @@ class Notices:
 
     def __init__(self, notify: Callable[[str], object]) -> None:
         self._notify = notify
-        self._said: set[str] = set()
+        self._given: set[str] = set()
         self.ignored: dict[str, str] = {}  # for each text, how it is named
 
-    def say(self, line: int, notice: str) -> None:
-        if notice not in self._said:
-            self._said.add(notice)
+    def add(self, line: int, notice: str) -> None:
+        if notice not in self._given:
+            self._given.add(notice)
             self._notify(f"line {line}: {notice}")
 
-    def screen(self, part: Part) -> None:
+    def check(self, part: Part) -> None:
         for text in part.unknown:
-            about_talon = part.pile in (STOCK, WASTE) and (place_words(text) or any(map(str.isdecimal, text)))
-            about_count = REDEALS in part.says or UNSEEN in part.says  # as in "Redeals: 1 (used)"
+            about_talon = part.pile in (STOCK, WASTE) and (count_place_words(text) or any(map(str.isdecimal, text)))
+            about_count = REDEALS in part.meaning or UNSEEN in part.meaning  # as in "Redeals: 1 (used)"
             if could_change_game(text) or about_talon or about_count:
                 raise refusal(part.line, text)
         for text in part.unknown + part.ignored:

@@ -19,7 +19,7 @@ class Part:
     words: list[str] = field(default_factory=list)  # cards, marks, and any that cannot be read
     label: str = ""  # it holds for the rows after this one too
     pile: str = ""
-    says: Meaning = field(default_factory=dict)
+    meaning: Meaning = field(default_factory=dict)
     unknown: list[str] = field(default_factory=list)  # text that is not in the table of phrases
     ignored: list[str] = field(default_factory=list)  # text that is never read, such as moves
     text: str = ""  # as it was typed: the cards, or else the remark
@@ -41,15 +41,15 @@ def part_of(line: int, words: list[str], label: str = "", remarks: Iterable[str]
         label, *remarks = remarks
     part = Part(line, words, label, text=text or " ".join([label, *remarks]).strip())
     for typed in remarks if re.fullmatch(r"[\W\d]*", label) else [label, *remarks]:  # a list's number says nothing
-        meaning = meaning_of(typed) or {}
-        pile, says = str(meaning.get(PILE, "")), {key: value for key, value in meaning.items() if key != PILE}
+        found = meaning_of(typed) or {}
+        pile, meaning = str(found.get(PILE, "")), {key: value for key, value in found.items() if key != PILE}
         at_end = 0 < part.places < DECK and typed not in part.text[:-1]  # else it may be about one card
         if typed == label or (at_end and not part.pile and pile != REMOVED and _is_label(typed)):
             part.pile = pile
-        if meaning_of(typed) is None or (pile not in ("", part.pile) and (part.pile or DIRECTIVES.isdisjoint(says))):
+        if meaning_of(typed) is None or (pile not in ("", part.pile) and (part.pile or DIRECTIVES.isdisjoint(meaning))):
             part.unknown.append(typed)
         else:
-            part.says = merged(part.says, says, line)
+            part.meaning = merged(part.meaning, meaning, line)
     return part
 
 
@@ -59,11 +59,11 @@ def _is_label(text: str) -> bool:
     return names_cards(text) and (not says_more or bool(re.search(r":\W*$|^[^:=]+[,(][^:=]*$", text)))
 
 
-def merged(says: Meaning, more: Meaning, line: int) -> Meaning:
-    for key in DIRECTIVES & says.keys() & more.keys():
-        if says[key] != more[key]:
-            raise InputError(f"line {line}: the text gives both {says[key]} and {more[key]} for the {key}")
-    return {**says, **more}
+def merged(meaning: Meaning, more: Meaning, line: int) -> Meaning:
+    for key in DIRECTIVES & meaning.keys() & more.keys():
+        if meaning[key] != more[key]:
+            raise InputError(f"line {line}: the text gives both {meaning[key]} and {more[key]} for the {key}")
+    return {**meaning, **more}
 
 
 def cards_in(parts: Block) -> int:

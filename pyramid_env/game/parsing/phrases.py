@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from pyramid_env.game.parsing.words import normal
+from pyramid_env.game.parsing.words import normalize
 from pyramid_env.game.reading import BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST
 
 PYRAMID, STOCK, WASTE, REMOVED = "pyramid", "stock", "waste", "removed"
@@ -18,8 +18,8 @@ DEAL, ROW, REVERSED = "deal", "row", "reversed"
 Meaning = Mapping[str, str | int]
 PILE, NAME, SIZE, ORDER, LAYOUT, TOPIC = "pile", "name", "number of cards", "order", "layout", "topic"
 FIRST, REDEALS, UNSEEN, STOCK_RULE, REDEALS_RULE = "first pile", "redeals left", "unseen cards", "--stock", "--redeals"
-OF_A_DEAL = {PYRAMID, STOCK, WASTE, REMOVED, ORDER, LAYOUT, FIRST, REDEALS, UNSEEN}
-DIRECTIVES = OF_A_DEAL | {STOCK_RULE, REDEALS_RULE}
+ABOUT_ONE_DEAL = {PYRAMID, STOCK, WASTE, REMOVED, ORDER, LAYOUT, FIRST, REDEALS, UNSEEN}
+DIRECTIVES = ABOUT_ONE_DEAL | {STOCK_RULE, REDEALS_RULE}
 
 # N is any number. A meaning that depends on the numbers is a function of them.
 PHRASES: dict[str, Meaning | Callable[..., Meaning | None]] = {
@@ -65,7 +65,9 @@ GAME_WORDS = (
 )
 PLACE_WORDS = "top, down, first, last, next, end, right, card, cards, row, rows, column, deck, base, apex, turned"
 
-_MEANINGS = {tuple(re.split("[ /-]", phrase)): says for row, says in PHRASES.items() for phrase in row.split(", ")}
+_MEANINGS = {
+    tuple(re.split("[ /-]", phrase)): meaning for row, meaning in PHRASES.items() for phrase in row.split(", ")
+}
 _LONGEST = max(map(len, _MEANINGS))
 _SPELLED = {"no": "0", "none": "0", "zero": "0", "one": "1", "two": "2", "three": "3"}
 
@@ -73,7 +75,7 @@ _SPELLED = {"no": "0", "none": "0", "zero": "0", "one": "1", "two": "2", "three"
 @lru_cache(maxsize=1024)
 def terms_of(text: str) -> tuple[str, ...]:
     """Lower-case words and numbers, from prose or from a name such as stockOrder or redeals_left."""
-    text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", normal(text)).lower().replace("re-deal", "redeal")
+    text = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", normalize(text)).lower().replace("re-deal", "redeal")
     text = re.sub(r"(?<=[0-9])[.,]0+$", "", re.sub(r"\(([0-9]+)\)", r" \1 cards ", text))  # 1.0 is 1; (24) is a size
     terms = re.findall(r"[^\W\d_]+|(?:(?<![\w-])-)?[0-9]{1,25}", text)
     return tuple(_SPELLED.get(term, term) for term in terms if term not in ("the", "my", "is"))
@@ -82,17 +84,17 @@ def terms_of(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def meaning_of(text: str) -> Meaning | None:
     """What the phrases of a text say together. None if a word is left over, or if they contradict each other."""
-    says: dict[str, str | int] = {}
+    meaning: dict[str, str | int] = {}
     terms = terms_of(text)
     while terms:
         length = next((length for length in range(_LONGEST, 0, -1) if _phrase(terms[:length]) is not None), 0)
-        meaning = _phrase(terms[:length])
-        if meaning is None or any(says.get(key, value) != value for key, value in meaning.items() if key != NAME):
+        more = _phrase(terms[:length])
+        if more is None or any(meaning.get(key, value) != value for key, value in more.items() if key != NAME):
             return None
-        says, terms = {**says, **meaning}, terms[length:]
-    if PILE in says and ORDER in says:
-        says[str(says[PILE])] = says.pop(ORDER)
-    return says
+        meaning, terms = {**meaning, **more}, terms[length:]
+    if PILE in meaning and ORDER in meaning:
+        meaning[str(meaning[PILE])] = meaning.pop(ORDER)
+    return meaning
 
 
 def _phrase(terms: tuple[str, ...]) -> Meaning | None:
@@ -122,10 +124,10 @@ def is_result(name: str) -> bool:
     return is_among(name, MOVES) or is_among(name, RESULTS)
 
 
-def place_words(text: str) -> int:
+def count_place_words(text: str) -> int:
     return sum(is_among(term, PLACE_WORDS) for term in set(terms_of(text)))
 
 
 @lru_cache(maxsize=1024)
 def could_change_game(text: str) -> bool:
-    return any(is_among(term, GAME_WORDS) for term in terms_of(text)) or place_words(text) > 1
+    return any(is_among(term, GAME_WORDS) for term in terms_of(text)) or count_place_words(text) > 1

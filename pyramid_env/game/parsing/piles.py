@@ -11,11 +11,11 @@ from pyramid_env.game.parsing.lines import is_remark
 from pyramid_env.game.parsing.notices import Notices, quoted, refusal
 from pyramid_env.game.parsing.parts import Block, cards_in, merged, places_in, row_indexes
 from pyramid_env.game.parsing.phrases import ORDER, PYRAMID, REMOVED, REVERSED, SIZE, STOCK, WASTE, Meaning
-from pyramid_env.game.parsing.words import MANY, count_cards, words_of
+from pyramid_env.game.parsing.words import MANY_CARDS, count_cards, words_of
 from pyramid_env.game.reading import TOP_FIRST
 
 TRIANGLE = list(range(1, ROWS + 1))
-LOOSE = ""  # the pile of the rows that no label claims
+NO_PILE = ""  # the pile of the rows that no label claims
 _BRACKETS = r"[(\[{<][^()\[\]{}<>]*[)\]}>]"
 _MARKED = re.compile(rf"{_BRACKETS}|(?<!\S)[-_>+]\w\S*|\b\w+[_+<](?!\S)")
 _WHOLE_PILE = re.compile(rf"[:=]\s*{_BRACKETS}\W*$")
@@ -34,35 +34,37 @@ def require_unmarked(block: Block, notices: Notices) -> None:
 
 def assign_piles(block: Block) -> None:
     """Gives each part its pile. A label's pile goes on in the rows after it, for as long as it has room."""
-    triangle, pile = _triangle(block), LOOSE
-    room = {PYRAMID: PYRAMID_SIZE, STOCK: TALON_SIZE, WASTE: TALON_SIZE, REMOVED: DECK, LOOSE: 0}
+    triangle, pile = _triangle(block), NO_PILE
+    room = {PYRAMID: PYRAMID_SIZE, STOCK: TALON_SIZE, WASTE: TALON_SIZE, REMOVED: DECK, NO_PILE: 0}
     for index, part in enumerate(block):
-        if part.label or (phrases.REDEALS in part.says and not part.words):
+        if part.label or (phrases.REDEALS in part.meaning and not part.words):
             pile = part.pile
         elif part.places > room[pile]:
-            pile = LOOSE
+            pile = NO_PILE
         part.pile = PYRAMID if index in triangle else part.pile or pile
         room[part.pile] -= part.places
 
 
-def says_of(block: Block) -> Meaning:
+def meaning_of_block(block: Block) -> Meaning:
     """What a deal's labels and remarks say. An order that names no pile is that of the cards that it stands beside."""
-    says: Meaning = {}
+    meaning: Meaning = {}
     for part in block:
-        said = dict(part.says)
+        said = dict(part.meaning)
         if order := said.pop(ORDER, None):
-            by_size = PYRAMID if part.places < MANY else {TALON_SIZE: STOCK, PYRAMID_SIZE: PYRAMID}.get(part.places)
+            by_size = (
+                PYRAMID if part.places < MANY_CARDS else {TALON_SIZE: STOCK, PYRAMID_SIZE: PYRAMID}.get(part.places)
+            )
             if pile := (part.pile or by_size) if part.words else part.label and part.pile:
                 said[pile] = order
             elif order != TOP_FIRST or part.cards != DECK:
                 raise refusal(part.line, part.text)
         if REVERSED in (said.get(PYRAMID), said.get(WASTE)):  # neither has one usual order to reverse
             raise refusal(part.line, part.text)
-        counted = SIZE in said and (part.label or part.words) and part.pile not in (PYRAMID, LOOSE)
+        counted = SIZE in said and (part.label or part.words) and part.pile not in (PYRAMID, NO_PILE)
         if counted and said[SIZE] != (typed := cards_in([other for other in block if other.pile == part.pile])):
             raise InputError(f"line {part.line}: the {part.pile} is said to have {said[SIZE]} cards, and has {typed}")
-        says = merged(says, said, part.line)
-    return says
+        meaning = merged(meaning, said, part.line)
+    return meaning
 
 
 def _triangle(block: Block) -> list[int]:
@@ -70,7 +72,7 @@ def _triangle(block: Block) -> list[int]:
     rows = row_indexes(block)
     for run in (rows[start : start + ROWS] for start in range(len(rows) - ROWS + 1)):
         parts = [block[index] for index in run]
-        if sorted(part.places for part in parts) == TRIANGLE and all(part.pile in (LOOSE, PYRAMID) for part in parts):
+        if sorted(part.places for part in parts) == TRIANGLE and all(part.pile in (NO_PILE, PYRAMID) for part in parts):
             return run
     return []
 

@@ -16,18 +16,18 @@ Field = tuple[str, str]  # a name, and the text under it
 
 def record_parts(line: int, fields: list[Field], parts_at: Callable[[int], Iterable[Part]]) -> Iterator[Part]:
     """First the fields that are not used. Then the parts of those that hold the cards, each with the settings."""
-    settings = {index: says for index, field in enumerate(fields) if (says := _setting(*field))}
+    settings = {index: meaning for index, field in enumerate(fields) if (meaning := _setting(*field))}
     chosen = _card_fields({index: field for index, field in enumerate(fields) if index not in settings})
     yield _unused(line, [field for index, field in enumerate(fields) if index not in settings and index not in chosen])
-    has_rules = any(phrases.STOCK_RULE in says for says in settings.values())  # then `redeals` is a rule too
+    has_rules = any(phrases.STOCK_RULE in meaning for meaning in settings.values())  # then `redeals` is a rule too
     common: Meaning = {}
-    for index, says in settings.items():
-        a_rule = has_rules and phrases.REDEALS in says and phrases.terms_of(fields[index][0])[-1:] == ("redeals",)
-        common = merged(common, {phrases.REDEALS_RULE: says[phrases.REDEALS]} if a_rule else says, line)
+    for index, meaning in settings.items():
+        a_rule = has_rules and phrases.REDEALS in meaning and phrases.terms_of(fields[index][0])[-1:] == ("redeals",)
+        common = merged(common, {phrases.REDEALS_RULE: meaning[phrases.REDEALS]} if a_rule else meaning, line)
     for index in chosen:
         yield part_of(line, [], fields[index][0])
         for part in parts_at(index):
-            yield replace(part, says=merged(part.says, common, line)) if common and part.words else part
+            yield replace(part, meaning=merged(part.meaning, common, line)) if common and part.words else part
 
 
 def size_of(text: str) -> int:
@@ -39,9 +39,9 @@ def size_of(text: str) -> int:
 def _setting(name: str, text: str) -> Meaning:
     """What a field says that is a phrase with its name, as `stock_order` may be, or without it, as `notes` may."""
     alone = not (names_cards(name) or could_change_game(name) or is_result(name) or phrases.names_row(text))
-    meaning = (meaning_of(f"{name}: {text}") or (alone and meaning_of(text))) if phrases.terms_of(text) else None
-    says = {key: value for key, value in (meaning or {}).items() if key in phrases.DIRECTIVES}
-    return {} if phrases.ORDER in says or phrases.names_row(name) else says
+    found = (meaning_of(f"{name}: {text}") or (alone and meaning_of(text))) if phrases.terms_of(text) else None
+    meaning = {key: value for key, value in (found or {}).items() if key in phrases.DIRECTIVES}
+    return {} if phrases.ORDER in meaning or phrases.names_row(name) else meaning
 
 
 def _card_fields(fields: dict[int, Field]) -> list[int]:

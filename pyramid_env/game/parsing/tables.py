@@ -25,13 +25,13 @@ def delimiter_of(line: str) -> str:
     return next((mark for mark in "\t;|" if mark in unquoted), ",")
 
 
-class Table:
+class TableReader:
     """Reads each line as a row of cells under the last header, or else as plain text."""
 
     def __init__(self) -> None:
         self._names: list[str] = []
         self._delimiter = ""
-        self.as_text: Block = []  # a header that no row has fitted yet may prove to be a title or a label
+        self.pending_header: Block = []  # a header that no row has fitted yet may prove to be a title or a label
 
     def parts_of(self, number: int, line: str, following: Iterator[str]) -> Block:
         """A quoted cell may go on in the `following` lines."""
@@ -42,18 +42,18 @@ class Table:
         rows = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
         cells = [cell.strip() for cell in next(rows)] if delimiter in line and len(line) <= MAX_LINE else []
         if _is_header(cells, first=not (self._names or comment)):
-            parts, self.as_text = self.as_text, text_parts(number, line)
+            parts, self.pending_header = self.pending_header, text_parts(number, line)
             self._names, self._delimiter = _column_names(number, cells), delimiter
             return parts
         fits = any(cells) and delimiter == self._delimiter and not any(cells[len(self._names) :])
         if fits and (parts := self._row(number, line, list(zip(self._names, cells, strict=False)))):
-            self.as_text = [] if cards_in(parts) else self.as_text
+            self.pending_header = [] if cards_in(parts) else self.pending_header
             return parts
         sizes = (size_of(cell) if '"' in line else cards_in(text_parts(0, cell)) for cell in cells if len(cell) >= DECK)
         in_a_cell = not comment and max(sizes, default=0) >= DECK  # a position without quotes may run over its cells
         parts = _record(number, [("", cell) for cell in cells]) if in_a_cell else text_parts(number, line)
-        if self.as_text and cards_in(parts):
-            parts, self.as_text, self._names, self._delimiter = self.as_text + parts, [], [], ""
+        if self.pending_header and cards_in(parts):
+            parts, self.pending_header, self._names, self._delimiter = self.pending_header + parts, [], [], ""
         elif cards_in(parts) and any(map(pile_of, self._names)):
             raise InputError(f"line {number} does not fit the header, which has {len(self._names)} cells")
         return parts

@@ -10,8 +10,8 @@ from pyramid_env.game.progress import EMPTY, UNKNOWN
 
 BLANK = "xx"  # a gap in the pyramid, an unknown card elsewhere
 MARKS = (EMPTY, UNKNOWN, BLANK)
-MANY = 8  # more cards than any title has, or any pyramid row
-PLAIN = {card_name(card): card for card in range(DECK)}
+MANY_CARDS = 8  # more cards than any title has, or any pyramid row
+CARD_BY_NAME = {card_name(card): card for card in range(DECK)}
 
 _RANK_OF = {rank: index for index, rank in enumerate(RANKS.lower(), 1)} | {str(rank): rank for rank in range(1, 14)}
 _RANK_OF |= {"0": 10, "x": 10}
@@ -59,20 +59,20 @@ class Card(NamedTuple):
     suit: int | None = None
 
 
-def normal(text: str) -> str:
+def normalize(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(_INVISIBLE | _PICTURES)
 
 
 @lru_cache(maxsize=1024)
 def words_of(text: str) -> list[str]:
     """The words of a text, with each card as its rank and then its suit, and each mark as one of the MARKS."""
-    text = normal(text)
+    text = normalize(text)
     if _ONLY_CARDS.fullmatch(text) and "jack" not in text.lower():
         return _WORD.findall(text)
     suits_first = re.match(r"\W*?(club|diamond|heart|spade|[♣♧♦♢♥♡♠♤])", text, re.IGNORECASE)
     for pattern in _IN_WORDS[2 if suits_first else 0 :]:
         text = pattern.sub(lambda card: _RANK_NAMED.get(card["rank"].lower(), card["rank"]) + card["suit"][0], text)
-    text = _MARKED.sub(_shielded, _REPEATED.sub(lambda run: " ?? " * int(run[1] or run[2]), text))
+    text = _MARKED.sub(_protect_mark, _REPEATED.sub(lambda run: " ?? " * int(run[1] or run[2]), text))
     words = _WORD.findall(re.sub(r"(?<![^\W\d])([♣♧♦♢♥♡♠♤]) (?=\w)", r"\1", text) if suits_first else text)
     if all(word.lower() in _RANK_NAMED or word in MARKS or is_cards(word) for word in words):
         return [_RANK_NAMED.get(word.lower(), word) for word in words]
@@ -81,7 +81,7 @@ def words_of(text: str) -> list[str]:
     return turned if 2 * sum(map(is_suited, short)) > len(short) else words
 
 
-def _shielded(marks: re.Match[str]) -> str:
+def _protect_mark(marks: re.Match[str]) -> str:
     """After \\x01, a mark is not taken for separators."""
     count = len(marks[0]) // 2 if marks[0][0] in "-?" and len(marks[0]) > 3 else 1
     return f" \x01{MARKS[(marks.lastindex or 1) - 1]} " * count
@@ -101,7 +101,7 @@ def has_suits(text: str) -> bool:
     return UNKNOWN in text or any(map(is_suited, words_of(text)))
 
 
-def unreadable_part(word: str) -> str:
+def unreadable_piece(word: str) -> str:
     """Of a long packed word, the place where reading stops."""
     return word if len(word) <= 12 else re.sub(rf"^(?:{_CARD.pattern})*+", "", word, flags=_FLAGS)[:6]
 
@@ -130,12 +130,12 @@ def is_title(words: list[str]) -> bool:
     if len(numbers) >= DECK and numbers in ([str(n + first) for n in range(len(numbers))] for first in (0, 1)):
         return True  # a spreadsheet's column numbers
     others = [word for word in words if not is_cards(word) or is_prose(word)]
-    if not others or any(len(word) >= DECK - MANY and word.isascii() for word in others):  # packed, however wrong
+    if not others or any(len(word) >= DECK - MANY_CARDS and word.isascii() for word in others):  # packed, however wrong
         return False
     if len(words) >= 24 and all(len(word) <= 3 for word in words):  # cards, however wrong, or a header "c1,c2,..."
         return all(re.fullmatch(r"\D\d+", word) for word in words) and len(set(words)) == len(words)
     suited = [word for word in words if is_suited(word)]
-    if count_cards(words) >= (MANY if suited else 24):
+    if count_cards(words) >= (MANY_CARDS if suited else 24):
         return False
     if any(map(is_prose, others)):
         return len(suited) <= len(others)
