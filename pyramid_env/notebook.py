@@ -38,7 +38,13 @@ class _Html:
 
 
 def slider(game: Game, agent: Any = None, *, seed: int = 0) -> _Html:
-    """The game move by move. With an `Agent`, each position has its probabilities and its estimate of winning."""
+    """Returns the game move by move: an object that Jupyter displays, with its `html` as text.
+
+    Args:
+        game: The game, with the moves that it has played.
+        agent: An `Agent`, to show its probabilities and its estimate of winning. Anything else raises `InputError`.
+        seed: For the agent's random choices.
+    """
     if agent is not None and not hasattr(agent, "advise"):
         raise InputError(f"agent must be an Agent, such as load_agent gives, not {agent!r}")
     positions, moves = [game.copy(move) for move in range(len(game.actions) + 1)], game.moves

@@ -1,7 +1,4 @@
-"""The one reader of deals that people type or save. docs/deals.md lists the forms that it takes.
-
-Each function takes a `Reading`: the order of the cards where the text cannot tell it, and where the notices go.
-"""
+"""The one reader of deals that people type or save. docs/reference/deal-files.md lists the forms that it takes."""
 
 import sys
 from collections.abc import Iterator
@@ -21,7 +18,15 @@ __all__ = ["Reading", "parse_deal", "parse_deals", "read_deals"]
 
 
 def read_deals(path: str | Path, reading: Reading = USUAL) -> Iterator[Deal]:
-    """The deals of a file, or of standard input for "-", one by one. A wrong one raises `InputError` when reached."""
+    """Yields the deals of a file, one by one.
+
+    Args:
+        path: The file, or "-" for standard input.
+        reading: How to read it, and where notices go.
+
+    Raises:
+        InputError: If the file cannot be read, or when a wrong deal is reached.
+    """
     name = "standard input" if str(path) == "-" else path
     named = replace(reading, notify=lambda notice: reading.notify(f"{name}: {notice}"))
     try:
@@ -37,10 +42,9 @@ def read_deals(path: str | Path, reading: Reading = USUAL) -> Iterator[Deal]:
 
 def cards_named(text: str) -> list[set[int]]:
     """For each word of a short text, the cards that it may be: one, the four of a rank, or none."""
-    words = words_of(text)
     return [
         {card for card in range(DECK) if rank_of(card) == typed.rank and typed.suit in (None, suit_of(card))}
-        for word in words
+        for word in words_of(text)
         for typed in (cards_of(0, word) if is_cards(word) else [Card(0, word)])
     ]
 

@@ -1,4 +1,4 @@
-"""Whether a move was sound, given only what the player knew. docs/solver.md states the rule, and how often it errs."""
+"""Whether a move was sound, given only what the player knew. docs/solver.md states the rule."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

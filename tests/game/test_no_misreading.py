@@ -94,7 +94,7 @@ def test_a_label_or_a_header_is_obeyed(text):
     *((json.dumps([A, entry, B]), "entry 2") for entry in (None, "", [], {}, 2, "later", {"deal": None}, B[:-3])),
     (json.dumps([*CARDS[:9], None, *CARDS[10:]]), "line 1: a card is gone"),
     (lines([json.dumps({"deal": A}), "null", json.dumps({"deal": B})]), "line 2"),
-    (f'{{"deal": "{A}", "stock": "face-up", "redeals": 1,}}', "line 1 is no valid JSON"),
+    (f'{{"deal": "{A}", "stock": "face-up", "redeals": 1,}}', "line 1 is not a valid JSON"),
 )
 def test_what_is_not_understood_is_refused_by_name(text, words):
     with pytest.raises(InputError, match=re.escape(words)):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from game.typing_deals import BARE, LAYOUTS, SUITED, SYMBOLS, line, table
 from model import DECK, value
 from pyramid_env import Deal, InputError
-from pyramid_env.game.parsing import documents
+from pyramid_env.game.parsing import documents, json_values
 from pyramid_env.game.reader import parse_deal, parse_deals, read_deals
 
 FIRST, SECOND = Deal.numbered(1), Deal.numbered(42)
@@ -126,6 +126,11 @@ def test_a_wrong_card_in_json_names_its_line():
         list(parse_deals(f'[\n"{line(OTHER)}",\n"{line(changed(9, "5s"))}"\n]'))
 
 
+def test_a_quotation_mark_that_opens_no_cell_is_refused():
+    with pytest.raises(InputError, match="line 1 has a quotation mark .* not closed"):
+        parse_deal(f'Daily;easy,"\n{FIRST}')
+
+
 def test_errors_name_the_file(tmp_path):
     (tmp_path / "empty").write_text("# nothing yet\n")
     for name, cause in (("empty", "no deal found"), ("absent", "No such file"), ("", "")):
@@ -148,6 +153,19 @@ def test_size_limits(tmp_path, monkeypatch):
     for read, source in ((parse_deals, text), (read_deals, tmp_path / "deals"), (read_deals, "-")):
         with pytest.raises(InputError, match="input is larger than the limit"):
             list(read(source))
+
+
+def test_an_object_has_a_limited_number_of_keys_besides_its_deals(monkeypatch):
+    looked_at, size_of = [], json_values.size_of
+    monkeypatch.setattr(json_values, "MAX_KEYS", 10)
+    monkeypatch.setattr(json_values, "size_of", lambda text: looked_at.append(text) or size_of(text))
+    keys = {f"key{number}": number for number in range(50_000)}
+    for document in (keys, {"extra": keys}):
+        with pytest.raises(InputError, match="more than 10 keys that hold no deal"):
+            parse_deal(json.dumps(document))
+    assert len(looked_at) < 200
+    deals = {str(number): str(FIRST) for number in range(30)}
+    assert list(parse_deals(json.dumps(deals | {"version": 1}))) == [FIRST] * 30
 
 
 def test_a_long_file_is_read_as_it_is_used(monkeypatch):

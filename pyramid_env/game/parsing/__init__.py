@@ -1,8 +1,9 @@
 """From text to the cards of deals. It builds no `Deal`, so that `Deal.of` can call it.
 
-`documents` splits the input into `parts`, once: as `lines`, `tables` or `json_values`. Their labels and remarks are
-looked up in `phrases`, and `notices` refuses or names the rest. `blocks` groups the parts, deal by deal. `assemble`
-sorts a block into `piles`, puts those in `order`, and has `deck` check the cards.
+1. `documents` splits the input into `parts` (rows of cards, labels and remarks), as `lines`, `tables` or `json_values`.
+2. Labels and remarks are looked up in `phrases`, and `notices` refuses or names the rest.
+3. `blocks` groups the parts, deal by deal.
+4. `assemble` sorts a block into `piles`, puts those in `order`, and has `deck` check the cards.
 """
 
 from collections.abc import Iterator

@@ -20,16 +20,15 @@ from pyramid_env.game.rules import Rules
 def assemble(block: Block, defaults: Meaning, reading: Reading, notices: Notices) -> tuple[Cards, Progress | None]:
     require_unmarked(block, notices)
     first, *more = (part for part in block if part.words or part.pile or part.meaning.keys() & phrases.DIRECTIVES)
-    in_text = more or first.pile or first.meaning or defaults or reading.layout or reading.stock_order
-    if (
-        not in_text and len(first.words) == DECK and CARD_BY_NAME.keys() == set(first.words)
-    ):  # as a deal prints: the quick way
-        return tuple(map(CARD_BY_NAME.__getitem__, first.words)), None
+    has_directives = more or first.pile or first.meaning or defaults or reading.layout or reading.stock_order
+    if not has_directives and len(first.words) == DECK and CARD_BY_NAME.keys() == set(first.words):
+        return tuple(map(CARD_BY_NAME.__getitem__, first.words)), None  # a fast path for a deal as we print it
     line, piles = next(part.line for part in block if part.words), {part.pile for part in block}
     try:
         require_known_labels(block)
         meaning = {**defaults, **meaning_of_block(block)}
-        whole = places_in(block) == cards_in(block) and not ({WASTE, REMOVED} & piles or {REDEALS, UNSEEN} & {*meaning})
+        in_progress = {WASTE, REMOVED} & piles or {REDEALS, UNSEEN} & meaning.keys()
+        whole = not in_progress and places_in(block) == cards_in(block)
         rows = deck.rows_by_pile(block, whole, reading.unknown)
         ordered = CardOrder(line, whole, meaning, reading, notices).piles(rows)
         cards, progress = deck.build_deal(*ordered, deck.joined(rows.get(REMOVED, [])), reading.unknown)
@@ -39,12 +38,13 @@ def assemble(block: Block, defaults: Meaning, reading: Reading, notices: Notices
             notices.add(line, notice)
     except InputError as error:
         entry = f" (entry {first.entry})" if first.entry and first.entry == block[-1].entry else ""
-        raise InputError(f"{'' if str(error).startswith('line') else f'line {line}: '}{error}{entry}") from None
+        where = "" if str(error).startswith("line") else f"line {line}: "
+        raise InputError(f"{where}{error}{entry}") from None
     return cards, None if progress == UNPLAYED else progress
 
 
 def _assumptions(progress: Progress, rules: Rules, meaning: Meaning, piles: set[str]) -> Iterator[str]:
-    """What a position leaves open, and what it says in vain."""
+    """Notices of what a position leaves open, and of rules in it that are not used."""
     gone, redeals = progress.left != UNPLAYED.left, progress.redeals_under(rules)
     if gone and progress.left & PYRAMID == PYRAMID and REMOVED not in piles:
         yield "the pyramid has no gap; the cards that are not typed are taken as removed"

@@ -24,8 +24,9 @@ def rows_by_pile(parts: Block, whole: bool, allow_unknown: bool) -> dict[str, li
                 raise InputError(f"line {part.line}: cannot read {wrong!r} as a card (card {place} of the line)")
     numbers = [(part.line, word) for part in parts for word in part.words if word.isdecimal() and len(word) <= 2]
     if len(numbers) == sum(len(part.words) for part in parts):  # so they are no packed ranks
-        for line, word in (entry for entry in numbers if int(entry[1]) > KING):
-            raise InputError(f"line {line}: {word} is no card: ranks run from 1 to {KING}, as in '12s 10h' or '12 10'")
+        for line, word in numbers:
+            if int(word) > KING:
+                raise InputError(f"line {line}: {word} is no card: ranks run from 1 to 13, as in '12s 10h' or '12 10'")
     splits = ([joined(cards_of(part.line, word, split) for word in part.words) for part in parts] for split in SPLITS)
     rows = next(splits)
     if whole and all(card.suit is None for card in joined(rows)):  # only one split gives four of each rank
@@ -63,8 +64,8 @@ def build_deal(pyramid: Row, stock: Row, waste: Row, removed: Row, allow_unknown
     numbers = _numbers(typed)
     spare = sorted(set(range(DECK)) - set(numbers))
     if (unknown or removed) and len(spare) != len(unknown):
-        lacks = _missing_note(typed) if removed else ", to tell which cards the unknown ones can be"
-        raise InputError(f"line {(removed or unknown)[0].line}: list all removed cards after 'Removed:'{lacks}")
+        note = _missing_note(typed) if removed else ", to tell which cards the unknown ones can be"
+        raise InputError(f"line {(removed or unknown)[0].line}: list all removed cards after 'Removed:'{note}")
     piled = [spare.pop(0) if card is None else card for card in numbers[PYRAMID_SIZE:][: len(talon)]]
     _require_pairs([card for card in numbers[:PYRAMID_SIZE] if card is not None] + piled, typed)
     cards, progress = laid_out(numbers[:PYRAMID_SIZE], piled[len(stock) :], piled[: len(stock)])
@@ -87,7 +88,8 @@ def _require_shape(pyramid: Row, talon: Row, removed: Row) -> None:
 def _require_distinct(cards: Row) -> None:
     if len({(card.rank, card.suit) for card in cards if card.suit is not None}) == len(cards):
         return
-    bare, suited = ([card for card in cards if card.rank and (card.suit is None) == lack] for lack in (True, False))
+    bare = [card for card in cards if card.rank and card.suit is None]
+    suited = [card for card in cards if card.rank and card.suit is not None]
     if bare and suited:
         odd = min(bare, suited, key=len)[0]
         problem = "has no suit" if odd.suit is None else "has a suit, but most cards have none"
@@ -132,7 +134,7 @@ def _name(card: Card) -> str:
 
 
 def _missing(cards: Row) -> list[str]:
-    length = 1 + any(card.suit is not None for card in cards)
+    length = 2 if any(card.suit is not None for card in cards) else 1  # of a name, with or without its suit
     return list((Counter(card_name(card)[:length] for card in range(DECK)) - Counter(map(_name, cards))).elements())
 
 

@@ -36,7 +36,7 @@ def parts_in(text: IO[str], start: int = 1, may_span: bool = True) -> Iterator[P
         if isinstance(value, list | tuple) and (in_json or value != []):
             parts, in_json = JsonReader(number, line).entry(value), True
         elif (in_json and line.strip() in ("null", "true", "false", '""')) or re.match(r'\s*{\s*"', line):
-            raise InputError(f"line {number} is no valid JSON object or list")
+            raise InputError(f"line {number} is not a valid JSON object or list")
         else:
             parts = iter(table.parts_of(number, line, (more for _, more in lines)))
         for part in parts:

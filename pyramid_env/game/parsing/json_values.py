@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 from pyramid_env.errors import InputError
@@ -14,6 +15,7 @@ from pyramid_env.game.parsing.phrases import CARD_KEYS, is_among, is_result, nam
 from pyramid_env.game.parsing.records import record_parts, size_of
 from pyramid_env.game.parsing.words import BLANK
 
+MAX_KEYS = 5000  # in one object, besides those that hold a deal. Each is looked up, which is slow
 _MAX_DEPTH = 8
 _MOST_ITEMS = 2 * DECK  # so many of a list tell what it holds
 
@@ -46,12 +48,16 @@ class JsonReader:
                 yield from self.entry(item, number, depth + 1)
         else:
             text = self._text_of(value, depth)
-            if (found := self.text.find(text if isinstance(value, str) else text[:2], self.at, self.at + 4096)) >= 0:
+            found = self.text.find(text if isinstance(value, str) else text[:2], self.at, self.at + 4096)
+            if found >= 0:  # `json` keeps no line numbers, so look for the value a little further on in the source
                 self.line, self.at = self.line + self.text.count("\n", self.at, found), found + len(text)
             yield from text_parts(self.line, text)
 
     def _flattened(self, pairs: tuple, prefix: str, depth: int) -> Iterator[tuple[str, Any]]:
         """{"stock": {"order": ...}} has the field "stock order". An object that may be a deal stays whole."""
+        without_deal = (key for key, item in pairs if size_of(self._text_of(item, depth)) < DECK)
+        if len(pairs) > MAX_KEYS and list(islice(without_deal, MAX_KEYS, MAX_KEYS + 1)):
+            raise InputError(f"line {self.line}: a JSON object has more than {MAX_KEYS:,} keys that hold no deal")
         for key, item in pairs:
             name = f"{prefix} {key}".strip()
             nested = item and _is_object(item) and not is_result(name)
@@ -86,5 +92,5 @@ class JsonReader:
 
 
 def _is_object(value: Any) -> bool:
-    """Other than a card."""
+    """Whether a value is a JSON object, and not one for a single card."""
     return isinstance(value, tuple) and not any(key.lower() == "suit" for key, _ in value)

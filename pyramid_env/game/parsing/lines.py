@@ -1,4 +1,8 @@
-"""One typed line, as parts."""
+"""Splits one typed line into parts.
+
+Links and the comment come off first. The rest is cut into segments, one for each label. Then each segment is split
+into its label, its cards and its remarks: `Stock (top last): 3s Jh 2d  # so far`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -15,6 +19,7 @@ from pyramid_env.game.parsing.words import (
     MANY_CARDS,
     MARKS,
     count_cards,
+    count_places,
     is_prose,
     is_suited,
     is_title,
@@ -24,12 +29,14 @@ from pyramid_env.game.parsing.words import (
 MAX_LINE = 10_000
 _LINK = re.compile(r"""(?:\b[a-z]{2,9}://|\bwww\.)[^\s"'<>]+""", re.IGNORECASE)
 _COMMENT = re.compile(
-    r"(?:(?<!#)#(?!#|\d+[\s:.,;)]+\S|[A-Z/]+[!?]?$)|//|<-|←|###"  # but not "#7 Qs 3c", or a spreadsheet's "#N/A"
-    r"|^\s*##(?=\s*(?:$|[^\W\d]{3}|[^#:]{99}))).*"  # elsewhere than in a Markdown heading, ## is a card
+    r"(?:(?<!#)#(?!#|\d+[\s:.,;)]+\S|[A-Z/]+[!?]?$)"  # a single #, but not "#7 Qs 3c" or a spreadsheet's "#N/A"
+    r"|//|<-|←|###"
+    r"|^\s*##(?=\s*(?:$|[^\W\d]{3}|[^#:]{99}))).*"  # a Markdown heading. Elsewhere, ## stands for a card
 )
-_INLINE_REMARK = re.compile(  # parentheses, a date or a time
-    r"(\([^()]*\))|\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d(?::\d\d)?)\b"
-    r"|(?<!\S)\d\d?[-/.]\d\d?[-/.][2-9]\d(?!\S)"
+_INLINE_REMARK = re.compile(
+    r"(?P<brackets>\([^()]*\))"
+    r"|\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d(?::\d\d)?)\b"  # a date or a time
+    r"|(?<!\S)\d\d?[-/.]\d\d?[-/.][2-9]\d(?!\S)"  # a date with a short year, which is too high for a rank
 )
 _PILE = "|".join(name for row in phrases.PHRASES for name in row.split(", ") if phrases.pile_of(name))
 _NEXT_LABEL = re.compile(  # a pile or a count that a colon or a card follows, outside parentheses
@@ -37,88 +44,104 @@ _NEXT_LABEL = re.compile(  # a pile or a count that a colon or a card follows, o
     r"|\d redeals? left\W*$)(?![^(]*\))"
 )
 _LABEL = re.compile(
-    r"""(?i)[^:=]{0,99}[:=](?:[\s"'{]*[a-z]{3}[^:=]{0,40}[:=])*(?:\*\*)?"""  # "Deal 7: Pyramid:"
-    rf"|\s*\d{{1,7}}(?:\)|\.\s)|\W*(?:deal|game|r|row|column|diagonal)\s*#?\d+(?=[\s,;]|$)|\W*(?:{_PILE})\b\**"
+    r"""(?i)[^:=]{0,99}[:=](?:[\s"'{]*[a-z]{3}[^:=]{0,40}[:=])*(?:\*\*)?"""  # "Stock:", or "Deal 7: Pyramid:"
+    r"|\s*\d{1,7}(?:\)|\.\s)"  # a list's number, "7)"
+    rf"|\W*(?:deal|game|r|row|column|diagonal)\s*#?\d+(?=[\s,;]|$)|\W*(?:{_PILE})\b\**"  # "Row 3" or "Stock", no colon
 )
 
 
 def text_parts(line: int, text: str) -> Block:
-    """Two for "Pyramid: ... Stock: ...", and one without words for a title. A cell may have many lines."""
-    return [part for row in re.split("[\r\n]", text) if row for part in _parts(line, row)]
+    """Two parts for "Pyramid: ... Stock: ...", and one without words for a title. A cell's text may have many lines."""
+    return [part for row in re.split("[\r\n]", text) if row for part in _line_parts(line, row)]
 
 
-def _parts(number: int, line: str) -> Block:
+def _line_parts(number: int, line: str) -> Block:
     if len(line) > MAX_LINE:
         raise InputError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
-    if len(words := line.rstrip().split(" ")) == DECK and CARD_BY_NAME.keys() >= set(words):
+    words = line.rstrip().split(" ")
+    if len(words) == DECK and CARD_BY_NAME.keys() >= set(words):  # a fast path for a deal as we print it
         return [Part(number, words)]
+
     links, line = _LINK.findall(line), _LINK.sub(" ", line)
     comment = found[0] if (found := _COMMENT.search(line)) else ""
     line = line.removesuffix(comment)
     if phrases.is_among(re.split("[:=]", line)[0], phrases.MOVES):
         return [Part(number, ignored=[(line + comment).strip()])]
-    *first, last = _segments(line)
-    parts = [part for segment in first for part in _labelled(number, segment, "")]
-    parts += _labelled(number, last, "" if _is_plain(comment, bool(line.strip())) else comment.strip())
-    for link in links if line.strip() or not comment else ():
+    has_text = bool(line.strip())
+    *segments, last = _segments(line)
+    parts = [part for segment in segments for part in _segment_parts(number, segment, "")]
+    parts += _segment_parts(number, last, comment.strip() if _comment_matters(comment, has_text) else "")
+    if comment and not has_text:  # the links are commented out
+        return parts
+
+    for link in links:
         pieces = map(unquote_plus, re.split(r"[/&#]|(?<!\?)\?(?!\?)", link))
         linked = text_parts(number, "\n".join(piece for piece in pieces if "=" in piece or len(piece) >= DECK))
-        parts += linked if cards_in(parts) < MANY_CARDS <= cards_in(linked) else [Part(number, ignored=[link])]
+        only_link_has_deal = cards_in(parts) < MANY_CARDS <= cards_in(linked)
+        parts += linked if only_link_has_deal else [Part(number, ignored=[link])]
     return parts
 
 
-def _is_plain(comment: str, beside_text: bool) -> bool:
-    """Whether a comment names no card, and cannot be about the game."""
-    words = [word for word in words_of(comment.lstrip("#")) if word.lower() != "as"]
+def _comment_matters(comment: str, beside_text: bool) -> bool:
+    """Whether a comment names a card, or may be about the game."""
+    words = [word for word in words_of(comment.lstrip("#")) if word.lower() != "as"]  # English, not the Ace of spades
     about_game = phrases.could_change_game(comment) or (beside_text and phrases.count_place_words(comment))
-    return not (about_game or phrases.meaning_of(comment) or any(map(is_suited, words)) or count_cards(words) >= DECK)
+    return bool(about_game or phrases.meaning_of(comment) or any(map(is_suited, words)) or count_cards(words) >= DECK)
 
 
 def _segments(line: str) -> Iterator[str]:
     """The line, cut before each label that follows cards or another label."""
     start = 0
     for label in _NEXT_LABEL.finditer(line):
-        words = words_of(before := line[start : label.start()])
-        in_prose = before.rstrip()[-1:].isalpha() and not Part(0, words[-1:]).places  # as in "used redeals: 1"
+        before = line[start : label.start()]
+        words = words_of(before)
+        in_prose = before.rstrip()[-1:].isalpha() and not count_places(words[-1:])  # as in "used redeals: 1"
         if not in_prose and (re.search("[:=]", before) or len(words) >= PYRAMID_SIZE or any(map(is_suited, words))):
             yield before
             start = label.start()
     yield line[start:]
 
 
-def _labelled(number: int, segment: str, comment: str) -> Block:
-    remarks = [found[0] for found in _INLINE_REMARK.finditer(segment) if not found[1] or is_remark(found[1])]
+def _segment_parts(number: int, segment: str, comment: str) -> Block:
+    """One part, or a label's and then one for each row that the segment marks."""
+    remarks = [found[0] for found in _INLINE_REMARK.finditer(segment) if not found["brackets"] or is_remark(found[0])]
     text = _INLINE_REMARK.sub(lambda found: " " if found[0] in remarks else found[0], segment)
     label = found[0] if (found := _LABEL.match(text)) and count_cards(words_of(found[0])) < MANY_CARDS else ""
-    words = words_of(body := text[len(label) :])
-    only_marks = phrases.names_cards(label) and words and {*words} <= {*MARKS} and not label.startswith("-")
-    if phrases.terms_of(text) and phrases.meaning_of(text) is not None and not only_marks:  # "Stock: ??" has a card
+    body = text.removeprefix(label)
+    words = words_of(body)
+
+    # Phrases alone, such as "Redeals left: 1". Looking them up drops punctuation, but "Stock: ??" has a card.
+    only_marks = phrases.names_cards(label) and words and set(words) <= set(MARKS) and not label.startswith("-")
+    if phrases.terms_of(text) and phrases.meaning_of(text) is not None and not only_marks:
         return [part_of(number, [], "", [text.strip(), *remarks, comment])]
-    if _is_prose(label, body, words):
+    if _holds_no_cards(label, body, words):
         unknown = [typed for typed in (segment.strip(), comment) if re.search(r"\w", typed)]
         return [Part(number, unknown=unknown, text="" if label else segment.strip())]
+
+    # Words ahead of the cards belong to the label, and those behind them are a remark.
     start, end = _card_span(words)
-    label, rows = " ".join([label, *words[:start]]).strip(" \t:=,;\"'{[*"), _rows(body, words, start, end)
+    label = " ".join([label, *words[:start]]).strip(" \t:=,;\"'{[*")
     remarks += [" ".join(words[end:]), comment]
+    rows = _rows(body, words, start, end)
     part = part_of(number, rows.pop() if len(rows) == 1 else [], label, remarks, segment.strip() if words else "")
     return [part, *(Part(number, row, text=part.text) for row in rows)]
 
 
 def is_remark(brackets: str) -> bool:
-    """Parentheses may also stand around cards, or for a gap."""
+    """Whether brackets hold a remark. They may also stand around cards, or for a removed one."""
     return is_title(words_of(brackets)) or bool(re.fullmatch(r"(?i)\((\d+|(?!empty|none)[a-z]{3,}|x)\)", brackets))
 
 
-def _is_prose(label: str, body: str, words: list[str]) -> bool:
-    """Whether a labelled text holds no cards, though some of its words may look like them."""
+def _holds_no_cards(label: str, body: str, words: list[str]) -> bool:
+    """Whether the text after a label is something else, though some of its words may look like cards."""
     suited = any(map(is_suited, words))
     if phrases.pile_of(label):
-        a_number = body.strip(" #").isdecimal() and re.fullmatch(r"(?i)\W*(pyramid|board:?)", label)  # "Pyramid 5"
-        return bool(a_number) or (is_title(words) and not suited)
-    may_be_a_row = phrases.names_cards(label) or any(map(str.isdecimal, label))
-    a_figure = label and words and not (suited or may_be_a_row) and count_cards(words) < TALON_SIZE  # "Score: 1250"
-    a_rule = not label and len(words) == 1 and words[0] in MARKS and len(body.strip()) > 2  # "---"
-    return bool(a_figure or a_rule or is_title(words))
+        deal_number = body.strip(" #").isdecimal() and re.fullmatch(r"(?i)\W*(pyramid|board:?)", label)  # "Pyramid 5"
+        return bool(deal_number) or (is_title(words) and not suited)
+    may_be_row = phrases.names_cards(label) or any(map(str.isdecimal, label))
+    statistic = label and words and not (suited or may_be_row) and count_cards(words) < TALON_SIZE  # "Score: 1250"
+    divider = not label and len(words) == 1 and words[0] in MARKS and len(body.strip()) > 2  # "---"
+    return bool(statistic or divider or is_title(words))
 
 
 def _card_span(words: list[str]) -> tuple[int, int]:
@@ -130,13 +153,14 @@ def _card_span(words: list[str]) -> tuple[int, int]:
 
 
 def _rows(text: str, words: list[str], start: int, end: int) -> list[list[str]]:
-    """`words[start:end]`, as one row; but a whole pyramid on one line may have marks between its rows."""
-    places = Part(0, words[start:end]).places
-    for mark in (*"/|];\t,", "  ", " ") if places >= PYRAMID_SIZE else ():
-        groups = [group for group in text.split(mark) if group.strip()]
-        if 1 < len(groups) < places // 2:
-            ends = list(accumulate(len(words_of(group)) for group in groups))
-            cuts = sorted({start, end, *(cut for cut in ends if start < cut < end)})
-            if ends[-1] == len(words) and len(cuts) > 2:
-                return [words[left:right] for left, right in pairwise(cuts)]
+    """`words[start:end]` as one row, or as several if it is a whole pyramid with a separator between its rows."""
+    places = count_places(words[start:end])
+    if places >= PYRAMID_SIZE:
+        for separator in (*"/|];\t,", "  ", " "):
+            groups = [group for group in text.split(separator) if group.strip()]
+            if 1 < len(groups) < places // 2:  # with more, it separates cards
+                ends = list(accumulate(len(words_of(group)) for group in groups))
+                cuts = sorted({start, end, *(cut for cut in ends if start < cut < end)})
+                if ends[-1] == len(words) and len(cuts) > 2:
+                    return [words[left:right] for left, right in pairwise(cuts)]
     return [words[start:end]]

@@ -1,4 +1,4 @@
-"""What the reader says back. Text that is not understood is refused if it could change a game, and otherwise named."""
+"""The reader's notices. Text that is not understood is refused if it could change a game, and otherwise named."""
 
 from collections.abc import Callable
 
@@ -19,7 +19,7 @@ def refusal(line: int, text: str) -> InputError:
 
 
 class Notices:
-    """Those of one input. Each is given once, at its first line, and all that was ignored is named in the last."""
+    """The notices of one input. Each is given once, at its first line. The last names all that was ignored."""
 
     def __init__(self, notify: Callable[[str], object]) -> None:
         self._notify = notify
@@ -42,4 +42,7 @@ class Notices:
 
     def ignore(self, line: int, text: str) -> None:
         if text not in self.ignored:
-            self.ignored |= {text: f"line {line}: {quoted(text)}"} if len(self.ignored) < _MOST_NAMED else {"": "more"}
+            if len(self.ignored) < _MOST_NAMED:
+                self.ignored[text] = f"line {line}: {quoted(text)}"
+            else:
+                self.ignored[""] = "more"

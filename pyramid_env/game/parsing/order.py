@@ -1,4 +1,4 @@
-"""From rows as they are typed to the order that a deal has. The text tells it; or else the caller; or else a guess."""
+"""From rows as they are typed to the order that a deal has. The text tells it, else the caller, else a guess."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -34,23 +34,22 @@ class CardOrder:
     def piles(self, rows: dict[str, list[Row]]) -> tuple[Row, Row, Row]:
         """The pyramid from its apex, the stock from its top, and the waste up to its top."""
         pyramid, stock = self._pyramid_and_stock(rows)
-        top_last = self._choice("--stock-order", self.meaning.get(STOCK), self.reading.stock_order) in (
-            TOP_LAST,
-            REVERSED,
-        )
-        waste = joined(rows.get(WASTE, []))[:: -1 if self.meaning.get(WASTE) == TOP_FIRST else 1]
-        return self._pyramid(pyramid), self._as_one_row(stock)[:: -1 if top_last else 1], waste
+        stock_order = self._choice("--stock-order", self.meaning.get(STOCK), self.reading.stock_order)
+        stock_step = -1 if stock_order in (TOP_LAST, REVERSED) else 1
+        waste_step = -1 if self.meaning.get(WASTE) == TOP_FIRST else 1
+        return self._pyramid(pyramid), self._as_one_row(stock)[::stock_step], joined(rows.get(WASTE, []))[::waste_step]
 
     def _pyramid_and_stock(self, rows: dict[str, list[Row]]) -> tuple[list[Row], list[Row]]:
         """Rows without a label fill the pyramid, and then the stock if it has none."""
         pyramid, stock, unlabelled = (rows.get(pile, []) for pile in (PYRAMID, STOCK, NO_PILE))
         if stock or (WASTE in rows and STOCK in rows):
             return pyramid + unlabelled, stock
-        ahead = bool(pyramid and unlabelled) and unlabelled[0][0].line < pyramid[0][0].line
+        stock_first = bool(pyramid and unlabelled) and unlabelled[0][0].line < pyramid[0][0].line
         if not pyramid and (FIRST in self.meaning or _sizes(unlabelled) == [TALON_SIZE, PYRAMID_SIZE]):
-            ahead, (unlabelled, pyramid) = True, self._cut(unlabelled, TALON_SIZE)
-        pyramid, stock = (pyramid, unlabelled) if ahead else self._cut(pyramid + unlabelled, PYRAMID_SIZE)
-        if ahead and FIRST not in self.meaning:
+            stock_first = True
+            unlabelled, pyramid = self._cut(unlabelled, TALON_SIZE)
+        pyramid, stock = (pyramid, unlabelled) if stock_first else self._cut(pyramid + unlabelled, PYRAMID_SIZE)
+        if stock_first and FIRST not in self.meaning:
             self.notices.add(self.line, "the cards that come before the pyramid are taken to be the stock")
         if not (stock or STOCK in rows or WASTE in rows):
             raise InputError("the position has no stock: add 'Stock:' and its cards, if any")
@@ -66,10 +65,8 @@ class CardOrder:
         elif sorted(sizes) == TRIANGLE and self.meaning.get(LAYOUT) == BY_ROWS:
             rows = sorted(rows, key=len)
         if sum(sizes := _sizes(rows)) != PYRAMID_SIZE:
-            hint = "" if self.whole else f": {_GAP_HINT}"
-            raise InputError(
-                f"line {odd_row_line(rows) or self.line}: the pyramid has {sum(sizes)} places, not 28{hint}"
-            )
+            line, hint = odd_row_line(rows) or self.line, "" if self.whole else f": {_GAP_HINT}"
+            raise InputError(f"line {line}: the pyramid has {sum(sizes)} places, not 28{hint}")
         typed = joined(rows) if TRIANGLE in (sizes, sizes[::-1]) else self._as_one_row(rows)
         return [card for _, card in sorted(zip(_PLACES[self._layout(sizes)], typed, strict=True))]
 
@@ -108,7 +105,9 @@ class CardOrder:
     def _as_one_row(self, rows: list[Row]) -> Row:
         """Rows as one run of cards. Lines of very different lengths are not wrapped text: they may be columns."""
         *full, last = _sizes(rows) or [0]
-        if len(full) > 1 and max(*full, last) - min(full) > max(max(full) > 2, max(full) // 4):
+        longest = max(full, default=0)
+        slack = max(1, longest // 4) if longest > 2 else 0
+        if len(full) > 1 and max(longest, last) - min(full) > slack:
             line, lengths = rows[0][0].line, shorten(", ".join(map(str, _sizes(rows))), 30, placeholder=" ...")
             if len(rows) >= ROWS - 1:
                 raise InputError(f"line {line}: lines of {lengths} cards fit no layout: put no stock beside a triangle")

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from pyramid_env.errors import InputError
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.parsing.phrases import DIRECTIVES, LAYOUT, PILE, REMOVED, TOPIC, Meaning, meaning_of, names_cards
-from pyramid_env.game.parsing.words import BLANK, count_cards
-from pyramid_env.game.progress import EMPTY
+from pyramid_env.game.parsing.words import count_cards, count_places
 
 
 @dataclass
@@ -19,7 +18,7 @@ class Part:
     words: list[str] = field(default_factory=list)  # cards, marks, and any that cannot be read
     label: str = ""  # it holds for the rows after this one too
     pile: str = ""
-    meaning: Meaning = field(default_factory=dict)
+    meaning: Meaning = field(default_factory=dict)  # of the label and the remarks
     unknown: list[str] = field(default_factory=list)  # text that is not in the table of phrases
     ignored: list[str] = field(default_factory=list)  # text that is never read, such as moves
     text: str = ""  # as it was typed: the cards, or else the remark
@@ -27,10 +26,10 @@ class Part:
 
     def __post_init__(self) -> None:
         self.cards = count_cards(self.words)
-        self.places = self.cards + self.words.count(EMPTY) + self.words.count(BLANK)
+        self.places = count_places(self.words)
 
 
-Block = list[Part]  # those of one deal
+Block = list[Part]  # the parts of one deal
 BOUNDARY = Part(0)  # before and after a table's row or a JSON object
 
 
@@ -40,13 +39,15 @@ def part_of(line: int, words: list[str], label: str = "", remarks: Iterable[str]
     if not (words or label) and remarks and _is_label(remarks[0]):
         label, *remarks = remarks
     part = Part(line, words, label, text=text or " ".join([label, *remarks]).strip())
-    for typed in remarks if re.fullmatch(r"[\W\d]*", label) else [label, *remarks]:  # a list's number says nothing
-        found = meaning_of(typed) or {}
-        pile, meaning = str(found.get(PILE, "")), {key: value for key, value in found.items() if key != PILE}
+    is_list_number = re.fullmatch(r"[\W\d]*", label)  # such as "7)", which says nothing
+    for typed in remarks if is_list_number else [label, *remarks]:
+        meaning = dict(meaning_of(typed) or {})
+        pile = str(meaning.pop(PILE, ""))
         at_end = 0 < part.places < DECK and typed not in part.text[:-1]  # else it may be about one card
         if typed == label or (at_end and not part.pile and pile != REMOVED and _is_label(typed)):
             part.pile = pile
-        if meaning_of(typed) is None or (pile not in ("", part.pile) and (part.pile or DIRECTIVES.isdisjoint(meaning))):
+        names_other_pile = pile not in ("", part.pile) and (part.pile or DIRECTIVES.isdisjoint(meaning))
+        if meaning_of(typed) is None or names_other_pile:
             part.unknown.append(typed)
         else:
             part.meaning = merged(part.meaning, meaning, line)
@@ -71,7 +72,7 @@ def cards_in(parts: Block) -> int:
 
 
 def places_in(parts: Block) -> int:
-    """Cards and gaps."""
+    """Cards, and the marks for removed ones."""
     return sum(part.places for part in parts)
 
 

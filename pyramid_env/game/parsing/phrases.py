@@ -1,4 +1,4 @@
-"""The one table of phrases that labels, remarks, headers and JSON keys are looked up in. docs/deals.md prints it.
+"""The one table of phrases that labels, remarks, headers and JSON keys are looked up in. The docs print it.
 
 A text is understood only if it is these phrases from end to end. Nothing is inferred from single words: they only
 decide whether a text that is not understood is refused, or named in the notice.

@@ -16,6 +16,7 @@ from pyramid_env.game.reading import TOP_FIRST
 
 TRIANGLE = list(range(1, ROWS + 1))
 NO_PILE = ""  # the pile of the rows that no label claims
+_PILE_OF_SIZE = {TALON_SIZE: STOCK, PYRAMID_SIZE: PYRAMID}
 _BRACKETS = r"[(\[{<][^()\[\]{}<>]*[)\]}>]"
 _MARKED = re.compile(rf"{_BRACKETS}|(?<!\S)[-_>+]\w\S*|\b\w+[_+<](?!\S)")
 _WHOLE_PILE = re.compile(rf"[:=]\s*{_BRACKETS}\W*$")
@@ -51,10 +52,9 @@ def meaning_of_block(block: Block) -> Meaning:
     for part in block:
         said = dict(part.meaning)
         if order := said.pop(ORDER, None):
-            by_size = (
-                PYRAMID if part.places < MANY_CARDS else {TALON_SIZE: STOCK, PYRAMID_SIZE: PYRAMID}.get(part.places)
-            )
-            if pile := (part.pile or by_size) if part.words else part.label and part.pile:
+            by_size = PYRAMID if part.places < MANY_CARDS else _PILE_OF_SIZE.get(part.places)
+            pile = (part.pile or by_size) if part.words else (part.pile if part.label else None)
+            if pile:
                 said[pile] = order
             elif order != TOP_FIRST or part.cards != DECK:
                 raise refusal(part.line, part.text)

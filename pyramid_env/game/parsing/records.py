@@ -18,12 +18,13 @@ def record_parts(line: int, fields: list[Field], parts_at: Callable[[int], Itera
     """First the fields that are not used. Then the parts of those that hold the cards, each with the settings."""
     settings = {index: meaning for index, field in enumerate(fields) if (meaning := _setting(*field))}
     chosen = _card_fields({index: field for index, field in enumerate(fields) if index not in settings})
-    yield _unused(line, [field for index, field in enumerate(fields) if index not in settings and index not in chosen])
+    used = {*settings, *chosen}
+    yield _unused(line, [field for index, field in enumerate(fields) if index not in used])
     has_rules = any(phrases.STOCK_RULE in meaning for meaning in settings.values())  # then `redeals` is a rule too
     common: Meaning = {}
     for index, meaning in settings.items():
-        a_rule = has_rules and phrases.REDEALS in meaning and phrases.terms_of(fields[index][0])[-1:] == ("redeals",)
-        common = merged(common, {phrases.REDEALS_RULE: meaning[phrases.REDEALS]} if a_rule else meaning, line)
+        is_rule = has_rules and phrases.REDEALS in meaning and phrases.terms_of(fields[index][0])[-1:] == ("redeals",)
+        common = merged(common, {phrases.REDEALS_RULE: meaning[phrases.REDEALS]} if is_rule else meaning, line)
     for index in chosen:
         yield part_of(line, [], fields[index][0])
         for part in parts_at(index):
@@ -37,7 +38,7 @@ def size_of(text: str) -> int:
 
 
 def _setting(name: str, text: str) -> Meaning:
-    """What a field says that is a phrase with its name, as `stock_order` may be, or without it, as `notes` may."""
+    """A field's directives: read with its name, as in "stock_order: top last", or without, as in "notes: top last"."""
     alone = not (names_cards(name) or could_change_game(name) or is_result(name) or phrases.names_row(text))
     found = (meaning_of(f"{name}: {text}") or (alone and meaning_of(text))) if phrases.terms_of(text) else None
     meaning = {key: value for key, value in (found or {}).items() if key in phrases.DIRECTIVES}
@@ -60,10 +61,10 @@ def _card_fields(fields: dict[int, Field]) -> list[int]:
 
 def _unused(line: int, fields: list[Field]) -> Part:
     """A name may be refused, as may a text without one. The text under a name is only shown, where it may matter."""
-    part, ours = Part(line), any(is_among(name, "winnable, chances") for name, _ in fields)
+    part, own_output = Part(line), any(is_among(name, "winnable, chances") for name, _ in fields)
     for name, text in fields:
         if is_result(name) or not text:
-            part.ignored += [name] if name and not ours else []
+            part.ignored += [name] if name and not own_output else []
         elif could_change_game(name or text):
             part.unknown.append(name or text)
         else:

@@ -39,8 +39,7 @@ class TableReader:
         while len(line) <= MAX_LINE and _OPEN_CELL.match(line) and (more := next(following, "")):
             line += more
         delimiter = self._delimiter if self._names and self._delimiter in line else delimiter_of(line)
-        rows = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-        cells = [cell.strip() for cell in next(rows)] if delimiter in line and len(line) <= MAX_LINE else []
+        cells = _cells(number, line, delimiter) if delimiter in line and len(line) <= MAX_LINE else []
         if _is_header(cells, first=not (self._names or comment)):
             parts, self.pending_header = self.pending_header, text_parts(number, line)
             self._names, self._delimiter = _column_names(number, cells), delimiter
@@ -71,6 +70,13 @@ class TableReader:
         return [] if typed or not any(map(names_cards, self._names)) else [Part(number, ignored=[line.strip()])]
 
 
+def _cells(number: int, line: str, delimiter: str) -> list[str]:
+    try:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
+    except csv.Error:
+        raise InputError(f'line {number} has a quotation mark (") that is not closed') from None
+
+
 def _is_header(cells: list[str], first: bool) -> bool:
     """Any single words will do for the `first`. A later one must name cards, or it is a row without a deal."""
     names = list(filter(None, cells))
@@ -96,6 +102,8 @@ def _column_names(number: int, cells: list[str]) -> list[str]:
 
 def _record(number: int, fields: list[Field]) -> Block:
     """The parts of a row that is one deal. Neighbours that have the name of one pile are one field."""
-    runs = groupby(enumerate(fields), key=lambda entry: (entry[1][0], names_cards(entry[1][0]) or -entry[0]))
-    joined = [(name, "\t".join(text for _, (_, text) in run).strip()) for (name, _), run in runs]
+    joined: list[Field] = []
+    for name, run in groupby(fields, key=lambda field: field[0]):
+        texts = [text for _, text in run]
+        joined += [(name, "\t".join(texts).strip())] if names_cards(name) else [(name, text.strip()) for text in texts]
     return [BOUNDARY, *record_parts(number, joined, lambda index: text_parts(number, joined[index][1])), BOUNDARY]

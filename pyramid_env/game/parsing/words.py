@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pyramid_env.game.cards import DECK, RANKS, SUITS, card_name
 from pyramid_env.game.progress import EMPTY, UNKNOWN
 
-BLANK = "xx"  # a gap in the pyramid, an unknown card elsewhere
+BLANK = "xx"  # a removed card in the pyramid, an unknown card elsewhere
 MARKS = (EMPTY, UNKNOWN, BLANK)
 MANY_CARDS = 8  # more cards than any title has, or any pyramid row
 CARD_BY_NAME = {card_name(card): card for card in range(DECK)}
@@ -76,13 +76,13 @@ def words_of(text: str) -> list[str]:
     words = _WORD.findall(re.sub(r"(?<![^\W\d])([♣♧♦♢♥♡♠♤]) (?=\w)", r"\1", text) if suits_first else text)
     if all(word.lower() in _RANK_NAMED or word in MARKS or is_cards(word) for word in words):
         return [_RANK_NAMED.get(word.lower(), word) for word in words]
-    turned = [word if _SUIT_FIRST.sub("", word) else _SUIT_FIRST.sub(r"\2\1", word) for word in words]
-    short = [word for word in turned if word not in MARKS and not is_prose(word)]
-    return turned if 2 * sum(map(is_suited, short)) > len(short) else words
+    rank_first = [word if _SUIT_FIRST.sub("", word) else _SUIT_FIRST.sub(r"\2\1", word) for word in words]
+    short = [word for word in rank_first if word not in MARKS and not is_prose(word)]
+    return rank_first if 2 * sum(map(is_suited, short)) > len(short) else words
 
 
 def _protect_mark(marks: re.Match[str]) -> str:
-    """After \\x01, a mark is not taken for separators."""
+    """A mark in its standard form. The \\x01 before it keeps `_WORD` from taking it for separators."""
     count = len(marks[0]) // 2 if marks[0][0] in "-?" and len(marks[0]) > 3 else 1
     return f" \x01{MARKS[(marks.lastindex or 1) - 1]} " * count
 
@@ -113,18 +113,25 @@ def cards_of(line: int, word: str, split: re.Pattern[str] = SPLITS[0]) -> list[C
 
 
 def count_cards(words: list[str]) -> int:
-    """Known and unknown cards, alone or packed together, even if a packed run has a slip in it."""
+    """Known and unknown cards, alone or packed together, even if a packed run has a typo in it."""
     return sum(map(_count, words))
+
+
+def count_places(words: list[str]) -> int:
+    """Cards, and the marks for removed ones."""
+    return count_cards(words) + words.count(EMPTY) + words.count(BLANK)
 
 
 @lru_cache(maxsize=1024)
 def _count(word: str) -> int:
+    if word == UNKNOWN or (word.isdigit() and word in _RANK_OF):
+        return 1
     rest, cards = _CARD.subn("", word)
-    return 1 if word == UNKNOWN or (word.isdigit() and word in _RANK_OF) else cards * (len(rest) <= len(word) // 7)
+    return cards if len(rest) <= len(word) // 7 else 0
 
 
 def is_title(words: list[str]) -> bool:
-    """Whether these are words of prose, and not cards with a slip among them."""
+    """Whether these are words of prose, and not cards with a typo among them."""
     words = [word for word in words if word not in MARKS]
     numbers = re.findall(r"[0-9]+", " ".join(words))
     if len(numbers) >= DECK and numbers in ([str(n + first) for n in range(len(numbers))] for first in (0, 1)):
@@ -144,7 +151,7 @@ def is_title(words: list[str]) -> bool:
 
 @lru_cache(maxsize=1024)
 def is_prose(word: str) -> bool:
-    """Whether a word is too unlike a card to be one, or a slip for one."""
+    """Whether a word is too unlike a card to be one, or a typo for one."""
     if is_cards(word):
         return word.lower() in ("ask", "jack", "task", "that")
     foreign = sum(letter.isalpha() and not letter.isascii() for letter in word)
