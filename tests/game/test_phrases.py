@@ -35,7 +35,7 @@ def refused(text, words):
 
 
 def test_the_docs_print_the_table():
-    page = (HERE.parent.parent / "docs" / "deals.md").read_text("utf-8")
+    page = (HERE.parent.parent / "docs" / "reference" / "deal-files.md").read_text("utf-8")
     section = page.split("## Words\n")[1].split("\n## ")[0]
     cells = [row.split(" | ")[0] for row in section.splitlines() if row.startswith("| `")]
     lists = [phrases.MOVES, phrases.RESULTS, phrases.CARD_KEYS, phrases.GAME_WORDS, phrases.PLACE_WORDS]

@@ -42,7 +42,7 @@ PLAYTHROUGHS = {
 
 
 def documented_deal(number):
-    """The generator as docs/rules.md gives it."""
+    """The generator as docs/reference/deal-files.md gives it."""
     cards, state = list(DECK), number
     for last in range(51, 0, -1):
         state = (state + 0x9E3779B97F4A7C15) % 2**64
