@@ -78,7 +78,7 @@ def test_a_batch_takes_games_and_typed_positions():
 def test_a_game_that_does_not_fit_is_refused():
     won = Game(2, moves=solve(Game(2)).actions)
     for options, cause in (
-        ({"game": Game(1, Rules("face-down"))}, "is played face-down"),
+        ({"game": Game(1, Rules("face-down"))}, "are not the env"),
         ({"game": Game(1).view()}, r"view\.sample"),
         ({"game": won}, "is over"),
         ({"game": Game(1), "deal": 1}, "not both"),

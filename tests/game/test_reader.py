@@ -127,7 +127,7 @@ def test_a_wrong_card_in_json_names_its_line():
 
 
 def test_a_quotation_mark_that_opens_no_cell_is_refused():
-    with pytest.raises(InputError, match="line 1 has a quotation mark .* not closed"):
+    with pytest.raises(InputError, match=r"line 1 has a quotation mark .* not closed"):
         parse_deal(f'Daily;easy,"\n{FIRST}')
 
 
