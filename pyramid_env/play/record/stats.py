@@ -61,7 +61,7 @@ class Stats:
 
 
 def stats_by_category(record: Record) -> dict[Category, Stats]:
-    """The rows that have a game, in the order of their headings."""
+    """The rows that have a game, in the order of their categories."""
     groups = defaultdict(list)
     for game in record.games:
         groups[Category.of(game)].append(game)
