@@ -21,6 +21,7 @@ __all__ = ["deals_in", "require_size"]
 
 
 def deals_in(text: IO[str], reading: Reading) -> Iterator[tuple[Cards, Progress | None]]:
+    """Yields each deal's cards, with its progress if it is a game in progress. Bad text raises `InputError`."""
     notices, deal = Notices(reading.notify), None
     try:
         for block, defaults in blocks_of(parts_in(text), notices, interactive=not text.seekable()):

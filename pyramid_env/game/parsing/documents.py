@@ -18,6 +18,7 @@ _UNFINISHED = object()
 
 
 def require_size(size: int) -> None:
+    """Raises `InputError` if an input of this `size` is over the limit of 256 MiB."""
     if size > MAX_INPUT:
         raise InputError(f"the input is larger than the limit of {MAX_INPUT >> 20} MiB")
 
