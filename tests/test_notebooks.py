@@ -16,6 +16,7 @@ def test_there_are_six():
     assert len(NOTEBOOKS) == 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_notebook_runs_and_draws_the_pictures_that_are_saved_in_it(path, tmp_path):
     notebook = nbformat.read(path, 4)
