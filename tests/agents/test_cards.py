@@ -10,7 +10,9 @@ from sb3_contrib import MaskablePPO
 from pyramid_agents import CardPolicy, PyramidVecEnv, load_agent, load_model
 from pyramid_agents.models import make_env, make_model
 from pyramid_agents.networks.base import softmax
+from pyramid_agents.networks.cards.cpu_training import forward_compiled
 from pyramid_agents.networks.cards.inference import CardAgent
+from pyramid_agents.networks.cards.matmul import matmul
 from pyramid_agents.networks.cards.spec import CardsSpec
 from pyramid_agents.sb3.model import tensors_of
 from pyramid_agents.sb3.muon import MuonAdam
@@ -64,6 +66,34 @@ def test_play_without_torch_judges_as_the_policy_does(rules, shape):
     np.testing.assert_allclose(softmax(scores), outputs.log_probabilities.exp(), atol=2e-4)
     np.testing.assert_allclose(values, outputs.winning.sigmoid(), atol=2e-4)
     np.testing.assert_allclose(cards[outputs.waiting], outputs.removal.sigmoid()[outputs.waiting], atol=2e-4)
+
+
+@pytest.mark.parametrize("frozen", [(), ("card", "table")], ids=["all", "frozen-inputs"])
+@pytest.mark.parametrize("stock, sees", [("face-up", "memory"), ("face-down", "memory"), ("face-down", "all")])
+def test_the_compiled_rounds_give_the_gradients_that_torch_does(stock, sees, frozen):
+    rules = Rules(stock)
+    policy, views = shaken(spec_for(rules, observe=sees)).policy, careless_views(rules, sees == "memory")
+    for name in frozen:
+        getattr(policy.network, name).requires_grad_(False)
+    seen = policy.reader(torch.tensor(observe(views, sees)), torch.full((len(views),), rules.face_up))
+
+    def loss_and_gradients(outputs):
+        moves = outputs.log_probabilities.exp() @ torch.linspace(-1, 1, 46)
+        loss = (moves + outputs.winning.sin() + (outputs.removal * outputs.waiting).sin().sum(1)).mean()
+        return loss, *torch.autograd.grad(loss, [each for each in policy.parameters() if each.requires_grad])
+
+    ours, theirs = loss_and_gradients(forward_compiled(policy.network, seen)), loss_and_gradients(policy.network(seen))
+    torch.testing.assert_close(ours, theirs, rtol=1e-3, atol=1e-4)
+
+
+@pytest.mark.parametrize("rows, inner, columns", [(0, 3, 8), (1, 1, 1), (3, 0, 5), (15, 7, 123), (23, 40, 50)])
+def test_the_product_fills_every_tile(rows, inner, columns):
+    rng = np.random.default_rng(0)
+    left, right = rng.random((rows, inner), np.float32), rng.random((inner, columns), np.float32)
+    out = np.full((rows, columns), np.nan, np.float32)
+    matmul(out, left, right, False)
+    matmul(out, np.asfortranarray(left), right, True)
+    np.testing.assert_allclose(out, 2 * left @ right, rtol=1e-5)
 
 
 def test_a_judgement_has_the_same_bits_alone_and_in_a_batch():
@@ -143,22 +173,13 @@ def test_a_mix_deals_each_setting_as_often_as_it_is_listed():
     assert rules.count(Rules()) == pytest.approx(1000, abs=80)
 
 
-def test_returns_end_with_their_game_and_blend_the_estimates_before_that():
-    model = trainer(spec_for(), gae_lambda=0.5)
-    chances, last = torch.tensor([0.1, 0.2, 0.3])[:, None, None].expand(3, 1, 29), torch.full((1, 29), 0.4)
-    ends = [[torch.tensor([over]), torch.tensor([0.0]), torch.tensor([0b01])] for over in (False, True, False)]
-    winning, stays, went = model._returns(chances, last, ends)[:, 0, :3].T.tolist()
-    assert winning == stays == pytest.approx([0.1, 0, 0.4])
-    assert went == pytest.approx([0.6, 1, 0.4])
-
-
 def test_what_a_gpu_runs_learns_the_same_on_a_cpu(monkeypatch):
     """As one graph of one shape, and in bfloat16. The backend that needs no C++ compiler captures the same graph."""
     compile = torch.compile
     monkeypatch.setattr(torch, "compile", lambda work, **options: compile(work, backend="eager", **options))
     spec, losses = spec_for(rounds=1, mix=("face-up-2", "face-down-1")), []
     for keys in ({}, {"compile": True}, {"bf16": True}):
-        model = trainer(spec, **keys).learn(32, log_interval=None)
+        model = trainer(spec, keep=0.5, settled=0.003, **keys).learn(32, log_interval=None)
         losses.append([model.logger.name_to_value[f"train/{name}_loss"] for name in ("value", "card", "entropy")])
     assert losses[1] == pytest.approx(losses[0], rel=1e-3)
     assert losses[2] == pytest.approx(losses[0], rel=0.1) and losses[2] != losses[0]

@@ -60,7 +60,7 @@ def test_a_process_compiles_more_configs_than_torch_keeps(compilations):
         for width in (4, 8):
             learner = Learner(load_config("tiny.toml", **CARDS, compile=True, hidden=[width]))
             learner.model._last_obs = learner.env.reset()
-            learner.model._look_now(learner.env)
+            learner.model._predictor(learner.env)()
     assert len(compilations) == 2
 
 

@@ -17,6 +17,7 @@ from pyramid_env.jit import kernel
 
 _MANY, _GAMES_A_THREAD = 2048, 64  # games in all, and the fewest that repay starting a thread
 _MOST_DEALS = 10_000  # that are tried in a row for one game
+_PLAYED_OUT = 8  # one game of a batch in this many is never truncated
 
 
 @kernel
@@ -37,6 +38,15 @@ class _Decisions(MixedGames):
     def __init__(self, *args: Any, end_at_deadlock: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._end_at_deadlock = end_at_deadlock
+        self._to_truncate = np.zeros(self.num_envs, bool)
+
+    def truncate_after_next_move(self, games: np.ndarray) -> None:
+        self._to_truncate = games
+
+    def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        observations, rewards, ended, truncated, info = super().step(actions)
+        self._to_truncate = np.zeros(self.num_envs, bool)
+        return observations, rewards, self._decided, truncated | (ended & ~self._decided), info
 
     def play_moves(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         require_sound(self.states)
@@ -46,7 +56,7 @@ class _Decisions(MixedGames):
         return is_won(self.left_after_move).astype(np.float64), illegal
 
     def finished(self) -> np.ndarray:
-        return self._decided
+        return self._decided | self._to_truncate
 
     def deal_games(self, games: np.ndarray) -> None:
         for _ in range(_MOST_DEALS):
@@ -79,3 +89,12 @@ class DecisionVecEnv(PyramidVecEnv):
     """
 
     games_class = _Decisions
+    games: _Decisions
+
+    def truncate_after_next_move(self, games: np.ndarray) -> None:
+        """Give up the games that bool[n] names, except for every eighth of the batch.
+
+        From now on only those eighths report their episodes. The other games that reach their end are no fair sample.
+        """
+        self._reported = np.arange(self.num_envs) % _PLAYED_OUT == 0
+        self.games.truncate_after_next_move(games & ~self._reported)

@@ -26,6 +26,7 @@ class PyramidVecEnv(VecEnv):
         self.games = self.games_class(num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
         self._returns, self._lengths = np.zeros(num_envs), np.zeros(num_envs, np.int64)
         self._tally = np.zeros(4)
+        self._reported = np.ones(num_envs, bool)  # the games whose episodes count in the statistics
         super().__init__(num_envs, self.games.single_observation_space, self.games.single_action_space)
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
@@ -50,11 +51,9 @@ class PyramidVecEnv(VecEnv):
         observations, rewards, terminated, truncated, info = self.games.step(actions)
         dones, returns, lengths = terminated | truncated, self._returns + rewards, self._lengths + 1
         self._returns, self._lengths = returns * ~dones, lengths * ~dones
-        if dones.any():
-            self._tally += [
-                dones.sum(),
-                *(each[dones].sum() for each in (returns, lengths, info["final_info"]["score"])),
-            ]
+        if (ended := dones & self._reported).any():
+            scores = info["final_info"]["score"]
+            self._tally += [ended.sum(), returns[ended].sum(), lengths[ended].sum(), scores[ended].sum()]
         return (
             observations,
             (rewards * self.reward_scale).astype(np.float32),
@@ -75,12 +74,13 @@ class PyramidVecEnv(VecEnv):
             final, self.reset_infos[game] = info["final_info"], _reset_info(info, game)
             infos[game] = {
                 "illegal": bool(final["illegal"][game]),
-                "is_success": bool(final["is_success"][game]),
                 "score": int(final["score"][game]),
-                "episode": {"r": float(returns[game]), "l": int(lengths[game])},
                 "terminal_observation": info["final_obs"][game],
                 "TimeLimit.truncated": not info["terminated"][game],
             }
+            if self._reported[game]:
+                infos[game]["is_success"] = bool(final["is_success"][game])
+                infos[game]["episode"] = {"r": float(returns[game]), "l": int(lengths[game])}
         return observations, rewards, dones, infos
 
     def action_masks(self) -> np.ndarray:

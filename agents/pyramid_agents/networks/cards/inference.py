@@ -14,8 +14,6 @@ from pyramid_agents.networks.cards.inputs import (
     CARD_OUTPUTS,
     CARDS,
     DRAWING,
-    EVERYONE,
-    EVERYONE_WEIGHT,
     IN_PYRAMID,
     MATCH_WEIGHT,
     NODE,
@@ -29,7 +27,8 @@ from pyramid_agents.networks.cards.inputs import (
     write_inputs,
     write_relations,
 )
-from pyramid_agents.networks.cards.matmul import PANEL, TILE_ROWS, add_product, padded, panels
+from pyramid_agents.networks.cards.matmul import matmul
+from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights, forward, gelu, normalize
 from pyramid_agents.networks.cards.spec import CardsSpec
 from pyramid_env.game.bits import lowest
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
@@ -37,43 +36,43 @@ from pyramid_env.game.cards import KING
 from pyramid_env.game.step import ACTION_SOURCES, ACTIONS, DRAW, FIRST_KING, SOURCES, State, rank_at
 from pyramid_env.jit import inner, kernel
 
-_EPSILON = np.finfo(np.float32).eps
-# Abramowitz and Stegun 7.1.28: erfc(x) is (1 + a1 x + ... + a6 x^6) ^ -16 to 3e-7. Scaled here for x / sqrt(2).
-_ERFC = (0.0705230784, 0.0422820123, 0.0092705272, 0.0001520143, 0.0002765672, 0.0000430638)
-_A1, _A2, _A3, _A4, _A5, _A6 = (np.float32(a / 2 ** (power / 2)) for power, a in enumerate(_ERFC, 1))
-_ZERO, _HALF, _ONE, _FLAT = np.float32(0), np.float32(0.5), np.float32(1), np.float32(8)
+
+class _Linear(NamedTuple):
+    weights: np.ndarray  # [inputs, outputs]
+    bias: np.ndarray
 
 
 class _Layers(NamedTuple):
-    """The weights, with inputs first. Those that meet every card are in `panels`, and the rounds' are stacked."""
+    card: _Linear  # reads a card's inputs, and then the table's
+    rounds: RoundWeights
+    card_head: _Linear
+    pooled: _Linear
+    table_head: _Linear
 
-    card: np.ndarray
-    table: np.ndarray
-    card_bias: np.ndarray
-    send: np.ndarray
-    own: np.ndarray  # reads the card itself
-    heard: np.ndarray  # reads the sums along the relations
-    everyone: np.ndarray  # reads the one sum that is the same for all cards
-    own_bias: np.ndarray
-    out: np.ndarray
-    card_head: np.ndarray
-    card_head_bias: np.ndarray
-    pooled: np.ndarray
-    pooled_bias: np.ndarray
-    table_head: np.ndarray
-    table_head_bias: np.ndarray
+
+class CompiledNetwork:
+    """A copy of a `CardNetwork`, from the arrays of its `state_dict`."""
+
+    def __init__(self, tensors: dict[str, np.ndarray]) -> None:
+        self._layers = _packed(tensors)
+
+    def __call__(self, states: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Logits [n, 46], chances of winning [n], and chances of removal [n, 28]: 1 for a King or an empty place."""
+        count = len(states)
+        scores, values, cards = np.full((count, ACTIONS), -np.inf), np.empty(count), np.ones((count, PYRAMID_SIZE))
+        _forward_all(self._layers, states, scores, values, cards)
+        return scores, values, cards
 
 
 class CardAgent(NetworkAgent):
     def __init__(self, spec: CardsSpec, tensors: dict[str, np.ndarray], name: str) -> None:
         super().__init__(spec, name)
         require_shapes(tensors, _shapes(spec))
-        self._layers = _packed(spec, {key.removeprefix("network."): value for key, value in tensors.items()})
+        self._network = CompiledNetwork({key.removeprefix("network."): value for key, value in tensors.items()})
 
     def judge(self, states: np.ndarray) -> Judgement:
-        count = len(states)
-        scores, values, cards = np.full((count, ACTIONS), -np.inf), np.empty(count), np.ones((count, PYRAMID_SIZE))
-        _judge_all(self._layers, states, scores, values, cards)
+        scores, values, cards = self._network(states)
+        _add_kings(states, cards)
         return Judgement(scores, values, cards)
 
 
@@ -89,99 +88,50 @@ def _shapes(spec: CardsSpec) -> dict[str, tuple[int, ...]]:
     return weights | {f"network.{name}.bias": shape[:1] for name, shape in biased.items()}
 
 
-def _packed(spec: CardsSpec, tensors: dict[str, np.ndarray]) -> _Layers:
-    def get(name: str) -> np.ndarray:
-        if name in tensors:
-            return np.ascontiguousarray(tensors[name].T, np.float32)
-        return np.stack([get(f"rounds.{index}.{name}") for index in range(spec.rounds)])
+def _packed(tensors: dict[str, np.ndarray]) -> _Layers:
+    rounds, width = sum(name.endswith(".send.weight") for name in tensors), len(tensors["card.bias"])
 
-    width, own = spec.hidden[-1], get("own.weight")
-    heard = own[:, width:].reshape(spec.rounds, RELATIONS, spec.message, -1)
-    spaced = np.pad(heard[:, :EVERYONE], [(0, 0), (0, 0), (0, padded(spec.message) - spec.message), (0, 0)])
+    def get(*names: str) -> np.ndarray:
+        """With inputs first, and those of several layers side by side."""
+        return np.concatenate([tensors[name].T for name in names]).astype(np.float32, order="C")
+
+    def stacked(name: str) -> np.ndarray:
+        return np.stack([get(f"rounds.{index}.{name}") for index in range(rounds)])
+
+    own, heard = (part.copy() for part in np.split(stacked("own.weight"), [width], axis=1))
+    bias = stacked("own.bias").reshape(rounds, 1, -1)
     return _Layers(
-        *(panels(get("card.weight")), get("table.weight"), get("card.bias")),
-        *(panels(get("send.weight")), panels(own[:, :width]), panels(spaced.reshape(spec.rounds, -1, own.shape[-1]))),
-        *(heard[:, EVERYONE] * np.float32(EVERYONE_WEIGHT), get("own.bias"), panels(get("out.weight"))),
-        *(panels(get("card_head.weight")), get("card_head.bias")),
-        *(get(f"table_head.{layer}.{part}") for layer in (0, 2) for part in ("weight", "bias")),
+        _Linear(get("card.weight", "table.weight"), get("card.bias")),
+        RoundWeights(stacked("send.weight"), own, heard, bias, stacked("out.weight")),
+        *(
+            _Linear(get(f"{name}.weight"), get(f"{name}.bias"))
+            for name in ("card_head", "table_head.0", "table_head.2")
+        ),
     )
 
 
 @kernel
-def _affine(vector: np.ndarray, matrix: np.ndarray, bias: np.ndarray) -> np.ndarray:
-    out = bias.copy()
-    for source in range(len(matrix)):
-        value, weights = vector[source], matrix[source]
-        for unit in range(len(out) if value else 0):
-            out[unit] += value * weights[unit]
-    return out
-
-
-@kernel
-def _product(rows: np.ndarray, matrix: np.ndarray, bias: np.ndarray) -> np.ndarray:
-    """rows @ matrix + bias. What `bias` is too short for gets none."""
-    out = np.zeros((len(rows), len(matrix) * PANEL), np.float32)
+def _linear(rows: np.ndarray, layer: _Linear) -> np.ndarray:
+    out = np.empty((len(rows), len(layer.bias)), np.float32)
     for row in range(len(rows)):
-        for unit in range(len(bias)):
-            out[row, unit] = bias[unit]
-    add_product(out, rows, matrix)
+        for unit in range(len(layer.bias)):
+            out[row, unit] = layer.bias[unit]
+    matmul(out, rows, layer.weights, True)
     return out
 
 
 @kernel
-def _normed(rows: np.ndarray, width: int) -> np.ndarray:
-    out = np.empty(rows.shape, np.float32)
-    for row in range(len(rows)):
-        values, scaled = rows[row], out[row]
-        a = b = c = d = _ZERO  # four sums do not wait for each other
-        for at in range(len(values) // 4):
-            a, b = a + values[4 * at] * values[4 * at], b + values[4 * at + 1] * values[4 * at + 1]
-            c, d = c + values[4 * at + 2] * values[4 * at + 2], d + values[4 * at + 3] * values[4 * at + 3]
-        scale = np.float32(1 / math.sqrt((a + b + c + d) / width + _EPSILON))
-        for unit in range(len(values)):
-            scaled[unit] = values[unit] * scale
-    return out
-
-
-@kernel
-def _gelu(values: np.ndarray) -> None:
-    for at in range(len(values)):
-        x = min(abs(values[at]), _FLAT)
-        root = _ONE + x * (_A1 + x * (_A2 + x * (_A3 + x * (_A4 + x * (_A5 + x * _A6)))))
-        root *= root
-        root *= root
-        root *= root
-        values[at] = max(values[at], _ZERO) - _HALF * x / (root * root)
-
-
-@kernel
-def _think(layers: _Layers, state: State, nodes: np.ndarray) -> np.ndarray:
-    """Each card's vector after the last round."""
-    size, rows, width = len(nodes), -(-len(nodes) // TILE_ROWS) * TILE_ROWS, len(layers.card_bias)
-    cards, table = np.zeros((rows, CARD_INPUTS), np.float32), np.zeros(TABLE_INPUTS, np.float32)
-    relations, no_bias = np.zeros((rows, EVERYONE, size), np.float32), table[:0]
-    write_inputs(state, nodes, cards, table)
-    write_relations(nodes, relations)
-    x = _product(cards, layers.card, _affine(table, layers.table, layers.card_bias))
-    for index in range(len(layers.send)):
-        normed = _normed(x, width)
-        sent = _product(normed, layers.send[index], no_bias)
-        messages, total = (
-            np.empty((sent.shape[1] // PANEL, size, PANEL), np.float32),
-            np.zeros(sent.shape[1], np.float32),
-        )
-        for node in range(size):
-            copies = np.float32(nodes[node].copies)
-            for panel in range(len(messages)):
-                for lane in range(PANEL):
-                    messages[panel, node, lane] = sent[node, PANEL * panel + lane]
-                    total[PANEL * panel + lane] += copies * sent[node, PANEL * panel + lane]
-        heard = _product(relations.reshape((rows * EVERYONE, size)), messages, no_bias)
-        hidden = _product(normed, layers.own[index], _affine(total, layers.everyone[index], layers.own_bias[index]))
-        add_product(hidden, heard.reshape((rows, EVERYONE * len(total))), layers.heard[index])
-        _gelu(hidden.reshape(hidden.size))
-        add_product(x, hidden, layers.out[index])
-    return _normed(x, width)
+def _vectors(layers: _Layers, state: State, nodes: np.ndarray) -> np.ndarray:
+    """Each node's vector after the last round."""
+    size = len(nodes)
+    inputs = np.zeros((size, CARD_INPUTS + TABLE_INPUTS), np.float32)
+    relations = np.zeros((1, size * RELATIONS * size), np.float32)
+    write_inputs(state, nodes, inputs)
+    write_relations(nodes, relations[0])
+    x = _linear(inputs, layers.card)
+    forward(layers.rounds, Graphs(np.array([0, size]), relations), x, False)
+    normalize(x, x, np.empty(size, np.float32))
+    return x
 
 
 @inner
@@ -212,35 +162,36 @@ def _chance(logit: float) -> float:
     return 1 / (1 + math.exp(-logit))
 
 
-@inner
-def _add_kings(state: State, chances: np.ndarray) -> None:
+@kernel
+def _add_kings(states: np.ndarray, chances: np.ndarray) -> None:
     """A King goes when the cards on it have gone, so it gets the lowest of their chances."""
-    for place in range(PYRAMID_SIZE - 1, -1, -1):
-        blockers = BLOCKERS[place] if rank_at(state, place) == KING else 0
-        while blockers:
-            chances[place] = min(chances[place], chances[lowest(blockers)])
-            blockers &= blockers - 1
+    for game in range(len(states)):
+        for place in range(PYRAMID_SIZE - 1, -1, -1):
+            blockers = BLOCKERS[place] if rank_at(states[game], place) == KING else 0
+            while blockers:
+                chances[game, place] = min(chances[game, place], chances[game, lowest(blockers)])
+                blockers &= blockers - 1
 
 
 @kernel
-def _judge_all(layers: _Layers, states: np.ndarray, scores: np.ndarray, values: np.ndarray, cards: np.ndarray) -> None:
+def _forward_all(
+    layers: _Layers, states: np.ndarray, scores: np.ndarray, values: np.ndarray, cards: np.ndarray
+) -> None:
     listed, offered = np.empty(CARDS, NODE), np.zeros(SOURCES, np.int64)
     for game in range(len(states)):
         state = states[game]
         nodes = listed[: list_nodes(state, listed)]
-        x, pooled = _think(layers, state, nodes), np.zeros(len(layers.pooled), np.float32)
-        _pool(nodes, x, pooled)
-        pooled = _affine(pooled, layers.pooled, layers.pooled_bias)
-        _gelu(pooled)
-        whole = _affine(pooled, layers.table_head, layers.table_head_bias)
-        each = _product(x, layers.card_head, layers.card_head_bias)
+        x, pooled = _vectors(layers, state, nodes), np.zeros((1, len(layers.pooled.weights)), np.float32)
+        _pool(nodes, x, pooled[0])
+        pooled = _linear(pooled, layers.pooled)
+        gelu(pooled, pooled)
+        whole, each = _linear(pooled, layers.table_head)[0], _linear(x, layers.card_head)
         values[game] = _chance(whole[WINNING])
         for node in range(len(nodes)):
             if nodes[node].where == IN_PYRAMID:
                 cards[game, nodes[node].place] = _chance(each[node, REMOVAL])
             if nodes[node].source >= 0:
                 offered[nodes[node].source] = node
-        _add_kings(state, cards[game])
         actions = candidates(state.legal)
         while actions:
             action = lowest(actions)

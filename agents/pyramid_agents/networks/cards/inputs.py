@@ -12,7 +12,7 @@ from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import BLOCKERS, COLUMN, PYRAMID, ROW, free_cards, stock_cards, waste_cards
 from pyramid_env.game.cards import KING
 from pyramid_env.game.step import STOCK, WASTE, State, rank_at, source_place
-from pyramid_env.jit import inner
+from pyramid_env.jit import inner, kernel
 
 CARDS = 48
 IN_PYRAMID, IN_STOCK, IN_WASTE, UNSEEN = range(1, 5)  # 0 is no card
@@ -106,8 +106,8 @@ def _thermometer(row: np.ndarray, at: int, end: int, number: int) -> None:
 
 
 @inner
-def write_inputs(state: State, nodes: np.ndarray, cards: np.ndarray, table: np.ndarray) -> None:
-    """Set the ones in float32[nodes, CARD_INPUTS] and float32[TABLE_INPUTS], which start as zeros."""
+def write_inputs(state: State, nodes: np.ndarray, cards: np.ndarray) -> None:
+    """Set the ones in the zeroed float32[nodes, CARD_INPUTS + TABLE_INPUTS]."""
     talon = stock = unseen = 0
     for index in range(len(nodes)):
         node, row = nodes[index], cards[index]
@@ -123,16 +123,19 @@ def write_inputs(state: State, nodes: np.ndarray, cards: np.ndarray, table: np.n
         talon += node.copies * (node.where != IN_PYRAMID)
         stock += node.copies * (node.where == IN_STOCK or node.where == UNSEEN)
         unseen += node.copies * (node.where == UNSEEN)
-    table[AT_RULE + 3 * state.face_up + state.redeals_left] = 1
-    _thermometer(table, AT_REDEALS, AT_TALON, state.redeals_left)
-    _thermometer(table, AT_TALON, AT_STOCK, talon)
-    _thermometer(table, AT_STOCK, AT_UNSEEN, stock)
-    _thermometer(table, AT_UNSEEN, TABLE_INPUTS, unseen)
+    for index in range(len(nodes)):
+        table = cards[index][CARD_INPUTS:]
+        table[AT_RULE + 3 * state.face_up + state.redeals_left] = 1
+        _thermometer(table, AT_REDEALS, AT_TALON, state.redeals_left)
+        _thermometer(table, AT_TALON, AT_STOCK, talon)
+        _thermometer(table, AT_STOCK, AT_UNSEEN, stock)
+        _thermometer(table, AT_UNSEEN, TABLE_INPUTS, unseen)
 
 
-@inner
-def write_relations(nodes: np.ndarray, relations: np.ndarray) -> None:
-    """Fill the zeroed float32[listener, relation, speaker], for all relations but the last."""
+@kernel
+def write_relations(nodes: np.ndarray, row: np.ndarray) -> None:
+    """Fill the start of a zeroed float32 row with [listener, relation, speaker]."""
+    relations = row[: len(nodes) * RELATIONS * len(nodes)].reshape((len(nodes), RELATIONS, len(nodes)))
     for i in range(len(nodes)):
         one, further = nodes[i], 0
         for j in range(len(nodes)):
@@ -140,6 +143,7 @@ def write_relations(nodes: np.ndarray, relations: np.ndarray) -> None:
         for j in range(len(nodes)):
             other = nodes[j]
             before, after = one.before >> other.place & 1, other.before >> one.place & 1
+            relations[i, EVERYONE, j] = EVERYONE_WEIGHT * other.copies
             if before:
                 relations[i, BEFORE, j] = relations[j, AFTER, i] = ORDER_WEIGHT
                 relations[i, JUST_BEFORE, j] = relations[j, JUST_AFTER, i] = ~further >> other.place & 1

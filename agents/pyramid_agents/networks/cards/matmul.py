@@ -1,7 +1,7 @@
 """A matrix product for compiled code, near the processor's peak on small matrices.
 
 BLAS picks its order of summation by shape, threads and library, so a move could depend on any of them. Here every sum
-runs in one fixed order. LLVM turns the vectors into whatever the processor has.
+runs in one fixed order, however the result is cut into tiles.
 """
 
 from typing import Any
@@ -12,66 +12,79 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from pyramid_env.jit import inner
+from pyramid_env.jit import kernel
 
-# A tile's twelve vectors of sums, three of weights and one input just fill the sixteen registers of AVX2.
-TILE_ROWS, _VECTORS, _LANES = 4, 3, 8
-PANEL = _VECTORS * _LANES
-
-
-def padded(size: int) -> int:
-    return -(-size // PANEL) * PANEL
+# For each width of a tile, its heights. The largest is used first, and its sums just fit in the vector registers.
+_AVX512_TILES = {64: (6, 2, 1), 32: (8, 4, 1), 16: (8, 4, 1), 8: (8, 4, 1), 1: (8, 1)}
+_OTHER_TILES = {24: (4, 1), 16: (6, 2, 1), 8: (8, 4, 1), 1: (8, 1)}
 
 
-def panels(matrix: np.ndarray) -> np.ndarray:
-    """[..., inputs, outputs] as float32[..., panels, inputs, PANEL], with zeros for the outputs that fill the last."""
-    wide = np.zeros((*matrix.shape[:-1], padded(matrix.shape[-1])), np.float32)
-    wide[..., : matrix.shape[-1]] = matrix
-    return np.ascontiguousarray(wide.reshape(*wide.shape[:-1], -1, PANEL).swapaxes(-2, -3))
+@kernel
+def matmul(out: np.ndarray, left: np.ndarray, right: np.ndarray, add: bool) -> None:
+    """`out = left @ right`, or with `add`, `out += left @ right`. All are float32, and only `left` may be a `.T`."""
+    _matmul(out, left, right, add)  # type: ignore[call-arg]
 
 
 @intrinsic
-def _add_tile(_context: Any, out: Any, rows: Any, panel: Any, row: Any, column: Any) -> Any:
-    """out[row : row + TILE_ROWS, column : column + PANEL] += rows[row : row + TILE_ROWS, : len(panel)] @ panel"""
-    if any(array.dtype != types.float32 or array.layout != "C" or array.ndim != 2 for array in (out, rows, panel)):
+def _matmul(_typing_context: Any, out: Any, left: Any, right: Any, add: Any) -> Any:
+    is_matrix = all(array.dtype == types.float32 and array.ndim == 2 for array in (out, left, right))
+    if not (is_matrix and out.layout == right.layout == "C" and left.layout in "CF"):
         return None
-
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        kinds, (top, left) = signature.args, arguments[3:]
-        sums, inputs, weights = (context.make_array(kinds[n])(context, builder, arguments[n]) for n in range(3))
-        vector, zero = ir.VectorType(ir.FloatType(), _LANES), top.type(0)
-        fused = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(vector, [vector] * 3), "llvm.fmuladd.v8f32"
-        )
-
-        def address(array: Any, down: Any, across: Any) -> Any:
-            start = builder.mul(down, builder.extract_value(array.shape, 1))
-            return builder.gep(array.data, [builder.add(start, across)])
-
-        def vectors(array: Any, down: Any, across: Any) -> list[Any]:
-            starts = (builder.add(across, top.type(_LANES * n)) for n in range(_VECTORS))
-            return [builder.bitcast(address(array, down, start), vector.as_pointer()) for start in starts]
-
-        lines = [builder.add(top, top.type(n)) for n in range(TILE_ROWS)]
-        homes = [vectors(sums, line, left) for line in lines]
-        totals = [[cgutils.alloca_once_value(builder, builder.load(at, align=4)) for at in home] for home in homes]
-        with cgutils.for_range(builder, builder.extract_value(weights.shape, 0)) as loop:
-            factors = [builder.load(at, align=4) for at in vectors(weights, loop.index, zero)]
-            for line, own in zip(lines, totals, strict=True):
-                first = builder.insert_element(vector(None), builder.load(address(inputs, line, loop.index)), zero)
-                spread = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), _LANES)(None))
-                for factor, total in zip(factors, own, strict=True):
-                    builder.store(builder.call(fused, [spread, factor, builder.load(total)]), total)
-        for home, own in zip(homes, totals, strict=True):
-            for at, total in zip(home, own, strict=True):
-                builder.store(builder.load(total), at, align=4)
-
-    return types.void(out, rows, panel, types.int64, types.int64), emit
+    return types.void(out, left, right, types.boolean), _emit_product
 
 
-@inner
-def add_product(out: np.ndarray, rows: np.ndarray, matrix: np.ndarray) -> None:
-    """out += rows @ matrix, for a matrix in `panels`. The number of rows must be a multiple of TILE_ROWS."""
-    for panel in range(len(matrix)):
-        for row in range(0, len(out), TILE_ROWS):
-            _add_tile(out, rows, matrix[panel], row, PANEL * panel)  # type: ignore[call-arg]
+def _emit_product(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+    """Cover the result with tiles: as many of the largest as fit, then of the next size."""
+    *matrices, add = arguments
+    out, left, right = (_Matrix(context, builder, *each) for each in zip(signature.args[:3], matrices, strict=True))
+    features = context.codegen().magic_tuple()[2]
+    columns_done = zero = context.get_constant(types.intp, 0)
+
+    def whole_tiles(start: Any, total: Any, size: int) -> tuple[Any, Any]:
+        """A loop over the tiles of this size that fit from `start` on, and where they end."""
+        end = builder.sub(total, builder.urem(builder.sub(total, start), zero.type(size)))
+        return cgutils.for_range_slice(builder, start, end, zero.type(size)), end
+
+    for width, heights in (_AVX512_TILES if "+avx512f" in features else _OTHER_TILES).items():
+        across, columns_done = whole_tiles(columns_done, out.columns, width)
+        with across as (column, _):
+            rows_done = zero
+            for height in heights:
+                down, rows_done = whole_tiles(rows_done, out.rows, height)
+                with down as (top, _):
+                    rows = [builder.add(top, zero.type(offset)) for offset in range(height)]
+                    _emit_tile(builder, out, left, right, add, rows, column, ir.VectorType(ir.FloatType(), width))
+
+
+class _Matrix:
+    """An array as the generated code sees it."""
+
+    def __init__(self, context: Any, builder: Any, kind: Any, value: Any) -> None:
+        self._context, self._builder, self._kind = context, builder, kind
+        self._array = context.make_array(kind)(context, builder, value)
+        self.rows, self.columns = cgutils.unpack_tuple(builder, self._array.shape)
+
+    def pointer(self, row: Any, column: Any, to: Any) -> Any:
+        item = cgutils.get_item_pointer(self._context, self._builder, self._kind, self._array, [row, column])
+        return self._builder.bitcast(item, to.as_pointer())
+
+
+def _emit_tile(
+    builder: Any, out: _Matrix, left: _Matrix, right: _Matrix, add: Any, rows: list[Any], column: Any, vector: Any
+) -> None:
+    """One `vector` of sums for each of `rows`. LLVM splits it into the registers that the processor has."""
+    name = f"llvm.fmuladd.v{vector.count}f32"
+    multiply_add = cgutils.get_or_insert_function(builder.module, ir.FunctionType(vector, [vector] * 3), name)
+    first_lane = ir.VectorType(ir.IntType(32), vector.count)(None)
+    targets = [out.pointer(row, column, vector) for row in rows]
+    starts = [builder.select(add, builder.load(target, align=4), vector(None)) for target in targets]
+    sums = [cgutils.alloca_once_value(builder, start) for start in starts]
+    with cgutils.for_range(builder, left.columns) as loop:
+        factors = builder.load(right.pointer(loop.index, column, vector), align=4)
+        for row, total in zip(rows, sums, strict=True):
+            scalar = builder.load(left.pointer(row, loop.index, vector.element))
+            in_first_lane = builder.insert_element(vector(None), scalar, ir.IntType(32)(0))
+            in_all_lanes = builder.shuffle_vector(in_first_lane, in_first_lane, first_lane)
+            builder.store(builder.call(multiply_add, [in_all_lanes, factors, builder.load(total)]), total)
+    for target, total in zip(targets, sums, strict=True):
+        builder.store(builder.load(total), target, align=4)

@@ -22,7 +22,7 @@ class Outputs(NamedTuple):
     waiting: Tensor  # bool[n, 28]: the places that hold a card other than a King. Only those have such a logit
 
 
-def _normed(x: Tensor) -> Tensor:
+def normed(x: Tensor) -> Tensor:
     return x * torch.rsqrt((x * x).mean(-1, keepdim=True) + _EPSILON)
 
 
@@ -37,10 +37,10 @@ class Round(nn.Module):
         nn.init.zeros_(self.out.weight)
 
     def forward(self, x: Tensor, relations: Tensor) -> Tensor:
-        normed = _normed(x).to(relations.dtype)
-        sums = self.send(normed).transpose(1, 2) @ relations  # BLAS is far faster with the long side last
+        own = normed(x).to(relations.dtype)
+        sums = self.send(own).transpose(1, 2) @ relations  # BLAS is far faster with the long side last
         heard = sums.transpose(1, 2).reshape(-1, x.shape[1], inputs.RELATIONS * self.send.out_features)
-        return x + self.out(functional.gelu(self.own(torch.cat([normed, heard], -1))))
+        return x + self.out(functional.gelu(self.own(torch.cat([own, heard], -1))))
 
 
 class CardNetwork(nn.Module):
@@ -59,20 +59,28 @@ class CardNetwork(nn.Module):
         self.pairs: Tensor
         self.register_buffer("pairs", torch.as_tensor(ACTION_SOURCES[:FIRST_KING] @ [SOURCES, 1]), persistent=False)
 
+    def embed_cards(self, cards: Tensor) -> Tensor:
+        return self.card(observed.card_inputs(cards).float())
+
+    def embed_table(self, seen: Seen) -> Tensor:
+        return self.table(observed.table_inputs(seen.cards.long(), seen.rule.long()).float())
+
     def vectors(self, seen: Seen) -> Tensor:
         """[n, k, width]: each of `seen.cards` after the last round, as the heads read it."""
         cards = seen.cards.long()
-        x = self.card(observed.card_inputs(cards).float())
-        x = x + self.table(observed.table_inputs(cards, seen.rule.long()).float())[:, None]
+        x = self.embed_cards(cards) + self.embed_table(seen)[:, None]
         dtype = x.dtype  # bfloat16 under autocast
         relations = observed.relations(cards, dtype).flatten(1, 2).transpose(1, 2)
         for layer in self.rounds:
             x = layer(x, relations)
-        return _normed(x).to(dtype)
+        return normed(x).to(dtype)
 
     def forward(self, seen: Seen) -> Outputs:
         """`seen.cards` may be cut short of 48, as long as it keeps every card that is there."""
-        x, cards = self.vectors(seen), seen.cards.long()
+        return self.heads(seen, self.vectors(seen))
+
+    def heads(self, seen: Seen, x: Tensor) -> Outputs:
+        cards = seen.cards.long()
         dtype, where = x.dtype, cards[..., observed.WHERE]
         piles = torch.stack([where == inputs.IN_PYRAMID, where > inputs.IN_PYRAMID], 1).to(dtype)
         whole = self.table_head(((piles @ x) / piles.sum(-1, keepdim=True).clamp(min=1)).flatten(1)).float()

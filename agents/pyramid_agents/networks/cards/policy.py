@@ -1,6 +1,6 @@
 """The card network as a Stable-Baselines3 policy."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import torch
@@ -88,13 +88,9 @@ class CardPolicy(WinPolicy):
     def think(self, seen: Seen) -> Outputs:
         if is_recording() or seen.cards.device.type != "cpu":
             return self.network(seen)
-        return by_parts(self.network, seen)
-
-
-def by_parts(network: Callable[[Seen], Outputs], seen: Seen, each: Callable = map) -> Outputs:
-    games, parts = zip(*in_parts(seen), strict=True)
-    back = torch.cat(games).argsort()
-    return Outputs(*(torch.cat(outputs)[back] for outputs in zip(*each(network, parts), strict=True)))
+        games, parts = zip(*in_parts(seen), strict=True)
+        back = torch.cat(games).argsort()
+        return Outputs(*(torch.cat(outputs)[back] for outputs in zip(*map(self.network, parts), strict=True)))
 
 
 def in_parts(seen: Seen) -> Iterator[tuple[Tensor, Seen]]:

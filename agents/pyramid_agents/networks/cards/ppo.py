@@ -1,8 +1,10 @@
 """MaskablePPO as the card network trains with it.
 
 A rollout stays on the device, and no Python loop runs over its games unless a callback is there to see them. The
-value is a chance, so it learns by cross entropy. Each pyramid card's chance of being removed learns in the same way,
-from the same kind of return.
+value is a chance, so it learns by cross entropy, and so does each pyramid card's chance of being removed.
+
+On a CPU the network runs as our own compiled code, and each thread takes whole parts of a batch. On a GPU, or with
+`compile` or `bf16`, torch runs it on batches of one shape.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,108 +13,141 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback, CallbackList, ConvertCallback
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
+from pyramid_agents.networks.cards.cpu_training import forward_compiled
+from pyramid_agents.networks.cards.inference import CompiledNetwork
 from pyramid_agents.networks.cards.network import Outputs
 from pyramid_agents.networks.cards.observed import Seen
-from pyramid_agents.networks.cards.policy import CardPolicy, by_parts, in_parts
+from pyramid_agents.networks.cards.policy import CardPolicy, in_parts
+from pyramid_agents.networks.cards.targets import Outcome, lambda_returns, sample_by_error
 from pyramid_agents.sb3.policy import entropy, of_actions, sample
 from pyramid_env import InputError
-from pyramid_env.game.board import PYRAMID_SIZE
+from pyramid_env.game import Views
 
-_FIGURES = ("policy_gradient_loss", "entropy_loss", "value_loss", "card_loss", "approx_kl", "clip_fraction")
+_METRICS = ("policy_gradient_loss", "entropy_loss", "value_loss", "card_loss", "approx_kl", "clip_fraction")
 
 
-class _Lesson(NamedTuple):
+class _Prediction(NamedTuple):
+    log_probabilities: Tensor  # [n, 46]
+    chances: Tensor  # [n, 29]: of winning, then of each pyramid place's removal. A King or an empty place has 1
+    waiting: Tensor  # bool[n, 28]: the other places
+
+
+class _RolloutBatch(NamedTuple):
     """What the update needs of n steps, besides their positions."""
 
     actions: Tensor
     log_probabilities: Tensor  # of those actions, when they were taken
     advantages: Tensor
-    returns: Tensor  # [n, 29]: winning, then each pyramid place's removal
+    returns: Tensor  # [n, 29]
+    weights: Tensor  # importance weights
 
-    def take(self, steps: Tensor) -> "_Lesson":
-        return _Lesson(*(part[steps] for part in self))
+    def take(self, steps: Tensor) -> "_RolloutBatch":
+        return _RolloutBatch(*(part[steps] for part in self))
 
 
 class CardPPO(MaskablePPO):
-    """For a `CardPolicy` on a `DecisionVecEnv`.
-
-    `card_coef` weighs the per-card loss, and `card_reward` is what a pyramid card adds to the advantage of a move.
-    `compile` and `bf16` are for a GPU.
-    """
+    """For a `CardPolicy` on a `DecisionVecEnv`. Its own arguments are fields of `CardsKeys`."""
 
     policy: CardPolicy
 
     def __init__(
-        self, *arguments: Any, card_coef: float, card_reward: float, compile: bool, bf16: bool, **settings: Any
+        self,
+        *arguments: Any,
+        card_coef: float,
+        card_reward: float,
+        settled: float,
+        keep: float,
+        compile: bool,
+        bf16: bool,
+        **settings: Any,
     ) -> None:
         settings["rollout_buffer_class"] = _NoBuffer
         super().__init__(*arguments, **settings)
         self.card_coef, self.card_reward, self.bf16 = card_coef, card_reward, bf16
-        self._whole = compile or self.device.type != "cpu"  # whether batches keep one shape
-        self._look: Callable = self._look_at
+        self.settled, self.keep = settled, keep
+        self._all_torch = compile or bf16 or self.device.type != "cpu"
+        self._predict: Callable = self._predict_in_torch
         self._losses: Callable = self._losses_of
         if compile:
             torch.compiler.reset()  # torch keeps eight compilations of a function in a process, and refuses a ninth
-            self._look = torch.compile(self._look_at, fullgraph=True, dynamic=False)
-            self._losses = torch.compile(self._losses_of, fullgraph=True, dynamic=False)
+            self._predict = torch.compile(self._predict, fullgraph=True, dynamic=False)
+            self._losses = torch.compile(self._losses, fullgraph=True, dynamic=False)
         self._map: Callable = map
+        self._threads = 1
 
     def learn(self, *arguments: Any, **options: Any) -> Any:
-        """On a CPU, each of torch's threads takes whole parts of a batch: single operations are too small to share."""
         threads = torch.get_num_threads()
-        if self._whole or threads == 1:
+        if self._all_torch or threads == 1:
             return super().learn(*arguments, **options)
-        torch.set_num_threads(1)
+        torch.set_num_threads(1)  # single operations are too small to share
         try:
             with ThreadPoolExecutor(threads, initializer=torch.set_flush_denormal, initargs=(True,)) as pool:
-                self._map = pool.map
+                self._map, self._threads = pool.map, threads
                 return super().learn(*arguments, **options)
         finally:
-            self._map = map
+            self._map, self._threads = map, 1
             torch.set_num_threads(threads)
 
     def _excluded_save_params(self) -> list[str]:
         """So that a callback can save it, as a file that plain MaskablePPO loads."""
-        working = ["_map", "_look", "_losses", "_seen", "_lesson", "rollout_buffer_class"]
+        working = ["_map", "_predict", "_losses", "_seen", "_batch", "rollout_buffer_class"]
         return [*super()._excluded_save_params(), *working]
 
     @torch.no_grad()
     def collect_rollouts(self, env: Any, callback: BaseCallback, *_: Any, **__: Any) -> bool:
-        steps, ends = [], []
-        watched = _has_work(callback)
         callback.on_rollout_start()
+        steps, outcomes = [], []
+        watched, predict = _has_work(callback), self._predictor(env)
         for n_steps in range(self.n_steps):
-            seen, outputs, chances = self._look_now(env)
-            actions = sample(outputs.log_probabilities)
-            taken = of_actions(outputs.log_probabilities, actions)
+            seen, (log_probabilities, chances, waiting) = predict()
+            actions = sample(log_probabilities)
+            taken = of_actions(log_probabilities, actions)
             self.num_timesteps += env.num_envs
+            if self.settled:
+                winning = chances[:, 0].cpu().numpy()
+                env.truncate_after_next_move((winning < self.settled) | (winning > 1 - self.settled / 3))
             if watched:
                 step = self._step_for_callback(env, actions, chances, taken)
                 new_obs, rewards, dones = step["new_obs"], step["rewards"], step["dones"]
+                truncated = np.array([info.get("TimeLimit.truncated", False) for info in step["infos"]])
                 callback.update_locals(step | {"n_steps": n_steps})
                 if not callback.on_step():
                     return False
                 self._update_info_buffer(step["infos"], dones)
             else:
-                new_obs, rewards, dones, _info = env.step_arrays(actions.cpu().numpy())
+                new_obs, rewards, dones, info = env.step_arrays(actions.cpu().numpy())
+                truncated = dones & ~info["terminated"]
             self._last_obs, self._last_episode_starts = new_obs, dones
-            steps.append((*seen, actions, taken, chances, outputs.waiting))
-            ends.append([self._tensor(array) for array in (dones, rewards, env.games.left_after_move)])
-        *positions, actions, taken, chances, waiting = map(torch.stack, zip(*steps, strict=True))
-        returns = self._returns(chances, self._look_now(env)[2], ends)
-        surprise = returns - chances
-        advantages = surprise[..., 0] + self.card_reward * (surprise[..., 1:] * waiting).sum(-1)
-        advantages = advantages / (advantages.std() + 1e-8)
-        self._seen = Seen(*(part.flatten(0, 1) for part in positions))
-        self._lesson = _Lesson(*(part.flatten(0, 1) for part in (actions, taken, advantages, returns)))
+            steps.append((actions, taken, chances, waiting, *seen))
+            outcomes.append(Outcome(*map(self._tensor, (dones, truncated, rewards, env.games.left_after_move))))
+        self._store_rollout(steps, outcomes, predict()[1].chances)
         callback.on_rollout_end()
         return True
+
+    def _store_rollout(self, steps: list[tuple[Tensor, ...]], outcomes: list[Outcome], last: Tensor) -> None:
+        """Keep the steps that `train` will learn from, in whole minibatches."""
+        actions, taken, chances, waiting, *positions = map(torch.cat, zip(*steps, strict=True))
+        by_step = chances.unflatten(0, (self.n_steps, -1))
+        returns = lambda_returns(by_step, last, outcomes, self.gamma, self.gae_lambda).flatten(0, 1)
+        errors = returns - chances
+        errors[:, 1:] *= waiting
+        advantages = errors[:, 0] + self.card_reward * errors[:, 1:].sum(1)
+        advantages = advantages / (advantages.std() + 1e-8)
+        size = len(actions)
+        count = self.batch_size * max(1, round(size * self.keep / self.batch_size))
+        if self.keep < 1 and count < size:
+            kept, weights = sample_by_error(errors, count)
+        else:
+            kept, weights = torch.arange(size, device=self.device), torch.ones(size, device=self.device)
+        self._seen = Seen(*positions).take(kept)
+        self._batch = _RolloutBatch(actions[kept], taken[kept], advantages[kept], returns[kept], weights)
 
     def _step_for_callback(self, env: Any, actions: Tensor, chances: Tensor, taken: Tensor) -> dict[str, Any]:
         """Step the games, and return what a callback finds in the `locals` of MaskablePPO's own rollout."""
@@ -124,80 +159,87 @@ class CardPPO(MaskablePPO):
             **{"actions": played, "values": chances[:, :1], "log_probs": taken},
         }
 
+    def _predictor(self, env: Any) -> Callable[[], tuple[Seen, _Prediction]]:
+        """For one rollout: a function that gives the env's positions as they stand, and the network's prediction."""
+
+        def observed() -> tuple[Tensor, Tensor]:
+            return self._tensor(self._last_obs), self._tensor(env.games.states["face_up"].copy())
+
+        if self._all_torch:
+            return lambda: self._predict(*observed())
+        network = CompiledNetwork({name: value.numpy() for name, value in self.policy.network.state_dict().items()})
+
+        def predict() -> tuple[Seen, _Prediction]:
+            views = Views.of(env.games.states, fair=env.games.options.observe != "all")
+            parts = self._map(network, np.array_split(views.states, self._threads))
+            logits, winning, removal = (self._tensor(np.concatenate(each)) for each in zip(*parts, strict=True))
+            chances = torch.cat([winning[:, None], removal], 1).float()
+            return self.policy.reader(*observed()), _Prediction(logits.log_softmax(1).float(), chances, removal < 1)
+
+        return predict
+
+    def _predict_in_torch(self, observations: Tensor, face_up: Tensor) -> tuple[Seen, _Prediction]:
+        seen = self.policy.reader(observations, face_up)
+        outputs = self._forward(seen)
+        removal = torch.where(outputs.waiting, outputs.removal.sigmoid(), 1.0)
+        chances = torch.cat([outputs.winning.sigmoid()[:, None], removal], 1)
+        return seen, _Prediction(outputs.log_probabilities, chances, outputs.waiting)
+
     def train(self) -> None:
         self._update_learning_rate(self.policy.optimizer)
         clip_range = self.clip_range(self._current_progress_remaining)  # type: ignore[operator]
-        weights = torch.tensor([1, self.ent_coef, self.vf_coef, self.card_coef, 0, 0], device=self.device)
-        size, totals = len(self._lesson.actions), torch.zeros_like(weights)
+        coefs = torch.tensor([1, self.ent_coef, self.vf_coef, self.card_coef, 0, 0], device=self.device)  # by metric
+        size, totals = len(self._batch.actions), torch.zeros_like(coefs)
         learning = [parameter for parameter in self.policy.parameters() if parameter.requires_grad]
         if not learning:
             raise InputError("every layer of the network is frozen, so there is nothing to train")
         self.policy.zero_grad()  # or a layer that has just been frozen would go on along its last gradient
         for _ in range(self.n_epochs):
             for steps in torch.randperm(size, device=self.device).split(self.batch_size):
-                seen, lesson = self._seen.take(steps), self._lesson.take(steps)
-                parts = [(seen, lesson)] if self._whole else [(part, lesson.take(at)) for at, part in in_parts(seen)]
-                found = self._map(partial(self._gradients, learning, weights / len(steps), clip_range), parts)
+                seen, batch = self._seen.take(steps), self._batch.take(steps)
+                parts = [(seen, batch)] if self._all_torch else [(part, batch.take(at)) for at, part in in_parts(seen)]
+                found = self._map(partial(self._gradients, learning, coefs / len(steps), clip_range), parts)
                 sums, *gradients = (sum(each[1:], each[0]) for each in zip(*found, strict=True))
                 totals += sums
                 for parameter, gradient in zip(learning, gradients, strict=True):
-                    parameter.grad = gradient
+                    parameter.grad = gradient.contiguous()
                 torch.nn.utils.clip_grad_norm_(learning, self.max_grad_norm)
                 self.policy.optimizer.step()
         self._n_updates += self.n_epochs
         means = totals / (size * self.n_epochs)
-        for name, mean in zip((*_FIGURES, "loss"), (*means.tolist(), (means @ weights).item()), strict=True):
+        for name, mean in zip((*_METRICS, "loss"), (*means.tolist(), (means @ coefs).item()), strict=True):
             self.logger.record(f"train/{name}", mean)
         self.logger.record("train/n_updates", self._n_updates, exclude="tensorboard")
         self.logger.record("train/clip_range", clip_range)
 
     def _gradients(
-        self, parameters: Sequence[Tensor], weights: Tensor, clip_range: float, part: tuple[Seen, _Lesson]
+        self, parameters: Sequence[Tensor], coefs: Tensor, clip_range: float, part: tuple[Seen, _RolloutBatch]
     ) -> tuple[Tensor, ...]:
-        """The sums of `_FIGURES`, and then each parameter's gradient."""
+        """The sums of `_METRICS`, and then each parameter's gradient."""
         sums = self._losses(*part, clip_range)
-        return sums.detach(), *torch.autograd.grad(sums @ weights, parameters)
+        return sums.detach(), *torch.autograd.grad(sums @ coefs, parameters)
 
-    def _tensor(self, array: Any) -> Tensor:
-        return torch.from_numpy(array).to(self.device)
+    def _losses_of(self, seen: Seen, batch: _RolloutBatch, clip_range: float) -> Tensor:
+        """Each of `_METRICS`, as a weighted sum over the positions."""
+        outputs = self._forward(seen)
+        log_ratio = of_actions(outputs.log_probabilities, batch.actions) - batch.log_probabilities
+        ratio = log_ratio.exp()
+        gain = torch.minimum(batch.advantages * ratio, batch.advantages * ratio.clamp(1 - clip_range, 1 + clip_range))
+        value = cross_entropy(outputs.winning, batch.returns[:, 0], reduction="none")
+        cards = cross_entropy(outputs.removal, batch.returns[:, 1:], reduction="none") * outputs.waiting
+        approx_kl, clipped = (ratio - 1 - log_ratio).detach(), ((ratio - 1).abs() > clip_range).float()
+        metrics = torch.stack([-gain, -entropy(outputs.log_probabilities), value, cards.mean(1), approx_kl, clipped])
+        return (metrics * batch.weights).sum(1)
 
-    def _outputs(self, seen: Seen) -> Outputs:
+    def _forward(self, seen: Seen) -> Outputs:
+        if not self._all_torch:
+            return forward_compiled(self.policy.network, seen)
         # On some devices, older torch refuses even an autocast that is disabled.
         with torch.autocast(self.device.type, torch.bfloat16) if self.bf16 else nullcontext():
             return self.policy.network(seen)
 
-    def _look_now(self, env: Any) -> tuple[Seen, Outputs, Tensor]:
-        return self._look(self._tensor(self._last_obs), self._tensor(env.games.states["face_up"].copy()))
-
-    def _look_at(self, observations: Tensor, face_up: Tensor) -> tuple[Seen, Outputs, Tensor]:
-        """With the chances [n, 29] of winning and of each place's removal. A card that is gone has 1."""
-        seen = self.policy.reader(observations, face_up)
-        outputs = self._outputs(seen) if self._whole else by_parts(torch.no_grad()(self._outputs), seen, self._map)
-        removal = torch.where(outputs.waiting, outputs.removal.sigmoid(), 1.0)
-        return seen, outputs, torch.cat([outputs.winning.sigmoid()[:, None], removal], 1)
-
-    def _returns(self, chances: Tensor, last: Tensor, ends: list[list[Tensor]]) -> Tensor:
-        """Lambda returns [steps, n, 29]. Only the chance of winning is discounted."""
-        returns, following, future = torch.empty_like(chances), last, last
-        places = torch.arange(PYRAMID_SIZE, device=self.device)
-        for step, (over, won, left) in reversed(list(enumerate(ends))):
-            final = torch.cat([won[:, None], 1 - (left[:, None] >> places & 1)], 1).float()
-            future = following.lerp(future, self.gae_lambda)
-            future[:, 0] *= self.gamma
-            returns[step] = future = torch.where(over[:, None], final, future)
-            following = chances[step]
-        return returns
-
-    def _losses_of(self, seen: Seen, lesson: _Lesson, clip_range: float) -> Tensor:
-        """Each of `_FIGURES`, summed over the positions."""
-        outputs = self._outputs(seen)
-        change = of_actions(outputs.log_probabilities, lesson.actions) - lesson.log_probabilities
-        ratio = change.exp()
-        gain = torch.minimum(lesson.advantages * ratio, lesson.advantages * ratio.clamp(1 - clip_range, 1 + clip_range))
-        value = cross_entropy(outputs.winning, lesson.returns[:, 0], reduction="none")
-        cards = cross_entropy(outputs.removal, lesson.returns[:, 1:], reduction="none") * outputs.waiting
-        watched = ((ratio - 1 - change).detach(), ((ratio - 1).abs() > clip_range).float())
-        return torch.stack([-gain, -entropy(outputs.log_probabilities), value, cards.mean(1), *watched]).sum(1)
+    def _tensor(self, array: Any) -> Tensor:
+        return torch.from_numpy(array).to(self.device)
 
 
 def _has_work(callback: BaseCallback) -> bool:

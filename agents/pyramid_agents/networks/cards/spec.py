@@ -31,6 +31,8 @@ class CardsKeys(MixKeys):
     weight_decay: Annotated[float, For.POLICY] = Field(0.01, ge=0)
     card_coef: Annotated[float, For.TRAINER] = Field(1.75, ge=0)
     card_reward: Annotated[float, For.TRAINER] = Field(0.01, ge=0)
+    settled: Annotated[float, For.TRAINER] = Field(0.0, ge=0, lt=0.5)
+    keep: Annotated[float, For.TRAINER] = Field(1.0, gt=0, le=1)
     compile: Annotated[bool, For.TRAINER] = False
     bf16: Annotated[bool, For.TRAINER] = False
 
