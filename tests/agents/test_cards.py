@@ -60,12 +60,12 @@ def test_play_without_torch_judges_as_the_policy_does(rules, shape):
     scores, values, cards = CardAgent(spec, tensors_of(model), "").judge(views.states)
     with torch.no_grad():
         face_up = torch.full((len(views),), rules.face_up)
-        seen = model.policy.reader(torch.tensor(observe(views, spec.observe)), face_up)
-        outputs = model.policy.think(seen)
-    np.testing.assert_array_equal(seen.legal, views.action_masks)
+        positions = model.policy.decoder(torch.tensor(observe(views, spec.observe)), face_up)
+        outputs = model.policy.forward_positions(positions)
+    np.testing.assert_array_equal(positions.legal, views.action_masks)
     np.testing.assert_allclose(softmax(scores), outputs.log_probabilities.exp(), atol=2e-4)
     np.testing.assert_allclose(values, outputs.winning.sigmoid(), atol=2e-4)
-    np.testing.assert_allclose(cards[outputs.waiting], outputs.removal.sigmoid()[outputs.waiting], atol=2e-4)
+    np.testing.assert_allclose(cards[outputs.has_card], outputs.removal.sigmoid()[outputs.has_card], atol=2e-4)
 
 
 @pytest.mark.parametrize("frozen", [(), ("card", "table")], ids=["all", "frozen-inputs"])
@@ -75,14 +75,17 @@ def test_the_compiled_rounds_give_the_gradients_that_torch_does(stock, sees, fro
     policy, views = shaken(spec_for(rules, observe=sees)).policy, careless_views(rules, sees == "memory")
     for name in frozen:
         getattr(policy.network, name).requires_grad_(False)
-    seen = policy.reader(torch.tensor(observe(views, sees)), torch.full((len(views),), rules.face_up))
+    positions = policy.decoder(torch.tensor(observe(views, sees)), torch.full((len(views),), rules.face_up))
 
     def loss_and_gradients(outputs):
         moves = outputs.log_probabilities.exp() @ torch.linspace(-1, 1, 46)
-        loss = (moves + outputs.winning.sin() + (outputs.removal * outputs.waiting).sin().sum(1)).mean()
+        loss = (moves + outputs.winning.sin() + (outputs.removal * outputs.has_card).sin().sum(1)).mean()
         return loss, *torch.autograd.grad(loss, [each for each in policy.parameters() if each.requires_grad])
 
-    ours, theirs = loss_and_gradients(forward_compiled(policy.network, seen)), loss_and_gradients(policy.network(seen))
+    ours, theirs = (
+        loss_and_gradients(forward_compiled(policy.network, positions)),
+        loss_and_gradients(policy.network(positions)),
+    )
     torch.testing.assert_close(ours, theirs, rtol=1e-3, atol=1e-4)
 
 
@@ -149,8 +152,8 @@ def test_an_exported_policy_plays_other_positions_and_batch_sizes_alike(way, tmp
 def test_the_forward_pass_stays_on_its_device():
     """The meta device has no data, so a step through NumPy or a branch on a value would raise."""
     policy = CardPolicy(spaces.Box(0, 1, (898,), np.int8), spaces.Discrete(46), lambda _: 1e-3).to("meta")
-    seen = policy.reader(torch.zeros(3, 898, device="meta"), torch.zeros(3, dtype=torch.bool, device="meta"))
-    assert {part.device.type for part in policy.think(seen)} == {"meta"}
+    positions = policy.decoder(torch.zeros(3, 898, device="meta"), torch.zeros(3, dtype=torch.bool, device="meta"))
+    assert {part.device.type for part in policy.forward_positions(positions)} == {"meta"}
 
 
 def test_it_is_an_ordinary_policy_for_maskable_ppo(tmp_path):

@@ -15,7 +15,7 @@ from pyramid_env.game.deadlock import LAYOUT, fewest_stranded, lay_out
 from pyramid_env.game.soundness import require_sound
 from pyramid_env.jit import kernel
 
-_MANY, _GAMES_A_THREAD = 2048, 64  # games in all, and the fewest that repay starting a thread
+_THREADED_BATCH, _GAMES_PER_THREAD = 2048, 64  # games in all, and the fewest that repay starting a thread
 _MOST_DEALS = 10_000  # that are tried in a row for one game
 _PLAYED_OUT = 8  # one game of a batch in this many is never truncated
 
@@ -34,7 +34,7 @@ def _skip_to_decisions(
             ended[game] = fewest_stranded(layouts[0], state.left) > 0
 
 
-class _Decisions(MixedGames):
+class _DecisionGames(MixedGames):
     def __init__(self, *args: Any, end_at_deadlock: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._end_at_deadlock = end_at_deadlock
@@ -46,17 +46,17 @@ class _Decisions(MixedGames):
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         observations, rewards, ended, truncated, info = super().step(actions)
         self._to_truncate = np.zeros(self.num_envs, bool)
-        return observations, rewards, self._decided, truncated | (ended & ~self._decided), info
+        return observations, rewards, self._terminated, truncated | (ended & ~self._terminated), info
 
     def play_moves(self, actions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         require_sound(self.states)
         _, illegal = super().play_moves(actions)
-        self._decided = self._skip(np.arange(self.num_envs))
+        self._terminated = self._skip(np.arange(self.num_envs))
         self.left_after_move = self.states["left"].copy()  # a game that has ended is about to be replaced
         return is_won(self.left_after_move).astype(np.float64), illegal
 
     def finished(self) -> np.ndarray:
-        return self._decided | self._to_truncate
+        return self._terminated | self._to_truncate
 
     def deal_games(self, games: np.ndarray) -> None:
         for _ in range(_MOST_DEALS):
@@ -68,12 +68,12 @@ class _Decisions(MixedGames):
 
     def _skip(self, games: np.ndarray) -> np.ndarray:
         """Looking for deadlocks is most of a step, so a batch of a GPU's size shares it among torch's threads."""
-        ended, threads = np.zeros(self.num_envs, bool), min(torch.get_num_threads(), len(games) // _GAMES_A_THREAD)
+        ended, threads = np.zeros(self.num_envs, bool), min(torch.get_num_threads(), len(games) // _GAMES_PER_THREAD)
 
         def skip(part: np.ndarray) -> None:
             _skip_to_decisions(self.states, self._end_at_deadlock, ended, part, np.zeros(1, LAYOUT))
 
-        if threads > 1 and self.num_envs > _MANY:
+        if threads > 1 and self.num_envs > _THREADED_BATCH:
             with ThreadPoolExecutor(threads) as pool:
                 list(pool.map(skip, np.array_split(games, threads)))
         else:
@@ -88,8 +88,8 @@ class DecisionVecEnv(PyramidVecEnv):
     That lifts the win rate seen here.
     """
 
-    games_class = _Decisions
-    games: _Decisions
+    games_class = _DecisionGames
+    games: _DecisionGames
 
     def truncate_after_next_move(self, games: np.ndarray) -> None:
         """Give up the games that bool[n] names, except for every eighth of the batch.

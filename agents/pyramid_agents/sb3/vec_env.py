@@ -25,7 +25,7 @@ class PyramidVecEnv(VecEnv):
         self.reward_scale = reward_scale
         self.games = self.games_class(num_envs, autoreset_mode=AutoresetMode.SAME_STEP, **options)
         self._returns, self._lengths = np.zeros(num_envs), np.zeros(num_envs, np.int64)
-        self._tally = np.zeros(4)
+        self._episode_sums = np.zeros(4)
         self._reported = np.ones(num_envs, bool)  # the games whose episodes count in the statistics
         super().__init__(num_envs, self.games.single_observation_space, self.games.single_action_space)
 
@@ -53,7 +53,7 @@ class PyramidVecEnv(VecEnv):
         self._returns, self._lengths = returns * ~dones, lengths * ~dones
         if (ended := dones & self._reported).any():
             scores = info["final_info"]["score"]
-            self._tally += [ended.sum(), returns[ended].sum(), lengths[ended].sum(), scores[ended].sum()]
+            self._episode_sums += [ended.sum(), returns[ended].sum(), lengths[ended].sum(), scores[ended].sum()]
         return (
             observations,
             (rewards * self.reward_scale).astype(np.float32),
@@ -63,7 +63,7 @@ class PyramidVecEnv(VecEnv):
 
     def episode_means(self) -> dict[str, float]:
         """Of the games that have ended since the last call, if any: the mean `return`, `length` and `score`."""
-        (games, *sums), self._tally = self._tally.tolist(), np.zeros(4)
+        (games, *sums), self._episode_sums = self._episode_sums.tolist(), np.zeros(4)
         return {name: total / games for name, total in zip(("return", "length", "score"), sums, strict=True) if games}
 
     def step_wait(self) -> VecEnvStepReturn:

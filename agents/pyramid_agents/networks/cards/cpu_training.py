@@ -9,26 +9,26 @@ from torch import Tensor
 from pyramid_agents.networks.cards import rounds
 from pyramid_agents.networks.cards.inputs import CARDS, IN_PYRAMID, NODE, RELATIONS, UNSEEN, write_relations
 from pyramid_agents.networks.cards.network import CardNetwork, Outputs, normed
-from pyramid_agents.networks.cards.observed import LEFT, RANK, RIGHT, TURN, WHERE, Seen
+from pyramid_agents.networks.cards.observed import LEFT, RANK, RIGHT, TURN, WHERE, PositionBatch
 from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.jit import inner, kernel
 
 
-def forward_compiled(network: CardNetwork, seen: Seen) -> Outputs:
-    """What `network(seen)` gives, up to rounding."""
-    graphs, card_of_node, node_of_card = _graphs(seen.cards.contiguous().numpy())
-    cards, games = torch.from_numpy(card_of_node), torch.from_numpy(card_of_node // seen.cards.shape[1])
-    x = network.embed_cards(seen.cards.flatten(0, 1).index_select(0, cards))
-    x = x + network.embed_table(seen).index_select(0, games)
+def forward_compiled(network: CardNetwork, positions: PositionBatch) -> Outputs:
+    """What `network(positions)` gives, up to rounding."""
+    graphs, card_of_node, node_of_card = _graphs(positions.cards.contiguous().numpy())
+    cards, games = torch.from_numpy(card_of_node), torch.from_numpy(card_of_node // positions.cards.shape[1])
+    x = network.embed_cards(positions.cards.flatten(0, 1).index_select(0, cards))
+    x = x + network.embed_table(positions).index_select(0, games)
     layers: Any = network.rounds
     by_round = [(layer.send.weight, layer.own.weight, layer.own.bias, layer.out.weight) for layer in layers]
     send, first, bias, out = map(torch.stack, zip(*by_round, strict=True))
     width = x.shape[1]
     x = _Rounds.apply(graphs, x, send, first[..., :width], first[..., width:], bias[..., None], out)
     vectors = normed(x).index_select(0, torch.from_numpy(node_of_card).flatten())
-    return network.heads(seen, vectors.view(*node_of_card.shape, width))
+    return network.heads(positions, vectors.view(*node_of_card.shape, width))
 
 
 class _Rounds(torch.autograd.Function):
@@ -55,7 +55,7 @@ def _arrays(weights: list[Tensor]) -> RoundWeights:
 
 @kernel
 def _graphs(cards: np.ndarray) -> tuple[Graphs, np.ndarray, np.ndarray]:
-    """From `Seen.cards`: the graphs, a card for each node (counted over all games), and each card's node."""
+    """From `PositionBatch.cards`: the graphs, a card for each node (counted over all games), and each card's node."""
     games, most = cards.shape[:2]
     graphs = Graphs(np.zeros(games + 1, np.int64), np.zeros((games, most * RELATIONS * most), np.float32))
     card_of_node, node_of_card = np.empty(games * most, np.int64), np.zeros((games, most), np.int64)

@@ -8,8 +8,8 @@ import numpy as np
 from pyramid_agents.choices import candidates
 from pyramid_agents.networks.base import Judgement, NetworkAgent, require_shapes
 from pyramid_agents.networks.cards.inputs import (
-    AT_NEED,
-    AT_OFFER,
+    AT_KEY,
+    AT_QUERY,
     CARD_INPUTS,
     CARD_OUTPUTS,
     CARDS,
@@ -17,12 +17,12 @@ from pyramid_agents.networks.cards.inputs import (
     IN_PYRAMID,
     MATCH_WEIGHT,
     NODE,
+    PAIR_BIAS,
     RELATIONS,
     REMOVAL,
     TABLE_INPUTS,
     TABLE_OUTPUTS,
     WINNING,
-    WISH,
     list_nodes,
     write_inputs,
     write_relations,
@@ -150,15 +150,15 @@ def _pool(nodes: np.ndarray, x: np.ndarray, pooled: np.ndarray) -> None:
 
 
 @inner
-def _wanting(one: np.ndarray, other: np.ndarray) -> float:
+def _pair_score(one: np.ndarray, other: np.ndarray) -> float:
     match = 0.0
-    for unit in range(AT_NEED - AT_OFFER):
-        match += one[AT_OFFER + unit] * other[AT_NEED + unit]
-    return one[WISH] + MATCH_WEIGHT * match
+    for unit in range(AT_KEY - AT_QUERY):
+        match += one[AT_QUERY + unit] * other[AT_KEY + unit]
+    return one[PAIR_BIAS] + MATCH_WEIGHT * match
 
 
 @inner
-def _chance(logit: float) -> float:
+def _sigmoid(logit: float) -> float:
     return 1 / (1 + math.exp(-logit))
 
 
@@ -186,10 +186,10 @@ def _forward_all(
         pooled = _linear(pooled, layers.pooled)
         gelu(pooled, pooled)
         whole, each = _linear(pooled, layers.table_head)[0], _linear(x, layers.card_head)
-        values[game] = _chance(whole[WINNING])
+        values[game] = _sigmoid(whole[WINNING])
         for node in range(len(nodes)):
             if nodes[node].where == IN_PYRAMID:
-                cards[game, nodes[node].place] = _chance(each[node, REMOVAL])
+                cards[game, nodes[node].place] = _sigmoid(each[node, REMOVAL])
             if nodes[node].source >= 0:
                 offered[nodes[node].source] = node
         actions = candidates(state.legal)
@@ -198,6 +198,6 @@ def _forward_all(
             actions &= actions - 1
             if action < FIRST_KING:
                 one, other = each[offered[ACTION_SOURCES[action, 0]]], each[offered[ACTION_SOURCES[action, 1]]]
-                scores[game, action] = _wanting(one, other) + _wanting(other, one)
+                scores[game, action] = _pair_score(one, other) + _pair_score(other, one)
             else:
                 scores[game, action] = whole[DRAWING] if action == DRAW else 0

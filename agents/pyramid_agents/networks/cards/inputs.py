@@ -40,8 +40,8 @@ RELATIONS = 8
 PYRAMID_PARTNERS, TALON_PARTNERS, SAME_RANK, JUST_BEFORE, JUST_AFTER, BEFORE, AFTER, EVERYONE = range(RELATIONS)
 ORDER_WEIGHT, EVERYONE_WEIGHT = 1 / 4, 1 / 16  # of one message, in the sums that have many
 
-# What the heads give.
-REMOVAL, WISH, AT_OFFER, AT_NEED, CARD_OUTPUTS = 0, 1, 8, 24, 40  # a pair scores both wishes, and offers times needs
+# What the heads give. A pair's logit is both cards' biases, and each one's query times the other's key.
+REMOVAL, PAIR_BIAS, AT_QUERY, AT_KEY, CARD_OUTPUTS = 0, 1, 8, 24, 40
 WINNING, DRAWING, TABLE_OUTPUTS = 0, 1, 8
 MATCH_WEIGHT = 1 / 4
 

@@ -7,11 +7,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from pyramid_agents.networks.cards import inputs, observed
-from pyramid_agents.networks.cards.observed import Seen
+from pyramid_agents.networks.cards.observed import PositionBatch
 from pyramid_env.game.step import ACTION_SOURCES, DRAW, FIRST_KING, SOURCES
 
-_NEVER = -1e4
-_FIRST_ODDS = -4  # a new network seldom wins. If it thought otherwise, it would learn to put off losing by drawing
+_MASKED_LOGIT = -1e4
+_FIRST_WIN_LOGIT = -4  # a new network seldom wins. If it thought otherwise, it would learn to put off losing by drawing
 _EPSILON = torch.finfo(torch.float32).eps
 
 
@@ -19,7 +19,7 @@ class Outputs(NamedTuple):
     log_probabilities: Tensor  # [n, 46]
     winning: Tensor  # [n]: the logit of the chance to win
     removal: Tensor  # [n, 28]: for each pyramid place, the logit of its card's chance of being removed
-    waiting: Tensor  # bool[n, 28]: the places that hold a card other than a King. Only those have such a logit
+    has_card: Tensor  # bool[n, 28]: the places that hold a card other than a King. Only those have such a logit
 
 
 def normed(x: Tensor) -> Tensor:
@@ -55,47 +55,48 @@ class CardNetwork(nn.Module):
         for head in (self.card_head, last):
             head.weight.data *= 0.1
             nn.init.zeros_(head.bias)
-        last.bias.data[inputs.WINNING] = _FIRST_ODDS
+        last.bias.data[inputs.WINNING] = _FIRST_WIN_LOGIT
         self.pairs: Tensor
         self.register_buffer("pairs", torch.as_tensor(ACTION_SOURCES[:FIRST_KING] @ [SOURCES, 1]), persistent=False)
 
     def embed_cards(self, cards: Tensor) -> Tensor:
         return self.card(observed.card_inputs(cards).float())
 
-    def embed_table(self, seen: Seen) -> Tensor:
-        return self.table(observed.table_inputs(seen.cards.long(), seen.rule.long()).float())
+    def embed_table(self, positions: PositionBatch) -> Tensor:
+        return self.table(observed.table_inputs(positions.cards.long(), positions.rule.long()).float())
 
-    def vectors(self, seen: Seen) -> Tensor:
-        """[n, k, width]: each of `seen.cards` after the last round, as the heads read it."""
-        cards = seen.cards.long()
-        x = self.embed_cards(cards) + self.embed_table(seen)[:, None]
+    def vectors(self, positions: PositionBatch) -> Tensor:
+        """[n, k, width]: each of `positions.cards` after the last round, as the heads read it."""
+        cards = positions.cards.long()
+        x = self.embed_cards(cards) + self.embed_table(positions)[:, None]
         dtype = x.dtype  # bfloat16 under autocast
         relations = observed.relations(cards, dtype).flatten(1, 2).transpose(1, 2)
         for layer in self.rounds:
             x = layer(x, relations)
         return normed(x).to(dtype)
 
-    def forward(self, seen: Seen) -> Outputs:
-        """`seen.cards` may be cut short of 48, as long as it keeps every card that is there."""
-        return self.heads(seen, self.vectors(seen))
+    def forward(self, positions: PositionBatch) -> Outputs:
+        """`positions.cards` may be cut short of 48, as long as it keeps every card that is there."""
+        return self.heads(positions, self.vectors(positions))
 
-    def heads(self, seen: Seen, x: Tensor) -> Outputs:
-        cards = seen.cards.long()
+    def heads(self, positions: PositionBatch, x: Tensor) -> Outputs:
+        cards = positions.cards.long()
         dtype, where = x.dtype, cards[..., observed.WHERE]
         piles = torch.stack([where == inputs.IN_PYRAMID, where > inputs.IN_PYRAMID], 1).to(dtype)
         whole = self.table_head(((piles @ x) / piles.sum(-1, keepdim=True).clamp(min=1)).flatten(1)).float()
         each, places = self.card_head(x), observed.places(cards)
         offered = (observed.sources(cards).to(dtype) @ each).float()
         removal = (places * each[:, None, :, inputs.REMOVAL].float()).sum(-1)
-        scores = self._scores(offered, whole[:, inputs.DRAWING], seen.legal)
+        scores = self._scores(offered, whole[:, inputs.DRAWING], positions.legal)
         return Outputs(scores.log_softmax(1), whole[:, inputs.WINNING], removal, places.any(-1))
 
     def _scores(self, offered: Tensor, drawing: Tensor, legal: Tensor) -> Tensor:
-        offers, needs = offered[..., inputs.AT_OFFER : inputs.AT_NEED], offered[..., inputs.AT_NEED :]
-        wanting = offered[..., inputs.WISH, None] + inputs.MATCH_WEIGHT * (offers[:, :, None] * needs[:, None]).sum(-1)
-        pairs = (wanting + wanting.transpose(1, 2)).flatten(1)[:, self.pairs]
+        queries, keys = offered[..., inputs.AT_QUERY : inputs.AT_KEY], offered[..., inputs.AT_KEY :]
+        matches = (queries[:, :, None] * keys[:, None]).sum(-1)
+        one_way = offered[..., inputs.PAIR_BIAS, None] + inputs.MATCH_WEIGHT * matches
+        pairs = (one_way + one_way.transpose(1, 2)).flatten(1)[:, self.pairs]
         kings = legal[:, FIRST_KING:DRAW].long()
         first_king = (kings.cumsum(1) * kings == 1).float()
-        later = _NEVER * first_king.sum(1, keepdim=True)  # any other move, while a King is in play
-        scores = torch.cat([pairs + later, _NEVER * (1 - first_king), drawing[:, None] + later], 1)
-        return torch.where(legal, scores, 2 * _NEVER)
+        later = _MASKED_LOGIT * first_king.sum(1, keepdim=True)  # any other move, while a King is in play
+        scores = torch.cat([pairs + later, _MASKED_LOGIT * (1 - first_king), drawing[:, None] + later], 1)
+        return torch.where(legal, scores, 2 * _MASKED_LOGIT)

@@ -15,19 +15,19 @@ from pyramid_env.game.step import ACTION_SOURCES, FIRST_KING, SOURCES, STOCK, WA
 WHERE, RANK, LEFT, RIGHT, TURN, DEPTH, SOURCE = range(7)
 
 
-class Seen(NamedTuple):
+class PositionBatch(NamedTuple):
     """A batch of positions."""
 
     cards: Tensor  # int8[n, 48, 7], those still there first: WHERE (0 for none), RANK, ... SOURCE (-1 if not in play)
     rule: Tensor  # int8[n]: 3 * face_up + redeals left
     legal: Tensor  # bool[n, 46]
 
-    def take(self, games: Tensor) -> "Seen":
-        return Seen(*(part[games] for part in self))
+    def take(self, games: Tensor) -> "PositionBatch":
+        return PositionBatch(*(part[games] for part in self))
 
 
-class Reader(torch.nn.Module):
-    """From observations [n, 898] to `Seen`. It is a module so that its tables move with the policy."""
+class ObservationDecoder(torch.nn.Module):
+    """From observations [n, 898] to `PositionBatch`. It is a module so that its tables move with the policy."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,23 +37,23 @@ class Reader(torch.nn.Module):
         for name, table in {"row": ROW, "column": COLUMN, "pairs": ACTION_SOURCES[:FIRST_KING].T.copy()}.items():
             self.register_buffer(name, torch.as_tensor(table), persistent=False)
 
-    def forward(self, observations: Tensor, face_up: Tensor) -> Seen:
+    def forward(self, observations: Tensor, face_up: Tensor) -> PositionBatch:
         """An observation shows whether the stock is face-up only while it has cards. Else `face_up`, bool[n], does."""
         cards, rule, legal = self.in_place(observations, face_up)
         kept = is_node(cards)
         order = (torch.arange(DECK, device=cards.device) + DECK * ~kept).topk(CARDS, largest=False).indices
         cards = (cards * kept[..., None]).gather(1, order[..., None].expand(-1, -1, SOURCE + 1))
         cards = cards - (torch.arange(SOURCE + 1, device=cards.device) == SOURCE).long()
-        return Seen(cards.to(torch.int8), rule, legal)
+        return PositionBatch(cards.to(torch.int8), rule, legal)
 
     def in_place(self, observations: Tensor, face_up: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """The parts of `Seen`, with the cards still in the observation's 52 places, and SOURCE counted from 1."""
+        """A `PositionBatch`'s fields, with the cards in the observation's 52 places, and SOURCE counted from 1."""
         values = observations.float()
-        pyramid = _hot(values[:, env.AT_PYRAMID : env.AT_IN_PLAY], KING)
-        in_play = _hot(values[:, env.AT_IN_PLAY : env.AT_REDEALS], KING)
-        redeals = _hot(values[:, env.AT_REDEALS : env.AT_STOCK_SIZE], 3) - 1
-        stock = _hot(values[:, env.AT_STOCK_SIZE : env.AT_WASTE_SIZE], TALON_SIZE + 1) - 1
-        waste = _hot(values[:, env.AT_WASTE_SIZE : env.AT_TALON], TALON_SIZE + 1) - 1
+        pyramid = _decode_one_hot(values[:, env.AT_PYRAMID : env.AT_IN_PLAY], KING)
+        in_play = _decode_one_hot(values[:, env.AT_IN_PLAY : env.AT_REDEALS], KING)
+        redeals = _decode_one_hot(values[:, env.AT_REDEALS : env.AT_STOCK_SIZE], 3) - 1
+        stock = _decode_one_hot(values[:, env.AT_STOCK_SIZE : env.AT_WASTE_SIZE], TALON_SIZE + 1) - 1
+        waste = _decode_one_hot(values[:, env.AT_WASTE_SIZE : env.AT_TALON], TALON_SIZE + 1) - 1
         shown = (in_play[:, STOCK] > 0) | (face_up & (stock[:, 0] == 0))
         cards = torch.cat([self._pyramid(pyramid), _talon(values, stock, shown)], 1)
         first, second = in_play[:, self.pairs[0]], in_play[:, self.pairs[1]]
@@ -74,7 +74,7 @@ def is_node(cards: Tensor) -> Tensor:
     return (cards[..., RANK] > 0) & (cards[..., RANK] < KING)
 
 
-def _hot(values: Tensor, size: int) -> Tensor:
+def _decode_one_hot(values: Tensor, size: int) -> Tensor:
     """For each group of `size` values, which one is set, counted from 1; 0 if none is."""
     numbers = torch.arange(1, size + 1, device=values.device)
     return (values.reshape(-1, values.shape[1] // size, size) * numbers).sum(-1).long()
@@ -82,7 +82,10 @@ def _hot(values: Tensor, size: int) -> Tensor:
 
 def _talon(values: Tensor, stock: Tensor, face_up: Tensor) -> Tensor:
     """The rows of the observation's talon, with the unseen ranks put into the stock's blank rows."""
-    ranks, row = _hot(values[:, env.AT_TALON : env.AT_UNSEEN], KING), torch.arange(TALON_SIZE, device=values.device)
+    ranks, row = (
+        _decode_one_hot(values[:, env.AT_TALON : env.AT_UNSEEN], KING),
+        torch.arange(TALON_SIZE, device=values.device),
+    )
     in_stock, zero = row < stock, torch.zeros_like(ranks)
     blank = in_stock & (ranks == 0)
     so_far = values[:, env.AT_UNSEEN :].reshape(-1, KING, env.COPIES).sum(-1).long().cumsum(1)

@@ -9,13 +9,13 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from pyramid_agents.networks.cards.network import CardNetwork, Outputs
-from pyramid_agents.networks.cards.observed import WHERE, Reader, Seen, is_node
+from pyramid_agents.networks.cards.observed import WHERE, ObservationDecoder, PositionBatch, is_node
 from pyramid_agents.sb3.muon import MuonAdam
 from pyramid_agents.sb3.policy import RAW_ONLY, WinPolicy, is_recording, layer_widths
 from pyramid_env import InputError
 from pyramid_env.envs.observation import FULL_SIZE
 
-_PART = 64  # positions at a time on a CPU
+_POSITIONS_AT_ONCE = 64  # on a CPU
 
 
 class CardPolicy(WinPolicy):
@@ -48,7 +48,8 @@ class CardPolicy(WinPolicy):
         super().__init__(observation_space, action_space, lr_schedule, stock, **given, **kwargs)
 
     def _build(self, lr_schedule: Schedule) -> None:
-        self.reader, self.network = Reader(), CardNetwork(self.hidden[-1], self.message, self.hidden[0], self.rounds)
+        self.decoder = ObservationDecoder()
+        self.network = CardNetwork(self.hidden[-1], self.message, self.hidden[0], self.rounds)
         options: dict[str, Any] = {"lr": lr_schedule(1), **self.optimizer_kwargs}
         if self.optimizer_class is MuonAdam:
             options["matrices"] = [weights for weights in self.network.rounds.parameters() if weights.ndim == 2]
@@ -59,10 +60,10 @@ class CardPolicy(WinPolicy):
         return super()._get_constructor_parameters() | own
 
     def judge(self, observations: Tensor, action_masks: Any) -> tuple[Tensor, Tensor]:
-        seen = self.reader(*self._readable(observations))
+        positions = self.decoder(*self._decoder_arguments(observations))
         if action_masks is not None:
-            seen = seen._replace(legal=self.masks_on_device(action_masks))
-        outputs = self.think(seen)
+            positions = positions._replace(legal=self.masks_on_device(action_masks))
+        outputs = self.forward_positions(positions)
         return outputs.log_probabilities, outputs.winning.sigmoid()[:, None]
 
     def card_vectors(self, observations: Any) -> Tensor:
@@ -74,28 +75,27 @@ class CardPolicy(WinPolicy):
         observations = torch.atleast_2d(torch.as_tensor(observations, device=self.device))
         if observations.shape[1:] != (FULL_SIZE,):
             raise InputError(f"observations must have the shape [n, {FULL_SIZE}], not {list(observations.shape)}")
-        readable = self._readable(observations)
-        vectors, nodes = self.network.vectors(self.reader(*readable)), is_node(self.reader.in_place(*readable)[0])
-        index = (nodes.cumsum(1) - 1).clamp(min=0)  # the reader keeps the nodes in this order
+        arguments = self._decoder_arguments(observations)
+        vectors, nodes = self.network.vectors(self.decoder(*arguments)), is_node(self.decoder.in_place(*arguments)[0])
+        index = (nodes.cumsum(1) - 1).clamp(min=0)  # the decoder keeps the nodes in this order
         return vectors.take_along_dim(index[..., None], 1) * nodes[..., None]
 
-    def _readable(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        """The reader's arguments."""
+    def _decoder_arguments(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         if not is_recording() and not ((observations == 0) | (observations == 1)).all():
             raise InputError(RAW_ONLY)
         return observations, torch.zeros_like(observations[:, 0]) < int(self.rules.face_up)
 
-    def think(self, seen: Seen) -> Outputs:
-        if is_recording() or seen.cards.device.type != "cpu":
-            return self.network(seen)
-        games, parts = zip(*in_parts(seen), strict=True)
+    def forward_positions(self, positions: PositionBatch) -> Outputs:
+        if is_recording() or positions.cards.device.type != "cpu":
+            return self.network(positions)
+        games, parts = zip(*split_by_size(positions), strict=True)
         back = torch.cat(games).argsort()
         return Outputs(*(torch.cat(outputs)[back] for outputs in zip(*map(self.network, parts), strict=True)))
 
 
-def in_parts(seen: Seen) -> Iterator[tuple[Tensor, Seen]]:
+def split_by_size(positions: PositionBatch) -> Iterator[tuple[Tensor, PositionBatch]]:
     """Positions with about as many cards, the largest first, and their indices. Removed cards then cost little."""
-    sizes, order = (seen.cards[..., WHERE] != 0).sum(1).sort(descending=True, stable=True)
-    for games, own in zip(order.split(_PART), sizes.split(_PART), strict=True):
-        part = seen.take(games)
+    sizes, order = (positions.cards[..., WHERE] != 0).sum(1).sort(descending=True, stable=True)
+    for games, own in zip(order.split(_POSITIONS_AT_ONCE), sizes.split(_POSITIONS_AT_ONCE), strict=True):
+        part = positions.take(games)
         yield games, part._replace(cards=part.cards[:, : max(1, int(own[0]))])

@@ -23,8 +23,8 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from pyramid_agents.networks.cards.cpu_training import forward_compiled
 from pyramid_agents.networks.cards.inference import CompiledNetwork
 from pyramid_agents.networks.cards.network import Outputs
-from pyramid_agents.networks.cards.observed import Seen
-from pyramid_agents.networks.cards.policy import CardPolicy, in_parts
+from pyramid_agents.networks.cards.observed import PositionBatch
+from pyramid_agents.networks.cards.policy import CardPolicy, split_by_size
 from pyramid_agents.networks.cards.targets import Outcome, lambda_returns, sample_by_error
 from pyramid_agents.sb3.policy import entropy, of_actions, sample
 from pyramid_env import InputError
@@ -36,7 +36,7 @@ _METRICS = ("policy_gradient_loss", "entropy_loss", "value_loss", "card_loss", "
 class _Prediction(NamedTuple):
     log_probabilities: Tensor  # [n, 46]
     chances: Tensor  # [n, 29]: of winning, then of each pyramid place's removal. A King or an empty place has 1
-    waiting: Tensor  # bool[n, 28]: the other places
+    has_card: Tensor  # bool[n, 28]: the other places
 
 
 class _RolloutBatch(NamedTuple):
@@ -97,7 +97,7 @@ class CardPPO(MaskablePPO):
 
     def _excluded_save_params(self) -> list[str]:
         """So that a callback can save it, as a file that plain MaskablePPO loads."""
-        working = ["_map", "_predict", "_losses", "_seen", "_batch", "rollout_buffer_class"]
+        working = ["_map", "_predict", "_losses", "_positions", "_batch", "rollout_buffer_class"]
         return [*super()._excluded_save_params(), *working]
 
     @torch.no_grad()
@@ -106,7 +106,7 @@ class CardPPO(MaskablePPO):
         steps, outcomes = [], []
         watched, predict = _has_work(callback), self._predictor(env)
         for n_steps in range(self.n_steps):
-            seen, (log_probabilities, chances, waiting) = predict()
+            positions, (log_probabilities, chances, has_card) = predict()
             actions = sample(log_probabilities)
             taken = of_actions(log_probabilities, actions)
             self.num_timesteps += env.num_envs
@@ -125,7 +125,7 @@ class CardPPO(MaskablePPO):
                 new_obs, rewards, dones, info = env.step_arrays(actions.cpu().numpy())
                 truncated = dones & ~info["terminated"]
             self._last_obs, self._last_episode_starts = new_obs, dones
-            steps.append((actions, taken, chances, waiting, *seen))
+            steps.append((actions, taken, chances, has_card, *positions))
             outcomes.append(Outcome(*map(self._tensor, (dones, truncated, rewards, env.games.left_after_move))))
         self._store_rollout(steps, outcomes, predict()[1].chances)
         callback.on_rollout_end()
@@ -133,11 +133,11 @@ class CardPPO(MaskablePPO):
 
     def _store_rollout(self, steps: list[tuple[Tensor, ...]], outcomes: list[Outcome], last: Tensor) -> None:
         """Keep the steps that `train` will learn from, in whole minibatches."""
-        actions, taken, chances, waiting, *positions = map(torch.cat, zip(*steps, strict=True))
+        actions, taken, chances, has_card, *fields = map(torch.cat, zip(*steps, strict=True))
         by_step = chances.unflatten(0, (self.n_steps, -1))
         returns = lambda_returns(by_step, last, outcomes, self.gamma, self.gae_lambda).flatten(0, 1)
         errors = returns - chances
-        errors[:, 1:] *= waiting
+        errors[:, 1:] *= has_card
         advantages = errors[:, 0] + self.card_reward * errors[:, 1:].sum(1)
         advantages = advantages / (advantages.std() + 1e-8)
         size = len(actions)
@@ -146,7 +146,7 @@ class CardPPO(MaskablePPO):
             kept, weights = sample_by_error(errors, count)
         else:
             kept, weights = torch.arange(size, device=self.device), torch.ones(size, device=self.device)
-        self._seen = Seen(*positions).take(kept)
+        self._positions = PositionBatch(*fields).take(kept)
         self._batch = _RolloutBatch(actions[kept], taken[kept], advantages[kept], returns[kept], weights)
 
     def _step_for_callback(self, env: Any, actions: Tensor, chances: Tensor, taken: Tensor) -> dict[str, Any]:
@@ -159,7 +159,7 @@ class CardPPO(MaskablePPO):
             **{"actions": played, "values": chances[:, :1], "log_probs": taken},
         }
 
-    def _predictor(self, env: Any) -> Callable[[], tuple[Seen, _Prediction]]:
+    def _predictor(self, env: Any) -> Callable[[], tuple[PositionBatch, _Prediction]]:
         """For one rollout: a function that gives the env's positions as they stand, and the network's prediction."""
 
         def observed() -> tuple[Tensor, Tensor]:
@@ -169,21 +169,21 @@ class CardPPO(MaskablePPO):
             return lambda: self._predict(*observed())
         network = CompiledNetwork({name: value.numpy() for name, value in self.policy.network.state_dict().items()})
 
-        def predict() -> tuple[Seen, _Prediction]:
+        def predict() -> tuple[PositionBatch, _Prediction]:
             views = Views.of(env.games.states, fair=env.games.options.observe != "all")
             parts = self._map(network, np.array_split(views.states, self._threads))
             logits, winning, removal = (self._tensor(np.concatenate(each)) for each in zip(*parts, strict=True))
             chances = torch.cat([winning[:, None], removal], 1).float()
-            return self.policy.reader(*observed()), _Prediction(logits.log_softmax(1).float(), chances, removal < 1)
+            return self.policy.decoder(*observed()), _Prediction(logits.log_softmax(1).float(), chances, removal < 1)
 
         return predict
 
-    def _predict_in_torch(self, observations: Tensor, face_up: Tensor) -> tuple[Seen, _Prediction]:
-        seen = self.policy.reader(observations, face_up)
-        outputs = self._forward(seen)
-        removal = torch.where(outputs.waiting, outputs.removal.sigmoid(), 1.0)
+    def _predict_in_torch(self, observations: Tensor, face_up: Tensor) -> tuple[PositionBatch, _Prediction]:
+        positions = self.policy.decoder(observations, face_up)
+        outputs = self._forward(positions)
+        removal = torch.where(outputs.has_card, outputs.removal.sigmoid(), 1.0)
         chances = torch.cat([outputs.winning.sigmoid()[:, None], removal], 1)
-        return seen, _Prediction(outputs.log_probabilities, chances, outputs.waiting)
+        return positions, _Prediction(outputs.log_probabilities, chances, outputs.has_card)
 
     def train(self) -> None:
         self._update_learning_rate(self.policy.optimizer)
@@ -196,8 +196,12 @@ class CardPPO(MaskablePPO):
         self.policy.zero_grad()  # or a layer that has just been frozen would go on along its last gradient
         for _ in range(self.n_epochs):
             for steps in torch.randperm(size, device=self.device).split(self.batch_size):
-                seen, batch = self._seen.take(steps), self._batch.take(steps)
-                parts = [(seen, batch)] if self._all_torch else [(part, batch.take(at)) for at, part in in_parts(seen)]
+                positions, batch = self._positions.take(steps), self._batch.take(steps)
+                parts = (
+                    [(positions, batch)]
+                    if self._all_torch
+                    else [(part, batch.take(at)) for at, part in split_by_size(positions)]
+                )
                 found = self._map(partial(self._gradients, learning, coefs / len(steps), clip_range), parts)
                 sums, *gradients = (sum(each[1:], each[0]) for each in zip(*found, strict=True))
                 totals += sums
@@ -213,30 +217,30 @@ class CardPPO(MaskablePPO):
         self.logger.record("train/clip_range", clip_range)
 
     def _gradients(
-        self, parameters: Sequence[Tensor], coefs: Tensor, clip_range: float, part: tuple[Seen, _RolloutBatch]
+        self, parameters: Sequence[Tensor], coefs: Tensor, clip_range: float, part: tuple[PositionBatch, _RolloutBatch]
     ) -> tuple[Tensor, ...]:
         """The sums of `_METRICS`, and then each parameter's gradient."""
         sums = self._losses(*part, clip_range)
         return sums.detach(), *torch.autograd.grad(sums @ coefs, parameters)
 
-    def _losses_of(self, seen: Seen, batch: _RolloutBatch, clip_range: float) -> Tensor:
+    def _losses_of(self, positions: PositionBatch, batch: _RolloutBatch, clip_range: float) -> Tensor:
         """Each of `_METRICS`, as a weighted sum over the positions."""
-        outputs = self._forward(seen)
+        outputs = self._forward(positions)
         log_ratio = of_actions(outputs.log_probabilities, batch.actions) - batch.log_probabilities
         ratio = log_ratio.exp()
         gain = torch.minimum(batch.advantages * ratio, batch.advantages * ratio.clamp(1 - clip_range, 1 + clip_range))
         value = cross_entropy(outputs.winning, batch.returns[:, 0], reduction="none")
-        cards = cross_entropy(outputs.removal, batch.returns[:, 1:], reduction="none") * outputs.waiting
+        cards = cross_entropy(outputs.removal, batch.returns[:, 1:], reduction="none") * outputs.has_card
         approx_kl, clipped = (ratio - 1 - log_ratio).detach(), ((ratio - 1).abs() > clip_range).float()
         metrics = torch.stack([-gain, -entropy(outputs.log_probabilities), value, cards.mean(1), approx_kl, clipped])
         return (metrics * batch.weights).sum(1)
 
-    def _forward(self, seen: Seen) -> Outputs:
+    def _forward(self, positions: PositionBatch) -> Outputs:
         if not self._all_torch:
-            return forward_compiled(self.policy.network, seen)
+            return forward_compiled(self.policy.network, positions)
         # On some devices, older torch refuses even an autocast that is disabled.
         with torch.autocast(self.device.type, torch.bfloat16) if self.bf16 else nullcontext():
-            return self.policy.network(seen)
+            return self.policy.network(positions)
 
     def _tensor(self, array: Any) -> Tensor:
         return torch.from_numpy(array).to(self.device)
