@@ -12,11 +12,18 @@ from pyramid_agents.sb3.mixed import MixedGames
 
 
 class PyramidVecEnv(VecEnv):
-    """`num_envs` games for MaskablePPO. It takes the env's arguments, and needs no Monitor.
+    """A batch of games for MaskablePPO, which needs no Monitor. Observations are [n, size], and masks bool[n, 46].
 
-    Unlike SB3's own VecEnvs, `seed(s)` and `seed(s + 1)` share no deals. `reward_scale` multiplies the rewards,
-    but not the returns that are logged. With a `mix` of rules by their keys, such as "face-down-1", each game is
-    played under one of those.
+    Unlike SB3's own VecEnvs, `seed(s)` and `seed(s + 1)` share no deals.
+
+    Args:
+        num_envs: The number of games, n.
+        reward_scale: It multiplies the rewards, but not the returns that are logged.
+        **options: The env's arguments, and `mix`: a list of rules by their keys, such as "face-down-1". Each game is
+            then played under one of those.
+
+    Raises:
+        InputError: For a value that the env does not take, or a `mix` together with `deals`.
     """
 
     games_class = MixedGames

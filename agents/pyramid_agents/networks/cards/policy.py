@@ -19,10 +19,26 @@ _POSITIONS_AT_ONCE = 64  # on a CPU
 
 
 class CardPolicy(WinPolicy):
-    """Each card is a node that hears the cards it is related to, for several `rounds`. It is pure torch.
+    """The card network as an SB3 policy: each card is a node that gets messages from the cards it is related to.
 
-    `hidden` (or SB3's `net_arch`) gives the widths of a round's two layers, and `message` that of what a card sends.
-    An observation shows whether the stock is face-up only while it has cards: after that, `stock` says so.
+    It is pure torch, so it stays on its device, and can be traced or exported to ONNX. SB3 passes the first three
+    arguments. Give the others as `policy_kwargs`.
+
+    Args:
+        observation_space: That of `observe="memory"` or `"all"`, not normalized.
+        action_space: The env's 46 actions.
+        lr_schedule: SB3's learning rate schedule.
+        stock: "face-up" or "face-down". An observation shows which only while the stock has cards.
+        hidden: The widths of a round's two layers. The last is that of a card's vector.
+        message: The width of what a card sends.
+        rounds: How many times the cards exchange messages.
+        net_arch: SB3's name for `hidden`.
+        activation_fn: It must be GELU.
+        optimizer_class: By default, Muon for the rounds' matrices and Adam for the rest.
+        **kwargs: The other arguments of SB3's `MaskableActorCriticPolicy`.
+
+    Raises:
+        InputError: For another observation, activation or features extractor, or more than two widths.
     """
 
     def __init__(
@@ -67,10 +83,17 @@ class CardPolicy(WinPolicy):
         return outputs.log_probabilities, outputs.winning.sigmoid()[:, None]
 
     def card_vectors(self, observations: Any) -> Tensor:
-        """[n, 52, width] for n observations: each card's vector after the last round, with its gradient.
+        """Each card's vector after the last round, with its gradient.
 
-        The order is the observation's: the 28 pyramid places, then the 24 rows of its `talon`, where the unseen cards
-        fill the stock's blank rows from the lowest rank up. An empty place and a King have zeros.
+        Args:
+            observations: An array or a tensor, [n, 898].
+
+        Returns:
+            [n, 52, width], in the observation's order: the 28 pyramid places, then the 24 rows of its `talon`. The
+                unseen cards fill the stock's blank rows from the lowest rank up. An empty place and a King have zeros.
+
+        Raises:
+            InputError: For another shape, or for values other than 0 and 1.
         """
         observations = torch.atleast_2d(torch.as_tensor(observations, device=self.device))
         if observations.shape[1:] != (FULL_SIZE,):

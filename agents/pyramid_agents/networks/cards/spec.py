@@ -22,7 +22,7 @@ class CardsSpec(MixedSpec):
 
 
 class CardsKeys(MixKeys):
-    """docs/networks.md explains each."""
+    """docs/reference/networks.md explains each."""
 
     for_gpu: ClassVar[tuple[str, ...]] = ("compile", "bf16")
 
