@@ -1,4 +1,4 @@
-"""The tables of trained runs in docs/networks.md: python experiments/benchmarks/trained.py NAME FOLDER
+"""The tables of trained runs in docs/results.md: python experiments/benchmarks/trained.py NAME FOLDER
 
 FOLDER is a run or a sweep that the shipped config NAME has made. Each run's last weights play, and their records
 replace those in experiments/results/trained.jsonl. Without arguments it only prints the tables.
@@ -13,7 +13,7 @@ from records import RESULTS, percent, replace_records, stored_records
 
 from pyramid_agents.weights import Weights
 from pyramid_experiments import evaluate
-from pyramid_experiments.evaluation.entrants import expand
+from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.intervals import mean_over_seeds
 from pyramid_experiments.runs.run_folder import RunFolder
 
@@ -22,7 +22,7 @@ SWEEP_DEALS, RUN_DEALS = 3000, 10_000
 
 
 def measure(name: str, folder: Path, jobs: int | None) -> list[dict[str, Any]]:
-    runs = [Path(run) for run in expand([folder])]
+    runs = [Path(each.agent) for each in list_agents(folder)]
     deals = RUN_DEALS if runs == [folder] else SWEEP_DEALS
     found = evaluate([run / "last.json" for run in runs], deals, skip_unwinnable=True, jobs=jobs)
     records = []
