@@ -134,8 +134,8 @@ def write_inputs(state: State, nodes: np.ndarray, cards: np.ndarray) -> None:
 
 @kernel
 def write_relations(nodes: np.ndarray, row: np.ndarray) -> None:
-    """Fill the start of a zeroed float32 row with [listener, relation, speaker]."""
-    relations = row[: len(nodes) * RELATIONS * len(nodes)].reshape((len(nodes), RELATIONS, len(nodes)))
+    """Fill the start of a zeroed float32 row with [speaker, listener, relation]."""
+    relations = row[: len(nodes) * len(nodes) * RELATIONS].reshape((len(nodes), len(nodes), RELATIONS))
     for i in range(len(nodes)):
         one, further = nodes[i], 0
         for j in range(len(nodes)):
@@ -143,13 +143,13 @@ def write_relations(nodes: np.ndarray, row: np.ndarray) -> None:
         for j in range(len(nodes)):
             other = nodes[j]
             before, after = one.before >> other.place & 1, other.before >> one.place & 1
-            relations[i, EVERYONE, j] = EVERYONE_WEIGHT * other.copies
+            relations[j, i, EVERYONE] = EVERYONE_WEIGHT * other.copies
             if before:
-                relations[i, BEFORE, j] = relations[j, AFTER, i] = ORDER_WEIGHT
-                relations[i, JUST_BEFORE, j] = relations[j, JUST_AFTER, i] = ~further >> other.place & 1
+                relations[j, i, BEFORE] = relations[i, j, AFTER] = ORDER_WEIGHT
+                relations[j, i, JUST_BEFORE] = relations[i, j, JUST_AFTER] = ~further >> other.place & 1
             if one.rank == other.rank:
-                relations[i, SAME_RANK, j] = other.copies - (i == j)
+                relations[j, i, SAME_RANK] = other.copies - (i == j)
             elif one.rank + other.rank == KING and other.where != IN_PYRAMID:
-                relations[i, TALON_PARTNERS, j] = other.copies
+                relations[j, i, TALON_PARTNERS] = other.copies
             elif one.rank + other.rank == KING and not (before or after):
-                relations[i, PYRAMID_PARTNERS, j] = 1
+                relations[j, i, PYRAMID_PARTNERS] = 1

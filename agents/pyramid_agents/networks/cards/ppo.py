@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from functools import partial
+from operator import call
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ from pyramid_env import InputError
 from pyramid_env.game import Views
 
 _METRICS = ("policy_gradient_loss", "entropy_loss", "value_loss", "card_loss", "approx_kl", "clip_fraction")
+_PARTS_PER_THREAD = 8  # of a step's positions. Small parts let the threads finish together
 
 
 class _Prediction(NamedTuple):
@@ -171,10 +173,11 @@ class CardPPO(MaskablePPO):
 
         def predict() -> tuple[PositionBatch, _Prediction]:
             views = Views.of(env.games.states, fair=env.games.options.observe != "all")
-            parts = self._map(network, np.array_split(views.states, self._threads))
+            jobs = [partial(network, part) for part in np.array_split(views.states, _PARTS_PER_THREAD * self._threads)]
+            positions, *parts = self._map(call, [partial(self.policy.decoder, *observed()), *jobs])
             logits, winning, removal = (self._tensor(np.concatenate(each)) for each in zip(*parts, strict=True))
             chances = torch.cat([winning[:, None], removal], 1).float()
-            return self.policy.decoder(*observed()), _Prediction(logits.log_softmax(1).float(), chances, removal < 1)
+            return positions, _Prediction(logits.log_softmax(1).float(), chances, removal < 1)
 
         return predict
 

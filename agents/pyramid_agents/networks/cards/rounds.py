@@ -33,7 +33,7 @@ class RoundWeights(NamedTuple):
 
 class Graphs(NamedTuple):
     starts: np.ndarray  # int64[games + 1]
-    relations: np.ndarray  # float32[games, any]. A row starts with its game's [listener, relation, speaker]
+    relations: np.ndarray  # float32[games, any]. A row starts with its game's [speaker, listener, relation]
 
 
 class Activations(NamedTuple):
@@ -97,7 +97,18 @@ def _gelu_backward(values: np.ndarray, out: np.ndarray, gradient: np.ndarray) ->
 @kernel
 def _relations_of(graphs: Graphs, game: int) -> np.ndarray:
     size = graphs.starts[game + 1] - graphs.starts[game]
-    return graphs.relations[game, : size * RELATIONS * size].reshape((size * RELATIONS, size))
+    return graphs.relations[game, : size * RELATIONS * size].reshape((size, size * RELATIONS))
+
+
+@kernel
+def _hear(heard: np.ndarray, relations: np.ndarray, sent: np.ndarray, scratch: np.ndarray) -> None:
+    """Sum the messages along each relation. The product is transposed, since one with long rows is far faster."""
+    message, sums = sent.shape[1], relations.shape[1]
+    transposed, out = scratch[: message * sums].reshape((message, sums)), heard.reshape((sums, message))
+    matmul(transposed, sent.T, relations, False)
+    for unit in range(message):
+        for index in range(sums):
+            out[index, unit] = transposed[unit, index]
 
 
 @kernel
@@ -113,7 +124,7 @@ def forward(weights: RoundWeights, graphs: Graphs, x: np.ndarray, for_backward: 
         np.empty((*kept, units), np.float32),
     )
     sent, active = np.empty((most, message), np.float32), np.empty((most, units), np.float32)
-    ones = np.ones((most, 1), np.float32)
+    ones, scratch = np.ones((most, 1), np.float32), np.empty(most * RELATIONS * message, np.float32)
     for index in range(rounds):
         for game in range(len(graphs.relations)):
             start, end = graphs.starts[game], graphs.starts[game + 1]
@@ -122,7 +133,7 @@ def forward(weights: RoundWeights, graphs: Graphs, x: np.ndarray, for_backward: 
             normed, heard, hidden = saved.normed[slot][rows], saved.heard[slot][rows], saved.hidden[slot][rows]
             normalize(x[start:end], normed, saved.scales[slot][rows])
             matmul(sent[:size], normed, weights.send[index], False)
-            matmul(heard.reshape((size * RELATIONS, message)), _relations_of(graphs, game), sent[:size], False)
+            _hear(heard, _relations_of(graphs, game), sent[:size], scratch)
             matmul(hidden, ones[:size], weights.bias[index], False)
             matmul(hidden, normed, weights.own[index], True)
             matmul(hidden, heard, weights.heard[index], True)
@@ -156,7 +167,7 @@ def backward(
             matmul(d_hidden, d_out, transposed.out[index], False)
             _gelu_backward(saved.hidden[index][rows], active, d_hidden)
             matmul(d_heard, d_hidden, transposed.heard[index], False)
-            matmul(d_sent, _relations_of(graphs, game).T, d_heard.reshape((size * RELATIONS, message)), False)
+            matmul(d_sent, _relations_of(graphs, game), d_heard.reshape((size * RELATIONS, message)), False)
             matmul(d_normed, d_hidden, transposed.own[index], False)
             matmul(d_normed, d_sent, transposed.send[index], True)
 
