@@ -8,7 +8,7 @@ from pyramid_agents.base import Advice, BatchAgent
 from pyramid_env.game import View, Views
 from pyramid_env.game.bits import lowest
 from pyramid_env.game.cards import KING
-from pyramid_env.game.deadlock import LAYOUT, family_can_clear, lay_out
+from pyramid_env.game.deadlock import DEALT, family_can_clear, load_deal
 from pyramid_env.game.step import ACTION_SOURCES, DRAW, FIRST_KING, WASTE, rank_at, removed_by
 from pyramid_env.jit import kernel
 
@@ -47,15 +47,15 @@ class CarefulAgent(BatchAgent):
     name = "careful"
 
     def _choose_unfinished(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        return _careful_actions(views.states, np.zeros(1, LAYOUT))
+        return _careful_actions(views.states, np.zeros(1, DEALT))
 
 
 @kernel
-def _careful_actions(states: np.ndarray, layouts: np.ndarray) -> np.ndarray:
+def _careful_actions(states: np.ndarray, dealt: np.ndarray) -> np.ndarray:
     actions = np.empty(len(states), np.int64)
     for game in range(len(states)):
         state, best = states[game], 2 * _LAST_RESORT
-        lay_out(layouts[0], state)
+        load_deal(dealt[0], state)
         legal = state.legal
         while legal:
             action = lowest(legal)
@@ -64,7 +64,7 @@ def _careful_actions(states: np.ndarray, layouts: np.ndarray) -> np.ndarray:
             if action < FIRST_KING:
                 removed = removed_by(state, action)
                 rank = rank_at(state, lowest(removed))
-                if not family_can_clear(layouts[0], state.left & ~removed, min(rank, KING - rank) - 1):
+                if not family_can_clear(dealt[0], state.left & ~removed, min(rank, KING - rank) - 1):
                     priority += _LAST_RESORT
             if priority < best:
                 best, actions[game] = priority, action

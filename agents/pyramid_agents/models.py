@@ -81,7 +81,7 @@ def load_model(
         raise InputError(f"the env plays {options.rules}, and the rules asked for are {rules}")
     rules = options.rules if options else rules
     if isinstance(source, Weights):
-        weights = source.under(rules, "memory")
+        weights = source.for_rules(rules, "memory")
     else:
         weights = stored_weights(source, rules).trusted(policy, source)
     spec, keys = weights.spec, {**PPO_DEFAULTS, "num_envs": _NUM_ENVS, **weights.kind.defaults, **weights.settings}

@@ -4,7 +4,7 @@ import numpy as np
 
 from pyramid_agents.base import Agent
 from pyramid_agents.choices import candidate_masks
-from pyramid_agents.networks.base import Judgement, NetworkAgent
+from pyramid_agents.networks.base import NetworkAgent, NetworkOutput
 from pyramid_env.game import Views
 
 # An agent that only names its move gives the others no probability. They get this much less log probability than its
@@ -19,8 +19,10 @@ class AgentAsNetwork(NetworkAgent):
         self.agent, self.name, self.fair = agent, agent.name, agent.fair
         self.trained_for, self.trained_rows = agent.trained_for, agent.trained_rows
 
-    def judge(self, states: np.ndarray) -> Judgement:
+    def forward(self, states: np.ndarray) -> NetworkOutput:
         advice = self.agent.advise_batch(Views(states))
         scores = np.log(advice.probabilities, out=np.zeros(advice.probabilities.shape), where=advice.probabilities > 0)
         scores = np.where(advice.probabilities > 0, scores, scores.min(axis=1, keepdims=True) - _UNRATED_PENALTY)
-        return Judgement(np.where(candidate_masks(states), scores, -np.inf), advice.win_estimates, advice.card_chances)
+        return NetworkOutput(
+            np.where(candidate_masks(states), scores, -np.inf), advice.win_estimates, advice.card_chances
+        )

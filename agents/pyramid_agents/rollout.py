@@ -8,13 +8,13 @@ import numpy as np
 from pyramid_agents.base import Agent
 from pyramid_env import Deal, InputError, Rules
 from pyramid_env.game import Views
-from pyramid_env.game.chance import game_rng
+from pyramid_env.game.agent_rng import game_rng
 from pyramid_env.game.game import opening_states
 from pyramid_env.game.position import Position
 from pyramid_env.game.step import MOST_MOVES, step_all
 
 
-class Played(NamedTuple):
+class GameResult(NamedTuple):
     actions: bytes  # one for each move
     won: bool
     score: int
@@ -28,7 +28,7 @@ def play_games(
     places: Sequence[int] | None = None,
     scoring: str = "timed",
     fair: bool | None = None,
-) -> list[Played]:
+) -> list[GameResult]:
     """Play each deal to its end. `places` are the deals' indices in a longer list, which pick their generators.
 
     `fair` is what the agent is labelled as, by default what it says now. It cannot change that in play.
@@ -59,6 +59,6 @@ def play_games(
         states[live] = batch
     ends = (Position(states[game : game + 1]) for game in range(len(deals)))
     return [
-        Played(moves[first : end.move_count].tobytes(), end.won, end.score(scoring))
+        GameResult(moves[first : end.move_count].tobytes(), end.won, end.score(scoring))
         for moves, first, end in zip(moves_made, first_moves, ends, strict=True)
     ]

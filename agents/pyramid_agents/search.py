@@ -28,7 +28,7 @@ _TOP_MOVE_MARGIN = 0.06  # the network's top move gets playouts unless the solve
 _TEMPERATURE = 0.01  # a move whose value is this much lower gets e times less probability
 
 
-class Searcher(SearchingAgent):
+class SearchAgent(SearchingAgent):
     """The strongest fair player of the full game. From about eight unseen cards on, it plays perfectly.
 
     Its limits are in nodes and cards, never in seconds, so that a game does not depend on the machine's speed.
@@ -68,7 +68,7 @@ class Searcher(SearchingAgent):
         sure = plausible.sum() == 1 or min(chance, 1 - chance) < _HOPELESS
         nodes = self.fair_nodes // _WHEN_SURE if sure else self.fair_nodes
         if best := best_fair_move(view, ranked.tolist(), worth_trying(view, max(1, nodes))):
-            return exactly(advice, *best)
+            return exact_advice(advice, *best)
         actions = ranked[plausible]
         if len(actions) == 1 or chance < _HOPELESS:
             return advice
@@ -90,9 +90,9 @@ class Searcher(SearchingAgent):
         after.step(ranked)
         for action, game in zip(ranked.tolist(), after, strict=True):
             if wins := solve(game, limits=Limits(self.known_nodes)).winnable:
-                return exactly(advice, action, 1.0)
+                return exact_advice(advice, action, 1.0)
             lost = lost and wins is False
-        return exactly(advice, advice.action, 0.0) if lost else advice
+        return exact_advice(advice, advice.action, 0.0) if lost else advice
 
     def _successive_elimination(
         self, view: View, actions: np.ndarray, prior: np.ndarray, rng: np.random.Generator
@@ -118,7 +118,7 @@ class Searcher(SearchingAgent):
         return np.nan_to_num(chances, nan=_EVEN).reshape(-1, len(actions)).mean(axis=0)
 
 
-class LookaheadAgent(Searcher):
+class LookaheadAgent(SearchAgent):
     """The network, checked by a small search that looks one card ahead. It takes no budget."""
 
     name = "ppo-lookahead"
@@ -131,7 +131,7 @@ class LookaheadAgent(Searcher):
         super().__init__(network)
 
 
-def exactly(advice: Advice, action: int, chance: float) -> Advice:
+def exact_advice(advice: Advice, action: int, chance: float) -> Advice:
     """A network's advice, once a solver has found the best move. The moves that the network liked better get 0."""
     kept = np.where(advice.probabilities > advice.probabilities[action], 0, advice.probabilities)
     probabilities = kept / kept.sum() if kept.any() else np.eye(ACTIONS)[action]

@@ -14,4 +14,4 @@ def stored_weights(source: str | Path, rules: Rules | None = None) -> Weights:
     """Shipped weights by name, or those of a run folder or a weights file; for `rules`, or else for their own."""
     name = os.fspath(source)
     path = SHIPPED / FILES[name].format(rules=rules or Rules()) if name in FILES else source
-    return Weights.load(path).under(rules, name)
+    return Weights.load(path).for_rules(rules, name)

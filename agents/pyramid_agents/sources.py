@@ -15,7 +15,7 @@ from pyramid_agents.ceiling import FairSolverAgent, ScoreSolverAgent, SolverAgen
 from pyramid_agents.importing import IMPORT_PATH, imported
 from pyramid_agents.networks.base import NetworkAgent
 from pyramid_agents.prior import AgentAsNetwork
-from pyramid_agents.search import LookaheadAgent, Searcher
+from pyramid_agents.search import LookaheadAgent, SearchAgent
 from pyramid_agents.shipped import FILES, stored_weights
 from pyramid_agents.weights import Weights, require_trained
 from pyramid_env import InputError, Rules
@@ -24,7 +24,7 @@ from pyramid_env.game.small_boards import checked_rows
 
 DEVICES = r"^(cpu|auto|mps|cuda(:\d+)?)$"
 _SIMPLE = {kind.name: kind for kind in (RandomAgent, GreedyAgent, CarefulAgent, SolverAgent, ScoreSolverAgent)}
-_SEARCHING = {kind.name: kind for kind in (LookaheadAgent, Searcher)}
+_SEARCHING = {kind.name: kind for kind in (LookaheadAgent, SearchAgent)}
 NAMES = (*_SIMPLE, FairSolverAgent.name, *FILES, *_SEARCHING)
 
 
@@ -121,7 +121,7 @@ def is_stored(source: Any) -> bool:
 
 def from_weights(weights: Weights, name: str, device: str = "cpu", rules: Rules | None = None) -> Agent:
     """With `rules`, it plays those, even if it was not trained for them."""
-    weights = weights.moved_to(rules or weights.spec.rules)
+    weights = weights.with_rules(rules or weights.spec.rules)
     if weights.kind.agent and device == "cpu":
         return weights.kind.agent(weights.spec, weights.tensors, name)
     from pyramid_agents.models import load_model, make_env  # torch takes seconds to load

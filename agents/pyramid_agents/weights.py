@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from pyramid_agents.networks import KINDS, is_own, kind_of
 from pyramid_agents.networks.base import Kind, Spec
-from pyramid_agents.networks.own import OwnPolicy, consent_to
+from pyramid_agents.networks.own import OwnPolicy, require_trusted
 from pyramid_env import InputError, Rules
 from pyramid_env.files import write_atomic
 
@@ -52,16 +52,16 @@ class Weights:
         if not is_own(self.spec.policy):
             return self
         allowed = [policy, getattr(source, "policy", None)]
-        return replace(self, own_policy=consent_to(self.spec.policy, allowed, os.fspath(source)))
+        return replace(self, own_policy=require_trusted(self.spec.policy, allowed, os.fspath(source)))
 
-    def under(self, rules: Rules | None, name: str) -> Self:
+    def for_rules(self, rules: Rules | None, name: str) -> Self:
         """These weights with `rules` as their own, if they were trained for them."""
         if rules is None:
             return self
         require_trained(f"the weights in {name} were", self.spec.trained_for, rules)
-        return self.moved_to(rules)
+        return self.with_rules(rules)
 
-    def moved_to(self, rules: Rules) -> Self:
+    def with_rules(self, rules: Rules) -> Self:
         """These weights with `rules` as their own, even if they were not trained for them."""
         return replace(self, spec=self.spec.model_copy(update={"stock": rules.stock, "redeals": rules.redeals}))
 

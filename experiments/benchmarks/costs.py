@@ -9,7 +9,7 @@ import time
 from pyramid_agents import load_agent
 from pyramid_agents.choices import only_candidate
 from pyramid_env import Game, Rules
-from pyramid_env.game.chance import game_rng
+from pyramid_env.game.agent_rng import game_rng
 
 SETTINGS = (Rules("face-up", 2), Rules("face-up", 1), Rules("face-down", 1))
 

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from pyramid_agents import Advice, Agent
-from pyramid_agents.search import Searcher, exactly
+from pyramid_agents.search import SearchAgent, exact_advice
 from pyramid_env import Game, InputError
 from pyramid_env.game.step import STOCK
-from pyramid_env.play.situation import Situation, pile_name
+from pyramid_env.play.partial_game import PartialGame, pile_name
 from pyramid_env.play.text.console import Console
-from pyramid_env.play.text.prompt import Command, Turn, converse, typed_action
+from pyramid_env.play.text.prompt import Command, Question, run_prompt, typed_action
 from pyramid_env.render.text import ending_text
 from pyramid_env.terminal import printable
 from pyramid_experiments.fair_solving import chance_text, position_text
@@ -22,14 +22,14 @@ _HELP = (
 )
 
 
-def _advice(situation: Situation, player: Agent, rng: np.random.Generator) -> Advice:
+def _advice(position: PartialGame, player: Agent, rng: np.random.Generator) -> Advice:
     """The mean over the orders that are tried, where a card that has been turned is not known."""
-    if source := situation.to_ask:
+    if source := position.to_ask:
         other = ", or give --stock face-down" if source == STOCK else ""
         raise InputError(f"the top card of the {pile_name(source)} lies face up: type it in place of ??{other}")
-    if situation.unknown and not player.fair:
+    if position.unknown and not player.fair:
         raise InputError(f"{player.name} sees every card, so it cannot advise while some are unknown")
-    advices = [player.advise(game.view(player.fair), rng) for game in situation.possible_games(rng)]
+    advices = [player.advise(game.view(player.fair), rng) for game in position.possible_games(rng)]
     if len(advices) == 1:
         return advices[0]
     probabilities = np.mean([advice.probabilities for advice in advices], axis=0)
@@ -37,22 +37,22 @@ def _advice(situation: Situation, player: Agent, rng: np.random.Generator) -> Ad
     return Advice(int(probabilities.argmax()), probabilities, float(np.mean(chances)) if chances else None)
 
 
-def advice_record(situation: Situation, player: Agent, seed: int) -> dict[str, Any]:
+def advice_record(position: PartialGame, player: Agent, seed: int) -> dict[str, Any]:
     """The move, and each legal move's probability, best first; with `exact`, also each one's chance under best play.
 
     A game that is over has no move. An agent that sees every card gives its own estimate, which is no fair chance.
     """
-    game, rng = situation.game, np.random.default_rng(seed)
-    if game.over and not situation.to_ask:
+    game, rng = position.game, np.random.default_rng(seed)
+    if game.over and not position.to_ask:
         ended = {"win_estimate": float(game.won), "exact": True, "chances": {}}
         return {"agent": player.name, "move": None, "probabilities": {}, **ended}
-    chances = situation.exact_chances() if player.fair else None
-    if chances and isinstance(player, Searcher):  # it would search no further than this
-        advice = _advice(situation, player.network, rng)
+    chances = position.exact_chances() if player.fair else None
+    if chances and isinstance(player, SearchAgent):  # it would search no further than this
+        advice = _advice(position, player.network, rng)
         best = max(chances, key=lambda action: (chances[action], advice.probabilities[action]))
-        advice = exactly(advice, best, chances[best])
+        advice = exact_advice(advice, best, chances[best])
     else:
-        advice = _advice(situation, player, rng)
+        advice = _advice(position, player, rng)
     ranked = sorted(game.legal_actions, key=lambda action: (action != advice.action, -advice.probabilities[action]))
     chance = max(chances.values()) if chances else advice.win_estimate
     return {
@@ -82,9 +82,9 @@ def advice_text(game: Game, record: dict[str, Any], player: Agent) -> str:
     return "\n".join([*lines, f"Chance of winning: {chance_text(record['win_estimate'])}, {whose}."])
 
 
-def follow(first: Situation, player: Agent, seed: int) -> None:
+def follow(first: PartialGame, player: Agent, seed: int) -> None:
     """Advise move by move, until the game is over. However else it ends, the position is printed to be saved."""
-    console, history = Console(), [first]  # the situation after each answer
+    console, history = Console(), [first]  # the position after each answer
 
     def undo() -> None:
         if len(history) == 1:
@@ -93,11 +93,13 @@ def follow(first: Situation, player: Agent, seed: int) -> None:
 
     commands = [Command(("undo", "u"), "take back your last answer", undo)]
 
-    def show() -> Turn | None:
+    def show() -> Question | None:
         now = history[-1]
         if source := now.to_ask:
             question, not_a_queen = f"Which card is on top of the {pile_name(source)}? ", ("quit", "exit")
-            return Turn(question, lambda card: history.append(now.showing(source, card)), commands, _HELP, not_a_queen)
+            return Question(
+                question, lambda card: history.append(now.showing(source, card)), commands, _HELP, not_a_queen
+            )
         record = advice_record(now, player, seed)
         console.say("", *advice_text(now.game, record, player).split("\n"))
         if (advised := record["move"]) is None:
@@ -106,11 +108,11 @@ def follow(first: Situation, player: Agent, seed: int) -> None:
         def move(typed: str) -> None:
             history.append(now.after(typed_action(now.game, typed or advised)))
 
-        return Turn(f"Your move [{advised}]: ", move, commands, _HELP)
+        return Question(f"Your move [{advised}]: ", move, commands, _HELP)
 
     console.say(_HELP[0])
     try:
-        converse(console, show)
+        run_prompt(console, show)
     finally:
         if (last := history[-1]).to_ask or not last.game.over:
             print(f"\nTo go on later, save this position:\n\n{last}")

@@ -25,7 +25,7 @@ _STAMPS = 1 << (63 - _NODE_BITS - _VALUE_BITS)
 _MEMO_BITS = 12
 _MOST_PENDING = 12 * PYRAMID_SIZE
 
-LAYOUT = np.dtype(
+DEALT = np.dtype(
     [
         ("of_rank", np.int64, KING + 1),  # the places dealt each rank
         ("stamp", np.int64),
@@ -35,38 +35,38 @@ LAYOUT = np.dtype(
     ],
     align=True,
 )
-Layout: TypeAlias = Any  # one LAYOUT record: where each rank was dealt, and the search's memory
+Dealt: TypeAlias = Any  # one DEALT record: where each rank was dealt, and the search's memory
 
 
 @kernel
-def lay_out(layout: Layout, state: State) -> None:
-    """Point a LAYOUT at a deal."""
+def load_deal(dealt: Dealt, state: State) -> None:
+    """Point a DEALT at a deal."""
     for rank in range(KING + 1):
-        layout.of_rank[rank] = 0
+        dealt.of_rank[rank] = 0
     for place in range(DECK):
-        layout.of_rank[rank_at(state, place)] |= 1 << place
-    layout.pyramid_only = False
-    layout.stamp += 1
-    if layout.stamp == _STAMPS:
-        layout.stamp = 1
+        dealt.of_rank[rank_at(state, place)] |= 1 << place
+    dealt.pyramid_only = False
+    dealt.stamp += 1
+    if dealt.stamp == _STAMPS:
+        dealt.stamp = 1
         for slot in range(1 << _MEMO_BITS):
-            layout.memo[slot] = 0
+            dealt.memo[slot] = 0
 
 
 @inner
-def lows(layout: Layout, family: int) -> int:
-    return layout.of_rank[family + 1]
+def lows(dealt: Dealt, family: int) -> int:
+    return dealt.of_rank[family + 1]
 
 
 @inner
-def highs(layout: Layout, family: int) -> int:
-    return layout.of_rank[KING - 1 - family]
+def highs(dealt: Dealt, family: int) -> int:
+    return dealt.of_rank[KING - 1 - family]
 
 
 @inner
-def debt(layout: Layout, left: int, family: int) -> int:
+def debt(dealt: Dealt, left: int, family: int) -> int:
     """The pairs that a family must make inside the pyramid. Negative when it has talon pairs to spare."""
-    return count(left & PYRAMID & lows(layout, family)) - count(left & TALON & highs(layout, family))
+    return count(left & PYRAMID & lows(dealt, family)) - count(left & TALON & highs(dealt, family))
 
 
 @inner
@@ -80,12 +80,12 @@ def _debt_at(node: int, family: int) -> int:
 
 
 @inner
-def _remove_easy_cards(layout: Layout, node: int) -> int:
+def _remove_easy_cards(dealt: Dealt, node: int) -> int:
     """Remove Kings and the cards of families without debt, for as long as any is free."""
-    easy = layout.of_rank[KING]
+    easy = dealt.of_rank[KING]
     for family in range(FAMILIES):
         if _debt_at(node, family) == 0:
-            easy |= lows(layout, family) | highs(layout, family)
+            easy |= lows(dealt, family) | highs(dealt, family)
     return node & ~PYRAMID | clear_free(node & PYRAMID, easy)
 
 
@@ -95,42 +95,42 @@ def _slot(node: int) -> int:
 
 
 @inner
-def _look_up(layout: Layout, node: int) -> int:
+def _look_up(dealt: Dealt, node: int) -> int:
     """A node's value, or -1 if it is not in the memo."""
     if node == 0:
         return 0
-    entry = layout.memo[_slot(node)]
-    return entry & ((1 << _VALUE_BITS) - 1) if entry >> _VALUE_BITS == layout.stamp << _NODE_BITS | node else -1
+    entry = dealt.memo[_slot(node)]
+    return entry & ((1 << _VALUE_BITS) - 1) if entry >> _VALUE_BITS == dealt.stamp << _NODE_BITS | node else -1
 
 
 @inner
-def _stranded_by_stopping(layout: Layout, pyramid: int) -> int:
+def _stranded_by_stopping(dealt: Dealt, pyramid: int) -> int:
     """The cards lost by stopping here: the pyramid's Kings, and a pair for each card of a family's larger side."""
-    if layout.pyramid_only:
+    if dealt.pyramid_only:
         return count(pyramid)
-    cards = count(pyramid & layout.of_rank[KING])
+    cards = count(pyramid & dealt.of_rank[KING])
     for family in range(FAMILIES):
-        cards += 2 * max(count(pyramid & lows(layout, family)), count(pyramid & highs(layout, family)))
+        cards += 2 * max(count(pyramid & lows(dealt, family)), count(pyramid & highs(dealt, family)))
     return cards
 
 
 @inner
-def _push_children(layout: Layout, node: int, top: int) -> int:
+def _push_children(dealt: Dealt, node: int, top: int) -> int:
     pyramid = node & PYRAMID
     free = free_cards(pyramid)
     for family in range(FAMILIES):
-        for side in (lows(layout, family), highs(layout, family)):
+        for side in (lows(dealt, family), highs(dealt, family)):
             singles = free & side if count(pyramid & side) > _debt_at(node, family) else 0
             while singles:
-                layout.pending[top] = node ^ (singles & -singles)
+                dealt.pending[top] = node ^ (singles & -singles)
                 top += 1
                 singles &= singles - 1
     for family in range(FAMILIES):
-        low = free & lows(layout, family)
+        low = free & lows(dealt, family)
         while low:
-            high = free & highs(layout, family)
+            high = free & highs(dealt, family)
             while high:
-                layout.pending[top] = (node ^ (1 << lowest(low)) ^ (1 << lowest(high))) - _debt_unit(family)
+                dealt.pending[top] = (node ^ (1 << lowest(low)) ^ (1 << lowest(high))) - _debt_unit(family)
                 top += 1
                 high &= high - 1
             low &= low - 1
@@ -138,45 +138,45 @@ def _push_children(layout: Layout, node: int, top: int) -> int:
 
 
 @inner
-def fewest_stranded(layout: Layout, left: int) -> int:
+def fewest_stranded(dealt: Dealt, left: int) -> int:
     """A lower bound on the cards that the pyramid's structure keeps on the table. 0 means no deadlock."""
     root = left & PYRAMID
     for family in range(FAMILIES):
-        root += max(0, debt(layout, left, family)) * _debt_unit(family)
-    return _search(layout, root)
+        root += max(0, debt(dealt, left, family)) * _debt_unit(family)
+    return _search(dealt, root)
 
 
 @inner
-def family_can_clear(layout: Layout, left: int, family: int) -> bool:
+def family_can_clear(dealt: Dealt, left: int, family: int) -> bool:
     """Whether one family's cards could all leave the pyramid, if no other family were in the way."""
-    return _search(layout, (left & PYRAMID) + max(0, debt(layout, left, family)) * _debt_unit(family)) == 0
+    return _search(dealt, (left & PYRAMID) + max(0, debt(dealt, left, family)) * _debt_unit(family)) == 0
 
 
 @kernel
-def _search(layout: Layout, root: int) -> int:
-    root = _remove_easy_cards(layout, root)
-    value = _look_up(layout, root)
+def _search(dealt: Dealt, root: int) -> int:
+    root = _remove_easy_cards(dealt, root)
+    value = _look_up(dealt, root)
     if value >= 0:
         return value
 
     # Depth first. Under its children lies a node's marker: the node and its parent's best value so far, inverted.
     value = DECK
-    layout.pending[0] = root
+    dealt.pending[0] = root
     top = 1
     while top:
         top -= 1
-        item = layout.pending[top]
+        item = dealt.pending[top]
         if item < 0:
             node = ~item >> _VALUE_BITS
-            layout.memo[_slot(node)] = (layout.stamp << _NODE_BITS | node) << _VALUE_BITS | value
+            dealt.memo[_slot(node)] = (dealt.stamp << _NODE_BITS | node) << _VALUE_BITS | value
             value = min(value, ~item & ((1 << _VALUE_BITS) - 1))
         elif value > 0:
-            node = _remove_easy_cards(layout, item)
-            known = _look_up(layout, node)
+            node = _remove_easy_cards(dealt, item)
+            known = _look_up(dealt, node)
             if known >= 0:
                 value = min(value, known)
             else:
-                layout.pending[top] = ~(node << _VALUE_BITS | value)
-                value = _stranded_by_stopping(layout, node & PYRAMID)
-                top = _push_children(layout, node, top + 1)
+                dealt.pending[top] = ~(node << _VALUE_BITS | value)
+                value = _stranded_by_stopping(dealt, node & PYRAMID)
+                top = _push_children(dealt, node, top + 1)
     return value

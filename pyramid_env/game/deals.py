@@ -12,7 +12,7 @@ import numpy as np
 from pyramid_env.errors import InputError
 from pyramid_env.game.cards import DECK, card_name
 from pyramid_env.game.progress import Progress, position_lines
-from pyramid_env.game.reading import USUAL, Reading
+from pyramid_env.game.reading import DEFAULT_READING, Reading
 from pyramid_env.game.shuffle import deal_cards
 
 MAX_DEAL = 2**63 - 1
@@ -55,7 +55,7 @@ class Deal:
         return cls(tuple(cards.tolist()), int(number))
 
     @classmethod
-    def of(cls, deal: "DealLike", reading: Reading = USUAL) -> "Deal":
+    def of(cls, deal: "DealLike", reading: Reading = DEFAULT_READING) -> "Deal":
         """Returns a `Deal` for a number or text, and a `Deal` as it is.
 
         Args:
@@ -87,7 +87,7 @@ DealLike = Deal | int | str
 """A `Deal`, a deal number, or the text of a deal."""
 
 
-def parse_deals(text: str, reading: Reading = USUAL) -> Iterator[Deal]:
+def parse_deals(text: str, reading: Reading = DEFAULT_READING) -> Iterator[Deal]:
     # Imported here, so that the reader is not among the sources that a kernel's cache is named after.
     """Returns an iterator over the deals in `text`. A wrong deal raises `InputError` when it is reached."""
     from pyramid_env.game.parsing import deals_in, require_size
@@ -96,7 +96,7 @@ def parse_deals(text: str, reading: Reading = USUAL) -> Iterator[Deal]:
     return (Deal(cards, None, progress) for cards, progress in deals_in(io.StringIO(text, newline=None), reading))
 
 
-def parse_deal(text: str, reading: Reading = USUAL) -> Deal:
+def parse_deal(text: str, reading: Reading = DEFAULT_READING) -> Deal:
     """Returns the one deal that `text` gives by its cards or its number. Raises `InputError` for any other text."""
     if re.fullmatch(r"\s*-?[0-9]{1,25}\s*", text):
         return Deal.numbered(int(text))

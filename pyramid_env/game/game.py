@@ -12,7 +12,7 @@ from pyramid_env.game.deals import Deal, DealLike
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.openings import deal_at, opening_states, position_text
 from pyramid_env.game.position import Position, as_seen
-from pyramid_env.game.reading import USUAL, Reading
+from pyramid_env.game.reading import DEFAULT_READING, Reading
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import states_after
@@ -116,7 +116,7 @@ class View(Position):
     """
 
     @classmethod
-    def of(cls, deal: DealLike, rules: Rules | None = None, reading: Reading = USUAL) -> "View":
+    def of(cls, deal: DealLike, rules: Rules | None = None, reading: Reading = DEFAULT_READING) -> "View":
         """Returns a fair view of a deal or a typed position.
 
         Args:
@@ -129,7 +129,7 @@ class View(Position):
         """
         rules = rules or Rules()
         deal = Deal.of(deal, replace(reading, rules=rules, unknown=True))
-        state = opening_states([deal], rules, stand_ins=True)
+        state = opening_states([deal], rules, allow_unknown=True)
         if deal.progress and deal.progress.unknown & below(state["seen"].item()):
             raise InputError("this position has ?? for a card that has been turned, and a View needs all of those")
         return cls(as_seen(state))

@@ -15,10 +15,10 @@ from pyramid_env.game.soundness import require_one, require_sound
 from pyramid_env.game.step import blank_states, settle, start_all
 
 
-def opening_states(deals: Sequence[Deal], rules: Rules, stand_ins: bool = False) -> np.ndarray:
+def opening_states(deals: Sequence[Deal], rules: Rules, allow_unknown: bool = False) -> np.ndarray:
     """STATE[n]: each deal before its first move, or a game in progress as it stands.
 
-    Unknown cards are refused, unless the caller can deal with their `stand_ins`.
+    Unknown cards are refused, unless `allow_unknown` is set. Other cards then stand in for them.
     """
     states = blank_states(len(deals), rules)
     if deals:
@@ -26,7 +26,7 @@ def opening_states(deals: Sequence[Deal], rules: Rules, stand_ins: bool = False)
     start_all(states)
     for index, deal in enumerate(deals):
         if deal.progress:
-            if deal.progress.unknown and not stand_ins:
+            if deal.progress.unknown and not allow_unknown:
                 raise InputError("a game cannot be played or solved with unknown cards")
             _resume(states[index], deal.progress, rules)
     return require_sound(states)
@@ -50,7 +50,7 @@ def deal_at(state: np.ndarray, unknown: Collection[int] = ()) -> Deal:
     progress = progress._replace(redeals_left=position.redeals_left, unknown=stand_ins)
     for simpler in (progress,) if unknown else (None, progress):
         deal = Deal(cards, None, simpler)
-        if Position(opening_states([deal], position.rules, stand_ins=True)).key == position.key:
+        if Position(opening_states([deal], position.rules, allow_unknown=True)).key == position.key:
             return deal
     return Deal(cards, None, progress._replace(unseen=len(position.unseen)))
 

@@ -12,12 +12,12 @@ from pyramid_env.game.cards import DECK, rank_of, suit_of
 from pyramid_env.game.deals import Deal, parse_deal, parse_deals
 from pyramid_env.game.parsing import deals_in, require_size
 from pyramid_env.game.parsing.words import Card, cards_of, is_cards, words_of
-from pyramid_env.game.reading import USUAL, Reading
+from pyramid_env.game.reading import DEFAULT_READING, Reading
 
 __all__ = ["Reading", "parse_deal", "parse_deals", "read_deals"]
 
 
-def read_deals(path: str | Path, reading: Reading = USUAL) -> Iterator[Deal]:
+def read_deals(path: str | Path, reading: Reading = DEFAULT_READING) -> Iterator[Deal]:
     """Yields the deals of a file, one by one.
 
     Args:

@@ -42,4 +42,4 @@ class Reading:
         require_choice("the layout", self.layout or BY_ROWS, LAYOUTS)
 
 
-USUAL = Reading()
+DEFAULT_READING = Reading()

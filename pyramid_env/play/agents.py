@@ -10,8 +10,8 @@ import numpy as np
 
 from pyramid_env.errors import InputError
 from pyramid_env.game import ACTIONS, Game, Rules, View
+from pyramid_env.game.agent_rng import game_rng
 from pyramid_env.game.board import PYRAMID_SIZE
-from pyramid_env.game.chance import game_rng
 from pyramid_env.play.record.saved import MAX_NAME
 
 

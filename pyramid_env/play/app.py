@@ -17,9 +17,9 @@ from pyramid_env.game import DRAW, Deal, Game
 from pyramid_env.jit import COMPILING
 from pyramid_env.planning import Games
 from pyramid_env.play.compiler import CompilerWatch
+from pyramid_env.play.partial_game import has_unknown_cards
 from pyramid_env.play.screens.base import Component
 from pyramid_env.play.screens.tabs import Tabs
-from pyramid_env.play.situation import has_unknown_cards
 from pyramid_env.play.ui import keyboard, menus, painter, text_field, widgets
 from pyramid_env.play.ui.context import WindowContext
 from pyramid_env.play.ui.how_to_play import HowToPlay

@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING
 from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
-from pyramid_env.game.reading import USUAL, Reading
+from pyramid_env.game.reading import DEFAULT_READING, Reading
 from pyramid_env.play.agents import AgentFactory, AgentRegistry, Opponent, no_agent
 from pyramid_env.play.context import Context
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.play.narration import transcript
+from pyramid_env.play.partial_game import has_unknown_cards
 from pyramid_env.play.playlist import Playlist, RecordedGame, deals_from, first_deal
 from pyramid_env.play.record.store import Store
-from pyramid_env.play.situation import has_unknown_cards
 from pyramid_env.play.text.console import at_terminal
 from pyramid_env.play.text.context import TextContext
 from pyramid_env.play.text.solo import SoloPrompt
@@ -41,7 +41,7 @@ def play(
     redeals: int | None = None,
     deal: DealLike | Path | None = None,
     agents: Sequence[Opponent] = (),
-    reading: Reading = USUAL,
+    reading: Reading = DEFAULT_READING,
     text: bool = False,
 ) -> None:
     """Play alone, in a window that also leads to the other screens. An unfinished game resumes.
@@ -82,7 +82,7 @@ def versus(
     redeals: int | None = None,
     deal: DealLike | Path | None = None,
     agents: Sequence[Opponent] = (),
-    reading: Reading = USUAL,
+    reading: Reading = DEFAULT_READING,
     text: bool = False,
 ) -> None:
     """Play the same deal as an agent, side by side. The other arguments, and the errors, are those of `play`.
@@ -115,7 +115,7 @@ def watch(
     record: Path | None = None,
     adviser: AgentFactory | None = None,
     agents: Sequence[Opponent] = (),
-    reading: Reading = USUAL,
+    reading: Reading = DEFAULT_READING,
     text: bool = False,
 ) -> None:
     """Watch an agent play deal after deal. `adviser`, `agents`, `reading` and `text` are as for `play`.
@@ -171,7 +171,7 @@ def replay_each(
     """`replay` for names and games that are read as they are reached. `adviser` comments on them."""
     registry, items = AgentRegistry(adviser or no_agent, agents), (RecordedGame(*each) for each in games)
     playlist = Playlist(items, registry.get_or_default(""), Rules(), adviser=adviser and registry.adviser)
-    _show(registry, USUAL, lambda _: playlist, record, text)
+    _show(registry, DEFAULT_READING, lambda _: playlist, record, text)
 
 
 def _as_opponent(opponent: AgentFactory | Opponent, rules: Rules) -> Opponent:
@@ -241,7 +241,7 @@ def _show(registry: AgentRegistry, reading: Reading, plan: _Plan, record: Path |
         print(f"{playlist.skipped}.", file=sys.stderr)
     with closing(Jobs()) as jobs:
         if record is not None:
-            from pyramid_env.play.filming import record_gif
+            from pyramid_env.play.gif import record_gif
 
             record_gif(analysed, jobs, record)
         else:

@@ -24,11 +24,11 @@ class Verdict(NamedTuple):
 _KINDS: dict[str, VerdictKind] = {"mistake": "mistake", "bad-luck": "bad luck", "unclear": "unclear"}
 
 
-def fault(found: Blame) -> VerdictKind:
+def verdict_kind(found: Blame) -> VerdictKind:
     return _KINDS[found.judgement.verdict]
 
 
-def reasons(before: Game, found: Blame, spell: Spelling = symbol_text, here: bool = False) -> str:
+def verdict_text(before: Game, found: Blame, spell: Spelling = symbol_text, here: bool = False) -> str:
     """What the verdict on the move from `before` rests on, and what would have won. `here`: that board is shown."""
     judged = found.judgement
     (ours, theirs), best = map(percent, judged.chances), spell(before.move_name(judged.best))
@@ -54,7 +54,7 @@ def reasons(before: Game, found: Blame, spell: Spelling = symbol_text, here: boo
 def kind_after(analysed: AnalysedGame, move: int) -> VerdictKind:
     """How the game stands after the move with this index."""
     if move == analysed.blunder:
-        return fault(analysed.blame) if analysed.blame else "undecided"
+        return verdict_kind(analysed.blame) if analysed.blame else "undecided"
     verdict = analysed.winnable[move + 1] if move + 1 < len(analysed.winnable) else None
     return "undecided" if verdict is None else "winnable" if verdict else "lost"
 
@@ -65,9 +65,9 @@ def verdict_at(analysed: AnalysedGame, at: int) -> Verdict:
     if at >= len(analysed.winnable) or (blunder is not None and at >= blunder and analysed.blame is None):
         return Verdict("undecided", "The solver is thinking…", "")
     if blunder is not None and at >= blunder and analysed.blame and analysed.before_blunder:
-        kind, move = fault(analysed.blame), analysed.move_names[blunder]
+        kind, move = verdict_kind(analysed.blame), analysed.move_names[blunder]
         what = f"{move} loses" if at == blunder else f"lost at move {blunder + 1}"
-        why = reasons(analysed.before_blunder, analysed.blame, here=at == blunder)
+        why = verdict_text(analysed.before_blunder, analysed.blame, here=at == blunder)
         return Verdict(kind, f"{kind.capitalize()}: {what}", why)
     if analysed.winnable[at] is None:
         return Verdict("undecided", "Undecided", "The solver gave up on this position.")
@@ -93,7 +93,7 @@ def transcript(analysed: AnalysedGame, jobs: Jobs) -> Iterator[str]:
         probability = percent(advice.probabilities[action]) if advice else "-"
         estimate = "-" if advice is None or advice.estimate is None else percent(advice.estimate)
         if move == analysed.blunder and analysed.blame:
-            verdict += f". {reasons(game.copy(move), analysed.blame, str, here=True)}"
+            verdict += f". {verdict_text(game.copy(move), analysed.blame, str, here=True)}"
         yield f"{move + 1:3}  {game.moves[move]:6}  {probability:>11}  {estimate:>8}  {verdict}"
     if game.over:
         never = " This deal cannot be won." if analysed.winnable[0] is False else ""

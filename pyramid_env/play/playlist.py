@@ -11,7 +11,7 @@ from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.deals import MAX_DEAL
 from pyramid_env.game.reader import read_deals
-from pyramid_env.game.reading import USUAL, Reading
+from pyramid_env.game.reading import DEFAULT_READING, Reading
 from pyramid_env.game.small_boards import board_deal, checked_rows, rows_of
 from pyramid_env.play.agents import AgentFactory, Opponent
 from pyramid_env.play.analysed_game import AnalysedGame
@@ -29,7 +29,7 @@ class RecordedGame(NamedTuple):
 Item = Deal | RecordedGame  # for the agent to play, or already played
 
 
-def deals_from(source: DealLike | Path, reading: Reading = USUAL) -> Generator[Deal, None, None]:
+def deals_from(source: DealLike | Path, reading: Reading = DEFAULT_READING) -> Generator[Deal, None, None]:
     """Those of a file; or this deal and, if it has a number, the ones that follow it."""
     if isinstance(source, Path):
         yield from read_deals(source, reading)

@@ -16,12 +16,12 @@ def action_sound(game: Game, action: int) -> str:
     return "remove" if action != DRAW else "draw" if game.stock else "shuffle"
 
 
-def _chime(*hertz: float, gap: float = 0.06, ring: float = 0.09) -> np.ndarray:
+def _chime(*hertz: float, interval: float = 0.06, ring: float = 0.09) -> np.ndarray:
     """Bell-like notes, one after another."""
-    time = np.arange(int(RATE * (gap * len(hertz) + 6 * ring))) / RATE
+    time = np.arange(int(RATE * (interval * len(hertz) + 6 * ring))) / RATE
     wave = np.zeros_like(time)
     for index, pitch in enumerate(hertz):
-        age = np.maximum(time - index * gap, 0)
+        age = np.maximum(time - index * interval, 0)
         phase = 2 * np.pi * pitch * age
         wave += (np.sin(phase) + 0.25 * np.sin(2 * phase)) * np.exp(-age / ring) * np.minimum(age / 0.004, 1)
     return 0.16 * wave
@@ -43,8 +43,8 @@ def waves() -> dict[str, np.ndarray]:
         "shuffle": _swish(0.5, 12),
         "remove": _chime(659, 988),
         "refuse": _chime(165, 147, ring=0.04),
-        "win": _chime(523, 659, 784, 1047, 1319, gap=0.11, ring=0.2),
-        "lose": _chime(392, 330, 262, gap=0.16, ring=0.15),
+        "win": _chime(523, 659, 784, 1047, 1319, interval=0.11, ring=0.2),
+        "lose": _chime(392, 330, 262, interval=0.16, ring=0.15),
     }
     return {name: (wave.clip(-1, 1) * 32767).astype(np.int16) for name, wave in sounds.items()}
 

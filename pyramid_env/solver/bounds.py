@@ -3,41 +3,41 @@
 from pyramid_env.game.bits import below, count, lowest
 from pyramid_env.game.board import PYRAMID, stock_cards
 from pyramid_env.game.cards import KING
-from pyramid_env.game.deadlock import FAMILIES, Layout, debt, fewest_stranded, highs, lows
+from pyramid_env.game.deadlock import FAMILIES, Dealt, debt, fewest_stranded, highs, lows
 from pyramid_env.jit import inner
 from pyramid_env.solver.nodes import Node, Search
 
 
 @inner
-def fewest_cards_left(search: Search, layout: Layout, left: int) -> int:
+def fewest_cards_left(search: Search, dealt: Dealt, left: int) -> int:
     """No line leaves fewer cards on the table."""
-    cards = fewest_stranded(layout, left)
+    cards = fewest_stranded(dealt, left)
     if not search.face_up:
         # A face-down talon card goes only with a pyramid card, so a family's spare talon pairs stay.
         for family in range(FAMILIES):
-            cards += 2 * max(0, -debt(layout, left, family))
+            cards += 2 * max(0, -debt(dealt, left, family))
     return cards
 
 
 @inner
-def fewest_removals(layout: Layout, left: int) -> int:
+def fewest_removals(dealt: Dealt, left: int) -> int:
     """No win takes fewer moves to remove the pyramid's cards: one for each King and each card of a larger side."""
-    moves = count(left & PYRAMID & layout.of_rank[KING])
+    moves = count(left & PYRAMID & dealt.of_rank[KING])
     for family in range(FAMILIES):
-        moves += max(count(left & PYRAMID & lows(layout, family)), count(left & PYRAMID & highs(layout, family)))
+        moves += max(count(left & PYRAMID & lows(dealt, family)), count(left & PYRAMID & highs(dealt, family)))
     return moves
 
 
 @inner
-def _stock_to_pass(layout: Layout, node: Node) -> int:
+def _stock_to_pass(dealt: Dealt, node: Node) -> int:
     """The stock cards that every win draws or removes: all down to the last one that it cannot do without."""
     stock = stock_cards(node.left, node.gap)
     at_hand = node.left & ~stock
     reach = 0
     for rank in range(1, KING):
-        needed = count(node.left & PYRAMID & layout.of_rank[KING - rank]) - count(at_hand & layout.of_rank[rank])
+        needed = count(node.left & PYRAMID & dealt.of_rank[KING - rank]) - count(at_hand & dealt.of_rank[rank])
         if needed > 0:
-            supply = stock & layout.of_rank[rank]
+            supply = stock & dealt.of_rank[rank]
             for _ in range(needed - 1):
                 supply &= supply - 1
             reach = max(reach, lowest(supply) + 1)
@@ -45,20 +45,20 @@ def _stock_to_pass(layout: Layout, node: Node) -> int:
 
 
 @inner
-def fewest_moves(search: Search, layout: Layout, node: Node) -> int:
+def fewest_moves(search: Search, dealt: Dealt, node: Node) -> int:
     """No line clears the pyramid in fewer moves."""
     pyramid = node.left & PYRAMID
-    passed = _stock_to_pass(layout, node)
-    moves = count(pyramid & layout.of_rank[KING])
+    passed = _stock_to_pass(dealt, node)
+    moves = count(pyramid & dealt.of_rank[KING])
     if not search.face_up:
         moves += count(passed)
         passed = 0
-    moves += count(passed & layout.of_rank[KING])
+    moves += count(passed & dealt.of_rank[KING])
     for family in range(FAMILIES):
-        low, high = count(pyramid & lows(layout, family)), count(pyramid & highs(layout, family))
-        passed_low, passed_high = count(passed & lows(layout, family)), count(passed & highs(layout, family))
+        low, high = count(pyramid & lows(dealt, family)), count(pyramid & highs(dealt, family))
+        passed_low, passed_high = count(passed & lows(dealt, family)), count(passed & highs(dealt, family))
         # One move makes a pair inside the pyramid, or takes at most one pyramid card and passes at most one of the
         # stock. This number of inside pairs makes the sum smallest.
-        inside = max(0, min(high - passed_low, low - passed_high), debt(layout, node.left, family))
+        inside = max(0, min(high - passed_low, low - passed_high), debt(dealt, node.left, family))
         moves += inside + max(high - inside, passed_low) + max(low - inside, passed_high)
     return moves

@@ -9,7 +9,7 @@ line keeps to both, so a pyramid that cannot be cleared here cannot be cleared a
 from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import BLOCKERS, PYRAMID, TALON, free_cards, stock_cards, waste_cards
 from pyramid_env.game.cards import KING
-from pyramid_env.game.deadlock import FAMILIES, Layout, debt, family_can_clear, highs, lows
+from pyramid_env.game.deadlock import FAMILIES, Dealt, debt, family_can_clear, highs, lows
 from pyramid_env.jit import inner
 from pyramid_env.solver.nodes import Node, Search
 
@@ -17,7 +17,7 @@ ALL_FAMILIES = (1 << FAMILIES) - 1
 
 
 @inner
-def pairing_families(search: Search, layout: Layout, left: int, families: int) -> int:
+def pairing_families(search: Search, dealt: Dealt, left: int, families: int) -> int:
     """Those of the `families`, as bits, that can make a pair inside the talon and still clear the pyramid.
 
     One that cannot never can later in the game, so an answer may be kept.
@@ -26,18 +26,18 @@ def pairing_families(search: Search, layout: Layout, left: int, families: int) -
     while families and search.face_up:
         family = lowest(families)
         families &= families - 1
-        low, high = left & TALON & lows(layout, family), left & TALON & highs(layout, family)
+        low, high = left & TALON & lows(dealt, family), left & TALON & highs(dealt, family)
         rest = left ^ (low & -low) ^ (high & -high)
-        if low and high and (debt(layout, left, family) < 0 or family_can_clear(layout, rest, family)):
+        if low and high and (debt(dealt, left, family) < 0 or family_can_clear(dealt, rest, family)):
             found |= 1 << family
     return found
 
 
 @inner
-def cards_of(layout: Layout, families: int) -> int:
+def cards_of(dealt: Dealt, families: int) -> int:
     cards = 0
     for family in range(FAMILIES):
-        cards |= (lows(layout, family) | highs(layout, family)) & -(families >> family & 1)
+        cards |= (lows(dealt, family) | highs(dealt, family)) & -(families >> family & 1)
     return cards
 
 
@@ -51,12 +51,12 @@ def _partners_of(search: Search, cards: int) -> int:
 
 
 @inner
-def buried_cards(search: Search, layout: Layout, node: Node, seen: int, may_pair: int) -> int:
+def buried_cards(search: Search, dealt: Dealt, node: Node, seen: int, may_pair: int) -> int:
     """The pyramid cards that stay in every line in which only the talon cards `may_pair` pair with each other.
 
     The cards from place `seen` on may come in any order, so all of them are at hand once the stock gets there.
     """
-    pyramid, kings, unseen = node.left & PYRAMID, layout.of_rank[KING], node.left & ~below(seen)
+    pyramid, kings, unseen = node.left & PYRAMID, dealt.of_rank[KING], node.left & ~below(seen)
     waste, stock = waste_cards(node.left ^ unseen, node.gap), stock_cards(node.left, node.gap) | unseen
     redeals_left = node.redeals_left
     free = freed = free_cards(pyramid)  # `freed` keeps every card that has been free
@@ -77,7 +77,7 @@ def buried_cards(search: Search, layout: Layout, node: Node, seen: int, may_pair
             dug |= 1 << place
             served |= search.partners[place]
             gone |= top | 1 << place if pairs_with_top >> place & 1 else 0
-            if count(search.partners[place] & freed) < count(dug & ~gone & layout.of_rank[search.ranks[place]]):
+            if count(search.partners[place] & freed) < count(dug & ~gone & dealt.of_rank[search.ranks[place]]):
                 break
         shown |= (dug | top) & served_by_pyramid
 
@@ -85,7 +85,7 @@ def buried_cards(search: Search, layout: Layout, node: Node, seen: int, may_pair
         while cards:
             place = lowest(cards)
             cards &= cards - 1
-            partners, same_rank = search.partners[place], layout.of_rank[search.ranks[place]]
+            partners, same_rank = search.partners[place], dealt.of_rank[search.ranks[place]]
             has_one_now = partners & (dug | top | freed & ~BLOCKERS[place]) != 0
             had_enough = count(partners & (shown | freed)) > count(BLOCKERS[place] & node.left & same_rank)
             ready |= int(has_one_now & had_enough) << place

@@ -10,7 +10,7 @@ import numpy as np
 from pyramid_env.game.bits import count, highest, lowest
 from pyramid_env.game.board import PYRAMID, clear_free, free_cards, stock_cards, waste_cards
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.deadlock import Layout
+from pyramid_env.game.deadlock import Dealt
 from pyramid_env.jit import inner
 from pyramid_env.solver.bounds import fewest_removals
 from pyramid_env.solver.nodes import SCORE, SHORTEST, Node, Search
@@ -19,12 +19,12 @@ APEX = 1
 
 
 @inner
-def remove_free_kings(search: Search, layout: Layout, node: Node) -> None:
+def remove_free_kings(search: Search, dealt: Dealt, node: Node) -> None:
     """Remove the free Kings of the pyramid: each must go, and going early only uncovers more.
 
     For `score` a King at the apex waits, since removing it ends the game.
     """
-    kings = layout.of_rank[KING] & ~APEX if search.objective == SCORE else layout.of_rank[KING]
+    kings = dealt.of_rank[KING] & ~APEX if search.objective == SCORE else dealt.of_rank[KING]
     left = clear_free(node.left, kings)
     node.moves += count(node.left ^ left)
     node.left = left
@@ -65,7 +65,7 @@ def _cannot_gain_by_waiting(search: Search, node: Node, place: int, in_play: int
 
 
 @inner
-def _push_no_draw(search: Search, layout: Layout, stack: np.ndarray, node: Node, free: int, waste_top: int) -> bool:
+def _push_no_draw(search: Search, dealt: Dealt, stack: np.ndarray, node: Node, free: int, waste_top: int) -> bool:
     """The removals among the free cards and the top of the waste. Returns whether one of them is forced."""
     first = search.pending
     cards = free
@@ -81,7 +81,7 @@ def _push_no_draw(search: Search, layout: Layout, stack: np.ndarray, node: Node,
         _push_pairs_of(search, stack, node, card, partners & cards, node.tried)
     if waste_top:
         _push_pairs_of(search, stack, node, waste_top, search.partners[lowest(waste_top)] & free, free)
-    kings = (free | waste_top) & layout.of_rank[KING]
+    kings = (free | waste_top) & dealt.of_rank[KING]
     while kings:
         push_child(search, stack, node, kings & -kings, free)
         kings &= kings - 1
@@ -89,18 +89,18 @@ def _push_no_draw(search: Search, layout: Layout, stack: np.ndarray, node: Node,
 
 
 @inner
-def _push_after_draws(search: Search, layout: Layout, stack: np.ndarray, node: Node, free: int, waste_top: int) -> None:
+def _push_after_draws(search: Search, dealt: Dealt, stack: np.ndarray, node: Node, free: int, waste_top: int) -> None:
     """The removals of each talon card as it comes up, in this pass and then after a redeal."""
     ahead, previous = stock_cards(node.left, node.gap), waste_top
     draws = 0 if search.face_up else 1
-    most_draws = search.goal - node.moves - fewest_removals(layout, node.left) if search.objective == SHORTEST else DECK
+    most_draws = search.goal - node.moves - fewest_removals(dealt, node.left) if search.objective == SHORTEST else DECK
     for redeals in range(min(node.redeals_left, 1) + 1):
         while ahead and draws <= most_draws:
             place = lowest(ahead)
             card = 1 << place
             ahead ^= card
             in_play = (0 if card == waste_top else free) | (previous if search.face_up else 0)
-            king = card & layout.of_rank[KING]
+            king = card & dealt.of_rank[KING]
             partners = king | in_play & search.partners[place]
             if partners:
                 while partners:
@@ -120,13 +120,13 @@ def _push_after_draws(search: Search, layout: Layout, stack: np.ndarray, node: N
 
 
 @inner
-def push_children(search: Search, layout: Layout, stack: np.ndarray, node: Node) -> None:
+def push_children(search: Search, dealt: Dealt, stack: np.ndarray, node: Node) -> None:
     """Put a node's children on the stack, with pyramid pairs on top and then the earliest."""
     first = search.pending
     free, waste = free_cards(node.left), waste_cards(node.left, node.gap)
     waste_top = 1 << highest(waste) if waste else 0
-    if not _push_no_draw(search, layout, stack, node, free, waste_top):
-        _push_after_draws(search, layout, stack, node, free, waste_top)
+    if not _push_no_draw(search, dealt, stack, node, free, waste_top):
+        _push_after_draws(search, dealt, stack, node, free, waste_top)
     top = search.pending
     for offset in range((top - first) // 2):
         stack[top] = stack[first + offset]

@@ -7,7 +7,7 @@ import numpy as np
 from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import PYRAMID, TALON, is_won, waste_cards
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.deadlock import LAYOUT, Layout, fewest_stranded, lay_out
+from pyramid_env.game.deadlock import DEALT, Dealt, fewest_stranded, load_deal
 from pyramid_env.game.rules import MOST_REDEALS
 from pyramid_env.game.step import DRAW, MOST_MOVES, State, rank_at, removed_by, step
 from pyramid_env.jit import inner, kernel
@@ -25,7 +25,7 @@ class Workspace(NamedTuple):
     """The memory of one search at a time."""
 
     search: np.ndarray  # SEARCH[1]
-    layout: np.ndarray  # LAYOUT[1]
+    dealt: np.ndarray  # DEALT[1]
     stack: np.ndarray  # NODE[]: slot 0 holds the current node, the rest those still to try
     arena: np.ndarray  # int64[]: the table. Pages that it never reaches cost no memory
 
@@ -34,34 +34,34 @@ def new_workspace(megabytes: float) -> Workspace:
     size = max(SMALLEST, int(megabytes * 2**20) // 8)
     spare = np.empty(size + _CACHE_LINE // 8, np.int64)
     arena = spare[-spare.ctypes.data % _CACHE_LINE // 8 :][:size]  # so that no bucket lies across two cache lines
-    return Workspace(np.zeros(1, SEARCH), np.zeros(1, LAYOUT), np.zeros(MOST_DEPTH * MOST_CHILDREN, NODE), arena)
+    return Workspace(np.zeros(1, SEARCH), np.zeros(1, DEALT), np.zeros(MOST_DEPTH * MOST_CHILDREN, NODE), arena)
 
 
 @inner
-def load_cards(search: Search, layout: Layout, state: State) -> None:
+def load_cards(search: Search, dealt: Dealt, state: State) -> None:
     """Point a search at a game's cards and rules."""
-    lay_out(layout, state)
+    load_deal(dealt, state)
     search.face_up = state.face_up
     for place in range(DECK):
         search.ranks[place] = rank_at(state, place)
-        search.partners[place] = layout.of_rank[KING - rank_at(state, place)]
+        search.partners[place] = dealt.of_rank[KING - rank_at(state, place)]
 
 
 @kernel
 def begin(space: Workspace, states: np.ndarray, objective: int | np.int64, goal: int | np.int64) -> None:
     """Set up a search from `states[0]`."""
-    search, layout, root, state = space.search[0], space.layout[0], space.stack[1], states[0]
-    load_cards(search, layout, state)
-    layout.pyramid_only = objective == CLEAR
+    search, dealt, root, state = space.search[0], space.dealt[0], space.stack[1], states[0]
+    load_cards(search, dealt, state)
+    dealt.pyramid_only = objective == CLEAR
     search.objective, search.goal = objective, goal
     search.pending = 2
     search.nodes = search.line_length = 0
     clear_table(search, space.arena)
     # A King in the talon can go whenever it is in the way, so for `win` and `clear` it might as well not be there.
-    root.left = state.left & ~(layout.of_rank[KING] & TALON) if objective in (WIN, CLEAR) else state.left
+    root.left = state.left & ~(dealt.of_rank[KING] & TALON) if objective in (WIN, CLEAR) else state.left
     search.may_pair = TALON if state.face_up else 0
     if objective in (WIN, SHORTEST):
-        search.may_pair = cards_of(layout, pairing_families(search, layout, root.left, ALL_FAMILIES))
+        search.may_pair = cards_of(dealt, pairing_families(search, dealt, root.left, ALL_FAMILIES))
     root.gap, root.redeals_left = state.gap, state.redeals_left
     root.taken = root.tried = root.moves = root.depth = 0
 
@@ -86,20 +86,20 @@ def may_deadlock(search: Search, node: Node) -> bool:
 
 
 @inner
-def _is_pruned(search: Search, layout: Layout, arena: np.ndarray, node: Node) -> bool:
+def _is_pruned(search: Search, dealt: Dealt, arena: np.ndarray, node: Node) -> bool:
     time, cost = _time(node), 0
     if search.objective == SHORTEST:
-        if node.moves + fewest_moves(search, layout, node) > search.goal:
+        if node.moves + fewest_moves(search, dealt, node) > search.goal:
             return True
         cost = node.moves - time + MOST_MOVES
     if is_dominated(search, arena, node.left, time, cost):
         return True
     if search.objective == SCORE:
-        return fewest_cards_left(search, layout, node.left) >= search.goal
+        return fewest_cards_left(search, dealt, node.left) >= search.goal
     too_many = search.goal if search.objective == CLEAR else 1  # pyramid cards that stay
-    if (search.objective == CLEAR or may_deadlock(search, node)) and fewest_stranded(layout, node.left) >= too_many:
+    if (search.objective == CLEAR or may_deadlock(search, node)) and fewest_stranded(dealt, node.left) >= too_many:
         return True
-    return node.redeals_left == 0 and buried_cards(search, layout, node, DECK, search.may_pair) >= too_many
+    return node.redeals_left == 0 and buried_cards(search, dealt, node, DECK, search.may_pair) >= too_many
 
 
 @inner
@@ -113,7 +113,7 @@ def _keep_line(search: Search, depth: int) -> None:
 @kernel
 def advance(space: Workspace, budget: int) -> int:
     """Search up to `budget` more nodes. FOUND comes only once the line is known to be the best."""
-    search, layout, stack, node = space.search[0], space.layout[0], space.stack, space.stack[0]
+    search, dealt, stack, node = space.search[0], space.dealt[0], space.stack, space.stack[0]
     stop = search.nodes + budget
     while search.pending > 1:
         if search.nodes >= stop:
@@ -121,8 +121,8 @@ def advance(space: Workspace, budget: int) -> int:
         search.nodes += 1
         search.pending -= 1
         stack[0] = stack[search.pending]
-        remove_free_kings(search, layout, node)
-        if _is_pruned(search, layout, space.arena, node):
+        remove_free_kings(search, dealt, node)
+        if _is_pruned(search, dealt, space.arena, node):
             continue
         search.path_left[node.depth], search.path_taken[node.depth] = node.left, node.taken
         staying = count(node.left & PYRAMID if search.objective == CLEAR else node.left)
@@ -130,7 +130,7 @@ def advance(space: Workspace, budget: int) -> int:
             search.goal = staying
             _keep_line(search, node.depth)
         if not is_won(node.left):
-            push_children(search, layout, stack, node)
+            push_children(search, dealt, stack, node)
         elif search.objective in (WIN, SHORTEST):
             _keep_line(search, node.depth)
             search.goal = node.moves - 1
@@ -158,12 +158,12 @@ def _action_toward(state: State, taken: int, kings: int) -> int:
 @kernel
 def play_line(space: Workspace, states: np.ndarray, actions: np.ndarray) -> int:
     """Play the line found on `states[0]` with the game's own step. Fills `actions` and returns how many there are."""
-    search, layout, state = space.search[0], space.layout[0], states[0]
+    search, dealt, state = space.search[0], space.dealt[0], states[0]
     played = 0
     for level in range(search.line_length):
         left, taken = search.line_left[level], search.line_taken[level]
         while state.left & (taken | PYRAMID & ~left):
-            actions[played] = _action_toward(state, taken, layout.of_rank[KING] & ~left)
+            actions[played] = _action_toward(state, taken, dealt.of_rank[KING] & ~left)
             if not step(state, actions[played]):
                 raise RuntimeError("the solver's line does not replay")
             played += 1

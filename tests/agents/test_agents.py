@@ -9,10 +9,10 @@ import pytest
 from pyramid_agents import Agent, ModelAgent, load_agent, load_model
 from pyramid_agents.playouts import playout_values
 from pyramid_agents.rollout import play_games
-from pyramid_agents.search import LookaheadAgent, Searcher
+from pyramid_agents.search import LookaheadAgent, SearchAgent
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import ALL_RULES, DRAW, View, rank_of
-from pyramid_env.game.chance import game_rng
+from pyramid_env.game.agent_rng import game_rng
 from pyramid_env.planning import Games
 from pyramid_env.solver import last_winnable, solve
 
@@ -78,7 +78,7 @@ def test_the_solver_wins_exactly_the_winnable_deals(rules):
 
 @pytest.mark.parametrize("rules", [rules for rules in ALL_RULES if rules.redeals], ids=str)
 def test_search_never_loses_a_won_game_once_it_has_seen_the_stock(rules):
-    agent, saved = Searcher(load_agent("ppo-v1", rules), budget=1), 0
+    agent, saved = SearchAgent(load_agent("ppo-v1", rules), budget=1), 0
     for deal, played in zip(DEALS, play_games(load_agent("careful"), DEALS, rules), strict=True):
         game = Game(deal, rules, played.actions)
         if game.won or (moves := last_winnable(game)) is None or not (game := game.copy(moves)).stock_known:

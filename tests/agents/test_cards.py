@@ -57,7 +57,7 @@ def trainer(spec, **keys):
 def test_play_without_torch_judges_as_the_policy_does(rules, shape):
     spec = spec_for(rules, **shape)
     model, views = shaken(spec), careless_views(rules, spec.observe == "memory")
-    scores, values, cards = CardAgent(spec, tensors_of(model), "").judge(views.states)
+    scores, values, cards = CardAgent(spec, tensors_of(model), "").forward(views.states)
     with torch.no_grad():
         face_up = torch.full((len(views),), rules.face_up)
         positions = model.policy.decoder(torch.tensor(observe(views, spec.observe)), face_up)
@@ -101,9 +101,9 @@ def test_the_product_fills_every_tile(rows, inner, columns):
 
 def test_a_judgement_has_the_same_bits_alone_and_in_a_batch():
     agent, states = load_agent("ppo"), careless_views(Rules()).states[::20]
-    alone = zip(*(agent.judge(states[[game]]) for game in range(len(states))), strict=True)
+    alone = zip(*(agent.forward(states[[game]]) for game in range(len(states))), strict=True)
     assert all(
-        np.array_equal(np.concatenate(each), whole) for each, whole in zip(alone, agent.judge(states), strict=True)
+        np.array_equal(np.concatenate(each), whole) for each, whole in zip(alone, agent.forward(states), strict=True)
     )
 
 

@@ -12,7 +12,7 @@ from play.test_watch import Fearful
 from pyramid_env import Game, Rules
 from pyramid_env import play as entry
 from pyramid_env.game import ACTIONS, DRAW
-from pyramid_env.play.narration import fault, reasons
+from pyramid_env.play.narration import verdict_kind, verdict_text
 from pyramid_env.play.ui.sidebar import TITLE_TEXT, VERDICT_TEXT
 from pyramid_env.play.ui.widgets import LEADING
 from pyramid_env.render import gfx
@@ -160,6 +160,6 @@ def test_every_verdict_fits_its_panel(watching, size):
     text, title = VERDICT_TEXT * sidebar.unit, TITLE_TEXT * sidebar.unit
     for verdict, stocks, before.stock_known in product(("mistake", "bad-luck", "unclear"), (0, 1024), (True, False)):
         found = Blame(Judgement(verdict, ACTIONS - 2, (0.999, 0.996), stocks), (0,))
-        assert len(gfx.wrap(reasons(before, found), text, sidebar.text.w)) * text * LEADING <= sidebar.text.h
+        assert len(gfx.wrap(verdict_text(before, found), text, sidebar.text.w)) * text * LEADING <= sidebar.text.h
         for what in (f"{symbol_text('Th 3h')} loses", "lost at move 104"):
-            assert gfx.text_width(f"{fault(found).capitalize()}: {what}", title, gfx.BOLD) <= sidebar.title.w
+            assert gfx.text_width(f"{verdict_kind(found).capitalize()}: {what}", title, gfx.BOLD) <= sidebar.title.w

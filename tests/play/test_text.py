@@ -11,7 +11,7 @@ from play.driver import Cheat, Drawer, Greedy, deal_where, greedy_game, stacked,
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import card_name
 from pyramid_env.play import play, versus, watch
-from pyramid_env.play.narration import fault
+from pyramid_env.play.narration import verdict_kind
 from pyramid_env.play.record.saved import fingerprint
 from pyramid_env.play.record.store import Store
 from pyramid_env.solver import last_winnable, solve
@@ -85,7 +85,7 @@ def test_a_lost_game_gets_its_verdict_and_a_way_back(typing):
     before = game.copy(at)
     found = blame(before, game.actions[at])
     text = typing(game.moves, play, Greedy, deal=game.deal)
-    assert f"until move {at + 1} " in text and f"{fault(found).capitalize()}. " in text
+    assert f"until move {at + 1} " in text and f"{verdict_kind(found).capitalize()}. " in text
     assert [(each.result, each.used_solver) for each in Store().record().games] == [("lost", False)]
     win = moves_of(game.deal, [*before.actions, *solve(before).actions])[at:]
     assert "cannot set a best" in typing([*game.moves, "back", *win], play, Greedy, deal=game.deal).split("You win")[1]

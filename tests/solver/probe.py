@@ -22,13 +22,13 @@ class Bounds(NamedTuple):
 
 @kernel
 def _bounds(space):
-    search, layout, root = space.search[0], space.layout[0], space.stack[1]
+    search, dealt, root = space.search[0], space.dealt[0], space.stack[1]
     return (
-        fewest_stranded(layout, root.left),
-        fewest_cards_left(search, layout, root.left),
-        fewest_removals(layout, root.left),
-        fewest_moves(search, layout, root),
-        buried_cards(search, layout, root, 52, search.may_pair),
+        fewest_stranded(dealt, root.left),
+        fewest_cards_left(search, dealt, root.left),
+        fewest_removals(dealt, root.left),
+        fewest_moves(search, dealt, root),
+        buried_cards(search, dealt, root, 52, search.may_pair),
     )
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pyramid_env import Game, Rules
-from pyramid_env.play.narration import fault, reasons
+from pyramid_env.play.narration import verdict_kind, verdict_text
 from pyramid_env.solver import last_winnable, solve, verdicts
 from pyramid_env.solver.blame import blame
 from pyramid_env.solver.verdicts import judge_move, sampled_judgement
@@ -17,8 +17,8 @@ def test_a_move_that_throws_away_a_good_chance_is_a_mistake_with_its_cost():
     games = (view.sample(np.random.default_rng(seed)) for seed in range(9))
     before, action = next(game for game in games if solve(game).winnable), view.action_of("Qd Ad")
     found = blame(before, action)
-    assert (fault(found), found.judgement.cost) == ("mistake", 0.75)
-    assert "The exact chance fell from 75% to 0%" in reasons(before, found)
+    assert (verdict_kind(found), found.judgement.cost) == ("mistake", 0.75)
+    assert "The exact chance fell from 75% to 0%" in verdict_text(before, found)
 
 
 def test_an_exact_verdict_allows_a_point_and_no_more():

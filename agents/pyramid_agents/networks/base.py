@@ -106,7 +106,7 @@ class Kind:
         return self.keys.model_validate({key: settings[key] for key in self.keys.model_fields if key in settings})
 
 
-class Judgement(NamedTuple):
+class NetworkOutput(NamedTuple):
     """A network's outputs for n positions."""
 
     scores: np.ndarray  # float[n, 46]: the moves' log probabilities, up to a constant; -inf unless a candidate
@@ -121,19 +121,19 @@ class NetworkAgent(PolicyAgent):
         self.name, self.fair, self.trained_for = name, spec.observe != "all", spec.trained_for
         self.trained_rows = spec.rows
 
-    def judge(self, states: np.ndarray) -> Judgement:
+    def forward(self, states: np.ndarray) -> NetworkOutput:
         """The network's own outputs for STATE[n], which must be valid and unfinished. Estimates come from `predict`."""
         raise NotImplementedError
 
-    def predict(self, states: np.ndarray) -> Judgement:
-        """`judge`, corrected to a chance of 1 where only Kings are left."""
-        outputs = self.judge(states)
+    def predict(self, states: np.ndarray) -> NetworkOutput:
+        """`forward`, corrected to a chance of 1 where only Kings are left."""
+        outputs = self.forward(states)
         return outputs._replace(values=np.where(only_kings_left(states), 1.0, outputs.values))
 
     def _choose_unfinished(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
         actions = only_candidates(views.action_masks)
         if (choosing := actions < 0).any():
-            actions[choosing] = self.judge(views.states[choosing]).scores.argmax(axis=1)
+            actions[choosing] = self.forward(views.states[choosing]).scores.argmax(axis=1)
         return actions
 
     def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:

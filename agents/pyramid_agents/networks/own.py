@@ -22,21 +22,21 @@ class OwnSpec(MixedSpec):
 class OwnPolicy:
     """A class that the caller has named, as itself or as `module:Class`. It is pickled so, and imported once."""
 
-    def __init__(self, named: type | str) -> None:
-        self.named = named
+    def __init__(self, reference: type | str) -> None:
+        self.reference = reference
 
     @cached_property
     def policy_class(self) -> type:
         from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
-        found = imported(self.named) if isinstance(self.named, str) else self.named
+        found = imported(self.reference) if isinstance(self.reference, str) else self.reference
         if not (isinstance(found, type) and issubclass(found, MaskableActorCriticPolicy)):
-            name = path_of(self.named)
+            name = path_of(self.reference)
             raise InputError(f"the policy {name} must be a subclass of sb3_contrib's MaskableActorCriticPolicy")
         return found
 
     def __reduce__(self) -> tuple:
-        return OwnPolicy, (self.named,)
+        return OwnPolicy, (self.reference,)
 
 
 def kind(own: OwnPolicy | None) -> Kind:
@@ -44,7 +44,7 @@ def kind(own: OwnPolicy | None) -> Kind:
     return Kind(OwnSpec, plain_env, partial(_policy, own), keys=PlainKeys)
 
 
-def consent_to(stored: str, named: Any, who: str) -> OwnPolicy:
+def require_trusted(stored: str, named: Any, who: str) -> OwnPolicy:
     """The policy that a file calls `stored`, if the caller has `named` it: as a class, as text, or in a list."""
     module, _, name = stored.partition(":")
     already_loaded = getattr(sys.modules.get(module), "__dict__", {}).get(name)

@@ -58,13 +58,13 @@ class WinPolicy(MaskableActorCriticPolicy):
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         log_probabilities, values = self._judge_in_training(obs, action_masks, update=False)
         actions = log_probabilities.argmax(dim=1) if deterministic else sample(log_probabilities)
-        return actions, values, of_actions(log_probabilities, actions)
+        return actions, values, chosen_log_probabilities(log_probabilities, actions)
 
     def evaluate_actions(
         self, obs: torch.Tensor, actions: torch.Tensor, action_masks: torch.Tensor | None = None
     ) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor | None]:
         log_probabilities, values = self._judge_in_training(obs, action_masks, update=True)
-        return values, of_actions(log_probabilities, actions), entropy(log_probabilities)
+        return values, chosen_log_probabilities(log_probabilities, actions), entropy(log_probabilities)
 
     def get_distribution(self, obs: Any, action_masks: np.ndarray | None = None) -> MaskableDistribution:
         return MaskableCategoricalDistribution(ACTIONS).proba_distribution(self.judge(obs, action_masks)[0])
@@ -83,7 +83,7 @@ def layer_widths(net_arch: Any) -> tuple[int, ...]:
     return tuple(net_arch["pi"] if isinstance(net_arch, dict) else net_arch)
 
 
-def is_recording() -> bool:
+def is_tracing() -> bool:
     """Whether torch is tracing, exporting or compiling, so that no branch may depend on a tensor's values."""
     return torch.jit.is_tracing() or torch.compiler.is_compiling()
 
@@ -94,7 +94,7 @@ def sample(log_probabilities: torch.Tensor) -> torch.Tensor:
     return (cumulative <= drawn).sum(dim=1).clamp(max=ACTIONS - 1)
 
 
-def of_actions(log_probabilities: torch.Tensor, actions: torch.Tensor) -> torch.Tensor:
+def chosen_log_probabilities(log_probabilities: torch.Tensor, actions: torch.Tensor) -> torch.Tensor:
     return log_probabilities.gather(1, actions[:, None])[:, 0]
 
 

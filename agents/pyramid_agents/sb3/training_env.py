@@ -11,7 +11,7 @@ from pyramid_agents.sb3.mixed import MixedGames
 from pyramid_agents.sb3.vec_env import PyramidVecEnv
 from pyramid_env import InputError
 from pyramid_env.game.board import is_won
-from pyramid_env.game.deadlock import LAYOUT, fewest_stranded, lay_out
+from pyramid_env.game.deadlock import DEALT, fewest_stranded, load_deal
 from pyramid_env.game.soundness import require_sound
 from pyramid_env.jit import kernel
 
@@ -22,7 +22,7 @@ _PLAYED_OUT = 8  # one game of a batch in this many is never truncated
 
 @kernel
 def _skip_to_decisions(
-    states: np.ndarray, end_at_deadlock: bool, ended: np.ndarray, games: np.ndarray, layouts: np.ndarray
+    states: np.ndarray, end_at_deadlock: bool, ended: np.ndarray, games: np.ndarray, dealt: np.ndarray
 ) -> None:
     """Play Kings and forced moves in `games`, and note in bool[n] which of them have ended."""
     for game in games:
@@ -30,8 +30,8 @@ def _skip_to_decisions(
         play_forced(state)
         ended[game] = state.legal == 0
         if end_at_deadlock and not ended[game]:
-            lay_out(layouts[0], state)
-            ended[game] = fewest_stranded(layouts[0], state.left) > 0
+            load_deal(dealt[0], state)
+            ended[game] = fewest_stranded(dealt[0], state.left) > 0
 
 
 class _DecisionGames(MixedGames):
@@ -71,7 +71,7 @@ class _DecisionGames(MixedGames):
         ended, threads = np.zeros(self.num_envs, bool), min(torch.get_num_threads(), len(games) // _GAMES_PER_THREAD)
 
         def skip(part: np.ndarray) -> None:
-            _skip_to_decisions(self.states, self._end_at_deadlock, ended, part, np.zeros(1, LAYOUT))
+            _skip_to_decisions(self.states, self._end_at_deadlock, ended, part, np.zeros(1, DEALT))
 
         if threads > 1 and self.num_envs > _THREADED_BATCH:
             with ThreadPoolExecutor(threads) as pool:

@@ -35,24 +35,24 @@ def advise(
     from pyramid_agents.sources import resolve, rules_for
     from pyramid_env import Deal
     from pyramid_env.game.reader import Reading, read_deals
-    from pyramid_env.play.situation import Situation
+    from pyramid_env.play.partial_game import PartialGame
     from pyramid_experiments import advising
 
     source = resolve(agent, budget=budget, policy=policy)
     rules = rules_for([source], stock, redeals)
     player, reading = source.make(rules), Reading(stock_order, layout, rules=rules, unknown=True)
     deals = read_deals(file or "-", reading) if deal is None else iter([Deal.of(deal, reading)])
-    situations = (Situation.of(each, rules) for each in deals)
+    positions = (PartialGame.of(each, rules) for each in deals)
     if follow or (follow is None and not json and sys.stdin.isatty() and sys.stdout.isatty()):
-        first = list(islice(situations, 2))
+        first = list(islice(positions, 2))
         if len(first) == 1:
             return advising.follow(first[0], player.for_game(), seed)
         if follow:
             raise typer.TyperException("--follow takes one position, and there are more")
-        situations = (situation for situation in chain(first, situations))
-    for situation in situations:
-        record = advising.advice_record(situation, player.for_game(), seed)
+        positions = (position for position in chain(first, positions))
+    for position in positions:
+        record = advising.advice_record(position, player.for_game(), seed)
         if json:
             options.print_json(record)
         else:
-            print(advising.advice_text(situation.game, record, player), end="\n\n")
+            print(advising.advice_text(position.game, record, player), end="\n\n")

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_agents.rollout import Played, play_games
+from pyramid_agents.rollout import GameResult, play_games
 from pyramid_agents.sources import resolve, rows_for, rules_for
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.errors import require_choice
@@ -152,7 +152,7 @@ def _is_winnable(rules: Rules, deal: Deal) -> bool:
 
 def _play(
     handle: AgentHandle, fair: bool, seed: int, scoring: str, blunders: bool, chunk: dict[int, Deal]
-) -> tuple[dict[int, Played], dict[int, Blunder], float]:
+) -> tuple[dict[int, GameResult], dict[int, Blunder], float]:
     """The games, their blunders and the CPU seconds. Each dict is keyed by the deal's index in the whole list."""
     agent, started = handle.agent(), time.thread_time()
     played = play_games(agent, list(chunk.values()), handle.rules, seed, list(chunk), scoring, fair)

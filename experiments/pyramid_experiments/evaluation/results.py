@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_agents.rollout import Played
+from pyramid_agents.rollout import GameResult
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import setting_text
@@ -24,7 +24,7 @@ from pyramid_experiments.intervals import (
 )
 from pyramid_experiments.tables import Table
 
-UNPLAYED = Played(b"", False, 0)  # an unwinnable deal that was skipped
+UNPLAYED = GameResult(b"", False, 0)  # an unwinnable deal that was skipped
 _OTHER_RULES = "trained for other rules"
 _CEILINGS = {"solver": "ceiling", "solver-score": "ceiling for standard score"}
 
@@ -42,7 +42,7 @@ class Result:
     searches: bool
     origin: str  # the AGENT, whatever it is called here
     group: str | None = None
-    games: list[Played] = field(default_factory=list, repr=False)
+    games: list[GameResult] = field(default_factory=list, repr=False)
     blunders: dict[int, Blunder] = field(default_factory=dict, repr=False)  # by the index of the deal
     seconds: float = 0  # of CPU, for all games
     other_rules: bool = False  # whether it played rules that it was not trained for
@@ -53,7 +53,7 @@ class Result:
         return np.array([game.won for game in self.games])
 
     @property
-    def played(self) -> list[Played]:
+    def played(self) -> list[GameResult]:
         return [game for game in self.games if game != UNPLAYED]
 
     @property

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_agents.rollout import Played, play_games
+from pyramid_agents.rollout import GameResult, play_games
 from pyramid_env import Deal, Game
 from pyramid_env.envs import PyramidVectorEnv
 from pyramid_env.game import ACTIONS, DRAW, board_deal
@@ -34,7 +34,7 @@ def episodes_of(handle: AgentHandle, seed: int, options: dict[str, Any], numbers
     ]
 
 
-def padded_actions(games: Sequence[Played]) -> tuple[np.ndarray, np.ndarray]:
+def padded_actions(games: Sequence[GameResult]) -> tuple[np.ndarray, np.ndarray]:
     """int64[games, moves], in which draws fill up the shorter games, and int64[games] lengths."""
     lengths = np.array([len(game.actions) for game in games])
     return np.array([list(game.actions.ljust(lengths.max(), bytes([DRAW]))) for game in games]), lengths

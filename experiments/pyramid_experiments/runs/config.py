@@ -13,7 +13,7 @@ from pyramid_agents.importing import path_of
 from pyramid_agents.networks import KINDS, is_own, kind_of
 from pyramid_agents.networks.base import PPO_DEFAULTS, REWARD_KEYS, Spec, Width
 from pyramid_agents.networks.keys import For, Keys
-from pyramid_agents.networks.own import consent_to
+from pyramid_agents.networks.own import require_trusted
 from pyramid_agents.sources import DEVICES
 from pyramid_env import InputError, Rules
 from pyramid_experiments.runs.checking import checked, suggestion, unknown_key
@@ -251,7 +251,7 @@ def load_config(source: str | Path | None = None, **changes: Any) -> Config:
     if "sweep" in values:
         raise InputError(f"{source} has a [sweep] table: run it with pyramid sweep")
     if source is not None and is_own(values.get("policy")) and "policy" not in changes and was_stored(source, values):
-        consent_to(values["policy"], None, str(source))
+        require_trusted(values["policy"], None, str(source))
     return config_of(values, "" if source is None else f"{source}: ", changes)
 
 

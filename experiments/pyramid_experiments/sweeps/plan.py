@@ -9,7 +9,7 @@ import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from pyramid_agents.networks import KINDS, is_own
-from pyramid_agents.networks.own import consent_to
+from pyramid_agents.networks.own import require_trusted
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
 from pyramid_experiments.runs.checking import checked
@@ -135,7 +135,7 @@ class Plan:
 
     def trusted(self, named: Any, source: Any) -> Self:
         for policy in self.policies:
-            consent_to(policy, named, str(source))
+            require_trusted(policy, named, str(source))
         return self
 
     def save(self, folder: Path) -> None:

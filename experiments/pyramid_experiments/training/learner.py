@@ -11,7 +11,7 @@ from stable_baselines3.common.logger import Logger
 
 from pyramid_agents.models import make_env, make_model
 from pyramid_agents.networks import is_own
-from pyramid_agents.networks.own import OwnPolicy, consent_to
+from pyramid_agents.networks.own import OwnPolicy, require_trusted
 from pyramid_agents.sb3.model import set_tensors, tensors_of
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError
@@ -70,7 +70,7 @@ class Learner:
             return
         weights = starting_weights(self.config.explicit)
         if is_own(weights.spec.policy) and not self.own_policy:
-            consent_to(weights.spec.policy, None, source)
+            require_trusted(weights.spec.policy, None, source)
         ours, theirs = (spec.model_dump(mode="json") for spec in (self.config.spec, weights.spec))
         shape = [key for key in weights.spec.shape if key not in ("features", "policy_kwargs")]
         differing = ["policy"] if ours["policy"] != theirs["policy"] else [k for k in shape if ours[k] != theirs[k]]

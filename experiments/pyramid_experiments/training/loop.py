@@ -14,7 +14,7 @@ import torch
 from stable_baselines3.common.utils import get_device
 
 from pyramid_agents.networks import is_own
-from pyramid_agents.networks.own import OwnPolicy, consent_to
+from pyramid_agents.networks.own import OwnPolicy, require_trusted
 from pyramid_env import InputError
 from pyramid_env.game.board import ROWS
 from pyramid_env.terminal import quoted
@@ -121,7 +121,7 @@ def resume(
     stored, own_policy = folder.read_config(), None
     if is_own(stored.policy):
         named = [changes.pop("policy", None), getattr(path, "policy", None)]
-        own_policy = consent_to(stored.policy, named, str(folder.path))
+        own_policy = require_trusted(stored.policy, named, str(folder.path))
     config = stored.changed(changes)
     for key in changes.keys() - {"steps", "minutes", "device", "threads", *config.own_keys.for_gpu}:
         if getattr(config, key) != getattr(stored, key):
@@ -167,7 +167,7 @@ def _run(learner: Learner, folder: RunFolder, until: float, progress: bool) -> R
         with _stop_requests() as stop:
             _learn(learner, folder, until, stop, progress)
     state = learner.state
-    named = learner.own_policy and learner.own_policy.named
+    named = learner.own_policy and learner.own_policy.reference
     speed, interrupted = state.steps / (state.seconds or 1), state.fraction_done(config) < until
     best_steps = best.steps if (best := folder.weights("best")) else None
     return Run(folder.path, state.steps, speed, interrupted, state.history, named, config.rows, best_steps)

@@ -61,7 +61,7 @@ def validate(weights: Weights, deals: Deals, device: str, scoring: str | None = 
     for rules in weights.spec.trained_for:
         winnable, own = _winnable(rules, deals), rules == weights.spec.rules
         played = deals if scoring and own else winnable  # the others are lost whoever plays them, but have a score
-        agent = from_weights(weights.under(rules, "training"), "the policy", device)
+        agent = from_weights(weights.for_rules(rules, "training"), "the policy", device)
         games = play_games(agent, played, rules, scoring=scoring or "timed")
         wins = sum(game.won for game in games)
         share = wins / max(1, len(winnable))

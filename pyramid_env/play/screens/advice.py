@@ -8,10 +8,10 @@ from pygame import Event, Rect
 from pyramid_env.errors import InputError
 from pyramid_env.game import DRAW, Deal, Game, Rules, card_name
 from pyramid_env.game.step import STOCK
+from pyramid_env.play.partial_game import PartialGame, Recommendation, pile_name, recommend
 from pyramid_env.play.screens.advice_steps import Step
 from pyramid_env.play.screens.base import Screen
 from pyramid_env.play.screens.human import CARD_CONTROLS
-from pyramid_env.play.situation import Recommendation, Situation, pile_name, recommend
 from pyramid_env.play.sounds import action_sound
 from pyramid_env.play.ui.card_input import CardInput
 from pyramid_env.play.ui.context import BackgroundTask, WindowContext
@@ -45,18 +45,18 @@ class AdviceScreen(Screen):
         super().__init__(context)
         self.board, self.sidebar = Board(Rect(0, 0, 800, 500), spread=True), Sidebar()
         self._task = BackgroundTask[Recommendation](context, "agent", "Looking for the best move…", "No advice")
-        self._deal, self._steps = deal, [Step(Situation.of(deal, rules))]
+        self._deal, self._steps = deal, [Step(PartialGame.of(deal, rules))]
         self._cards = CardInput(context, self.board, self.game, self._play)
         self.advice: Recommendation | None = None
         self._ask_at: float | None = None  # once the cards have landed
 
     @property
-    def situation(self) -> Situation:
-        return self._steps[-1].situation
+    def position(self) -> PartialGame:
+        return self._steps[-1].position
 
     @property
     def game(self) -> Game:
-        return self.situation.game
+        return self.position.game
 
     @property
     def rules(self) -> Rules:
@@ -69,7 +69,7 @@ class AdviceScreen(Screen):
 
     def _name(self, source: int, entry: Entry, typed: str) -> None:
         try:
-            self._steps.append(self._steps[-1]._replace(situation=self.situation.showing(source, typed)))
+            self._steps.append(self._steps[-1]._replace(position=self.position.showing(source, typed)))
         except InputError as error:
             entry.error = str(error)
         else:
@@ -83,7 +83,7 @@ class AdviceScreen(Screen):
 
     def _refresh(self, seconds: float = 0) -> None:
         """The cards fly for `seconds`. They must not when stand-ins have changed places."""
-        context, now, self.advice = self.context, self.situation, None
+        context, now, self.advice = self.context, self.position, None
         self._task.cancel()
         self.board.show(now.game, context.now, seconds, now.candidates, self._steps[-1].removed)
         self._cards.follow(now.game)
@@ -95,7 +95,7 @@ class AdviceScreen(Screen):
         entry = Entry(prompt="Click it, or type it: its rank is enough", limit=40)
         name, doubtful = partial(self._name, source, entry), source == STOCK and len(self._steps) == 1
         note = "If your stock lies face down, close this and say so under Options." if doubtful else ""
-        candidates = map(card_name, sorted(self.situation.candidates))
+        candidates = map(card_name, sorted(self.position.candidates))
         cards = [Button(symbol_text(card), partial(name, card)) for card in candidates]
 
         def panel() -> Panel:
@@ -129,12 +129,12 @@ class AdviceScreen(Screen):
 
     def _begin(self, deal: Deal, rules: Rules) -> None:
         with self.context.alerting():
-            self._deal, self._steps = deal, [Step(Situation.of(deal, rules))]
+            self._deal, self._steps = deal, [Step(PartialGame.of(deal, rules))]
             self._refresh()
 
     def advance(self, seconds: float) -> None:
         due = self._ask_at is not None and self.context.now >= self._ask_at
-        if due and not self.context.build_panel and (source := self.situation.to_ask):
+        if due and not self.context.build_panel and (source := self.position.to_ask):
             self._ask(source)
 
     def handle(self, event: Event) -> bool:
@@ -142,7 +142,7 @@ class AdviceScreen(Screen):
             self.sidebar.game_moves.scroll(-event.y)
         elif self._steps[-1].can_move:
             self._cards.handle(event)
-        elif event.type == pygame.MOUSEBUTTONUP and self.situation.to_ask:
+        elif event.type == pygame.MOUSEBUTTONUP and self.position.to_ask:
             self._ask_at = self.context.now
         return True
 
@@ -164,13 +164,13 @@ class AdviceScreen(Screen):
         return Status("Your real game", f"{self.rules} · not counted", [("Moves", str(len(self._steps[-1].moves)))])
 
     def toolbar(self) -> list[Button]:
-        return [self._undo_button(), copy_button(self.context, partial(str, self.situation), self.rules)]
+        return [self._undo_button(), copy_button(self.context, partial(str, self.position), self.rules)]
 
     def board_buttons(self) -> Placed:
         advised = self.advice.action if self.advice else None
         draw = self._cards.draw_button(self._steps[-1].can_move, advised == DRAW)
         placed = [draw, *self.sidebar.legal_moves.buttons(self._play)]
-        if source := self.situation.to_ask:
+        if source := self.position.to_ask:
             button = Button("Name the card", partial(self._ask, source), "a", primary=True)
         elif advised is not None:
             button = Button("Make this move", partial(self._play, advised), "a", primary=True)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pyramid_env.play.narration import Verdict
-from pyramid_env.play.situation import Recommendation, Situation, pile_name
+from pyramid_env.play.partial_game import PartialGame, Recommendation, pile_name
 from pyramid_env.play.ui.explanation import PENDING, UNKNOWN, Chance, Choice, Explanation
 from pyramid_env.render import gfx
 from pyramid_env.render.text import ending_text, percent, symbol_text
@@ -12,26 +12,26 @@ from pyramid_env.render.text import ending_text, percent, symbol_text
 class Step(NamedTuple):
     """The game after a move, or after a card was named."""
 
-    situation: Situation
+    position: PartialGame
     moves: tuple[str, ...] = ()
     removed: tuple[int, ...] = ()  # by those moves
     chances: tuple[Chance | None, ...] = ()  # of winning, before each
 
     @property
     def can_move(self) -> bool:
-        return not (self.situation.to_ask or self.situation.game.over)
+        return not (self.position.to_ask or self.position.game.over)
 
     def after(self, action: int, advice: Recommendation | None) -> "Step":
-        game = self.situation.game
+        game = self.position.game
         return Step(
-            self.situation.after(action),
+            self.position.after(action),
             (*self.moves, symbol_text(game.move_name(action))),
             (*self.removed, *game.action_cards(action)),
             (*self.chances, _chance(advice)),
         )
 
     def explanation(self, advice: Recommendation | None) -> Explanation:
-        view, unknown = self.situation.game.view(), set(self.situation.candidates)
+        view, unknown = self.position.game.view(), set(self.position.candidates)
         waste, stock = ([None if card in unknown else card for card in pile] for pile in (view.waste, view.stock))
         return Explanation(
             verdict=self._verdict(advice),
@@ -47,8 +47,8 @@ class Step(NamedTuple):
         )
 
     def _verdict(self, advice: Recommendation | None) -> Verdict:
-        game = self.situation.game
-        if source := self.situation.to_ask:
+        game = self.position.game
+        if source := self.position.to_ask:
             return Verdict("undecided", "Which card is it?", f"Name the card on top of the {pile_name(source)}.")
         if game.over:
             return Verdict("winnable" if game.won else "lost", ending_text(game), "")
@@ -61,13 +61,13 @@ class Step(NamedTuple):
             return Verdict("winnable", f"Best move: {move}", "By exact chance, over every order of the unknown cards.")
         why = (
             "Exact chances need all the turned cards to be known."
-            if self.situation.forgotten
+            if self.position.forgotten
             else "Too many unknown cards for exact chances."
         )
         return Verdict("winnable", f"Advice: {move}", f"{why} This is the choice of {advice.by}.")
 
     def _choices(self, advice: Recommendation | None) -> list[Choice]:
-        game = self.situation.game
+        game = self.position.game
 
         def choice(action: int) -> Choice:
             name = symbol_text(game.move_name(action))

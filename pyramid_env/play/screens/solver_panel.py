@@ -9,7 +9,7 @@ from pyramid_env.game import Game
 from pyramid_env.play.agents import try_advice
 from pyramid_env.play.analysed_game import snapshot
 from pyramid_env.play.analysis import SOLVER_LIMITS, Loss, find_loss, judge_loss
-from pyramid_env.play.narration import fault, reasons
+from pyramid_env.play.narration import verdict_kind, verdict_text
 from pyramid_env.play.screens.base import Component
 from pyramid_env.play.screens.demonstration import Demonstration
 from pyramid_env.play.screens.human import HumanSide
@@ -83,7 +83,7 @@ class SolverPanel(Component):
         back = Button("Show from there" if show else "Go back there", go_back, primary=True)
         rows: list[Row] = [
             Text(f"Move {moves + 1}, {move}, lost the game {count_text(ago, 'move')} ago."),
-            Text(f"{fault(found).capitalize()}. {reasons(loss.before, found)}", gfx.MUTED),
+            Text(f"{verdict_kind(found).capitalize()}. {verdict_text(loss.before, found)}", gfx.MUTED),
             Buttons([self._stay_button(), review, back]),
         ]
         self._tell(f"Yes, until move {moves + 1}" if human.ended else "No, you can no longer win", rows, 520)
@@ -104,7 +104,7 @@ class SolverPanel(Component):
             self.demonstration.start(found.win)
             return
         winners = list(dict.fromkeys([*found.win[:1], *analysis.lines]))
-        human.hints.light(dict.fromkeys(winners, gfx.GREEN) | {played: COLOURS[fault(found)]})
+        human.hints.light(dict.fromkeys(winners, gfx.GREEN) | {played: COLOURS[verdict_kind(found)]})
         lost, *names = (symbol_text(before.move_name(action)) for action in (played, *winners))
         others = f" Still winning, in green: {', '.join(names)}" if names else ""
         self._context.say(f"{lost} lost the game here.{others}", math.inf)

@@ -11,7 +11,7 @@ from pyramid_env.play.jobs import error_text
 from pyramid_env.play.record.saved import Mode, Result
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.text.context import TextContext
-from pyramid_env.play.text.prompt import Command, Turn, Unchanged, confirmed, converse, typed_action
+from pyramid_env.play.text.prompt import Command, Question, Unchanged, confirmed, run_prompt, typed_action
 from pyramid_env.play.text.reports import AWARD, show_loss, show_record
 from pyramid_env.render.text import clock_text, deal_text, pass_text
 
@@ -40,7 +40,7 @@ class GamePrompt(ABC):
         return self.session.game
 
     @abstractmethod
-    def show(self) -> Turn:
+    def show(self) -> Question:
         """Print the position, and return what to ask."""
 
     @abstractmethod
@@ -48,7 +48,7 @@ class GamePrompt(ABC):
         """Called after every change of position."""
 
     def play(self) -> None:
-        converse(self.console, self.show)
+        run_prompt(self.console, self.show)
 
     def run(self, session: Session) -> None:
         """However it ends, the game is saved."""
@@ -99,7 +99,7 @@ class GamePrompt(ABC):
         clock, score = clock_text(session.seconds), f"{session.score:,} ({session.scoring})"
         return f"{pass_text(game)}   Moves {game.move_count}   Time {clock}   Score {score}"
 
-    def turn(self, question: str | None = None, *more: Command) -> Turn:
+    def ask(self, question: str | None = None, *more: Command) -> Question:
         """By default it asks for a move."""
         may_redeal = not self.game.stock and DRAW in self.game.legal_actions
         question = question or ("Your move (d turns the waste over): " if may_redeal else "Your move: ")
@@ -111,7 +111,7 @@ class GamePrompt(ABC):
             Command(("new", "n"), "start a new game, on a random deal or this one", self._new, "[NUMBER]"),
             Command(("record",), "see your record", self._record),
         ]
-        return Turn(question, self.move, commands, [*_RULES, _LETTERS, _MORE])
+        return Question(question, self.move, commands, [*_RULES, _LETTERS, _MORE])
 
     # What the answers do.
 

@@ -24,21 +24,21 @@ class Command(NamedTuple):
     argument: str = ""  # the name of one that it may be given
 
 
-class Turn(NamedTuple):
+class Question(NamedTuple):
     """`answer` gets whatever is not a command. It and the commands raise `InputError` to ask the question again."""
 
-    question: str
+    text: str
     answer: Callable[[str], Unchanged]
     commands: Sequence[Command]
     help: Sequence[str]
     quit: Sequence[str] = QUIT
 
 
-def converse(console: Console, show: Callable[[], Turn | None]) -> None:
+def run_prompt(console: Console, show: Callable[[], Question | None]) -> None:
     """Until `show` has no question, the person quits or the input ends."""
     with suppress(EOFError):
-        while turn := show():
-            while _asked_again(console, turn):
+        while question := show():
+            while _asked_again(console, question):
                 pass
 
 
@@ -72,26 +72,26 @@ def _read(console: Console, question: str, quit: Sequence[str]) -> str:
     return typed
 
 
-def _asked_again(console: Console, turn: Turn) -> Unchanged:
-    typed = _read(console, turn.question, turn.quit)
+def _asked_again(console: Console, question: Question) -> Unchanged:
+    typed = _read(console, question.text, question.quit)
     word, *rest = typed.split(maxsplit=1) or [""]
     try:
         if len(typed) > _LONGEST:
             raise InputError(f"Type at most {_LONGEST} characters: one move on each line.")
         if typed.lower() in _HELP:
-            _help(console, turn)
+            _help(console, question)
             return True
-        for command in turn.commands:
+        for command in question.commands:
             if word.lower() in command.words and (command.argument or not rest):
                 return command.run(*rest)
-        return turn.answer(typed)
+        return question.answer(typed)
     except InputError as error:
         console.say(str(error))
         return True
 
 
-def _help(console: Console, turn: Turn) -> None:
-    rows = [(f"{', '.join(each.words)} {each.argument}", each.about) for each in turn.commands]
-    console.say("", *turn.help, "")
+def _help(console: Console, question: Question) -> None:
+    rows = [(f"{', '.join(each.words)} {each.argument}", each.about) for each in question.commands]
+    console.say("", *question.help, "")
     console.table(("Type", "to"), [*rows, ("quit", "leave")])
     console.say("")

@@ -3,7 +3,7 @@
 from pyramid_env.game import Game
 from pyramid_env.play.agents import AgentFactory, try_advice
 from pyramid_env.play.analysis import find_loss, judge_loss
-from pyramid_env.play.narration import fault, reasons
+from pyramid_env.play.narration import verdict_kind, verdict_text
 from pyramid_env.play.record.saved import Record
 from pyramid_env.play.record.stats import HEADER, cells, has_award, stats_by_category
 from pyramid_env.play.text.console import Console
@@ -39,7 +39,7 @@ def show_loss(game: Game, adviser: AgentFactory, console: Console) -> int | None
         "",
         *console.board(before),
         "",
-        f"{fault(found).capitalize()}. {reasons(before, found, here=True)}",
+        f"{verdict_kind(found).capitalize()}. {verdict_text(before, found, here=True)}",
         "This used the solver, so further tries at this deal cannot set a best score or time.",
         "",
     )

@@ -6,7 +6,7 @@ from pyramid_env.play.agents import Opponent
 from pyramid_env.play.match import SOLVER_NOTE, agent_game, result_of, result_table, result_title, solver_result
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.text.human import GamePrompt
-from pyramid_env.play.text.prompt import Command, Turn, Unchanged, confirmed
+from pyramid_env.play.text.prompt import Command, Question, Unchanged, confirmed
 from pyramid_env.render.text import FACE_DOWN, ending_text, pass_text, symbol_text
 
 
@@ -55,16 +55,16 @@ class VersusPrompt(GamePrompt):
     def move(self, typed: str) -> Unchanged:
         return self._end() if self.ended and not typed else super().move(typed)
 
-    def show(self) -> Turn:
+    def show(self) -> Question:
         if self._done:
             self._show_result()
-            return self.turn("Type new, retry, record or quit: ")
+            return self.ask("Type new, retry, record or quit: ")
         self._show_boards(self._agent_game_after(len(self.game.actions)))
         end = Command(("end", "e"), "end your game here, and let the opponent finish", self._end)
         if not self.ended:
-            return self.turn(None, end)
+            return self.ask(None, end)
         self.console.say(f"{ending_text(self.game)}.")
-        return self.turn("Press Enter to finish the match, or type undo: ", end)
+        return self.ask("Press Enter to finish the match, or type undo: ", end)
 
     def _end(self) -> Unchanged:
         self.require_undoable()

@@ -7,7 +7,7 @@ from pyramid_env.game import Game
 from pyramid_env.play.narration import verdict_at
 from pyramid_env.play.playlist import Playlist
 from pyramid_env.play.text.context import TextContext
-from pyramid_env.play.text.prompt import Command, Turn, converse
+from pyramid_env.play.text.prompt import Command, Question, run_prompt
 from pyramid_env.render.text import deal_text, ending_text, pass_text, percent, symbol_text
 
 _LIKELIEST = 4
@@ -24,7 +24,7 @@ class WatchPrompt:
 
     def run(self) -> None:
         self._context.console.say("Press Enter for each move. Or type back, end, why, next, help or quit.")
-        converse(self._context.console, self._show)
+        run_prompt(self._context.console, self._show)
 
     def _begin(self) -> None:
         """From now on the player knows what the solver knows of the deal."""
@@ -34,7 +34,7 @@ class WatchPrompt:
         if self._playlist.skipped:
             self._context.console.say(f"{self._playlist.skipped}.")
 
-    def _show(self) -> Turn:
+    def _show(self) -> Question:
         analysed, console = self._analysed, self._context.console
         analysed.wait_for(self._context.jobs, self._at + 1)
         self._at = at = min(self._at, len(analysed))
@@ -57,9 +57,9 @@ class WatchPrompt:
             Command(("next", "n"), "watch the next game", self._next_game),
         ]
         if at < len(analysed):
-            return Turn("Press Enter to play it: ", self._step, commands, [_HELP])
+            return Question("Press Enter to play it: ", self._step, commands, [_HELP])
         lost = "" if analysed.blunder is None else "why, "
-        return Turn(f"Type {lost}back, next or quit: ", self._step, commands, [_HELP])
+        return Question(f"Type {lost}back, next or quit: ", self._step, commands, [_HELP])
 
     def _next_move(self, game: Game) -> list[str]:
         analysed, at = self._analysed, self._at

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Generic, TypeVar
 
 from pyramid_env.errors import InputError
-from pyramid_env.game.reading import USUAL, Reading
+from pyramid_env.game.reading import DEFAULT_READING, Reading
 from pyramid_env.play.agents import AgentRegistry
 from pyramid_env.play.context import Context
 from pyramid_env.play.jobs import Worker
@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class WindowContext(Context):
-    def __init__(self, store: Store, registry: AgentRegistry, reading: Reading = USUAL) -> None:
+    def __init__(self, store: Store, registry: AgentRegistry, reading: Reading = DEFAULT_READING) -> None:
         self._notices: list[str] = []  # the deal reader's, from any thread. They appear in a panel
         super().__init__(store, registry, replace(reading, notify=self._notices.append))
         self.size, self.now = (800, 600), 0.0

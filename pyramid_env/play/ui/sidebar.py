@@ -70,10 +70,10 @@ class Sidebar:
             self._painted = last = conditions, self._info, self._record(DisplayList(surface.size), theme)
         last[2].paint(surface)
 
-    def _take(self, height: float, gap: float = 0) -> Rect:
+    def _take(self, height: float, spacing: float = 0) -> Rect:
         """The next part of the main column, from the top."""
         free = self._free
-        part = Rect(free.x, free.y + round(gap * self.unit), free.w, round(height * self.unit))
+        part = Rect(free.x, free.y + round(spacing * self.unit), free.w, round(height * self.unit))
         self._free = Rect(free.x, part.bottom, free.w, free.bottom - part.bottom)
         return part
 

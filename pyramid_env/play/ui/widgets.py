@@ -11,7 +11,7 @@ from pyramid_env.render.layout import status_bar, unit_of
 from pyramid_env.render.scene import Status
 
 TOOLBAR_HEIGHT, TOOL_TEXT, MESSAGE_HEIGHT, TAB_TEXT = 48, 11, 24, 12
-PADDING, GAP, TITLE_HEIGHT, BUTTON_HEIGHT, LABEL_WIDTH, LINE_HEIGHT = 22, 9, 38, 36, 136, 24
+PADDING, SPACING, TITLE_HEIGHT, BUTTON_HEIGHT, LABEL_WIDTH, LINE_HEIGHT = 22, 9, 38, 36, 136, 24
 ENTRY_LINE, ENTRY_LINES = 18, 13  # a text field grows to this many lines, which hold a game in progress
 LEADING = 1.4
 
@@ -159,25 +159,25 @@ def _height(row: Row, width: int, unit: float) -> int:
 
 def _place_buttons(row: Buttons, rect: Rect, unit: float) -> Placed:
     """Equal widths, unless a label needs more."""
-    gap, left = 6 * unit, rect.x + (LABEL_WIDTH * unit if row.label else 0)
+    spacing, left = 6 * unit, rect.x + (LABEL_WIDTH * unit if row.label else 0)
     count = max(row.columns, len(row.buttons), 1)
-    room = rect.right - left - gap * (count - 1)
+    room = rect.right - left - spacing * (count - 1)
     needs = [gfx.text_width(button.label, 13 * unit, gfx.BOLD) + 12 * unit for button in row.buttons]
     even = row.columns or max(needs, default=0) <= room / count
     placed = []
     for button, need in zip(row.buttons, needs, strict=True):
         width = room / count if even else need + (room - sum(needs)) / count
         placed.append((button, Rect(round(left), rect.y, round(width), rect.h)))
-        left += width + gap
+        left += width + spacing
     return placed
 
 
 def place_panel(panel: Panel, size: tuple[int, int], close: Callable[[], None]) -> PlacedPanel:
     unit = unit_of(size)
-    padding, gap, title = round(PADDING * unit), round(GAP * unit), round(TITLE_HEIGHT * unit)
+    padding, spacing, title = round(PADDING * unit), round(SPACING * unit), round(TITLE_HEIGHT * unit)
     width = round(panel.width * unit) - 2 * padding
     heights = [_height(row, width, unit) for row in panel.rows]
-    rect = Rect(0, 0, width + 2 * padding, title + sum(heights) + gap * (len(heights) - 1) + 2 * padding)
+    rect = Rect(0, 0, width + 2 * padding, title + sum(heights) + spacing * (len(heights) - 1) + 2 * padding)
     rect.center = (size[0] // 2, size[1] // 2)
     placed, y = PlacedPanel(panel, rect), rect.y + padding + title
     for row, height in zip(panel.rows, heights, strict=True):
@@ -185,7 +185,7 @@ def place_panel(panel: Panel, size: tuple[int, int], close: Callable[[], None]) 
         placed.rows.append((row, area))
         if isinstance(row, Buttons):
             placed.buttons.extend(_place_buttons(row, area, unit))
-        y += height + gap
-    corner = Rect(rect.right - title - gap, rect.y + gap, title, title)
+        y += height + spacing
+    corner = Rect(rect.right - title - spacing, rect.y + spacing, title, title)
     placed.buttons.append((Button("", close, icon="close"), corner))
     return placed

@@ -52,7 +52,7 @@ class FairWorkspace(NamedTuple):
     """The memory of one fair search at a time."""
 
     search: np.ndarray  # SEARCH[1]
-    layout: np.ndarray  # LAYOUT[1]
+    dealt: np.ndarray  # DEALT[1]
     table: np.ndarray  # ENTRY[]
     stack: np.ndarray  # NODE[]: the children still to try
     path: np.ndarray  # NODE[]: the cards of each frame
@@ -66,7 +66,7 @@ def fair_workspace(space: Workspace) -> FairWorkspace:
     words = ENTRY.itemsize // space.arena.itemsize
     return FairWorkspace(
         space.search,
-        space.layout,
+        space.dealt,
         space.arena[: len(space.arena) // words * words].view(ENTRY),
         np.empty(2 * MOST_DEPTH * MOST_CHILDREN, NODE),
         np.empty(_MOST_FRAMES, NODE),

@@ -9,7 +9,7 @@ import numpy as np
 from pyramid_env.game.bits import below, count, lowest
 from pyramid_env.game.board import TALON, is_won, stock_cards
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.deadlock import Layout, fewest_stranded
+from pyramid_env.game.deadlock import Dealt, fewest_stranded
 from pyramid_env.jit import inner, kernel
 from pyramid_env.solver.burial import ALL_FAMILIES, buried_cards, cards_of, pairing_families
 from pyramid_env.solver.children import push_children, remove_free_kings
@@ -31,14 +31,14 @@ def begin(space: FairWorkspace, states: np.ndarray, seen: int, floor: float) -> 
 
     Talon Kings are left out: each can go as it comes up, and then the player chooses again.
     """
-    search, layout, state, root, caller = space.search[0], space.layout[0], states[0], space.stack[0], space.frames[0]
-    load_cards(search, layout, state)
+    search, dealt, state, root, caller = space.search[0], space.dealt[0], states[0], space.stack[0], space.frames[0]
+    load_cards(search, dealt, state)
     search.objective, search.pending, space.depth[0] = WIN, 1, 0
-    root.left = state.left & ~(layout.of_rank[KING] & TALON)
+    root.left = state.left & ~(dealt.of_rank[KING] & TALON)
     root.gap, root.redeals_left = state.gap, state.redeals_left
     root.taken = root.tried = root.moves = root.depth = 0
     caller.kind, caller.seen, caller.first_child = CHOICE, seen, 0
-    caller.families = pairing_families(search, layout, root.left, ALL_FAMILIES)
+    caller.families = pairing_families(search, dealt, root.left, ALL_FAMILIES)
     caller.orders = caller.ceiling = ORDERS[count(root.left >> seen)]
     caller.value, caller.parent_floor, caller.floor = 0, floor, floor
 
@@ -83,17 +83,17 @@ def _store_value(search: Search, table: np.ndarray, frame: Frame) -> None:
 
 
 @inner
-def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> float:
+def _enter(space: FairWorkspace, search: Search, dealt: Dealt, depth: int) -> float:
     """Look at a new position. Returns its value if that takes no search; else its frame is now ready for one."""
     parent, frame, node = space.frames[depth - 1], space.frames[depth], space.path[depth]
-    remove_free_kings(search, layout, node)
+    remove_free_kings(search, dealt, node)
     if is_won(node.left):
         return frame.orders
     removed = depth == 1 or (parent.kind != CHANCE and node.taken != 0)
-    if removed and may_deadlock(search, node) and fewest_stranded(layout, node.left):
+    if removed and may_deadlock(search, node) and fewest_stranded(dealt, node.left):
         return 0.0
 
-    useless = useless_cards(search, layout, node.left)
+    useless = useless_cards(search, dealt, node.left)
     frame.kind, frame.first_child, frame.ceiling, frame.parent_floor = KNOWN, search.pending, frame.orders, frame.floor
     frame.families = parent.families
     if parent.kind != KNOWN:
@@ -101,7 +101,7 @@ def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> 
     if parent.kind == CHOICE and node.taken:
         rank = search.ranks[lowest(node.taken)]
         family = parent.families & 1 << min(rank, KING - rank) - 1
-        frame.families ^= family ^ pairing_families(search, layout, node.left, family)
+        frame.families ^= family ^ pairing_families(search, dealt, node.left, family)
     if frame.kind == CHOICE:
         push_single_moves(search, space.stack, node)
     # One move is not worth an entry. Nor has a position its true value while some of its cards must wait.
@@ -111,7 +111,7 @@ def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> 
         make_key(search, frame, node, useless)
         value = _look_up(search, space.table, frame)
     worth_testing = value == OPEN and (frame.kind != CHOICE or node.redeals_left == 0)
-    if worth_testing and buried_cards(search, layout, node, frame.seen, cards_of(layout, frame.families)):
+    if worth_testing and buried_cards(search, dealt, node, frame.seen, cards_of(dealt, frame.families)):
         value = 0.0
     if value != OPEN:
         search.pending = frame.first_child
@@ -119,7 +119,7 @@ def _enter(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> 
 
     frame.value = frame.orders if frame.kind == CHANCE else 0
     if frame.kind == KNOWN:
-        push_children(search, layout, space.stack, node)
+        push_children(search, dealt, space.stack, node)
     elif frame.kind == CHOICE and search.pending - frame.first_child > 1 and frame.ceiling == frame.orders:
         frame.floor = max(frame.floor, frame.orders * _ALMOST_ONE)  # first ask for a sure win, which one loss refutes
     return OPEN
@@ -148,7 +148,7 @@ def _child_floor(frame: Frame, child: Frame) -> float:
 
 
 @inner
-def _next_card(space: FairWorkspace, search: Search, layout: Layout, depth: int) -> bool:
+def _next_card(space: FairWorkspace, search: Search, dealt: Dealt, depth: int) -> bool:
     """Turn the next rank of a CHANCE position. The worst comes first, since only losses can end the search early."""
     frame, child, node = space.frames[depth], space.frames[depth + 1], space.path[depth]
     if not frame.ranks_to_try:
@@ -159,10 +159,10 @@ def _next_card(space: FairWorkspace, search: Search, layout: Layout, depth: int)
         if space.win_shares[count(unseen), lowest(others)] < space.win_shares[count(unseen), rank]:
             rank = lowest(others)
         others &= others - 1
-    cards = unseen & (useless_cards(search, layout, node.left) if rank == USELESS else layout.of_rank[rank])
+    cards = unseen & (useless_cards(search, dealt, node.left) if rank == USELESS else dealt.of_rank[rank])
     frame.ranks_to_try ^= 1 << rank
     frame.rank, frame.copies = rank, count(cards)
-    swap_cards(search, layout, lowest(unseen), lowest(cards))
+    swap_cards(search, dealt, lowest(unseen), lowest(cards))
     space.path[depth + 1] = node
     child.seen, child.orders = lowest(unseen) + 1, ORDERS[count(unseen) - 1]
     child.floor = _child_floor(frame, child)
@@ -187,16 +187,16 @@ def _back_up(space: FairWorkspace, depth: int, value: float) -> None:
 @kernel
 def advance(space: FairWorkspace, budget: int) -> float:
     """Search up to `budget` more nodes. Returns the orders that are won, or OPEN."""
-    search, layout, depth = space.search[0], space.layout[0], space.depth[0]
+    search, dealt, depth = space.search[0], space.dealt[0], space.depth[0]
     stop = search.nodes + budget
     while True:
         frame = space.frames[depth]
         if search.nodes >= stop and depth:
             space.depth[0] = depth
             return OPEN
-        if _next_card(space, search, layout, depth) if frame.kind == CHANCE else _next_move(space, search, depth):
+        if _next_card(space, search, dealt, depth) if frame.kind == CHANCE else _next_move(space, search, depth):
             search.nodes += 1
-            value = _enter(space, search, layout, depth + 1)
+            value = _enter(space, search, dealt, depth + 1)
             if value == OPEN:
                 depth += 1
                 continue

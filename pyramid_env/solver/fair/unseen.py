@@ -3,19 +3,19 @@
 from pyramid_env.game.bits import lowest
 from pyramid_env.game.board import PYRAMID, TALON
 from pyramid_env.game.cards import KING
-from pyramid_env.game.deadlock import Layout
+from pyramid_env.game.deadlock import Dealt
 from pyramid_env.jit import inner
 from pyramid_env.solver.fair.records import USELESS
 from pyramid_env.solver.nodes import Search
 
 
 @inner
-def useless_cards(search: Search, layout: Layout, left: int) -> int:
+def useless_cards(search: Search, dealt: Dealt, left: int) -> int:
     """The talon cards that can never be removed: face-down, those with no partner in the pyramid."""
     cards = 0
     if not search.face_up:
         for rank in range(1, KING):
-            cards |= 0 if layout.of_rank[KING - rank] & left & PYRAMID else layout.of_rank[rank]
+            cards |= 0 if dealt.of_rank[KING - rank] & left & PYRAMID else dealt.of_rank[rank]
     return cards & left & TALON
 
 
@@ -31,14 +31,14 @@ def ranks_among(search: Search, cards: int, useless: int) -> int:
 
 
 @inner
-def swap_cards(search: Search, layout: Layout, place: int, other: int) -> None:
+def swap_cards(search: Search, dealt: Dealt, place: int, other: int) -> None:
     rank, other_rank = search.ranks[place], search.ranks[other]
     if rank != other_rank:
         both = 1 << place | 1 << other
         search.ranks[place], search.ranks[other] = other_rank, rank
-        layout.of_rank[rank] ^= both
-        layout.of_rank[other_rank] ^= both
-        changed = both | layout.of_rank[KING - rank] | layout.of_rank[KING - other_rank]
+        dealt.of_rank[rank] ^= both
+        dealt.of_rank[other_rank] ^= both
+        changed = both | dealt.of_rank[KING - rank] | dealt.of_rank[KING - other_rank]
         while changed:
-            search.partners[lowest(changed)] = layout.of_rank[KING - search.ranks[lowest(changed)]]
+            search.partners[lowest(changed)] = dealt.of_rank[KING - search.ranks[lowest(changed)]]
             changed &= changed - 1

@@ -6,11 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pyramid_agents.networks.cards import rounds
 from pyramid_agents.networks.cards.inputs import CARDS, IN_PYRAMID, NODE, RELATIONS, UNSEEN, write_relations
 from pyramid_agents.networks.cards.network import CardNetwork, Outputs, normed
 from pyramid_agents.networks.cards.observed import LEFT, RANK, RIGHT, TURN, WHERE, PositionBatch
-from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights
+from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights, backward_rounds, forward_rounds
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.jit import inner, kernel
@@ -37,7 +36,7 @@ class _Rounds(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, graphs: Graphs, x: Tensor, *weights: Tensor) -> Tensor:
         x = x.clone()
-        saved = rounds.forward(_arrays([each.mT for each in weights]), graphs, x.numpy(), any(context.needs_input_grad))
+        saved = forward_rounds(_arrays([each.mT for each in weights]), graphs, x.numpy(), any(context.needs_input_grad))
         context.graphs, context.activations, context.weights = graphs, saved, weights
         return x
 
@@ -45,7 +44,7 @@ class _Rounds(torch.autograd.Function):
     def backward(context: Any, d_x: Tensor) -> tuple[Tensor | None, ...]:
         d_x = d_x.clone(memory_format=torch.contiguous_format)
         d_weights = [torch.zeros(each.mT.shape) for each in context.weights]
-        rounds.backward(_arrays(context.weights), context.graphs, context.activations, d_x.numpy(), _arrays(d_weights))
+        backward_rounds(_arrays(context.weights), context.graphs, context.activations, d_x.numpy(), _arrays(d_weights))
         return None, d_x, *(each.mT for each in d_weights)
 
 

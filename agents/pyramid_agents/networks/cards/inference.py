@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyramid_agents.choices import candidates
-from pyramid_agents.networks.base import Judgement, NetworkAgent, require_shapes
+from pyramid_agents.networks.base import NetworkAgent, NetworkOutput, require_shapes
 from pyramid_agents.networks.cards.inputs import (
     AT_KEY,
     AT_QUERY,
@@ -28,7 +28,7 @@ from pyramid_agents.networks.cards.inputs import (
     write_relations,
 )
 from pyramid_agents.networks.cards.matmul import matmul
-from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights, forward, gelu, normalize
+from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights, forward_rounds, gelu, normalize
 from pyramid_agents.networks.cards.spec import CardsSpec
 from pyramid_env.game.bits import lowest
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
@@ -70,10 +70,10 @@ class CardAgent(NetworkAgent):
         require_shapes(tensors, _shapes(spec))
         self._network = CompiledNetwork({key.removeprefix("network."): value for key, value in tensors.items()})
 
-    def judge(self, states: np.ndarray) -> Judgement:
+    def forward(self, states: np.ndarray) -> NetworkOutput:
         scores, values, cards = self._network(states)
         _add_kings(states, cards)
-        return Judgement(scores, values, cards)
+        return NetworkOutput(scores, values, cards)
 
 
 def _shapes(spec: CardsSpec) -> dict[str, tuple[int, ...]]:
@@ -129,7 +129,7 @@ def _vectors(layers: _Layers, state: State, nodes: np.ndarray) -> np.ndarray:
     write_inputs(state, nodes, inputs)
     write_relations(nodes, relations[0])
     x = _linear(inputs, layers.card)
-    forward(layers.rounds, Graphs(np.array([0, size]), relations), x, False)
+    forward_rounds(layers.rounds, Graphs(np.array([0, size]), relations), x, False)
     normalize(x, x, np.empty(size, np.float32))
     return x
 

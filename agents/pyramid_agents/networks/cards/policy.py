@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from pyramid_agents.networks.cards.network import CardNetwork, Outputs
 from pyramid_agents.networks.cards.observed import WHERE, ObservationDecoder, PositionBatch, is_node
 from pyramid_agents.sb3.muon import MuonAdam
-from pyramid_agents.sb3.policy import RAW_ONLY, WinPolicy, is_recording, layer_widths
+from pyramid_agents.sb3.policy import RAW_ONLY, WinPolicy, is_tracing, layer_widths
 from pyramid_env import InputError
 from pyramid_env.envs.observation import FULL_SIZE
 
@@ -104,12 +104,12 @@ class CardPolicy(WinPolicy):
         return vectors.take_along_dim(index[..., None], 1) * nodes[..., None]
 
     def _decoder_arguments(self, observations: Tensor) -> tuple[Tensor, Tensor]:
-        if not is_recording() and not ((observations == 0) | (observations == 1)).all():
+        if not is_tracing() and not ((observations == 0) | (observations == 1)).all():
             raise InputError(RAW_ONLY)
         return observations, torch.zeros_like(observations[:, 0]) < int(self.rules.face_up)
 
     def forward_positions(self, positions: PositionBatch) -> Outputs:
-        if is_recording() or positions.cards.device.type != "cpu":
+        if is_tracing() or positions.cards.device.type != "cpu":
             return self.network(positions)
         games, parts = zip(*split_by_size(positions), strict=True)
         back = torch.cat(games).argsort()

@@ -27,7 +27,7 @@ from pyramid_agents.networks.cards.network import Outputs
 from pyramid_agents.networks.cards.observed import PositionBatch
 from pyramid_agents.networks.cards.policy import CardPolicy, split_by_size
 from pyramid_agents.networks.cards.targets import Outcome, lambda_returns, sample_by_error
-from pyramid_agents.sb3.policy import entropy, of_actions, sample
+from pyramid_agents.sb3.policy import chosen_log_probabilities, entropy, sample
 from pyramid_env import InputError
 from pyramid_env.game import Views
 
@@ -110,7 +110,7 @@ class CardPPO(MaskablePPO):
         for n_steps in range(self.n_steps):
             positions, (log_probabilities, chances, has_card) = predict()
             actions = sample(log_probabilities)
-            taken = of_actions(log_probabilities, actions)
+            taken = chosen_log_probabilities(log_probabilities, actions)
             self.num_timesteps += env.num_envs
             if self.settled:
                 winning = chances[:, 0].cpu().numpy()
@@ -229,7 +229,7 @@ class CardPPO(MaskablePPO):
     def _losses_of(self, positions: PositionBatch, batch: _RolloutBatch, clip_range: float) -> Tensor:
         """Each of `_METRICS`, as a weighted sum over the positions."""
         outputs = self._forward(positions)
-        log_ratio = of_actions(outputs.log_probabilities, batch.actions) - batch.log_probabilities
+        log_ratio = chosen_log_probabilities(outputs.log_probabilities, batch.actions) - batch.log_probabilities
         ratio = log_ratio.exp()
         gain = torch.minimum(batch.advantages * ratio, batch.advantages * ratio.clamp(1 - clip_range, 1 + clip_range))
         value = cross_entropy(outputs.winning, batch.returns[:, 0], reduction="none")

@@ -112,7 +112,7 @@ def _hear(heard: np.ndarray, relations: np.ndarray, sent: np.ndarray, scratch: n
 
 
 @kernel
-def forward(weights: RoundWeights, graphs: Graphs, x: np.ndarray, for_backward: bool) -> Activations:
+def forward_rounds(weights: RoundWeights, graphs: Graphs, x: np.ndarray, for_backward: bool) -> Activations:
     """Take the vectors x through the rounds, in place. The result means something only `for_backward`."""
     rounds, width, message = weights.send.shape
     most, units = np.diff(graphs.starts).max(), weights.out.shape[1]
@@ -143,7 +143,7 @@ def forward(weights: RoundWeights, graphs: Graphs, x: np.ndarray, for_backward: 
 
 
 @kernel
-def backward(
+def backward_rounds(
     transposed: RoundWeights, graphs: Graphs, saved: Activations, d_x: np.ndarray, d_weights: RoundWeights
 ) -> None:
     """Turn `d_x`, the gradient of the last vectors, into that of the first, and add the weights' to `d_weights`."""

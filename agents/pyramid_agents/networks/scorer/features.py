@@ -24,7 +24,7 @@ from pyramid_env.game.board import (
     stock_top,
 )
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.deadlock import FAMILIES, LAYOUT, Layout, debt, fewest_stranded, highs, lay_out, lows
+from pyramid_env.game.deadlock import DEALT, FAMILIES, Dealt, debt, fewest_stranded, highs, load_deal, lows
 from pyramid_env.game.step import ACTIONS, DRAW, State, rank_at, removed_by
 from pyramid_env.jit import inner, kernel
 
@@ -44,7 +44,7 @@ DEADLOCK_PENALTY = 20.0  # taken from the score of a move into deadlock, and add
 
 
 class Scratch(NamedTuple):
-    layout: np.ndarray  # LAYOUT[1]
+    dealt: np.ndarray  # DEALT[1]
     plan: np.ndarray  # SCHEDULE[1]
     weights: np.ndarray  # float64[WEIGHTINGS, 4, 4]
     support: np.ndarray  # float64[2, 52]: the sums of each card's IN_WINDOW and ON_PACE weights
@@ -57,10 +57,10 @@ def _write(row: np.ndarray, at: int, values: Any) -> None:
 
 
 @inner
-def _apply_move(plan: Schedule, layout: Layout, state: State, action: int, row: np.ndarray) -> None:
+def _apply_move(plan: Schedule, dealt: Dealt, state: State, action: int, row: np.ndarray) -> None:
     """Set the plan to the position after a move, with no card newly shown, and describe the move itself."""
     removed = removed_by(state, action)
-    plan.left = clear_free(state.left & ~removed, layout.of_rank[KING])
+    plan.left = clear_free(state.left & ~removed, dealt.of_rank[KING])
     plan.gap, plan.seen, plan.redeals_left, plan.face_up = state.gap, state.seen, state.redeals_left, state.face_up
     redeal = action == DRAW and not stock_cards(state.left, state.gap)
     if redeal:
@@ -131,11 +131,11 @@ def _describe_timing(plan: Schedule, support: np.ndarray, row: np.ndarray) -> No
 @inner
 def _describe_families(scratch: Scratch, timing: bool, row: np.ndarray) -> None:
     """One block for each family, the one with the fewest ways to pair off first."""
-    plan, layout = scratch.plan[0], scratch.layout[0]
+    plan, dealt = scratch.plan[0], scratch.dealt[0]
     free = free_cards(plan.left)
     for family in range(FAMILIES):
-        low, high = plan.left & lows(layout, family), plan.left & highs(layout, family)
-        owed, at = debt(layout, plan.left, family), AT_FAMILIES + PER_FAMILY * family
+        low, high = plan.left & lows(dealt, family), plan.left & highs(dealt, family)
+        owed, at = debt(dealt, plan.left, family), AT_FAMILIES + PER_FAMILY * family
         _write(row, at, (count(low) / 3, count((low | high) & PYRAMID) / 4, owed / 2, count((low | high) & free) / 2))
         if timing:
             weigh_family(plan, low, high, scratch.weights, scratch.support)
@@ -156,13 +156,13 @@ def _tightness(row: np.ndarray, at: int) -> float:
 
 @inner
 def _describe_move(scratch: Scratch, state: State, action: int, groups: int, row: np.ndarray) -> None:
-    plan, layout = scratch.plan[0], scratch.layout[0]
+    plan, dealt = scratch.plan[0], scratch.dealt[0]
     for place in range(DECK):
         scratch.support[0, place] = scratch.support[1, place] = 0
-    _apply_move(plan, layout, state, action, row)
+    _apply_move(plan, dealt, state, action, row)
     if groups & DEADLOCK:
-        row[AT_DEADLOCK] = fewest_stranded(layout, plan.left) > 0
-    make_schedule(plan, layout)
+        row[AT_DEADLOCK] = fewest_stranded(dealt, plan.left) > 0
+    make_schedule(plan, dealt)
     _describe_table(plan, row)
     _describe_families(scratch, groups & TIMING != 0, row)
     _describe_talon(plan, scratch.support, row)
@@ -174,13 +174,13 @@ def _describe_move(scratch: Scratch, state: State, action: int, groups: int, row
 def _describe_moves(
     scratch: Scratch, states: np.ndarray, games: np.ndarray, actions: np.ndarray, groups: int, rows: np.ndarray
 ) -> None:
-    plan, layout = scratch.plan[0], scratch.layout[0]
+    plan, dealt = scratch.plan[0], scratch.dealt[0]
     for move in range(len(games)):
         state = states[games[move]]
         if move == 0 or games[move] != games[move - 1]:
-            lay_out(layout, state)
+            load_deal(dealt, state)
             for place in range(DECK):
-                plan.partners[place] = layout.of_rank[KING - rank_at(state, place)]
+                plan.partners[place] = dealt.of_rank[KING - rank_at(state, place)]
         _describe_move(scratch, state, actions[move], groups, rows[move])
 
 
@@ -197,6 +197,6 @@ def describe(states: np.ndarray, groups: Iterable[str]) -> MoveFeatures:
     games, actions = np.divmod(np.flatnonzero(candidate_masks(states)), ACTIONS)
     rows = np.zeros((len(games), FEATURES), np.float32)
     weights, support = np.zeros((WEIGHTINGS, SIDE, SIDE)), np.zeros((2, DECK))
-    scratch = Scratch(np.zeros(1, LAYOUT), np.zeros(1, SCHEDULE), weights, support)
+    scratch = Scratch(np.zeros(1, DEALT), np.zeros(1, SCHEDULE), weights, support)
     _describe_moves(scratch, states, games, actions, sum(GROUPS[name] for name in set(groups)), rows)
     return MoveFeatures(rows, games, actions)

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from pyramid_agents.networks.base import Judgement, NetworkAgent, require_shapes, softmax
+from pyramid_agents.networks.base import NetworkAgent, NetworkOutput, require_shapes, softmax
 from pyramid_agents.networks.scorer.features import AT_DEADLOCK, AT_WON, DEADLOCK_PENALTY, FEATURES, describe
 from pyramid_agents.networks.scorer.spec import ScorerSpec
 from pyramid_env.game import ACTIONS
@@ -53,7 +53,7 @@ class ScorerAgent(NetworkAgent):
             for layer in sizes
         ]
 
-    def judge(self, states: np.ndarray) -> Judgement:
+    def forward(self, states: np.ndarray) -> NetworkOutput:
         scores, chances = np.full((len(states), ACTIONS), -np.inf), np.zeros((len(states), ACTIONS))
         for first in range(0, len(states), _BLOCK):
             rows, games, actions = describe(states[first : first + _BLOCK], self._features)
@@ -64,4 +64,4 @@ class ScorerAgent(NetworkAgent):
             scores[first + games, actions] = out[:, 0] + DEADLOCK_PENALTY * (won - lost)
             chance = 1 / (1 + np.exp(-out[:, 1].clip(-30, 30)))  # never 0: that is kept for a proven deadlock
             chances[first + games, actions] = np.maximum(chance * (1 - lost), won)
-        return Judgement(scores, np.minimum(1, (softmax(scores) * chances).sum(axis=1)))
+        return NetworkOutput(scores, np.minimum(1, (softmax(scores) * chances).sum(axis=1)))

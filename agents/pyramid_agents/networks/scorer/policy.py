@@ -20,7 +20,7 @@ from pyramid_agents.networks.scorer.features import (
     GROUPS,
     MoveFeatures,
 )
-from pyramid_agents.sb3.policy import RAW_ONLY, WinPolicy, is_recording, layer_widths
+from pyramid_agents.sb3.policy import RAW_ONLY, WinPolicy, is_tracing, layer_widths
 from pyramid_env import InputError
 from pyramid_env.game import ACTIONS
 
@@ -96,7 +96,7 @@ class MoveScorerPolicy(WinPolicy):
     def _judge(
         self, observations: torch.Tensor, action_masks: Any, describe: Callable[[np.ndarray], MoveFeatures]
     ) -> tuple[torch.Tensor, torch.Tensor]:
-        if is_recording():
+        if is_tracing():
             raise InputError("the move scorer cannot be traced or exported, since it is not all torch: CardPolicy can")
         values = observations.cpu().numpy()
         if not ((values == 0) | (values == 1)).all():

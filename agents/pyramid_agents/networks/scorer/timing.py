@@ -11,7 +11,7 @@ import numpy as np
 from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import BLOCKED, BLOCKERS, COLUMN, PYRAMID, PYRAMID_SIZE, ROW, ROWS, TALON, TALON_SIZE
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.deadlock import Layout
+from pyramid_env.game.deadlock import Dealt
 from pyramid_env.jit import inner, kernel
 
 NOW = 5
@@ -60,8 +60,8 @@ def _times_of(plan: Schedule, indices: int) -> int:
 
 
 @inner
-def _time_talon(plan: Schedule, layout: Layout) -> None:
-    talon = plan.left & TALON & ~layout.of_rank[KING]
+def _time_talon(plan: Schedule, dealt: Dealt) -> None:
+    talon = plan.left & TALON & ~dealt.of_rank[KING]
     cards, unseen = talon & below(plan.seen), talon & ~below(plan.seen)
     plan.size, plan.known = count(talon), count(cards)
     plan.waste_size = count(cards & below(plan.gap)) + int(plan.gap > plan.seen and unseen != 0)
@@ -72,7 +72,7 @@ def _time_talon(plan: Schedule, layout: Layout) -> None:
         cards &= cards - 1
     plan.unseen_times = _times_of(plan, below(count(unseen)) << plan.known)
     for rank in range(1, KING if unseen else 0):
-        copies = unseen & layout.of_rank[rank]
+        copies = unseen & dealt.of_rank[rank]
         total = count(copies)
         for copy in range(total):
             index = plan.known + (copy + 1) * count(unseen) // (total + 1)
@@ -136,9 +136,9 @@ def _find_latest(plan: Schedule) -> None:
 
 
 @kernel
-def make_schedule(plan: Schedule, layout: Layout) -> None:
+def make_schedule(plan: Schedule, dealt: Dealt) -> None:
     """Fill in a SCHEDULE from its position. The times are estimates that tend to hope, not proofs."""
-    _time_talon(plan, layout)
+    _time_talon(plan, dealt)
     for place in range(PYRAMID_SIZE):
         plan.ready[place] = plan.earliest[place] = NOW
         plan.deadline[place] = plan.latest[place] = plan.end

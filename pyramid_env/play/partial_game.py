@@ -18,16 +18,16 @@ _ORDERS = 8  # of the cards that were turned and are not known, such as those un
 _EXACT_NODES = 3_000_000  # for the exact chances: about a second
 
 
-class Situation(NamedTuple):
+class PartialGame(NamedTuple):
     """A game in which some places hold stand-ins: the cards that they may be, in any order."""
 
     game: Game
     unknown: tuple[int, ...]
 
     @classmethod
-    def of(cls, deal: Deal, rules: Rules) -> "Situation":
+    def of(cls, deal: Deal, rules: Rules) -> "PartialGame":
         places = deal.progress.unknown if deal.progress else 0
-        state = opening_states([deal], rules, stand_ins=True)
+        state = opening_states([deal], rules, allow_unknown=True)
         return cls(Game.at(state), _in_doubt([place for place in range(DECK) if places >> place & 1]))
 
     @property
@@ -49,7 +49,7 @@ class Situation(NamedTuple):
         """Each move's, best first, if they are in reach. The fair solver needs every card that has been turned."""
         return None if self.forgotten else solve_fair(self.game, worth_trying(self.game, _EXACT_NODES)).chances
 
-    def showing(self, source: int, typed: str) -> "Situation":
+    def showing(self, source: int, typed: str) -> "PartialGame":
         """Once a person has said which card this source shows. Its rank is enough."""
         named = cards_named(typed)
         card = min(named[0] & {*self.candidates}, default=None) if len(named) == 1 else None
@@ -59,10 +59,10 @@ class Situation(NamedTuple):
         place = place_in_play(self.game.state, source)
         others = [other for other in self.unknown if other != place]
         cards = [card, *(other for other in self.candidates if other != card)]
-        return Situation(self._with([place, *others], cards), _in_doubt(others))
+        return PartialGame(self._with([place, *others], cards), _in_doubt(others))
 
-    def after(self, action: int) -> "Situation":
-        return Situation(Game.at(self.game.state, moves=[action]), self.unknown)
+    def after(self, action: int) -> "PartialGame":
+        return PartialGame(Game.at(self.game.state, moves=[action]), self.unknown)
 
     def possible_games(self, rng: np.random.Generator) -> list[Game]:
         """What to show an agent. A view cannot hide a card that has been turned, so those are put in several orders."""
@@ -107,16 +107,16 @@ class Recommendation(NamedTuple):
         return self.ranked[0]
 
 
-def recommend(situation: Situation, adviser: AgentFactory) -> Recommendation:
+def recommend(position: PartialGame, adviser: AgentFactory) -> Recommendation:
     """By exact chance where that is in reach, and among equals or out of reach by the adviser's preference."""
-    games = situation.possible_games(np.random.default_rng(0))
+    games = position.possible_games(np.random.default_rng(0))
     advices = [AgentRunner(adviser, fair=True).advise(Game.at(game.state)) for game in games]
     probabilities = np.mean([advice.probabilities for advice in advices], axis=0).tolist()
-    chances, estimates = situation.exact_chances(), [each.estimate for each in advices if each.estimate is not None]
+    chances, estimates = position.exact_chances(), [each.estimate for each in advices if each.estimate is not None]
     ranked = sorted(
-        situation.game.legal_actions,
+        position.game.legal_actions,
         key=lambda action: (-round(chances[action], 12) if chances else 0, -probabilities[action]),
     )
     chance = chances[ranked[0]] if chances else float(np.mean(estimates)) if estimates else None
-    exact = bool(chances) or (advices[0].exact and not situation.forgotten)
+    exact = bool(chances) or (advices[0].exact and not position.forgotten)
     return Recommendation(advices[0].by, ranked, probabilities, chances, chance, exact)
