@@ -38,12 +38,10 @@ class _Html:
 
 
 def slider(game: Game, agent: Any = None, *, seed: int = 0) -> _Html:
-    """Returns the game move by move: an object that Jupyter displays, with its `html` as text.
+    """Returns `game` move by move: an object that Jupyter displays, with its `html` as text.
 
-    Args:
-        game: The game, with the moves that it has played.
-        agent: An `Agent`, to show its probabilities and its estimate of winning. Anything else raises `InputError`.
-        seed: For the agent's random choices.
+    An `agent` adds its probabilities and its estimate of winning, and `seed` is for its random choices. Anything but
+    an `Agent` raises `InputError`.
     """
     if agent is not None and not hasattr(agent, "advise"):
         raise InputError(f"agent must be an Agent, such as load_agent gives, not {agent!r}")

@@ -7,9 +7,9 @@ from pyramid_env.errors import InputError
 
 
 @contextmanager
-def reporting_os_errors(doing: str) -> Iterator[None]:
-    """An `OSError` in the block becomes `InputError("cannot DOING: its cause")`."""
+def reporting_os_errors(doing: str, remedy: str = "") -> Iterator[None]:
+    """An `OSError` in the block becomes `InputError("cannot DOING: its cause")`, followed by the `remedy`."""
     try:
         yield
     except OSError as error:
-        raise InputError(f"cannot {doing}: {error.strerror or error}") from error
+        raise InputError(f"cannot {doing}: {error.strerror or error}{remedy}") from error

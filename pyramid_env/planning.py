@@ -28,12 +28,10 @@ _BYTES = np.dtype((np.void, STATE.itemsize))  # NumPy copies these many times fa
 
 
 class Games:
-    """Copies of n games, hidden cards included and without their history.
+    """Copies of n `games`, hidden cards included and without their history.
 
     `games[i]` is a `Game`. A slice, a mask or an array of indices gives new `Games`, and can be assigned to.
-
-    Args:
-        games: A `View` that hides cards raises `InputError`: use `Games.sample` for it.
+    A `View` that hides cards raises `InputError`: use `Games.sample` for it.
     """
 
     def __init__(self, games: Iterable[Game | View] = ()) -> None:
@@ -50,12 +48,9 @@ class Games:
 
     @classmethod
     def arranged(cls, position: Game | View, orders: Any) -> "Games":
-        """Returns `position` with its unseen cards in each of these orders.
+        """Returns `position`, a game or a view, with its unseen cards in each of these `orders`, as int[n, unseen].
 
-        Args:
-            position: A game or a view.
-            orders: int[n, unseen]. Each row must have each card of `position.unseen` once, the next to be seen first.
-                Else it raises `InputError`.
+        A row has each card of `position.unseen` once, the next to be seen first. Any other raises `InputError`.
         """
         orders, unseen = np.asarray(orders), position.unseen
         if orders.shape[1:] != (len(unseen),) or (np.sort(orders) != unseen).any():

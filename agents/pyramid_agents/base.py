@@ -86,11 +86,9 @@ class Agent:
         return self
 
     def choose(self, view: View, rng: np.random.Generator) -> int:
-        """Returns one of `view.legal_actions`.
+        """Returns one of `view.legal_actions`. The `view` is all that a player knows of an unfinished game.
 
-        Args:
-            view: All that a player knows and may remember of an unfinished game.
-            rng: That game's own generator. With all randomness from it, no result depends on batching or on jobs.
+        `rng` is that game's own generator. With all randomness from it, no result depends on batching or on jobs.
         """
         raise NotImplementedError
 
@@ -101,8 +99,7 @@ class Agent:
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
         """Returns the move of `choose(view, rng)`, with move probabilities and any estimate of winning.
 
-        Raises:
-            InputError: The game is over, or its state was edited into one that the rules do not allow.
+        Raises `InputError` if the game is over, or its state was edited into one that the rules do not allow.
         """
         require_one(view.state, unfinished=True)
         action = self.choose(view, rng)

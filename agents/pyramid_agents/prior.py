@@ -23,6 +23,5 @@ class AgentAsNetwork(NetworkAgent):
         advice = self.agent.advise_batch(Views(states))
         scores = np.log(advice.probabilities, out=np.zeros(advice.probabilities.shape), where=advice.probabilities > 0)
         scores = np.where(advice.probabilities > 0, scores, scores.min(axis=1, keepdims=True) - _UNRATED_PENALTY)
-        return NetworkOutput(
-            np.where(candidate_masks(states), scores, -np.inf), advice.win_estimates, advice.card_chances
-        )
+        scores[~candidate_masks(states)] = -np.inf
+        return NetworkOutput(scores, advice.win_estimates, advice.card_chances)

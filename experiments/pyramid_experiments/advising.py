@@ -96,10 +96,8 @@ def follow(first: PartialGame, player: Agent, seed: int) -> None:
     def show() -> Question | None:
         now = history[-1]
         if source := now.to_ask:
-            question, not_a_queen = f"Which card is on top of the {pile_name(source)}? ", ("quit", "exit")
-            return Question(
-                question, lambda card: history.append(now.showing(source, card)), commands, _HELP, not_a_queen
-            )
+            text, not_a_queen = f"Which card is on top of the {pile_name(source)}? ", ("quit", "exit")
+            return Question(text, lambda card: history.append(now.showing(source, card)), commands, _HELP, not_a_queen)
         record = advice_record(now, player, seed)
         console.say("", *advice_text(now.game, record, player).split("\n"))
         if (advised := record["move"]) is None:

@@ -9,7 +9,7 @@ from contextlib import closing, suppress
 from typing import Any
 
 from pyramid_env import InputError
-from pyramid_experiments.errors import import_extra
+from pyramid_experiments.extras import import_extra
 from pyramid_experiments.worker import Worker, WorkerDied
 
 SECONDS_TO_CONNECT, SECONDS_TO_ANSWER = 10, 30

@@ -65,15 +65,9 @@ def observation_fields(observation: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def observe(position: Position | Views, mode: str = "memory", dtype: Any = "int8") -> np.ndarray:
-    """Returns the env's observation: 898 zeros and ones (534 for "table"), or a row of them for each of `Views`.
+    """Returns the env's observation of a `position`: 898 zeros and ones (534 for "table"), or [n, size] for `Views`.
 
-    Args:
-        position: A `Game`, a `View` or `Views`.
-        mode: "memory", "table" or "all".
-        dtype: "int8" or "float32".
-
-    Raises:
-        InputError: For another mode or dtype.
+    `mode` is "memory", "table" or "all", and `dtype` is "int8" or "float32". Any other raises `InputError`.
     """
     states = require_sound(position.states) if isinstance(position, Views) else require_one(position.state)
     observations = np.empty((len(states), observation_size(mode)), observation_dtype(dtype))

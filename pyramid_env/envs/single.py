@@ -41,7 +41,7 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
 
     Args:
         render_mode: None, "ansi" (text), "rgb_array" (800 x 600) or "human" (a window, or text with no display).
-        **options: The keyword arguments below.
+        **options: The keyword arguments below. A bad value raises `InputError`.
 
     Keyword Args:
         stock (str): "face-up" or "face-down".
@@ -56,9 +56,6 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
         deals (Any): A range, or a list or file of up to a million deals, to draw from evenly. By default the training
             range. `spec` holds a range as `{"start": 5, "stop": 9}`, which is taken too, so that `to_json` works.
         dtype (str): That of observations: "int8" (the default) or "float32", which SB3's `VecNormalize` needs.
-
-    Raises:
-        InputError: For a bad value.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 3}  # noqa: RUF012

@@ -42,10 +42,7 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
         max_episode_steps: Truncate a game after so many steps.
         autoreset_mode: "NextStep", "SameStep", or "Disabled": then reset finished games with `reset_mask`.
         render_mode: Must be None. To render, use `make_vec(..., vectorization_mode="sync")`.
-        **options: Those of `PyramidEnv`.
-
-    Raises:
-        InputError: For a bad value.
+        **options: Those of `PyramidEnv`. As there, a bad value raises `InputError`.
     """
 
     def __init__(

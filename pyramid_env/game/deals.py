@@ -29,12 +29,10 @@ class Deal:
     """52 cards, or a game in progress. Whatever takes a deal starts there. `str(deal)` is one line that reads back.
 
     Args:
-        cards: 0 to 51, once each: the pyramid (apex first, each row left to right), then the stock (top first).
+        cards: The pyramid (apex first, rows left to right), then the stock (top first). Anything but each of 0 to 51
+            once raises `InputError`.
         number: The deal number, if it has one.
         progress: How far a game in progress has come. `Deal.of` fills it in from text.
-
-    Raises:
-        InputError: If a card is missing or repeated.
     """
 
     cards: tuple[int, ...]
@@ -56,14 +54,9 @@ class Deal:
 
     @classmethod
     def of(cls, deal: "DealLike", reading: Reading = DEFAULT_READING) -> "Deal":
-        """Returns a `Deal` for a number or text, and a `Deal` as it is.
+        """Returns a `Deal` for a deal number, or for the text of exactly one deal or game, read as `reading` says.
 
-        Args:
-            deal: A deal number, a `Deal`, or the text of exactly one deal or game in progress.
-            reading: How to read text.
-
-        Raises:
-            InputError: If it is none of these.
+        A `Deal` is returned as it is. Anything else raises `InputError`.
         """
         if isinstance(deal, Deal):
             return deal

@@ -81,7 +81,7 @@ class Game(Position):
         """Play an action (0 to 45) or a move such as "6d 7c". If illegal, raises `InputError` and changes nothing."""
         action = self.action_of(move) if isinstance(move, str) else int(move)
         self._require_legal(action)
-        self._history.append(self._checked_state())
+        self._history.append(require_one(self.state))
         self.actions.append(action)
         self.state = states_after(self.state, [action])
 
@@ -117,15 +117,9 @@ class View(Position):
 
     @classmethod
     def of(cls, deal: DealLike, rules: Rules | None = None, reading: Reading = DEFAULT_READING) -> "View":
-        """Returns a fair view of a deal or a typed position.
+        """Returns a fair view of a `deal` or a typed position. The arguments are those of `Game` and `Deal.of`.
 
-        Args:
-            deal: As for `Game`. Stock cards that have not been turned may be `??`.
-            rules: By default `Rules()`.
-            reading: How to read text.
-
-        Raises:
-            InputError: If the deal cannot be read, or has `??` for a card that has been turned.
+        Stock cards that have not been turned may be `??`. For any other card, that raises `InputError`.
         """
         rules = rules or Rules()
         deal = Deal.of(deal, replace(reading, rules=rules, unknown=True))
@@ -136,7 +130,7 @@ class View(Position):
 
     def sample(self, rng: np.random.Generator) -> Game:
         """Returns a game that looks like this view: `rng` shuffles the unseen cards, which stay unseen."""
-        state = self._checked_state().copy()
+        state = require_one(self.state).copy()
         rng.shuffle(state["cards"][0, self._field("seen") :])
         return Game.at(state)
 

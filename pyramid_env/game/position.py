@@ -124,20 +124,15 @@ class Position:
         return np.flatnonzero(self.action_mask).tolist()
 
     def score(self, scoring: str = "standard", seconds: float | None = None) -> int:
-        """Returns the score so far.
+        """Returns the score so far, under `scoring` "standard" or "timed". A bad argument raises `InputError`.
 
-        Args:
-            scoring: "standard" or "timed".
-            seconds: The time played. By default an agent's clock, of two seconds a move.
-
-        Raises:
-            InputError: For another `scoring`, or a time that is negative or not finite.
+        `seconds` is the time played: by default an agent's clock, of two seconds a move.
         """
         require_choice("scoring", scoring, SCORINGS)
         seconds = self.move_count * SECONDS_PER_MOVE if seconds is None else seconds
         if not 0 <= seconds < 2**53:
             raise InputError(f"seconds must be a finite number from 0 up, not {seconds}")
-        return scores_of(self._checked_state(), scoring == "timed", np.array([seconds], float)).item()
+        return scores_of(require_one(self.state), scoring == "timed", np.array([seconds], float)).item()
 
     def action_cards(self, action: int) -> tuple[int, ...]:
         """Returns the two, one or no cards that `action` removes. Raises `InputError` if it is illegal."""
@@ -164,11 +159,8 @@ class Position:
         if not (0 <= action < ACTIONS and self._field("legal") >> int(action) & 1):
             raise InputError(f"action {action} is not legal here (legal: {self.legal_actions})")
 
-    def _checked_state(self) -> np.ndarray:
-        return require_one(self.state)
-
     def _places_in_play(self) -> list[int]:
-        state = self._checked_state()
+        state = require_one(self.state)
         return [place_in_play(state, source) for source in range(SOURCES)]
 
     def _field(self, name: str) -> int:

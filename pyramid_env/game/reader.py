@@ -18,14 +18,9 @@ __all__ = ["Reading", "parse_deal", "parse_deals", "read_deals"]
 
 
 def read_deals(path: str | Path, reading: Reading = DEFAULT_READING) -> Iterator[Deal]:
-    """Yields the deals of a file, one by one.
+    """Yields the deals of the file at `path` ("-" for standard input), one by one, read as `reading` says.
 
-    Args:
-        path: The file, or "-" for standard input.
-        reading: How to read it, and where notices go.
-
-    Raises:
-        InputError: If the file cannot be read, or when a wrong deal is reached.
+    Raises `InputError` if the file cannot be read, or when a wrong deal is reached.
     """
     name = "standard input" if str(path) == "-" else path
     named = replace(reading, notify=lambda notice: reading.notify(f"{name}: {notice}"))

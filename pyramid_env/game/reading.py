@@ -18,7 +18,7 @@ def _to_stderr(notice: str) -> None:
 
 @dataclass(frozen=True)
 class Reading:
-    """How to read typed deals.
+    """How to read typed deals. Another `stock_order` or `layout` than these raises `InputError`.
 
     Args:
         stock_order: "top-first" or "top-last", for a stock whose text does not tell.
@@ -26,9 +26,6 @@ class Reading:
         notify: Gets each notice of a guess or of ignored text. By default they go to stderr.
         rules: Those to be played, if known. A text that names them then needs no notice.
         unknown: Whether `??` is allowed.
-
-    Raises:
-        InputError: For another `stock_order` or `layout`.
     """
 
     stock_order: str | None = None

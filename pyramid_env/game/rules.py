@@ -11,14 +11,11 @@ MOST_REDEALS = max(REDEALS)
 
 @dataclass(frozen=True, init=False)
 class Rules:
-    """One of the six rule settings.
+    """One of the six rule settings. Any other values than these raise `InputError`.
 
     Args:
         stock: "face-up" (the top of the stock is in play) or "face-down".
         redeals: 0, 1 or 2. By default 2 face-up and 1 face-down.
-
-    Raises:
-        InputError: For any other value.
     """
 
     stock: str

@@ -57,10 +57,8 @@ class Context:
                 missing.append(saved.opponent)
             return rules in (None, saved.rules) and saved.opponent in ("", *known)
 
-        session, waiting = (
-            self.profile.resume("versus", fits),
-            "You have another unfinished match. To resume it, name its opponent to",
-        )
+        session = self.profile.resume("versus", fits)
+        waiting = "You have another unfinished match. To resume it, name its opponent to"
         return session, f"{waiting} pyramid versus: {missing[0]}" if missing else ""
 
     def close(self) -> None:

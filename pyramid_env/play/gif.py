@@ -1,7 +1,6 @@
 """A watched game as a GIF."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from pygame import Rect
 
@@ -14,7 +13,7 @@ from pyramid_env.play.ui.painter import paint_message
 from pyramid_env.play.ui.widgets import MESSAGE_HEIGHT
 from pyramid_env.render import gfx
 from pyramid_env.render.layout import status_bar, unit_of
-from pyramid_env.render.pictures import SMALL, GifFrame, frame_times, save_gif
+from pyramid_env.render.pictures import SMALL, GifFrame, frame_times
 from pyramid_env.render.scene import paint_status
 from pyramid_env.render.text import ending_text
 from pyramid_env.render.themes import FELT, background
@@ -22,11 +21,7 @@ from pyramid_env.render.themes import FELT, background
 BLUNDER_MS = 5000  # time to read the verdict
 
 
-def record_gif(analysed: AnalysedGame, jobs: Jobs, path: Path) -> None:
-    save_gif(_frames(analysed, jobs), path)
-
-
-def _frames(analysed: AnalysedGame, jobs: Jobs) -> Iterator[GifFrame]:
+def gif_frames(analysed: AnalysedGame, jobs: Jobs) -> Iterator[GifFrame]:
     analysed.wait_for(jobs, MOST_MOVES)
     pane, surface, top = AnalysisPane(analysed), gfx.new_surface(SMALL), status_bar(SMALL).bottom
     for at in set(range(len(analysed) + 1)) - analysed.analyses.keys():

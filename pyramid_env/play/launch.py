@@ -146,15 +146,9 @@ def watch(
 
 
 def replay(games: Sequence[Game], names: Sequence[str], *, record: Path | None = None) -> None:
-    """Step through games that are already played, as in `watch`.
+    """Step through `games` that are already played, as in `watch`; or write the first to the GIF file `record`.
 
-    Args:
-        games: The games, with their moves.
-        names: Who played each.
-        record: Write the first game to this GIF file instead.
-
-    Raises:
-        InputError: If there is no game, or not one name for each, or the file cannot be written.
+    Raises `InputError` if there is no game, if `names` lacks a player for each, or if the file cannot be written.
     """
     if len(games) != len(names):
         raise InputError(f"each game needs a name: there are {len(games)} games and {len(names)} names")
@@ -241,9 +235,10 @@ def _show(registry: AgentRegistry, reading: Reading, plan: _Plan, record: Path |
         print(f"{playlist.skipped}.", file=sys.stderr)
     with closing(Jobs()) as jobs:
         if record is not None:
-            from pyramid_env.play.gif import record_gif
+            from pyramid_env.play.gif import gif_frames
+            from pyramid_env.render.pictures import save_gif
 
-            record_gif(analysed, jobs, record)
+            save_gif(gif_frames(analysed, jobs), record)
         else:
             print("There is no display, so the game is shown as text.", file=sys.stderr)
             for row in transcript(analysed, jobs):

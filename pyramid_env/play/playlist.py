@@ -76,7 +76,7 @@ class Playlist:
         self.skipped = ""  # what to say of those that were passed on the way to the current one
         self._rest: Iterator[Item] | None = iter(items)
         self._read: dict[int, Item] = {}
-        self._index = -1
+        self.index = -1
         self.wins: dict[int, bool] = {}  # by index, for the games that were watched to their end
 
     @property
@@ -85,15 +85,15 @@ class Playlist:
 
     @property
     def has_next(self) -> bool:
-        return self._rest is not None or self._index + 1 in self._read
+        return self._rest is not None or self.index + 1 in self._read
 
     @property
     def has_previous(self) -> bool:
-        return self._index - 1 in self._read or bool(self._number)
+        return self.index - 1 in self._read or bool(self._number)
 
     @property
     def _number(self) -> int | None:
-        item = self._read.get(self._index)
+        item = self._read.get(self.index)
         return item.number if isinstance(item, Deal) else None
 
     def started(self) -> "Playlist":
@@ -104,14 +104,11 @@ class Playlist:
 
     def current(self) -> AnalysedGame:
         """The current game, afresh. An agent has the random stream that `evaluate` gives it at this index."""
-        item = self._read[self._index]
+        item = self._read[self.index]
         if isinstance(item, RecordedGame):
             return AnalysedGame(item.game.copy(), item.name, self._adviser)
-        seed = (self._seed, abs(self._index))
+        seed = (self._seed, abs(self.index))
         return AnalysedGame(Game(item, self.rules), self.agent.name, self.agent.make, plays=True, seed=seed)
-
-    def note_result(self, won: bool) -> None:
-        self.wins[self._index] = won
 
     def forward(self) -> bool:
         """To the next game to show, for those who can wait for the solver. Returns whether there was one."""
@@ -121,7 +118,7 @@ class Playlist:
         """Work for any thread: how far off the next game to show lies, forward (1) or back (-1). 0 if there is none."""
         if self._first is None:
             return lambda: 1
-        here, rules, rows = self._first + self._index, self.rules, self._rows
+        here, rules, rows = self._first + self.index, self.rules, self._rows
         numbers = range(here + direction, MAX_DEAL if direction > 0 else -1, direction)
 
         def may_be_won(number: int) -> bool:
@@ -138,20 +135,20 @@ class Playlist:
 
     def _read_on(self) -> bool:
         """Returns whether there was another. One that cannot be read raises `InputError`, and ends the list."""
-        if self._index + 1 not in self._read:
+        if self.index + 1 not in self._read:
             rest, self._rest = self._rest or iter(()), None
             if (item := next(rest, None)) is None:
                 return False
             item = item if isinstance(item, RecordedGame) else board_deal(item, self._rows)
-            self._rest, self._read[self._index + 1] = rest, item
-        self._index += 1
+            self._rest, self._read[self.index + 1] = rest, item
+        self.index += 1
         return True
 
     def _read_back(self) -> bool:
-        item = self._read.get(self._index)
+        item = self._read.get(self.index)
         if isinstance(item, Deal) and item.number:
-            self._read.setdefault(self._index - 1, board_deal(item.number - 1, rows_of(item)))
-        self._index -= 1
+            self._read.setdefault(self.index - 1, board_deal(item.number - 1, rows_of(item)))
+        self.index -= 1
         return True
 
     def restart(self, deal: Deal, agent: Opponent, rules: Rules) -> None:
@@ -159,6 +156,6 @@ class Playlist:
         deal = board_deal(deal, self._rows)
         Game(deal, rules)  # a game in progress may not fit the rules
         self.agent, self.rules, self.wins, self.skipped = agent, rules, {}, ""
-        if self._read.get(self._index) != deal:
+        if self._read.get(self.index) != deal:
             self._start(deals_from(deal))
             self._read_on()

@@ -44,16 +44,10 @@ def render_png(game: Game) -> bytes:
 
 
 def write_gif(game: Game, path: str | Path, scoring: str = "timed", caption: str = "") -> None:
-    """Animate a game's moves from its start, as a 640x480 GIF.
+    """Animate the moves of `game` from its start, and write them to `path` as a 640x480 GIF.
 
-    Args:
-        game: The game, with its moves.
-        path: The file to write.
-        scoring: `"timed"` or `"standard"`, for the score that is shown.
-        caption: The title at the top. By default, the deal's number.
-
-    Raises:
-        InputError: If the scoring is invalid, the file cannot be written, or pygame-ce is missing.
+    The `caption` is its title, by default the deal's number. `scoring` and the errors are those of `render_rgb`, and a
+    file that cannot be written raises `InputError` too.
     """
     require_pygame()
     from pyramid_env.render.pictures import save_game_gif

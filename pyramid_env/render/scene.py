@@ -51,12 +51,6 @@ def paint_status(surface: DrawTarget, status: Status, start: int = 0) -> None:
         left = gfx.blit_at(surface, words, midleft=(left, bar.centery)).right + 12 * unit
 
 
-def paint_ending(surface: DrawTarget, area: Rect, game: Game) -> None:
-    """A banner across a finished game."""
-    colours = (gfx.DARK, gfx.GOLD) if game.won else (gfx.WHITE, "#14191dee")
-    gfx.blit_at(surface, gfx.pill(ending_text(game), min(area.w / 26, area.h / 18), *colours), center=area.center)
-
-
 class Scene:
     """What `rgb_array`, `human` and GIFs show. Call `show` before `paint`."""
 
@@ -79,4 +73,7 @@ class Scene:
         self.board.place(Rect(0, bar.bottom, bar.w, surface.size[1] - bar.h))
         self.board.paint(surface, now)
         if self._game.over and not self.board.moving(now):
-            paint_ending(surface, self.board.layout.area, self._game)
+            area = self.board.layout.area
+            colours = (gfx.DARK, gfx.GOLD) if self._game.won else (gfx.WHITE, "#14191dee")
+            banner = gfx.pill(ending_text(self._game), min(area.w / 26, area.h / 18), *colours)
+            gfx.blit_at(surface, banner, center=area.center)

@@ -21,14 +21,9 @@ _open_viewers: "weakref.WeakSet[Viewer]" = weakref.WeakSet()
 
 
 class Viewer:
-    """A window that shows one position after another. With no display it says so once, and prints them.
+    """A window that shows `fps` positions a second. With no display it says so once, and prints them.
 
-    Args:
-        scoring: `"timed"` or `"standard"`, for the score that is shown.
-        fps: Positions a second, above 0.
-
-    Raises:
-        InputError: If an argument is invalid.
+    `scoring` is "timed" or "standard", for the score that is shown. A bad argument raises `InputError`.
     """
 
     def __init__(self, scoring: str = "timed", fps: float = 2) -> None:

@@ -16,12 +16,9 @@ class Limits:
     """How far the search of one position may go. Past `nodes` or `seconds`, the answer is None: unknown.
 
     Args:
-        nodes: The most positions to search.
+        nodes: The most positions to search. This and the others must be above 0, or else raise `InputError`.
         seconds: The most time to take. The clock, like Ctrl-C, is checked every few hundredths of a second.
         megabytes: For each thread's transposition table, up to 16,384. A full one costs time and changes no answer.
-
-    Raises:
-        InputError: If a limit is out of range.
     """
 
     nodes: int | None = None

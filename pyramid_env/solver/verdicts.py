@@ -39,13 +39,8 @@ class Judgement:
 def judge_move(view: View, action: int, others: Sequence[int] | None = None, nodes: int = NODES) -> Judgement:
     """Compare a move with `others`, by default all the legal ones. The same view always gets the same answer."""
     others = [other for other in (view.legal_actions if others is None else others) if other != action]
-    return exact_judgement(view, action, others, nodes) or sampled_judgement(view, action, others, nodes)
-
-
-def exact_judgement(view: View, action: int, others: Sequence[int], nodes: int = NODES) -> Judgement | None:
-    """None if the fair solver does not reach."""
-    chances = solve_fair(view, worth_trying(view, nodes)).chances
-    return None if chances is None else judgement_from(chances, action, others)
+    chances = solve_fair(view, worth_trying(view, nodes)).chances  # None where it does not reach
+    return judgement_from(chances, action, others) if chances else sampled_judgement(view, action, others, nodes)
 
 
 def judgement_from(chances: Mapping[int, float], action: int, others: Sequence[int]) -> Judgement:

@@ -12,8 +12,8 @@ from pyramid_agents.models import make_env, make_model
 from pyramid_agents.networks.base import softmax
 from pyramid_agents.networks.cards.cpu_training import forward_compiled
 from pyramid_agents.networks.cards.inference import CardAgent
-from pyramid_agents.networks.cards.matmul import matmul
 from pyramid_agents.networks.cards.spec import CardsSpec
+from pyramid_agents.networks.matmul import matmul
 from pyramid_agents.sb3.model import tensors_of
 from pyramid_agents.sb3.muon import MuonAdam
 from pyramid_env import Game, Rules

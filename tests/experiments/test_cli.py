@@ -145,7 +145,7 @@ def test_report_writes_its_page(pyramid):
 
 def test_demo_without_a_display_says_the_game_and_ends_on_its_table_and_three_commands(pyramid, monkeypatch):
     monkeypatch.setattr("pyramid_env.render.display.has_display", lambda: False)
-    monkeypatch.setattr("pyramid_env.play.gif.save_gif", lambda *_: None)
+    monkeypatch.setattr("pyramid_env.render.pictures.save_gif", lambda *_: None)
     lines = pyramid("demo --minutes 0.001 --deals 3").out.splitlines()
     assert len(lines) < 55 and any(line.startswith("Stock") for line in lines)
     assert "add up to 13" in lines[0] and not lines[2]

@@ -40,12 +40,8 @@ class WinPolicy(MaskableActorCriticPolicy):
     def judge(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
         """Returns [n, 46] log probabilities and [n, 1] chances of winning, with their gradients.
 
-        Args:
-            observations: [n, 898], the env's own.
-            action_masks: bool[n, 46], or None for the legal moves that the observations show.
-
-        Raises:
-            InputError: The observations were normalised.
+        `observations` are the env's own [n, 898]: normalised ones raise `InputError`. `action_masks` are bool[n, 46],
+        or None for the legal moves that the observations show.
         """
         raise NotImplementedError
 

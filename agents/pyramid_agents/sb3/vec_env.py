@@ -20,10 +20,7 @@ class PyramidVecEnv(VecEnv):
         num_envs: The number of games, n.
         reward_scale: It multiplies the rewards, but not the returns that are logged.
         **options: The env's arguments, and `mix`: a list of rules by their keys, such as "face-down-1". Each game is
-            then played under one of those.
-
-    Raises:
-        InputError: For a value that the env does not take, or a `mix` together with `deals`.
+            then played under one of those. A bad value, or a `mix` together with `deals`, raises `InputError`.
     """
 
     games_class = MixedGames

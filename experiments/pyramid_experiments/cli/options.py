@@ -73,7 +73,7 @@ def print_json(record: dict[str, Any]) -> None:
 
 def check_output(path: Path | None, *inputs: Path | str | None) -> None:
     """Call before the work, so that a bad path wastes none. `inputs` are the files and the AGENTs that it reads."""
-    from pyramid_experiments.errors import writing
+    from pyramid_env.os_errors import reporting_os_errors
 
     if path is None or _is_stream(path):
         return
@@ -81,7 +81,7 @@ def check_output(path: Path | None, *inputs: Path | str | None) -> None:
         raise typer.TyperException(f"cannot write {path}: it is a folder")
     if path.exists() and any(_is_part_of(path, str(source)) for source in inputs if source):
         raise typer.TyperException(f"{path} is the input: choose another file for the results")
-    with writing(path):
+    with reporting_os_errors(f"write {path}"):
         path.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=path.parent).close()
 
@@ -89,9 +89,9 @@ def check_output(path: Path | None, *inputs: Path | str | None) -> None:
 @contextmanager
 def output(path: Path) -> Iterator[BinaryIO]:
     from pyramid_env.files import atomic_open
-    from pyramid_experiments.errors import writing
+    from pyramid_env.os_errors import reporting_os_errors
 
-    with writing(path), path.open("wb") if _is_stream(path) else atomic_open(path) as file:
+    with reporting_os_errors(f"write {path}"), path.open("wb") if _is_stream(path) else atomic_open(path) as file:
         yield file
 
 

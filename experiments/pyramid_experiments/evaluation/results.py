@@ -11,17 +11,11 @@ from pyramid_agents.rollout import GameResult
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import setting_text
-from pyramid_experiments.errors import import_extra
+from pyramid_experiments import intervals
 from pyramid_experiments.evaluation.blunders import Blunder
 from pyramid_experiments.evaluation.summary import summary_tables
-from pyramid_experiments.intervals import (
-    Estimate,
-    ScoreEstimate,
-    group_difference,
-    mean_over_seeds,
-    mean_with_interval,
-    proportion,
-)
+from pyramid_experiments.extras import import_extra
+from pyramid_experiments.intervals import Estimate, ScoreEstimate, proportion
 from pyramid_experiments.tables import Table
 
 UNPLAYED = GameResult(b"", False, 0)  # an unwinnable deal that was skipped
@@ -163,11 +157,12 @@ class Evaluation:
         if first.mean_score is None or not (others or len(self.deals) > 1):
             return None
         scores = [each.mean_score or 0 for each in members] if others else [game.score for game in first.games]
-        return mean_with_interval(scores)
+        return intervals.mean_with_interval(scores)
 
     def difference(self, agent: str, other: str) -> Estimate:
         """The win rate of `agent` minus that of `other`, paired by deal."""
-        return group_difference(*(np.array([each.won for each in self._members(name)]) for name in (agent, other)))
+        wins = (np.array([each.won for each in self._members(name)]) for name in (agent, other))
+        return intervals.group_difference(*wins)
 
     def over_seeds(self) -> dict[str, tuple[list[str], Estimate]]:
         """For each group, such as runs that differ only in their seed: its members, and their mean win rate."""
@@ -193,13 +188,10 @@ class Evaluation:
         return list(records.values())
 
     def to_pandas(self) -> Any:
-        """A DataFrame with a row for each game that was played. `game(agent, index)` gives that game.
+        """A DataFrame with a row for each game that was played. Raises `InputError` if pandas is not installed.
 
-        Returns:
-            The columns `agent`, `group`, `index`, `number`, `won`, `winnable`, `score`, `moves` and any `blunder_*`.
-
-        Raises:
-            InputError: If pandas is not installed.
+        Its columns are `agent`, `group`, `index`, `number`, `won`, `winnable`, `score`, `moves` and any `blunder_*`.
+        `game(agent, index)` gives a row's game.
         """
         pandas = import_extra("pandas", "notebooks", "to_pandas")
         return pandas.DataFrame(
@@ -230,7 +222,7 @@ class Evaluation:
 
     def _rate(self, name: str, deals: int) -> Estimate:
         wins = [int(each.won.sum()) for each in self._members(name)]
-        return proportion(wins[0], deals) if len(wins) == 1 else mean_over_seeds([each / deals for each in wins])
+        return proportion(wins[0], deals) if len(wins) == 1 else intervals.mean_over_seeds([n / deals for n in wins])
 
     def _difference_record(self, name: str, other: str | None) -> dict[str, Any]:
         if other is None:

@@ -12,9 +12,10 @@ from pyramid_agents.sources import resolve, rows_for, rules_for
 from pyramid_env import InputError
 from pyramid_env.game import TRAINING_DEALS
 from pyramid_env.game.small_boards import setting_text
-from pyramid_experiments.errors import import_extra, writing
+from pyramid_env.os_errors import reporting_os_errors
 from pyramid_experiments.evaluation.agent_handles import AgentHandle
 from pyramid_experiments.executor import Executor
+from pyramid_experiments.extras import import_extra
 from pyramid_experiments.offline.episodes import episodes_of
 from pyramid_experiments.offline.reference import reference_scores
 from pyramid_experiments.offline.writer import episode_writer
@@ -95,14 +96,14 @@ def collect(
             "minari_version": minari.__version__,
             "pyramid": {"format": FORMAT, "version": version("pyramid-env"), "seed": seed, "first_deal": numbers[0]},
         }
-        with writing(path):
+        with reporting_os_errors(f"write {path}"):
             storage = minari.dataset.minari_storage.MinariStorage.new(data, env_spec=env.spec)
             storage.update_metadata(about | scores)
         tasks = (numbers[first : first + size] for first in range(0, deals, size))
         run = executor.map if source.portable else map
         with episode_writer(storage) as write:
             for episodes in run(partial(episodes_of, handle, seed, options), tasks):
-                with writing(path):
+                with reporting_os_errors(f"write {path}"):
                     write([minari.data_collector.EpisodeBuffer(**episode) for episode in episodes])
                 wins += sum(int(each["infos"]["winning_actions"][-2, each["actions"][-1]]) for each in episodes)
                 show(storage.total_episodes, f"{storage.total_steps:,} steps")

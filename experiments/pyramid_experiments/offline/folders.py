@@ -14,7 +14,7 @@ from minari.storage import get_dataset_path
 
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
-from pyramid_experiments.errors import writing
+from pyramid_env.os_errors import reporting_os_errors
 from pyramid_experiments.runs.run_folder import locked
 
 _ID = re.compile(r"(?:(?:[-\w]{2,}|[-\w]+(?:/[-\w]+)+)/)?[-\w]+-v(?P<version>\d+)")
@@ -63,14 +63,14 @@ def _namespaces(path: Path, dataset_id: str) -> list[Path]:
 def drafting(path: Path, dataset_id: str) -> Iterator[Path]:
     """Yields the `data` folder of a draft, which becomes the set at `path` if the block ends well."""
     with ExitStack() as stack:
-        with writing(path):
+        with reporting_os_errors(f"write {path}"):
             root = get_dataset_path()
             _remove_abandoned_drafts(root)
             draft = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=root)))
             stack.enter_context(locked(draft))
             (data := draft / _LOCKED_SET / _DATA).mkdir(parents=True)
         yield data
-        with writing(path):
+        with reporting_os_errors(f"write {path}"):
             for file in data.iterdir():
                 with file.open("ab") as opened:
                     os.fsync(opened.fileno())

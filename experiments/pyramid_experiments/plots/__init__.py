@@ -1,4 +1,7 @@
-"""Plots. Each function returns its Matplotlib figure, which also displays by itself in Jupyter."""
+"""Plots. An `evaluation` is what `evaluate` returned.
+
+Each function draws into `ax`, or else into a new Matplotlib figure. It returns the figure, which displays in Jupyter.
+"""
 
 from pyramid_experiments.plots.blunders import blunder_kinds, blunder_moves
 from pyramid_experiments.plots.estimates import calibration, game_estimates

@@ -27,12 +27,7 @@ _SPLITS: dict[str, tuple[tuple[str, ...], Callable[[Blunder], str]]] = {
 def blunder_kinds(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
     """Plot the moves that lost winnable games, in three panels: by kind of move, by pass and by verdict.
 
-    Args:
-        evaluation: What `evaluate` returned with `blunders=True`.
-        ax: The axes to draw into. By default a new figure is made.
-
-    Raises:
-        InputError: If the evaluation has no blunders.
+    Raises `InputError` unless the `evaluation` was made with `blunders=True`.
     """
     sides = _blunders(evaluation)
     area = PlotArea(ax, f"The moves that lost winnable games ({evaluation.setting})", 2.6 + 0.34 * len(sides))
@@ -60,12 +55,7 @@ def blunder_kinds(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
 def blunder_moves(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
     """Plot the share of the winnable games that are still winnable after each move.
 
-    Args:
-        evaluation: What `evaluate` returned with `blunders=True`.
-        ax: The axes to draw into. By default a new figure is made.
-
-    Raises:
-        InputError: If the evaluation has no blunders.
+    Raises `InputError` unless the `evaluation` was made with `blunders=True`.
     """
     sides = _blunders(evaluation)
     area = PlotArea(ax, f"Winnable games still winnable ({evaluation.setting})", 4, percent="y")

@@ -27,7 +27,6 @@ def calibration(evaluation: Evaluation, *agents: Any, policy: Any = None, ax: Ax
         evaluation: What `evaluate` returned, without `skip_unwinnable`.
         *agents: Some of its agents, given as `evaluate` got them.
         policy: Your own policy class, if a run needs it.
-        ax: The axes to draw into. By default a new figure is made.
 
     Raises:
         InputError: If an agent did not play every deal of the evaluation, or gives no estimate.
@@ -58,15 +57,9 @@ def calibration(evaluation: Evaluation, *agents: Any, policy: Any = None, ax: Ax
 
 
 def game_estimates(game: Game, agent: Agent, *, ax: Axes | None = None) -> Figure:
-    """Plot an agent's estimate of winning through one game, beside the solver's verdict.
+    """Plot the estimates of winning that `agent` gives through the moves of `game`, beside the solver's verdict.
 
-    Args:
-        game: A game with the moves that were played, such as `Evaluation.game` gives.
-        agent: An agent from `load_agent`.
-        ax: The axes to draw into. By default a new figure is made.
-
-    Raises:
-        InputError: If the agent gives no estimate.
+    Raises `InputError` if the agent gives no estimate.
     """
     area, moves = PlotArea(ax, "What the agent believed, and what the solver knew", 3.2, "y"), range(len(game.actions))
     axes, estimates = area.axes, _estimates(agent, game, moves, np.random.default_rng(0))

@@ -10,12 +10,7 @@ from pyramid_experiments.plots.style import CEILING, DARK, GREY, Figure, PlotAre
 
 
 def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
-    """Plot each win rate against the ceiling: an agent's with its 95% interval, a group's with a dot for each seed.
-
-    Args:
-        evaluation: What `evaluate` returned.
-        ax: The axes to draw into. By default a new figure is made.
-    """
+    """Plot each win rate against the ceiling: an agent's with its 95% interval, a group's with a dot for each seed."""
     sides, title = evaluation.sides, f"Win rate on {len(evaluation.deals):,} deals ({evaluation.setting})"
     area = PlotArea(ax, title, 1.6 + 0.36 * len(sides), percent="x")
     axes, white = area.axes, {"facecolor": "white", "edgecolor": "none", "pad": 1}
@@ -35,12 +30,7 @@ def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
 
 
 def by_rules(evaluations: Sequence[Evaluation], *, ax: Axes | None = None) -> Figure:
-    """Plot the same agents' win rates under several rule settings, beside each setting's ceiling.
-
-    Args:
-        evaluations: One for each setting. Each must hold the agents of the first.
-        ax: The axes to draw into. By default a new figure is made.
-    """
+    """Plot win rates and ceilings from `evaluations`, one for each setting. Each must hold the agents of the first."""
     first = evaluations[0]
     fair = [each.fair_ceiling for each in evaluations if each.fair_ceiling]
     ceilings = {"solver-fair (fair ceiling)": (fair, "#707070")} if len(fair) == len(evaluations) else {}

@@ -37,7 +37,6 @@ def learning_curves(
         rules: The setting to show, for weights that were trained on several.
         measure: "share_of_winnable" or "mean_score".
         evaluation: An evaluation of the same runs, under the same names. They get the colours that they have there.
-        ax: The axes to draw into. By default a new figure is made.
 
     Raises:
         InputError: If one is not a stored run, or has no validations of this measure.

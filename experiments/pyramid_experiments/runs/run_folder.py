@@ -17,8 +17,8 @@ import tomli_w
 from pyramid_agents.weights import Weights, load_tensors, save_tensors
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
+from pyramid_env.os_errors import reporting_os_errors
 from pyramid_env.terminal import printable, quoted
-from pyramid_experiments.errors import writing
 from pyramid_experiments.runs.checking import checked
 from pyramid_experiments.runs.config import Config
 from pyramid_experiments.runs.config_file import read_stored
@@ -30,7 +30,7 @@ _KEPT_CHECKPOINTS = 2
 
 def new_folder(out: str | Path | None, stem: str) -> Path:
     """Make `out`, which must hold nothing yet; or else the first free runs/STEM-N."""
-    try:
+    with reporting_os_errors(f"make the folder {out or 'runs'}"):
         if out is not None:
             Path(out).mkdir(parents=True, exist_ok=True)
             if any(not entry.name.startswith(".") for entry in Path(out).iterdir()):
@@ -39,8 +39,6 @@ def new_folder(out: str | Path | None, stem: str) -> Path:
         path = next(path for number in count(1) if not (path := Path("runs", f"{stem}-{number}")).exists())
         path.mkdir(parents=True, exist_ok=True)
         return path
-    except OSError as error:
-        raise InputError(f"cannot make the folder {out or 'runs'}: {error.strerror}") from None
 
 
 def first_weights_note(run: str | Path) -> str:
@@ -52,17 +50,14 @@ def first_weights_note(run: str | Path) -> str:
 
 
 @contextmanager
-def locked(folder: Path, wait: float = 0) -> Iterator[None]:
+def locked(folder: Path) -> Iterator[None]:
     """Keep other processes out. The system lets go of the lock if this one dies."""
-    lock = filelock.FileLock(folder / ".lock", timeout=wait)
     try:
-        lock.acquire()
+        lock = filelock.FileLock(folder / ".lock").acquire(blocking=False)
     except filelock.Timeout:
         raise InputError(f"{folder} is in use by another process") from None
-    try:
+    with lock:
         yield
-    finally:
-        lock.release()
 
 
 class RunFolder:
@@ -77,7 +72,7 @@ class RunFolder:
     def writing(self) -> Iterator[None]:
         """Hold the folder's lock, and turn a failed write into advice."""
         remedy = f". Make room or fix that, then go on with --resume {quoted(self.path)}"
-        with writing(f"in {self.path}", remedy), locked(self.path):
+        with reporting_os_errors(f"write in {self.path}", remedy), locked(self.path):
             yield
 
     def read_config(self) -> Config:

@@ -6,22 +6,20 @@ keeps what each one scored. Resuming replays that to a new study, and trains onl
 
 import json
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from pyramid_env import InputError
 from pyramid_env.files import write_atomic
-from pyramid_experiments.errors import import_extra
 from pyramid_experiments.executor import Executor, chunks
+from pyramid_experiments.extras import import_extra
 from pyramid_experiments.sweeps.plan import Plan, Range
 from pyramid_experiments.sweeps.running import train_until
 
 FORMAT = 1
 RUNGS = 4
-
-
-def require_optuna() -> Any:
-    return import_extra("optuna", "optuna", "a search with --trials")
+require_optuna = partial(import_extra, "optuna", "optuna", "a search with --trials")
 
 
 class OptunaSearch:

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from pyramid_env.game.board import ROWS
+from pyramid_env.os_errors import reporting_os_errors
 from pyramid_env.terminal import printable, quoted
-from pyramid_experiments.errors import writing
 from pyramid_experiments.executor import Executor
 from pyramid_experiments.intervals import mean_over_seeds, mean_with_interval
 from pyramid_experiments.progress import progress_bar
@@ -32,7 +32,7 @@ def run_sweep(
         folder = out if out and resuming else new_folder(out, "sweep")
         again = f"pyramid sweep --resume {quoted(folder)}{_policy_flags(plan)}"
         print(f"{total} runs in {printable(str(folder))}. After a stop, go on with: {again}", file=sys.stderr)
-        with writing(f"in {folder}"), locked(folder), progress_bar("Sweeping", total) as show:
+        with reporting_os_errors(f"write in {folder}"), locked(folder), progress_bar("Sweeping", total) as show:
             plan.save(folder)
             run_all = OptunaSearch if plan.sweep.trials else run_seeds
             for done, record in enumerate(run_all(plan, folder, executor), 1):

@@ -21,42 +21,24 @@ from pyramid_env.errors import InputError
 from pyramid_env.files import write_atomic
 from pyramid_env.game import Deal
 from pyramid_env.os_errors import reporting_os_errors
-from pyramid_env.play.record.saved import (
-    EMPTY_RECORD,
-    DamagedFile,
-    Mode,
-    Options,
-    Record,
-    SavedGame,
-    Stored,
-    dump,
-    fingerprint,
-    load,
-)
+from pyramid_env.play.record import saved
+from pyramid_env.play.record.saved import EMPTY_RECORD, DamagedFile, Mode, Options, Record, SavedGame, Stored
 
 LOCK_SECONDS = 20
 
 
 def export_record(path: str | Path) -> int:
-    """Write the player's initials and all their games, finished or not, to the JSON file at `path`.
+    """Write the player's initials and all their games, finished or not, as JSON to `path`. Returns the games' number.
 
-    Returns:
-        The number of games.
-
-    Raises:
-        InputError: If the data folder cannot be read, or the file cannot be written.
+    Raises `InputError` if the data folder cannot be read, or the file cannot be written.
     """
     return Store().export_to(Path(path))
 
 
 def import_record(path: str | Path) -> int:
-    """Merge the exported file at `path` into the player's record. It is safe to repeat.
+    """Merge the export at `path` into the player's record, which is safe to repeat. Returns the number of new games.
 
-    Returns:
-        The number of games that it added.
-
-    Raises:
-        InputError: If the file is invalid, or the moves of a game do not give its score. Nothing is changed then.
+    If the file is invalid, or a game's moves do not give its score, it raises `InputError` and changes nothing.
     """
     return Store().import_from(Path(path))
 
@@ -73,7 +55,8 @@ def _merged(games: Iterable[SavedGame]) -> tuple[SavedGame, ...]:
 
 def _with_solver_use(game: SavedGame, record: Record) -> SavedGame:
     """Another window may have asked the solver about the deal while this game was played."""
-    return game.model_copy(update={"used_solver": True}) if fingerprint(Deal.of(game.deal)) in record.solved else game
+    solved = saved.fingerprint(Deal.of(game.deal)) in record.solved
+    return game.model_copy(update={"used_solver": True}) if solved else game
 
 
 class Store:
@@ -111,7 +94,7 @@ class Store:
     def note_solved(self, deal: Deal) -> None:
         with self._locked():
             record = self._read_record()
-            self._change_record(record, solved=tuple(dict.fromkeys([*record.solved, fingerprint(deal)])))
+            self._change_record(record, solved=tuple(dict.fromkeys([*record.solved, saved.fingerprint(deal)])))
 
     def save(self, game: SavedGame) -> Record | None:
         """Keep a game. A finished one goes on into the record, which is returned."""
@@ -144,13 +127,13 @@ class Store:
         with reporting_os_errors(f"write {path}"):
             if path.is_file():
                 with suppress(DamagedFile):
-                    load(path, Record)  # refuses to overwrite a newer format
-            write_atomic(path, dump(record.model_copy(update={"games": games})))
+                    saved.load(path, Record)  # refuses to overwrite a newer format
+            write_atomic(path, saved.dump(record.model_copy(update={"games": games})))
         return len({game.id for game in games})
 
     def import_from(self, path: Path) -> int:
         with reporting_os_errors(f"read {path}"):
-            incoming = load(path, Record)
+            incoming = saved.load(path, Record)
         known = set(self.record().games)
         for game in incoming.games:
             if game not in known:
@@ -229,7 +212,7 @@ class Store:
         """The file, or else its backup. A damaged one is set aside under another name, never deleted."""
         for source in (path, _backup(path)):
             try:
-                stored = load(source, kind)
+                stored = saved.load(source, kind)
                 if isinstance(stored, Record) and path != self._record:
                     for game in stored.games:
                         game.replay()
@@ -240,12 +223,12 @@ class Store:
                 self.notices.append(f"{source.name} was damaged and is kept as {aside.name}.")
                 continue
             if source != path:
-                write_atomic(path, dump(stored))
+                write_atomic(path, saved.dump(stored))
                 self.notices.append(f"{path.name} was restored from its backup.")
             return stored
         return None
 
     def _write(self, path: Path, stored: Options | Record) -> None:
-        content = dump(stored)
+        content = saved.dump(stored)
         write_atomic(path, content)
         write_atomic(_backup(path), content)

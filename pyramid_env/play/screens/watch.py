@@ -163,9 +163,8 @@ class WatchScreen(Screen):
         elif analysed.blunder is None or not analysed.blame:
             return []
         elif at == analysed.blunder:
-            button = Button(
-                "Show the winning moves", self._show_win, "w", enabled=bool(analysed.blame.win), primary=True
-            )
+            has_win = bool(analysed.blame.win)
+            button = Button("Show the winning moves", self._show_win, "w", enabled=has_win, primary=True)
         else:
             button = Button("Go to the losing move", partial(self.playback.seek, analysed.blunder), "w")
         return [(button, self.pane.sidebar.button)]
@@ -173,7 +172,7 @@ class WatchScreen(Screen):
     def advance(self, seconds: float) -> None:
         analysed = self.pane.analysed
         if analysed is self._current and self.pane.game.over:
-            self.playlist.note_result(analysed.game.won)
+            self.playlist.wins[self.playlist.index] = analysed.game.won
         if analysed.error is not None and analysed is not self._reported:
             self._reported = analysed
             title = "The agent cannot play" if analysed.plays else "This game cannot be analysed"

@@ -24,11 +24,8 @@ def paint_bars(surface: DrawTarget, layout: WindowLayout, hover: Rect | None) ->
     """The status bar, the toolbar and the buttons on the table."""
     paint_status(surface, layout.status, layout.tabs[-1][1].right if layout.tabs else 0)
     darken(surface, widgets.toolbar_rect(surface.size), 190)
-    for placed, paint in (
-        (layout.tabs, _paint_tab),
-        (layout.tools, _paint_tool),
-        (layout.board_buttons, _paint_button),
-    ):
+    groups = (layout.tabs, _paint_tab), (layout.tools, _paint_tool), (layout.board_buttons, _paint_button)
+    for placed, paint in groups:
         for button, rect in placed:
             paint(surface, button, rect, rect == hover)
 

@@ -7,29 +7,11 @@ import numpy as np
 
 from pyramid_agents.choices import candidates
 from pyramid_agents.networks.base import NetworkAgent, NetworkOutput, require_shapes
-from pyramid_agents.networks.cards.inputs import (
-    AT_KEY,
-    AT_QUERY,
-    CARD_INPUTS,
-    CARD_OUTPUTS,
-    CARDS,
-    DRAWING,
-    IN_PYRAMID,
-    MATCH_WEIGHT,
-    NODE,
-    PAIR_BIAS,
-    RELATIONS,
-    REMOVAL,
-    TABLE_INPUTS,
-    TABLE_OUTPUTS,
-    WINNING,
-    list_nodes,
-    write_inputs,
-    write_relations,
-)
-from pyramid_agents.networks.cards.matmul import matmul
+from pyramid_agents.networks.cards import inputs
+from pyramid_agents.networks.cards.inputs import CARD_INPUTS, CARD_OUTPUTS, RELATIONS, TABLE_INPUTS, TABLE_OUTPUTS
 from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights, forward_rounds, gelu, normalize
 from pyramid_agents.networks.cards.spec import CardsSpec
+from pyramid_agents.networks.matmul import Linear, linear
 from pyramid_env.game.bits import lowest
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
 from pyramid_env.game.cards import KING
@@ -37,17 +19,12 @@ from pyramid_env.game.step import ACTION_SOURCES, ACTIONS, DRAW, FIRST_KING, SOU
 from pyramid_env.jit import inner, kernel
 
 
-class _Linear(NamedTuple):
-    weights: np.ndarray  # [inputs, outputs]
-    bias: np.ndarray
-
-
 class _Layers(NamedTuple):
-    card: _Linear  # reads a card's inputs, and then the table's
+    card: Linear  # reads a card's inputs, and then the table's
     rounds: RoundWeights
-    card_head: _Linear
-    pooled: _Linear
-    table_head: _Linear
+    card_head: Linear
+    pooled: Linear
+    table_head: Linear
 
 
 class CompiledNetwork:
@@ -101,34 +78,21 @@ def _packed(tensors: dict[str, np.ndarray]) -> _Layers:
     own, heard = (part.copy() for part in np.split(stacked("own.weight"), [width], axis=1))
     bias = stacked("own.bias").reshape(rounds, 1, -1)
     return _Layers(
-        _Linear(get("card.weight", "table.weight"), get("card.bias")),
+        Linear(get("card.weight", "table.weight"), get("card.bias")),
         RoundWeights(stacked("send.weight"), own, heard, bias, stacked("out.weight")),
-        *(
-            _Linear(get(f"{name}.weight"), get(f"{name}.bias"))
-            for name in ("card_head", "table_head.0", "table_head.2")
-        ),
+        *(Linear(get(f"{name}.weight"), get(f"{name}.bias")) for name in ("card_head", "table_head.0", "table_head.2")),
     )
-
-
-@kernel
-def _linear(rows: np.ndarray, layer: _Linear) -> np.ndarray:
-    out = np.empty((len(rows), len(layer.bias)), np.float32)
-    for row in range(len(rows)):
-        for unit in range(len(layer.bias)):
-            out[row, unit] = layer.bias[unit]
-    matmul(out, rows, layer.weights, True)
-    return out
 
 
 @kernel
 def _vectors(layers: _Layers, state: State, nodes: np.ndarray) -> np.ndarray:
     """Each node's vector after the last round."""
     size = len(nodes)
-    inputs = np.zeros((size, CARD_INPUTS + TABLE_INPUTS), np.float32)
+    rows = np.zeros((size, CARD_INPUTS + TABLE_INPUTS), np.float32)
     relations = np.zeros((1, size * RELATIONS * size), np.float32)
-    write_inputs(state, nodes, inputs)
-    write_relations(nodes, relations[0])
-    x = _linear(inputs, layers.card)
+    inputs.write_inputs(state, nodes, rows)
+    inputs.write_relations(nodes, relations[0])
+    x = linear(rows, layers.card)
     forward_rounds(layers.rounds, Graphs(np.array([0, size]), relations), x, False)
     normalize(x, x, np.empty(size, np.float32))
     return x
@@ -141,7 +105,7 @@ def _pool(nodes: np.ndarray, x: np.ndarray, pooled: np.ndarray) -> None:
     for half in range(2):
         cards = 0
         for node in range(len(nodes)):
-            if (nodes[node].where != IN_PYRAMID) == half:
+            if (nodes[node].where != inputs.IN_PYRAMID) == half:
                 cards += nodes[node].copies
                 for unit in range(width):
                     pooled[half * width + unit] += np.float32(nodes[node].copies) * x[node, unit]
@@ -152,9 +116,9 @@ def _pool(nodes: np.ndarray, x: np.ndarray, pooled: np.ndarray) -> None:
 @inner
 def _pair_score(one: np.ndarray, other: np.ndarray) -> float:
     match = 0.0
-    for unit in range(AT_KEY - AT_QUERY):
-        match += one[AT_QUERY + unit] * other[AT_KEY + unit]
-    return one[PAIR_BIAS] + MATCH_WEIGHT * match
+    for unit in range(inputs.AT_KEY - inputs.AT_QUERY):
+        match += one[inputs.AT_QUERY + unit] * other[inputs.AT_KEY + unit]
+    return one[inputs.PAIR_BIAS] + inputs.MATCH_WEIGHT * match
 
 
 @inner
@@ -177,19 +141,19 @@ def _add_kings(states: np.ndarray, chances: np.ndarray) -> None:
 def _forward_all(
     layers: _Layers, states: np.ndarray, scores: np.ndarray, values: np.ndarray, cards: np.ndarray
 ) -> None:
-    listed, offered = np.empty(CARDS, NODE), np.zeros(SOURCES, np.int64)
+    listed, offered = np.empty(inputs.CARDS, inputs.NODE), np.zeros(SOURCES, np.int64)
     for game in range(len(states)):
         state = states[game]
-        nodes = listed[: list_nodes(state, listed)]
+        nodes = listed[: inputs.list_nodes(state, listed)]
         x, pooled = _vectors(layers, state, nodes), np.zeros((1, len(layers.pooled.weights)), np.float32)
         _pool(nodes, x, pooled[0])
-        pooled = _linear(pooled, layers.pooled)
+        pooled = linear(pooled, layers.pooled)
         gelu(pooled, pooled)
-        whole, each = _linear(pooled, layers.table_head)[0], _linear(x, layers.card_head)
-        values[game] = _sigmoid(whole[WINNING])
+        whole, each = linear(pooled, layers.table_head)[0], linear(x, layers.card_head)
+        values[game] = _sigmoid(whole[inputs.WINNING])
         for node in range(len(nodes)):
-            if nodes[node].where == IN_PYRAMID:
-                cards[game, nodes[node].place] = _sigmoid(each[node, REMOVAL])
+            if nodes[node].where == inputs.IN_PYRAMID:
+                cards[game, nodes[node].place] = _sigmoid(each[node, inputs.REMOVAL])
             if nodes[node].source >= 0:
                 offered[nodes[node].source] = node
         actions = candidates(state.legal)
@@ -200,4 +164,4 @@ def _forward_all(
                 one, other = each[offered[ACTION_SOURCES[action, 0]]], each[offered[ACTION_SOURCES[action, 1]]]
                 scores[game, action] = _pair_score(one, other) + _pair_score(other, one)
             else:
-                scores[game, action] = whole[DRAWING] if action == DRAW else 0
+                scores[game, action] = whole[inputs.DRAWING] if action == DRAW else 0

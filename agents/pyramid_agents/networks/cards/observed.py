@@ -82,19 +82,16 @@ def _decode_one_hot(values: Tensor, size: int) -> Tensor:
 
 def _talon(values: Tensor, stock: Tensor, face_up: Tensor) -> Tensor:
     """The rows of the observation's talon, with the unseen ranks put into the stock's blank rows."""
-    ranks, row = (
-        _decode_one_hot(values[:, env.AT_TALON : env.AT_UNSEEN], KING),
-        torch.arange(TALON_SIZE, device=values.device),
-    )
+    ranks = _decode_one_hot(values[:, env.AT_TALON : env.AT_UNSEEN], KING)
+    row = torch.arange(TALON_SIZE, device=values.device)
     in_stock, zero = row < stock, torch.zeros_like(ranks)
     blank = in_stock & (ranks == 0)
     so_far = values[:, env.AT_UNSEEN :].reshape(-1, KING, env.COPIES).sum(-1).long().cumsum(1)
     ranks = ranks + blank * (1 + (so_far[:, None, :] < blank.long().cumsum(1)[..., None]).sum(-1))
     turn = ((ranks > 0) & (ranks < KING)).long().cumsum(1) - 1
     where = torch.where(blank, zero + UNSEEN, torch.where(in_stock, zero + IN_STOCK, zero + IN_WASTE))
-    source = (in_stock & (row == 0) & face_up[:, None]) * (STOCK + 1) + (~in_stock & (row == TALON_SIZE - 1)) * (
-        WASTE + 1
-    )
+    tops_stock, tops_waste = in_stock & (row == 0) & face_up[:, None], ~in_stock & (row == TALON_SIZE - 1)
+    source = tops_stock * (STOCK + 1) + tops_waste * (WASTE + 1)
     return torch.stack([where, ranks, zero, zero, turn * ~blank, (TALON_SIZE - row) * ~in_stock, source], -1)
 
 

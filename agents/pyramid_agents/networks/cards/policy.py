@@ -83,17 +83,11 @@ class CardPolicy(WinPolicy):
         return outputs.log_probabilities, outputs.winning.sigmoid()[:, None]
 
     def card_vectors(self, observations: Any) -> Tensor:
-        """Each card's vector after the last round, with its gradient.
+        """Returns each card's vector after the last round, as [n, 52, width] with its gradient.
 
-        Args:
-            observations: An array or a tensor, [n, 898].
-
-        Returns:
-            [n, 52, width], in the observation's order: the 28 pyramid places, then the 24 rows of its `talon`. The
-                unseen cards fill the stock's blank rows from the lowest rank up. An empty place and a King have zeros.
-
-        Raises:
-            InputError: For another shape, or for values other than 0 and 1.
+        The order is the observation's: the 28 pyramid places, then the 24 rows of its `talon`. The unseen cards fill
+        the stock's blank rows from the lowest rank up. An empty place and a King have zeros. `observations` must be an
+        array or a tensor [n, 898] of zeros and ones: any other raises `InputError`.
         """
         observations = torch.atleast_2d(torch.as_tensor(observations, device=self.device))
         if observations.shape[1:] != (FULL_SIZE,):

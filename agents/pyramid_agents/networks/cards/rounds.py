@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyramid_agents.networks.cards.inputs import RELATIONS
-from pyramid_agents.networks.cards.matmul import matmul
+from pyramid_agents.networks.matmul import matmul
 from pyramid_env.jit import inner, kernel
 
 EPSILON = np.finfo(np.float32).eps

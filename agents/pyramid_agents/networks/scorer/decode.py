@@ -9,12 +9,11 @@ from pyramid_env.envs.observation import (
     AT_TALON,
     AT_UNSEEN,
     AT_WASTE_SIZE,
-    COPIES,
     observation_fields,
 )
 from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
-from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.cards import COPIES, DECK, KING
 from pyramid_env.game.rules import REDEALS, Rules
 from pyramid_env.game.soundness import require_sound
 from pyramid_env.game.step import STOCK, State, blank_states, settle
@@ -62,9 +61,8 @@ def _decode_all(observations: np.ndarray, states: np.ndarray) -> None:
         first = DECK - min(stock + waste, TALON_SIZE)
         state.gap = state.seen = first + waste
         for index in range(waste):
-            _put_card(
-                state, first + index, _read_one_hot(observation, AT_TALON + KING * (TALON_SIZE - waste + index), KING)
-            )
+            row = TALON_SIZE - waste + index
+            _put_card(state, first + index, _read_one_hot(observation, AT_TALON + KING * row, KING))
         for index in range(DECK - state.gap):
             rank = _read_one_hot(observation, AT_TALON + KING * index, KING)
             _put_card(state, state.seen, rank)

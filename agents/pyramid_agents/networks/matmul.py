@@ -4,7 +4,7 @@ BLAS picks its order of summation by shape, threads and library, so a move could
 runs in one fixed order, however the result is cut into tiles.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from llvmlite import ir
@@ -17,6 +17,21 @@ from pyramid_env.jit import kernel
 # For each width of a tile, its heights. The largest is used first, and its sums just fit in the vector registers.
 _AVX512_TILES = {64: (6, 2, 1), 32: (8, 4, 1), 16: (8, 4, 1), 8: (8, 4, 1), 1: (8, 1)}
 _OTHER_TILES = {24: (4, 1), 16: (6, 2, 1), 8: (8, 4, 1), 1: (8, 1)}
+
+
+class Linear(NamedTuple):
+    weights: np.ndarray  # float32[inputs, outputs]
+    bias: np.ndarray
+
+
+@kernel
+def linear(rows: np.ndarray, layer: Linear) -> np.ndarray:
+    out = np.empty((len(rows), len(layer.bias)), np.float32)
+    for row in range(len(rows)):
+        for unit in range(len(layer.bias)):
+            out[row, unit] = layer.bias[unit]
+    matmul(out, rows, layer.weights, True)
+    return out
 
 
 @kernel
