@@ -51,9 +51,9 @@ def test_the_sample_favours_large_errors_and_its_weights_undo_that():
 
 
 @pytest.mark.parametrize("keep, minibatches", [(1, 4), (0.95, 4), (0.5, 2), (0.01, 1)])
-def test_keep_is_rounded_to_whole_minibatches(keep, minibatches):
+def test_keep_is_rounded_to_whole_minibatches(keep, minibatches, monkeypatch):
     model, steps = trainer(keep=keep), []
-    model.policy.optimizer.register_step_post_hook(lambda *_: steps.append(1))
+    monkeypatch.setattr(model.policy.optimizer, "step", lambda: steps.append(1))
     assert model.learn(64, log_interval=None).num_timesteps == 64 and len(steps) == minibatches
 
 
