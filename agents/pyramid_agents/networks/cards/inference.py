@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+import pyramid_agents.networks.cards.inputs as inputs  # `from` a package would tie the kernels' cache to all of it
 from pyramid_agents.choices import candidates
 from pyramid_agents.networks.base import NetworkAgent, NetworkOutput, require_shapes
-from pyramid_agents.networks.cards import inputs
 from pyramid_agents.networks.cards.inputs import CARD_INPUTS, CARD_OUTPUTS, RELATIONS, TABLE_INPUTS, TABLE_OUTPUTS
 from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights, forward_rounds, gelu, normalize
 from pyramid_agents.networks.cards.spec import CardsSpec

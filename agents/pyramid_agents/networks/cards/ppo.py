@@ -58,6 +58,7 @@ class CardPPO(MaskablePPO):
     """For a `CardPolicy` on a `DecisionVecEnv`. Its own arguments are fields of `CardsKeys`."""
 
     policy: CardPolicy
+    batch_size: int
 
     def __init__(
         self,
@@ -133,7 +134,7 @@ class CardPPO(MaskablePPO):
         callback.on_rollout_end()
         return True
 
-    def _store_rollout(self, steps: list[tuple[Tensor, ...]], outcomes: list[Outcome], last: Tensor) -> None:
+    def _store_rollout(self, steps: Sequence[tuple[Tensor, ...]], outcomes: list[Outcome], last: Tensor) -> None:
         """Keep the steps that `train` will learn from, in whole minibatches."""
         actions, taken, chances, has_card, *fields = map(torch.cat, zip(*steps, strict=True))
         by_step = chances.unflatten(0, (self.n_steps, -1))
