@@ -43,7 +43,7 @@ def matmul(out: np.ndarray, left: np.ndarray, right: np.ndarray, add: bool) -> N
 @intrinsic
 def _matmul(_typing_context: Any, out: Any, left: Any, right: Any, add: Any) -> Any:
     is_matrix = all(array.dtype == types.float32 and array.ndim == 2 for array in (out, left, right))
-    if not (is_matrix and out.dealt == right.dealt == "C" and left.dealt in "CF"):
+    if not (is_matrix and out.layout == right.layout == "C" and left.layout in "CF"):
         return None
     return types.void(out, left, right, types.boolean), _emit_product
 
