@@ -12,7 +12,7 @@ run: .venv/.run | $(TORCH)
 	$(BIN)/pyramid demo
 
 test: .venv/.dev | $(TORCH)
-	$(BIN)/python -m pytest --numprocesses 2
+	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
 test-quick: .venv/.dev | $(TORCH)
 	$(BIN)/python -m pytest --quick

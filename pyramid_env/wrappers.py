@@ -42,6 +42,7 @@ class _MaskMixin:
         return self._with_mask(observation, info["action_mask"]), *outcome, info
 
     def action_masks(self) -> np.ndarray:
+        """Returns the legal actions as bool[46], or as bool[n, 46] for a batch."""
         inner = self.env.unwrapped
         return inner.action_masks() if hasattr(inner, "action_masks") else np.stack(inner.call("action_masks"))
 

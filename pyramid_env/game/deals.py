@@ -68,6 +68,7 @@ class Deal:
 
     @property
     def in_progress(self) -> bool:
+        """Whether it is a game that has been partly played."""
         return self.progress is not None
 
     def __str__(self) -> str:

@@ -28,10 +28,7 @@ class Game(Position):
     Args:
         deal: A deal number, a `Deal`, or text, which may be a game in progress.
         rules: By default `Rules()`.
-        moves: Actions or move names to play at once.
-
-    Raises:
-        InputError: If the deal cannot be read, or a move is illegal.
+        moves: Actions or move names to play at once. An illegal one raises `InputError`, as an unreadable deal does.
     """
 
     def __init__(self, deal: DealLike, rules: Rules | None = None, moves: Iterable[int | str] = ()) -> None:

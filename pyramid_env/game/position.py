@@ -52,6 +52,7 @@ class Position:
 
     @property
     def rules(self) -> Rules:
+        """The rules that the game is played under."""
         return Rules("face-up" if self._field("face_up") else "face-down", self._field("redeals"))
 
     @property
@@ -93,6 +94,7 @@ class Position:
 
     @property
     def redeals_left(self) -> int:
+        """How many more times the waste can be turned over."""
         return self._field("redeals_left")
 
     @property
@@ -107,6 +109,7 @@ class Position:
 
     @property
     def won(self) -> bool:
+        """Whether the pyramid is cleared."""
         return is_won(self._field("left"))
 
     @property
@@ -121,6 +124,7 @@ class Position:
 
     @property
     def legal_actions(self) -> list[int]:
+        """The actions that can be played, in rising order."""
         return np.flatnonzero(self.action_mask).tolist()
 
     def score(self, scoring: str = "standard", seconds: float | None = None) -> int:

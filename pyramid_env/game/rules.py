@@ -38,6 +38,7 @@ class Rules:
 
     @property
     def face_up(self) -> bool:
+        """Whether the top card of the stock is in play."""
         return self.stock == "face-up"
 
     @property
@@ -52,6 +53,7 @@ class Rules:
 
     @property
     def env_id(self) -> str:
+        """The Gymnasium id for this stock rule."""
         return "Pyramid-v0" if self.face_up else "PyramidFaceDown-v0"
 
     def __str__(self) -> str:

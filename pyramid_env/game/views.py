@@ -23,6 +23,7 @@ class Views:
 
     @property
     def rules(self) -> Rules:
+        """Those of all n games."""
         return self[0].rules
 
     @property

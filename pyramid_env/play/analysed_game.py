@@ -179,7 +179,4 @@ class AnalysedGame:
                 raise InputError("it was cancelled")
             return work(position(), cancel)
 
-        jobs.run("solver", unless_cancelled, done, self._failed)
-
-    def _failed(self, cause: str) -> None:
-        self.error = f"the solver failed: {cause}"
+        jobs.run("solver", unless_cancelled, done, lambda cause: setattr(self, "error", f"the solver failed: {cause}"))

@@ -50,7 +50,7 @@ def write_gif(game: Game, path: str | Path, scoring: str = "timed", caption: str
     file that cannot be written raises `InputError` too.
     """
     require_pygame()
-    from pyramid_env.render.pictures import save_game_gif
+    from pyramid_env.render.pictures import game_frames, save_gif
     from pyramid_env.render.scene import Scene
 
-    save_game_gif(Scene(scoring, caption), game, path)
+    save_gif(game_frames(Scene(scoring, caption), game), path)

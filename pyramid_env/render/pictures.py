@@ -35,16 +35,13 @@ def frame_times(move: int, moves: int) -> list[tuple[float, int]]:
     return [*flight, (1.5, LAST_MS if move == moves else HOLD_MS if move else FIRST_MS)]
 
 
-def save_game_gif(scene: Scene, game: Game, path: str | Path) -> None:
-    def frames() -> Iterator[GifFrame]:
-        surface = gfx.new_surface(SMALL)
-        for move in range(len(game.actions) + 1):
-            scene.show(game.copy(move), now=2 * move, seconds=1)
-            for part, milliseconds in frame_times(move, len(game.actions)):
-                scene.paint(surface, 2 * move + part)
-                yield gfx.image_of(surface), milliseconds
-
-    save_gif(frames(), path)
+def game_frames(scene: Scene, game: Game) -> Iterator[GifFrame]:
+    surface = gfx.new_surface(SMALL)
+    for move in range(len(game.actions) + 1):
+        scene.show(game.copy(move), now=2 * move, seconds=1)
+        for part, milliseconds in frame_times(move, len(game.actions)):
+            scene.paint(surface, 2 * move + part)
+            yield gfx.image_of(surface), milliseconds
 
 
 def _palette(first: Image.Image) -> Image.Image:

@@ -70,14 +70,11 @@ class FileChooser:
         rows.append(Text(self.entry.error or note, gfx.RED if self.entry.error else gfx.MUTED, 13))
         buttons = [
             Button("Up a folder", partial(self._enter, folder / "..")),
-            Button("Previous", partial(self._turn, -1), enabled=pages > 1),
-            Button("Next", partial(self._turn, 1), enabled=pages > 1),
+            Button("Previous", partial(setattr, self, "page", self.page - 1), enabled=pages > 1),
+            Button("Next", partial(setattr, self, "page", self.page + 1), enabled=pages > 1),
             Button(self.verb, self._submit, primary=True),
         ]
         return Panel(self.title, [*rows, Buttons(buttons)], 640)
-
-    def _turn(self, pages: int) -> None:
-        self.page += pages
 
     def _pick(self, path: Path) -> None:
         self.entry.set(str(path))

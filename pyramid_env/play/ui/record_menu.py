@@ -39,11 +39,13 @@ class RecordMenu:
         context, record = self.context, self.context.profile.record
         tabs = [Button(text, partial(setattr, self, "tab", tab), chosen=tab == self.tab) for tab, text in TABS.items()]
         found = {category: row for category, row in stats_by_category(record).items() if category[:2] == self.tab}
-        export = FileChooser(context, "Export the record", "Save", self._export, _SUFFIXES, "pyramid-record.json")
+        save = partial(self._transfer, context.profile.store.export_to, "Games exported to", "Not exported")
+        load = partial(self._transfer, context.profile.store.import_from, "Games added from", "Not imported")
+        export = FileChooser(context, "Export the record", "Save", save, _SUFFIXES, "pyramid-record.json")
         buttons = [
             Button(f"Initials: {record.initials or '–'}", partial(ask_initials, context, self._panel), "i"),
             Button("Export…", export.open),
-            Button("Import…", FileChooser(context, "Import a record", "Import", self._import, _SUFFIXES).open),
+            Button("Import…", FileChooser(context, "Import a record", "Import", load, _SUFFIXES).open),
             Button("Done", context.close_panel, primary=True),
         ]
         if self.tab[0] == "versus" and len(found) > ROWS:
@@ -66,13 +68,7 @@ class RecordMenu:
         widths = (1.9, *WIDTHS[:5], 1.1, *WIDTHS[6:])
         return Grid([("Opponent", *HEADER), *lines[first : first + ROWS]], widths, header=True, labels=2)
 
-    def _export(self, path: Path) -> None:
-        self._transfer(self.context.profile.store.export_to, path, "Games exported to", "Not exported")
-
-    def _import(self, path: Path) -> None:
-        self._transfer(self.context.profile.store.import_from, path, "Games added from", "Not imported")
-
-    def _transfer(self, work: Callable[[Path], int], path: Path, success: str, failure: str) -> None:
+    def _transfer(self, work: Callable[[Path], int], success: str, failure: str, path: Path) -> None:
         def done(games: int) -> None:
             self.open(f"{success} {path.name}: {games}.")
 
