@@ -2,9 +2,9 @@
 
 import gymnasium
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, Game, Rules, View
 from pyramid_env.render import render_png
+from pyramid_env.support.errors import InputError
 
 __all__ = ["Deal", "Game", "InputError", "Rules", "View"]
 

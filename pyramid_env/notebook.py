@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Game, card_name
 from pyramid_env.game.agent_rng import game_rng
 from pyramid_env.game.board import COLUMN, ROW, ROWS
+from pyramid_env.support.errors import InputError
 
 __all__ = ["slider"]
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from pyramid_env.envs.observation import observe
-from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game import Game, View, Views
 from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE, is_won
@@ -16,10 +15,11 @@ from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, scores_of
 from pyramid_env.game.shuffle import shuffle_from
 from pyramid_env.game.soundness import as_actions, require_one
 from pyramid_env.game.step import DRAW, STATE, is_legal, masks_of, step
-from pyramid_env.jit import kernel
 from pyramid_env.solver.api import QUICK_NODES
 from pyramid_env.solver.batch import Solved, solve_all
 from pyramid_env.solver.limits import NO_LIMITS
+from pyramid_env.support.errors import InputError, require_choice
+from pyramid_env.support.jit import kernel
 
 __all__ = ["Games", "Solved"]
 

@@ -9,8 +9,8 @@ from gymnasium.utils import RecordConstructorArgs
 from gymnasium.vector import VectorEnv, VectorWrapper
 from gymnasium.vector.utils import batch_space
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import ACTIONS
+from pyramid_env.support.errors import InputError
 
 __all__ = ["MaskInObservation", "UniformInfo"]
 

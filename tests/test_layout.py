@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-BASE = {"pyramid_env.errors", "pyramid_env.files", "pyramid_env.jit", "pyramid_env.os_errors", "pyramid_env.terminal"}
+BASE = {"pyramid_env.support"}
 GAME, SOLVER, RENDER = (f"pyramid_env.{name}" for name in ("game", "solver", "render"))
 MAY_IMPORT = {
+    "pyramid_env/support": BASE,
     "pyramid_env/game": {*BASE, GAME},
     "pyramid_env/solver": {*BASE, GAME, SOLVER},
     "pyramid_env/render": {*BASE, GAME, RENDER},

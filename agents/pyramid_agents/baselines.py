@@ -10,7 +10,7 @@ from pyramid_env.game.bits import lowest
 from pyramid_env.game.cards import KING
 from pyramid_env.game.deadlock import DEALT, family_can_clear, load_deal
 from pyramid_env.game.step import ACTION_SOURCES, DRAW, FIRST_KING, WASTE, rank_at, removed_by
-from pyramid_env.jit import kernel
+from pyramid_env.support.jit import kernel
 
 # Lower goes first: Kings, pairs in the pyramid, pyramid with talon, stock with waste, and last the draw.
 _PRIORITY = np.append(1 + (ACTION_SOURCES >= WASTE).sum(axis=1), 4)

@@ -10,7 +10,7 @@ from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.game.cards import KING, SUITS
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import ACTIONS, FIRST_KING, SOURCES, State, masks_of, step
-from pyramid_env.jit import inner
+from pyramid_env.support.jit import inner
 
 _KINGS = below(SOURCES) << FIRST_KING
 _ACTION_BITS = 1 << np.arange(ACTIONS)

@@ -10,8 +10,8 @@ from pyramid_agents.networks.base import softmax
 from pyramid_env import InputError, Rules
 from pyramid_env.envs import observe
 from pyramid_env.envs.observation import MODES, observation_dtype
-from pyramid_env.errors import require_choice
 from pyramid_env.game import ACTIONS, Views
+from pyramid_env.support.errors import require_choice
 
 _MAX_SCORE = np.finfo(float).max / 2  # in place of an infinite score
 

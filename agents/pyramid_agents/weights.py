@@ -17,7 +17,7 @@ from pyramid_agents.networks import KINDS, is_own, kind_of
 from pyramid_agents.networks.base import Kind, Spec
 from pyramid_agents.networks.own import OwnPolicy, require_trusted
 from pyramid_env import InputError, Rules
-from pyramid_env.files import write_atomic
+from pyramid_env.support.files import write_atomic
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "weights"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from pyramid_env.files import write_atomic
+from pyramid_env.support.files import write_atomic
 
 RESULTS = Path(__file__).parent.parent / "results"
 FORMAT = 1

@@ -12,7 +12,7 @@ from pyramid_env.play.partial_game import PartialGame, pile_name
 from pyramid_env.play.text.console import Console
 from pyramid_env.play.text.prompt import Command, Question, run_prompt, typed_action
 from pyramid_env.render.text import ending_text
-from pyramid_env.terminal import printable
+from pyramid_env.support.terminal import printable
 from pyramid_experiments.fair_solving import chance_text, position_text
 from pyramid_experiments.solving import move_text
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from pyramid_env.terminal import printable
+from pyramid_env.support.terminal import printable
 
 _LOG_SECONDS = 15
 

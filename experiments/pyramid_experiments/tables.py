@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from pyramid_env.terminal import printable
+from pyramid_env.support.terminal import printable
 
 
 @dataclass(frozen=True, repr=False)

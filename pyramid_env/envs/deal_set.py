@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import islice, product
 from typing import Any
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.deals import EVALUATION_DEALS, MAX_DEAL, TRAINING_DEALS, VALIDATION_DEALS, Deal
 from pyramid_env.game.small_boards import board_deal, rows_of
+from pyramid_env.support.errors import InputError
 
 MAX_LISTED = 1_000_000
 _FIRST_DEALS = range(1, 10_001)  # deals that come without numbers are looked for among these

@@ -7,7 +7,6 @@ import numpy as np
 from pyramid_env.envs.deal_set import DealSet, warn_if_held_out
 from pyramid_env.envs.options import Options
 from pyramid_env.envs.randomness import deal_streams
-from pyramid_env.errors import InputError
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.deals import TRAINING_DEALS, Deal
 from pyramid_env.game.game import Game, opening_states
@@ -16,8 +15,9 @@ from pyramid_env.game.reading import Reading
 from pyramid_env.game.shuffle import deal_cards, splitmix
 from pyramid_env.game.small_boards import board_deal, cut_to_board, require_fit, rows_of, setting_text, start_on_board
 from pyramid_env.game.soundness import require_one
-from pyramid_env.jit import kernel
 from pyramid_env.solver import solve
+from pyramid_env.support.errors import InputError
+from pyramid_env.support.jit import kernel
 
 _UNNUMBERED = -1
 

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.bits import below, count, lowest
 from pyramid_env.game.board import PYRAMID_SIZE, TALON, TALON_SIZE, stock_cards, waste_cards
 from pyramid_env.game.cards import COPIES, DECK, KING
@@ -15,7 +14,8 @@ from pyramid_env.game.rules import REDEALS
 from pyramid_env.game.soundness import require_one, require_sound
 from pyramid_env.game.step import SOURCES, State, rank_at
 from pyramid_env.game.views import Views
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.errors import InputError, require_choice
+from pyramid_env.support.jit import inner, kernel
 
 TABLE, MEMORY, ALL = range(3)
 MODES = {"table": TABLE, "memory": MEMORY, "all": ALL}

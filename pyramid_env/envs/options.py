@@ -8,11 +8,11 @@ import numpy as np
 
 from pyramid_env.envs.deal_set import deal_set
 from pyramid_env.envs.observation import MODES, observation_dtype
-from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE
 from pyramid_env.game.small_boards import checked_rows
+from pyramid_env.support.errors import InputError, require_choice
 
 WIN, SCORE, CARDS = range(3)
 REWARDS = {"win": WIN, "score": SCORE, "cards": CARDS}

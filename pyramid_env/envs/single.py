@@ -16,11 +16,11 @@ from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import RENDER_MODES, Options
 from pyramid_env.envs.randomness import seed_env
 from pyramid_env.envs.transition import step_one
-from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.game import Game
 from pyramid_env.game.position import Position
 from pyramid_env.game.step import ACTIONS, blank_states
 from pyramid_env.render.text import clock_text
+from pyramid_env.support.errors import InputError, require_choice
 
 _NO_ACTION = -1
 

@@ -11,7 +11,7 @@ from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE, is_won
 from pyramid_env.game.scoring import score_of
 from pyramid_env.game.soundness import require_in_range
 from pyramid_env.game.step import State, step
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.jit import inner, kernel
 
 
 @inner

@@ -19,11 +19,11 @@ from pyramid_env.envs.options import Options
 from pyramid_env.envs.randomness import deal_streams, seed_env, stream_of
 from pyramid_env.envs.single import PyramidEnv
 from pyramid_env.envs.transition import observe_many, step_flags, step_many
-from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.game import Game
 from pyramid_env.game.position import Position
 from pyramid_env.game.soundness import as_actions
 from pyramid_env.game.step import ACTIONS, blank_states, masks_of
+from pyramid_env.support.errors import InputError, require_choice
 
 _SHARED = ("options", "render_mode", "spec", "action_space", "observation_space")  # by all games of a batch
 _NOT_RESET = (

@@ -6,7 +6,7 @@ import numpy as np
 from numba import types
 from numba.extending import intrinsic
 
-from pyramid_env.jit import inner
+from pyramid_env.support.jit import inner
 
 # Bytes side by side are unsigned, since the compiler takes it that no signed number overflows.
 _ONES, _TOPS = np.uint64(0x0101010101010101), np.uint64(0x8080808080808080)

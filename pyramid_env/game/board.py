@@ -22,7 +22,7 @@ import numpy as np
 
 from pyramid_env.game.bits import below, highest, lowest
 from pyramid_env.game.cards import DECK
-from pyramid_env.jit import inner
+from pyramid_env.support.jit import inner
 
 ROWS = 7
 PYRAMID_SIZE = 28

@@ -15,7 +15,7 @@ from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE, TALON, clear_free, free_cards
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.step import State, rank_at
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.jit import inner, kernel
 
 FAMILIES = 6
 # A node is a pyramid (28 bits) and each family's debt (3 bits). A memo entry is a deal's stamp, a node and its value.

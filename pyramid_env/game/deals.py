@@ -9,11 +9,11 @@ from typing import Self
 
 import numpy as np
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.cards import DECK, card_name
 from pyramid_env.game.progress import Progress, position_lines
 from pyramid_env.game.reading import DEFAULT_READING, Reading
 from pyramid_env.game.shuffle import deal_cards
+from pyramid_env.support.errors import InputError
 
 MAX_DEAL = 2**63 - 1
 # Evaluation takes deals 1..N, so three uses never share a deal. Training numbers stay exact in any JSON reader.

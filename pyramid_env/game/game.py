@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.bits import below
 from pyramid_env.game.deals import Deal, DealLike
 from pyramid_env.game.notation import move_names
@@ -16,6 +15,7 @@ from pyramid_env.game.reading import DEFAULT_READING, Reading
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import states_after
+from pyramid_env.support.errors import InputError
 
 __all__ = ["Game", "View", "opening_states"]
 

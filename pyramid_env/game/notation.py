@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.board import stock_cards
 from pyramid_env.game.cards import DECK, card_name
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import ACTION_SOURCES, DRAW, is_legal, source_place, step
-from pyramid_env.jit import kernel
+from pyramid_env.support.errors import InputError
+from pyramid_env.support.jit import kernel
 
 _DRAW, _REDEAL = DECK, DECK + 1
 _WORDS = [*map(card_name, range(DECK)), "draw", "redeal"]

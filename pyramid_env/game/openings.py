@@ -4,7 +4,6 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.board import FULL, PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.deals import Deal
@@ -13,6 +12,7 @@ from pyramid_env.game.progress import Progress, laid_out, position_lines
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.soundness import require_one, require_sound
 from pyramid_env.game.step import blank_states, settle, start_all
+from pyramid_env.support.errors import InputError
 
 
 def opening_states(deals: Sequence[Deal], rules: Rules, allow_unknown: bool = False) -> np.ndarray:

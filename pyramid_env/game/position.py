@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 
-from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE, ROWS, is_won
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.notation import move_names
@@ -13,6 +12,7 @@ from pyramid_env.game.rules import Rules
 from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, scores_of
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import ACTION_SOURCES, ACTIONS, DRAW, SOURCES, masks_of, place_in_play
+from pyramid_env.support.errors import InputError, require_choice
 
 
 def stock_known(states: np.ndarray) -> np.ndarray:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.board import FULL, PYRAMID_SIZE, ROWS
 from pyramid_env.game.cards import DECK, card_name
 from pyramid_env.game.rules import Rules
+from pyramid_env.support.errors import InputError
 
 EMPTY, UNKNOWN = "--", "??"  # how a removed card and an unknown one are typed
 Cards = tuple[int, ...]  # the card dealt to each of the 52 places

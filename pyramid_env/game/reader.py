@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pyramid_env.errors import InputError
-from pyramid_env.files import as_text
 from pyramid_env.game.cards import DECK, rank_of, suit_of
 from pyramid_env.game.deals import Deal, parse_deal, parse_deals
 from pyramid_env.game.parsing import deals_in, require_size
 from pyramid_env.game.parsing.words import Card, cards_of, is_cards, words_of
 from pyramid_env.game.reading import DEFAULT_READING, Reading
+from pyramid_env.support.errors import InputError
+from pyramid_env.support.files import as_text
 
 __all__ = ["Reading", "parse_deal", "parse_deals", "read_deals"]
 

@@ -4,9 +4,9 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pyramid_env.errors import require_choice
 from pyramid_env.game.rules import Rules
-from pyramid_env.terminal import printable
+from pyramid_env.support.errors import require_choice
+from pyramid_env.support.terminal import printable
 
 TOP_FIRST, TOP_LAST = STOCK_ORDERS = ("top-first", "top-last")
 BY_ROWS, BASE_FIRST, DIAGONALS = LAYOUTS = ("rows", "base-first", "diagonals")

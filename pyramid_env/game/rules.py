@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pyramid_env.errors import require_choice
+from pyramid_env.support.errors import require_choice
 
 DEFAULT_REDEALS = {"face-up": 2, "face-down": 1}
 REDEALS = (0, 1, 2)

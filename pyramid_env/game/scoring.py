@@ -6,7 +6,7 @@ from pyramid_env.game.bits import count
 from pyramid_env.game.board import is_won
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.step import State
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.jit import inner, kernel
 
 SCORINGS = ("standard", "timed")
 SECONDS_PER_MOVE = 2.0  # an agent's simulated clock

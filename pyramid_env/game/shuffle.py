@@ -3,7 +3,7 @@
 import numpy as np
 
 from pyramid_env.game.cards import DECK
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.jit import inner, kernel
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 

@@ -6,7 +6,6 @@ only dealing knows of `rows`.
 
 import numpy as np
 
-from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game.bits import below
 from pyramid_env.game.board import FULL, PYRAMID, ROWS
 from pyramid_env.game.cards import COPIES, DECK, RANKS, card_name
@@ -14,7 +13,8 @@ from pyramid_env.game.deals import Deal, DealLike
 from pyramid_env.game.progress import Progress
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.step import State, settle, start
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.errors import InputError, require_choice
+from pyramid_env.support.jit import inner, kernel
 
 BOARD_RANKS = {4: "A2JQ", 5: "A23TJQ", 6: "A234589TJQ", ROWS: RANKS}
 

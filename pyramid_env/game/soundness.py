@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.bits import bytes_from, eight_bytes
 from pyramid_env.game.board import BLOCKERS, FULL, PYRAMID_SIZE, stock_top
 from pyramid_env.game.cards import COPIES, DECK, KING
 from pyramid_env.game.rules import MOST_REDEALS
 from pyramid_env.game.step import ACTIONS, MOST_MOVES, STATE, State, legal_actions, rank_at, ranks_in_play
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.errors import InputError
+from pyramid_env.support.jit import inner, kernel
 
 _FAULTS = (
     "",

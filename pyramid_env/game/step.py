@@ -26,7 +26,7 @@ from pyramid_env.game.board import (
 )
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.rules import Rules
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.jit import inner, kernel
 
 WASTE, STOCK, SOURCES = ROWS, ROWS + 1, ROWS + 2
 ACTION_SOURCES = np.array([*combinations(range(SOURCES), 2), *((source, source) for source in range(SOURCES))])

@@ -8,11 +8,11 @@ from typing import Protocol
 
 import numpy as np
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import ACTIONS, Game, Rules, View
 from pyramid_env.game.agent_rng import game_rng
 from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.play.record.saved import MAX_NAME
+from pyramid_env.support.errors import InputError
 
 
 class Advice(Protocol):

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Game
 from pyramid_env.play.agents import AgentFactory, AgentRunner, CheckedAdvice
 from pyramid_env.play.analysis import SOLVER_LIMITS, Analysis, Loss, analyse, judge_loss
@@ -13,6 +12,7 @@ from pyramid_env.play.jobs import Jobs
 from pyramid_env.render.text import symbol_text
 from pyramid_env.solver import solve
 from pyramid_env.solver.blame import Blame
+from pyramid_env.support.errors import InputError
 
 T = TypeVar("T")
 

@@ -12,9 +12,7 @@ from typing import NoReturn
 import pygame
 from pygame import Event, Rect, Surface
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import DRAW, Deal, Game
-from pyramid_env.jit import COMPILING
 from pyramid_env.planning import Games
 from pyramid_env.play.compiler import CompilerWatch
 from pyramid_env.play.partial_game import has_unknown_cards
@@ -30,6 +28,8 @@ from pyramid_env.render.display_list import DirtyRects
 from pyramid_env.render.layout import unit_of
 from pyramid_env.render.scene import Status, darken
 from pyramid_env.render.themes import background
+from pyramid_env.support.errors import InputError
+from pyramid_env.support.jit import COMPILING
 
 _HIDING = (pygame.WINDOWHIDDEN, pygame.WINDOWMINIMIZED)
 _SHOWING = (pygame.WINDOWSHOWN, pygame.WINDOWRESTORED, pygame.WINDOWMAXIMIZED)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import Any, Literal, TypeVar
 
-from pyramid_env.errors import InputError
+from pyramid_env.support.errors import InputError
 
 GRACE_SECONDS = 0.2  # for a job to end by itself when the window closes
 

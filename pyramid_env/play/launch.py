@@ -8,7 +8,6 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.reading import DEFAULT_READING, Reading
@@ -25,6 +24,7 @@ from pyramid_env.play.text.solo import SoloPrompt
 from pyramid_env.play.text.versus import VersusPrompt
 from pyramid_env.play.text.watch import WatchPrompt
 from pyramid_env.render.toolkit import require_pygame
+from pyramid_env.support.errors import InputError
 
 if TYPE_CHECKING:
     from pyramid_env.play.app import ShowFirstScreen

@@ -9,7 +9,7 @@ from pyramid_env.play.analysed_game import AnalysedGame
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.render.text import deal_text, ending_text, percent, render_text, symbol_text
 from pyramid_env.solver.blame import Blame
-from pyramid_env.terminal import printable
+from pyramid_env.support.terminal import printable
 
 VerdictKind = Literal["winnable", "mistake", "bad luck", "unclear", "lost", "undecided"]
 Spelling = Callable[[str], str]  # of a move's name

@@ -4,7 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, Game, Rules, card_name
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.openings import opening_states, position_text
@@ -13,6 +12,7 @@ from pyramid_env.game.step import STOCK, WASTE, place_in_play, settle
 from pyramid_env.play.agents import AgentFactory, AgentRunner
 from pyramid_env.solver import solve_fair
 from pyramid_env.solver.fair.api import worth_trying
+from pyramid_env.support.errors import InputError
 
 _ORDERS = 8  # of the cards that were turned and are not known, such as those under the top of the waste
 _EXACT_NODES = 3_000_000  # for the exact chances: about a second

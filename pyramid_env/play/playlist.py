@@ -6,7 +6,6 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.deals import MAX_DEAL
@@ -17,6 +16,7 @@ from pyramid_env.play.agents import AgentFactory, Opponent
 from pyramid_env.play.analysed_game import AnalysedGame
 from pyramid_env.render.text import count_text
 from pyramid_env.solver import Limits, solve
+from pyramid_env.support.errors import InputError
 
 _PROOF = Limits(nodes=2_000_000)  # a deal that takes more to be proved lost is not skipped
 

@@ -5,13 +5,12 @@ from pathlib import Path
 
 from PIL import Image
 
-from pyramid_env.errors import InputError
-from pyramid_env.files import atomic_open
 from pyramid_env.game import Game
-from pyramid_env.os_errors import reporting_os_errors
 from pyramid_env.render import cards, gfx
 from pyramid_env.render.scene import Scene
 from pyramid_env.render.themes import FELT
+from pyramid_env.support.errors import InputError, reporting_os_errors
+from pyramid_env.support.files import atomic_open
 
 SMALL = (640, 480)
 MIN_SIDE, MAX_SIDE = 64, 8192

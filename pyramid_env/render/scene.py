@@ -7,7 +7,6 @@ from typing import NamedTuple
 import pygame
 from pygame import Rect, Surface
 
-from pyramid_env.errors import require_choice
 from pyramid_env.game import Game
 from pyramid_env.game.scoring import SCORINGS
 from pyramid_env.render import gfx
@@ -16,6 +15,7 @@ from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.layout import status_bar, unit_of
 from pyramid_env.render.text import deal_text, ending_text, status_numbers, symbol_text
 from pyramid_env.render.themes import FELT, background
+from pyramid_env.support.errors import require_choice
 
 
 @lru_cache(maxsize=8)

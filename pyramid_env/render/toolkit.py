@@ -2,7 +2,7 @@
 
 import os
 
-from pyramid_env.errors import InputError
+from pyramid_env.support.errors import InputError
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # stdout is for results
 

@@ -5,11 +5,11 @@ import time
 import weakref
 from typing import TYPE_CHECKING, Any
 
-from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game import Game
 from pyramid_env.game.scoring import SCORINGS
 from pyramid_env.render.text import render_text
 from pyramid_env.render.toolkit import require_pygame
+from pyramid_env.support.errors import InputError, require_choice
 
 if TYPE_CHECKING:
     import pygame

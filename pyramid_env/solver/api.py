@@ -9,7 +9,6 @@ from itertools import combinations
 
 import numpy as np
 
-from pyramid_env.errors import InputError, require_choice
 from pyramid_env.game import Game, View
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import FAMILIES
@@ -20,6 +19,7 @@ from pyramid_env.game.step import MOST_MOVES
 from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, LimitTracker
 from pyramid_env.solver.nodes import CLEAR, OBJECTIVES, SCORE, SHORTEST, WIN
 from pyramid_env.solver.search import FOUND, PAUSED, Workspace, advance, begin, new_workspace, play_line
+from pyramid_env.support.errors import InputError, require_choice
 
 _NODES_PER_CALL = 200_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
 QUICK_NODES = 4000  # enough for most positions. After that, a proof of loss is sought in easier games

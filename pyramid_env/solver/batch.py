@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from pyramid_env.game.position import Position
-from pyramid_env.jit import kernel
 from pyramid_env.solver.api import solve, workspace
 from pyramid_env.solver.limits import Limits
 from pyramid_env.solver.nodes import WIN
 from pyramid_env.solver.search import FOUND, PAUSED, Workspace, advance, begin
+from pyramid_env.support.jit import kernel
 
 
 class Solved(NamedTuple):

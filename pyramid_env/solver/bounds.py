@@ -4,8 +4,8 @@ from pyramid_env.game.bits import below, count, lowest
 from pyramid_env.game.board import PYRAMID, stock_cards
 from pyramid_env.game.cards import KING
 from pyramid_env.game.deadlock import FAMILIES, Dealt, debt, fewest_stranded, highs, lows
-from pyramid_env.jit import inner
 from pyramid_env.solver.nodes import Node, Search
+from pyramid_env.support.jit import inner
 
 
 @inner

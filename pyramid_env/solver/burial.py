@@ -10,8 +10,8 @@ from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import BLOCKERS, PYRAMID, TALON, free_cards, stock_cards, waste_cards
 from pyramid_env.game.cards import KING
 from pyramid_env.game.deadlock import FAMILIES, Dealt, debt, family_can_clear, highs, lows
-from pyramid_env.jit import inner
 from pyramid_env.solver.nodes import Node, Search
+from pyramid_env.support.jit import inner
 
 ALL_FAMILIES = (1 << FAMILIES) - 1
 

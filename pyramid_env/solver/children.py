@@ -11,9 +11,9 @@ from pyramid_env.game.bits import count, highest, lowest
 from pyramid_env.game.board import PYRAMID, clear_free, free_cards, stock_cards, waste_cards
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import Dealt
-from pyramid_env.jit import inner
 from pyramid_env.solver.bounds import fewest_removals
 from pyramid_env.solver.nodes import SCORE, SHORTEST, Node, Search
+from pyramid_env.support.jit import inner
 
 APEX = 1
 

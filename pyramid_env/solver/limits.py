@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from pyramid_env.errors import InputError
+from pyramid_env.support.errors import InputError
 
 Result = TypeVar("Result")
 

@@ -10,12 +10,12 @@ from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import DEALT, Dealt, fewest_stranded, load_deal
 from pyramid_env.game.rules import MOST_REDEALS
 from pyramid_env.game.step import DRAW, MOST_MOVES, State, rank_at, removed_by, step
-from pyramid_env.jit import inner, kernel
 from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves
 from pyramid_env.solver.burial import ALL_FAMILIES, buried_cards, cards_of, pairing_families
 from pyramid_env.solver.children import push_children, remove_free_kings
 from pyramid_env.solver.nodes import CLEAR, MOST_CHILDREN, MOST_DEPTH, NODE, SCORE, SEARCH, SHORTEST, WIN, Node, Search
 from pyramid_env.solver.transpositions import SMALLEST, clear_table, is_dominated
+from pyramid_env.support.jit import inner, kernel
 
 EXHAUSTED, FOUND, PAUSED = range(3)
 _CACHE_LINE = 64  # bytes

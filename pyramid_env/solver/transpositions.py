@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyramid_env.game.board import FULL
-from pyramid_env.jit import inner
+from pyramid_env.support.jit import inner
 
 WAYS = 4
 _INDEX_BITS = 6  # of the smallest table; an entry omits these bits of its hash, since its bucket implies them

@@ -13,8 +13,8 @@ from pyramid_agents import load_agent
 from pyramid_env import Game, InputError, Rules, View
 from pyramid_env.envs import observe
 from pyramid_env.game import Views
-from pyramid_env.jit import kernel
 from pyramid_env.solver import Limits, solve, winning_actions
+from pyramid_env.support.jit import kernel
 
 AGENTS = ["random", "greedy", "careful", "ppo-v1", "ppo", "ppo-lookahead", "solver"]
 FIELDS = ["left", "legal", "gap", "seen", "moves", "cards", "face_up", "redeals", "redeals_left"]

@@ -10,8 +10,8 @@ import pytest
 from pyramid_agents import Agent, FunctionAgent
 from pyramid_env import InputError, Rules
 from pyramid_env.game import TRAINING_DEALS
-from pyramid_env.jit import COMPILING
 from pyramid_env.solver import winning_actions
+from pyramid_env.support.jit import COMPILING
 from pyramid_experiments import collect, evaluate
 from pyramid_experiments.offline import collect as module
 from pyramid_experiments.offline import reference

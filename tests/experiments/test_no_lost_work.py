@@ -11,7 +11,7 @@ import pytest
 
 from pyramid_agents.weights import Weights
 from pyramid_env import Deal, InputError
-from pyramid_env.terminal import printable, quoted
+from pyramid_env.support.terminal import printable, quoted
 from pyramid_experiments import resume, train
 from pyramid_experiments.progress import progress_bar
 from pyramid_experiments.tables import Table

@@ -1,6 +1,6 @@
 import pytest
 
-from pyramid_env.files import atomic_open, write_atomic
+from pyramid_env.support.files import atomic_open, write_atomic
 
 
 def test_a_failed_write_keeps_the_old_file_and_leaves_no_draft(tmp_path):

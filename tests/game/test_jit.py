@@ -9,18 +9,18 @@ from pathlib import Path
 
 import pytest
 
-from pyramid_env import jit
-from pyramid_env.kernel_cache import cache_folder
+from pyramid_env.support import jit
+from pyramid_env.support.kernel_cache import cache_folder
 from test_layout import modules
 
 SOURCES = {
-    "pyramid_leaf": "from pyramid_env.jit import inner\n\n@inner\ndef leaf():\n    return 1\n",
+    "pyramid_leaf": "from pyramid_env.support.jit import inner\n\n@inner\ndef leaf():\n    return 1\n",
     "pyramid_middle": "from pyramid_leaf import leaf\n",
-    "pyramid_top": "from pyramid_env.jit import kernel\nfrom pyramid_middle import leaf\n\n"
+    "pyramid_top": "from pyramid_env.support.jit import kernel\nfrom pyramid_middle import leaf\n\n"
     "@kernel\ndef top():\n    return leaf()\n",
 }
 PROGRAM = """
-from pyramid_env.jit import announce_compilation
+from pyramid_env.support.jit import announce_compilation
 from pyramid_top import top
 announce_compilation()
 print(top())

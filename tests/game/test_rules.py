@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from model import Model, move_of
-from pyramid_env.errors import InputError
 from pyramid_env.game import ACTIONS, ALL_RULES, DRAW, Game, Rules, card_name
 from pyramid_env.game.step import ACTION_SOURCES, step_all
 from pyramid_env.solver import solve
+from pyramid_env.support.errors import InputError
 
 
 def names(cards):

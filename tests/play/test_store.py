@@ -6,12 +6,13 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from play.driver import deal_where, winning_line
-from pyramid_env import Game, InputError, Rules, files
+from pyramid_env import Game, InputError, Rules
 from pyramid_env.play import export_record, import_record
 from pyramid_env.play.record import saved
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.record.stats import Category, Stats, has_award, stats_by_category
 from pyramid_env.play.record.store import Store
+from pyramid_env.support import files
 
 
 def game(result, seconds=60, scoring="timed", solver=False, rules=None, practice=None):

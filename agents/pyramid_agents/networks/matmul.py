@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from pyramid_env.jit import kernel
+from pyramid_env.support.jit import kernel
 
 # For each width of a tile, its heights. The largest is used first, and its sums just fit in the vector registers.
 # Widths are powers of two: LLVM keeps any other in memory, which is seven times slower.

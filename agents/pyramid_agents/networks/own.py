@@ -11,7 +11,7 @@ from pyramid_agents.importing import IMPORT_PATH, imported, path_of
 from pyramid_agents.networks.base import Kind, MixedSpec
 from pyramid_agents.networks.envs import PlainKeys, plain_env
 from pyramid_env import InputError
-from pyramid_env.terminal import quoted
+from pyramid_env.support.terminal import quoted
 
 
 class OwnSpec(MixedSpec):

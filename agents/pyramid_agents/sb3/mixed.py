@@ -7,11 +7,11 @@ import numpy as np
 
 from pyramid_env import InputError
 from pyramid_env.envs import PyramidVectorEnv
-from pyramid_env.errors import require_choice
 from pyramid_env.game.position import Position
 from pyramid_env.game.rules import RULES_BY_KEY
 from pyramid_env.game.small_boards import start_all_on_board
 from pyramid_env.solver import solve
+from pyramid_env.support.errors import require_choice
 
 
 class MixedGames(PyramidVectorEnv):

@@ -13,7 +13,7 @@ from pyramid_env import InputError
 from pyramid_env.game.board import is_won
 from pyramid_env.game.deadlock import DEALT, fewest_stranded, load_deal
 from pyramid_env.game.soundness import require_sound
-from pyramid_env.jit import kernel
+from pyramid_env.support.jit import kernel
 
 _THREADED_BATCH, _GAMES_PER_THREAD = 2048, 64  # games in all, and the fewest that repay starting a thread
 _MOST_DEALS = 10_000  # that are tried in a row for one game

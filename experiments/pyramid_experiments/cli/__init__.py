@@ -49,7 +49,7 @@ def run(arguments: list[str]) -> int:
             raise
         else:
             status, message = 2, cause
-    from pyramid_env.terminal import printable
+    from pyramid_env.support.terminal import printable
 
     with suppress(OSError):
         print(f"pyramid: {printable(' '.join(message.splitlines()))}", file=sys.stderr)

@@ -26,7 +26,7 @@ def collect(
 ) -> None:
     """Write an agent's games as a Minari data set, with solver labels."""
     options.start()
-    from pyramid_env.terminal import printable
+    from pyramid_env.support.terminal import printable
     from pyramid_experiments import collect
 
     env = options.given(stock=stock, redeals=redeals, rows=rows, observe=observe, reward=reward, scoring=scoring)

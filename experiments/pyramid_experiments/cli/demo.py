@@ -31,7 +31,7 @@ def demo(
     from pyramid_agents import load_agent
     from pyramid_env import play
     from pyramid_env.render.text import line_text
-    from pyramid_env.terminal import printable, quoted
+    from pyramid_env.support.terminal import printable, quoted
     from pyramid_experiments.runs.config import load_config
 
     config = load_config(minutes=minutes, **given(stock=stock, redeals=redeals))

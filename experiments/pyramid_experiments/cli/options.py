@@ -50,8 +50,8 @@ class Stopped(Exception):
 
 def start() -> None:
     """Call first in a command: it announces any compiling, and makes warnings one line."""
-    from pyramid_env.jit import announce_compilation
-    from pyramid_env.terminal import printable
+    from pyramid_env.support.jit import announce_compilation
+    from pyramid_env.support.terminal import printable
 
     announce_compilation()
     warnings.formatwarning = lambda message, *_: f"pyramid: warning: {printable(str(message))}\n"
@@ -73,7 +73,7 @@ def print_json(record: dict[str, Any]) -> None:
 
 def check_output(path: Path | None, *inputs: Path | str | None) -> None:
     """Call before the work, so that a bad path wastes none. `inputs` are the files and the AGENTs that it reads."""
-    from pyramid_env.os_errors import reporting_os_errors
+    from pyramid_env.support.errors import reporting_os_errors
 
     if path is None or _is_stream(path):
         return
@@ -88,8 +88,8 @@ def check_output(path: Path | None, *inputs: Path | str | None) -> None:
 
 @contextmanager
 def output(path: Path) -> Iterator[BinaryIO]:
-    from pyramid_env.files import atomic_open
-    from pyramid_env.os_errors import reporting_os_errors
+    from pyramid_env.support.errors import reporting_os_errors
+    from pyramid_env.support.files import atomic_open
 
     with reporting_os_errors(f"write {path}"), path.open("wb") if _is_stream(path) else atomic_open(path) as file:
         yield file

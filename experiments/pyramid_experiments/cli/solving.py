@@ -40,12 +40,12 @@ def solve(
         raise typer.TyperException("give a FILE of deals, - for standard input, --deal N or --deals N")
     options.start()
     from pyramid_env import Deal, Rules
-    from pyramid_env.errors import require_choice
     from pyramid_env.game.board import ROWS
     from pyramid_env.game.reader import Reading, read_deals
     from pyramid_env.game.small_boards import board_deal, checked_rows, setting_text
     from pyramid_env.solver import Limits
     from pyramid_env.solver.nodes import OBJECTIVES
+    from pyramid_env.support.errors import require_choice
     from pyramid_experiments import fair_solving, solving
     from pyramid_experiments.executor import Executor, chunks
     from pyramid_experiments.progress import progress_bar

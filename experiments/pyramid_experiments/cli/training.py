@@ -116,7 +116,7 @@ def _parse_settings(settings: list[str] | None) -> dict[str, Any]:
 
 def _print_outcome(run: "Run", json: bool) -> None:
     from pyramid_env.game.board import ROWS
-    from pyramid_env.terminal import printable
+    from pyramid_env.support.terminal import printable
     from pyramid_experiments.runs.run_folder import first_weights_note
 
     first, last = run.history[0], run.history[-1]
@@ -135,7 +135,7 @@ def _print_outcome(run: "Run", json: bool) -> None:
 
 
 def stop_if_interrupted(run: "Run") -> None:
-    from pyramid_env.terminal import quoted
+    from pyramid_env.support.terminal import quoted
 
     if run.interrupted:
         flag = f" --policy {quoted(run.policy)}" if run.policy else ""

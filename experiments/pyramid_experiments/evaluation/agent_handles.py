@@ -9,7 +9,7 @@ from pathlib import Path
 from pyramid_agents import Agent
 from pyramid_agents.sources import Source
 from pyramid_env import InputError, Rules
-from pyramid_env.terminal import printable
+from pyramid_env.support.terminal import printable
 from pyramid_experiments.evaluation.agent_list import ListedAgent
 from pyramid_experiments.runs.run_folder import first_weights_note
 

@@ -13,13 +13,13 @@ import numpy as np
 from pyramid_agents.rollout import GameResult, play_games
 from pyramid_agents.sources import resolve, rows_for, rules_for
 from pyramid_env import Deal, Game, InputError, Rules
-from pyramid_env.errors import require_choice
 from pyramid_env.game import DealLike
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.reader import Reading, read_deals
 from pyramid_env.game.scoring import SCORINGS
 from pyramid_env.game.small_boards import board_deal, rows_of
 from pyramid_env.solver import solve
+from pyramid_env.support.errors import require_choice
 from pyramid_experiments.evaluation.agent_handles import AgentHandle, make_handles
 from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.evaluation.blunders import Blunder, find_blunder

@@ -12,7 +12,7 @@ from pyramid_agents.sources import resolve, rows_for, rules_for
 from pyramid_env import InputError
 from pyramid_env.game import TRAINING_DEALS
 from pyramid_env.game.small_boards import setting_text
-from pyramid_env.os_errors import reporting_os_errors
+from pyramid_env.support.errors import reporting_os_errors
 from pyramid_experiments.evaluation.agent_handles import AgentHandle
 from pyramid_experiments.executor import Executor
 from pyramid_experiments.extras import import_extra

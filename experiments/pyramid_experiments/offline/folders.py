@@ -13,8 +13,8 @@ from minari.namespace import NAMESPACE_METADATA_FILENAME
 from minari.storage import get_dataset_path
 
 from pyramid_env import InputError
-from pyramid_env.files import write_atomic
-from pyramid_env.os_errors import reporting_os_errors
+from pyramid_env.support.errors import reporting_os_errors
+from pyramid_env.support.files import write_atomic
 from pyramid_experiments.runs.run_folder import locked
 
 _ID = re.compile(r"(?:(?:[-\w]{2,}|[-\w]+(?:/[-\w]+)+)/)?[-\w]+-v(?P<version>\d+)")

@@ -13,8 +13,8 @@ from pyramid_agents.shipped import stored_weights
 from pyramid_agents.sources import is_stored
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError, Rules
-from pyramid_env.errors import require_choice
 from pyramid_env.game.board import ROWS
+from pyramid_env.support.errors import require_choice
 from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.evaluation.results import Evaluation
 from pyramid_experiments.plots.style import CEILING, Figure, PlotArea, agent_style, line_style

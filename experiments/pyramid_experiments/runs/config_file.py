@@ -7,7 +7,7 @@ from typing import Any
 
 from pyramid_agents.networks.base import PPO_DEFAULTS
 from pyramid_env import InputError
-from pyramid_env.files import as_text
+from pyramid_env.support.files import as_text
 
 MAX_CONFIG = 2**20
 _FIRST_RELEASE_VALUES = {"reward_scale": 1.0, "best_by": "win_rate"}  # what a stored config without these keys ran with

@@ -16,9 +16,9 @@ import tomli_w
 
 from pyramid_agents.weights import Weights, load_tensors, save_tensors
 from pyramid_env import InputError
-from pyramid_env.files import write_atomic
-from pyramid_env.os_errors import reporting_os_errors
-from pyramid_env.terminal import printable, quoted
+from pyramid_env.support.errors import reporting_os_errors
+from pyramid_env.support.files import write_atomic
+from pyramid_env.support.terminal import printable, quoted
 from pyramid_experiments.runs.checking import checked
 from pyramid_experiments.runs.config import Config
 from pyramid_experiments.runs.config_file import read_stored

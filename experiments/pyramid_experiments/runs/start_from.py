@@ -8,7 +8,7 @@ from pyramid_agents.shipped import stored_weights
 from pyramid_agents.weights import Weights
 from pyramid_env import InputError
 from pyramid_env.game.rules import RULES_BY_KEY
-from pyramid_env.terminal import printable
+from pyramid_env.support.terminal import printable
 
 _SCORER_HIDDEN = (128, 64)  # of ppo-v1
 _COMMON_SHAPE = ("hidden", "features")  # keys of every config. The rest of a shape goes in `policy_kwargs`

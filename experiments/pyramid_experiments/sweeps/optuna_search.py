@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from pyramid_env import InputError
-from pyramid_env.files import write_atomic
+from pyramid_env.support.files import write_atomic
 from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.extras import import_extra
 from pyramid_experiments.sweeps.plan import Plan, Range

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pyramid_agents.networks import KINDS, is_own
 from pyramid_agents.networks.own import require_trusted
 from pyramid_env import InputError
-from pyramid_env.files import write_atomic
+from pyramid_env.support.files import write_atomic
 from pyramid_experiments.runs.checking import checked
 from pyramid_experiments.runs.config import Config, config_of
 from pyramid_experiments.runs.config_file import read_stored, read_toml, was_stored

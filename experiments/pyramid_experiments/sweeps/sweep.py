@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from pyramid_env.game.board import ROWS
-from pyramid_env.os_errors import reporting_os_errors
-from pyramid_env.terminal import printable, quoted
+from pyramid_env.support.errors import reporting_os_errors
+from pyramid_env.support.terminal import printable, quoted
 from pyramid_experiments.executor import Executor
 from pyramid_experiments.intervals import mean_over_seeds, mean_with_interval
 from pyramid_experiments.progress import progress_bar

@@ -17,7 +17,7 @@ from pyramid_agents.networks import is_own
 from pyramid_agents.networks.own import OwnPolicy, require_trusted
 from pyramid_env import InputError
 from pyramid_env.game.board import ROWS
-from pyramid_env.terminal import quoted
+from pyramid_env.support.terminal import quoted
 from pyramid_experiments.progress import progress_bar
 from pyramid_experiments.runs.config import Config, load_config
 from pyramid_experiments.runs.run_folder import RunFolder, new_folder

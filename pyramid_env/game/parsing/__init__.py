@@ -9,13 +9,13 @@
 from collections.abc import Iterator
 from typing import IO
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.parsing.assemble import assemble
 from pyramid_env.game.parsing.blocks import blocks_of
 from pyramid_env.game.parsing.documents import parts_in, require_size
 from pyramid_env.game.parsing.notices import Notices
 from pyramid_env.game.progress import Cards, Progress
 from pyramid_env.game.reading import Reading
+from pyramid_env.support.errors import InputError
 
 __all__ = ["deals_in", "require_size"]
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.parsing import deck, phrases
@@ -15,6 +14,7 @@ from pyramid_env.game.parsing.words import CARD_BY_NAME
 from pyramid_env.game.progress import UNPLAYED, Cards, Progress
 from pyramid_env.game.reading import Reading
 from pyramid_env.game.rules import Rules
+from pyramid_env.support.errors import InputError
 
 
 def assemble(block: Block, defaults: Meaning, reading: Reading, notices: Notices) -> tuple[Cards, Progress | None]:

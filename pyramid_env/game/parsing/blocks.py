@@ -6,7 +6,6 @@ A deal may span lines, but ends where a line ends. So a short one is an error: i
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.parsing import phrases
@@ -16,6 +15,7 @@ from pyramid_env.game.parsing.phrases import LAYOUT, PYRAMID, REDEALS, REMOVED, 
 from pyramid_env.game.parsing.piles import NO_PILE, assign_piles
 from pyramid_env.game.parsing.words import has_suits
 from pyramid_env.game.reading import BY_ROWS, TOP_FIRST, TOP_LAST
+from pyramid_env.support.errors import InputError
 
 _DEFAULT_ORDERS = {PYRAMID: TOP_FIRST, STOCK: TOP_FIRST, WASTE: TOP_LAST, LAYOUT: BY_ROWS}
 _MOST_PARTS = 8 * DECK

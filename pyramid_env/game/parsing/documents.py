@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.parsing.json_values import JsonReader
 from pyramid_env.game.parsing.parts import Part
 from pyramid_env.game.parsing.tables import TableReader
+from pyramid_env.support.errors import InputError
 
 MAX_INPUT = 256 * 2**20  # about 1.7 million deals
 MAX_JSON = 16 * 2**20  # one JSON document is held in memory; JSON lines and plain text are not

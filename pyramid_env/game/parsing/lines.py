@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from urllib.parse import unquote_plus
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.parsing import phrases
@@ -25,6 +24,7 @@ from pyramid_env.game.parsing.words import (
     is_title,
     words_of,
 )
+from pyramid_env.support.errors import InputError
 
 MAX_LINE = 10_000
 _LINK = re.compile(r"""(?:\b[a-z]{2,9}://|\bwww\.)[^\s"'<>]+""", re.IGNORECASE)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import accumulate
 from textwrap import shorten
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.board import COLUMN, PYRAMID_SIZE, ROW, ROWS, TALON_SIZE
 from pyramid_env.game.parsing.deck import Row, joined, odd_row_line
 from pyramid_env.game.parsing.notices import Notices
@@ -14,6 +13,7 @@ from pyramid_env.game.parsing.piles import NO_PILE, TRIANGLE
 from pyramid_env.game.parsing.words import Card
 from pyramid_env.game.progress import EMPTY
 from pyramid_env.game.reading import BASE_FIRST, BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST, Reading
+from pyramid_env.support.errors import InputError
 
 _GAP_HINT = f"type {EMPTY} for each removed card, and nowhere else: {EMPTY} between cards is read as a gap"
 _PLACES = {  # by layout, the places of the pyramid in the order that they are typed

@@ -3,7 +3,6 @@
 import re
 from itertools import pairwise
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.parsing import phrases
@@ -13,6 +12,7 @@ from pyramid_env.game.parsing.parts import Block, cards_in, merged, places_in, r
 from pyramid_env.game.parsing.phrases import ORDER, PYRAMID, REMOVED, REVERSED, SIZE, STOCK, WASTE, Meaning
 from pyramid_env.game.parsing.words import MANY_CARDS, count_cards, words_of
 from pyramid_env.game.reading import TOP_FIRST
+from pyramid_env.support.errors import InputError
 
 TRIANGLE = list(range(1, ROWS + 1))
 NO_PILE = ""  # the pile of the rows that no label claims

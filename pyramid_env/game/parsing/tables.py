@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.parsing.lines import MAX_LINE, text_parts
@@ -14,6 +13,7 @@ from pyramid_env.game.parsing.parts import BOUNDARY, Block, Part, cards_in, part
 from pyramid_env.game.parsing.phrases import could_change_game, names_cards, pile_of
 from pyramid_env.game.parsing.records import Field, record_parts, size_of
 from pyramid_env.game.parsing.words import has_suits, is_title, words_of
+from pyramid_env.support.errors import InputError
 
 _COMMENT = re.compile(r"\s*(//|#(?![^\s,;]{0,20}[,;\t|]))")  # "#N/A," and "#7," are cells
 _OPEN_CELL = re.compile(r'[^"]*+(?:"[^"]*+"[^"]*+)*+(?<![^,;\t"])"[^"]*$')

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Deal
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.play.record.saved import EMPTY_RECORD, Mode, Options, Record, Result, SavedGame, fingerprint
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.record.stats import Achievements, achievements
 from pyramid_env.play.record.store import Store
+from pyramid_env.support.errors import InputError
 
 T = TypeVar("T")
 

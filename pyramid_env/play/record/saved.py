@@ -7,10 +7,10 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from pyramid_env.errors import InputError
-from pyramid_env.files import as_text
 from pyramid_env.game import Deal, Game, Rules
 from pyramid_env.game.deals import MAX_DEAL
+from pyramid_env.support.errors import InputError
+from pyramid_env.support.files import as_text
 
 VERSION = 2  # it only added fields to format 1, so their defaults are what a file of that format means
 MAX_BYTES = 64 * 2**20

@@ -17,12 +17,11 @@ from typing import Any
 from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
-from pyramid_env.errors import InputError
-from pyramid_env.files import write_atomic
 from pyramid_env.game import Deal
-from pyramid_env.os_errors import reporting_os_errors
 from pyramid_env.play.record import saved
 from pyramid_env.play.record.saved import EMPTY_RECORD, DamagedFile, Mode, Options, Record, SavedGame, Stored
+from pyramid_env.support.errors import InputError, reporting_os_errors
+from pyramid_env.support.files import write_atomic
 
 LOCK_SECONDS = 20
 

@@ -5,7 +5,6 @@ from functools import partial
 import pygame
 from pygame import Event, Rect
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import DRAW, Deal, Game, Rules, card_name
 from pyramid_env.game.step import STOCK
 from pyramid_env.play.partial_game import PartialGame, Recommendation, pile_name, recommend
@@ -25,6 +24,7 @@ from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.motion import FLIGHT_SECONDS, action_slots
 from pyramid_env.render.scene import Status
 from pyramid_env.render.text import symbol_text
+from pyramid_env.support.errors import InputError
 
 _CARDS_IN_A_ROW = 8
 

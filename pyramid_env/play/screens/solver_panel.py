@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from functools import partial
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Game
 from pyramid_env.play.agents import try_advice
 from pyramid_env.play.analysed_game import snapshot
@@ -20,6 +19,7 @@ from pyramid_env.render import gfx
 from pyramid_env.render.text import count_text, symbol_text
 from pyramid_env.solver import solve
 from pyramid_env.solver.blame import Blame
+from pyramid_env.support.errors import InputError
 
 _ASKING, _FAILED = "Asking the solver…", "The solver has no answer"
 _Answer = tuple[int, ...] | Loss | None  # the moves that win; the move that lost; None if no moves ever won

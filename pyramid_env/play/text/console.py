@@ -14,7 +14,7 @@ from rich.text import Text
 
 from pyramid_env.game import Game, card_name
 from pyramid_env.render.text import FACE_DOWN, piles_text, pyramid_text, symbol_text
-from pyramid_env.terminal import printable
+from pyramid_env.support.terminal import printable
 
 _ASCII = str.maketrans({"♣": "c", "♦": "d", "♥": "h", "♠": "s", "–": "-", "…": "...", "·": "-"})
 _STYLES = {r"\b(10|[2-9TJQKA])([♦♥]|[dh]\b)": "red", r"\[ ?\w+[♣♦♥♠]?\]": "bold"}

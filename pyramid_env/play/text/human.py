@@ -3,7 +3,6 @@
 import time
 from abc import ABC, abstractmethod
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import DRAW, Game
 from pyramid_env.play.agents import AgentRunner
 from pyramid_env.play.hints import hint_from, hint_text, is_dead_end
@@ -14,6 +13,7 @@ from pyramid_env.play.text.context import TextContext
 from pyramid_env.play.text.prompt import Command, Question, Unchanged, confirmed, run_prompt, typed_action
 from pyramid_env.play.text.reports import AWARD, show_loss, show_record
 from pyramid_env.render.text import clock_text, deal_text, pass_text
+from pyramid_env.support.errors import InputError
 
 _RULES = (
     "Clear the pyramid: remove two uncovered cards that add up to 13, or a King.",

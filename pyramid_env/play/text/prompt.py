@@ -6,10 +6,10 @@ from itertools import permutations
 from operator import contains
 from typing import NamedTuple
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import DRAW, Game
 from pyramid_env.game.reader import cards_named
 from pyramid_env.play.text.console import Console
+from pyramid_env.support.errors import InputError
 
 QUIT = ("quit", "exit", "q")
 _HELP = ("help", "?")

@@ -1,6 +1,5 @@
 """`versus --text`."""
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Game, Rules, card_name
 from pyramid_env.play.agents import Opponent
 from pyramid_env.play.match import SOLVER_NOTE, agent_game, result_of, result_table, result_title, solver_result
@@ -8,6 +7,7 @@ from pyramid_env.play.record.session import Session
 from pyramid_env.play.text.human import GamePrompt
 from pyramid_env.play.text.prompt import Command, Question, Unchanged, confirmed
 from pyramid_env.render.text import FACE_DOWN, ending_text, pass_text, symbol_text
+from pyramid_env.support.errors import InputError
 
 
 class VersusPrompt(GamePrompt):

@@ -2,13 +2,13 @@
 
 import sys
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Game
 from pyramid_env.play.narration import verdict_at
 from pyramid_env.play.playlist import Playlist
 from pyramid_env.play.text.context import TextContext
 from pyramid_env.play.text.prompt import Command, Question, run_prompt
 from pyramid_env.render.text import deal_text, ending_text, pass_text, percent, symbol_text
+from pyramid_env.support.errors import InputError
 
 _LIKELIEST = 4
 _HELP = (

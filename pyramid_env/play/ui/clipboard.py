@@ -2,7 +2,7 @@
 
 import pygame
 
-from pyramid_env.errors import InputError
+from pyramid_env.support.errors import InputError
 
 
 def copy(text: str) -> None:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from pyramid_env.errors import InputError
 from pyramid_env.game.reading import DEFAULT_READING, Reading
 from pyramid_env.play.agents import AgentRegistry
 from pyramid_env.play.context import Context
@@ -15,6 +14,7 @@ from pyramid_env.play.jobs import Worker
 from pyramid_env.play.record.store import Store
 from pyramid_env.play.ui.widgets import Button, Buttons, Panel, Row, Text
 from pyramid_env.render.themes import THEMES, Theme
+from pyramid_env.support.errors import InputError
 
 MESSAGE_SECONDS = 3.5
 T = TypeVar("T")

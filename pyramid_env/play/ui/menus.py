@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pyramid_env.errors import InputError
 from pyramid_env.game import Deal, Rules
 from pyramid_env.game.cards import DECK
 from pyramid_env.play.agents import Opponent
@@ -18,6 +17,7 @@ from pyramid_env.play.ui.entry import Entry, many_lines
 from pyramid_env.play.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import gfx
 from pyramid_env.render.themes import THEMES
+from pyramid_env.support.errors import InputError
 
 DEAL_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl")
 _DEAL_NOTE = (

@@ -9,13 +9,13 @@ import pygame
 from pygame import Event, Rect
 from pygame.typing import Point
 
-from pyramid_env.errors import InputError
 from pyramid_env.play.ui import clipboard
 from pyramid_env.play.ui.entry import Entry, many_lines
 from pyramid_env.play.ui.keyboard import COMMAND, held
 from pyramid_env.play.ui.widgets import ENTRY_LINE, ENTRY_LINES
 from pyramid_env.render import gfx
 from pyramid_env.render.display_list import DrawTarget
+from pyramid_env.support.errors import InputError
 
 _TEXT, _INSET = 14, 10
 _WIDEST = 250  # more characters than fit on a line

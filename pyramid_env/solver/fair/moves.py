@@ -7,9 +7,9 @@ import numpy as np
 
 from pyramid_env.game.bits import count, highest, lowest
 from pyramid_env.game.board import free_cards, stock_cards, waste_cards
-from pyramid_env.jit import inner
 from pyramid_env.solver.children import push_child
 from pyramid_env.solver.nodes import Node, Search
+from pyramid_env.support.jit import inner
 
 
 @inner

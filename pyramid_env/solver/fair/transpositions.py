@@ -9,9 +9,9 @@ from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE, TALON, TALON_SIZE, waste_cards
 from pyramid_env.game.cards import KING
 from pyramid_env.game.rules import MOST_REDEALS
-from pyramid_env.jit import inner, kernel
 from pyramid_env.solver.fair.records import KNOWN, USELESS, Frame
 from pyramid_env.solver.nodes import Node, Search
+from pyramid_env.support.jit import inner, kernel
 
 ABSENT = -1
 NEVER = 255  # a time after the end of any game

@@ -4,9 +4,9 @@ from pyramid_env.game.bits import lowest
 from pyramid_env.game.board import PYRAMID, TALON
 from pyramid_env.game.cards import KING
 from pyramid_env.game.deadlock import Dealt
-from pyramid_env.jit import inner
 from pyramid_env.solver.fair.records import USELESS
 from pyramid_env.solver.nodes import Search
+from pyramid_env.support.jit import inner
 
 
 @inner

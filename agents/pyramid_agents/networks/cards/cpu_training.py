@@ -12,7 +12,7 @@ from pyramid_agents.networks.cards.observed import LEFT, RANK, RIGHT, TURN, WHER
 from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights, backward_rounds, forward_rounds
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.jit import inner, kernel
 
 
 def forward_compiled(network: CardNetwork, positions: PositionBatch) -> Outputs:

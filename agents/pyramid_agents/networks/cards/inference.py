@@ -16,7 +16,7 @@ from pyramid_env.game.bits import lowest
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
 from pyramid_env.game.cards import KING
 from pyramid_env.game.step import ACTION_SOURCES, ACTIONS, DRAW, FIRST_KING, SOURCES, State, rank_at
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.jit import inner, kernel
 
 
 class _Layers(NamedTuple):

@@ -12,7 +12,7 @@ from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import BLOCKERS, COLUMN, PYRAMID, ROW, free_cards, stock_cards, waste_cards
 from pyramid_env.game.cards import KING
 from pyramid_env.game.step import STOCK, WASTE, State, rank_at, source_place
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.jit import inner, kernel
 
 CARDS = 48
 IN_PYRAMID, IN_STOCK, IN_WASTE, UNSEEN = range(1, 5)  # 0 is no card

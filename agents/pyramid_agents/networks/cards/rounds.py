@@ -11,7 +11,7 @@ import numpy as np
 
 from pyramid_agents.networks.cards.inputs import RELATIONS
 from pyramid_agents.networks.matmul import matmul
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.jit import inner, kernel
 
 EPSILON = np.finfo(np.float32).eps
 # Abramowitz and Stegun 7.1.28: erfc(x) is (1 + a1 x + ... + a6 x^6) ^ -16 to 3e-7. Scaled here for x / sqrt(2).

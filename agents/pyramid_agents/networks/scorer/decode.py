@@ -11,13 +11,13 @@ from pyramid_env.envs.observation import (
     AT_WASTE_SIZE,
     observation_fields,
 )
-from pyramid_env.errors import InputError
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import COPIES, DECK, KING
 from pyramid_env.game.rules import REDEALS, Rules
 from pyramid_env.game.soundness import require_sound
 from pyramid_env.game.step import STOCK, State, blank_states, settle
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.errors import InputError
+from pyramid_env.support.jit import inner, kernel
 
 _REDEAL_CHOICES = len(REDEALS)
 

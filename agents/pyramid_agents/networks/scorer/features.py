@@ -17,7 +17,7 @@ from pyramid_env.game.board import BLOCKERS, PYRAMID, PYRAMID_SIZE, clear_free, 
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import DEALT, FAMILIES, Dealt, debt, fewest_stranded, highs, load_deal, lows
 from pyramid_env.game.step import ACTIONS, DRAW, State, rank_at, removed_by
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.jit import inner, kernel
 
 DEADLOCK, TIMING = 1, 2
 GROUPS = {"deadlock": DEADLOCK, "timing": TIMING}  # the deductions that can be switched off

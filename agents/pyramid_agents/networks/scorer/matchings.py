@@ -7,7 +7,7 @@ import numpy as np
 from pyramid_agents.networks.scorer.timing import HORIZON, NOW, RELATED, Schedule
 from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import BLOCKED, BLOCKERS, PYRAMID_SIZE
-from pyramid_env.jit import inner
+from pyramid_env.support.jit import inner
 
 # Three weightings of a pair: can it be made at all; how often inside its window; how near to an even pace.
 POSSIBLE, IN_WINDOW, ON_PACE = range(3)

@@ -12,7 +12,7 @@ from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import BLOCKED, BLOCKERS, COLUMN, PYRAMID, PYRAMID_SIZE, ROW, ROWS, TALON, TALON_SIZE
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import Dealt
-from pyramid_env.jit import inner, kernel
+from pyramid_env.support.jit import inner, kernel
 
 NOW = 5
 HORIZON = 62

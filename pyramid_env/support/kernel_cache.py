@@ -16,7 +16,7 @@ from numba.core import config
 from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 
-from pyramid_env.files import write_atomic
+from pyramid_env.support.files import write_atomic
 
 _UNUSED_SECONDS = 14 * 86_400
 _DIGEST = hashlib.sha256().digest_size

@@ -1,6 +1,7 @@
 """The one exception for input that a user can correct."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -10,3 +11,12 @@ class InputError(ValueError):
 def require_choice(name: str, value: object, choices: Collection[object]) -> None:
     if isinstance(value, bool) or value not in tuple(choices):
         raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
+
+
+@contextmanager
+def reporting_os_errors(doing: str, remedy: str = "") -> Iterator[None]:
+    """An `OSError` in the block becomes `InputError("cannot DOING: its cause")`, followed by the `remedy`."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot {doing}: {error.strerror or error}{remedy}") from error

@@ -19,7 +19,7 @@ import numpy as np
 from numba.core import event
 from numba.extending import register_jitable
 
-from pyramid_env.kernel_cache import KernelCache, cache_folder
+from pyramid_env.support.kernel_cache import KernelCache, cache_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 COMPILING = "Compiling for this machine. It takes some seconds, and is kept for next time."
