@@ -4,16 +4,16 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from pyramid_agents.base import Advice, Agent, BatchAdvice
-from pyramid_agents.function import FunctionAgent
+from pyramid_agents.players.function import FunctionAgent
 from pyramid_agents.sources import load_agent
 
 if TYPE_CHECKING:
-    from pyramid_agents.models import load_model
     from pyramid_agents.networks.cards.policy import CardPolicy
     from pyramid_agents.networks.scorer.policy import MoveScorerPolicy
-    from pyramid_agents.saving import save_model
     from pyramid_agents.sb3.model import ModelAgent
     from pyramid_agents.sb3.vec_env import PyramidVecEnv
+    from pyramid_agents.storage.models import load_model
+    from pyramid_agents.storage.saving import save_model
 
 __all__ = [
     "Advice",
@@ -32,10 +32,10 @@ __all__ = [
 _NEED_TORCH = {
     "CardPolicy": "networks.cards.policy",
     "ModelAgent": "sb3.model",
-    "load_model": "models",
+    "load_model": "storage.models",
     "MoveScorerPolicy": "networks.scorer.policy",
     "PyramidVecEnv": "sb3.vec_env",
-    "save_model": "saving",
+    "save_model": "storage.saving",
 }
 
 

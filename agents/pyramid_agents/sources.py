@@ -10,14 +10,14 @@ from functools import cached_property, partial
 from typing import Any
 
 from pyramid_agents.base import Agent
-from pyramid_agents.baselines import CarefulAgent, GreedyAgent, RandomAgent
-from pyramid_agents.ceiling import FairSolverAgent, ScoreSolverAgent, SolverAgent
 from pyramid_agents.importing import IMPORT_PATH, imported
 from pyramid_agents.networks.base import NetworkAgent
-from pyramid_agents.prior import AgentAsNetwork
-from pyramid_agents.search import LookaheadAgent, SearchAgent
-from pyramid_agents.shipped import FILES, stored_weights
-from pyramid_agents.weights import Weights, require_trained
+from pyramid_agents.players.baselines import CarefulAgent, GreedyAgent, RandomAgent
+from pyramid_agents.players.ceiling import FairSolverAgent, ScoreSolverAgent, SolverAgent
+from pyramid_agents.players.prior import AgentAsNetwork
+from pyramid_agents.players.search import LookaheadAgent, SearchAgent
+from pyramid_agents.storage.shipped import FILES, stored_weights
+from pyramid_agents.storage.weights import Weights, require_trained
 from pyramid_env import InputError, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import checked_rows
@@ -124,8 +124,8 @@ def from_weights(weights: Weights, name: str, device: str = "cpu", rules: Rules 
     weights = weights.with_rules(rules or weights.spec.rules)
     if weights.kind.agent and device == "cpu":
         return weights.kind.agent(weights.spec, weights.tensors, name)
-    from pyramid_agents.models import load_model, make_env  # torch takes seconds to load
     from pyramid_agents.sb3.model import ModelAgent
+    from pyramid_agents.storage.models import load_model, make_env  # torch takes seconds to load
 
     model = load_model(weights, env=make_env(weights.spec, 1), device=device, n_steps=2, batch_size=2)
     agent = ModelAgent(model, name=name)

@@ -11,7 +11,7 @@ from typing import Any
 
 from records import RESULTS, percent, replace_records, stored_records
 
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_experiments import evaluate
 from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.intervals import mean_over_seeds

@@ -13,10 +13,10 @@ from typing import Any
 import numpy as np
 from records import RESULTS, percent, replace_records, stored_records
 
-from pyramid_agents.models import make_env, make_model
 from pyramid_agents.sb3.model import tensors_of
-from pyramid_agents.shipped import stored_weights
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.models import make_env, make_model
+from pyramid_agents.storage.shipped import stored_weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import Rules
 from pyramid_env.game import ALL_RULES
 from pyramid_env.game.rules import RULES_BY_KEY

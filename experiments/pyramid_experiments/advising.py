@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyramid_agents import Advice, Agent
-from pyramid_agents.search import SearchAgent, exact_advice
+from pyramid_agents.players.search import SearchAgent, exact_advice
 from pyramid_env import Game, InputError
 from pyramid_env.game.step import STOCK
 from pyramid_env.play.partial_game import PartialGame, pile_name

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from html import escape
 from importlib.metadata import version
 
-from pyramid_agents.shipped import FILES
 from pyramid_agents.sources import is_stored
+from pyramid_agents.storage.shipped import FILES
 from pyramid_env import InputError
 from pyramid_experiments import plots
 from pyramid_experiments.evaluation.results import Evaluation

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from pyramid_agents import Agent, ModelAgent, load_agent, load_model
-from pyramid_agents.playouts import playout_values
-from pyramid_agents.rollout import play_games
-from pyramid_agents.search import LookaheadAgent, SearchAgent
+from pyramid_agents.players.playouts import playout_values
+from pyramid_agents.players.search import LookaheadAgent, SearchAgent
+from pyramid_agents.playing import play_games
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import ALL_RULES, DRAW, View, rank_of
 from pyramid_env.game.agent_rng import game_rng

@@ -5,9 +5,9 @@ import pytest
 import torch
 from stable_baselines3.common.callbacks import ConvertCallback
 
-from pyramid_agents.models import make_env, make_model
 from pyramid_agents.networks.cards.spec import CardsSpec
 from pyramid_agents.networks.cards.targets import Outcome, lambda_returns, sample_by_error
+from pyramid_agents.storage.models import make_env, make_model
 
 SPEC = CardsSpec(stock="face-up", redeals=2, policy="cards", observe="memory", hidden=(8,), rounds=1)
 CHANCES = torch.tensor([0.1, 0.2, 0.3])[:, None, None].expand(3, 1, 29)

@@ -8,7 +8,6 @@ from gymnasium import spaces
 from sb3_contrib import MaskablePPO
 
 from pyramid_agents import CardPolicy, PyramidVecEnv, load_agent, load_model
-from pyramid_agents.models import make_env, make_model
 from pyramid_agents.networks.base import softmax
 from pyramid_agents.networks.cards.cpu_training import forward_compiled
 from pyramid_agents.networks.cards.inference import CardAgent
@@ -16,6 +15,7 @@ from pyramid_agents.networks.cards.spec import CardsSpec
 from pyramid_agents.networks.matmul import matmul
 from pyramid_agents.sb3.model import tensors_of
 from pyramid_agents.sb3.muon import MuonAdam
+from pyramid_agents.storage.models import make_env, make_model
 from pyramid_env import Game, Rules
 from pyramid_env.envs import observe
 from pyramid_env.game import ALL_RULES, Views

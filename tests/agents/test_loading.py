@@ -8,7 +8,7 @@ import pytest
 
 from pyramid_agents import load_agent
 from pyramid_agents.networks import KINDS
-from pyramid_agents.weights import SHIPPED, Weights
+from pyramid_agents.storage.weights import SHIPPED, Weights
 from pyramid_env import InputError, Rules
 
 

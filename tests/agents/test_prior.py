@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pyramid_agents import Agent, FunctionAgent, load_agent, load_model
-from pyramid_agents.rollout import play_games
+from pyramid_agents.playing import play_games
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.planning import Games
 from pyramid_experiments import evaluate

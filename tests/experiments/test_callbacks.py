@@ -9,7 +9,7 @@ from stable_baselines3.common.logger import Figure, HParam, Image, TensorBoardOu
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from pyramid_agents import PyramidVecEnv
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_experiments import resume, train
 
 CARDS = {"policy": "cards", "policy_kwargs": {"rounds": 1}}

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from pyramid_agents import Agent
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.solver import solve
 from pyramid_experiments import evaluate, plots, train

@@ -12,7 +12,7 @@ import pytest
 from distributed import LocalCluster
 from distributed.comm import CommClosedError
 
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import InputError
 from pyramid_experiments import cluster
 from pyramid_experiments.executor import Executor

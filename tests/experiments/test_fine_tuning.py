@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from pyramid_agents.shipped import stored_weights
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.shipped import stored_weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import InputError
 from pyramid_experiments import resume, train
 from pyramid_experiments.runs.config import load_config

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import Deal, InputError
 from pyramid_env.support.terminal import printable, quoted
 from pyramid_experiments import resume, train

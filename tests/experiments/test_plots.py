@@ -9,7 +9,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from pyramid_agents import load_agent
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_experiments import evaluate, plots, report
 
 STORED = Path(__file__).parents[1] / "release" / "format-1"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_experiments import plots
 
 STORED = Path(__file__).parents[1] / "release" / "format-1" / "scorer"

@@ -8,7 +8,7 @@ import pytest
 from matplotlib.figure import Figure
 
 from pyramid_agents import Agent, PyramidVecEnv, load_agent
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import Game, InputError
 from pyramid_env.game import DRAW, TRAINING_DEALS
 from pyramid_env.solver import solve

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from pyramid_agents.shipped import stored_weights
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.shipped import stored_weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import Deal, InputError
 from pyramid_experiments import evaluate, resume, train
 from pyramid_experiments.runs.config import load_config

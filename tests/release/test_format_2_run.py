@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 from pyramid_agents import load_agent
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import Rules
 from pyramid_experiments import evaluate, resume, train
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_agents.rollout import GameResult, play_games
+from pyramid_agents.playing import GameResult, play_games
 from pyramid_agents.sources import resolve, rows_for, rules_for
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import DealLike

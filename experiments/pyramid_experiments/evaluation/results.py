@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_agents.rollout import GameResult
+from pyramid_agents.playing import GameResult
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import setting_text

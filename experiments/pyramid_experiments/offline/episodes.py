@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_agents.rollout import GameResult, play_games
+from pyramid_agents.playing import GameResult, play_games
 from pyramid_env import Deal, Game
 from pyramid_env.envs import PyramidVectorEnv
 from pyramid_env.game import ACTIONS, DRAW, board_deal

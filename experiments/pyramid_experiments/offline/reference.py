@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyramid_agents import load_agent
-from pyramid_agents.rollout import play_games
+from pyramid_agents.playing import play_games
 from pyramid_env import Rules
 from pyramid_env.game import board_deal
 from pyramid_experiments.offline.episodes import padded_actions, replay

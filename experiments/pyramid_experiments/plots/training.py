@@ -9,9 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import EngFormatter, SymmetricalLogLocator
 
 from pyramid_agents.networks.envs import decision_env
-from pyramid_agents.shipped import stored_weights
 from pyramid_agents.sources import is_stored
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.shipped import stored_weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import InputError, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.support.errors import require_choice

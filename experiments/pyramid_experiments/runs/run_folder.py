@@ -14,7 +14,7 @@ import filelock
 import numpy as np
 import tomli_w
 
-from pyramid_agents.weights import Weights, load_tensors, save_tensors
+from pyramid_agents.storage.weights import Weights, load_tensors, save_tensors
 from pyramid_env import InputError
 from pyramid_env.support.errors import reporting_os_errors
 from pyramid_env.support.files import write_atomic

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from pyramid_agents.networks import is_own
-from pyramid_agents.shipped import stored_weights
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.shipped import stored_weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import InputError
 from pyramid_env.game.rules import RULES_BY_KEY
 from pyramid_env.support.terminal import printable

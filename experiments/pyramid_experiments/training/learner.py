@@ -9,11 +9,11 @@ import numpy as np
 import torch
 from stable_baselines3.common.logger import Logger
 
-from pyramid_agents.models import make_env, make_model
 from pyramid_agents.networks import is_own
 from pyramid_agents.networks.own import OwnPolicy, require_trusted
 from pyramid_agents.sb3.model import set_tensors, tensors_of
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.models import make_env, make_model
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import InputError
 from pyramid_experiments.runs.config import Config, Diverged
 from pyramid_experiments.runs.start_from import means_ppo_v1, starting_weights

@@ -3,9 +3,9 @@
 import warnings
 from functools import lru_cache
 
-from pyramid_agents.rollout import play_games
+from pyramid_agents.playing import play_games
 from pyramid_agents.sources import from_weights
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.envs.deal_set import DealSet, deal_set, overlap
 from pyramid_env.game import VALIDATION_DEALS, board_deal

@@ -13,8 +13,8 @@ from pyramid_agents.networks.base import PPO_DEFAULTS, REWARD_KEYS, Spec
 from pyramid_agents.networks.keys import For
 from pyramid_agents.networks.own import OwnPolicy
 from pyramid_agents.sb3.model import options_of, set_tensors
-from pyramid_agents.shipped import stored_weights
-from pyramid_agents.weights import FINE_TUNING_RATE, Weights
+from pyramid_agents.storage.shipped import stored_weights
+from pyramid_agents.storage.weights import FINE_TUNING_RATE, Weights
 from pyramid_env import InputError, Rules
 
 _NUM_ENVS = 512

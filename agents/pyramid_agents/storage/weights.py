@@ -20,7 +20,7 @@ from pyramid_env import InputError, Rules
 from pyramid_env.support.files import write_atomic
 
 FORMAT = 1
-SHIPPED = Path(__file__).parent / "weights"
+SHIPPED = Path(__file__).parent.parent / "weights"
 FINE_TUNING_RATE, _SMALL_NETWORK = 2e-4, 100_000  # a learning rate, and the largest network that it is safe for
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from pyramid_agents.base import Advice, SearchingAgent
 from pyramid_agents.networks.base import NetworkAgent, softmax
-from pyramid_agents.playouts import playout_values
+from pyramid_agents.players.playouts import playout_values
 from pyramid_env import InputError
 from pyramid_env.game import ACTIONS, View
 from pyramid_env.planning import Games

@@ -13,13 +13,13 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 
 from pyramid_agents.importing import path_of
-from pyramid_agents.models import OPTIMIZER_KWARGS, make_env, make_model
 from pyramid_agents.networks import KINDS, is_own, kind_of
 from pyramid_agents.networks.base import Spec
 from pyramid_agents.networks.own import OwnPolicy
 from pyramid_agents.sb3.model import ModelAgent, options_of, tensors_of
 from pyramid_agents.sb3.policy import WinPolicy
-from pyramid_agents.weights import Weights
+from pyramid_agents.storage.models import OPTIMIZER_KWARGS, make_env, make_model
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import Game, InputError, Rules
 from pyramid_env.game import TRAINING_DEALS
 from pyramid_env.game.small_boards import checked_rows

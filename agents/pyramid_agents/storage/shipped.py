@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from pyramid_agents.weights import SHIPPED, Weights
+from pyramid_agents.storage.weights import SHIPPED, Weights
 from pyramid_env import Rules
 
 FILES = {"ppo-v1": "{rules.key}", "ppo-v2": "cards"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pyramid_agents.base import Advice, BatchAgent, SearchingAgent
-from pyramid_agents.baselines import CarefulAgent
+from pyramid_agents.players.baselines import CarefulAgent
 from pyramid_env import InputError
 from pyramid_env.game import ACTIONS, View, Views
 from pyramid_env.game.step import step_all
