@@ -14,8 +14,8 @@ from distributed.comm import CommClosedError
 
 from pyramid_agents.storage.weights import Weights
 from pyramid_env import InputError
-from pyramid_experiments import cluster
-from pyramid_experiments.executor import Executor
+from pyramid_experiments.workers import cluster
+from pyramid_experiments.workers.executor import Executor
 
 
 def dying_once(marker):
@@ -63,7 +63,7 @@ def test_a_task_that_always_kills_its_worker_is_given_up():
 
 def test_workers_do_not_outlive_a_killed_parent(wait_for):
     code = (
-        "import os, time; from pyramid_experiments.executor import Executor\n"
+        "import os, time; from pyramid_experiments.workers.executor import Executor\n"
         "print(*Executor(2).map(lambda _: os.getpid(), [0]), flush=True); time.sleep(600)"
     )
     with subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as parent:

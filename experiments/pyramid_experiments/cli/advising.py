@@ -36,7 +36,7 @@ def advise(
     from pyramid_env import Deal
     from pyramid_env.game.reader import Reading, read_deals
     from pyramid_env.play.partial_game import PartialGame
-    from pyramid_experiments import advising
+    from pyramid_experiments.answers import advising
 
     source = resolve(agent, budget=budget, policy=policy)
     rules = rules_for([source], stock, redeals)

@@ -46,9 +46,9 @@ def solve(
     from pyramid_env.solver import Limits
     from pyramid_env.solver.nodes import OBJECTIVES
     from pyramid_env.support.errors import require_choice
-    from pyramid_experiments import fair_solving, solving
-    from pyramid_experiments.executor import Executor, chunks
+    from pyramid_experiments.answers import fair_solving, solving
     from pyramid_experiments.progress import progress_bar
+    from pyramid_experiments.workers.executor import Executor, chunks
 
     require_choice("objective", objective, (*OBJECTIVES, "fair"))
     fair = objective == "fair"

@@ -24,8 +24,8 @@ from pyramid_experiments.evaluation.agent_handles import AgentHandle, make_handl
 from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.evaluation.blunders import Blunder, find_blunder
 from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation, Result
-from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.progress import progress_bar
+from pyramid_experiments.workers.executor import Executor, chunks
 
 MAX_DEALS = 1_000_000
 # Games in a task. They never depend on the number of workers, so neither can any result.

@@ -14,12 +14,12 @@ from pyramid_env.game import TRAINING_DEALS
 from pyramid_env.game.small_boards import setting_text
 from pyramid_env.support.errors import reporting_os_errors
 from pyramid_experiments.evaluation.agent_handles import AgentHandle
-from pyramid_experiments.executor import Executor
 from pyramid_experiments.extras import import_extra
 from pyramid_experiments.offline.episodes import episodes_of
 from pyramid_experiments.offline.reference import reference_scores
 from pyramid_experiments.offline.writer import episode_writer
 from pyramid_experiments.progress import progress_bar
+from pyramid_experiments.workers.executor import Executor
 
 FORMAT = 1
 MAX_DEALS = 10**8

@@ -15,7 +15,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from typing import Any
 
-from pyramid_experiments.worker import Worker, WorkerDied
+from pyramid_experiments.workers.worker import Worker, WorkerDied
 
 _ERRNO = re.compile(r"errno = (\d+)")  # as HDF5 reports the system's error
 

@@ -12,10 +12,10 @@ from typing import Any
 
 from pyramid_env import InputError
 from pyramid_env.support.files import write_atomic
-from pyramid_experiments.executor import Executor, chunks
 from pyramid_experiments.extras import import_extra
 from pyramid_experiments.sweeps.plan import Plan, Range
 from pyramid_experiments.sweeps.running import train_until
+from pyramid_experiments.workers.executor import Executor, chunks
 
 FORMAT = 1
 RUNGS = 4

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pyramid_experiments.executor import Executor
 from pyramid_experiments.runs.config import Config, Diverged
 from pyramid_experiments.runs.run_folder import RunFolder
 from pyramid_experiments.sweeps.plan import Plan
+from pyramid_experiments.workers.executor import Executor
 
 
 def train_until(task: tuple[Path, Config, float]) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from typing import Any
 from pyramid_env.game.board import ROWS
 from pyramid_env.support.errors import reporting_os_errors
 from pyramid_env.support.terminal import printable, quoted
-from pyramid_experiments.executor import Executor
 from pyramid_experiments.intervals import mean_over_seeds, mean_with_interval
 from pyramid_experiments.progress import progress_bar
 from pyramid_experiments.runs.run_folder import locked, new_folder
@@ -17,6 +16,7 @@ from pyramid_experiments.sweeps.optuna_search import OptunaSearch, require_optun
 from pyramid_experiments.sweeps.plan import Plan
 from pyramid_experiments.sweeps.running import run_seeds
 from pyramid_experiments.tables import Table
+from pyramid_experiments.workers.executor import Executor
 
 
 def run_sweep(

@@ -15,8 +15,8 @@ from typing import Self, TypeVar
 import loky
 
 from pyramid_env import InputError
-from pyramid_experiments.cluster import Cluster
-from pyramid_experiments.worker import Worker, WorkerDied
+from pyramid_experiments.workers.cluster import Cluster
+from pyramid_experiments.workers.worker import Worker, WorkerDied
 
 Task = TypeVar("Task")
 Output = TypeVar("Output")

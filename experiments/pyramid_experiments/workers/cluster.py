@@ -10,7 +10,7 @@ from typing import Any
 
 from pyramid_env import InputError
 from pyramid_experiments.extras import import_extra
-from pyramid_experiments.worker import Worker, WorkerDied
+from pyramid_experiments.workers.worker import Worker, WorkerDied
 
 SECONDS_TO_CONNECT, SECONDS_TO_ANSWER = 10, 30
 SECONDS_WITHOUT_WORKERS = 20

@@ -13,8 +13,8 @@ from pyramid_env.play.text.console import Console
 from pyramid_env.play.text.prompt import Command, Question, run_prompt, typed_action
 from pyramid_env.render.text import ending_text
 from pyramid_env.support.terminal import printable
-from pyramid_experiments.fair_solving import chance_text, position_text
-from pyramid_experiments.solving import move_text
+from pyramid_experiments.answers.fair_solving import chance_text, position_text
+from pyramid_experiments.answers.solving import move_text
 
 _HELP = (
     "At each turn, press Enter for the advised move or type the one that you made. Or type undo, or quit.",

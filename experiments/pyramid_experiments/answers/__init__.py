@@ -1,0 +1,1 @@
+"""What `pyramid solve` and `pyramid advise` say about a position, as JSON and as text."""
