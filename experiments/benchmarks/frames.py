@@ -23,12 +23,12 @@ from pyramid_env.game import DRAW, card_name
 from pyramid_env.game.reading import Reading
 from pyramid_env.play import Opponent
 from pyramid_env.play.agents import AgentRegistry
-from pyramid_env.play.analysed_game import AnalysedGame
-from pyramid_env.play.app import App
+from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.play.playlist import Playlist, deals_from
 from pyramid_env.play.record.store import Store
-from pyramid_env.play.ui.context import WindowContext
-from pyramid_env.play.window import SWITCH_SECONDS
+from pyramid_env.play.window.app import App
+from pyramid_env.play.window.loop import SWITCH_SECONDS
+from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.render import gfx
 from pyramid_env.render.display import FRAME_SECONDS
 from pyramid_env.solver import solve

@@ -12,10 +12,10 @@ from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.reading import DEFAULT_READING, Reading
 from pyramid_env.play.agents import AgentFactory, AgentRegistry, Opponent, no_agent
+from pyramid_env.play.analysis.narration import transcript
+from pyramid_env.play.analysis.partial_game import has_unknown_cards
 from pyramid_env.play.context import Context
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.narration import transcript
-from pyramid_env.play.partial_game import has_unknown_cards
 from pyramid_env.play.playlist import Playlist, RecordedGame, deals_from, first_deal
 from pyramid_env.play.record.store import Store
 from pyramid_env.play.text.console import at_terminal
@@ -27,7 +27,7 @@ from pyramid_env.render.toolkit import require_pygame
 from pyramid_env.support.errors import InputError
 
 if TYPE_CHECKING:
-    from pyramid_env.play.app import ShowFirstScreen
+    from pyramid_env.play.window.app import ShowFirstScreen
 
 _Prepare = Callable[[Context], "ShowFirstScreen"]  # runs in the background once the window is open
 _Prompt = Callable[[TextContext], None]
@@ -210,8 +210,8 @@ def _run(registry: AgentRegistry, reading: Reading, prepare: _Prepare, prompt: _
         with closing(TextContext(Store(), registry, reading)) as context:
             prompt(context)
         return
-    from pyramid_env.play.ui.context import WindowContext
-    from pyramid_env.play.window import run
+    from pyramid_env.play.window.loop import run
+    from pyramid_env.play.window.ui.context import WindowContext
 
     window = WindowContext(Store(), registry, reading)
     run(window, partial(prepare, window))
@@ -235,7 +235,7 @@ def _show(registry: AgentRegistry, reading: Reading, plan: _Plan, record: Path |
         print(f"{playlist.skipped}.", file=sys.stderr)
     with closing(Jobs()) as jobs:
         if record is not None:
-            from pyramid_env.play.gif import gif_frames
+            from pyramid_env.play.window.gif import gif_frames
             from pyramid_env.render.pictures import save_gif
 
             save_gif(gif_frames(analysed, jobs), record)

@@ -4,8 +4,8 @@ import threading
 
 from pyramid_env.game import Game
 from pyramid_env.play.agents import Opponent
-from pyramid_env.play.analysed_game import AnalysedGame
-from pyramid_env.play.analysis import SOLVER_LIMITS
+from pyramid_env.play.analysis.analysed_game import AnalysedGame
+from pyramid_env.play.analysis.moves import SOLVER_LIMITS
 from pyramid_env.play.record.saved import Result
 from pyramid_env.play.record.session import Session
 from pyramid_env.render.text import cards_left

@@ -13,7 +13,7 @@ from pyramid_env.game.reader import read_deals
 from pyramid_env.game.reading import DEFAULT_READING, Reading
 from pyramid_env.game.small_boards import board_deal, checked_rows, rows_of
 from pyramid_env.play.agents import AgentFactory, Opponent
-from pyramid_env.play.analysed_game import AnalysedGame
+from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.render.text import count_text
 from pyramid_env.solver import Limits, solve
 from pyramid_env.support.errors import InputError

@@ -16,7 +16,7 @@ def data(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def short_reach(monkeypatch):
     """The fair solver reaches about seven unseen cards, and spends no seconds on each game that is watched."""
-    monkeypatch.setattr("pyramid_env.play.analysis.NODES", 100_000)
+    monkeypatch.setattr("pyramid_env.play.analysis.moves.NODES", 100_000)
 
 
 @pytest.fixture
@@ -28,7 +28,7 @@ def drive(monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr("pyramid_env.render.display.has_display", lambda: True)
             patch.setattr(
-                "pyramid_env.play.window.run", lambda context, prepare: drivers.append(Driver(context, prepare))
+                "pyramid_env.play.window.loop.run", lambda context, prepare: drivers.append(Driver(context, prepare))
             )
             open_window(*arguments, **keywords)
         return drivers[-1]

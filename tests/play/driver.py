@@ -12,9 +12,9 @@ import pygame
 
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.game import ACTIONS, DRAW, card_name
-from pyramid_env.play.app import App
-from pyramid_env.play.hints import is_dead_end
-from pyramid_env.play.ui.widgets import Grid, Text
+from pyramid_env.play.analysis.hints import is_dead_end
+from pyramid_env.play.window.app import App
+from pyramid_env.play.window.ui.widgets import Grid, Text
 from pyramid_env.render import gfx
 from pyramid_env.render.motion import action_slots
 from pyramid_env.solver import solve

@@ -12,9 +12,9 @@ from play.test_watch import Fearful
 from pyramid_env import Game, Rules
 from pyramid_env import play as entry
 from pyramid_env.game import ACTIONS, DRAW
-from pyramid_env.play.narration import verdict_kind, verdict_text
-from pyramid_env.play.ui.sidebar import TITLE_TEXT, VERDICT_TEXT
-from pyramid_env.play.ui.widgets import LEADING
+from pyramid_env.play.analysis.narration import verdict_kind, verdict_text
+from pyramid_env.play.window.ui.sidebar import TITLE_TEXT, VERDICT_TEXT
+from pyramid_env.play.window.ui.widgets import LEADING
 from pyramid_env.render import gfx
 from pyramid_env.render.layout import STOCK, WASTE
 from pyramid_env.render.text import percent, symbol_text

@@ -8,9 +8,9 @@ import pytest
 from play.driver import Drawer, greedy_game
 from pyramid_env import Game
 from pyramid_env.game import ALL_RULES, DRAW
-from pyramid_env.play import hints
 from pyramid_env.play.agents import AgentRunner
-from pyramid_env.play.hints import hint_from, hint_text, is_dead_end
+from pyramid_env.play.analysis import hints
+from pyramid_env.play.analysis.hints import hint_from, hint_text, is_dead_end
 from pyramid_env.render.text import percent
 from solver.test_fair import ANSWERS, view_of
 

@@ -17,7 +17,7 @@ from play.driver import Cheat, Greedy, deal_where, greedy_game
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.play import play, replay, versus, watch
 from pyramid_env.play.record.store import Store
-from pyramid_env.play.sounds import waves
+from pyramid_env.play.window.sounds import waves
 from pyramid_env.render.display import open_window
 from pyramid_experiments.evaluation.blunders import find_blunder
 
@@ -89,8 +89,8 @@ def test_the_window_plays_events_and_saves_the_game_and_its_size_when_it_is_clos
     windows, sizes = [], []
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    monkeypatch.setattr("pyramid_env.play.window.STARTUP_SECONDS", None)
-    monkeypatch.setattr("pyramid_env.play.window.open_window", opening)
+    monkeypatch.setattr("pyramid_env.play.window.loop.STARTUP_SECONDS", None)
+    monkeypatch.setattr("pyramid_env.play.window.loop.open_window", opening)
     monkeypatch.setattr("pygame.event.get", events)
     play(Greedy, deal=Deal.of(4))
     play(Greedy)
@@ -106,7 +106,8 @@ def test_the_window_opens_before_any_kernel_loads_and_a_stuck_agent_does_not_kee
 import threading, pygame
 from pyramid_env import Rules
 from pyramid_env.game import shuffle, step
-from pyramid_env.play import watch, window
+from pyramid_env.play import watch
+from pyramid_env.play.window import loop as window
 
 def stuck(rules):
     pygame.event.post(pygame.Event(pygame.QUIT))
@@ -128,7 +129,7 @@ def test_the_window_says_when_it_is_compiling(solo, monkeypatch):
     table = solo(1)
     with event.trigger_event("numba:compile"):
         assert "Compiling" in table.wait().message
-    monkeypatch.setattr("pyramid_env.play.compiler._PAUSE_SECONDS", 0)
+    monkeypatch.setattr("pyramid_env.play.window.compiler._PAUSE_SECONDS", 0)
     assert not table.wait().message
 
 

@@ -12,7 +12,7 @@ from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import ACTIONS, DRAW
 from pyramid_env.play import export_record, import_record
 from pyramid_env.play.record.store import Store
-from pyramid_env.play.ui import widgets
+from pyramid_env.play.window.ui import widgets
 from pyramid_env.render.layout import STOCK
 from pyramid_env.render.text import symbol_text
 from pyramid_env.render.themes import THEMES

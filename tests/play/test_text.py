@@ -11,7 +11,7 @@ from play.driver import Cheat, Drawer, Greedy, deal_where, greedy_game, stacked,
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import card_name
 from pyramid_env.play import play, versus, watch
-from pyramid_env.play.narration import verdict_kind
+from pyramid_env.play.analysis.narration import verdict_kind
 from pyramid_env.play.record.saved import fingerprint
 from pyramid_env.play.record.store import Store
 from pyramid_env.solver import last_winnable, solve

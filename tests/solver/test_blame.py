@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pyramid_env import Game, Rules
-from pyramid_env.play.narration import verdict_kind, verdict_text
+from pyramid_env.play.analysis.narration import verdict_kind, verdict_text
 from pyramid_env.solver import last_winnable, solve, verdicts
 from pyramid_env.solver.blame import blame
 from pyramid_env.solver.verdicts import judge_move, sampled_judgement

@@ -8,7 +8,7 @@ from pyramid_agents import Advice, Agent
 from pyramid_agents.players.search import SearchAgent, exact_advice
 from pyramid_env import Game, InputError
 from pyramid_env.game.step import STOCK
-from pyramid_env.play.partial_game import PartialGame, pile_name
+from pyramid_env.play.analysis.partial_game import PartialGame, pile_name
 from pyramid_env.play.text.console import Console
 from pyramid_env.play.text.prompt import Command, Question, run_prompt, typed_action
 from pyramid_env.render.text import ending_text

@@ -35,7 +35,7 @@ def advise(
     from pyramid_agents.sources import resolve, rules_for
     from pyramid_env import Deal
     from pyramid_env.game.reader import Reading, read_deals
-    from pyramid_env.play.partial_game import PartialGame
+    from pyramid_env.play.analysis.partial_game import PartialGame
     from pyramid_experiments.answers import advising
 
     source = resolve(agent, budget=budget, policy=policy)

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 
 from pyramid_env.game import DRAW, Game
 from pyramid_env.play.agents import AgentRunner
-from pyramid_env.play.hints import hint_from, hint_text, is_dead_end
+from pyramid_env.play.analysis.hints import hint_from, hint_text, is_dead_end
 from pyramid_env.play.jobs import error_text
 from pyramid_env.play.record.saved import Mode, Result
 from pyramid_env.play.record.session import Session

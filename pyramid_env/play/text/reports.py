@@ -2,8 +2,8 @@
 
 from pyramid_env.game import Game
 from pyramid_env.play.agents import AgentFactory, try_advice
-from pyramid_env.play.analysis import find_loss, judge_loss
-from pyramid_env.play.narration import verdict_kind, verdict_text
+from pyramid_env.play.analysis.moves import find_loss, judge_loss
+from pyramid_env.play.analysis.narration import verdict_kind, verdict_text
 from pyramid_env.play.record.saved import Record
 from pyramid_env.play.record.stats import HEADER, cells, has_award, stats_by_category
 from pyramid_env.play.text.console import Console

@@ -3,7 +3,7 @@
 import sys
 
 from pyramid_env.game import Game
-from pyramid_env.play.narration import verdict_at
+from pyramid_env.play.analysis.narration import verdict_at
 from pyramid_env.play.playlist import Playlist
 from pyramid_env.play.text.context import TextContext
 from pyramid_env.play.text.prompt import Command, Question, run_prompt

@@ -1,0 +1,182 @@
+"""A game, with what an agent and the solver say of each position. Both work in the background."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from pyramid_env.game import Game
+from pyramid_env.play.agents import AgentFactory, AgentRunner, CheckedAdvice
+from pyramid_env.play.analysis.moves import SOLVER_LIMITS, Analysis, Loss, analyse, judge_loss
+from pyramid_env.play.jobs import Jobs
+from pyramid_env.render.text import symbol_text
+from pyramid_env.solver import solve
+from pyramid_env.solver.blame import Blame
+from pyramid_env.support.errors import InputError
+
+T = TypeVar("T")
+
+
+def snapshot(game: Game, moves: int | None = None) -> Callable[[], Game]:
+    """`game.copy(moves)` as it would be now, for another thread to make."""
+    return partial(Game.at, game.copy(0).state, game.deal, game.actions[:moves])
+
+
+class AnalysedGame:
+    """`name` played the game. The agent that `make` makes comments on its moves and, if it `plays`, adds its own.
+
+    `advices[n]`, `winnable[n]` and `analyses[n]` belong to the position after n moves. `winnable[n]` is None where
+    the solver gave up. `scoring` is None for a game that may be shown under any.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        name: str,
+        make: AgentFactory | None = None,
+        plays: bool = False,
+        seed: tuple[int, int] = (0, 0),
+        scoring: str | None = None,
+    ) -> None:
+        self.game, self.name, self.plays, self.scoring = game, name, plays, scoring
+        self.main = self  # the game as it was played, if this is a variation
+        self.branch_at: int | None = None  # the number of moves that a variation shares with that
+        self.advices: list[CheckedAdvice] = []
+        self.winnable: list[bool | None] = []
+        self.analyses: dict[int, Analysis] = {}
+        self.blunder: int | None = None  # the index of the move that threw a winnable game away
+        self.blame: Blame | None = None
+        self.before_blunder: Game | None = None
+        self.error: str | None = None
+        self._make, self._runner = make, make and AgentRunner(make, seed)
+        self._advising = self._solving = self._analysing = False
+        self._names: list[str] = []
+        self._cancelled = threading.Event()  # for good
+
+    def __len__(self) -> int:
+        return len(self.game.actions)
+
+    @property
+    def complete(self) -> bool:
+        return self.game.over or not self.plays or self.error is not None
+
+    @property
+    def move_names(self) -> list[str]:
+        """As the cards print them."""
+        if len(self._names) != len(self):
+            self._names = [*self._names, *map(symbol_text, self.game.moves[len(self._names) :])]
+        return self._names
+
+    def advice_at(self, moves: int) -> CheckedAdvice | None:
+        return self.advices[moves] if moves < len(self.advices) else None
+
+    def seek(self, game: Game, moves: int) -> None:
+        """Play or undo in a copy of the game until it stands after this many moves."""
+        while len(game.actions) > moves:
+            game.undo()
+        for action in self.game.actions[len(game.actions) : moves]:
+            game.play(action)
+
+    def variation(self, at: int, actions: Sequence[int], name: str) -> "AnalysedGame":
+        """A game that shares the first `at` moves, and what is known of them, and goes on with these."""
+        game = Game.at(self.game.copy(0).state, self.game.deal, [*self.game.actions[:at], *actions])
+        analysed = AnalysedGame(game, name, self._make, scoring=self.scoring)
+        analysed.main, analysed.branch_at = self.main, at if self.branch_at is None else min(at, self.branch_at)
+        analysed.advices, analysed.winnable = self.advices[: at + 1], self.winnable[: at + 1]
+        analysed.analyses = {moves: analysis for moves, analysis in self.analyses.items() if moves <= at}
+        if self.blunder is not None and self.blunder < at:
+            analysed.blunder, analysed.blame, analysed.before_blunder = self.blunder, self.blame, self.before_blunder
+        wins = self.analyses[at].wins[actions[0]] if at in self.analyses else None
+        if wins is not None and len(analysed.winnable) == at + 1:
+            analysed._decided(wins)
+        return analysed
+
+    def cancel(self) -> None:
+        """Nobody comes back to a variation, so the solver drops its work on one."""
+        if self.branch_at is not None:
+            self._cancelled.set()
+
+    def request_advice(self, jobs: Jobs, positions: int) -> None:
+        """Ask the agent about the next position, unless it has had this many."""
+        at, runner = len(self.advices), self._runner
+        if runner is None or self._advising or at >= min(positions, len(self) + (not self.game.over)):
+            return
+
+        def note(advice: CheckedAdvice) -> None:
+            self.advices.append(advice)
+            if self.plays and at == len(self):
+                self.game.play(advice.action)
+            self._advising = False
+
+        position, self._advising = snapshot(self.game, at), True
+        jobs.run("agent", lambda: runner.advise(position()), note, partial(setattr, self, "error"))
+
+    def request_verdict(self, jobs: Jobs) -> None:
+        """Ask the solver about the next position, and about the blunder once it is found."""
+        at, blunder = len(self.winnable), self.blunder
+        if self._solving:
+            return
+        if blunder is not None and self.blame is None:
+            self._judge_blunder(jobs, blunder)
+        elif False in self.winnable:  # what is lost stays lost
+            self.winnable += [False] * (len(self) + 1 - at)
+        elif at <= len(self):
+            self._solving = True
+            self._ask(jobs, at, lambda game, cancel: solve(game, "win", SOLVER_LIMITS, cancel).winnable, self._decided)
+
+    def request_analysis(self, jobs: Jobs, at: int) -> None:
+        """Ask the solvers about each legal move here and in the next position; in a replayed game, then in the rest."""
+        order = [at, at + 1] if self.plays or self.branch_at is not None else [*range(at, len(self) + 1), *range(at)]
+        self._analyse_first(jobs, order)
+
+    def wait_for(self, jobs: Jobs, moves: int) -> None:
+        """Wait until all is known of this many moves. For those who have no frames to paint meanwhile."""
+        while self.error is None:
+            self.request_advice(jobs, moves)
+            self.request_verdict(jobs)
+            if not jobs.busy:
+                return
+            jobs.wait()
+            jobs.poll()
+        raise InputError(self.error)
+
+    def _decided(self, verdict: bool | None) -> None:
+        if self.winnable[-1:] == [True] and verdict is False:
+            self.blunder = len(self.winnable) - 1
+        self.winnable.append(verdict)
+        self._solving = False
+
+    def _analyse_first(self, jobs: Jobs, positions: list[int]) -> None:
+        """The first of these positions that has no analysis yet, unless one is being made."""
+        missing = [at for at in positions if at <= len(self) and at not in self.analyses]
+
+        def note(analysis: Analysis) -> None:
+            self.analyses[missing[0]], self._analysing = analysis, False
+
+        if missing and not self._analysing:
+            self._analysing = True
+            self._ask(jobs, missing[0], analyse, note)
+
+    def _judge_blunder(self, jobs: Jobs, blunder: int) -> None:
+        """It waits for the analysis of that position, and for the agent to say which other move it prefers."""
+        self._analyse_first(jobs, [blunder])
+        advice, analysis, action = self.advice_at(blunder), self.analyses.get(blunder), self.game.actions[blunder]
+        if analysis is None or (advice is None and self._runner and self.error is None):
+            return
+
+        def note(found: tuple[Game, Blame]) -> None:
+            (self.before_blunder, self.blame), self._solving = found, False
+
+        self._solving = True
+        self._ask(jobs, blunder, lambda before, _: (before, judge_loss(Loss(before, action, analysis), advice)), note)
+
+    def _ask(self, jobs: Jobs, at: int, work: Callable[[Game, threading.Event], T], done: Callable[[T], None]) -> None:
+        """Have the solver work on the position after `at` moves."""
+        position, cancel = snapshot(self.game, at), jobs.closing if self.branch_at is None else self._cancelled
+
+        def unless_cancelled() -> T:
+            if cancel.is_set():
+                raise InputError("it was cancelled")
+            return work(position(), cancel)
+
+        jobs.run("solver", unless_cancelled, done, lambda cause: setattr(self, "error", f"the solver failed: {cause}"))

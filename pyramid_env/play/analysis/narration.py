@@ -1,0 +1,100 @@
+"""The verdicts on a game in words, in the window and in the terminal."""
+
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Literal, NamedTuple
+
+from pyramid_env.game import Game
+from pyramid_env.play.analysis.analysed_game import AnalysedGame
+from pyramid_env.play.jobs import Jobs
+from pyramid_env.render.text import deal_text, ending_text, percent, render_text, symbol_text
+from pyramid_env.solver.blame import Blame
+from pyramid_env.support.terminal import printable
+
+VerdictKind = Literal["winnable", "mistake", "bad luck", "unclear", "lost", "undecided"]
+Spelling = Callable[[str], str]  # of a move's name
+
+
+class Verdict(NamedTuple):
+    kind: VerdictKind
+    title: str
+    text: str
+
+
+_KINDS: dict[str, VerdictKind] = {"mistake": "mistake", "bad-luck": "bad luck", "unclear": "unclear"}
+
+
+def verdict_kind(found: Blame) -> VerdictKind:
+    return _KINDS[found.judgement.verdict]
+
+
+def verdict_text(before: Game, found: Blame, spell: Spelling = symbol_text, here: bool = False) -> str:
+    """What the verdict on the move from `before` rests on, and what would have won. `here`: that board is shown."""
+    judged = found.judgement
+    (ours, theirs), best = map(percent, judged.chances), spell(before.move_name(judged.best))
+    shuffles = f"{judged.stocks} sampled stock orders"
+    if before.stock_known:
+        why = "The whole stock was known, so the chance fell from 100% to 0%."
+    elif judged.verdict == "unclear":
+        why = f"Too many unseen cards for exact chances, and {shuffles} did not settle it."
+    elif judged.verdict == "mistake" and judged.stocks:
+        why = f"In {shuffles}, {ours} stayed winnable after {best}, and {theirs} after this move."
+    elif judged.verdict == "mistake":
+        why = f"The exact chance fell from {ours} to {theirs}."
+        if found.win[:1] != (judged.best,):
+            why += f" Best was {best}."
+    elif judged.stocks:
+        why = f"In {shuffles}, no move was clearly better."
+    else:
+        why = f"Its exact chance was {theirs}, and no move was {'over a point ' if judged.cost else ''}better."
+    where = "Here" if here else f"At move {len(before.actions) + 1},"
+    return f"{why} {where} {spell(before.move_name(found.win[0]))} would have won." if found.win else why
+
+
+def kind_after(analysed: AnalysedGame, move: int) -> VerdictKind:
+    """How the game stands after the move with this index."""
+    if move == analysed.blunder:
+        return verdict_kind(analysed.blame) if analysed.blame else "undecided"
+    verdict = analysed.winnable[move + 1] if move + 1 < len(analysed.winnable) else None
+    return "undecided" if verdict is None else "winnable" if verdict else "lost"
+
+
+def verdict_at(analysed: AnalysedGame, at: int) -> Verdict:
+    """The solver's view of the position after `at` moves."""
+    blunder = analysed.blunder
+    if at >= len(analysed.winnable) or (blunder is not None and at >= blunder and analysed.blame is None):
+        return Verdict("undecided", "The solver is thinking…", "")
+    if blunder is not None and at >= blunder and analysed.blame and analysed.before_blunder:
+        kind, move = verdict_kind(analysed.blame), analysed.move_names[blunder]
+        what = f"{move} loses" if at == blunder else f"lost at move {blunder + 1}"
+        why = verdict_text(analysed.before_blunder, analysed.blame, here=at == blunder)
+        return Verdict(kind, f"{kind.capitalize()}: {what}", why)
+    if analysed.winnable[at] is None:
+        return Verdict("undecided", "Undecided", "The solver gave up on this position.")
+    if analysed.winnable[at] and at == len(analysed) and analysed.game.won:
+        return Verdict("winnable", "Pyramid cleared", f"In {len(analysed)} moves.")
+    if analysed.winnable[at]:
+        return Verdict("winnable", "Still winnable", "The solver, which sees every card, can clear it.")
+    if analysed.winnable[0] is False:
+        return Verdict("lost", "This deal cannot be won", "No moves clear it, even if you know every card.")
+    return Verdict("lost", "Lost", "No moves clear the pyramid from here.")
+
+
+def transcript(analysed: AnalysedGame, jobs: Jobs) -> Iterator[str]:
+    """The game for a terminal: the opening position, then one line for each move as it is played."""
+    game = analysed.game  # it grows as the agent plays
+    yield f"{printable(analysed.name)}: {deal_text(game)}, {game.rules}\n{render_text(game.copy(0))}"
+    yield f"{'':3}  {'move':6}  {'probability':>11}  {'estimate':>8}  verdict"
+    for move in count():
+        analysed.wait_for(jobs, move + 1)
+        if move == len(analysed):
+            break
+        advice, action, verdict = analysed.advice_at(move), game.actions[move], str(kind_after(analysed, move))
+        probability = percent(advice.probabilities[action]) if advice else "-"
+        estimate = "-" if advice is None or advice.estimate is None else percent(advice.estimate)
+        if move == analysed.blunder and analysed.blame:
+            verdict += f". {verdict_text(game.copy(move), analysed.blame, str, here=True)}"
+        yield f"{move + 1:3}  {game.moves[move]:6}  {probability:>11}  {estimate:>8}  {verdict}"
+    if game.over:
+        never = " This deal cannot be won." if analysed.winnable[0] is False else ""
+        yield f"{ending_text(game)}, with {game.score()} points.{never}"

@@ -1,0 +1,1 @@
+"""All that needs pygame: the window, its screens and their controls."""

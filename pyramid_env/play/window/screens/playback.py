@@ -1,0 +1,115 @@
+"""Moving through a game: by itself at some speed, by steps, or along the timeline."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pygame
+from pygame import Event
+
+from pyramid_env.play.window.screens.analysis_pane import AnalysisPane
+from pyramid_env.play.window.screens.base import Component
+from pyramid_env.play.window.sounds import action_sound
+from pyramid_env.play.window.ui.context import WindowContext
+from pyramid_env.play.window.ui.widgets import Button
+from pyramid_env.render.motion import FLIGHT_SECONDS
+
+SPEEDS = (0.25, 0.5, 1, 2, 4, 8)  # moves a second
+OPENING_WAIT, BLUNDER_WAIT, ENDING_WAIT = 2, 4, 4  # in moves: these moments last longer than the others
+LOOKAHEAD = 4
+
+
+class Playback(Component):
+    """At the end of a game it calls `go_on`: by itself if `auto_advances` says so, and otherwise on Autoplay."""
+
+    pane: AnalysisPane
+
+    def __init__(self, context: WindowContext, auto_advances: Callable[[], bool], go_on: Callable[[], None]) -> None:
+        self._context, self._auto_advances, self._go_on = context, auto_advances, go_on
+        self.speed, self.paused = 1.0, False
+
+    def begin(self, pane: AnalysisPane, paused: bool, find_blunder: bool = False) -> None:
+        self.pane, self.paused, self._finding = pane, paused, find_blunder
+        self._waited = 1.0 - OPENING_WAIT
+        self._stepping = self._scrubbing = False
+
+    @property
+    def moving(self) -> bool:
+        return self.pane.board.moving(self._context.now)
+
+    def seek(self, moves: int) -> None:
+        self.pause()
+        self._go_to(moves)
+
+    def pause(self) -> None:
+        self.paused, self._stepping, self._finding = True, False, False
+
+    def play(self, action: int) -> None:
+        """Make this legal move. Unless it is the game's next, it begins a variation."""
+        pane = self.pane
+        if pane.analysed.game.actions[pane.at : pane.at + 1] != [action]:
+            pane.explore([action], "Exploring")
+        self._context.sound(action_sound(pane.game, action))
+        self.seek(pane.at + 1)
+
+    def tools(self) -> list[Button]:
+        pane = self.pane
+        label, icon = ("Autoplay", "play") if self.paused else ("Pause", "pause")
+        return [
+            Button("Back", partial(self.seek, pane.at - 1), "left", "back", pane.at > 0),
+            Button(label, self._toggle, "space p", icon),
+            Button("Step", self._step, "right", "step", not pane.at_end),
+            Button("Slower", partial(self._shift_speed, -1), "down -", "slower", self.speed > SPEEDS[0]),
+            Button("Faster", partial(self._shift_speed, 1), "up + =", "faster", self.speed < SPEEDS[-1]),
+        ]
+
+    def handle(self, event: Event) -> bool:
+        sidebar, moves = self.pane.sidebar, len(self.pane.analysed)
+        if event.type == pygame.KEYDOWN and event.key in (pygame.K_HOME, pygame.K_END):
+            self.seek(moves if event.key == pygame.K_END else 0)
+        elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            self._scrubbing = event.type == pygame.MOUSEBUTTONDOWN and sidebar.plot.collidepoint(event.pos)
+        if self._scrubbing and hasattr(event, "pos"):
+            self.seek(sidebar.position_at(event.pos[0], moves))
+        return False
+
+    def escape(self) -> bool:
+        self._scrubbing = False
+        return False
+
+    def advance(self, seconds: float) -> None:
+        pane, analysed, jobs = self.pane, self.pane.analysed, self._context.jobs
+        analysed.request_advice(jobs, pane.at + LOOKAHEAD if analysed.plays else len(analysed) + 1)
+        analysed.request_verdict(jobs)
+        if not self._finding or len(analysed.winnable) > len(analysed):  # the losing move comes first
+            analysed.request_analysis(jobs, pane.at)
+        if self._finding and analysed.blunder is not None:
+            self.seek(analysed.blunder)
+        if not self.paused and (pane.at < len(analysed) or pane.at_end):
+            self._waited += seconds * self.speed
+        wait = ENDING_WAIT if pane.at_end else BLUNDER_WAIT if pane.at == analysed.blunder else 1
+        if pane.at < len(analysed) and (self._stepping or self._waited >= wait):
+            self._stepping = False
+            self._context.sound(action_sound(pane.game, analysed.game.actions[pane.at]))
+            self._go_to(pane.at + 1)
+        elif pane.at_end and not self.paused and not self._auto_advances():
+            self.paused = self._context.changed = True
+        elif pane.at_end and self._waited >= wait:
+            self._waited = 0
+            self._go_on()
+
+    def _go_to(self, moves: int) -> None:
+        self._waited, self._finding, self._context.changed = 0.0, False, True
+        self.pane.go_to(moves, self._context.now, min(FLIGHT_SECONDS, 0.7 / self.speed))
+
+    def _step(self) -> None:
+        self.paused = self._stepping = True  # the move is made as soon as the agent has it
+
+    def _toggle(self) -> None:
+        if self.paused and self.pane.at_end:
+            self._go_on()
+        else:
+            self.paused = not self.paused
+
+    def _shift_speed(self, steps: int) -> None:
+        self.speed = SPEEDS[SPEEDS.index(self.speed) + steps]
+        self._context.say(f"Speed {self.speed:g}×", 1.2)

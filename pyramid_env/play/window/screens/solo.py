@@ -1,0 +1,125 @@
+"""Playing alone, with the solver on call."""
+
+from functools import partial
+
+from pygame import Rect
+
+from pyramid_env.game import Game, Rules
+from pyramid_env.play.agents import Opponent
+from pyramid_env.play.analysis.analysed_game import AnalysedGame
+from pyramid_env.play.record.session import Session
+from pyramid_env.play.window.screens.base import Navigator, Screen
+from pyramid_env.play.window.screens.game_over import GameOver
+from pyramid_env.play.window.screens.human import CONTROLS, HumanSide
+from pyramid_env.play.window.screens.new_game import NewGameFlow
+from pyramid_env.play.window.screens.solver_panel import SolverPanel
+from pyramid_env.play.window.ui.context import WindowContext
+from pyramid_env.play.window.ui.menus import choose_agent
+from pyramid_env.play.window.ui.record_menu import RecordMenu, ask_initials
+from pyramid_env.play.window.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
+from pyramid_env.render.text import cards_left, clock_text, count_text
+
+
+class SoloScreen(Screen):
+    tab, is_played = "Play", True
+    controls = (*CONTROLS, ("W, S", "Can I still win?, Show solution"), ("X, V", "Hand over to an agent, Review"))
+
+    def __init__(self, context: WindowContext, navigator: Navigator) -> None:
+        self._navigator, self.human = navigator, HumanSide(context, self._moved)
+        self.new_game = NewGameFlow(context, self.human, "solo", self.human.begin)
+        self.game_over = GameOver(context, self.human, self._ending)
+        self.solver = SolverPanel(context, self.human, lambda: (self._review_button(), self.new_game.button()))
+        super().__init__(context, self.solver.demonstration, self.solver, self.human, self.new_game, self.game_over)
+        self._own_game: Session | None = None  # the player's own game, while one that was taken over is on the board
+
+    def open(self, game: Game | None = None, rules: Rules | None = None) -> None:
+        """On this game; or else on an unfinished one, under these `rules` if any are given; or else on a new one."""
+        if game is None and (saved := self.context.resume_solo(rules)):
+            self._resume(saved)
+        else:
+            self.new_game.start(game)
+
+    def take_over(self, game: Game) -> None:
+        if self.human.session.under_way and not self.human.session.practice:
+            self._own_game = self.human.session
+        else:
+            self.context.profile.abandon(self.human.session)
+        self.human.begin(Session(game, "solo", self.context.options.scoring, practice="joined"))
+        self.context.say("Your move. This game is not counted in your record.")
+
+    def _resume(self, session: Session) -> None:
+        self.context.profile.abandon(self.human.session)
+        self._own_game = None
+        self.human.begin(session)
+        self.context.say("Resumed your unfinished game")
+
+    def _hand_over(self, agent: Opponent) -> None:
+        session, game = self.human.session, self.human.game.copy()
+        session.practice = session.practice or ("handed" if session.started else "joined")
+        name = f"You, then {agent.name}" if game.actions else agent.name
+        self._navigator.watch(AnalysedGame(game, name, agent.make, plays=True), len(game.actions))
+
+    def _moved(self, just_ended: bool) -> None:
+        self.solver.leave()
+        if self.human.ended:
+            self.game_over.finish("won" if self.human.session.cleared else "lost")
+        else:
+            self.game_over.cancel()
+        if just_ended:
+            self.game_over.schedule_panel()
+
+    # The screen.
+
+    def arrange(self, area: Rect) -> None:
+        self.human.board.place(area)
+
+    def toolbar(self) -> list[Button]:
+        context, human = self.context, self.human
+        agents = partial(
+            choose_agent, context, "Hand this game to", "", self._hand_over, "It will not be counted in your record."
+        )
+        hand_over = Button("Hand over", agents, "x", "swap", human.can_move)
+        own = self._own_game and Button("My game", partial(self._resume, self._own_game), "b", "previous")
+        return [
+            self.new_game.button(),
+            own if own and human.session.practice else self.new_game.retry_button(),
+            *human.tools(),
+            *self.solver.tools(),
+            self._review_button() if human.ended else hand_over,
+            Button("Record", RecordMenu(context, "solo", human.session.scoring).open, "t", "record"),
+        ]
+
+    def options_footer(self) -> tuple[str, list[Button]]:
+        session = self.human.session
+        waiting = (self.rules, self.context.options.scoring) != (session.game.rules, session.scoring)
+        note = "These rules and scoring start with your next game." if waiting and not self.human.dealing else ""
+        return note, [self.new_game.button(primary=False)]
+
+    def options_changed(self, names: set[str]) -> None:
+        if not self.human.session.started:
+            self.human.session.scoring = self.context.options.scoring
+
+    def _review_button(self) -> Button:
+        return Button("Review", lambda: self._navigator.watch(self.human.review()), "v", "review")
+
+    def _ending(self) -> Panel:
+        human, session, game = self.human, self.human.session, self.human.game
+        again = Buttons([self._review_button(), self.new_game.retry_button(), self.new_game.button()])
+        if session.demonstrated:
+            back = Button("Back to my position", partial(human.go_back, self.solver.demonstration.began_at))
+            text = "The solver cleared this pyramid, so it does not count as your win."
+            return Panel("That was the solution", [Text(text), Buttons([back]), again])
+        clock = clock_text(session.seconds)
+        numbers = [("Time", clock), ("Moves", str(game.move_count)), ("Hints", str(session.hints))]
+        if session.scoring == "timed":
+            extra = session.score - game.score()
+            numbers += [("Points for cards", f"{game.score():,}"), ("Points for time", f"{extra:+,}" if extra else "0")]
+        summary = Grid([*numbers, ("Score", f"{session.score:,}")], (2, 1))
+        if game.won:
+            initials = Button("Initials…", partial(ask_initials, self.context, self._ending, session.id), "i")
+            buttons = Buttons([initials, *again.buttons])
+            return Panel("Pyramid cleared!", [summary, *self.game_over.achievements, buttons])
+        left = f"{count_text(cards_left(game), 'card')} left in the pyramid."
+        rows: list[Row] = [Text(left if game.over else f"More draws would not turn up a pair. {left}"), summary]
+        rows += [Buttons([human.undo_button(), self.solver.tools()[0]]), again]
+        return Panel(human.idle_message(), rows, 520)

@@ -1,0 +1,179 @@
+"""Playing against an agent: the same deal on two boards."""
+
+from functools import partial
+
+import pygame
+from pygame import Event, Rect, Surface
+
+from pyramid_env.game import Game, Rules
+from pyramid_env.play.agents import Opponent
+from pyramid_env.play.match import SOLVER_NOTE, UNDECIDED, result_of, result_table, result_title, solver_result
+from pyramid_env.play.record.session import Session
+from pyramid_env.play.window.screens.agent_side import AgentSide
+from pyramid_env.play.window.screens.base import Navigator, Screen
+from pyramid_env.play.window.screens.game_over import GameOver
+from pyramid_env.play.window.screens.human import CONTROLS, HumanSide
+from pyramid_env.play.window.screens.new_game import NewGameFlow
+from pyramid_env.play.window.ui.context import WindowContext
+from pyramid_env.play.window.ui.menus import choose_agent
+from pyramid_env.play.window.ui.record_menu import RecordMenu
+from pyramid_env.play.window.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
+from pyramid_env.render import gfx
+from pyramid_env.render.display_list import DrawTarget
+from pyramid_env.render.layout import split, unit_of
+
+
+class VersusScreen(Screen):
+    tab, is_played = "Versus", True
+    controls = (*CONTROLS, ("E, A", "End your game here, Choose the opponent"))
+
+    def __init__(self, context: WindowContext, navigator: Navigator) -> None:
+        self._navigator, self.human = navigator, HumanSide(context, self._moved)
+        self.agent, self.game_over = AgentSide(context, self.human), GameOver(context, self.human, self._ending)
+        self.new_game = NewGameFlow(context, self.human, "versus", self._begin)
+        self.new_game.may_leave = self._may_leave
+        super().__init__(context, self.agent, self.human, self.new_game, self.game_over)
+        self.opponent = context.registry.get_or_default(context.options.opponent)  # of the next match
+        self._solver_result = ("…", "…")  # the solver's row of the result
+        self._reported = False  # the result, or that the opponent cannot play
+        self._name_tags: list[tuple[Surface, tuple[int, int]]] = []
+
+    def open(self, game: Game | None = None, rules: Rules | None = None, opponent: Opponent | None = None) -> None:
+        """As a solo game opens."""
+        registry, self.opponent = self.context.registry, opponent or self.opponent
+        session, notice = (None, "") if game else self.context.resume_match(rules, opponent)
+        if session:
+            self.opponent = registry.opponents.get(session.opponent, self.opponent)
+            self._begin(session)
+            self.context.say(f"Resumed your match against {self.opponent.name}")
+        else:
+            self.new_game.start(game)
+        if notice:
+            self.context.say(notice, 10)
+
+    def _begin(self, session: Session) -> None:
+        session.opponent, self._reported = self.opponent.name, False
+        self.agent.begin(session.game, self.opponent)
+        self.human.begin(session)
+
+    def _choose(self, opponent: Opponent) -> None:
+        human, self.opponent = self.human, opponent
+        self.context.profile.change_options(opponent=opponent.name)
+        if human.session.started and opponent.name != human.session.opponent:
+            self.new_game.leave_for()
+        elif not (human.session.started or human.dealing):
+            self.new_game.deal(human.game)
+
+    def _may_leave(self) -> bool:
+        session = self.human.session
+        if self.agent.analysed.error is not None:
+            session.started = False  # a match without an opponent is no loss; its save stays for another time
+        elif self.human.done and session.result is None:
+            self.context.say(f"{session.opponent} is still finishing its game")
+            return False
+        return True
+
+    def _moved(self, just_ended: bool) -> None:
+        self.agent.show(min(len(self.agent.shown.actions), len(self.human.game.actions)))
+        if self.human.game.won:
+            self._end()
+        elif just_ended:
+            self.game_over.schedule_panel()
+        elif not self.human.ended:
+            self.game_over.cancel()
+
+    def _end(self) -> None:
+        """The player is done: the agent plays on, and the solver looks for the best that the deal allows."""
+        human, think = self.human, partial(solver_result, self.human.game.copy(0), self.context.jobs.closing)
+
+        def keep(row: tuple[str, str]) -> None:
+            if session is human.session:
+                self._solver_result = row
+
+        self.context.close_panel()
+        self.game_over.cancel()
+        human.hints.clear()
+        session, human.cards.focus, self._solver_result = human.session, None, ("…", "…")
+        human.done = session.started = True
+        self.context.jobs.run("solver", think, keep, lambda _: keep(UNDECIDED))
+
+    # The screen.
+
+    def arrange(self, area: Rect) -> None:
+        unit, human, agent = unit_of(self.context.size), self.human, self.agent
+        agent_score = " · ".join(filter(None, [str(agent.shown.score()), agent.state]))
+        sides = (
+            (human.board, "You", human.game.score(), gfx.GOLD),
+            (agent.board, agent.analysed.name, agent_score, gfx.WHITE),
+        )
+        self._name_tags, (mine, theirs) = [], split(area)
+        width, inset = max(round(2 * unit), 2), round(8 * unit)
+        if mine.y == theirs.y:
+            self.divider = Rect(theirs.x - width // 2, area.y + inset, width, area.h - 2 * inset)
+        else:
+            self.divider = Rect(area.x + inset, mine.y - width // 2, area.w - 2 * inset, width)
+        for half, (board, name, score, colour) in zip((mine, theirs), sides, strict=True):
+            tag = gfx.pill(f"{gfx.shorten(name, 13 * unit, half.w / 2, gfx.BOLD)} · {score}", 13 * unit, colour)
+            top = half.y + round(6 * unit)
+            self._name_tags.append((tag, (half.centerx - tag.width // 2, top)))
+            board.place(Rect(half.x, top + tag.height, half.w, half.bottom - top - tag.height))
+
+    def paint_background(self, surface: DrawTarget) -> None:
+        surface.blit(gfx.rounded_rect(self.divider.size, 0, "#ffffff80"), self.divider)
+
+    def paint(self, surface: DrawTarget) -> None:
+        for tag, corner in () if self.human.dealing else self._name_tags:
+            surface.blit(tag, corner)
+
+    def toolbar(self) -> list[Button]:
+        context, human = self.context, self.human
+        able = self.agent.shown.over if human.done else not human.dealing
+        note = "A match keeps the opponent that it began with."
+        agents = partial(choose_agent, context, "Your opponent", self.opponent.name, self._choose, note)
+        ending = partial(context.open_panel, self._ending)
+        return [
+            self.new_game.button(),
+            self.new_game.retry_button(),
+            *human.tools(),
+            Button("Result" if human.done else "End my game", ending, "e", "flag", able),
+            Button("Opponent…", agents, "a", "agent"),
+            Button("Record", RecordMenu(context, "versus", "standard").open, "t", "record"),
+        ]
+
+    def options_footer(self) -> tuple[str, list[Button]]:
+        waiting = self.rules != self.human.game.rules and not self.human.dealing
+        note = "These rules start with your next match." if waiting else "A match always uses standard scoring."
+        return note, [self.new_game.button(primary=False)]
+
+    def handle(self, event: Event) -> bool:
+        self.agent.hurry |= self.human.done and event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN)
+        return True
+
+    def advance(self, seconds: float) -> None:
+        human, agent = self.human, self.agent
+        if agent.analysed.error is not None and not self._reported:
+            self._reported = True
+            self.context.alert("The opponent cannot play", agent.analysed.error)
+        if human.done and agent.analysed.game.over and human.session.result is None:
+            self.game_over.finish(result_of(human.game, agent.analysed.game))
+            agent.show(len(agent.shown.actions))
+        if human.done and agent.shown.over and not self._reported:
+            self._reported = True
+            self.game_over.schedule_panel()
+
+    def _ending(self) -> Panel:
+        human, analysed = self.human, self.agent.analysed
+        if not human.done:
+            back = human.undo_button() if human.ended else Button("Keep playing", self.context.close_panel)
+            text = Text(f"{analysed.name} will finish its game, and the better one wins.")
+            choices = Buttons([back, Button("Finish the match", self._end, "e", primary=True)])
+            return Panel(human.idle_message() or "End your game here?", [text, choices], 520)
+        review = Button("Review my game", lambda: self._navigator.watch(human.review()), "v")
+        rows: list[Row] = [
+            Grid(result_table(human.session, analysed, self._solver_result), (2, 1.2, 1, 1), header=True),
+            Text(SOLVER_NOTE, gfx.MUTED, 12),
+            *self.game_over.achievements,
+            Buttons([review, Button("Watch the agent's game", partial(self._navigator.watch, analysed, 0), "w")]),
+            Buttons([self.new_game.retry_button(), self.new_game.button()]),
+        ]
+        return Panel(result_title(human.game, analysed), rows)

@@ -1,0 +1,130 @@
+"""The options, and choosing an agent or a deal."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from pyramid_env.game import Deal, Rules
+from pyramid_env.game.cards import DECK
+from pyramid_env.play.agents import Opponent
+from pyramid_env.play.playlist import first_deal
+from pyramid_env.play.window.ui import clipboard
+from pyramid_env.play.window.ui.chooser import FileChooser
+from pyramid_env.play.window.ui.context import WindowContext
+from pyramid_env.play.window.ui.entry import Entry, many_lines
+from pyramid_env.play.window.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
+from pyramid_env.render import gfx
+from pyramid_env.render.themes import THEMES
+from pyramid_env.support.errors import InputError
+
+DEAL_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl")
+_DEAL_NOTE = (
+    "A number always gives the same deal. For advice on a real game, give its position with ?? for each unknown card."
+    " Shift+Enter begins a new line."
+)
+_EVERYWHERE = (
+    ("1, 2, 3", "Play, Watch, Versus"),
+    ("F, M, ?", "Full screen, Mute, this list"),
+    ("Esc", "Close a panel, or leave full screen"),
+)
+_Choose = Callable[[Opponent], None]
+
+
+def controls_panel(controls: Sequence[tuple[str, str]]) -> Panel:
+    return Panel("Controls", [Grid([*controls, *_EVERYWHERE], (1, 3.6), labels=2)], 640)
+
+
+def options_panel(
+    context: WindowContext, rules: Rules, changed: Callable[[set[str]], None], note: str, more: list[Button]
+) -> Panel:
+    """`rules` are those of the screen's next game. `changed` is told the names of the options that were set."""
+    shown = context.options.changed(stock=rules.stock, redeals=rules.redeals)
+
+    def choose(name: str, value: Any) -> None:
+        changes = {name: value}
+        if name in ("stock", "redeals"):  # they are remembered together, and another stock brings its own redeals
+            new = Rules.asked(changes.get("stock"), changes.get("redeals"), rules)
+            changes = {"stock": new.stock, "redeals": new.redeals}
+        if value != getattr(shown, name):
+            context.profile.change_options(**changes)
+            changed(set(changes))
+
+    def row(label: str, name: str, choices: dict[Any, str]) -> Buttons:
+        current = getattr(shown, name)
+        buttons = [
+            Button(text, partial(choose, name, value), chosen=value == current) for value, text in choices.items()
+        ]
+        return Buttons(buttons, label)
+
+    rows: list[Row] = [
+        row("Stock", "stock", {"face-up": "Face up", "face-down": "Face down"}),
+        row("Redeals", "redeals", {0: "0", 1: "1", 2: "2"}),
+        row("Scoring", "scoring", {"timed": "Timed", "standard": "Standard"}),
+        row("Deals", "winnable_only", {False: "Any", True: "Winnable only"}),
+        row("Sound", "sound", {True: "On", False: "Off"}),
+        row("Table", "table", {name: theme.label for name, theme in THEMES.items()}),
+        Text(note, gfx.GOLD, 13),
+        Buttons([*more, Button("Done", context.close_panel, primary=True)]),
+    ]
+    return Panel("Options", rows, 680)
+
+
+def choose_agent(context: WindowContext, title: str, current: str, choose: _Choose, note: str = "") -> None:
+    def pick(opponent: Opponent) -> None:
+        context.close_panel()
+        choose(opponent)
+
+    rows: list[Row] = []
+    for name, opponent in context.registry.opponents.items():
+        label = f"{name}: {opponent.about}" if opponent.about else name
+        button = Button(label, partial(pick, opponent), chosen=name == current)
+        rows.append(Buttons([button], opponent.level or "Yours"))
+    context.open_panel(lambda: Panel(title, [*rows, Text(note, gfx.MUTED, 13)] if note else rows, 620))
+
+
+def copy_button(context: WindowContext, position: Callable[[], str], rules: Rules) -> Button:
+    def copy() -> None:
+        with context.alerting("Not copied"):
+            clipboard.copy(position())
+            context.say(f"Position copied. Its rules: {rules}")
+
+    return Button("Copy position", copy, "copy", "copy")
+
+
+class DealMenu:
+    def __init__(self, context: WindowContext, rules: Rules, use: Callable[[Deal], None]) -> None:
+        self.context, self.use, self.reading = context, use, replace(context.reading, rules=rules, unknown=True)
+        self.entry = Entry(prompt="A deal number, or paste its cards", limit=20_000, clean=many_lines)
+
+    def open(self) -> None:
+        self.context.open_panel(self._panel)
+
+    def open_file(self, path: Path) -> None:
+        read = partial(first_deal, path, self.reading)
+        self.context.jobs.run("solver", read, self._take, partial(self.context.alert, "That deal cannot be read"))
+
+    def _panel(self) -> Panel:
+        entry, chooser = self.entry, FileChooser(self.context, "Open a deal", "Open", self.open_file, DEAL_SUFFIXES)
+        digits = [Button(digit, partial(entry.add, digit)) for digit in "1234567890"]
+        rows: list[Row] = [
+            entry,
+            Buttons([*digits, Button("←", entry.erase)]),
+            Text(entry.error or _DEAL_NOTE, gfx.RED if entry.error else gfx.MUTED, 13),
+            Buttons([Button("From a file…", chooser.open), Button("Deal", self._submit, primary=True)]),
+        ]
+        return Panel("Choose a deal", rows, 700)
+
+    def _submit(self) -> None:
+        text = self.entry.text
+        try:
+            if not (word := text.strip()):
+                raise InputError("Type a deal number first.")
+            self._take(Deal.of(int(word) if word.isdecimal() and len(word) < DECK else text, self.reading))
+        except InputError as error:
+            self.entry.error = str(error)
+
+    def _take(self, deal: Deal) -> None:
+        self.context.close_panel()
+        self.use(deal)
