@@ -9,7 +9,7 @@ from pyramid_agents.base import Agent
 from pyramid_env import Deal, InputError, Rules
 from pyramid_env.game import Views
 from pyramid_env.game.agent_rng import game_rng
-from pyramid_env.game.game import opening_states
+from pyramid_env.game.openings import opening_states
 from pyramid_env.game.position import Position
 from pyramid_env.game.step import MOST_MOVES, step_all
 

@@ -20,7 +20,7 @@ from pygame import Surface
 from pyramid_agents import load_agent
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.game import DRAW, card_name
-from pyramid_env.game.reading import Reading
+from pyramid_env.game.reader.reading import Reading
 from pyramid_env.play import Opponent
 from pyramid_env.play.agents import AgentRegistry
 from pyramid_env.play.analysis.analysed_game import AnalysedGame

@@ -9,9 +9,10 @@ from pyramid_env.envs.options import Options
 from pyramid_env.envs.randomness import deal_streams
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.deals import TRAINING_DEALS, Deal
-from pyramid_env.game.game import Game, opening_states
+from pyramid_env.game.game import Game
+from pyramid_env.game.openings import opening_states
 from pyramid_env.game.position import Position
-from pyramid_env.game.reading import Reading
+from pyramid_env.game.reader.reading import Reading
 from pyramid_env.game.shuffle import deal_cards, splitmix
 from pyramid_env.game.small_boards import board_deal, cut_to_board, require_fit, rows_of, setting_text, start_on_board
 from pyramid_env.game.soundness import require_one

@@ -5,15 +5,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from pyramid_env.game.cards import DECK, card_name
 from pyramid_env.game.progress import Progress, position_lines
-from pyramid_env.game.reading import DEFAULT_READING, Reading
 from pyramid_env.game.shuffle import deal_cards
 from pyramid_env.support.errors import InputError
+
+if TYPE_CHECKING:  # the reader's package imports this module
+    from pyramid_env.game.reader.reading import Reading
 
 MAX_DEAL = 2**63 - 1
 # Evaluation takes deals 1..N, so three uses never share a deal. Training numbers stay exact in any JSON reader.
@@ -53,7 +55,7 @@ class Deal:
         return cls(tuple(cards.tolist()), int(number))
 
     @classmethod
-    def of(cls, deal: "DealLike", reading: Reading = DEFAULT_READING) -> "Deal":
+    def of(cls, deal: "DealLike", reading: "Reading | None" = None) -> "Deal":
         """Returns a `Deal` for a deal number, or for the text of exactly one deal or game, read as `reading` says.
 
         A `Deal` is returned as it is. Anything else raises `InputError`.
@@ -81,16 +83,17 @@ DealLike = Deal | int | str
 """A `Deal`, a deal number, or the text of a deal."""
 
 
-def parse_deals(text: str, reading: Reading = DEFAULT_READING) -> Iterator[Deal]:
-    # Imported here, so that the reader is not among the sources that a kernel's cache is named after.
+def parse_deals(text: str, reading: "Reading | None" = None) -> Iterator[Deal]:
     """Returns an iterator over the deals in `text`. A wrong deal raises `InputError` when it is reached."""
-    from pyramid_env.game.parsing import deals_in, require_size
+    # Imported here, so that the reader is not among the sources that a kernel's cache is named after.
+    from pyramid_env.game.reader.documents import require_size
+    from pyramid_env.game.reader.parse import deals_in
 
     require_size(len(text))
     return (Deal(cards, None, progress) for cards, progress in deals_in(io.StringIO(text, newline=None), reading))
 
 
-def parse_deal(text: str, reading: Reading = DEFAULT_READING) -> Deal:
+def parse_deal(text: str, reading: "Reading | None" = None) -> Deal:
     """Returns the one deal that `text` gives by its cards or its number. Raises `InputError` for any other text."""
     if re.fullmatch(r"\s*-?[0-9]{1,25}\s*", text):
         return Deal.numbered(int(text))

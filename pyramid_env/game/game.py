@@ -11,13 +11,11 @@ from pyramid_env.game.deals import Deal, DealLike
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.openings import deal_at, opening_states, position_text
 from pyramid_env.game.position import Position, as_seen
-from pyramid_env.game.reading import DEFAULT_READING, Reading
+from pyramid_env.game.reader.reading import DEFAULT_READING, Reading
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import states_after
 from pyramid_env.support.errors import InputError
-
-__all__ = ["Game", "View", "opening_states"]
 
 
 class Game(Position):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pyramid_env.game import DealLike, Game, Rules
-from pyramid_env.game.reading import Reading
+from pyramid_env.game.reader.reading import Reading
 from pyramid_env.play.agents import AgentRegistry, Opponent
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.play.playlist import first_deal

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
-from pyramid_env.game.reading import DEFAULT_READING, Reading
+from pyramid_env.game.reader.reading import DEFAULT_READING, Reading
 from pyramid_env.play.agents import AgentFactory, AgentRegistry, Opponent, no_agent
 from pyramid_env.play.analysis.narration import transcript
 from pyramid_env.play.analysis.partial_game import has_unknown_cards

@@ -10,7 +10,7 @@ from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.deals import MAX_DEAL
 from pyramid_env.game.reader import read_deals
-from pyramid_env.game.reading import DEFAULT_READING, Reading
+from pyramid_env.game.reader.reading import DEFAULT_READING, Reading
 from pyramid_env.game.small_boards import board_deal, checked_rows, rows_of
 from pyramid_env.play.agents import AgentFactory, Opponent
 from pyramid_env.play.analysis.analysed_game import AnalysedGame

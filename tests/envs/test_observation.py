@@ -12,7 +12,7 @@ from model import Model, value
 from pyramid_env import Deal, Game
 from pyramid_env.envs import observation_fields, observe
 from pyramid_env.game import ALL_RULES, Views
-from pyramid_env.game.game import opening_states
+from pyramid_env.game.openings import opening_states
 
 each_setting = pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.key)
 

@@ -14,8 +14,7 @@ from game.test_no_misreading import CARDS, FIRST, PYRAMID, STOCK, TRIANGLE, A, B
 from game.test_positions import CELLS, POSITION, ROWS
 from game.typing_deals import line, rows
 from pyramid_env import Deal, Game, InputError, Rules
-from pyramid_env.game.parsing import json_values, phrases
-from pyramid_env.game.reader import Reading, parse_deals, read_deals
+from pyramid_env.game.reader import Reading, json_values, parse_deals, phrases, read_deals
 from pyramid_env.render.text import render_text
 from pyramid_env.solver import solve
 
@@ -200,7 +199,7 @@ def test_hashes_that_begin_a_heading_are_no_gap(text):
 
 
 def test_a_title_in_brackets_is_not_held_as_json(monkeypatch):
-    monkeypatch.setattr("pyramid_env.game.parsing.documents.MAX_JSON", 300)
+    monkeypatch.setattr("pyramid_env.game.reader.documents.MAX_JSON", 300)
     for title in ("[Daily] challenge", "[1] first", "{x} y"):
         assert read(f"{title}\n{PYRAMID}\n{STOCK}\n{A}\n{A}")[0] == [FIRST] * 3
 

@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 from game.typing_deals import BARE, LAYOUTS, SUITED, SYMBOLS, line, table
 from model import DECK, value
 from pyramid_env import Deal, InputError
-from pyramid_env.game.parsing import documents, json_values
-from pyramid_env.game.reader import parse_deal, parse_deals, read_deals
+from pyramid_env.game.reader import documents, json_values, parse_deal, parse_deals, read_deals
 
 FIRST, SECOND = Deal.numbered(1), Deal.numbered(42)
 CARDS, OTHER = str(FIRST).split(), str(SECOND).split()

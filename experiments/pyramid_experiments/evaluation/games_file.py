@@ -11,9 +11,9 @@ from typing import Any, BinaryIO
 
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game.deals import MAX_DEAL
-from pyramid_env.game.game import opening_states
 from pyramid_env.game.notation import move_names
-from pyramid_env.game.parsing.tables import delimiter_of
+from pyramid_env.game.openings import opening_states
+from pyramid_env.game.reader.tables import delimiter_of
 from pyramid_env.game.small_boards import board_deal, rows_of
 from pyramid_env.support.files import as_text
 from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation, blunder_columns

@@ -11,7 +11,7 @@ from pyramid_env.envs.deal_set import DealSet, deal_set, overlap
 from pyramid_env.game import VALIDATION_DEALS, board_deal
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.deals import EVALUATION_DEALS
-from pyramid_env.game.game import opening_states
+from pyramid_env.game.openings import opening_states
 from pyramid_env.game.small_boards import rows_of
 from pyramid_env.solver import solve
 from pyramid_experiments.runs.config import Config

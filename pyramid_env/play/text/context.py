@@ -1,6 +1,6 @@
 """What the text screens share: a `Context` with a console."""
 
-from pyramid_env.game.reading import Reading
+from pyramid_env.game.reader.reading import Reading
 from pyramid_env.play.agents import AgentRegistry
 from pyramid_env.play.context import Context
 from pyramid_env.play.record.store import Store

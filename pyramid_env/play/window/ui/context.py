@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
-from pyramid_env.game.reading import DEFAULT_READING, Reading
+from pyramid_env.game.reader.reading import DEFAULT_READING, Reading
 from pyramid_env.play.agents import AgentRegistry
 from pyramid_env.play.context import Context
 from pyramid_env.play.jobs import Worker

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-from pyramid_env.game.parsing.json_values import JsonReader
-from pyramid_env.game.parsing.parts import Part
-from pyramid_env.game.parsing.tables import TableReader
+from pyramid_env.game.reader.json_values import JsonReader
+from pyramid_env.game.reader.parts import Part
+from pyramid_env.game.reader.tables import TableReader
 from pyramid_env.support.errors import InputError
 
 MAX_INPUT = 256 * 2**20  # about 1.7 million deals

@@ -7,12 +7,12 @@ from typing import Any
 
 from pyramid_env.game.board import TALON_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing.lines import text_parts
-from pyramid_env.game.parsing.notices import quoted
-from pyramid_env.game.parsing.parts import BOUNDARY, Part
-from pyramid_env.game.parsing.phrases import CARD_KEYS, is_among, is_result, names_cards, pile_of
-from pyramid_env.game.parsing.records import record_parts, size_of
-from pyramid_env.game.parsing.words import BLANK
+from pyramid_env.game.reader.lines import text_parts
+from pyramid_env.game.reader.notices import quoted
+from pyramid_env.game.reader.parts import BOUNDARY, Part
+from pyramid_env.game.reader.phrases import CARD_KEYS, is_among, is_result, names_cards, pile_of
+from pyramid_env.game.reader.records import record_parts, size_of
+from pyramid_env.game.reader.words import BLANK
 from pyramid_env.support.errors import InputError
 
 MAX_KEYS = 5000  # in one object, besides those that hold a deal. Each is looked up, which is slow

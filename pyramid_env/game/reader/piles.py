@@ -5,13 +5,13 @@ from itertools import pairwise
 
 from pyramid_env.game.board import PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing import phrases
-from pyramid_env.game.parsing.lines import is_remark
-from pyramid_env.game.parsing.notices import Notices, quoted, refusal
-from pyramid_env.game.parsing.parts import Block, cards_in, merged, places_in, row_indexes
-from pyramid_env.game.parsing.phrases import ORDER, PYRAMID, REMOVED, REVERSED, SIZE, STOCK, WASTE, Meaning
-from pyramid_env.game.parsing.words import MANY_CARDS, count_cards, words_of
-from pyramid_env.game.reading import TOP_FIRST
+from pyramid_env.game.reader import phrases
+from pyramid_env.game.reader.lines import is_remark
+from pyramid_env.game.reader.notices import Notices, quoted, refusal
+from pyramid_env.game.reader.parts import Block, cards_in, merged, places_in, row_indexes
+from pyramid_env.game.reader.phrases import ORDER, PYRAMID, REMOVED, REVERSED, SIZE, STOCK, WASTE, Meaning
+from pyramid_env.game.reader.reading import TOP_FIRST
+from pyramid_env.game.reader.words import MANY_CARDS, count_cards, words_of
 from pyramid_env.support.errors import InputError
 
 TRIANGLE = list(range(1, ROWS + 1))

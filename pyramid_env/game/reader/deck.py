@@ -6,9 +6,9 @@ from textwrap import shorten
 
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK, KING, RANKS, SUITS, card_name, rank_of
-from pyramid_env.game.parsing.parts import Block
-from pyramid_env.game.parsing.words import MARKS, SPLITS, Card, cards_of, count_cards, is_cards, unreadable_piece
 from pyramid_env.game.progress import EMPTY, UNKNOWN, Cards, Progress, laid_out
+from pyramid_env.game.reader.parts import Block
+from pyramid_env.game.reader.words import MARKS, SPLITS, Card, cards_of, count_cards, is_cards, unreadable_piece
 from pyramid_env.support.errors import InputError
 
 Row = list[Card]

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing.phrases import DIRECTIVES, LAYOUT, PILE, REMOVED, TOPIC, Meaning, meaning_of, names_cards
-from pyramid_env.game.parsing.words import count_cards, count_places
+from pyramid_env.game.reader.phrases import DIRECTIVES, LAYOUT, PILE, REMOVED, TOPIC, Meaning, meaning_of, names_cards
+from pyramid_env.game.reader.words import count_cards, count_places
 from pyramid_env.support.errors import InputError
 
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from pyramid_env.game.board import TALON_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing import phrases
-from pyramid_env.game.parsing.lines import text_parts
-from pyramid_env.game.parsing.parts import Part, merged, part_of, places_in
-from pyramid_env.game.parsing.phrases import Meaning, could_change_game, is_among, is_result, meaning_of, names_cards
-from pyramid_env.game.parsing.words import has_suits
+from pyramid_env.game.reader import phrases
+from pyramid_env.game.reader.lines import text_parts
+from pyramid_env.game.reader.parts import Part, merged, part_of, places_in
+from pyramid_env.game.reader.phrases import Meaning, could_change_game, is_among, is_result, meaning_of, names_cards
+from pyramid_env.game.reader.words import has_suits
 
 Field = tuple[str, str]  # a name, and the text under it
 

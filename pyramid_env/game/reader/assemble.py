@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 from pyramid_env.game.board import PYRAMID
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing import deck, phrases
-from pyramid_env.game.parsing.notices import Notices
-from pyramid_env.game.parsing.order import CardOrder
-from pyramid_env.game.parsing.parts import Block, cards_in, places_in
-from pyramid_env.game.parsing.phrases import REDEALS, REDEALS_RULE, REMOVED, STOCK_RULE, UNSEEN, WASTE, Meaning
-from pyramid_env.game.parsing.piles import meaning_of_block, require_known_labels, require_unmarked
-from pyramid_env.game.parsing.words import CARD_BY_NAME
 from pyramid_env.game.progress import UNPLAYED, Cards, Progress
-from pyramid_env.game.reading import Reading
+from pyramid_env.game.reader import deck, phrases
+from pyramid_env.game.reader.notices import Notices
+from pyramid_env.game.reader.order import CardOrder
+from pyramid_env.game.reader.parts import Block, cards_in, places_in
+from pyramid_env.game.reader.phrases import REDEALS, REDEALS_RULE, REMOVED, STOCK_RULE, UNSEEN, WASTE, Meaning
+from pyramid_env.game.reader.piles import meaning_of_block, require_known_labels, require_unmarked
+from pyramid_env.game.reader.reading import Reading
+from pyramid_env.game.reader.words import CARD_BY_NAME
 from pyramid_env.game.rules import Rules
 from pyramid_env.support.errors import InputError
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from pyramid_env.game.cards import DECK, rank_of, suit_of
 from pyramid_env.game.deals import Deal, parse_deal, parse_deals
-from pyramid_env.game.parsing import deals_in, require_size
-from pyramid_env.game.parsing.words import Card, cards_of, is_cards, words_of
-from pyramid_env.game.reading import DEFAULT_READING, Reading
+from pyramid_env.game.reader.documents import require_size
+from pyramid_env.game.reader.parse import deals_in
+from pyramid_env.game.reader.reading import DEFAULT_READING, Reading
+from pyramid_env.game.reader.words import Card, cards_of, is_cards, words_of
 from pyramid_env.support.errors import InputError
 from pyramid_env.support.files import as_text
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from pyramid_env.game.parsing.parts import Part
-from pyramid_env.game.parsing.phrases import REDEALS, STOCK, UNSEEN, WASTE, could_change_game, count_place_words
+from pyramid_env.game.reader.parts import Part
+from pyramid_env.game.reader.phrases import REDEALS, STOCK, UNSEEN, WASTE, could_change_game, count_place_words
 from pyramid_env.support.errors import InputError
 
 _FORMS_HINT = "write as in 'Stock (top last):', 'Waste:', 'Pyramid (base first):' or 'Redeals left: 1'"

@@ -6,13 +6,13 @@ from itertools import accumulate
 from textwrap import shorten
 
 from pyramid_env.game.board import COLUMN, PYRAMID_SIZE, ROW, ROWS, TALON_SIZE
-from pyramid_env.game.parsing.deck import Row, joined, odd_row_line
-from pyramid_env.game.parsing.notices import Notices
-from pyramid_env.game.parsing.phrases import FIRST, LAYOUT, PYRAMID, REVERSED, STOCK, WASTE, Meaning
-from pyramid_env.game.parsing.piles import NO_PILE, TRIANGLE
-from pyramid_env.game.parsing.words import Card
 from pyramid_env.game.progress import EMPTY
-from pyramid_env.game.reading import BASE_FIRST, BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST, Reading
+from pyramid_env.game.reader.deck import Row, joined, odd_row_line
+from pyramid_env.game.reader.notices import Notices
+from pyramid_env.game.reader.phrases import FIRST, LAYOUT, PYRAMID, REVERSED, STOCK, WASTE, Meaning
+from pyramid_env.game.reader.piles import NO_PILE, TRIANGLE
+from pyramid_env.game.reader.reading import BASE_FIRST, BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST, Reading
+from pyramid_env.game.reader.words import Card
 from pyramid_env.support.errors import InputError
 
 _GAP_HINT = f"type {EMPTY} for each removed card, and nowhere else: {EMPTY} between cards is read as a gap"

@@ -8,11 +8,11 @@ from itertools import groupby, pairwise
 
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing.lines import MAX_LINE, text_parts
-from pyramid_env.game.parsing.parts import BOUNDARY, Block, Part, cards_in, part_of, places_in
-from pyramid_env.game.parsing.phrases import could_change_game, names_cards, pile_of
-from pyramid_env.game.parsing.records import Field, record_parts, size_of
-from pyramid_env.game.parsing.words import has_suits, is_title, words_of
+from pyramid_env.game.reader.lines import MAX_LINE, text_parts
+from pyramid_env.game.reader.parts import BOUNDARY, Block, Part, cards_in, part_of, places_in
+from pyramid_env.game.reader.phrases import could_change_game, names_cards, pile_of
+from pyramid_env.game.reader.records import Field, record_parts, size_of
+from pyramid_env.game.reader.words import has_suits, is_title, words_of
 from pyramid_env.support.errors import InputError
 
 _COMMENT = re.compile(r"\s*(//|#(?![^\s,;]{0,20}[,;\t|]))")  # "#N/A," and "#7," are cells

@@ -8,13 +8,13 @@ from itertools import pairwise
 
 from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing import phrases
-from pyramid_env.game.parsing.notices import Notices, quoted
-from pyramid_env.game.parsing.parts import BOUNDARY, Block, Part, cards_in, merged, places_in, row_indexes
-from pyramid_env.game.parsing.phrases import LAYOUT, PYRAMID, REDEALS, REMOVED, STOCK, UNSEEN, WASTE, Meaning
-from pyramid_env.game.parsing.piles import NO_PILE, assign_piles
-from pyramid_env.game.parsing.words import has_suits
-from pyramid_env.game.reading import BY_ROWS, TOP_FIRST, TOP_LAST
+from pyramid_env.game.reader import phrases
+from pyramid_env.game.reader.notices import Notices, quoted
+from pyramid_env.game.reader.parts import BOUNDARY, Block, Part, cards_in, merged, places_in, row_indexes
+from pyramid_env.game.reader.phrases import LAYOUT, PYRAMID, REDEALS, REMOVED, STOCK, UNSEEN, WASTE, Meaning
+from pyramid_env.game.reader.piles import NO_PILE, assign_piles
+from pyramid_env.game.reader.reading import BY_ROWS, TOP_FIRST, TOP_LAST
+from pyramid_env.game.reader.words import has_suits
 from pyramid_env.support.errors import InputError
 
 _DEFAULT_ORDERS = {PYRAMID: TOP_FIRST, STOCK: TOP_FIRST, WASTE: TOP_LAST, LAYOUT: BY_ROWS}

@@ -9,19 +9,18 @@
 from collections.abc import Iterator
 from typing import IO
 
-from pyramid_env.game.parsing.assemble import assemble
-from pyramid_env.game.parsing.blocks import blocks_of
-from pyramid_env.game.parsing.documents import parts_in, require_size
-from pyramid_env.game.parsing.notices import Notices
 from pyramid_env.game.progress import Cards, Progress
-from pyramid_env.game.reading import Reading
+from pyramid_env.game.reader.assemble import assemble
+from pyramid_env.game.reader.blocks import blocks_of
+from pyramid_env.game.reader.documents import parts_in
+from pyramid_env.game.reader.notices import Notices
+from pyramid_env.game.reader.reading import Reading
 from pyramid_env.support.errors import InputError
 
-__all__ = ["deals_in", "require_size"]
 
-
-def deals_in(text: IO[str], reading: Reading) -> Iterator[tuple[Cards, Progress | None]]:
+def deals_in(text: IO[str], reading: Reading | None) -> Iterator[tuple[Cards, Progress | None]]:
     """Yields each deal's cards, with its progress if it is a game in progress. Bad text raises `InputError`."""
+    reading = reading or Reading()
     notices, deal = Notices(reading.notify), None
     try:
         for block, defaults in blocks_of(parts_in(text), notices, interactive=not text.seekable()):

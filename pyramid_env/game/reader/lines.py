@@ -11,9 +11,9 @@ from urllib.parse import unquote_plus
 
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.parsing import phrases
-from pyramid_env.game.parsing.parts import Block, Part, cards_in, part_of
-from pyramid_env.game.parsing.words import (
+from pyramid_env.game.reader import phrases
+from pyramid_env.game.reader.parts import Block, Part, cards_in, part_of
+from pyramid_env.game.reader.words import (
     CARD_BY_NAME,
     MANY_CARDS,
     MARKS,

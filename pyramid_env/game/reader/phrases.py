@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from pyramid_env.game.parsing.words import normalize
-from pyramid_env.game.reading import BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST
+from pyramid_env.game.reader.reading import BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST
+from pyramid_env.game.reader.words import normalize
 
 PYRAMID, STOCK, WASTE, REMOVED = "pyramid", "stock", "waste", "removed"
 DEAL, ROW, REVERSED = "deal", "row", "reversed"
