@@ -8,7 +8,7 @@ import numpy as np
 from pyramid_env.envs.observation import observe
 from pyramid_env.game import Game, View, Views
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE, is_won
+from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.position import Position, stock_known
 from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, scores_of
@@ -23,7 +23,7 @@ from pyramid_env.support.jit import kernel
 
 __all__ = ["Games", "Solved"]
 
-_LONGEST_KEY = DECK + 5  # four counts, and a mark between waste and stock
+_LONGEST_KEY = DECK + 4  # three counts, and a mark between waste and stock
 _BYTES = np.dtype((np.void, STATE.itemsize))  # NumPy copies these many times faster than records
 
 
@@ -98,7 +98,7 @@ class Games:
     @property
     def won(self) -> np.ndarray:
         """bool[n]: whether the pyramid is cleared."""
-        return is_won(self._states["left"])
+        return self._states["won"].copy()
 
     @property
     def stock_known(self) -> np.ndarray:
@@ -197,8 +197,8 @@ def _write_keys(states: np.ndarray, keys: np.ndarray) -> np.ndarray:
     """`Position.key` in each row of `keys`. Returns their lengths."""
     lengths = np.empty(len(states), np.int64)
     for game in range(len(states)):
-        state, key, length = states[game], keys[game], 4
-        key[0], key[1], key[2], key[3] = state.face_up, state.redeals, state.redeals_left, DECK - state.seen
+        state, key, length = states[game], keys[game], 3
+        key[0], key[1], key[2] = state.rules, state.redeals_left, DECK - state.seen
         for place in range(DECK + 1):
             held = state.left >> place & 1
             if place == state.gap or (place < PYRAMID_SIZE and not held):

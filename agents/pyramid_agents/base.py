@@ -1,14 +1,16 @@
 """The interface that every agent implements."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from pyramid_agents.choices import only_candidate
 from pyramid_env import InputError, Rules
 from pyramid_env.game import ACTIONS, View, Views
-from pyramid_env.game.board import PYRAMID_SIZE, ROWS, is_won
+from pyramid_env.game.board import PYRAMID_SIZE, ROWS
 from pyramid_env.game.position import stock_known
 from pyramid_env.game.soundness import require_one, require_sound
 
@@ -56,6 +58,11 @@ class BatchAdvice:
         cards = None if self.card_chances is None else self.card_chances[game]
         action, exact = int(self.actions[game]), self.exact is not None and bool(self.exact[game])
         return Advice(action, self.probabilities[game], None if np.isnan(estimate) else estimate, cards, exact)
+
+
+def require_trained(who_was: str, trained_for: Sequence[Rules], rules: Rules) -> None:
+    if trained_for and rules not in trained_for:
+        raise InputError(f"{who_was} trained for {' and '.join(map(str, trained_for))}, not for {rules}")
 
 
 class Agent:
@@ -113,25 +120,38 @@ class Agent:
             rngs: A generator for each game. By default each gets one with seed 0.
 
         Raises:
-            InputError: The views are not of that kind, a state is invalid, or `rngs` has another length.
+            InputError: The views are not of that kind, a state is invalid or has rules outside `trained_for`, or `rngs`
+                has another length.
         """
         if not isinstance(views, Views):
             raise InputError(f"advise_batch takes the views of games, as games.views(), not {type(views).__name__}")
         if rngs is not None and len(rngs) != len(views):
             raise InputError(f"rngs has {len(rngs)} entries for {len(views)} games")
-        states = require_sound(views.states)
+        states = self._trained_states(require_sound(views.states))
         live = np.flatnonzero(states["legal"]).tolist()
         if not self.fair and not stock_known(states[live]).all():
             raise InputError(f"{self.name} sees every card: give it games.views(fair=False)")
         advice = self._advise_unfinished(Views(states[live]), None if rngs is None else [rngs[game] for game in live])
         actions, probabilities = np.full(len(states), -1), np.zeros((len(states), ACTIONS))
-        estimates, cards, exact = is_won(states["left"]).astype(float), None, np.ones(len(states), bool)
+        estimates, cards, exact = states["won"].astype(float), None, np.ones(len(states), bool)
         actions[live], probabilities[live], estimates[live] = advice.actions, advice.probabilities, advice.win_estimates
         exact[live] = False if advice.exact is None else advice.exact
         if advice.card_chances is not None:
             cards = 1.0 - (states["left"][:, None] >> np.arange(PYRAMID_SIZE) & 1)
             cards[live] = advice.card_chances
         return BatchAdvice(actions, probabilities, estimates, cards, exact)
+
+    def tried_under(self, rules: Rules) -> Self:
+        """Returns a copy that also plays `rules`, though it was not trained for them."""
+        agent = copy.copy(self)
+        agent.trained_for = self.trained_for and (rules, *self.trained_for)
+        return agent
+
+    def _trained_states(self, states: np.ndarray) -> np.ndarray:
+        """What it has learnt of some rules says nothing true of others."""
+        for rules in Views(states).settings if self.trained_for else ():
+            require_trained(f"{self.name} was", self.trained_for, rules)
+        return states
 
     def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
         """For valid, unfinished games, of which there may be none."""
@@ -165,7 +185,7 @@ class PolicyAgent(BatchAgent):
     """An agent that also advises on many games at once. It writes `_advise_unfinished` too."""
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
-        return self._advise_unfinished(Views(require_one(view.state, unfinished=True)), None)[0]
+        return self._advise_unfinished(Views(self._trained_states(require_one(view.state, unfinished=True))), None)[0]
 
 
 class SearchingAgent(Agent):

@@ -1,51 +1,49 @@
 """Candidate moves. A King in play is the only one, since removing it costs no win. A lone candidate is forced."""
 
-from typing import Any
-
 import numpy as np
 
 from pyramid_env.game import View
-from pyramid_env.game.bits import below, count, lowest
+from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.game.cards import KING, SUITS
 from pyramid_env.game.soundness import require_one
-from pyramid_env.game.step import ACTIONS, FIRST_KING, SOURCES, State, masks_of, step
-from pyramid_env.support.jit import inner
-
-_KINGS = below(SOURCES) << FIRST_KING
-_ACTION_BITS = 1 << np.arange(ACTIONS)
+from pyramid_env.game.step import State, king_actions, masks_of, step
+from pyramid_env.support.jit import inner, kernel
 
 
 @inner
-def candidates(legal: Any) -> Any:
-    """The first King if there is one, else every legal action: as bits, for one game or an array."""
-    kings = legal & _KINGS
-    first_king = kings & -kings
-    return first_king | legal * (kings == 0)
+def candidates(state: State) -> int:
+    """The first King if there is one, else every legal action, as bits."""
+    kings = king_actions(state)
+    return kings & -kings if kings else state.legal
 
 
 @inner
 def play_forced(state: State) -> None:
     """Go on to the next real choice, or to the end."""
-    while count(candidates(state.legal)) == 1:
-        step(state, lowest(candidates(state.legal)))
+    while count(candidates(state)) == 1:
+        step(state, lowest(candidates(state)))
+
+
+@kernel
+def _all_candidates(states: np.ndarray) -> np.ndarray:
+    return np.array([candidates(state) for state in states], np.int64)
 
 
 def candidate_masks(states: np.ndarray) -> np.ndarray:
     """bool[n, 46]: each game's candidate moves."""
-    return masks_of(candidates(states["legal"]))
+    return masks_of(_all_candidates(states))
 
 
-def only_candidates(masks: np.ndarray) -> np.ndarray:
-    """int64[n], from bool[n, 46] legal actions: each game's one candidate move, or -1 where it has a choice."""
-    actions = candidates(masks @ _ACTION_BITS)
+def only_candidates(states: np.ndarray) -> np.ndarray:
+    """int64[n]: each game's one candidate move, or -1 where it has a choice."""
+    actions = _all_candidates(states)
     return np.where(np.bitwise_count(actions) == 1, np.bitwise_count(actions - 1).astype(np.int64), -1)
 
 
 def only_candidate(view: View) -> int:
     """The forced move of an unfinished game, or -1 if it has a choice."""
-    require_one(view.state, unfinished=True)
-    return int(only_candidates(view.action_mask[None])[0])
+    return int(only_candidates(require_one(view.state, unfinished=True))[0])
 
 
 def only_kings_left(states: np.ndarray) -> np.ndarray:

@@ -9,16 +9,19 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
-from pyramid_agents.base import Agent
+import numpy as np
+
+from pyramid_agents.base import Agent, require_trained
 from pyramid_agents.importing import IMPORT_PATH, imported
-from pyramid_agents.networks.base import NetworkAgent
+from pyramid_agents.networks.base import NetworkAgent, NetworkOutput
 from pyramid_agents.players.baselines import CarefulAgent, GreedyAgent, RandomAgent
 from pyramid_agents.players.ceiling import FairSolverAgent, ScoreSolverAgent, SolverAgent
 from pyramid_agents.players.prior import AgentAsNetwork
 from pyramid_agents.players.search import LookaheadAgent, SearchAgent
 from pyramid_agents.storage.shipped import FILES, stored_weights
-from pyramid_agents.storage.weights import Weights, require_trained
+from pyramid_agents.storage.weights import Weights
 from pyramid_env import InputError, Rules
+from pyramid_env.game import ACTIONS, ALL_RULES, Views
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import checked_rows
 
@@ -55,7 +58,7 @@ def resolve(source: Any, *, budget: int | None = None, device: str = "cpu", poli
     name = os.fspath(source) if isinstance(source, os.PathLike) else source
     if not isinstance(name, str):
         agent = _from_object(source)
-        return Source(agent.name, lambda _: agent, agent.trained_for, portable=False, trained_rows=agent.trained_rows)
+        return Source(agent.name, partial(_under, agent), agent.trained_for, None, False, agent.trained_rows)
     if name in NAMES:
         return Source(name, partial(_built_in, name, budget, device))
     if is_stored(name):
@@ -95,12 +98,12 @@ def load_agent(
     if network is not None:
         return _search_around(load_agent(network, rules, device=device, policy=policy), source, budget)
     found = resolve(source, budget=budget, device=device, policy=policy)
-    return found.make(rules or rules_for([found]))
+    return found.make(rules or usual_rules([found]))
 
 
-def rules_for(sources: list[Source], stock: str | None = None, redeals: int | None = None) -> Rules:
-    """The rules asked for. What is not asked for comes from the first agent that was trained for certain rules."""
-    return Rules.asked(stock, redeals, next((rules for source in sources for rules in source.trained_for), None))
+def usual_rules(sources: list[Source]) -> Rules:
+    """Where nothing else names the rules: those of the first agent that was trained for certain ones."""
+    return next((rules for source in sources for rules in source.trained_for), Rules())
 
 
 def rows_for(sources: list[Source], rows: int | None = None) -> int:
@@ -140,6 +143,8 @@ def _built_in(name: str, budget: int | None, device: str, rules: Rules) -> Agent
         return _SIMPLE[name]()
     if name == FairSolverAgent.name:
         return FairSolverAgent(budget)
+    if name == "ppo-v1" and device == "cpu":
+        return _NetworkForEachSetting(name, rules)
     if name in FILES:
         return from_weights(stored_weights(name, rules), name, device)
     network: Any = from_weights(stored_weights("ppo", rules), "ppo")
@@ -158,6 +163,30 @@ def _search_around(network: Agent, name: Any, budget: int | None) -> Agent:
     return agent
 
 
+def _under(agent: Agent, rules: Rules) -> Agent:
+    return agent if rules in (agent.trained_for or [rules]) else agent.tried_under(rules)
+
+
+class _NetworkForEachSetting(NetworkAgent):
+    """Shipped weights that come in one set for each setting. Every game is judged by the set for its own rules."""
+
+    def __init__(self, name: str, rules: Rules) -> None:
+        self.name, self.trained_for = name, tuple(dict.fromkeys([rules, *ALL_RULES]))
+        self._networks: dict[Rules, Any] = {}
+        self._network(rules)
+
+    def _network(self, rules: Rules) -> NetworkAgent:
+        if rules not in self._networks:
+            self._networks[rules] = from_weights(stored_weights(self.name, rules), self.name)
+        return self._networks[rules]
+
+    def forward(self, states: np.ndarray) -> NetworkOutput:
+        scores, values = np.empty((len(states), ACTIONS)), np.empty(len(states))
+        for rules, games in Views(states).settings.items():
+            scores[games], values[games], _ = self._network(rules).forward(states[games])
+        return NetworkOutput(scores, values)
+
+
 class _ImportedAgent:
     """A user's `module:attribute`. It is pickled as that text, and made at most once: it may load a large model."""
 
@@ -169,7 +198,7 @@ class _ImportedAgent:
         return _from_object(imported(self.path))
 
     def __call__(self, rules: Rules) -> Agent:
-        return self.agent
+        return _under(self.agent, rules)
 
     def __reduce__(self) -> tuple:
         return _ImportedAgent, (self.path,)

@@ -10,6 +10,7 @@ from pyramid_agents.storage.shipped import FILES
 from pyramid_env import InputError
 from pyramid_experiments import plots
 from pyramid_experiments.evaluation.results import Evaluation
+from pyramid_experiments.plots.style import Figure
 from pyramid_experiments.plots.training import validation_curve
 
 _STYLE = """
@@ -69,6 +70,6 @@ def _section(title: str, text: str, parts: Sequence[str]) -> str:
     return "\n".join([f"<h2>{title}</h2>", f"<p>{text}</p>", *parts])
 
 
-def _image(plot: plots.Figure) -> str:
+def _image(plot: Figure) -> str:
     data = base64.b64encode(plot._repr_png_()).decode()
     return f'<img alt="{escape(plot.get_suptitle())}" src="data:image/png;base64,{data}">'

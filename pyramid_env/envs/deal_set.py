@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import Any
 
 from pyramid_env.game.deals import EVALUATION_DEALS, MAX_DEAL, TRAINING_DEALS, VALIDATION_DEALS, Deal
+from pyramid_env.game.reader.reading import DEFAULT_READING, Reading
 from pyramid_env.game.small_boards import board_deal, rows_of
 from pyramid_env.support.errors import InputError
 
@@ -17,17 +18,17 @@ _SPAN_KEYS = {"start", "stop", "step"}
 DealSet = range | tuple[Deal, ...]
 
 
-def deal_set(deals: Any) -> DealSet:
+def deal_set(deals: Any, reading: Reading = DEFAULT_READING) -> DealSet:
     """From a range of numbers, a file, anything that yields deals, or what `plain_deals` gives."""
     if isinstance(deals, str | os.PathLike):
         from pyramid_env.game.reader import read_deals  # here, so that a change to it recompiles no kernel
 
-        deals = read_deals(os.fspath(deals))
+        deals = read_deals(os.fspath(deals), reading)
     if isinstance(deals, dict) and deals.keys() & _SPAN_KEYS:
         deals = _range_of(deals)
     if not isinstance(deals, Iterable):
         raise InputError(f"deals must be a list, a range or a file, such as TRAINING_DEALS[:100], not {deals!r}")
-    found = deals if isinstance(deals, range) else tuple(map(Deal.of, islice(deals, MAX_LISTED + 1)))
+    found = deals if isinstance(deals, range) else tuple(Deal.of(one, reading) for one in islice(deals, MAX_LISTED + 1))
     if not found:
         raise InputError("deals is empty")
     if isinstance(found, range):

@@ -9,7 +9,8 @@ import numpy as np
 from pyramid_env.envs.deal_set import deal_set
 from pyramid_env.envs.observation import MODES, observation_dtype
 from pyramid_env.game.board import ROWS
-from pyramid_env.game.rules import Rules
+from pyramid_env.game.reader.reading import Reading
+from pyramid_env.game.rules import FIELDS, Rules
 from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE
 from pyramid_env.game.small_boards import checked_rows
 from pyramid_env.support.errors import InputError, require_choice
@@ -26,20 +27,18 @@ SETTINGS = np.dtype(
 class Options:
     """`PyramidEnv` documents each of these."""
 
-    stock: str = "face-up"
-    redeals: int | None = None
+    rules: Rules
     scoring: str = "timed"
     reward: str = "win"
     observe: str = "memory"
     seconds_per_move: float = SECONDS_PER_MOVE
     illegal: str = "ignore"
     winnable_only: bool = False
-    deals: Any = field(default=None, repr=False)  # once made, a DealSet
+    deals: Any = field(default=None, repr=False)  # a DealSet
     dtype: Any = "int8"
     rows: int = ROWS
 
     def __post_init__(self) -> None:
-        Rules(self.stock, self.redeals)
         require_choice("scoring", self.scoring, SCORINGS)
         require_choice("reward", self.reward, REWARDS)
         require_choice("observe", self.observe, MODES)
@@ -50,12 +49,16 @@ class Options:
             raise InputError(f"seconds_per_move must be a number from 0 to 86400, not {self.seconds_per_move!r}")
         object.__setattr__(self, "dtype", observation_dtype(self.dtype))
         object.__setattr__(self, "rows", checked_rows(self.rows))
-        if self.deals is not None:
-            object.__setattr__(self, "deals", deal_set(self.deals))
 
-    @property
-    def rules(self) -> Rules:
-        return Rules(self.stock, self.redeals)
+    @classmethod
+    def of(cls, deals: Any = None, **options: Any) -> "Options":
+        """From an env's arguments. A rule that they leave open is that of the `deals`."""
+        reading = Reading(rules={name: options.pop(name, None) for name in FIELDS})
+        deals = None if deals is None else deal_set(deals, reading)
+        if not isinstance(deals, tuple):
+            return cls(reading.rules_under(), deals=deals, **options)
+        rules = reading.one_setting(deals)
+        return cls(rules, deals=tuple(deal.under(rules) for deal in deals), **options)
 
     def settings(self) -> np.ndarray:
         """SETTINGS[1]: what the kernels need besides the state."""

@@ -62,7 +62,7 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
 
     def __init__(self, render_mode: str | None = None, **options: Any) -> None:
         require_choice("render_mode", render_mode, (None, *RENDER_MODES))
-        self.options = Options(**options)
+        self.options = Options.of(**options)
         self.render_mode = render_mode
         self.action_space = spaces.Discrete(ACTIONS)
         self.observation_space = observation_space(self.options.observe, self.options.dtype)

@@ -7,7 +7,7 @@ import numpy as np
 from pyramid_env.envs.observation import write_observation
 from pyramid_env.envs.options import CARDS, SCORE
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE, is_won
+from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE
 from pyramid_env.game.scoring import score_of
 from pyramid_env.game.soundness import require_in_range
 from pyramid_env.game.step import State, step
@@ -25,7 +25,7 @@ def _total_reward(state: State, settings: Any) -> float:
     if settings.reward == SCORE:
         return float(_score(state, settings))
     progress = 1 - count(state.left & PYRAMID) / PYRAMID_SIZE if settings.reward == CARDS else 0.0
-    return progress + is_won(state.left)
+    return progress + state.won
 
 
 @inner
@@ -47,7 +47,7 @@ def step_one(
     before = _total_reward(state, settings[0])
     legal = step(state, action)
     score = _observe(state, settings[0], observation, mask)
-    return legal, _total_reward(state, settings[0]) - before, score, state.legal == 0, is_won(state.left)
+    return legal, _total_reward(state, settings[0]) - before, score, state.legal == 0, state.won
 
 
 @kernel
@@ -83,6 +83,6 @@ def step_flags(
     for game in range(len(states)):
         moved = not restarted[game]
         flags[0, game], flags[1, game], flags[2, game] = moved, illegal[game] & moved, finished[game] & moved
-        flags[3, game] = is_won(states[game].left)
+        flags[3, game] = states[game].won
         rewards[game] = rewards[game] if moved else 0
     return flags

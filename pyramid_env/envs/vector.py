@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Sequence
-from dataclasses import fields
 from typing import Any
 
 import gymnasium
@@ -21,6 +20,7 @@ from pyramid_env.envs.single import PyramidEnv
 from pyramid_env.envs.transition import observe_many, step_flags, step_many
 from pyramid_env.game.game import Game
 from pyramid_env.game.position import Position
+from pyramid_env.game.rules import FIELDS
 from pyramid_env.game.soundness import as_actions
 from pyramid_env.game.step import ACTIONS, blank_states, masks_of
 from pyramid_env.support.errors import InputError, require_choice
@@ -61,7 +61,7 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
             require_choice("autoreset_mode", autoreset_mode, [mode.value for mode in AutoresetMode])
         if render_mode is not None:
             raise InputError('the batched env does not render: pass vectorization_mode="sync" to make_vec')
-        self.options = Options(**options)
+        self.options = Options.of(**options)
         self.num_envs = int(num_envs)
         self.max_episode_steps = max_episode_steps
         self.autoreset_mode = AutoresetMode(autoreset_mode)
@@ -174,7 +174,7 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
 
         It keeps attributes of your own, for `get_attr`. The env's own are refused, since a change would have no effect.
         """
-        if name in _SHARED or hasattr(PyramidEnv, name) or name in (field.name for field in fields(Options)):
+        if name in _SHARED or hasattr(PyramidEnv, name) or name in (*FIELDS, *vars(self.options)):
             raise AttributeError(f"{name!r} cannot be changed in a batch: make a new env")
         each = self._per_game(name, values) if isinstance(values, list | tuple) else [values] * self.num_envs
         self._attributes[name] = each

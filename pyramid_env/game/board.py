@@ -16,8 +16,6 @@ its card.
 A draw moves the gap past one card, and a redeal moves it back to 28.
 """
 
-from typing import Any
-
 import numpy as np
 
 from pyramid_env.game.bits import below, highest, lowest
@@ -48,8 +46,7 @@ BLOCKED = np.array([_places(column) for column in _UNDER.T])
 
 
 @inner
-def is_won(left: Any) -> Any:
-    """For one game's `left`, or for an array of them."""
+def is_won(left: int) -> bool:
     return left & PYRAMID == 0
 
 

@@ -3,14 +3,15 @@
 import io
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from pyramid_env.game.cards import DECK, card_name
-from pyramid_env.game.progress import Progress, position_lines
+from pyramid_env.game.progress import Progress, position_lines, rules_line
+from pyramid_env.game.rules import Rules
 from pyramid_env.game.shuffle import deal_cards
 from pyramid_env.support.errors import InputError
 
@@ -35,11 +36,13 @@ class Deal:
             once raises `InputError`.
         number: The deal number, if it has one.
         progress: How far a game in progress has come. `Deal.of` fills it in from text.
+        rules: Those that its text names, or that its game was played under. They hold unless others are given.
     """
 
     cards: tuple[int, ...]
     number: int | None = field(default=None, compare=False)
     progress: Progress | None = field(default=None, hash=False)
+    rules: Rules | None = field(default=None, compare=False)
 
     def __post_init__(self) -> None:
         if sorted(self.cards) != list(range(DECK)):
@@ -73,10 +76,16 @@ class Deal:
         """Whether it is a game that has been partly played."""
         return self.progress is not None
 
+    def under(self, rules: Rules) -> "Deal":
+        """Returns it as it is played under `rules`: a game in progress, or a deal that has rules, gets those."""
+        return replace(self, rules=rules) if (self.in_progress or self.rules) and self.rules != rules else self
+
     def __str__(self) -> str:
         if self.in_progress:
-            return "Pyramid: " + " / ".join(position_lines(self.cards, self.progress))
-        return " ".join(map(card_name, self.cards))
+            cards = "Pyramid: " + " / ".join(position_lines(self.cards, self.progress))
+        else:
+            cards = " ".join(map(card_name, self.cards))
+        return f"{rules_line(self.rules)} / {'' if self.in_progress else 'Deal: '}{cards}" if self.rules else cards
 
 
 DealLike = Deal | int | str
@@ -90,7 +99,7 @@ def parse_deals(text: str, reading: "Reading | None" = None) -> Iterator[Deal]:
     from pyramid_env.game.reader.parse import deals_in
 
     require_size(len(text))
-    return (Deal(cards, None, progress) for cards, progress in deals_in(io.StringIO(text, newline=None), reading))
+    return (Deal(cards, None, progress, rules) for cards, progress, rules in deals_in(io.StringIO(text, None), reading))
 
 
 def parse_deal(text: str, reading: "Reading | None" = None) -> Deal:

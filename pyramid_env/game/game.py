@@ -21,26 +21,27 @@ from pyramid_env.support.errors import InputError
 class Game(Position):
     """A game that can be played and taken back. In Jupyter it displays as a picture.
 
-    `str(game)` is the position as people type it, with every card: `Game(str(game), game.rules)` has the same `key`.
+    `str(game)` is the position as people type it, with its rules and every card: `Game(str(game))` has the same `key`.
 
     Args:
         deal: A deal number, a `Deal`, or text, which may be a game in progress.
-        rules: By default `Rules()`.
+        rules: By default those that the deal names, or else `Rules()`.
         moves: Actions or move names to play at once. An illegal one raises `InputError`, as an unreadable deal does.
     """
 
     def __init__(self, deal: DealLike, rules: Rules | None = None, moves: Iterable[int | str] = ()) -> None:
-        rules = rules or Rules()
-        self.deal = Deal.of(deal, Reading(rules=rules))
+        deal = Deal.of(deal, Reading(rules=rules))
+        rules = rules or deal.rules or Rules()
+        self.deal = deal.under(rules)
         self._begin(opening_states([self.deal], rules), moves)
 
     @classmethod
     def at(cls, state: np.ndarray, deal: Deal | None = None, moves: Iterable[int | str] = ()) -> "Game":
         """Returns a game that begins at a copy of a position's `state`, which is also its `deal` by default."""
-        game = cls.__new__(cls)
+        game, state = cls.__new__(cls), require_one(state)
         if deal:
-            game.deal = deal
-        game._begin(require_one(state).copy(), moves)
+            game.deal = deal.under(Position(state).rules)
+        game._begin(state.copy(), moves)
         return game
 
     def _begin(self, state: np.ndarray, moves: Iterable[int | str]) -> None:
@@ -100,7 +101,11 @@ class Game(Position):
 
     def __repr__(self) -> str:
         start = deal_at(self._first_state)
-        deal = self.deal.number if start == self.deal and self.deal.number is not None else repr(str(start))
+        deal = (
+            self.deal.number
+            if start == self.deal and self.deal.number is not None
+            else repr(str(replace(start, rules=None)))
+        )
         return f"Game({deal}, {self.rules!r}, moves={self.moves})"
 
 
@@ -116,9 +121,9 @@ class View(Position):
 
         Stock cards that have not been turned may be `??`. For any other card, that raises `InputError`.
         """
-        rules = rules or Rules()
-        deal = Deal.of(deal, replace(reading, rules=rules, unknown=True))
-        state = opening_states([deal], rules, allow_unknown=True)
+        reading = replace(reading, rules=rules or reading.rules, unknown=True)
+        deal = Deal.of(deal, reading)
+        state = opening_states([deal], reading.rules_under(deal.rules), allow_unknown=True)
         if deal.progress and deal.progress.unknown & below(state["seen"].item()):
             raise InputError("this position has ?? for a card that has been turned, and a View needs all of those")
         return cls(as_seen(state))

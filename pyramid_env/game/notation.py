@@ -1,15 +1,16 @@
-"""The names of a whole line of moves, in one compiled pass."""
+"""The cards and the names of moves. A whole line takes one compiled pass."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from pyramid_env.game.board import stock_cards
+from pyramid_env.game.bits import highest, lowest
+from pyramid_env.game.board import COLUMN, NOWHERE, PYRAMID_SIZE, stock_cards
 from pyramid_env.game.cards import DECK, card_name
 from pyramid_env.game.soundness import require_one
-from pyramid_env.game.step import ACTION_SOURCES, DRAW, is_legal, source_place, step
+from pyramid_env.game.step import State, is_legal, removed_by, step
 from pyramid_env.support.errors import InputError
-from pyramid_env.support.jit import kernel
+from pyramid_env.support.jit import inner, kernel
 
 _DRAW, _REDEAL = DECK, DECK + 1
 _WORDS = [*map(card_name, range(DECK)), "draw", "redeal"]
@@ -24,16 +25,36 @@ def move_names(state: np.ndarray, actions: Iterable[int]) -> list[str]:
     return [_WORDS[a] if a == b else f"{_WORDS[a]} {_WORDS[b]}" for a, b in words.tolist()]
 
 
+def action_places(state: np.ndarray, action: int) -> tuple[int, ...]:
+    """The two, one or no places that a legal action clears in STATE[1], in the order of the move's name."""
+    return tuple(place for place in dict.fromkeys(_action_places(require_one(state), action)) if place != NOWHERE)
+
+
+@inner
+def _named_places(state: State, action: int) -> tuple[int, int]:
+    """A pair is named from left to right: the pyramid, the waste, the stock. A King's place comes twice."""
+    removed = removed_by(state, action)
+    if not removed:
+        return NOWHERE, NOWHERE
+    low, high = lowest(removed), highest(removed)
+    return (high, low) if high < PYRAMID_SIZE and COLUMN[high] < COLUMN[low] else (low, high)
+
+
+@kernel
+def _action_places(states: np.ndarray, action: int) -> tuple[int, int]:
+    return _named_places(states[0], action)
+
+
 @kernel
 def _name_line(states: np.ndarray, actions: np.ndarray, words: np.ndarray) -> bool:
     state = states[0]
     for move in range(len(actions)):
         if not is_legal(state, actions[move]):
             return False
-        for side in range(2):
-            if actions[move] == DRAW:
-                words[move, side] = _DRAW if stock_cards(state.left, state.gap) else _REDEAL
-            else:
-                words[move, side] = state.cards[source_place(state, ACTION_SOURCES[actions[move], side])]
+        first, second = _named_places(state, actions[move])
+        if first == NOWHERE:
+            words[move, 0] = words[move, 1] = _DRAW if stock_cards(state.left, state.gap) else _REDEAL
+        else:
+            words[move, 0], words[move, 1] = state.cards[first], state.cards[second]
         step(state, actions[move])
     return True

@@ -8,7 +8,7 @@ from pyramid_env.game.board import FULL, PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.deals import Deal
 from pyramid_env.game.position import Position, as_seen
-from pyramid_env.game.progress import Progress, laid_out, position_lines
+from pyramid_env.game.progress import Progress, laid_out, position_lines, rules_line
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.soundness import require_one, require_sound
 from pyramid_env.game.step import blank_states, settle, start_all
@@ -49,13 +49,13 @@ def deal_at(state: np.ndarray, unknown: Collection[int] = ()) -> Deal:
     stand_ins = sum(1 << cards.index(card) for card in unknown)
     progress = progress._replace(redeals_left=position.redeals_left, unknown=stand_ins)
     for simpler in (progress,) if unknown else (None, progress):
-        deal = Deal(cards, None, simpler)
+        deal = Deal(cards, None, simpler, position.rules)
         if Position(opening_states([deal], position.rules, allow_unknown=True)).key == position.key:
             return deal
-    return Deal(cards, None, progress._replace(unseen=len(position.unseen)))
+    return Deal(cards, None, progress._replace(unseen=len(position.unseen)), position.rules)
 
 
 def position_text(state: np.ndarray, unknown: Collection[int] = ()) -> str:
-    """STATE[1] as people type it, with ?? for these cards."""
+    """STATE[1] as people type it, under its rules, with ?? for these cards."""
     deal = deal_at(state, unknown)
-    return "\n".join(position_lines(deal.cards, deal.progress))
+    return "\n".join([rules_line(Position(state).rules), *position_lines(deal.cards, deal.progress)])

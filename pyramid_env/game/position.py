@@ -5,13 +5,13 @@ from typing import Self
 
 import numpy as np
 
-from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE, ROWS, is_won
+from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE, ROWS
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.notation import move_names
-from pyramid_env.game.rules import Rules
+from pyramid_env.game.notation import action_places, move_names
+from pyramid_env.game.rules import RULES_BY_CODE, Rules
 from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, scores_of
 from pyramid_env.game.soundness import require_one
-from pyramid_env.game.step import ACTION_SOURCES, ACTIONS, DRAW, SOURCES, masks_of, place_in_play
+from pyramid_env.game.step import ACTIONS, SOURCES, masks_of, place_in_play
 from pyramid_env.support.errors import InputError, require_choice
 
 
@@ -45,7 +45,7 @@ class Position:
     @property
     def key(self) -> bytes:
         """Hashable, and equal for equal positions, whatever moves led there. A view's tells no unseen card's place."""
-        counts = (self._field(name) for name in ("face_up", "redeals", "redeals_left"))
+        counts = (self._field(name) for name in ("rules", "redeals_left"))
         pyramid = (DECK if card is None else card for card in self.pyramid)
         stock = self._cards_between(self._field("gap"), DECK)
         return bytes([*counts, DECK - self._field("seen"), *pyramid, *self.waste, DECK, *stock])
@@ -53,7 +53,7 @@ class Position:
     @property
     def rules(self) -> Rules:
         """The rules that the game is played under."""
-        return Rules("face-up" if self._field("face_up") else "face-down", self._field("redeals"))
+        return RULES_BY_CODE.get(self._field("rules")) or Position(require_one(self.state)).rules  # which raises
 
     @property
     def pyramid(self) -> list[int | None]:
@@ -100,7 +100,7 @@ class Position:
     @property
     def current_pass(self) -> int:
         """Counted from 1."""
-        return self._field("redeals") - self.redeals_left + 1
+        return self.rules.passes - self.redeals_left
 
     @property
     def move_count(self) -> int:
@@ -110,7 +110,7 @@ class Position:
     @property
     def won(self) -> bool:
         """Whether the pyramid is cleared."""
-        return is_won(self._field("left"))
+        return bool(self._field("won"))
 
     @property
     def over(self) -> bool:
@@ -141,10 +141,13 @@ class Position:
     def action_cards(self, action: int) -> tuple[int, ...]:
         """Returns the two, one or no cards that `action` removes. Raises `InputError` if it is illegal."""
         self._require_legal(action)
-        if action == DRAW:
-            return ()
-        cards, places = self._cards(), self._places_in_play()
-        return tuple(cards[places[source]] for source in dict.fromkeys(ACTION_SOURCES[action].tolist()))
+        return tuple(self._cards()[place] for place in action_places(self.state, int(action)))
+
+    def action_piles(self, action: int) -> tuple[str, ...]:
+        """Returns where each of `action_cards(action)` lies: "pyramid", "waste" or "stock"."""
+        self._require_legal(action)
+        places, gap = action_places(self.state, int(action)), self._field("gap")
+        return tuple("pyramid" if place < PYRAMID_SIZE else "waste" if place < gap else "stock" for place in places)
 
     def move_name(self, action: int) -> str:
         """Returns `action` as "Kh", "6d 7c", "draw" or "redeal". Raises `InputError` if it is illegal."""

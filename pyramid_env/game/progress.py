@@ -1,10 +1,13 @@
-"""How far a game has come: what a typed position holds beside its cards, and how it prints."""
+"""How far a game has come: what a position holds beside its cards, how each board starts, and how that prints."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from pyramid_env.game.bits import below
 from pyramid_env.game.board import FULL, PYRAMID_SIZE, ROWS
-from pyramid_env.game.cards import DECK, card_name
+from pyramid_env.game.cards import COPIES, DECK, RANKS, card_name
 from pyramid_env.game.rules import Rules
 from pyramid_env.support.errors import InputError
 
@@ -26,6 +29,29 @@ class Progress(NamedTuple):
 
 
 UNPLAYED = Progress(FULL, PYRAMID_SIZE)
+BOARD_RANKS = {4: "A2JQ", 5: "A23TJQ", 6: "A234589TJQ", ROWS: RANKS}
+
+# By the number of rows: a bit for each of the board's cards; where its stock starts; a bit for each place dealt to.
+BOARD_CARDS, BOARD_GAP, BOARD_PLACES = np.zeros((3, ROWS + 1), np.int64)
+for _rows, _ranks in BOARD_RANKS.items():
+    _pyramid = _rows * (_rows + 1) // 2
+    BOARD_CARDS[_rows] = sum(1 << card for card in range(DECK) if card_name(card)[0] in _ranks)
+    BOARD_GAP[_rows] = DECK - (COPIES * len(_ranks) - _pyramid)
+    BOARD_PLACES[_rows] = below(_pyramid) | FULL & ~below(int(BOARD_GAP[_rows]))
+OPENINGS = {rows: Progress(int(BOARD_PLACES[rows]), int(BOARD_GAP[rows])) for rows in BOARD_RANKS}
+
+
+def opening_rows(cards: tuple[int, ...], progress: Progress) -> int | None:
+    """The rows of the board on which no card of these has been drawn or removed, if there is one."""
+    for rows, opening in OPENINGS.items():
+        if progress[:2] == opening[:2] and not cards_of_other_ranks(cards, progress.left, rows):
+            return rows
+    return None
+
+
+def cards_of_other_ranks(cards: tuple[int, ...], left: int, rows: int) -> list[int]:
+    own = int(BOARD_CARDS[rows])
+    return [card for place, card in enumerate(cards) if left >> place & 1 and not own >> card & 1]
 
 
 def laid_out(
@@ -36,6 +62,10 @@ def laid_out(
     removed = (card for card in range(DECK) if card not in held)
     left = sum(1 << place for place, card in enumerate(held) if card is not None)
     return tuple(next(removed) if card is None else card for card in held), Progress(left, DECK - len(stock))
+
+
+def rules_line(rules: Rules) -> str:
+    return f"Rules: {rules}"
 
 
 def position_lines(cards: Cards, progress: Progress | None) -> list[str]:

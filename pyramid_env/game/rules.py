@@ -1,17 +1,55 @@
-"""The six rule settings."""
+"""The rules as one value. A rule is a field of `Rules` and a row of `FIELDS`.
 
+Keys, flags, menus, printed lines, stored files and the state's rule bits all come from that table.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, product
+from typing import Any, NamedTuple
 
-from pyramid_env.support.errors import require_choice
+from pyramid_env.support.errors import InputError, require_choice
 
 DEFAULT_REDEALS = {"face-up": 2, "face-down": 1}
 REDEALS = (0, 1, 2)
 MOST_REDEALS = max(REDEALS)
 
 
+class Choice(NamedTuple):
+    """What one value of a rule is called."""
+
+    key: str  # its part of `Rules.key`, if it has one
+    text: str  # its part of the printed rules, if it has one
+    label: str  # in a menu
+
+
+class RuleField(NamedTuple):
+    title: str  # in a menu
+    help: str  # for its flag
+    choices: dict[Any, Choice]
+
+
+FIELDS = {
+    "stock": RuleField(
+        "Stock",
+        "Whether the stock's top card shows (usually face-up).",
+        {stock: Choice(stock, stock, stock.capitalize()) for stock in DEFAULT_REDEALS},
+    ),
+    "redeals": RuleField(
+        "Redeals",
+        "Times to reuse the waste (usually 2; face-down 1).",
+        {n: Choice(str(n), ("no redeal", "1 redeal", "2 redeals")[n], str(n)) for n in REDEALS},
+    ),
+}
+# In `Rules.code`, each field holds the index of its choice, from this bit on.
+_WIDTHS = [(len(field.choices) - 1).bit_length() for field in FIELDS.values()]
+SHIFTS = dict(zip(FIELDS, accumulate(_WIDTHS, initial=0), strict=False))
+
+
 @dataclass(frozen=True, init=False)
 class Rules:
-    """One of the six rule settings. Any other values than these raise `InputError`.
+    """The rules of a game. Any other values than these raise `InputError`.
 
     Args:
         stock: "face-up" (the top of the stock is in play) or "face-down".
@@ -23,18 +61,23 @@ class Rules:
 
     def __init__(self, stock: str = "face-up", redeals: int | None = None) -> None:
         require_choice("stock", stock, DEFAULT_REDEALS)
-        redeals = DEFAULT_REDEALS[stock] if redeals is None else redeals
-        require_choice("redeals", redeals, REDEALS)
-        object.__setattr__(self, "stock", stock)
-        object.__setattr__(self, "redeals", int(redeals))
+        values = {"stock": stock, "redeals": DEFAULT_REDEALS[stock] if redeals is None else redeals}
+        vars(self).update(given_rules(values))
 
     @classmethod
-    def asked(cls, stock: str | None, redeals: int | None, usual: "Rules | None" = None) -> "Rules":
-        """Returns `usual` with the parts that are not None changed. Another `stock` brings its default `redeals`."""
-        usual = usual or cls()
-        if stock is not None and stock != usual.stock:
-            return cls(stock, redeals)
-        return cls(usual.stock, usual.redeals if redeals is None else redeals)
+    def asked(
+        cls, stock: str | None = None, redeals: int | None = None, usual: "Rules | None" = None, **others: Any
+    ) -> "Rules":
+        """Returns `usual` with the fields that are not None changed. Another `stock` brings its default `redeals`."""
+        kept = usual.fields if usual else {}
+        if usual and stock not in (None, usual.stock):
+            del kept["redeals"]
+        return cls(**kept | given_rules({"stock": stock, "redeals": redeals, **others}))
+
+    @property
+    def fields(self) -> dict[str, Any]:
+        """The rules as keyword arguments, as the envs, `train` and `evaluate` take them."""
+        return {name: getattr(self, name) for name in FIELDS}
 
     @property
     def face_up(self) -> bool:
@@ -49,17 +92,40 @@ class Rules:
     @property
     def key(self) -> str:
         """A name for files and tables, such as "face-up-2"."""
-        return f"{self.stock}-{self.redeals}"
+        return "-".join(choice.key for choice in self._choices if choice.key)
 
     @property
     def env_id(self) -> str:
         """The Gymnasium id for this stock rule."""
         return "Pyramid-v0" if self.face_up else "PyramidFaceDown-v0"
 
+    @cached_property
+    def code(self) -> int:
+        """The rules as a few bits, which a position's `state` holds."""
+        return sum([*FIELDS[name].choices].index(value) << SHIFTS[name] for name, value in self.fields.items())
+
+    @property
+    def _choices(self) -> list[Choice]:
+        return [FIELDS[name].choices[value] for name, value in self.fields.items()]
+
     def __str__(self) -> str:
-        return f"{self.stock}, {('no redeal', '1 redeal', '2 redeals')[self.redeals]}"
+        return ", ".join(choice.text for choice in self._choices if choice.text)
 
 
+def given_rules(fields: Rules | Mapping[str, Any] | None) -> dict[str, Any]:
+    """The fields that a caller has set, checked, and each as the table has it: NumPy's 2 becomes Python's."""
+    given = {}
+    for name, value in (fields.fields if isinstance(fields, Rules) else fields or {}).items():
+        if name not in FIELDS:
+            raise InputError(f"there is no argument {name!r}. The rules are {', '.join(FIELDS)}")
+        if value is not None:
+            require_choice(name, value, FIELDS[name].choices)
+            given[name] = next(choice for choice in FIELDS[name].choices if choice == value)
+    return given
+
+
+EVERY_SETTING = tuple(Rules(*values) for values in product(*(field.choices for field in FIELDS.values())))
+RULES_BY_KEY = {rules.key: rules for rules in EVERY_SETTING}
+RULES_BY_CODE = {rules.code: rules for rules in EVERY_SETTING}
 ALL_RULES = tuple(Rules(stock, redeals) for stock in DEFAULT_REDEALS for redeals in REDEALS)
-"""The six settings."""
-RULES_BY_KEY = {rules.key: rules for rules in ALL_RULES}
+"""The six settings of stock and redeals."""

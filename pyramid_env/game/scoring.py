@@ -3,7 +3,6 @@
 import numpy as np
 
 from pyramid_env.game.bits import count
-from pyramid_env.game.board import is_won
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.step import State
 from pyramid_env.support.jit import inner, kernel
@@ -22,7 +21,7 @@ def score_of(state: State, timed: bool, seconds: float) -> int:
         return points
     whole = int(seconds + 1e-9)  # 100 moves of 0.7 s are 70 s, whatever the rounding
     points = max(0, points - PENALTY * (whole // PENALTY_SECONDS))
-    return points + BONUS // max(whole, BONUS_MIN_SECONDS) if is_won(state.left) else points
+    return points + BONUS // max(whole, BONUS_MIN_SECONDS) if state.won else points
 
 
 @kernel

@@ -6,26 +6,22 @@ only dealing knows of `rows`.
 
 import numpy as np
 
-from pyramid_env.game.bits import below
-from pyramid_env.game.board import FULL, PYRAMID, ROWS
-from pyramid_env.game.cards import COPIES, DECK, RANKS, card_name
+from pyramid_env.game.board import PYRAMID, ROWS
+from pyramid_env.game.cards import DECK, card_name
 from pyramid_env.game.deals import Deal, DealLike
-from pyramid_env.game.progress import Progress
+from pyramid_env.game.progress import (
+    BOARD_CARDS,
+    BOARD_GAP,
+    BOARD_PLACES,
+    BOARD_RANKS,
+    OPENINGS,
+    cards_of_other_ranks,
+    opening_rows,
+)
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.step import State, settle, start
 from pyramid_env.support.errors import InputError, require_choice
 from pyramid_env.support.jit import inner, kernel
-
-BOARD_RANKS = {4: "A2JQ", 5: "A23TJQ", 6: "A234589TJQ", ROWS: RANKS}
-
-# By the number of rows: a bit for each of the board's cards; where its stock starts; a bit for each place dealt to.
-_CARDS, _GAP, _PLACES = np.zeros((3, ROWS + 1), np.int64)
-for _rows, _ranks in BOARD_RANKS.items():
-    _pyramid = _rows * (_rows + 1) // 2
-    _CARDS[_rows] = sum(1 << card for card in range(DECK) if card_name(card)[0] in _ranks)
-    _GAP[_rows] = DECK - (COPIES * len(_ranks) - _pyramid)
-    _PLACES[_rows] = below(_pyramid) | FULL & ~below(int(_GAP[_rows]))
-_OPENINGS = {rows: Progress(int(_PLACES[rows]), int(_GAP[rows])) for rows in BOARD_RANKS if rows != ROWS}
 
 
 def checked_rows(rows: int) -> int:
@@ -42,37 +38,33 @@ def board_deal(deal: DealLike, rows: int) -> Deal:
         rows: 4, 5 or 6; or 7 for the full game.
 
     Raises:
-        InputError: For other `rows`, or a game in progress with more rows or other ranks than the board.
+        InputError: For other `rows`, a deal of another small board, or a game in progress that does not fit this one.
     """
     deal, rows = Deal.of(deal), checked_rows(rows)
     if rows == ROWS:
         return deal
     if deal.progress:
-        if deal.number is not None and rows_of(deal) != rows:
-            raise InputError(f"deal {deal.number} was dealt for {rows_of(deal)} rows, not for {rows}")
+        if rows_of(deal) not in (rows, ROWS):
+            name = "this deal" if deal.number is None else f"deal {deal.number}"
+            raise InputError(f"{name} was dealt for {rows_of(deal)} rows, not for {rows}")
         require_fit(deal.cards, deal.progress.left, rows)
         return deal
     cards = np.array(deal.cards, np.int8)
     cut_to_board(cards, rows)
-    return Deal(tuple(cards.tolist()), deal.number, _OPENINGS[rows])
+    return Deal(tuple(cards.tolist()), deal.number, OPENINGS[rows], deal.rules)
 
 
 def rows_of(deal: Deal) -> int:
     """The small board that this deal is the start of; 7 for any other deal or game in progress."""
-    if deal.progress:
-        left, gap = deal.progress.left, deal.progress.gap
-        for rows, opening in _OPENINGS.items():
-            if (left, gap) == (opening.left, opening.gap) and not _cards_of_other_ranks(deal.cards, left, rows):
-                return rows
-    return ROWS
+    return (deal.progress and opening_rows(deal.cards, deal.progress)) or ROWS
 
 
 def require_fit(cards: tuple[int, ...], left: int, rows: int) -> None:
     """Refuse a game in progress that cannot be one of this board. `left` has a bit for each place with a card."""
     hint = "To play it as it stands, ask for 7 rows"
-    if left & PYRAMID & ~int(_PLACES[rows]):
+    if left & PYRAMID & ~int(BOARD_PLACES[rows]):
         raise InputError(f"this game in progress has more than {rows} rows. {hint}")
-    if others := _cards_of_other_ranks(cards, left, rows):
+    if others := cards_of_other_ranks(cards, left, rows):
         ranks = " ".join(BOARD_RANKS[rows])
         raise InputError(f"this game in progress has {card_name(others[0])}, and {rows} rows use only {ranks}. {hint}")
 
@@ -82,15 +74,10 @@ def setting_text(rules: Rules, rows: int) -> str:
     return str(rules) if rows == ROWS else f"{rows} rows, {rules}"
 
 
-def _cards_of_other_ranks(cards: tuple[int, ...], left: int, rows: int) -> list[int]:
-    own = int(_CARDS[rows])
-    return [card for place, card in enumerate(cards) if left >> place & 1 and not own >> card & 1]
-
-
 @kernel
 def cut_to_board(cards: np.ndarray, rows: int) -> None:
     """Lay a whole deal (int8[52]) out for a small board, in place, as `laid_out` lays out the same piles when typed."""
-    own, gap, pyramid, kept = _CARDS[rows], _GAP[rows], rows * (rows + 1) // 2, 0
+    own, gap, pyramid, kept = BOARD_CARDS[rows], BOARD_GAP[rows], rows * (rows + 1) // 2, 0
     for place in range(DECK):
         card = cards[place]
         cards[kept] = card
@@ -109,8 +96,8 @@ def start_on_board(state: State, rows: int) -> None:
     """`start`, for cards that are laid out for this board."""
     start(state)
     if rows != ROWS:
-        state.left = _PLACES[rows]
-        state.gap = state.seen = _GAP[rows]
+        state.left = BOARD_PLACES[rows]
+        state.gap = state.seen = BOARD_GAP[rows]
         settle(state)
 
 

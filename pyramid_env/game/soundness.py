@@ -5,30 +5,46 @@ from typing import Any
 import numpy as np
 
 from pyramid_env.game.bits import bytes_from, eight_bytes
-from pyramid_env.game.board import BLOCKERS, FULL, PYRAMID_SIZE, stock_top
+from pyramid_env.game.board import BLOCKERS, FULL, PYRAMID_SIZE, is_won, stock_top
 from pyramid_env.game.cards import COPIES, DECK, KING
-from pyramid_env.game.rules import MOST_REDEALS
-from pyramid_env.game.step import ACTIONS, MOST_MOVES, STATE, State, legal_actions, rank_at, ranks_in_play
+from pyramid_env.game.rules import RULES_BY_CODE
+from pyramid_env.game.step import (
+    ACTIONS,
+    MOST_MOVES,
+    STATE,
+    State,
+    is_face_up,
+    legal_actions,
+    rank_at,
+    ranks_in_play,
+    redeals_of,
+)
 from pyramid_env.support.errors import InputError
 from pyramid_env.support.jit import inner, kernel
 
 _FAULTS = (
     "",
-    "invalid game state: a card, a place or a count is out of range",
+    "invalid game state: a card is not a number from 0 to 51: cards = {cards}",
+    "invalid game state: a place is out of range: left = {left:#x}, gap = {gap} and seen = {seen}",
+    "invalid game state: no rules have the code {rules}",
+    "invalid game state: redeals_left = {redeals_left} is below 0, or more than its rules give",
+    "invalid game state: moves = {moves} is out of range",
     "invalid game state: a card is gone from under one that covers it, or before it was seen",
     "invalid game state: its cards cannot all pair off, or a rank has more than four",
-    "invalid game state: its legal actions are not those of its cards",
+    "invalid game state: its legal actions, or whether it is won, do not follow from its cards",
     "the game is over, so there is no move to choose",
 )
-_SOUND, _OUT_OF_RANGE, _REMOVED_TOO_EARLY, _WRONG_RANKS, _WRONG_ACTIONS, _OVER = range(len(_FAULTS))
+_SOUND, _CARDS, _PLACES, _RULES, _REDEALS, _MOVES, _REMOVED_TOO_EARLY, _WRONG_RANKS, _UNSETTLED, _OVER = range(10)
+_IS_CODE = np.isin(np.arange(256), list(RULES_BY_CODE))
 
 
 def require_sound(states: np.ndarray, unfinished: bool = False) -> np.ndarray:
     """Returns the states, if they are a STATE[n] that the rules allow."""
     if not (isinstance(states, np.ndarray) and states.dtype == STATE and states.ndim == 1):
         raise InputError("a position's state must be the array that the game made, or a copy of it")
-    if fault := _first_fault(states, unfinished):
-        raise InputError(_FAULTS[fault])
+    fault, game = _first_fault(states, unfinished)
+    if fault:
+        raise InputError(_FAULTS[fault].format_map({name: states[name][game].tolist() for name in STATE.names or ()}))
     return states
 
 
@@ -50,26 +66,35 @@ def as_actions(actions: Any, games: int) -> np.ndarray:
 @inner
 def require_in_range(state: State) -> None:
     """The quick part of the check. It is all that stepping and observing need, to stay inside their arrays."""
-    if not _in_range(state):
+    if _range_fault(state):
         raise InputError("invalid game state: a card, a place or a count is out of range")
 
 
 @inner
-def _in_range(state: State) -> bool:
+def _range_fault(state: State) -> int:
     too_high = 0
     for word in range((DECK + 7) // 8):
         too_high |= bytes_from(eight_bytes(state.cards, min(8 * word, DECK - 8)), DECK)
-    places = state.left & ~FULL == 0 and PYRAMID_SIZE <= state.gap <= state.seen <= DECK
-    counts = 0 <= state.redeals_left <= state.redeals <= MOST_REDEALS and 0 <= state.moves < MOST_MOVES
-    return too_high == 0 and places and counts and 0 <= state.legal < 1 << ACTIONS
+    if too_high:
+        return _CARDS
+    if state.left & ~FULL or not PYRAMID_SIZE <= state.gap <= state.seen <= DECK:
+        return _PLACES
+    if not _IS_CODE[state.rules & 255]:
+        return _RULES
+    if not 0 <= state.redeals_left <= redeals_of(state):
+        return _REDEALS
+    if not 0 <= state.moves < MOST_MOVES:
+        return _MOVES
+    return _SOUND if 0 <= state.legal < 1 << ACTIONS else _UNSETTLED
 
 
 @inner
 def _fault_of(state: State) -> int:
-    if not _in_range(state):
-        return _OUT_OF_RANGE
-    if state.face_up and stock_top(state.left, state.gap) >= state.seen:
-        return _OUT_OF_RANGE
+    fault = _range_fault(state)
+    if fault:
+        return fault
+    if is_face_up(state) and stock_top(state.left, state.gap) >= state.seen:
+        return _PLACES
     copies = 0  # four bits a rank
     for place in range(DECK):
         if state.left >> place & 1:
@@ -81,15 +106,16 @@ def _fault_of(state: State) -> int:
     for rank in range(1, KING):
         if copies >> 4 * rank & 15 != copies >> 4 * (KING - rank) & 15:
             return _WRONG_RANKS
-    return _SOUND if state.in_play == ranks_in_play(state) and state.legal == legal_actions(state) else _WRONG_ACTIONS
+    settled = state.won == is_won(state.left) and state.in_play == ranks_in_play(state)
+    return _SOUND if settled and state.legal == legal_actions(state) else _UNSETTLED
 
 
 @kernel
-def _first_fault(states: np.ndarray, unfinished: bool) -> int:
+def _first_fault(states: np.ndarray, unfinished: bool) -> tuple[int, int]:
     for game in range(len(states)):
         fault = _fault_of(states[game])
         if fault:
-            return fault
+            return fault, game
         if unfinished and not states[game].legal:
-            return _OVER
-    return _SOUND
+            return _OVER, game
+    return _SOUND, 0

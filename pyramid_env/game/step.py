@@ -25,7 +25,7 @@ from pyramid_env.game.board import (
     waste_top,
 )
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.rules import Rules
+from pyramid_env.game.rules import SHIFTS, Rules
 from pyramid_env.support.jit import inner, kernel
 
 WASTE, STOCK, SOURCES = ROWS, ROWS + 1, ROWS + 2
@@ -37,6 +37,7 @@ ACTIONS = DRAW + 1
 """46, the number of actions."""
 _FIRST_PAIR = np.searchsorted(ACTION_SOURCES[:FIRST_KING, 0], range(SOURCES))  # of a source with the later ones
 _PARTNER = np.array([KING - rank if 0 < rank < KING else KING + 1 for rank in range(16)])  # no card has KING + 1
+_FACE_DOWN, _REDEALS_SHIFT = 1 << SHIFTS["stock"], SHIFTS["redeals"]
 MOST_MOVES = 128  # in a game: three passes of draws, two redeals and 28 removals are fewer
 
 STATE = np.dtype(
@@ -48,9 +49,9 @@ STATE = np.dtype(
         ("seen", np.int64),  # the cards before this place have been shown
         ("moves", np.int64),
         ("cards", np.int8, DECK),  # the card dealt to each place
-        ("face_up", np.bool_),
-        ("redeals", np.int8),
+        ("rules", np.int8),  # `Rules.code`
         ("redeals_left", np.int8),
+        ("won", np.bool_),
         ("padding", np.int8),  # named, so that equal states have equal bytes
     ],
     align=True,
@@ -61,8 +62,7 @@ State: TypeAlias = Any  # one STATE record, as compiled code sees it
 def blank_states(count: int, rules: Rules) -> np.ndarray:
     """STATE[count] with the rules set. Fill in the cards, then `start` them."""
     states = np.zeros(count, STATE)
-    states["face_up"] = rules.face_up
-    states["redeals"] = rules.redeals
+    states["rules"] = rules.code
     return states
 
 
@@ -70,6 +70,18 @@ def masks_of(actions: np.ndarray) -> np.ndarray:
     """bool[n, 46], from int64[n] with a bit for each action."""
     as_bytes = actions.astype("<i8").view(np.uint8).reshape(-1, 8)
     return np.unpackbits(as_bytes, axis=1, count=ACTIONS, bitorder="little").view(bool)
+
+
+@inner
+def is_face_up(state: State) -> Any:
+    """Python calls it too, for bool[n] from STATE[n]."""
+    return state["rules"] & _FACE_DOWN == 0
+
+
+@inner
+def redeals_of(state: State) -> int:
+    """The redeals that the rules give."""
+    return state.rules >> _REDEALS_SHIFT & 3
 
 
 @inner
@@ -83,7 +95,7 @@ def _source_cards(state: State, source: int) -> int:
     if source == WASTE:
         return state.left & TALON & 1 << max(waste_top(state.left, state.gap), 0)
     if source == STOCK:
-        return stock_cards(state.left, state.gap) if state.face_up else 0
+        return stock_cards(state.left, state.gap) if is_face_up(state) else 0
     return free_cards(state.left) & DIAGONALS[source]
 
 
@@ -106,7 +118,7 @@ def ranks_in_play(state: State) -> int:
 
 @inner
 def legal_actions(state: State) -> int:
-    if is_won(state.left):
+    if state.won:
         return 0
     ranks = state.in_play
     legal = later = 0  # `later` has a byte for each later source: its rank
@@ -121,8 +133,9 @@ def legal_actions(state: State) -> int:
 @kernel
 def settle(state: State) -> None:
     """Bring the fields that follow from the others up to date."""
-    shown = stock_top(state.left, state.gap) + 1 if state.face_up else 0
+    shown = stock_top(state.left, state.gap) + 1 if is_face_up(state) else 0
     state.seen = max(state.seen, state.gap, shown)
+    state.won = is_won(state.left)
     state.in_play = ranks_in_play(state)
     state.legal = legal_actions(state)
 
@@ -133,7 +146,7 @@ def start(state: State) -> None:
     state.left = FULL
     state.gap = state.seen = PYRAMID_SIZE
     state.moves = 0
-    state.redeals_left = state.redeals
+    state.redeals_left = redeals_of(state)
     settle(state)
 
 
@@ -144,11 +157,20 @@ def is_legal(state: State, action: int) -> bool:
 
 @inner
 def removed_by(state: State, action: int) -> int:
-    """The places that a legal action clears."""
+    """The places that a legal action clears. All other code learns from this what an action does."""
     if action == DRAW:
         return 0
     first, second = ACTION_SOURCES[action, 0], ACTION_SOURCES[action, 1]
     return (1 << source_place(state, first)) | (1 << source_place(state, second))
+
+
+@inner
+def king_actions(state: State) -> int:
+    """The legal actions that remove a King, as bits."""
+    kings = 0
+    for source in range(SOURCES):
+        kings |= int(state.in_play >> 4 * source & 15 == KING) << FIRST_KING + source
+    return kings & state.legal
 
 
 @kernel

@@ -8,10 +8,11 @@ from pyramid_env.game.game import View
 from pyramid_env.game.position import as_seen
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.step import masks_of
+from pyramid_env.support.errors import InputError
 
 
 class Views:
-    """The views of n games under the same rules. `views[i]` is a `View`, and `states` is a copy of their n states."""
+    """The views of n games. `views[i]` is a `View`, and `states` is a copy of their n states."""
 
     def __init__(self, states: np.ndarray) -> None:
         self.states = states
@@ -23,8 +24,18 @@ class Views:
 
     @property
     def rules(self) -> Rules:
-        """Those of all n games."""
-        return self[0].rules
+        """Those of all n games. Raises `InputError` if they have several."""
+        rules, *others = self.settings
+        if others:
+            raise InputError(f"these games have several rules: {rules}, and {others[0]}")
+        return rules
+
+    @property
+    def settings(self) -> dict[Rules, np.ndarray]:
+        """For each of the rules that the games have, the indices of its games."""
+        codes = self.states["rules"]
+        games = (np.flatnonzero(codes == code) for code in sorted(set(codes.tolist())))
+        return {self[each[0]].rules: each for each in games}
 
     @property
     def action_masks(self) -> np.ndarray:

@@ -9,7 +9,7 @@ from pyramid_env.game.board import PYRAMID, TALON, is_won, waste_cards
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import DEALT, Dealt, fewest_stranded, load_deal
 from pyramid_env.game.rules import MOST_REDEALS
-from pyramid_env.game.step import DRAW, MOST_MOVES, State, rank_at, removed_by, step
+from pyramid_env.game.step import DRAW, MOST_MOVES, State, is_face_up, rank_at, removed_by, step
 from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves
 from pyramid_env.solver.burial import ALL_FAMILIES, buried_cards, cards_of, pairing_families
 from pyramid_env.solver.children import push_children, remove_free_kings
@@ -41,7 +41,7 @@ def new_workspace(megabytes: float) -> Workspace:
 def load_cards(search: Search, dealt: Dealt, state: State) -> None:
     """Point a search at a game's cards and rules."""
     load_deal(dealt, state)
-    search.face_up = state.face_up
+    search.face_up = is_face_up(state)
     for place in range(DECK):
         search.ranks[place] = rank_at(state, place)
         search.partners[place] = dealt.of_rank[KING - rank_at(state, place)]
@@ -59,7 +59,7 @@ def begin(space: Workspace, states: np.ndarray, objective: int | np.int64, goal:
     clear_table(search, space.arena)
     # A King in the talon can go whenever it is in the way, so for `win` and `clear` it might as well not be there.
     root.left = state.left & ~(dealt.of_rank[KING] & TALON) if objective in (WIN, CLEAR) else state.left
-    search.may_pair = TALON if state.face_up else 0
+    search.may_pair = TALON if is_face_up(state) else 0
     if objective in (WIN, SHORTEST):
         search.may_pair = cards_of(dealt, pairing_families(search, dealt, root.left, ALL_FAMILIES))
     root.gap, root.redeals_left = state.gap, state.redeals_left

@@ -17,7 +17,7 @@ from pyramid_env.solver import Limits, solve, winning_actions
 from pyramid_env.support.jit import kernel
 
 AGENTS = ["random", "greedy", "careful", "ppo-v1", "ppo", "ppo-lookahead", "solver"]
-FIELDS = ["left", "legal", "gap", "seen", "moves", "cards", "face_up", "redeals", "redeals_left"]
+FIELDS = ["left", "legal", "gap", "seen", "moves", "cards", "rules", "won", "redeals_left"]
 edits = st.tuples(st.sampled_from(FIELDS), st.integers(0, 63), st.integers(-128, 127))
 
 

@@ -109,7 +109,7 @@ def test_what_is_not_understood_is_refused_by_name(text, words):
     (f"{STOCK},{PYRAMID}", "taken to be the stock"),
     (f"{TRIANGLE}Pioche: {STOCK}", "'Pioche'"),
     (f"{TRIANGLE}Stock (oben zuerst): {STOCK}", "ignored: line 8: '(oben zuerst)'"),
-    (f"deal,stock,redeals\n{A},face-down,1", "--stock face-down --redeals 1"),
+    (f"deal,stock,redeals\n{A},face-down,1", "has stock = face-down and redeals = 1, but is played as asked"),
 )
 def test_a_guess_is_announced(text, words):
     deals, notices = read(text, rules=Rules())
@@ -161,7 +161,7 @@ def test_a_line_cannot_change_a_deal_that_a_pipe_has_been_answered_for(monkeypat
     for text, late in ((f"{TRIANGLE}Stock: {STOCK}", False), (A, True)):
         monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(Pipe(f"{text}\nRedeals left: 0\n{B}".encode())))
         deals = read_deals("-")
-        assert next(deals).in_progress != late
+        assert next(deals).rules == (None if late else Rules(redeals=0))
         if late:
             with pytest.raises(InputError, match="line 2: cannot tell which deal"):
                 next(deals)

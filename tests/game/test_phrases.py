@@ -75,7 +75,7 @@ def test_a_file_that_was_misread_is_read(capsys):
 
 
 @each(
-    *("Redeals used: 1", "1 of 2 redeals left", "Redeals: 1 of 2", "Redeals: 1/2", "1 redeal", "Used 1 redeal"),
+    *("Redeals used: 1", "1 of 2 redeals left", "Redeals: 1 of 2", "Redeals: 1/2", "Used 1 redeal"),
     *("Redeals left: -1", "Redeals left: 1.5", "Redeals left: 1 or 2", "Redeals left:", "Redeals left: ∞"),
     *("No more redeals", "second pass", "Pass 2", "Last pass", "Pass 4 of 3", "Passes left: 1", "Max redeals: 1"),
     *("recycled once", "3 cards drawn", "I already drew twice", "# the two kings are gone", "2 deals left"),
@@ -189,8 +189,10 @@ def test_the_table_that_solve_prints_reads_back(text):
     assert read(f"{text} (face-up, 2 redeals)\n\n{drawn}\n\n{piles}")[0] == [MIDGAME]
 
 
-def test_a_pass_of_other_rules_is_announced():
-    assert "pass --redeals 1" in read(POSITION.replace("Redeals left: 1", "Pass 2 of 2"))[1]
+def test_the_number_of_passes_is_a_rule():
+    text = POSITION.replace("Redeals left: 1", "Pass 2 of 2")
+    assert Game(text).rules == Rules(redeals=1) and Game(text).current_pass == 2
+    assert "the text has redeals = 1, but is played as asked" in read(text, rules=Rules())[1]
 
 
 @each("## Daily", "##", "### 8d", f"## {B}")

@@ -69,7 +69,7 @@ def test_a_position_is_where_its_game_starts():
 def test_whole_deals_stay_whole():
     deal = Deal.of(DEAL)
     assert not deal.in_progress and hash(deal) == hash((deal.cards,)) and str(deal) == DEAL
-    assert Deal.of(str(Game(deal))) == Deal.of(f"{DEAL}\nWaste:") == deal != Deal.of(f"{DEAL}\n{REDEALS}")
+    assert Deal.of(str(Game(deal))) == Deal.of(f"{DEAL}\nWaste:") == deal == Deal.of(f"{DEAL}\n{REDEALS}")
     assert repr(Game(7, moves=["draw"])).startswith("Game(7, ")
 
 
@@ -93,7 +93,7 @@ def test_ways_to_type_an_unknown_card(unknown):
 
 @pytest.mark.parametrize("many", ["?? x16", "16 x ?", "+ 16 unknown cards"])
 def test_many_unknown_cards_at_once(many):
-    assert str(View.of(typed(ROWS, f"Stock: 4d {many}", WASTE, REMOVED, REDEALS))).splitlines()[7] == HIDDEN
+    assert str(View.of(typed(ROWS, f"Stock: 4d {many}", WASTE, REMOVED, REDEALS))).splitlines()[8] == HIDDEN
 
 
 CELLS = [[None if card == "--" else card for card in row.split()] for row in ROWS.splitlines()]

@@ -59,13 +59,24 @@ def test_the_better_line_wins_and_the_true_order_changes_no_verdict():
         if game.won or (moves := last_winnable(game)) is None:
             continue
         before, action = game.copy(moves), game.actions[moves]
-        found, blunder = blame(before, action), find_blunder(game)
+        found = blame(before, action)
         assert Game(game.deal, game.rules, [*before.actions, *found.win]).won
-        assert (blunder.verdict, blunder.cost) == (found.judgement.verdict, found.judgement.cost)
-        assert (blunder.mistake, blunder.better) == (blunder.verdict == "mistake", before.move_name(found.win[0]))
         if before.stock_known:
-            assert (blunder.verdict, blunder.cost) == ("mistake", 1)
+            assert (found.judgement.verdict, found.judgement.cost) == ("mistake", 1)
         else:
             assert blame(before.view().sample(np.random.default_rng(1)), action).judgement == found.judgement
         met.add(before.stock_known)
     assert met == {True, False}
+
+
+def test_a_blunder_is_the_move_that_an_independent_solver_blames():
+    """The chances are those of fair-chances.jsonl, which another program worked out."""
+    view, chances = view_of(ANSWERS[0]), ANSWERS[0]["chances"]
+    games = (view.sample(np.random.default_rng(seed)) for seed in range(9))
+    game = next(game for game in games if solve(game).winnable)
+    game.play("Qd Ad")
+    while not game.over:
+        game.play(game.legal_actions[-1])
+    blunder = find_blunder(game)
+    assert (blunder.move, blunder.verdict, blunder.stock_seen) == (1, "mistake", False)
+    assert blunder.cost == max(chances.values()) - chances["Qd Ad"] and chances[blunder.better] == max(chances.values())

@@ -2,19 +2,24 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
 
 from pyramid_agents.base import Agent, BatchAdvice, PolicyAgent
 from pyramid_agents.choices import only_candidates, only_kings_left
 from pyramid_agents.networks.keys import For, Keys
 from pyramid_env import InputError, Rules
-from pyramid_env.game import ALL_RULES, Views
+from pyramid_env.game import Views
+from pyramid_env.game.rules import RULES_BY_KEY
+from pyramid_env.game.stored_rules import StoredRules
 
 Width = Annotated[int, Field(gt=0, le=4096)]
-RulesKey = Literal["face-up-0", "face-up-1", "face-up-2", "face-down-0", "face-down-1", "face-down-2"]
+if TYPE_CHECKING:
+    RulesKey = str
+else:
+    RulesKey = Literal[*RULES_BY_KEY]
 
 # MaskablePPO's arguments as `pyramid train` has them, unless a kind or a config says otherwise.
 PPO_DEFAULTS: dict[str, Any] = {
@@ -32,7 +37,7 @@ PPO_DEFAULTS: dict[str, Any] = {
 REWARD_KEYS = ("reward", "scoring", "reward_scale")  # of a config, for its env
 
 
-class Spec(BaseModel):
+class Spec(StoredRules):
     """What a set of weights is for. Each kind adds the shape of its network.
 
     A field that is added later needs a default, which is what the files stored without it mean.
@@ -41,15 +46,9 @@ class Spec(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
     version: ClassVar[int] = 1  # a kind raises its own when the same weights would mean something else
 
-    stock: Literal["face-up", "face-down"]
-    redeals: Literal[0, 1, 2]
     policy: str
     observe: Literal["table", "memory", "all"]
     rows: Literal[4, 5, 6, 7] = 7  # of the board that it trained on. It can play any
-
-    @property
-    def rules(self) -> Rules:
-        return Rules(self.stock, self.redeals)
 
     @property
     def trained_for(self) -> tuple[Rules, ...]:
@@ -68,7 +67,7 @@ class MixedSpec(Spec):
 
     @property
     def trained_for(self) -> tuple[Rules, ...]:
-        return (self.rules, *(rules for rules in ALL_RULES if rules.key in self.mix and rules != self.rules))
+        return tuple(dict.fromkeys([self.rules, *(rules for key, rules in RULES_BY_KEY.items() if key in self.mix)]))
 
     @property
     def shape(self) -> dict[str, Any]:
@@ -82,9 +81,7 @@ class MixKeys(Keys):
 
     def require_fit(self, spec: Spec) -> None:
         if self.mix and spec.rules.key not in self.mix:
-            raise InputError(
-                f"stock and redeals give the rules that pick the best weights: mix must have {spec.rules.key}"
-            )
+            raise InputError(f"the config's own rules pick the best weights: mix must have {spec.rules.key}")
 
 
 @dataclass(frozen=True)
@@ -131,7 +128,7 @@ class NetworkAgent(PolicyAgent):
         return outputs._replace(values=np.where(only_kings_left(states), 1.0, outputs.values))
 
     def _choose_unfinished(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        actions = only_candidates(views.action_masks)
+        actions = only_candidates(views.states)
         if (choosing := actions < 0).any():
             actions[choosing] = self.forward(views.states[choosing]).scores.argmax(axis=1)
         return actions

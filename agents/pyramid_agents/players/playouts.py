@@ -19,7 +19,7 @@ def playout_values(network: NetworkAgent, games: Games, unseen: int, nodes: int)
     cache: dict[bytes, tuple[int, float]] = {}
     while (live := (games.unseen_counts > unseen) & ~games.stock_known & ~games.over).any():
         batch = games[live]
-        actions = only_candidates(batch.action_masks)
+        actions = only_candidates(batch.views(fair=False).states)
         choosing = actions < 0
         actions[choosing] = _predict(network, batch[choosing], cache)[0]
         batch.step(actions)

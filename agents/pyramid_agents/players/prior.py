@@ -1,10 +1,13 @@
 """Any agent as the network of a search."""
 
+from typing import Self
+
 import numpy as np
 
 from pyramid_agents.base import Agent
 from pyramid_agents.choices import candidate_masks
 from pyramid_agents.networks.base import NetworkAgent, NetworkOutput
+from pyramid_env import Rules
 from pyramid_env.game import Views
 
 # An agent that only names its move gives the others no probability. They get this much less log probability than its
@@ -18,6 +21,9 @@ class AgentAsNetwork(NetworkAgent):
     def __init__(self, agent: Agent) -> None:
         self.agent, self.name, self.fair = agent, agent.name, agent.fair
         self.trained_for, self.trained_rows = agent.trained_for, agent.trained_rows
+
+    def tried_under(self, rules: Rules) -> Self:
+        return type(self)(self.agent.tried_under(rules))
 
     def forward(self, states: np.ndarray) -> NetworkOutput:
         advice = self.agent.advise_batch(Views(states))

@@ -7,13 +7,14 @@ common, so together they do better than either.
 """
 
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
 from pyramid_agents.base import Advice, SearchingAgent
 from pyramid_agents.networks.base import NetworkAgent, softmax
 from pyramid_agents.players.playouts import playout_values
-from pyramid_env import InputError
+from pyramid_env import InputError, Rules
 from pyramid_env.game import ACTIONS, View
 from pyramid_env.planning import Games
 from pyramid_env.solver import Limits, solve
@@ -54,6 +55,11 @@ class SearchAgent(SearchingAgent):
             scale, self.budget = budget / self.budget, budget
             self.samples, self.fair_nodes = max(1, round(self.samples * scale)), round(self.fair_nodes * scale)
             self.horizon = round(self.horizon * scale**0.5)
+
+    def tried_under(self, rules: Rules) -> Self:
+        agent = super().tried_under(rules)
+        agent.network = self.network.tried_under(rules)
+        return agent
 
     def advise(self, view: View, rng: np.random.Generator) -> Advice:
         """Where it is not `exact`, the estimate is the network's own, which search improves on."""

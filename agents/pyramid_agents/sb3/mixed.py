@@ -25,14 +25,14 @@ class MixedGames(PyramidVectorEnv):
         if mix and self.options.deals:
             raise InputError("a mix of rules takes no `deals`: a deal's number picks its rules")
         self.mix, self._winnable_only = tuple(RULES_BY_KEY[key] for key in mix), winnable_only
-        self._mix_fields = np.array([(rules.face_up, rules.redeals) for rules in self.mix])
+        self._codes = np.array([rules.code for rules in self.mix])
 
     def deal_games(self, games: np.ndarray) -> None:
         super().deal_games(games)
         if not (self.mix and games.any()):
             return
         dealt = self.states[games]  # deal numbers are random, so they can pick the rules too
-        dealt["face_up"], dealt["redeals"] = self._mix_fields[self.deal_numbers[games] % len(self.mix)].T
+        dealt["rules"] = self._codes[self.deal_numbers[games] % len(self.mix)]
         start_all_on_board(dealt, self.options.rows)
         self.states[games] = dealt
         while self._winnable_only and (games := self._unwinnable(games)).any():

@@ -3,7 +3,8 @@
 import copy
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -119,20 +120,27 @@ class ModelAgent(PolicyAgent):
         }
         if not self.trained_for and isinstance(self.policy, WinPolicy):  # it knows its stock, but not its redeals
             usual = self.policy.rules
-            self.trained_for = (usual, *(Rules(usual.stock, n) for n in REDEALS if n != usual.redeals))
+            self.trained_for = (usual, *(replace(usual, redeals=n) for n in REDEALS if n != usual.redeals))
         if assumed := "; ".join(guess for guess, made in guesses.items() if made):
             fix = "pass ModelAgent(model, observe=..., rules=..., normalizer=...)"
             warnings.warn(f"No env says how {name} was trained. Assumed: {assumed}. To set it, {fix}", stacklevel=2)
 
+    def tried_under(self, rules: Rules) -> Self:
+        agent = super().tried_under(rules)
+        if isinstance(self.policy, WinPolicy):
+            agent.policy = self._policy_copy()
+            agent.policy.rules = rules
+        return agent
+
     def _choose_unfinished(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
-        policy = self._policy_copy(views)
+        policy = self._policy_copy()
         return policy.predict(self._observed(views), action_masks=views.action_masks, deterministic=True)[0]
 
     @torch.no_grad()
     def _advise_unfinished(self, views: Views, rngs: Sequence[np.random.Generator] | None) -> BatchAdvice:
         if not len(views):
             return BatchAdvice(np.zeros(0, np.int64), np.zeros((0, ACTIONS)), np.zeros(0))
-        policy, masks = self._policy_copy(views), views.action_masks
+        policy, masks = self._policy_copy(), views.action_masks
         policy.set_training_mode(False)
         observations, _ = policy.obs_to_tensor(self._observed(views))
         if isinstance(policy, WinPolicy):
@@ -157,10 +165,8 @@ class ModelAgent(PolicyAgent):
         observations = observe(views, self.observe)
         return self._normalizer.normalize_obs(observations) if self._normalizer else observations
 
-    def _policy_copy(self, views: Views) -> Any:
+    def _policy_copy(self) -> Any:
         """SB3 keeps each answer in `action_dist`, so a call needs one of its own. The weights are shared."""
         policy = copy.copy(self.policy)
         policy.action_dist = copy.copy(policy.action_dist)
-        if isinstance(policy, WinPolicy) and all(rules.stock != views.rules.stock for rules in self.trained_for):
-            policy.rules = views.rules  # it is being tried under the other stock rule
         return policy

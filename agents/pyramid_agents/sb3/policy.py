@@ -13,6 +13,7 @@ from stable_baselines3.common.type_aliases import Schedule
 from pyramid_env import InputError, Rules
 from pyramid_env.envs.observation import FULL_SIZE
 from pyramid_env.game import ACTIONS
+from pyramid_env.game.rules import FIELDS
 
 RAW_ONLY = "this policy reads the env's own observations of zeros and ones: use no VecNormalize, or norm_obs=False"
 
@@ -34,8 +35,11 @@ class WinPolicy(MaskableActorCriticPolicy):
             raise InputError(RAW_ONLY)
         if kwargs.get("features_extractor_class", FlattenExtractor) is not FlattenExtractor:
             raise InputError(f"{type(self).__name__} reads raw observations, and takes no features_extractor_class")
-        self.rules = Rules(stock)
+        self.rules = Rules.asked(stock, **{name: kwargs.pop(name) for name in FIELDS if name in kwargs})
         super().__init__(observation_space, action_space, lr_schedule, **kwargs)
+
+    def _get_constructor_parameters(self) -> dict[str, Any]:
+        return super()._get_constructor_parameters() | self.rules.fields
 
     def judge(self, observations: torch.Tensor, action_masks: Any) -> tuple[torch.Tensor, torch.Tensor]:
         """Returns [n, 46] log probabilities and [n, 1] chances of winning, with their gradients.

@@ -10,7 +10,6 @@ from pyramid_agents.choices import play_forced
 from pyramid_agents.sb3.mixed import MixedGames
 from pyramid_agents.sb3.vec_env import PyramidVecEnv
 from pyramid_env import InputError
-from pyramid_env.game.board import is_won
 from pyramid_env.game.deadlock import DEALT, fewest_stranded, load_deal
 from pyramid_env.game.soundness import require_sound
 from pyramid_env.support.jit import kernel
@@ -53,7 +52,7 @@ class _DecisionGames(MixedGames):
         _, illegal = super().play_moves(actions)
         self._terminated = self._skip(np.arange(self.num_envs))
         self.left_after_move = self.states["left"].copy()  # a game that has ended is about to be replaced
-        return is_won(self.left_after_move).astype(np.float64), illegal
+        return self.states["won"].astype(np.float64), illegal
 
     def finished(self) -> np.ndarray:
         return self._terminated | self._to_truncate

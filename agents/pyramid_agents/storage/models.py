@@ -22,7 +22,7 @@ OPTIMIZER_KWARGS = {"optimizer_class", "optimizer_kwargs"}  # the `policy_kwargs
 
 
 def make_env(spec: Spec, num_envs: int, **options: Any) -> VecEnv:
-    from_spec = {"stock": spec.stock, "redeals": spec.redeals, "observe": spec.observe, "rows": spec.rows}
+    from_spec = spec.rules.fields | {"observe": spec.observe, "rows": spec.rows}
     kind = kind_of(spec.policy)
     return kind.env(num_envs, **from_spec | kind.keys().passed_to(For.ENV) | options)
 

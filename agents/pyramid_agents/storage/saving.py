@@ -105,7 +105,7 @@ def _spec_of(agent: ModelAgent, rows: int, policy_kwargs: Mapping[str, Any]) -> 
         except TypeError:
             raise InputError("policy_kwargs must be plain data: set classes in your policy's __init__") from None
     first, *others = agent.trained_for
-    trained_for = {"stock": first.stock, "redeals": first.redeals, "observe": agent.observe, "rows": rows}
+    trained_for = first.fields | {"observe": agent.observe, "rows": rows}
     mix = {"mix": [each.key for each in agent.trained_for]} if others else {}
     try:
         return kind_of(shape["policy"]).spec.model_validate(trained_for | mix | shape)
@@ -122,7 +122,7 @@ def _checked_tensors(policy: Any, spec: Spec) -> dict[str, np.ndarray]:
         raise InputError("some of the model's weights are not finite: its training has diverged")
     own_policy = OwnPolicy(type(policy)) if is_own(spec.policy) else None
     if isinstance(policy, WinPolicy):
-        spec = spec.model_copy(update={"stock": policy.rules.stock})
+        spec = spec.model_copy(update=policy.rules.fields)
     with torch.random.fork_rng(devices=[]):
         rebuilt = make_model(spec, make_env(spec, 1), {"batch_size": 2}, own_policy=own_policy, device="cpu")
     games, rng = Games(Game(deal, spec.rules) for deal in TRAINING_DEALS[:16]), np.random.default_rng(0)

@@ -13,6 +13,7 @@ import safetensors
 import safetensors.numpy
 from pydantic import ValidationError
 
+from pyramid_agents.base import require_trained
 from pyramid_agents.networks import KINDS, is_own, kind_of
 from pyramid_agents.networks.base import Kind, Spec
 from pyramid_agents.networks.own import OwnPolicy, require_trusted
@@ -63,7 +64,7 @@ class Weights:
 
     def with_rules(self, rules: Rules) -> Self:
         """These weights with `rules` as their own, even if they were not trained for them."""
-        return replace(self, spec=self.spec.model_copy(update={"stock": rules.stock, "redeals": rules.redeals}))
+        return replace(self, spec=self.spec.model_copy(update=rules.fields))
 
     def save(self, path: str | Path) -> None:
         """The JSON never changes during a run, so each later save is one atomic write."""
@@ -87,11 +88,6 @@ class Weights:
         if _spec_of(notes.get("spec"), path.with_suffix(".safetensors")) != spec:
             raise InputError(f"{path} does not describe the weights in the file beside it")
         return cls(spec, tensors, notes["history"], notes.get("settings", {}))
-
-
-def require_trained(who_was: str, trained_for: Sequence[Rules], rules: Rules) -> None:
-    if trained_for and rules not in trained_for:
-        raise InputError(f"{who_was} trained for {' and '.join(map(str, trained_for))}, not for {rules}")
 
 
 def save_tensors(path: Path, tensors: dict[str, np.ndarray], notes: dict) -> None:

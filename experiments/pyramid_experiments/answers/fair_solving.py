@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from pyramid_env import Deal, Game, Rules, View
+from pyramid_env import Deal, Game, View
+from pyramid_env.game.openings import deal_at
 from pyramid_env.render.text import pass_text, render_text
 from pyramid_env.solver import FairSolution, Limits, solve_fair
 from pyramid_env.solver.fair.api import unseen_besides_kings
@@ -15,7 +16,7 @@ _TOO_MANY_UNSEEN = 12  # unseen cards, from which a search may not end
 
 
 class FairAnswer(NamedTuple):
-    number: int | None
+    deal: Deal
     view: View
     solution: FairSolution
 
@@ -26,8 +27,9 @@ class FairAnswer(NamedTuple):
     def record(self) -> dict[str, Any]:
         chances = self.solution.chances
         return {
-            "deal": "Pyramid: " + " / ".join(str(self.view).splitlines()),
-            "number": self.number,
+            "deal": str(deal_at(self.view.state, self.view.unseen)),
+            "number": self.deal.number,
+            **self.view.rules.fields,
             "chance": self.solution.chance,
             "chances": chances and {self.view.move_name(action): chance for action, chance in chances.items()},
             "seconds": round(self.solution.seconds, 6),
@@ -41,17 +43,17 @@ class FairAnswer(NamedTuple):
 
     def walkthrough(self) -> str:
         """The position, the verdict, and each move's chance."""
-        number, view, _ = self
+        number, view = self.deal.number, self.view
         title = f"{'Position' if number is None else f'Deal {number}'} ({view.rules}), {len(view.unseen)} cards unseen"
         moves = [f"  {move:7} {chance_text(each):>10}" for move, each in (self.record()["chances"] or {}).items()]
         return "\n".join([title, "", position_text(Game.at(view.state)), "", self.verdict(), *moves, ""])
 
 
-def numbered_views(deals: Iterable[Deal], rules: Rules, limits: Limits) -> Iterator[tuple[int | None, View]]:
-    """Each deal's number and what a fair player sees of it. It warns once of a search that may not end."""
+def with_views(deals: Iterable[Deal], limits: Limits) -> Iterator[tuple[Deal, View]]:
+    """Each deal and what a fair player sees of it. It warns once of a search that may not end."""
     warn = limits.nodes is None and limits.seconds is None
     for deal in deals:
-        view = View.of(deal, rules)
+        view = View.of(deal)
         if warn and unseen_besides_kings(view) >= _TOO_MANY_UNSEEN:
             warn = False
             warnings.warn(
@@ -59,11 +61,11 @@ def numbered_views(deals: Iterable[Deal], rules: Rules, limits: Limits) -> Itera
                 "Ctrl-C stops it, --max-seconds sets a limit, and `pyramid advise` gives an estimate",
                 stacklevel=1,
             )
-        yield deal.number, view
+        yield deal, view
 
 
-def answer(limits: Limits, numbered_view: tuple[int | None, View]) -> FairAnswer:
-    return FairAnswer(*numbered_view, solve_fair(numbered_view[1], limits))
+def answer(limits: Limits, seen: tuple[Deal, View]) -> FairAnswer:
+    return FairAnswer(*seen, solve_fair(seen[1], limits))
 
 
 def position_text(game: Game) -> str:

@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from pyramid_env import Deal, Game, Rules
+from pyramid_env import Deal, Game
 from pyramid_env.game import DRAW, card_name
 from pyramid_env.game.board import PYRAMID_SIZE
-from pyramid_env.game.step import ACTION_SOURCES, STOCK, WASTE
 from pyramid_env.render.text import deal_text, render_text
 from pyramid_env.solver import Limits, Solution, solve
 from pyramid_experiments.intervals import proportion
@@ -27,8 +27,9 @@ class Answer(NamedTuple):
     def record(self) -> dict[str, Any]:
         deal, _, solution, clearing = self
         return {
-            "deal": str(Game.at(solution.start.state).deal if deal.in_progress else deal),
+            "deal": str(Game.at(solution.start.state).deal if deal.in_progress else replace(deal, rules=None)),
             "number": deal.number,
+            **solution.start.rules.fields,
             "winnable": solution.winnable,
             "moves": solution.moves,
             "score": solution.score,
@@ -55,7 +56,7 @@ class Answer(NamedTuple):
 
     def walkthrough(self) -> str:
         """The deal, the verdict, and steps to follow with real cards."""
-        game = Game(self.deal, self.solution.start.rules)
+        game = Game(self.deal)
         piles = [f"Stock, top card first: {_names(game.view(fair=False).stock)}"]
         if self.deal.in_progress:
             piles += [f"Waste, top card last: {_names(game.waste)}", f"Redeals left: {game.redeals_left}"]
@@ -65,8 +66,8 @@ class Answer(NamedTuple):
         return "\n".join([*lines, self.verdict(), *steps, ""])
 
 
-def answer(rules: Rules, objective: str, limits: Limits, with_clearing: bool, deal: Deal) -> Answer:
-    game = Game(deal, rules)
+def answer(objective: str, limits: Limits, with_clearing: bool, deal: Deal) -> Answer:
+    game = Game(deal)
     solution, clearing = solve(game, objective, limits), None
     if solution.winnable is False and (with_clearing or objective == "clear"):
         clearing = solution if objective == "clear" else solve(game, "clear", limits)
@@ -77,8 +78,8 @@ def move_text(game: Game, action: int) -> str:
     """A legal action, as a sentence."""
     if action == DRAW:
         return "Draw a card." if game.stock else "Turn the waste over to make the stock."
-    piles = ({WASTE: " (waste)", STOCK: " (stock)"}.get(source, "") for source in ACTION_SOURCES[action])
-    cards = zip(game.action_cards(action), piles, strict=False)
+    piles = ("" if pile == "pyramid" else f" ({pile})" for pile in game.action_piles(action))
+    cards = zip(game.action_cards(action), piles, strict=True)
     return f"Remove {' and '.join(card_name(card) + pile for card, pile in cards)}."
 
 

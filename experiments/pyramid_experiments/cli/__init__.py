@@ -6,7 +6,7 @@ import re
 import signal
 import sys
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
@@ -14,26 +14,48 @@ from pyramid_experiments.cli import advising, collecting, comparing, demo, optio
 
 # As torch, C++ and Python's threads word it.
 _NO_MEMORY = re.compile("allocate memory|out of memory|not enough memory|bad_alloc|start new thread")
-
-app = typer.Typer(
-    help="Pyramid solitaire: train agents, measure them against an exact solver, watch them and play.",
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-)
-for _command in (
+_COMMANDS = (
     *(demo.demo, playing.play, playing.watch, playing.versus, solving.solve, advising.advise),
     *(training.train, comparing.evaluate, training.sweep, comparing.report, collecting.collect),
-):
-    app.command()(_command)
-app.add_typer(playing.record, name="record")
+)
+
+
+def _app(chosen: str) -> typer.Typer:
+    app = typer.Typer(
+        help="Pyramid solitaire: train agents, measure them against an exact solver, watch them and play.",
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+        callback=_common_flags,
+    )
+    for command in _COMMANDS:
+        app.command()(options.with_rule_flags(command, command.__name__ == chosen))
+    app.add_typer(playing.record, name="record")
+    return app
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"pyramid {version('pyramid-env')}")
+        raise typer.Exit
+
+
+def _common_flags(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def run(arguments: list[str]) -> int:
     """Run a command and return its exit status. Bad input or a lack of room is one line on stderr, and status 2."""
     try:
-        status = app(arguments or ["--help"], "pyramid", standalone_mode=False) or 0
+        arguments = arguments or ["--help"]
+        status = _app(arguments[0])(arguments, "pyramid", standalone_mode=False) or 0
         sys.stdout.flush()
         if status != options.INTERRUPTED:
             return status

@@ -1,6 +1,7 @@
 """`pyramid advise`."""
 
 import sys
+from functools import cache
 from itertools import chain, islice
 from typing import Annotated
 
@@ -8,14 +9,14 @@ import typer
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
+from pyramid_experiments.cli.options import NO_RULE_FLAGS
 
 
 def advise(
     file: Annotated[str | None, Argument(metavar="[FILE|-]", help="A position, with ?? for each unknown card.")] = None,
     deal: options.OneDeal = None,
     agent: Annotated[str, Option("--agent", metavar="AGENT", help=f"Who advises: {options.AGENT_HELP}")] = "search",
-    stock: options.Stock = None,
-    redeals: options.Redeals = None,
+    rules: options.RuleFlags = NO_RULE_FLAGS,
     stock_order: options.StockOrder = None,
     layout: options.PyramidLayout = None,
     follow: Annotated[
@@ -32,25 +33,26 @@ def advise(
     if file is None and deal is None and sys.stdin.isatty():
         raise typer.TyperException("give a FILE with the position, - to type it, or --deal")
     options.start()
-    from pyramid_agents.sources import resolve, rules_for
+    from pyramid_agents.sources import resolve, usual_rules
     from pyramid_env import Deal
     from pyramid_env.game.reader import Reading, read_deals
     from pyramid_env.play.analysis.partial_game import PartialGame
     from pyramid_experiments.answers import advising
 
     source = resolve(agent, budget=budget, policy=policy)
-    rules = rules_for([source], stock, redeals)
-    player, reading = source.make(rules), Reading(stock_order, layout, rules=rules, unknown=True)
+    reading = Reading(stock_order, layout, rules=rules, unknown=True, usual=usual_rules([source]))
+    make = cache(source.make)
     deals = read_deals(file or "-", reading) if deal is None else iter([Deal.of(deal, reading)])
-    positions = (PartialGame.of(each, rules) for each in deals)
+    positions = (PartialGame.of(each, reading.rules_under(each.rules)) for each in deals)
     if follow or (follow is None and not json and sys.stdin.isatty() and sys.stdout.isatty()):
         first = list(islice(positions, 2))
         if len(first) == 1:
-            return advising.follow(first[0], player.for_game(), seed)
+            return advising.follow(first[0], make(first[0].game.rules).for_game(), seed)
         if follow:
             raise typer.TyperException("--follow takes one position, and there are more")
         positions = (position for position in chain(first, positions))
     for position in positions:
+        player = make(position.game.rules)
         record = advising.advice_record(position, player.for_game(), seed)
         if json:
             options.print_json(record)

@@ -5,14 +5,14 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
+from pyramid_experiments.cli.options import NO_RULE_FLAGS
 
 
 def collect(
     agent: Annotated[str, Argument(metavar="AGENT", help=f"Who plays: {options.AGENT_HELP}")],
     dataset_id: Annotated[str, Option("--id", metavar="ID", help="The new data set's id, such as pyramid/ppo-v0.")],
     deals: Annotated[int, Option(metavar="N", help="How many games to play, on training deals.")] = 1000,
-    stock: options.Stock = None,
-    redeals: options.Redeals = None,
+    rules: options.RuleFlags = NO_RULE_FLAGS,
     rows: options.Rows = None,
     seed: Annotated[int, Option(metavar="S", help="Picks the deals: each seed has its own.")] = 0,
     observe: Annotated[str, Option(metavar="memory|table|all", help="What the observations show.")] = "memory",
@@ -29,7 +29,7 @@ def collect(
     from pyramid_env.support.terminal import printable
     from pyramid_experiments import collect
 
-    env = options.given(stock=stock, redeals=redeals, rows=rows, observe=observe, reward=reward, scoring=scoring)
+    env = options.given(**rules, rows=rows, observe=observe, reward=reward, scoring=scoring)
     work = options.given(seed=seed, budget=budget, policy=policy, jobs=jobs, scheduler=scheduler)
     written = collect(agent, deals, dataset_id, **env, **work, progress=True)
     if json:

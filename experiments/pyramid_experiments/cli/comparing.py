@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import given
+from pyramid_experiments.cli.options import NO_RULE_FLAGS, given
 
 _NAMING = "NAME=AGENT names one, and a repeated name makes a group."
 Deals = Annotated[int | None, Option(metavar="N", help="Play deals 1 to N (default: 1,000).")]
@@ -26,8 +26,7 @@ def evaluate(
     games: Annotated[Path | None, Option(metavar="FILE", help="Write every game to a .jsonl or .csv file.")] = None,
     blunders: Annotated[bool, Option("--blunders", help="Find the move that lost each winnable game.")] = False,
     skip_unwinnable: SkipUnwinnable = False,
-    stock: options.Stock = None,
-    redeals: options.Redeals = None,
+    rules: options.RuleFlags = NO_RULE_FLAGS,
     rows: options.Rows = None,
     other_rules: OtherRules = False,
     scoring: Annotated[str, Option(metavar="timed|standard", help="How the mean score is counted.")] = "timed",
@@ -47,7 +46,7 @@ def evaluate(
     from pyramid_experiments.evaluation.games_file import write_games
 
     games_to_play = given(deals=deals_file or deals, stock_order=stock_order, layout=layout, seed=seed)
-    setting = given(stock=stock, redeals=redeals, rows=rows, other_rules=other_rules, scoring=scoring)
+    setting = given(**rules, rows=rows, other_rules=other_rules, scoring=scoring)
     work = given(budget=budget, device=device, policy=policy, jobs=jobs, scheduler=scheduler, progress=True)
     evaluation = evaluate(
         _group_by_name(agents), blunders=blunders, skip_unwinnable=skip_unwinnable, **games_to_play, **setting, **work
@@ -74,8 +73,7 @@ def report(
     deals_file: DealsFile = None,
     stock_order: options.StockOrder = None,
     layout: options.PyramidLayout = None,
-    stock: options.Stock = None,
-    redeals: options.Redeals = None,
+    rules: options.RuleFlags = NO_RULE_FLAGS,
     rows: options.Rows = None,
     other_rules: OtherRules = False,
     seed: options.Seed = 0,
@@ -93,7 +91,7 @@ def report(
 
     agents = agents or ["random", "greedy", "careful", "ppo"]
     games_to_play = given(deals=deals_file or deals, stock_order=stock_order, layout=layout, seed=seed)
-    setting = given(stock=stock, redeals=redeals, rows=rows, other_rules=other_rules)
+    setting = given(**rules, rows=rows, other_rules=other_rules)
     work = given(budget=budget, policy=policy, jobs=jobs, scheduler=scheduler, progress=True)
     evaluation = evaluate(_group_by_name(agents), blunders=True, **games_to_play, **setting, **work)
     with options.output(out) as file:

@@ -9,7 +9,7 @@ from typing import Annotated
 from typer import Option
 
 from pyramid_experiments.cli import options, playing
-from pyramid_experiments.cli.options import given
+from pyramid_experiments.cli.options import NO_RULE_FLAGS
 from pyramid_experiments.cli.training import Out, stop_if_interrupted
 
 _GAME = """Pyramid solitaire: clear a pyramid of 28 cards by removing uncovered pairs that add up to 13.
@@ -23,8 +23,7 @@ def demo(
     minutes: Annotated[float, Option(metavar="M", help="Train for this many minutes.")] = 1,
     deals: Annotated[int, Option(metavar="N", min=1, max=10**6, help="Compare on deals 1 to N.")] = 1000,
     out: Out = None,
-    stock: options.Stock = None,
-    redeals: options.Redeals = None,
+    rules: options.RuleFlags = NO_RULE_FLAGS,
 ) -> None:
     """Train for a minute, compare with the solver, and show a game."""
     options.start()
@@ -34,7 +33,7 @@ def demo(
     from pyramid_env.support.terminal import printable, quoted
     from pyramid_experiments.runs.config import load_config
 
-    config = load_config(minutes=minutes, **given(stock=stock, redeals=redeals))
+    config = load_config(minutes=minutes, **rules)
     print(_GAME, flush=True)
     from pyramid_experiments import evaluate, train
 

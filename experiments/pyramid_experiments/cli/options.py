@@ -1,11 +1,13 @@
 """What several commands share."""
 
+import functools
+import inspect
 import json
 import os
 import re
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO
@@ -21,10 +23,8 @@ INTERRUPTED = 130
 _WEIGHTS = (".json", ".safetensors")
 _RUN_FILES = re.compile(r".*\.safetensors|(best|last|run|trials)\.json|(config|sweep)\.toml")
 
-Stock = Annotated[
-    str | None, Option(metavar="face-up|face-down", help="If the stock's top card shows (usually face-up).")
-]
-Redeals = Annotated[int | None, Option(metavar="0|1|2", help="Times to reuse the waste (usually 2; face-down 1).")]
+RuleFlags = Mapping[str, Any]  # a command's `rules`: the fields of `Rules` that were given as flags
+NO_RULE_FLAGS: RuleFlags = {}
 Rows = Annotated[int | None, Option(metavar="4|5|6|7", help="Rows of the pyramid (default: 7, or a run's own).")]
 Json = Annotated[bool, Option("--json", help="Print the results as JSON, one object a line.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="How many workers to use (default: one for each core).")]
@@ -46,6 +46,35 @@ PyramidLayout = Annotated[
 
 class Stopped(Exception):
     """A stop by Ctrl-C or SIGTERM. The message says how to continue."""
+
+
+def with_rule_flags(command: Callable, chosen: bool) -> Callable:
+    """The command with a flag for each field of the rules, in place of its parameter `rules`.
+
+    The table of fields takes Numba's time to load, so only the command that was `chosen` gets its flags.
+    """
+    flags = {}
+    if chosen:
+        from pyramid_env.game.rules import FIELDS
+
+        for name, field in FIELDS.items():
+            option = Option(metavar="|".join(map(str, field.choices)), help=field.help)
+            kind = Annotated[type(next(iter(field.choices))) | None, option]  # type: ignore[valid-type]
+            flags[name] = inspect.Parameter(
+                name, inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=kind
+            )
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> Any:
+        from pyramid_env.game.rules import given_rules
+
+        return command(rules=given_rules({name: arguments.pop(name) for name in flags}), **arguments)
+
+    own = inspect.signature(command).parameters
+    parameters = [each for name in own for each in (flags.values() if name == "rules" else [own[name]])]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run
 
 
 def start() -> None:

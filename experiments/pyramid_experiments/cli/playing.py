@@ -9,6 +9,7 @@ import typer
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
+from pyramid_experiments.cli.options import NO_RULE_FLAGS
 
 if TYPE_CHECKING:
     from pyramid_agents import Agent
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from pyramid_env.play import Opponent
 
 AnyAgent = Annotated[str | None, Argument(metavar="[AGENT]", help=f"The agent that plays: {options.AGENT_HELP}")]
-DealFile = Annotated[Path | None, Option("--deal-file", "--deals-file", metavar="FILE", help="Use a file's deals.")]
+DealFile = Annotated[Path | None, Option("--deal-file", metavar="FILE", help="Use a file's deals.")]
 Text = Annotated[bool, Option("--text", help="Use the terminal and typed commands, not a window.")]
 GameNumber = Annotated[int, Option(metavar="N", min=1, max=10**9, help="Start at the Nth game of --games (of AGENT).")]
 ADVISER = "ppo-lookahead"
@@ -38,8 +39,7 @@ record = typer.Typer(help="Move your record and saved games to or from a file.",
 def play(
     deal: options.OneDeal = None,
     deal_file: DealFile = None,
-    stock: options.Stock = None,
-    redeals: options.Redeals = None,
+    rules: options.RuleFlags = NO_RULE_FLAGS,
     stock_order: options.StockOrder = None,
     layout: options.PyramidLayout = None,
     text: Text = False,
@@ -47,18 +47,16 @@ def play(
     """Play in a window, or at the terminal if there is no display."""
     options.at_most_one(deal=deal, deal_file=deal_file)
     options.start()
-    from pyramid_env import Rules, play
+    from pyramid_env import play
 
-    Rules.asked(stock, redeals)  # refuses bad flags before the window opens
-    play.play(stock=stock, redeals=redeals, deal=deal_file or deal, text=text, **window_arguments(stock_order, layout))
+    play.play(**rules, deal=deal_file or deal, text=text, **window_arguments(stock_order, layout))
 
 
 def versus(
     agent: AnyAgent = None,
     deal: options.OneDeal = None,
     deal_file: DealFile = None,
-    stock: options.Stock = None,
-    redeals: options.Redeals = None,
+    rules: options.RuleFlags = NO_RULE_FLAGS,
     stock_order: options.StockOrder = None,
     layout: options.PyramidLayout = None,
     budget: options.Budget = None,
@@ -70,13 +68,12 @@ def versus(
     options.start()
     from pyramid_env import Rules, play
 
-    Rules.asked(stock, redeals)  # refuses bad flags before the window opens
     opponent, own_rules, _ = (None, None, None) if agent is None else _opponent(agent, budget, policy)
     if opponent and own_rules:
-        opponent.make(rules := Rules.asked(stock, redeals, own_rules))  # refuses rules that it was not trained for
-        stock, redeals = rules.stock, rules.redeals
+        rules = Rules.asked(usual=own_rules, **rules).fields
+        opponent.make(Rules(**rules))  # refuses rules that it was not trained for
     window = window_arguments(stock_order, layout)
-    play.versus(opponent, stock=stock, redeals=redeals, deal=deal_file or deal, text=text, **window)
+    play.versus(opponent, **rules, deal=deal_file or deal, text=text, **window)
 
 
 def watch(
@@ -86,8 +83,7 @@ def watch(
     games: Annotated[Path | None, Option(metavar="FILE", help="Replay a file from evaluate --games.")] = None,
     game: GameNumber = 1,
     record: Annotated[Path | None, Option(metavar="FILE.gif", help="Write the first game as a GIF.")] = None,
-    stock: options.Stock = None,
-    redeals: options.Redeals = None,
+    rules: options.RuleFlags = NO_RULE_FLAGS,
     rows: options.Rows = None,
     stock_order: options.StockOrder = None,
     layout: options.PyramidLayout = None,
@@ -116,10 +112,12 @@ def watch(
         launch.replay_each(_recorded(games, agent, game), record, window["adviser"], window["agents"], text)
         return
     player, own_rules, own_rows = _opponent(agent or "ppo", budget, policy)
-    rules, rows = Rules.asked(stock, redeals, own_rules), own_rows if rows is None else rows
+    setting, rows = Rules.asked(usual=own_rules, **rules), own_rows if rows is None else rows
     if own_rules:
-        player.make(rules)  # refuses rules that it was not trained for
-    launch.watch(player, rules=rules, rows=rows, deals=deal_file or deal, seed=seed, record=record, text=text, **window)
+        player.make(setting)  # refuses rules that it was not trained for
+    launch.watch(
+        player, rules=setting, rows=rows, deals=deal_file or deal, seed=seed, record=record, text=text, **window
+    )
 
 
 @record.command("export")
@@ -160,10 +158,10 @@ def _opponent(agent: str, budget: int | None, policy: list[str] | None) -> "tupl
 
     if agent in OPPONENTS and budget is None:
         return Opponent(agent, partial(_built_in, agent)), None, ROWS
-    from pyramid_agents.sources import resolve, rules_for
+    from pyramid_agents.sources import resolve, usual_rules
 
     source = resolve(agent, budget=budget, policy=policy)
-    rules = rules_for([source])
+    rules = usual_rules([source])
     source.make(rules)  # a bad agent is refused before the window opens
     name = f"{source.name} --budget {budget}" if budget and agent == "search" else source.name
     return Opponent(name, source.make), rules if source.trained_for else None, source.trained_rows

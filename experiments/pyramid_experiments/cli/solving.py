@@ -1,8 +1,9 @@
 """`pyramid solve`."""
 
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from itertools import chain
 from typing import Annotated, Any
@@ -11,6 +12,7 @@ import typer
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
+from pyramid_experiments.cli.options import NO_RULE_FLAGS
 
 _SHOWN_IN_FULL = 5
 _OBJECTIVE_HELP = """What to find: win (any win), shortest (the fewest moves), score (the top score), clear (the most
@@ -22,8 +24,7 @@ def solve(
     deal: options.OneDeal = None,
     deals: Annotated[int | None, Option(metavar="N", min=1, max=10**9, help="Solve deals 1 to N.")] = None,
     objective: Annotated[str, Option(metavar="NAME", help=_OBJECTIVE_HELP)] = "win",
-    stock: options.Stock = None,
-    redeals: options.Redeals = None,
+    rules: options.RuleFlags = NO_RULE_FLAGS,
     rows: options.Rows = None,
     stock_order: options.StockOrder = None,
     layout: options.PyramidLayout = None,
@@ -39,10 +40,10 @@ def solve(
     if file is None and deal is None and deals is None and sys.stdin.isatty():
         raise typer.TyperException("give a FILE of deals, - for standard input, --deal N or --deals N")
     options.start()
-    from pyramid_env import Deal, Rules
+    from pyramid_env import Deal
     from pyramid_env.game.board import ROWS
     from pyramid_env.game.reader import Reading, read_deals
-    from pyramid_env.game.small_boards import board_deal, checked_rows, setting_text
+    from pyramid_env.game.small_boards import board_deal, checked_rows, rows_of, setting_text
     from pyramid_env.solver import Limits
     from pyramid_env.solver.nodes import OBJECTIVES
     from pyramid_env.support.errors import require_choice
@@ -52,21 +53,21 @@ def solve(
 
     require_choice("objective", objective, (*OBJECTIVES, "fair"))
     fair = objective == "fair"
-    rules, limits = Rules.asked(stock, redeals), Limits(max_nodes, max_seconds, max_megabytes)
+    limits = Limits(max_nodes, max_seconds, max_megabytes)
     reading = Reading(stock_order, layout, rules=rules, unknown=fair)
     rows = checked_rows(ROWS if rows is None else rows)
     if deals is not None:
         source: Iterable[Any] = map(Deal.numbered, range(1, deals + 1))
     else:
         source = read_deals(file or "-", reading) if deal is None else [Deal.of(deal, reading)]
-    source = (board_deal(each, rows) for each in source)
-    answer_one: Any = partial(solving.answer, rules, objective, limits, (deals or 0) <= _SHOWN_IN_FULL)
+    source = (replace(board_deal(each, rows), rules=reading.rules_under(each.rules)) for each in source)
+    answer_one: Any = partial(solving.answer, objective, limits, (deals or 0) <= _SHOWN_IN_FULL)
     if fair:
-        answer_one, source = partial(fair_solving.answer, limits), fair_solving.numbered_views(source, rules, limits)
+        answer_one, source = partial(fair_solving.answer, limits), fair_solving.with_views(source, limits)
     summary = fair_solving.summary if fair else solving.summary
     from_stdin = deals is None and file in (None, "-") and scheduler is None  # answer each deal as it arrives
     lists_deals, in_full, count = json or deals is None, False, 0
-    outcomes: Counter = Counter()
+    outcomes: dict[str, Counter] = defaultdict(Counter)  # for each setting
     with Executor(jobs, scheduler, threads=True) as executor:
         answers = executor.map_in_chunks(answer_one, source, 1 if from_stdin or fair else 32)
         if not json:  # look ahead, to see whether the deals are few
@@ -75,14 +76,15 @@ def solve(
             in_full, answers = len(first) <= _SHOWN_IN_FULL, chain(first, chain.from_iterable(batches))
         with progress_bar("Solving", deals, not (in_full or (lists_deals and sys.stdout.isatty()))) as show:
             for count, answer in enumerate(answers, 1):
-                outcomes[answer.outcome] += 1
+                setting = setting_text(answer.deal.rules, min(rows, rows_of(answer.deal)))
+                outcomes[setting][answer.outcome] += 1
                 if json:
                     options.print_json(answer.record())
                 elif in_full:
                     print(answer.walkthrough())
                 elif lists_deals:
-                    print(f"{count}. {answer.verdict()}")
+                    print(f"{count}. {answer.verdict()}{f' ({setting})' if len(outcomes) > 1 else ''}")
                 if count % 32 == 0:
-                    show(count, summary(outcomes))
-    if count > 1:
-        print(f"{setting_text(rules, rows).capitalize()}: {summary(outcomes)}", file=sys.stderr if json else sys.stdout)
+                    show(count, summary(outcomes[setting]))
+    for setting, counts in outcomes.items() if count > 1 else ():
+        print(f"{setting.capitalize()}: {summary(counts)}", file=sys.stderr if json else sys.stdout)

@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from pyramid_experiments.cli import options
-from pyramid_experiments.cli.options import given
+from pyramid_experiments.cli.options import NO_RULE_FLAGS, given
 
 if TYPE_CHECKING:
     from pyramid_experiments.training.loop import Run
@@ -31,8 +31,7 @@ def train(
     seed: TrainingSeed = None,
     out: Out = None,
     resume: Resume = None,
-    stock: options.Stock = None,
-    redeals: options.Redeals = None,
+    rules: options.RuleFlags = NO_RULE_FLAGS,
     rows: options.Rows = None,
     threads: Annotated[int | None, Option(metavar="N", help="How many threads torch uses (default: 2).")] = None,
     device: options.Device = None,
@@ -46,7 +45,7 @@ def train(
     options.start()
     from pyramid_experiments.runs.config import load_config
 
-    flags = given(minutes=minutes, steps=steps, seed=seed, stock=stock, redeals=redeals, threads=threads, device=device)
+    flags = given(minutes=minutes, steps=steps, seed=seed, **rules, threads=threads, device=device)
     changes = _parse_settings(settings) | flags | given(rows=rows, policy=policy)
     checked = load_config(config, **changes) if resume is None else None  # before the wait for torch
     from pyramid_experiments.training import loop
@@ -64,8 +63,7 @@ def sweep(
     seed: TrainingSeed = None,
     out: Out = None,
     resume: Resume = None,
-    stock: options.Stock = None,
-    redeals: options.Redeals = None,
+    rules: options.RuleFlags = NO_RULE_FLAGS,
     rows: options.Rows = None,
     device: options.Device = None,
     settings: Settings = None,
@@ -76,7 +74,7 @@ def sweep(
 ) -> None:
     """Train several seeds and variants, or search for good settings."""
     changes = _parse_settings(settings) | given(
-        minutes=minutes, steps=steps, seed=seed, stock=stock, redeals=redeals, rows=rows, device=device
+        minutes=minutes, steps=steps, seed=seed, **rules, rows=rows, device=device
     )
     options.at_most_one(seeds=seeds, trials=trials)
     if resume and (config or out or changes):

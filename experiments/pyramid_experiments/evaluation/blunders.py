@@ -3,8 +3,6 @@
 from typing import NamedTuple
 
 from pyramid_env import Game
-from pyramid_env.game import DRAW
-from pyramid_env.game.step import ACTION_SOURCES, FIRST_KING, STOCK, WASTE
 from pyramid_env.solver import last_winnable
 from pyramid_env.solver.blame import blame
 from pyramid_env.solver.verdicts import Verdict
@@ -17,7 +15,6 @@ class Blunder(NamedTuple):
     in_pass: int
     kind: str  # one of KINDS
     stock_seen: bool  # whether the order of the whole stock was known
-    mistake: bool = True  # whether the verdict is "mistake"
     better: str = ""  # a move that would have won
     verdict: Verdict = "mistake"  # or "bad-luck", or "unclear"
     cost: float | None = None  # the chance of winning that it gave away, where that is known exactly
@@ -31,12 +28,11 @@ def find_blunder(game: Game) -> Blunder | None:
     before, action = game.copy(moves), game.actions[moves]
     found, kind = blame(before, action), _kind(before, action)
     better, verdict, cost = before.move_name(found.win[0]), found.judgement.verdict, found.judgement.cost
-    is_mistake = verdict == "mistake"
-    return Blunder(moves + 1, before.current_pass, kind, before.stock_known, is_mistake, better, verdict, cost)
+    return Blunder(moves + 1, before.current_pass, kind, before.stock_known, better, verdict, cost)
 
 
 def _kind(game: Game, action: int) -> str:
-    if action >= FIRST_KING:
-        return game.move_name(action) if action == DRAW else "King"
-    first, second = ({WASTE: "waste", STOCK: "stock"}.get(source, "pyramid") for source in ACTION_SOURCES[action])
-    return "pyramid pair" if first == second else f"{first} and {second}"
+    piles = game.action_piles(action)
+    if len(piles) < 2:
+        return "King" if piles else game.move_name(action)
+    return "pyramid pair" if piles[0] == piles[1] else " and ".join(piles)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from pyramid_agents.playing import GameResult, play_games
-from pyramid_agents.sources import resolve, rows_for, rules_for
+from pyramid_agents.sources import resolve, rows_for, usual_rules
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import DealLike
 from pyramid_env.game.board import ROWS
@@ -37,8 +37,6 @@ def evaluate(
     agents: Any,
     deals: int | Path | str | Iterable[DealLike] = 1000,
     *,
-    stock: str | None = None,
-    redeals: int | None = None,
     rows: int | None = None,
     other_rules: bool = False,
     seed: int = 0,
@@ -54,6 +52,7 @@ def evaluate(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    **rules: Any,
 ) -> Evaluation:
     """Play agents on the same deals, and compare them with the solver.
 
@@ -61,8 +60,6 @@ def evaluate(
         agents: One agent or a list: names, runs, run or sweep folders, `Agent`s or MaskablePPO models. A dict names
             them, and makes a group of each list in it. Objects play in this process, and the others on the workers.
         deals: A count N for deals 1 to N, a file, or the deals themselves. At most a million.
-        stock: "face-up" or "face-down". By default what the first run or model was trained for, or else face-up.
-        redeals: 0, 1 or 2, with its default found in the same way.
         rows: 4, 5 or 6 for a small board. By default the board that the runs were trained on, or else 7.
         other_rules: Let an agent play rules that it was not trained for. Its result is labelled so.
         seed: With a game's place in the list, it makes that game's own random stream.
@@ -78,22 +75,26 @@ def evaluate(
         jobs: The number of worker processes; by default one for each core. No result depends on it.
         scheduler: The address of a Dask cluster to use instead.
         progress: Show progress on stderr.
+        **rules: Fields of `Rules`, such as `stock="face-down"`. By default those that the deals name, or else those
+            that the first run or model was trained for, or else `Rules()`.
 
     Returns:
         Every game, with win rates and their intervals.
 
     Raises:
-        InputError: For a bad argument, agent or deal, or an agent that was trained for other rules.
+        InputError: For a bad argument, agent or deal, deals of several rules, or an agent trained for others.
     """
     require_choice("scoring", scoring, SCORINGS)
     if seed < 0:
         raise InputError(f"a seed is 0 or more, not {seed}")
     listed = list_agents(agents)
     sources = [resolve(each.agent, budget=budget, device=device, policy=policy) for each in listed]
-    rules, rows = rules_for(sources, stock, redeals), rows_for(sources, rows)
-    handles = make_handles(listed, sources, rules, other_rules)
+    reading, rows = Reading(stock_order, layout, rules=rules, usual=usual_rules(sources)), rows_for(sources, rows)
+    deal_list = _deal_list(deals, reading)
+    setting = reading.one_setting(deal_list)
+    deal_list = [board_deal(deal, rows).under(setting) for deal in deal_list]
+    handles = make_handles(listed, sources, setting, other_rules)
     results = [_empty_result(handle) for handle in handles]  # a bad agent is refused before any game
-    deal_list = [board_deal(deal, rows) for deal in _deal_list(deals, Reading(stock_order, layout, rules=rules))]
     count, boards = len(deal_list), set(map(rows_of, deal_list))
     if rows == ROWS and len(boards) == 1:  # the deals may be a small board's themselves
         rows = max(boards)
@@ -116,16 +117,16 @@ def evaluate(
         return result
 
     with Executor(jobs, scheduler) as executor, progress_bar("Evaluating", total, progress) as show:
-        for verdict in executor.map_in_chunks(partial(_is_winnable, rules), deal_list, _CHUNK):
+        for verdict in executor.map_in_chunks(partial(_is_winnable, setting), deal_list, _CHUNK):
             winnable.append(verdict)
             show(len(winnable), "solving the deals")
         for stage, (handle, result) in enumerate(zip(handles, results, strict=True), 1):
             play(stage, handle, result, skip_unwinnable, blunders)
         fair_won = next((result.won for result in results if result.origin == _FAIR_SOLVER), None)
         if fair_won is None and fair_ceiling and max(boards) <= _FAIR_ROWS:
-            handle = AgentHandle("the fair ceiling", resolve(_FAIR_SOLVER), rules)
+            handle = AgentHandle("the fair ceiling", resolve(_FAIR_SOLVER), setting)
             fair_won = play(len(handles), handle, _empty_result(handle), only_winnable=True, blunders=False).won
-    return Evaluation(rules, deal_list, np.array(winnable), results, scoring, seed, blunders, rows, fair_won)
+    return Evaluation(setting, deal_list, np.array(winnable), results, scoring, seed, blunders, rows, fair_won)
 
 
 def _empty_result(handle: AgentHandle) -> Result:

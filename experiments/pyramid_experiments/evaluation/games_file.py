@@ -5,6 +5,7 @@ import csv
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -13,13 +14,16 @@ from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game.deals import MAX_DEAL
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.openings import opening_states
+from pyramid_env.game.reader import Reading
 from pyramid_env.game.reader.tables import delimiter_of
+from pyramid_env.game.rules import FIELDS
 from pyramid_env.game.small_boards import board_deal, rows_of
 from pyramid_env.support.files import as_text
 from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation, blunder_columns
 
 FORMAT = 1
 MAX_LINE = 2**16
+_ALWAYS_WRITTEN = ("stock", "redeals")  # any other rule that is missing has its default
 _FORMULA_STARTS = tuple("=+-@\t\r'")
 
 
@@ -32,14 +36,13 @@ def game_records(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
                 continue
             yield {
                 "agent": result.agent,
-                "deal": str(deal),
+                "deal": str(deal if deal.in_progress else replace(deal, rules=None)),
                 "moves": move_names(openings[index : index + 1], played.actions),
                 "won": played.won,
                 "winnable": bool(evaluation.winnable[index]),
                 "score": played.score,
                 "number": deal.number,
-                "stock": evaluation.rules.stock,
-                "redeals": evaluation.rules.redeals,
+                **evaluation.rules.fields,
                 **(blunder_columns(result.blunders.get(index)) if evaluation.has_blunders else {}),
                 "format": FORMAT,
             }
@@ -92,17 +95,23 @@ def _records(lines: Iterator[str]) -> Iterator[dict[str, Any]]:
         row = {name: cell.strip() for name, cell in zip(names, cells, strict=False)}
         if re.search(r"\w", row.get("deal", "") + row.get("moves", "")) and row["deal"].lower() != "deal":
             moves = [move for move in row["moves"].split(",") if move.strip()]
-            yield row | {"agent": row["agent"].removeprefix("'"), "moves": moves, "stock": row["stock"].lower()}
+            yield row | {"agent": row["agent"].removeprefix("'"), "moves": moves}
 
 
 def _game(record: dict[str, Any]) -> Game:
-    version, redeals, number = (
-        re.sub(r"[.,]0+$", "", str(value)) for value in (record["format"], record["redeals"], record.get("number"))
-    )
+    version, number = _plain(record["format"]), _plain(record.get("number"))
     if version != str(FORMAT):
         raise InputError(f"it has format {version}, and this release reads format {FORMAT}")
-    deal = Deal.of(record["deal"])
+    cells = {name: _plain(record[name]) for name in FIELDS if name in record or name in _ALWAYS_WRITTEN}
+    typed = {_plain(value): value for field in FIELDS.values() for value in field.choices}
+    rules = Rules(**{name: typed.get(cell, cell) for name, cell in cells.items()})
+    deal = Deal.of(record["deal"], Reading(rules=rules))
     if number.isdecimal() and int(number) <= MAX_DEAL:
         numbered = board_deal(int(number), rows_of(deal))
         deal = numbered if numbered == deal else deal  # a spreadsheet may have rounded the number
-    return Game(deal, Rules(record["stock"], int(redeals)), record["moves"])
+    return Game(deal, rules, record["moves"])
+
+
+def _plain(value: Any) -> str:
+    """A spreadsheet may have changed the case of a cell, or written 1 as 1.0."""
+    return re.sub(r"[.,]0+$", "", str(value).lower())

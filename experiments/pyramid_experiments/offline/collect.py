@@ -1,15 +1,14 @@
 """An agent's games as a Minari data set."""
 
 import time
-from dataclasses import asdict
 from functools import partial
 from importlib.metadata import version
 from typing import Any
 
 import gymnasium
 
-from pyramid_agents.sources import resolve, rows_for, rules_for
-from pyramid_env import InputError
+from pyramid_agents.sources import resolve, rows_for, usual_rules
+from pyramid_env import InputError, Rules
 from pyramid_env.game import TRAINING_DEALS
 from pyramid_env.game.small_boards import setting_text
 from pyramid_env.support.errors import reporting_os_errors
@@ -35,8 +34,6 @@ def collect(
     deals: int,
     dataset_id: str,
     *,
-    stock: str | None = None,
-    redeals: int | None = None,
     rows: int | None = None,
     seed: int = 0,
     observe: str = "memory",
@@ -47,10 +44,11 @@ def collect(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    **rules: Any,
 ) -> dict[str, Any]:
     """Write an agent's games as a Minari data set, with the solver's verdict on every action.
 
-    The keywords that are not listed here (`stock`, `redeals`, `rows`, `budget`, `policy`, `jobs`, `scheduler` and
+    The keywords that are not listed here (the rules, `rows`, `budget`, `policy`, `jobs`, `scheduler` and
     `progress`) are those of `evaluate`.
 
     Args:
@@ -75,20 +73,20 @@ def collect(
 
     path, wins, started = new_set_path(dataset_id), 0, time.monotonic()
     source = resolve(agent, budget=budget, policy=policy)
-    rules, rows = rules_for([source], stock, redeals), rows_for([source], rows)
-    handle = AgentHandle(source.name, source, rules)
+    setting, rows = Rules.asked(usual=usual_rules([source]), **rules), rows_for([source], rows)
+    handle = AgentHandle(source.name, source, setting)
     player = handle.agent()
-    options: dict[str, Any] = asdict(rules) | {"rows": rows, "observe": observe, "reward": reward, "scoring": scoring}
-    env = gymnasium.make(rules.env_id, **options)
+    options: dict[str, Any] = setting.fields | {"rows": rows, "observe": observe, "reward": reward, "scoring": scoring}
+    env = gymnasium.make(setting.env_id, **options)
     numbers, size = TRAINING_DEALS[seed * MAX_DEALS :][:deals], _SEARCH_CHUNK if player.searches else _CHUNK
     with (
         Executor(1 if jobs is None and deals <= size else jobs, scheduler) as executor,
         drafting(path, dataset_id) as data,
         progress_bar("Collecting", deals, progress) as show,
     ):
-        scores, scale = reference_scores(rules, options)
+        scores, scale = reference_scores(setting, options)
         unfair = "" if player.fair else " The player saw those cards too."
-        description = _DESCRIPTION.format(setting=setting_text(rules, rows), agent=source.name, unfair=unfair)
+        description = _DESCRIPTION.format(setting=setting_text(setting, rows), agent=source.name, unfair=unfair)
         about = {
             "dataset_id": dataset_id,
             "algorithm_name": source.name,

@@ -6,7 +6,6 @@ Each function draws into `ax`, or else into a new Matplotlib figure. It returns 
 from pyramid_experiments.plots.blunders import blunder_kinds, blunder_moves
 from pyramid_experiments.plots.estimates import calibration, game_estimates
 from pyramid_experiments.plots.results import by_rules, win_rates
-from pyramid_experiments.plots.style import Figure as Figure
 from pyramid_experiments.plots.training import learning_curves
 
 __all__ = [

@@ -9,6 +9,7 @@ from matplotlib.ticker import MaxNLocator
 from pyramid_agents import Agent
 from pyramid_agents.sources import resolve
 from pyramid_env import Game, InputError
+from pyramid_env.game.small_boards import rows_of, setting_text
 from pyramid_env.solver import last_winnable
 from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.evaluation.results import Evaluation
@@ -31,7 +32,7 @@ def calibration(evaluation: Evaluation, *agents: Any, policy: Any = None, ax: Ax
     Raises:
         InputError: If an agent did not play every deal of the evaluation, or gives no estimate.
     """
-    area = PlotArea(ax, f"Estimates of winning, on {len(evaluation.deals):,} deals ({evaluation.rules})", 4.6, "xy")
+    area = PlotArea(ax, f"Estimates of winning, on {len(evaluation.deals):,} deals ({evaluation.setting})", 4.6, "xy")
     axes = area.axes
     entries: list[tuple[Any, str]] = [(axes.plot([0, 1], [0, 1], **CEILING)[0], "perfect")]
     for each in list_agents(agents):
@@ -61,7 +62,8 @@ def game_estimates(game: Game, agent: Agent, *, ax: Axes | None = None) -> Figur
 
     Raises `InputError` if the agent gives no estimate.
     """
-    area, moves = PlotArea(ax, "What the agent believed, and what the solver knew", 3.2, "y"), range(len(game.actions))
+    title = f"What the agent believed, and what the solver knew ({setting_text(game.rules, rows_of(game.deal))})"
+    area, moves = PlotArea(ax, title, 3.2, "y"), range(len(game.actions))
     axes, estimates = area.axes, _estimates(agent, game, moves, np.random.default_rng(0))
     entries: list[tuple[Any, str]] = [(axes.plot(estimates, marker=".", **line_style(0))[0], "estimate of winning")]
     if (last := last_winnable(game)) is not None:

@@ -46,7 +46,7 @@ class PlotArea:
         """Beside a figure of its own, and inside the caller's axes."""
         holder: Any = self.figure if self._own else self.axes
         where = "outside right center" if self._own else "best"
-        names = [short_label(name) for _, name in entries]
+        names = ["\n".join(map(short_label, name.split("\n"))) for _, name in entries]
         holder.legend([handle for handle, _ in entries], names, loc=where, frameon=False)
 
 

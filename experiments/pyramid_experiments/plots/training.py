@@ -13,7 +13,7 @@ from pyramid_agents.sources import is_stored
 from pyramid_agents.storage.shipped import stored_weights
 from pyramid_agents.storage.weights import Weights
 from pyramid_env import InputError, Rules
-from pyramid_env.game.board import ROWS
+from pyramid_env.game.small_boards import setting_text
 from pyramid_env.support.errors import require_choice
 from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.evaluation.results import Evaluation
@@ -34,7 +34,8 @@ def learning_curves(
 
     Args:
         *runs: Runs, sweeps, shipped networks, or dicts that name and group them. A group ends with its shortest run.
-        rules: The setting to show, for weights that were trained on several.
+        rules: The setting to show. By default that of the `evaluation`, or else each run's own. Shipped networks, and
+            runs on a mix, show that of the first other run.
         measure: "share_of_winnable" or "mean_score".
         evaluation: An evaluation of the same runs, under the same names. They get the colours that they have there.
 
@@ -43,17 +44,24 @@ def learning_curves(
     """
     require_choice("measure", measure, _MEASURES)
     curves, weights = defaultdict(list), {}
-    for each in list_agents(runs):
+    listed = list_agents(runs)
+    for each in listed:
         if not isinstance(each.agent, str | os.PathLike):
             raise InputError(f"a learning curve comes from a run folder, not from a {type(each.agent).__name__}")
-        name = str(each.group or each.name)
-        weights[name], curve = validation_curve(os.fspath(each.agent), rules, measure)
+    own = {
+        each.name: stored_weights(each.agent).spec.trained_for for each in listed if is_stored(os.fspath(each.agent))
+    }
+    usual = evaluation.rules if evaluation else min(own.values(), key=len, default=[Rules()])[0]
+    for each in listed:
+        name, shown = str(each.group or each.name), usual if usual in own.get(each.name, [usual]) else own[each.name][0]
+        weights[name], curve = validation_curve(os.fspath(each.agent), rules or shown, measure)
         curves[name].append(curve)
     is_share = measure == "share_of_winnable"
-    area = PlotArea(ax, "Learning curves, on validation deals", 4, percent="y" if is_share else "")
+    settings = {name: setting_text(each.spec.rules, each.spec.rows) for name, each in weights.items()}
+    shared = "".join(f" ({setting})" for setting in set(settings.values())) if len(set(settings.values())) == 1 else ""
+    area = PlotArea(ax, f"Learning curves, on validation deals{shared}", 4, percent="y" if is_share else "")
     axes, lengths = area.axes, []
     entries = [(axes.axhline(1, **CEILING), "solver (ceiling)")] if is_share else []
-    small_boards = any(each.spec.rows != ROWS for each in weights.values())
     skipping = {name for name, each in weights.items() if each.kind.env is decision_env}
     marked = skipping if skipping != set(curves) else set()  # steps that cannot be compared with the others'
     for index, (name, seeds) in enumerate(curves.items()):
@@ -65,7 +73,7 @@ def learning_curves(
         if len(seeds) > 1:
             axes.fill_between(steps, values.min(axis=0), values.max(axis=0), facecolor=style["color"], alpha=0.2)
             label += f" ({len(seeds)} seeds)"
-        entries.append((line, f"{label}, on {weights[name].spec.rows} rows" if small_boards else label))
+        entries.append((line, label if shared else f"{label}\n{settings[name]}"))
         lengths.append(max(steps))
     if max(lengths, default=0) > _LOG_AXIS_RATIO * (shortest := min(filter(None, lengths), default=1)):
         axes.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(shortest / 3)), linscale=0.4)

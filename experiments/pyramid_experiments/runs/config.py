@@ -2,12 +2,14 @@
 
 import json
 import os
+import re
 from collections.abc import Mapping
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import tomli_w
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator, model_validator
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, field_validator, model_validator
 
 from pyramid_agents.importing import path_of
 from pyramid_agents.networks import KINDS, is_own, kind_of
@@ -15,17 +17,20 @@ from pyramid_agents.networks.base import PPO_DEFAULTS, REWARD_KEYS, Spec, Width
 from pyramid_agents.networks.keys import For, Keys
 from pyramid_agents.networks.own import require_trusted
 from pyramid_agents.sources import DEVICES
-from pyramid_env import InputError, Rules
+from pyramid_env import InputError
+from pyramid_env.game.stored_rules import StoredRules
 from pyramid_experiments.runs.checking import checked, suggestion, unknown_key
 from pyramid_experiments.runs.config_file import read_toml, was_stored
-from pyramid_experiments.runs.deals import DealsKey, stored_deals, stored_validation_deals
-from pyramid_experiments.runs.start_from import inherited_keys
+from pyramid_experiments.runs.deals import DealsKey, rules_of_deals, stored_deals, stored_validation_deals
+from pyramid_experiments.runs.start_from import with_inherited_keys
 
 MAX_ROLLOUT = 2**20
 DEFAULT_MINUTES = 5.0
 # These bring a good game's return near 1. A stored "auto" means them, so they never change.
 _SCORE_SCALES = {"standard": 1 / 250, "timed": 1 / 5000}
 
+_LENGTHS = {"steps", "minutes"}
+_RESOLVED = {"format", "stock", "redeals", "policy", "hidden", "learning_rate"}  # every stored config has these
 Proportion = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -33,8 +38,8 @@ class Diverged(InputError):
     """These settings made the loss blow up."""
 
 
-class Config(BaseModel):
-    """The defaults are tuned for a laptop's CPU. A kind of network can have its own.
+class Config(StoredRules):
+    """`resolve_config` makes one. The defaults are tuned for a laptop's CPU. A kind of network can have its own.
 
     The keys that only some kinds take are the model's extras. The kind's `Keys` checks its own, and the rest are None.
     """
@@ -42,8 +47,6 @@ class Config(BaseModel):
     model_config = ConfigDict(extra="allow", frozen=True, allow_inf_nan=False)
 
     format: Literal[1] = 1
-    stock: Literal["face-up", "face-down"] = "face-up"
-    redeals: int | None = Field(None, ge=0, le=2)  # by default 2 face-up and 1 face-down
     rows: int = Field(7, ge=4, le=7)  # fewer than 7 is a small board
     seed: int = Field(0, ge=0, lt=2**32)
 
@@ -111,10 +114,7 @@ class Config(BaseModel):
     _stored_validation_deals = field_validator("validation_deals", mode="before")(stored_validation_deals)
 
     @model_validator(mode="after")
-    def _apply_kind_defaults(self) -> Self:
-        """What is filled in stays unset, so that a change of `policy` or `start_from` brings another default."""
-        inherited = inherited_keys(self.explicit)
-        self.__dict__.update(inherited)
+    def _check_own_keys(self) -> Self:
         kind, extras = kind_of(self.policy), self.model_extra or {}
         of_any_kind = [key for each in KINDS.values() for key in each.keys.model_fields]
         for key, value in extras.items():
@@ -126,9 +126,6 @@ class Config(BaseModel):
             raise ValueError(f"the kind {self.policy} cannot have a key {key} of its own, since every config has one")
         own = checked(kind.keys, {key: value for key, value in extras.items() if value is not None})
         object.__setattr__(self, "__pydantic_extra__", dict.fromkeys(of_any_kind) | own.model_dump())
-        for key, value in kind.defaults.items():
-            if key not in self.explicit and key not in inherited:
-                self.__dict__[key] = value
         return self
 
     @model_validator(mode="after")
@@ -154,13 +151,9 @@ class Config(BaseModel):
         return self
 
     @property
-    def explicit(self) -> dict[str, Any]:
-        """Those of the common keys that were set, and not left to a default."""
-        return {key: value for key, value in vars(self).items() if key in self.model_fields_set and value is not None}
-
-    @property
-    def rules(self) -> Rules:
-        return Rules(self.stock, self.redeals)
+    def stored(self) -> dict[str, Any]:
+        """Every key that has a value, as config.toml holds it."""
+        return self.model_dump(mode="json", exclude_none=True)
 
     @property
     def own_keys(self) -> Keys:
@@ -181,7 +174,7 @@ class Config(BaseModel):
     @property
     def spec(self) -> Spec:
         kind = kind_of(self.policy).spec
-        values = self.model_dump(include=set(kind.model_fields), exclude_none=True) | {"redeals": self.rules.redeals}
+        values = self.model_dump(include=set(kind.model_fields), exclude_none=True)
         if not _allows(kind, "features", self.features):
             del values["features"]
         shape = {} if is_own(self.policy) else self.policy_kwargs or {}
@@ -204,36 +197,8 @@ class Config(BaseModel):
         scale = usual if self.reward_scale == "auto" else self.reward_scale
         return self.model_dump(include=set(REWARD_KEYS)) | {"reward_scale": scale}
 
-    def changed(self, changes: Mapping[str, Any], origin: str = "") -> "Config":
-        """A copy with other values.
-
-        A new length replaces the old, a new `stock` brings its own redeals, and a new `policy` drops the old one's own
-        keys. `policy_kwargs` are added to.
-        """
-        values = self.model_dump(include=self.model_fields_set)
-        if "steps" in changes or "minutes" in changes:
-            values |= {"steps": None, "minutes": None}
-        if changes.get("stock", self.stock) != self.stock:
-            values["redeals"] = None
-        if path_of(changes.get("policy", self.policy)) != self.policy:
-            values |= dict.fromkeys([*kind_of(self.policy).keys.model_fields, "policy_kwargs"])
-        elif self.policy_kwargs and isinstance(changes.get("policy_kwargs"), dict):
-            changes = {**changes, "policy_kwargs": self.policy_kwargs | changes["policy_kwargs"]}
-        return checked(Config, values | dict(changes), origin)
-
-    def defaults_under(self, policy: str) -> dict[str, Any]:
-        """The defaults that a change to this policy brings. Ask before `resolved`, which sets every key."""
-        new = kind_of(policy)
-        usual = {key: Config.model_fields[key].default for key in kind_of(self.policy).defaults}
-        shared = {key: value for key, value in {**usual, **new.defaults}.items() if key not in self.model_fields_set}
-        return json.loads(json.dumps(shared | new.keys().model_dump(exclude_none=True)))
-
-    def resolved(self) -> "Config":
-        """With nothing left to a default that a later release might change."""
-        length = {} if self.steps or self.minutes else {"minutes": DEFAULT_MINUTES}
-        shape = {key: value for key, value in self.spec.shape.items() if key not in self.key_names}
-        filled = {"redeals": self.rules.redeals, "policy_kwargs": shape or self.policy_kwargs or None}
-        return checked(Config, self.model_dump() | length | filled)
+    def changed(self, changes: Mapping[str, Any]) -> "Config":
+        return resolve_config(self.stored, changes)
 
 
 def _allows(kind: type[Spec], key: str, value: Any) -> bool:
@@ -245,6 +210,45 @@ def _allows(kind: type[Spec], key: str, value: Any) -> bool:
     return True
 
 
+def resolve_config(*layers: Mapping[str, Any], origin: str = "") -> Config:
+    """The config that these layers of keys give, with nothing left to a default that a later release might change.
+
+    A later layer overrides an earlier one. What none sets comes from the inputs that they name (`deals`, then
+    `start_from`), or else from the kind of network, or else from `Config`. `origin` names the first layer, for errors.
+    """
+    try:
+        given: dict[str, Any] = reduce(_overridden, layers, {})
+        if not given.keys() >= _RESOLVED:  # else it is a stored config, whose inputs may be gone
+            given = with_inherited_keys(rules_of_deals(given) | given)
+        policy = given.get("policy", Config.model_fields["policy"].default)
+        defaults = KINDS[policy].defaults if policy in tuple(KINDS) else {}
+        length = {} if given.keys() & _LENGTHS else {"minutes": DEFAULT_MINUTES}
+        config = checked(Config, {**defaults, **length, **given})
+    except InputError as error:
+        overridden = any(re.search(rf"\b{re.escape(key)}\b", str(error)) for layer in layers[1:] for key in layer)
+        raise InputError(("" if overridden else origin) + str(error)) from None
+    shape = {key: value for key, value in config.spec.shape.items() if key not in config.key_names}
+    return config.model_copy(update={"policy_kwargs": shape or config.policy_kwargs or None})
+
+
+def _overridden(values: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A new length replaces the old, a new `stock` brings its own redeals, and a new `policy` drops the old one's keys.
+
+    `policy_kwargs` are added to, and None unsets a key.
+    """
+    changes, dropped = {key: path_of(value) for key, value in changes.items()}, set()
+    if changes.keys() & _LENGTHS:
+        dropped |= _LENGTHS
+    if "stock" in values and changes.get("stock") not in (None, values["stock"]):
+        dropped.add("redeals")
+    if "policy" in values and changes.get("policy", old := values["policy"]) != old:
+        dropped |= {"policy_kwargs", *(kind_of(old).keys.model_fields if is_own(old) or old in tuple(KINDS) else ())}
+    elif all(isinstance(each.get("policy_kwargs"), dict) for each in (values, changes)):
+        changes["policy_kwargs"] = values["policy_kwargs"] | changes["policy_kwargs"]
+    merged = {key: value for key, value in values.items() if key not in dropped} | changes
+    return {key: value for key, value in merged.items() if value is not None}
+
+
 def load_config(source: str | Path | None = None, **changes: Any) -> Config:
     """The config in a TOML file, or a shipped one by name, or the defaults; with `changes` on top."""
     values = {} if source is None else read_toml(source)
@@ -252,10 +256,4 @@ def load_config(source: str | Path | None = None, **changes: Any) -> Config:
         raise InputError(f"{source} has a [sweep] table: run it with pyramid sweep")
     if source is not None and is_own(values.get("policy")) and "policy" not in changes and was_stored(source, values):
         require_trusted(values["policy"], None, str(source))
-    return config_of(values, "" if source is None else f"{source}: ", changes)
-
-
-def config_of(values: Mapping[str, Any], origin: str, changes: Mapping[str, Any]) -> Config:
-    """A file's values, with `changes` on top. The file's keys may be for the kind that a new `start_from` brings."""
-    start = {"start_from": changes["start_from"]} if "start_from" in changes else {}
-    return checked(Config, {**values, **start}, origin).changed(changes)
+    return resolve_config(values, changes, origin="" if source is None else f"{source}: ")

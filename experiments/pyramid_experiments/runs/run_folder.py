@@ -19,8 +19,7 @@ from pyramid_env import InputError
 from pyramid_env.support.errors import reporting_os_errors
 from pyramid_env.support.files import write_atomic
 from pyramid_env.support.terminal import printable, quoted
-from pyramid_experiments.runs.checking import checked
-from pyramid_experiments.runs.config import Config
+from pyramid_experiments.runs.config import Config, resolve_config
 from pyramid_experiments.runs.config_file import read_stored
 
 FORMAT = 1
@@ -79,7 +78,7 @@ class RunFolder:
         if not self.exists:
             raise InputError(f"{self.path} is not a run folder: it has no config.toml")
         path = self.path / "config.toml"
-        return checked(Config, read_stored(path), f"{path}: ")
+        return resolve_config(read_stored(path), origin=f"{path}: ")
 
     def weights(self, name: str) -> Weights | None:
         """Its "best" or "last", if that is there and whole."""
@@ -93,7 +92,7 @@ class RunFolder:
         return any(self.path.glob("*.safetensors"))
 
     def write_config(self, config: Config) -> None:
-        write_atomic(self.path / "config.toml", tomli_w.dumps(config.resolved().model_dump(exclude_none=True)))
+        write_atomic(self.path / "config.toml", tomli_w.dumps(config.stored))
 
     def record_start(self, config: Config, steps: int) -> None:
         """Add the command and versions of this start or resumption to run.json, and clear a kill's leftovers."""

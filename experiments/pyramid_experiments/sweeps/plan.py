@@ -1,6 +1,5 @@
 """What a sweep is to run: a config with a `[sweep]` table, stored as sweep.toml in the sweep's folder."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -8,14 +7,14 @@ from typing import Annotated, Any, Self
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from pyramid_agents.networks import KINDS, is_own
+from pyramid_agents.networks import is_own
 from pyramid_agents.networks.own import require_trusted
 from pyramid_env import InputError
+from pyramid_env.game.rules import FIELDS
 from pyramid_env.support.files import write_atomic
 from pyramid_experiments.runs.checking import checked
-from pyramid_experiments.runs.config import Config, config_of
+from pyramid_experiments.runs.config import Config, resolve_config
 from pyramid_experiments.runs.config_file import read_stored, read_toml, was_stored
-from pyramid_experiments.runs.start_from import inherited_keys
 
 
 class Range(BaseModel):
@@ -41,8 +40,7 @@ class Sweep(BaseModel):
 
     seeds: int = Field(3, gt=0, le=1000)  # counted up from the config's seed
     variants: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], dict[str, Any]] = {}  # changes to the config, by name
-    # For each other policy that a variant or a trial picks: its defaults, for the keys that the config left unset.
-    # They are worked out when the sweep is made. One that was stored without them goes on with its config's values.
+    # For each other policy that a trial can pick, the changes that it brings. Like a variant's, they are resolved once.
     policy_defaults: dict[str, dict[str, Any]] = {}
 
     trials: int | None = Field(None, gt=0, le=10_000)  # if set, an Optuna search takes the place of seeds and variants
@@ -89,16 +87,23 @@ class Plan:
             raise InputError(f"{origin}sweep must be a table, written [sweep]")
         if "seeds" in sweep_changes:
             table.pop("trials", None)
-        config = config_of({"threads": 1} | values, origin, changes)
-        sweep = checked(Sweep, table | sweep_changes, origin)
-        for name, variant in sweep.variants.items():
-            sweep.variants[name] = _with_inherited_keys(config, variant, f"variant {name}: ")
-        defaults = {}
-        for policy in sweep.policies:
-            if policy != config.policy and (policy in KINDS or is_own(policy)):  # a bad one is named below
-                stored = sweep.policy_defaults.get(policy, {})
-                defaults[policy] = config.defaults_under(policy) | {k: v for k, v in stored.items() if k not in changes}
-        plan = cls(config.resolved(), sweep.model_copy(update={"policy_defaults": defaults}))
+        layers = {"threads": 1} | values, changes
+        config, sweep = resolve_config(*layers, origin=origin), checked(Sweep, table | sweep_changes, origin)
+
+        def resolved(own: dict[str, Any], where: str) -> dict[str, Any]:
+            """Changes to the resolved config that give what `train` makes of the layers and these."""
+            stored = sweep.policy_defaults.get(str(own.get("policy")), {})
+            try:
+                found = resolve_config(layers[0], stored, changes, own).stored
+            except InputError as error:
+                raise InputError(f"{where}{error}") from None
+            rules = FIELDS if found["stock"] != config.rules.stock else ()
+            return {key: each for key, each in found.items() if key in (*own, *rules) or config.stored.get(key) != each}
+
+        variants = {name: resolved(variant, f"variant {name}: ") for name, variant in sweep.variants.items()}
+        tried = (str(policy) for policy in sweep.policies if sweep.trials and policy != config.policy)
+        defaults = {policy: resolved({"policy": policy}, f"{origin}sweep.space: ") for policy in tried}
+        plan = cls(config, sweep.model_copy(update={"variants": variants, "policy_defaults": defaults}))
         if plan.sweep.trials is None:
             plan.runs()
             return plan
@@ -130,8 +135,11 @@ class Plan:
             keys.require_tools()
 
     def config_with(self, changes: dict[str, Any], origin: str = "") -> Config:
-        """That of a variant or a trial: what `train` would make of the sweep's own keys and these changes."""
-        return self.config.changed(self.sweep.policy_defaults.get(str(changes.get("policy")), {}) | changes, origin)
+        """That of a variant or a trial."""
+        try:
+            return self.config.changed(self.sweep.policy_defaults.get(str(changes.get("policy")), {}) | changes)
+        except InputError as error:
+            raise InputError(f"{origin}{error}") from None
 
     def trusted(self, named: Any, source: Any) -> Self:
         for policy in self.policies:
@@ -141,7 +149,7 @@ class Plan:
     def save(self, folder: Path) -> None:
         unused = None if self.sweep.policy_defaults else {"policy_defaults"}
         sweep = self.sweep.model_dump(exclude_none=True, exclude=unused)
-        tables = self.config.model_dump(exclude_none=True) | {"sweep": sweep}
+        tables = self.config.stored | {"sweep": sweep}
         write_atomic(folder / "sweep.toml", tomli_w.dumps(tables))
 
     def runs(self) -> dict[str, Config]:
@@ -152,10 +160,3 @@ class Plan:
             for seed in range(variant.seed, variant.seed + self.sweep.seeds):
                 runs[f"{name}-seed-{seed}".lstrip("-")] = variant.changed({"seed": seed})
         return runs
-
-
-def _with_inherited_keys(config: Config, changes: dict[str, Any], origin: str) -> dict[str, Any]:
-    """A variant's changes, with what `train` would take over from its `start_from`. They are stored like that."""
-    if not ("start_from" in changes or (config.start_from and "policy" in changes)):
-        return changes
-    return changes | json.loads(json.dumps(inherited_keys(config.changed(changes, origin).explicit)))

@@ -16,16 +16,12 @@ from pyramid_agents.storage.models import make_env, make_model
 from pyramid_agents.storage.weights import Weights
 from pyramid_env import InputError
 from pyramid_experiments.runs.config import Config, Diverged
-from pyramid_experiments.runs.start_from import means_ppo_v1, starting_weights
+from pyramid_experiments.runs.start_from import starting_weights
 from pyramid_experiments.training.callbacks import RunCallbacks
 from pyramid_experiments.training.tensorboard_log import TensorBoardLog
 from pyramid_experiments.training.validation import validation_deals
 
 _LARGEST_WEIGHT = 1e4  # far beyond any that learning needs, and short of overflowing a sum
-_PPO_V1_NOTICE = (
-    'This config asks for the move scorer, so start_from = "ppo" means ppo-v1 here. '
-    "To fine-tune the card network, which ppo now is, leave out policy, hidden and features."
-)
 
 
 @dataclass
@@ -68,7 +64,7 @@ class Learner:
     def warm_start(self) -> None:
         if (source := self.config.start_from) is None:
             return
-        weights = starting_weights(self.config.explicit)
+        weights = starting_weights(source, self.config.rules)
         if is_own(weights.spec.policy) and not self.own_policy:
             require_trusted(weights.spec.policy, None, source)
         ours, theirs = (spec.model_dump(mode="json") for spec in (self.config.spec, weights.spec))
@@ -79,8 +75,6 @@ class Learner:
             remedy = " and ".join(f"{name} = {json.dumps(theirs[key])}" for key, name in where.items())
             raise InputError(f"to start from {source}, set {remedy}, or leave that out: the network must be the same")
         set_tensors(self.model, weights.tensors)
-        if means_ppo_v1(self.config.explicit):
-            print(_PPO_V1_NOTICE, file=sys.stderr)
 
     def learn_rollout(self) -> None:
         """Collect one rollout and update on it. The logger gets the losses, and the means of the games that ended."""

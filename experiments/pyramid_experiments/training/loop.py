@@ -84,7 +84,7 @@ def train(
     Raises:
         InputError: For a bad config, a folder that is not empty, a failed write, or training that diverges.
     """
-    config = (config.changed(changes) if isinstance(config, Config) else load_config(config, **changes)).resolved()
+    config = config.changed(changes) if isinstance(config, Config) else load_config(config, **changes)
     with _TRAINING_LOCK, _torch_settings(config.threads):
         own_policy = OwnPolicy(changes.get("policy", config.policy)) if is_own(config.policy) else None
         learner = Learner(config, own_policy, callback)

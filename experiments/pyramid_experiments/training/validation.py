@@ -12,6 +12,7 @@ from pyramid_env.game import VALIDATION_DEALS, board_deal
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.deals import EVALUATION_DEALS
 from pyramid_env.game.openings import opening_states
+from pyramid_env.game.reader import Reading
 from pyramid_env.game.small_boards import rows_of
 from pyramid_env.solver import solve
 from pyramid_experiments.runs.config import Config
@@ -22,7 +23,7 @@ Deals = tuple[Deal, ...]
 def validation_deals(config: Config, trained_on: DealSet | None) -> Deals:
     """On the run's board. `trained_on` is its `deals`, as the env has read them."""
     given = config.validation_deals
-    chosen = VALIDATION_DEALS[:given] if isinstance(given, int) else deal_set(given)
+    chosen = VALIDATION_DEALS[:given] if isinstance(given, int) else deal_set(given, Reading(rules=config.rules))
     if isinstance(given, int) and _has_games_in_progress(trained_on, config.rows):
         warnings.warn(
             f"`deals` holds games in progress, but the best weights are picked on whole games of {config.rows} rows. "

@@ -11,7 +11,7 @@ from pyramid_env.game.cards import DECK
 from pyramid_env.game.reader import phrases
 from pyramid_env.game.reader.notices import Notices, quoted
 from pyramid_env.game.reader.parts import BOUNDARY, Block, Part, cards_in, merged, places_in, row_indexes
-from pyramid_env.game.reader.phrases import LAYOUT, PYRAMID, REDEALS, REMOVED, STOCK, UNSEEN, WASTE, Meaning
+from pyramid_env.game.reader.phrases import LAYOUT, PYRAMID, REDEALS, REMOVED, RULES, STOCK, UNSEEN, WASTE, Meaning
 from pyramid_env.game.reader.piles import NO_PILE, assign_piles
 from pyramid_env.game.reader.reading import BY_ROWS, TOP_FIRST, TOP_LAST
 from pyramid_env.game.reader.words import has_suits
@@ -32,7 +32,9 @@ def blocks_of(parts: Iterable[Part], notices: Notices, interactive: bool) -> Ite
         for part in ahead:
             if first:
                 defaults = merged(defaults, part.meaning, part.line)
-            _require_unambiguous(part, part.meaning.keys() - defaults.keys())
+            _require_unambiguous(
+                part, part.meaning.keys() - defaults.keys() - set(RULES if _has_rules(defaults) else ())
+            )
         if not (first and last):  # else there is no other deal that these lines could be about
             counts = {REDEALS, UNSEEN} if is_deal else set()  # these always belong to the deal above them
             for part in behind:
@@ -42,6 +44,10 @@ def blocks_of(parts: Iterable[Part], notices: Notices, interactive: bool) -> Ite
         if is_deal:
             first = False
             yield block, defaults
+
+
+def _has_rules(meaning: Meaning) -> bool:
+    return not RULES.keys().isdisjoint(meaning)
 
 
 def _around_cards(block: Block) -> tuple[Block, Block]:
@@ -62,7 +68,7 @@ def _unused_titles(block: Block) -> Block:
 
 def _require_unambiguous(part: Part, keys: set[str]) -> None:
     """A line between two deals could be about either. That is harmless only if these keys state a default order."""
-    if any(_DEFAULT_ORDERS.get(key) != part.meaning[key] for key in keys & phrases.ABOUT_ONE_DEAL):
+    if any(_DEFAULT_ORDERS.get(key) != part.meaning[key] for key in keys & phrases.DIRECTIVES):
         raise InputError(f"line {part.line}: cannot tell which deal {quoted(part.text)} is about")
 
 
@@ -102,8 +108,9 @@ def _end_of_deal(block: Block, part: Part) -> int | None:
     last = block[rows[-1]]
     if last.places == 1 and part.places == 2 and not (last.pile or part.pile) and _may_be_complete(block[: rows[-1]]):
         return rows[-1]  # the last row was the next deal's apex
-    # If one "Redeals left:" stood above this deal, another stands above the next.
-    repeats = REDEALS in part.meaning and not part.words and any(REDEALS in row.meaning for row in block[: rows[0]])
+    # If a "Redeals left:" or the rules stood above this deal, the next such line stands above the next.
+    above = {key for row in block[: rows[0]] for key in row.meaning}
+    repeats = not part.words and bool(above & part.meaning.keys() & {REDEALS, *RULES})
     return len(block) if repeats or _begins_deal(part, block, rows) else None
 
 

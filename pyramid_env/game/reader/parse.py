@@ -15,11 +15,12 @@ from pyramid_env.game.reader.blocks import blocks_of
 from pyramid_env.game.reader.documents import parts_in
 from pyramid_env.game.reader.notices import Notices
 from pyramid_env.game.reader.reading import Reading
+from pyramid_env.game.rules import Rules
 from pyramid_env.support.errors import InputError
 
 
-def deals_in(text: IO[str], reading: Reading | None) -> Iterator[tuple[Cards, Progress | None]]:
-    """Yields each deal's cards, with its progress if it is a game in progress. Bad text raises `InputError`."""
+def deals_in(text: IO[str], reading: Reading | None) -> Iterator[tuple[Cards, Progress | None, Rules | None]]:
+    """Yields each deal's cards, its progress if it is a game in progress, and its rules if the text names any."""
     reading = reading or Reading()
     notices, deal = Notices(reading.notify), None
     try:

@@ -10,6 +10,7 @@ from functools import lru_cache
 
 from pyramid_env.game.reader.reading import BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST
 from pyramid_env.game.reader.words import normalize
+from pyramid_env.game.rules import FIELDS
 
 PYRAMID, STOCK, WASTE, REMOVED = "pyramid", "stock", "waste", "removed"
 DEAL, ROW, REVERSED = "deal", "row", "reversed"
@@ -17,9 +18,10 @@ DEAL, ROW, REVERSED = "deal", "row", "reversed"
 # What a text says. Beside these keys, each pile is the key of its own order.
 Meaning = Mapping[str, str | int]
 PILE, NAME, SIZE, ORDER, LAYOUT, TOPIC = "pile", "name", "number of cards", "order", "layout", "topic"
-FIRST, REDEALS, UNSEEN, STOCK_RULE, REDEALS_RULE = "first pile", "redeals left", "unseen cards", "--stock", "--redeals"
-ABOUT_ONE_DEAL = {PYRAMID, STOCK, WASTE, REMOVED, ORDER, LAYOUT, FIRST, REDEALS, UNSEEN}
-DIRECTIVES = ABOUT_ONE_DEAL | {STOCK_RULE, REDEALS_RULE}
+FIRST, REDEALS, UNSEEN = "first pile", "redeals left", "unseen cards"
+RULES = {f"--{name}": name for name in FIELDS}  # a key for each field of the rules
+STOCK_RULE, REDEALS_RULE = "--stock", "--redeals"
+DIRECTIVES = {PYRAMID, STOCK, WASTE, REMOVED, ORDER, LAYOUT, FIRST, REDEALS, UNSEEN, *RULES}
 
 # N is any number. A meaning that depends on the numbers is a function of them.
 PHRASES: dict[str, Meaning | Callable[..., Meaning | None]] = {
@@ -44,8 +46,7 @@ PHRASES: dict[str, Meaning | Callable[..., Meaning | None]] = {
     "unseen N": lambda unseen: {UNSEEN: unseen},
     "face-up": {STOCK_RULE: "face-up"},
     "face-down": {STOCK_RULE: "face-down"},
-    "face-up N redeals, face-up N redeal": lambda redeals: {STOCK_RULE: "face-up", REDEALS_RULE: redeals},
-    "face-down N redeals, face-down N redeal": lambda redeals: {STOCK_RULE: "face-down", REDEALS_RULE: redeals},
+    "N redeals, N redeal": lambda redeals: {REDEALS_RULE: redeals},
     "order, layout, rules, options, settings": {TOPIC: "a setting"},
     "left to right, in order, in draw order, pyramid stock, pyramid then stock, on N rows, true, sep": {},
 }

@@ -11,7 +11,7 @@ from pyramid_agents.networks.envs import decision_env
 def _policy(spec: CardsSpec, **optimizer: Any) -> tuple[Any, dict[str, Any]]:
     from pyramid_agents.networks.cards.policy import CardPolicy
 
-    return CardPolicy, {"stock": spec.stock, **spec.shape, "optimizer_kwargs": optimizer}
+    return CardPolicy, {**spec.rules.fields, **spec.shape, "optimizer_kwargs": optimizer}
 
 
 def _trainer(*arguments: Any, **settings: Any) -> Any:

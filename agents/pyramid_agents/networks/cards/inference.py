@@ -12,10 +12,10 @@ from pyramid_agents.networks.cards.inputs import CARD_INPUTS, CARD_OUTPUTS, RELA
 from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights, forward_rounds, gelu, normalize
 from pyramid_agents.networks.cards.spec import CardsSpec
 from pyramid_agents.networks.matmul import Linear, linear
-from pyramid_env.game.bits import lowest
+from pyramid_env.game.bits import count, highest, lowest
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
-from pyramid_env.game.cards import KING
-from pyramid_env.game.step import ACTION_SOURCES, ACTIONS, DRAW, FIRST_KING, SOURCES, State, rank_at
+from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.step import ACTIONS, DRAW, State, rank_at, removed_by
 from pyramid_env.support.jit import inner, kernel
 
 
@@ -35,8 +35,8 @@ class CompiledNetwork:
 
     def __call__(self, states: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Logits [n, 46], chances of winning [n], and chances of removal [n, 28]: 1 for a King or an empty place."""
-        count = len(states)
-        scores, values, cards = np.full((count, ACTIONS), -np.inf), np.empty(count), np.ones((count, PYRAMID_SIZE))
+        games = len(states)
+        scores, values, cards = np.full((games, ACTIONS), -np.inf), np.empty(games), np.ones((games, PYRAMID_SIZE))
         _forward_all(self._layers, states, scores, values, cards)
         return scores, values, cards
 
@@ -141,7 +141,7 @@ def _add_kings(states: np.ndarray, chances: np.ndarray) -> None:
 def _forward_all(
     layers: _Layers, states: np.ndarray, scores: np.ndarray, values: np.ndarray, cards: np.ndarray
 ) -> None:
-    listed, offered = np.empty(inputs.CARDS, inputs.NODE), np.zeros(SOURCES, np.int64)
+    listed, node_at = np.empty(inputs.CARDS, inputs.NODE), np.zeros(DECK, np.int64)
     for game in range(len(states)):
         state = states[game]
         nodes = listed[: inputs.list_nodes(state, listed)]
@@ -155,13 +155,14 @@ def _forward_all(
             if nodes[node].where == inputs.IN_PYRAMID:
                 cards[game, nodes[node].place] = _sigmoid(each[node, inputs.REMOVAL])
             if nodes[node].source >= 0:
-                offered[nodes[node].source] = node
-        actions = candidates(state.legal)
+                node_at[nodes[node].place] = node
+        actions = candidates(state)
         while actions:
             action = lowest(actions)
             actions &= actions - 1
-            if action < FIRST_KING:
-                one, other = each[offered[ACTION_SOURCES[action, 0]]], each[offered[ACTION_SOURCES[action, 1]]]
+            removed = removed_by(state, action)
+            if count(removed) == 2:
+                one, other = each[node_at[lowest(removed)]], each[node_at[highest(removed)]]
                 scores[game, action] = _pair_score(one, other) + _pair_score(other, one)
             else:
                 scores[game, action] = whole[inputs.DRAWING] if action == DRAW else 0

@@ -11,7 +11,7 @@ import numpy as np
 from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import BLOCKERS, COLUMN, PYRAMID, ROW, free_cards, stock_cards, waste_cards
 from pyramid_env.game.cards import KING
-from pyramid_env.game.step import STOCK, WASTE, State, rank_at, source_place
+from pyramid_env.game.step import STOCK, WASTE, State, is_face_up, rank_at, source_place
 from pyramid_env.support.jit import inner, kernel
 
 CARDS = 48
@@ -125,7 +125,7 @@ def write_inputs(state: State, nodes: np.ndarray, cards: np.ndarray) -> None:
         unseen += node.copies * (node.where == UNSEEN)
     for index in range(len(nodes)):
         table = cards[index][CARD_INPUTS:]
-        table[AT_RULE + 3 * state.face_up + state.redeals_left] = 1
+        table[AT_RULE + 3 * is_face_up(state) + state.redeals_left] = 1
         _thermometer(table, AT_REDEALS, AT_TALON, state.redeals_left)
         _thermometer(table, AT_TALON, AT_STOCK, talon)
         _thermometer(table, AT_STOCK, AT_UNSEEN, stock)

@@ -35,7 +35,7 @@ class CardPolicy(WinPolicy):
         net_arch: SB3's name for `hidden`.
         activation_fn: It must be GELU.
         optimizer_class: By default, Muon for the rounds' matrices and Adam for the rest.
-        **kwargs: The other arguments of SB3's `MaskableActorCriticPolicy`.
+        **kwargs: Other fields of `Rules`, and the other arguments of SB3's `MaskableActorCriticPolicy`.
 
     Raises:
         InputError: For another observation, activation or features extractor, or more than two widths.
@@ -72,7 +72,7 @@ class CardPolicy(WinPolicy):
         self.optimizer = self.optimizer_class(self.parameters(), **options)
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
-        own = {"stock": self.rules.stock, "message": self.message, "rounds": self.rounds}
+        own = {"message": self.message, "rounds": self.rounds}
         return super()._get_constructor_parameters() | own
 
     def judge(self, observations: Tensor, action_masks: Any) -> tuple[Tensor, Tensor]:

@@ -30,6 +30,7 @@ from pyramid_agents.networks.cards.targets import Outcome, lambda_returns, sampl
 from pyramid_agents.sb3.policy import chosen_log_probabilities, entropy, sample
 from pyramid_env import InputError
 from pyramid_env.game import Views
+from pyramid_env.game.step import is_face_up
 
 _METRICS = ("policy_gradient_loss", "entropy_loss", "value_loss", "card_loss", "approx_kl", "clip_fraction")
 _PARTS_PER_THREAD = 8  # of a step's positions. Small parts let the threads finish together
@@ -166,7 +167,7 @@ class CardPPO(MaskablePPO):
         """For one rollout: a function that gives the env's positions as they stand, and the network's prediction."""
 
         def observed() -> tuple[Tensor, Tensor]:
-            return self._tensor(self._last_obs), self._tensor(env.games.states["face_up"].copy())
+            return self._tensor(self._last_obs), self._tensor(is_face_up(env.games.states))
 
         if self._all_torch:
             return lambda: self._predict(*observed())

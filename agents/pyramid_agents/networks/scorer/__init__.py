@@ -11,7 +11,7 @@ from pyramid_agents.networks.scorer.spec import ScorerSpec
 def _policy(spec: ScorerSpec) -> tuple[Any, dict[str, Any]]:
     from pyramid_agents.networks.scorer.policy import MoveScorerPolicy
 
-    return MoveScorerPolicy, {"stock": spec.stock, **spec.shape, "optimizer_kwargs": {"eps": 1e-5, "fused": True}}
+    return MoveScorerPolicy, {**spec.rules.fields, **spec.shape, "optimizer_kwargs": {"eps": 1e-5, "fused": True}}
 
 
 def _shape_of(policy: Any) -> dict[str, Any] | None:

@@ -1,5 +1,7 @@
 """From an observation back to a position, so that the policy can read the env's ordinary observations."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pyramid_env.envs.observation import (
@@ -13,7 +15,7 @@ from pyramid_env.envs.observation import (
 )
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import COPIES, DECK, KING
-from pyramid_env.game.rules import REDEALS, Rules
+from pyramid_env.game.rules import MOST_REDEALS, REDEALS, Rules
 from pyramid_env.game.soundness import require_sound
 from pyramid_env.game.step import STOCK, State, blank_states, settle
 from pyramid_env.support.errors import InputError
@@ -27,7 +29,7 @@ def decode(observations: np.ndarray, rules: Rules) -> np.ndarray:
     fields = observation_fields(observations)
     if ((fields["in_play"][:, STOCK].any(axis=1) != rules.face_up) & (fields["stock_size"][:, 0] == 0)).any():
         raise InputError(f'invalid observation for a {rules.stock} stock: set policy_kwargs={{"stock": ...}}')
-    states = blank_states(len(observations), rules)
+    states = blank_states(len(observations), replace(rules, redeals=MOST_REDEALS))  # only those left matter
     _decode_all(np.ascontiguousarray(observations, np.int8), states)
     return require_sound(states)
 

@@ -16,7 +16,7 @@ from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import BLOCKERS, PYRAMID, PYRAMID_SIZE, clear_free, free_cards, is_won, stock_cards
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import DEALT, FAMILIES, Dealt, debt, fewest_stranded, highs, load_deal, lows
-from pyramid_env.game.step import ACTIONS, DRAW, State, rank_at, removed_by
+from pyramid_env.game.step import ACTIONS, DRAW, State, is_face_up, rank_at, removed_by
 from pyramid_env.support.jit import inner, kernel
 
 DEADLOCK, TIMING = 1, 2
@@ -52,7 +52,8 @@ def _apply_move(plan: Schedule, dealt: Dealt, state: State, action: int, row: np
     """Set the plan to the position after a move, with no card newly shown, and describe the move itself."""
     removed = removed_by(state, action)
     plan.left = clear_free(state.left & ~removed, dealt.of_rank[KING])
-    plan.gap, plan.seen, plan.redeals_left, plan.face_up = state.gap, state.seen, state.redeals_left, state.face_up
+    plan.gap, plan.seen, plan.redeals_left = state.gap, state.seen, state.redeals_left
+    plan.face_up = is_face_up(state)
     redeal = action == DRAW and not stock_cards(state.left, state.gap)
     if redeal:
         plan.gap, plan.redeals_left = PYRAMID_SIZE, state.redeals_left - 1

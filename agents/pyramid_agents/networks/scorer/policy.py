@@ -41,7 +41,7 @@ class MoveScorerPolicy(WinPolicy):
         features: The deductions that it reads, of "deadlock" and "timing".
         net_arch: SB3's name for `hidden`, which it overrides.
         activation_fn: By default ReLU.
-        **kwargs: SB3's other arguments for a policy, but no features extractor.
+        **kwargs: Other fields of `Rules`, and SB3's other arguments for a policy, but no features extractor.
 
     Raises:
         InputError: The observations are of another mode or stock rule, or are normalised.
@@ -75,7 +75,7 @@ class MoveScorerPolicy(WinPolicy):
         self.optimizer = self.optimizer_class(self.parameters(), lr=lr_schedule(1), **self.optimizer_kwargs)  # type: ignore[call-arg]
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
-        own = {"stock": self.rules.stock, "features": self.features, **self._given}
+        own = {"features": self.features, **self._given}
         return super()._get_constructor_parameters() | own
 
     def load_state_dict(self, state_dict: Mapping[str, Any], *arguments: Any, **options: Any) -> Any:
