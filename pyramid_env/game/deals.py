@@ -37,12 +37,14 @@ class Deal:
         number: The deal number, if it has one.
         progress: How far a game in progress has come. `Deal.of` fills it in from text.
         rules: Those that its text names, or that its game was played under. They hold unless others are given.
+        suited: False if its text gave ranks alone. The suits of `cards` are then made up.
     """
 
     cards: tuple[int, ...]
     number: int | None = field(default=None, compare=False)
     progress: Progress | None = field(default=None, hash=False)
     rules: Rules | None = field(default=None, compare=False)
+    suited: bool = field(default=True, compare=False)
 
     def __post_init__(self) -> None:
         if sorted(self.cards) != list(range(DECK)):
@@ -99,7 +101,7 @@ def parse_deals(text: str, reading: "Reading | None" = None) -> Iterator[Deal]:
     from pyramid_env.game.reader.parse import deals_in
 
     require_size(len(text))
-    return (Deal(cards, None, progress, rules) for cards, progress, rules in deals_in(io.StringIO(text, None), reading))
+    return (Deal(**fields) for fields in deals_in(io.StringIO(text, None), reading))
 
 
 def parse_deal(text: str, reading: "Reading | None" = None) -> Deal:

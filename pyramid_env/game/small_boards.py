@@ -4,6 +4,8 @@ Each is an ordinary game in progress, in which the other ranks are already gone.
 only dealing knows of `rows`.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from pyramid_env.game.board import PYRAMID, ROWS
@@ -51,7 +53,7 @@ def board_deal(deal: DealLike, rows: int) -> Deal:
         return deal
     cards = np.array(deal.cards, np.int8)
     cut_to_board(cards, rows)
-    return Deal(tuple(cards.tolist()), deal.number, OPENINGS[rows], deal.rules)
+    return replace(deal, cards=tuple(cards.tolist()), progress=OPENINGS[rows])
 
 
 def rows_of(deal: Deal) -> int:

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 
 from game.typing_deals import BARE, LAYOUTS, SUITED, SYMBOLS, line, table
 from model import DECK, value
-from pyramid_env import Deal, InputError
+from pyramid_env import Deal, InputError, Rules
 from pyramid_env.game.reader import documents, json_values, parse_deal, parse_deals, read_deals
+from pyramid_env.game.small_boards import board_deal
 
 FIRST, SECOND = Deal.numbered(1), Deal.numbered(42)
 CARDS, OTHER = str(FIRST).split(), str(SECOND).split()
@@ -209,3 +210,10 @@ def test_any_text_gives_deals_or_one_line_of_error(text):
         assert list(parse_deals(text))
     except InputError as error:
         assert len(str(error).splitlines()) == 1 and len(str(error)) < 200
+
+
+def test_a_deal_knows_whether_its_text_gave_suits():
+    text = str(Deal.of(1))
+    ranks = Deal.of("Rules: face-up\n" + " ".join(name[0] for name in text.split()))
+    assert Deal.of(1).suited and Deal.of(text).suited and Deal.of(f"Deal: {text}").suited
+    assert not (ranks.suited or ranks.under(Rules("face-down")).suited or board_deal(ranks, 4).suited)

@@ -47,5 +47,5 @@ def cards_named(text: str) -> list[set[int]]:
 
 def _read(file: Any, reading: Reading) -> Iterator[Deal]:
     with as_text(file) as text:
-        for cards, progress, rules in deals_in(text, reading):
-            yield Deal(cards, None, progress, rules)
+        for fields in deals_in(text, reading):
+            yield Deal(**fields)

@@ -18,14 +18,13 @@ from pyramid_env.game.rules import Rules, given_rules
 from pyramid_env.support.errors import InputError
 
 
-def assemble(
-    block: Block, defaults: Meaning, reading: Reading, notices: Notices
-) -> tuple[Cards, Progress | None, Rules | None]:
+def assemble(block: Block, defaults: Meaning, reading: Reading, notices: Notices) -> dict[str, Any]:
+    """The fields of a `Deal`."""
     require_unmarked(block, notices)
     first, *more = (part for part in block if part.words or part.pile or part.meaning.keys() & phrases.DIRECTIVES)
     has_directives = more or first.pile or first.meaning or defaults or reading.layout or reading.stock_order
     if not has_directives and len(first.words) == DECK and CARD_BY_NAME.keys() == set(first.words):
-        return tuple(map(CARD_BY_NAME.__getitem__, first.words)), None, None  # a fast path for a printed deal
+        return {"cards": tuple(map(CARD_BY_NAME.__getitem__, first.words))}  # a fast path for a printed deal
     line, piles = next(part.line for part in block if part.words), {part.pile for part in block}
     try:
         require_known_labels(block)
@@ -46,7 +45,9 @@ def assemble(
         entry = f" (entry {first.entry})" if first.entry and first.entry == block[-1].entry else ""
         where = "" if str(error).startswith("line") else f"line {line}: "
         raise InputError(f"{where}{error}{entry}") from None
-    return cards, None if progress == UNPLAYED else progress, rules if named else None
+    suited = any(card.suit is not None for pile in ordered for card in pile)
+    played = None if progress == UNPLAYED else progress
+    return {"cards": cards, "progress": played, "rules": rules if named else None, "suited": suited}
 
 
 def _rules_and_progress(

@@ -7,20 +7,18 @@
 """
 
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, Any
 
-from pyramid_env.game.progress import Cards, Progress
 from pyramid_env.game.reader.assemble import assemble
 from pyramid_env.game.reader.blocks import blocks_of
 from pyramid_env.game.reader.documents import parts_in
 from pyramid_env.game.reader.notices import Notices
 from pyramid_env.game.reader.reading import Reading
-from pyramid_env.game.rules import Rules
 from pyramid_env.support.errors import InputError
 
 
-def deals_in(text: IO[str], reading: Reading | None) -> Iterator[tuple[Cards, Progress | None, Rules | None]]:
-    """Yields each deal's cards, its progress if it is a game in progress, and its rules if the text names any."""
+def deals_in(text: IO[str], reading: Reading | None) -> Iterator[dict[str, Any]]:
+    """Yields the fields of each `Deal`."""
     reading = reading or Reading()
     notices, deal = Notices(reading.notify), None
     try:
