@@ -97,7 +97,7 @@ class Games:
 
     @property
     def won(self) -> np.ndarray:
-        """bool[n]: whether the pyramid is cleared."""
+        """bool[n]: whether the game is won."""
         return self._states["won"].copy()
 
     @property

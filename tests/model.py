@@ -1,6 +1,6 @@
 """The rules a second time, on plain lists of card names. It shares no code with the game, and is compared with it."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 VALUE = {rank: value for value, rank in enumerate("A23456789TJQK", 1)}
 DECK = [rank + suit for rank in VALUE for suit in "cdhs"]
@@ -16,16 +16,17 @@ class Model:
     A move is "draw", "redeal" or a frozenset of cards. `after` returns a new model.
     """
 
-    def __init__(self, rows, stock, waste, face_up, redeals, points=0, shown=frozenset()):
+    def __init__(self, rows, stock, waste, face_up, redeals, points=0, shown=frozenset(), win="pyramid", overlap=False):
         self.rows, self.stock, self.waste = rows, stock, waste
         self.face_up, self.redeals, self.points = face_up, redeals, points
+        self.win, self.overlap = win, overlap
         self.shown = shown.union(waste[-1:], stock[:1] if face_up else [])
 
     @classmethod
-    def deal(cls, text, stock, redeals):
+    def deal(cls, text, stock, redeals, **rules):
         cards = text.split()
         rows = [[cards.pop(0) for _ in range(size)] for size in range(1, 8)]
-        return cls(rows, cards, [], stock == "face-up", redeals)
+        return cls(rows, cards, [], stock == "face-up", redeals, **rules)
 
     @property
     def pyramid(self):
@@ -33,7 +34,7 @@ class Model:
 
     @property
     def won(self):
-        return not any(map(any, self.rows))
+        return not any(map(any, self.rows)) and not (self.win == "all" and self.stock + self.waste)
 
     def free(self):
         return [
@@ -43,12 +44,22 @@ class Model:
             if card and not any(below[column : column + 2])
         ]
 
+    def overlapping(self):
+        """Each free card with each card that it alone covers."""
+        free = self.free()
+        for row, below in pairwise(self.rows):
+            for column, card in enumerate(row):
+                covers = [cover for cover in below[column : column + 2] if cover]
+                if len(covers) == 1 and covers[0] in free:
+                    yield covers[0], card
+
     def moves(self):
         if self.won:
             return []
         in_play = self.free() + self.waste[-1:] + (self.stock[:1] if self.face_up else [])
         moves = [frozenset([card]) for card in in_play if value(card) == 13]
-        moves += [frozenset(pair) for pair in combinations(in_play, 2) if value(pair[0]) + value(pair[1]) == 13]
+        pairs = [*combinations(in_play, 2), *(self.overlapping() if self.overlap else ())]
+        moves += [frozenset(pair) for pair in pairs if value(pair[0]) + value(pair[1]) == 13]
         if self.stock:
             moves.append("draw")
         elif self.waste and self.redeals:
@@ -66,7 +77,7 @@ class Model:
             stock = [card for card in stock if card not in move]
             waste = [card for card in waste if card not in move]
             points += 10 if len(move) == 2 else 5
-        return Model(rows, stock, waste, self.face_up, redeals, points, self.shown)
+        return Model(rows, stock, waste, self.face_up, redeals, points, self.shown, self.win, self.overlap)
 
     def replay(self, names):
         model = self

@@ -7,10 +7,9 @@ import numpy as np
 from pyramid_env.envs.observation import write_observation
 from pyramid_env.envs.options import CARDS, SCORE
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE
 from pyramid_env.game.scoring import score_of
 from pyramid_env.game.soundness import require_in_range
-from pyramid_env.game.step import State, step
+from pyramid_env.game.step import State, cards_to_clear, step
 from pyramid_env.support.jit import inner, kernel
 
 
@@ -24,7 +23,8 @@ def _total_reward(state: State, settings: Any) -> float:
     """The sum of the game's rewards so far."""
     if settings.reward == SCORE:
         return float(_score(state, settings))
-    progress = 1 - count(state.left & PYRAMID) / PYRAMID_SIZE if settings.reward == CARDS else 0.0
+    to_clear = cards_to_clear(state)
+    progress = 1 - count(state.left & to_clear) / count(to_clear) if settings.reward == CARDS else 0.0
     return progress + state.won
 
 

@@ -43,6 +43,7 @@ _UNDER = (COLUMN[:, None] <= COLUMN) & ((ROW - COLUMN)[:, None] <= ROW - COLUMN)
 # For each pyramid place: the places that must be cleared before it, and those that must wait for it.
 BLOCKERS = np.array([_places(row) for row in _UNDER])
 BLOCKED = np.array([_places(column) for column in _UNDER.T])
+_COVERED = np.array([_places(column & np.equal(ROW, row - 1)) for column, row in zip(_UNDER.T, ROW, strict=True)])
 
 
 @inner
@@ -57,6 +58,13 @@ def free_cards(left: int) -> int:
     for row in range(ROWS - 1):
         covered |= ((left >> (row + 1)) | (left >> (row + 2))) & (((2 << row) - 1) << (row * (row + 1) // 2))
     return left & PYRAMID & ~covered
+
+
+@inner
+def covered_only_by(left: int, place: int) -> int:
+    """The places that the free card at `place` covers and no other card does. Under `overlap` it may pair with them."""
+    neighbours_gone = (~left & 1 << place >> 1) | (~left & 2 << place) >> 1
+    return neighbours_gone >> ROW[place] & _COVERED[place]
 
 
 @inner

@@ -37,7 +37,7 @@ def _named_places(state: State, action: int) -> tuple[int, int]:
     if not removed:
         return NOWHERE, NOWHERE
     low, high = lowest(removed), highest(removed)
-    return (high, low) if high < PYRAMID_SIZE and COLUMN[high] < COLUMN[low] else (low, high)
+    return (high, low) if high < PYRAMID_SIZE and COLUMN[high] <= COLUMN[low] else (low, high)
 
 
 @kernel

@@ -109,7 +109,7 @@ class Position:
 
     @property
     def won(self) -> bool:
-        """Whether the pyramid is cleared."""
+        """Whether the pyramid is cleared; under `win="all"`, the stock and the waste too."""
         return bool(self._field("won"))
 
     @property

@@ -41,6 +41,16 @@ FIELDS = {
         "Times to reuse the waste (usually 2; face-down 1).",
         {n: Choice(str(n), ("no redeal", "1 redeal", "2 redeals")[n], str(n)) for n in REDEALS},
     ),
+    "win": RuleField(
+        "To win, clear",
+        "What a win clears: the pyramid (usually), or all 52 cards.",
+        {"pyramid": Choice("", "", "The pyramid"), "all": Choice("all", "all 52 cards", "All 52 cards")},
+    ),
+    "overlap": RuleField(
+        "Overlap",
+        "Whether a card may pair with one that only it covers (usually not).",
+        {False: Choice("", "", "Off"), True: Choice("overlap", "overlap", "On")},
+    ),
 }
 # In `Rules.code`, each field holds the index of its choice, from this bit on.
 _WIDTHS = [(len(field.choices) - 1).bit_length() for field in FIELDS.values()]
@@ -54,15 +64,21 @@ class Rules:
     Args:
         stock: "face-up" (the top of the stock is in play) or "face-down".
         redeals: 0, 1 or 2. By default 2 face-up and 1 face-down.
+        win: "pyramid", or "all" if the stock and the waste must be cleared too.
+        overlap: Whether a free card may pair with a card that it covers, if no other card covers that one.
     """
 
     stock: str
     redeals: int
+    win: str
+    overlap: bool
 
-    def __init__(self, stock: str = "face-up", redeals: int | None = None) -> None:
+    def __init__(
+        self, stock: str = "face-up", redeals: int | None = None, win: str = "pyramid", overlap: bool = False
+    ) -> None:
         require_choice("stock", stock, DEFAULT_REDEALS)
-        values = {"stock": stock, "redeals": DEFAULT_REDEALS[stock] if redeals is None else redeals}
-        vars(self).update(given_rules(values))
+        usual = {"stock": stock, "redeals": DEFAULT_REDEALS[stock], "win": "pyramid", "overlap": False}
+        vars(self).update(usual | given_rules({"redeals": redeals, "win": win, "overlap": overlap}))
 
     @classmethod
     def asked(
@@ -128,4 +144,15 @@ EVERY_SETTING = tuple(Rules(*values) for values in product(*(field.choices for f
 RULES_BY_KEY = {rules.key: rules for rules in EVERY_SETTING}
 RULES_BY_CODE = {rules.code: rules for rules in EVERY_SETTING}
 ALL_RULES = tuple(Rules(stock, redeals) for stock in DEFAULT_REDEALS for redeals in REDEALS)
-"""The six settings of stock and redeals."""
+"""The six settings of stock and redeals, with the usual `win` and `overlap`."""
+NAMED_RULES = {
+    "Microsoft Solitaire Collection": Rules("face-up", 2),
+    "PySolFC's Relaxed Pyramid": Rules("face-up", 2),
+    "PySolFC's Pyramid": Rules("face-up", 2, "all"),
+    "Simple Solitaire's Hard": Rules("face-up", 2, "all"),
+    "The traditional game": Rules("face-up", 0, "all"),
+    "Tut's Tomb, drawing one card": Rules("face-down", 0, overlap=True),
+    "Solitaire Bliss": Rules("face-down", 0),
+    "Solitaire Bliss on Easy": Rules("face-down", 1),
+}
+"""The settings that players know from other programs."""

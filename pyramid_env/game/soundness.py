@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from pyramid_env.game.bits import bytes_from, eight_bytes
-from pyramid_env.game.board import BLOCKERS, FULL, PYRAMID_SIZE, is_won, stock_top
+from pyramid_env.game.board import BLOCKERS, FULL, PYRAMID_SIZE, stock_top
 from pyramid_env.game.cards import COPIES, DECK, KING
 from pyramid_env.game.rules import RULES_BY_CODE
 from pyramid_env.game.step import (
@@ -13,6 +13,7 @@ from pyramid_env.game.step import (
     MOST_MOVES,
     STATE,
     State,
+    cards_to_clear,
     is_face_up,
     legal_actions,
     rank_at,
@@ -106,7 +107,7 @@ def _fault_of(state: State) -> int:
     for rank in range(1, KING):
         if copies >> 4 * rank & 15 != copies >> 4 * (KING - rank) & 15:
             return _WRONG_RANKS
-    settled = state.won == is_won(state.left) and state.in_play == ranks_in_play(state)
+    settled = state.won == (state.left & cards_to_clear(state) == 0) and state.in_play == ranks_in_play(state)
     return _SOUND if settled and state.legal == legal_actions(state) else _UNSETTLED
 
 

@@ -2,6 +2,10 @@
 
 A card in play comes from one of nine sources: the seven diagonals (each holds at most one free card), the waste and
 the stock. Actions 0..35 pair two sources, 36..44 remove a King from one, and 45 draws or redeals.
+
+Under `overlap`, a free card on diagonal d pairs with the card that it covers on the same diagonal by action 36 + d, and
+with the one on diagonal d - 1 by the pair (d - 1, d). Neither action has another use then: the card is no King, and
+diagonal d - 1 has no free card.
 """
 
 from itertools import combinations
@@ -9,16 +13,18 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from pyramid_env.game.bits import bytes_equal, lowest
+from pyramid_env.game.bits import bytes_equal, highest, lowest
 from pyramid_env.game.board import (
+    COLUMN,
     DIAGONALS,
     FULL,
     NOWHERE,
+    PYRAMID,
     PYRAMID_SIZE,
     ROWS,
     TALON,
+    covered_only_by,
     free_cards,
-    is_won,
     stock_cards,
     stock_top,
     waste_cards,
@@ -38,6 +44,7 @@ ACTIONS = DRAW + 1
 _FIRST_PAIR = np.searchsorted(ACTION_SOURCES[:FIRST_KING, 0], range(SOURCES))  # of a source with the later ones
 _PARTNER = np.array([KING - rank if 0 < rank < KING else KING + 1 for rank in range(16)])  # no card has KING + 1
 _FACE_DOWN, _REDEALS_SHIFT = 1 << SHIFTS["stock"], SHIFTS["redeals"]
+_WIN_ALL, _OVERLAP = 1 << SHIFTS["win"], 1 << SHIFTS["overlap"]
 MOST_MOVES = 128  # in a game: three passes of draws, two redeals and 28 removals are fewer
 
 STATE = np.dtype(
@@ -85,6 +92,18 @@ def redeals_of(state: State) -> int:
 
 
 @inner
+def has_overlap(state: State) -> Any:
+    """Python calls it too, for bool[n] from STATE[n]."""
+    return state["rules"] & _OVERLAP != 0
+
+
+@inner
+def cards_to_clear(state: State) -> int:
+    """The places that a win leaves empty."""
+    return FULL if state.rules & _WIN_ALL else PYRAMID
+
+
+@inner
 def rank_at(state: State, place: int) -> int:
     return (state.cards[place] >> 2 & 15) + 1  # the mask tells the compiler that an index made of it is not negative
 
@@ -117,6 +136,22 @@ def ranks_in_play(state: State) -> int:
 
 
 @inner
+def _overlap_actions(state: State) -> int:
+    actions, free = 0, free_cards(state.left)
+    while free:
+        place = lowest(free)
+        free &= free - 1
+        covered = covered_only_by(state.left, place)
+        while covered:
+            under = lowest(covered)
+            covered &= covered - 1
+            if rank_at(state, place) + rank_at(state, under) == KING:
+                diagonal = COLUMN[under]
+                actions |= 1 << (FIRST_KING + diagonal if diagonal == COLUMN[place] else _FIRST_PAIR[diagonal])
+    return actions
+
+
+@inner
 def legal_actions(state: State) -> int:
     if state.won:
         return 0
@@ -126,6 +161,8 @@ def legal_actions(state: State) -> int:
         later = later << 8 | ranks >> 4 * (source + 1) & 15
         legal |= bytes_equal(later, _PARTNER[ranks >> 4 * source & 15]) << _FIRST_PAIR[source]
     legal |= (bytes_equal(later, KING) << 1 | int(ranks & 15 == KING)) << FIRST_KING
+    if has_overlap(state):
+        legal |= _overlap_actions(state)
     can_redeal = (state.redeals_left > 0) & (waste_cards(state.left, state.gap) != 0)
     return legal | int((stock_cards(state.left, state.gap) != 0) | can_redeal) << DRAW
 
@@ -135,7 +172,7 @@ def settle(state: State) -> None:
     """Bring the fields that follow from the others up to date."""
     shown = stock_top(state.left, state.gap) + 1 if is_face_up(state) else 0
     state.seen = max(state.seen, state.gap, shown)
-    state.won = is_won(state.left)
+    state.won = state.left & cards_to_clear(state) == 0
     state.in_play = ranks_in_play(state)
     state.legal = legal_actions(state)
 
@@ -156,12 +193,19 @@ def is_legal(state: State, action: int) -> bool:
 
 
 @inner
+def _top_card(state: State, left: int, source: int) -> int:
+    """A source's uppermost card among `left`, as a set. On a diagonal, it need not be free."""
+    return 1 << (highest(left & DIAGONALS[source]) if source < ROWS else source_place(state, source))
+
+
+@inner
 def removed_by(state: State, action: int) -> int:
     """The places that a legal action clears. All other code learns from this what an action does."""
     if action == DRAW:
         return 0
     first, second = ACTION_SOURCES[action, 0], ACTION_SOURCES[action, 1]
-    return (1 << source_place(state, first)) | (1 << source_place(state, second))
+    card = _top_card(state, state.left, first)
+    return card if state.in_play >> 4 * first & 15 == KING else card | _top_card(state, state.left ^ card, second)
 
 
 @inner

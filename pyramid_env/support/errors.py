@@ -9,7 +9,7 @@ class InputError(ValueError):
 
 
 def require_choice(name: str, value: object, choices: Collection[object]) -> None:
-    if isinstance(value, bool) or value not in tuple(choices):
+    if not any(value == choice and (isinstance(choice, bool) or not isinstance(value, bool)) for choice in choices):
         raise InputError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")
 
 

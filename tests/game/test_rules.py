@@ -6,10 +6,13 @@ import numpy as np
 import pytest
 
 from model import Model, move_of
-from pyramid_env.game import ACTIONS, ALL_RULES, DRAW, Game, Rules, card_name
-from pyramid_env.game.step import ACTION_SOURCES, step_all
+from pyramid_env.game import ACTIONS, ALL_RULES, DRAW, Game, Rules, board_deal, card_name
+from pyramid_env.game.rules import EVERY_SETTING
+from pyramid_env.game.step import ACTION_SOURCES, FIRST_KING, king_actions, step_all
 from pyramid_env.solver import solve
 from pyramid_env.support.errors import InputError
+from pyramid_env.support.jit import kernel
+from solver.positions import model_of, small_position
 
 
 def names(cards):
@@ -53,6 +56,43 @@ def test_random_play_with_undo_matches_the_model(rules):
         assert 5 * len(set(game.removed)) == models[-1].points
         assert Game(deal, rules, game.moves).state.tobytes() == game.state.tobytes()
     assert len(lines) >= 3
+
+
+@kernel
+def king_actions_of(states):
+    return king_actions(states[0])
+
+
+@pytest.mark.parametrize("rules", EVERY_SETTING, ids=lambda rules: rules.key)
+def test_every_setting_matches_the_model_on_any_board(rules):
+    rng, seen = random.Random(rules.key), set()
+    games = [Game(board_deal(deal, rows), rules) for rows in (4, 5, 6, 7) for deal in range(2)]
+    games += [Game.at(small_position(rng, rules, rng.randint(1, 4)).state) for _ in range(40)]
+    for game in games:
+        model = model_of(game)
+        model.shown = {*model.waste, *filter(None, names(game.stock))}
+        assert_same(game, model, rng)
+        while not game.over:
+            kings = [action for action in game.legal_actions if len(game.action_cards(action)) == 1]
+            assert king_actions_of(game.state) == sum(1 << action for action in kings)
+            action = rng.choice(game.legal_actions[:-1] or game.legal_actions)
+            if not set(game.action_cards(action)) <= set(game.in_play):
+                seen.add("overlap on one diagonal" if action >= FIRST_KING else "overlap on two")
+            if not any(model.pyramid):
+                seen.add("play after the pyramid")
+            model = model.replay([game.move_name(action)])
+            game.play(action)
+            assert_same(game, model, rng)
+        seen.add(game.won)
+    overlaps = {"overlap on one diagonal", "overlap on two"} if rules.overlap else set()
+    assert seen == {True, False} | overlaps | ({"play after the pyramid"} if rules.win == "all" else set())
+
+
+def test_the_keys_and_texts_name_only_the_unusual_rules():
+    assert (Rules().key, str(Rules())) == ("face-up-2", "face-up, 2 redeals")
+    rules = Rules(win="all", overlap=True)
+    assert (rules.key, str(rules)) == ("face-up-2-all-overlap", "face-up, 2 redeals, all 52 cards, overlap")
+    assert len({rules.key for rules in EVERY_SETTING}) == len({rules.code for rules in EVERY_SETTING}) == 24
 
 
 def test_actions_are_numbered_by_source():
@@ -114,7 +154,10 @@ def test_the_stock_picks_the_default_redeals():
     assert (Rules().redeals, Rules("face-down").redeals, Rules("face-down", 0).redeals) == (2, 1, 0)
 
 
-@pytest.mark.parametrize("arguments", [("up",), ("face-up", 3), ("face-up", True), ("face-up", "1"), ([],)])
+@pytest.mark.parametrize(
+    "arguments",
+    [("up",), ([],), *(("face-up", *more) for more in ([3], [True], ["1"], [2, "deck"], [2, "all", "no"]))],
+)
 def test_unknown_rules_are_refused(arguments):
     with pytest.raises(InputError, match="must be one of"):
         Rules(*arguments)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from model import DECK, Model
 from pyramid_env.game.position import Position
-from pyramid_env.game.step import blank_states, is_face_up, settle
+from pyramid_env.game.step import blank_states, settle
 
 
 class Truth(NamedTuple):
@@ -39,7 +39,8 @@ def model_of(position):
     cards = [DECK[card] if state["left"] >> place & 1 else None for place, card in enumerate(state["cards"])]
     rows = [cards[row * (row + 1) // 2 :][: row + 1] for row in range(7)]
     waste, stock = (list(filter(None, pile)) for pile in (cards[28 : state["gap"]], cards[state["gap"] :]))
-    return Model(rows, stock, waste, bool(is_face_up(state)), int(state["redeals_left"]), 5 * cards.count(None))
+    rules, points = position.rules, 5 * cards.count(None)
+    return Model(rows, stock, waste, rules.face_up, position.redeals_left, points, win=rules.win, overlap=rules.overlap)
 
 
 def small_position(random, rules, pairs):

@@ -58,8 +58,9 @@ def with_rule_flags(command: Callable, chosen: bool) -> Callable:
         from pyramid_env.game.rules import FIELDS
 
         for name, field in FIELDS.items():
-            option = Option(metavar="|".join(map(str, field.choices)), help=field.help)
-            kind = Annotated[type(next(iter(field.choices))) | None, option]  # type: ignore[valid-type]
+            values = type(next(iter(field.choices)))  # for a bool, typer makes --name and --no-name
+            option = Option(metavar=None if values is bool else "|".join(map(str, field.choices)), help=field.help)
+            kind = Annotated[values | None, option]  # type: ignore[valid-type]
             flags[name] = inspect.Parameter(
                 name, inspect.Parameter.POSITIONAL_OR_KEYWORD, default=None, annotation=kind
             )
