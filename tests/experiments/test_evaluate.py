@@ -40,7 +40,7 @@ def test_the_figures_follow_from_games_that_replay(pyramid):
         assert (record["deals"], record["wins"], record["winnable"]) == (30, wins, winnable)
         assert (record["win_rate"], record["share_of_winnable"]) == (wins / 30, wins / winnable)
         assert record["interval"][0] <= record["win_rate"] <= record["interval"][1]
-        assert record["mean_score"] == pytest.approx(sum(game.score("timed") for game in replayed) / 30)
+        assert record["mean_score"] == pytest.approx(sum(game.score("standard") for game in replayed) / 30)
 
 
 def test_the_table_labels_the_ceiling_and_search(pyramid):

@@ -14,6 +14,7 @@ _NAMING = "NAME=AGENT names one, and a repeated name makes a group."
 Deals = Annotated[int | None, Option(metavar="N", help="Play deals 1 to N (default: 1,000).")]
 DealsFile = Annotated[Path | None, Option(metavar="FILE", help="Play the deals in this file (- for standard input).")]
 OtherRules = Annotated[bool, Option("--other-rules", help="Let a run play rules that it was not trained for.")]
+Scoring = Annotated[str, Option(metavar="standard|timed", help="How the mean score is counted.")]
 SkipUnwinnable = Annotated[bool, Option("--skip-unwinnable", help="Count unwinnable deals as lost without playing.")]
 
 
@@ -29,7 +30,7 @@ def evaluate(
     rules: options.RuleFlags = NO_RULE_FLAGS,
     rows: options.Rows = None,
     other_rules: OtherRules = False,
-    scoring: Annotated[str, Option(metavar="timed|standard", help="How the mean score is counted.")] = "timed",
+    scoring: Scoring = "standard",
     seed: options.Seed = 0,
     budget: options.Budget = None,
     device: options.Device = None,
@@ -76,6 +77,7 @@ def report(
     rules: options.RuleFlags = NO_RULE_FLAGS,
     rows: options.Rows = None,
     other_rules: OtherRules = False,
+    scoring: Scoring = "standard",
     seed: options.Seed = 0,
     budget: options.Budget = None,
     policy: options.Policy = None,
@@ -91,7 +93,7 @@ def report(
 
     agents = agents or ["random", "greedy", "careful", "ppo"]
     games_to_play = given(deals=deals_file or deals, stock_order=stock_order, layout=layout, seed=seed)
-    setting = given(**rules, rows=rows, other_rules=other_rules)
+    setting = given(**rules, rows=rows, other_rules=other_rules, scoring=scoring)
     work = given(budget=budget, policy=policy, jobs=jobs, scheduler=scheduler, progress=True)
     evaluation = evaluate(_group_by_name(agents), blunders=True, **games_to_play, **setting, **work)
     with options.output(out) as file:

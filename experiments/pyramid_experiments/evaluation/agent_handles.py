@@ -23,12 +23,16 @@ class AgentHandle:
     rules: Rules
     group: str | None = None
     other_rules: bool = False  # whether it may play `rules` though it was not trained for them
+    is_seed: bool = False  # whether its group differs in nothing but the seed
+    no_seed: str = ""  # why it is not a seed of the runs like it
     key: uuid.UUID = field(default_factory=uuid.uuid4)
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Warnings to print under the table of results."""
         source, notes = self.source, []
+        if self.no_seed:
+            notes.append(printable(f"{self.name} does not count as a seed: {self.no_seed}."))
         if self.other_rules:
             trained_for = " and ".join(map(str, source.trained_for))
             notes.append(f"{printable(self.name)} was trained for {trained_for}, and is tried here under other rules.")
@@ -54,7 +58,8 @@ def make_handles(
         name = source.name if each.name is None else each.name
         if any(name == other.name for other in handles) or any(name == other.group for other in listed):
             name = f"{name} ({len(handles) + 1})"
-        handles.append(AgentHandle(name, source, rules, each.group, _needs_other_rules(source, rules, other_rules)))
+        untrained = _needs_other_rules(source, rules, other_rules)
+        handles.append(AgentHandle(name, source, rules, each.group, untrained, each.is_seed, each.no_seed))
     if not handles:
         raise InputError("name at least one agent")
     return handles

@@ -1,36 +1,75 @@
 """The agents that a caller lists, with their names and groups. Nothing is loaded here, and nothing imported."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyramid_agents.sources import is_stored
 from pyramid_env import InputError
+from pyramid_experiments.runs.config_file import read_toml
 from pyramid_experiments.runs.run_folder import RunFolder
+
+
+class Training(NamedTuple):
+    """How a run was trained."""
+
+    seed: int
+    config: str  # without the seed
+    course: frozenset  # the callbacks and the length that it was started and resumed with
+    flaw: str  # why it can be no seed of any group, or ""
 
 
 class ListedAgent(NamedTuple):
     agent: Any  # what `resolve` takes
     name: str | None = None  # None for an object that goes by its own
     group: str | None = None
-    config_key: str | None = None  # equal for runs that differ only in their seed, where those are to become a group
+    training: Training | None = None  # for a run that may be pooled with others
+    variant: str | None = None  # in a sweep, the name that its seeds go by
+    is_seed: bool = False  # whether its group differs in nothing but the seed
+    no_seed: str = ""  # why it is not a seed of the runs like it
 
 
 def list_agents(agents: Any) -> list[ListedAgent]:
     """From one agent, a list, or a dict by name, whose values can be lists. A sweep's folder stands for its runs."""
     listed = list(_flatten(agents))
-    seeds: dict[str, dict[str, int]] = defaultdict(dict)
+    alike: dict[str, dict[int, Training]] = defaultdict(dict)
     for index, each in enumerate(listed):
-        if each.config_key:
-            seeds[each.config_key].setdefault(str(each.name), index)  # a repeat is no new seed
-    for runs in (runs for runs in seeds.values() if len(runs) > 1):
-        group = os.path.commonprefix(list(runs)) + "*"  # noqa: RUF071
-        group = ", ".join(runs) if any(each.group == group for each in listed) else group
-        for index in runs.values():
-            listed[index] = listed[index]._replace(group=group)
+        if each.training:
+            alike[each.group or each.variant or each.training.config][index] = each.training
+    for runs in (runs for runs in alike.values() if len(runs) > 1):
+        pools, reasons = _pools(runs)
+        for index, reason in reasons.items():
+            listed[index] = listed[index]._replace(no_seed=reason)
+        for pool in pools:
+            members = [listed[index] for index in pool]
+            group = members[0].group or _group_name(members, listed)
+            is_seed = all(index in pool for index, each in enumerate(listed) if each.group == group)
+            for index in pool:
+                listed[index] = listed[index]._replace(group=group, is_seed=is_seed)
     return listed
+
+
+def _pools(runs: dict[int, Training]) -> tuple[list[list[int]], dict[int, str]]:
+    """The sets of runs that differ only in their seed, and why each of the other runs is in none."""
+    seeds: dict[tuple, dict[int, int]] = defaultdict(dict)
+    reasons = {}
+    for index, run in runs.items():
+        if run.flaw or seeds[run.config, run.course].setdefault(run.seed, index) != index:
+            reasons[index] = run.flaw or "it repeats another run's seed"
+    pools = [list(pool.values()) for pool in seeds.values()]
+    if len(pools) > 1:
+        reasons |= {pool[0]: "its settings or callbacks differ" for pool in pools if len(pool) == 1}
+    return [pool for pool in pools if len(pool) > 1], reasons
+
+
+def _group_name(runs: list[ListedAgent], listed: list[ListedAgent]) -> str:
+    names = [str(run.name) for run in runs]
+    pattern = runs[0].variant or os.path.commonprefix(names) + "*"  # noqa: RUF071
+    return ", ".join(names) if any(each.group == pattern for each in listed) else pattern
 
 
 def _flatten(agents: Any) -> Iterator[ListedAgent]:
@@ -41,7 +80,7 @@ def _flatten(agents: Any) -> Iterator[ListedAgent]:
         for agent in agents:
             yield from _flatten(agent)
     elif isinstance(agents, str | os.PathLike):
-        yield from (ListedAgent(run, os.fspath(run), config_key=_config_key(os.fspath(run))) for run in _runs(agents))
+        yield from _stored(agents)
     else:
         yield ListedAgent(agents)
 
@@ -52,24 +91,48 @@ def _named(name: str, members: Any) -> list[ListedAgent]:
         raise InputError(f"the group {name!r} is empty")
     if len(found) == 1:
         return [ListedAgent(found[0].agent, name)]
-    is_sweep_with_variants = isinstance(members, str | os.PathLike) and len({each.config_key for each in found}) > 1
-    if is_sweep_with_variants:  # each variant becomes a group of its own
-        return [ListedAgent(run, f"{name}/{Path(run).name}", config_key=f"{name} {key}") for run, _, _, key in found]
-    return [ListedAgent(each.agent, f"{name}/{index}", name) for index, each in enumerate(found)]
+    is_sweep = isinstance(members, str | os.PathLike)
+    if is_sweep and len({each.variant for each in found}) > 1:  # each variant becomes a group of its own
+        return [
+            each._replace(name=f"{name}/{Path(each.agent).name}", variant=f"{name}/{Path(str(each.variant)).name}")
+            for each in found
+        ]
+    group = None if is_sweep else name  # a sweep's runs are pooled only if they are seeds
+    return [each._replace(name=f"{name}/{index}", group=group, variant=name) for index, each in enumerate(found)]
 
 
-def _runs(source: Any) -> list[Any]:
-    if not (is_stored(os.fspath(source)) and Path(source, "sweep.toml").is_file()):
-        return [source]
-    runs = sorted(str(weights.parent) for weights in Path(source).glob("*/best.json"))
+def _stored(source: Any) -> list[ListedAgent]:
+    """A sweep gives its runs, by variant in the order of its config, and then by number."""
+    name, plan = os.fspath(source), Path(source, "sweep.toml")
+    if not (is_stored(name) and plan.is_file()):
+        return [ListedAgent(source, name, training=_training(name))]
+    order = {f"{variant}-seed": at for at, variant in enumerate(read_toml(plan).get("sweep", {}).get("variants", ()))}
+    runs = [weights.parent for weights in Path(source).glob("*/best.json")]
     if not runs:
-        raise InputError(f"the sweep in {os.fspath(source)} has no trained run yet")
-    return runs
+        raise InputError(f"the sweep in {name} has no trained run yet")
+    runs.sort(key=lambda run: (order.get(run.name.rpartition("-")[0], len(order)), len(run.name), run.name))
+    return [ListedAgent(run, run, None, _training(run), variant_of(run)) for run in map(str, runs)]
 
 
-def _config_key(name: str) -> str | None:
-    """A run's config without its seed. None if it has none to read: weights can play without it."""
+def variant_of(run: str) -> str:
+    """The name that the seeds of a sweep's run go by."""
+    return re.sub(r"(?<=seed-)\d+$", "*", run)
+
+
+def _training(name: str) -> Training | None:
+    """None if there is no record of it to read: weights can play without one."""
+    if not is_stored(name):
+        return None
+    folder = RunFolder(name)
     try:
-        return RunFolder(name).read_config().model_dump_json(exclude={"seed"}) if is_stored(name) else None
+        config, starts = folder.read_config(), []
     except InputError:
         return None
+    with suppress(InputError):
+        starts = folder.starts()
+    length = config.steps or config.minutes  # earlier releases recorded neither this nor the callbacks
+    course = frozenset((start.get("callbacks", ""), start.get("length", length)) for start in starts)
+    callbacks = {callbacks for callbacks, _ in course}
+    flaw = "" if len(callbacks) == 1 and None not in callbacks else "its callbacks cannot be compared"
+    flaw = flaw if folder.is_finished(config) else "it is unfinished"
+    return Training(config.seed, config.model_dump_json(exclude={"seed"}), course, flaw)

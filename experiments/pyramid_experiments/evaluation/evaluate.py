@@ -40,7 +40,7 @@ def evaluate(
     rows: int | None = None,
     other_rules: bool = False,
     seed: int = 0,
-    scoring: str = "timed",
+    scoring: str = "standard",
     blunders: bool = False,
     skip_unwinnable: bool = False,
     fair_ceiling: bool = True,
@@ -63,7 +63,7 @@ def evaluate(
         rows: 4, 5 or 6 for a small board. By default the board that the runs were trained on, or else 7.
         other_rules: Let an agent play rules that it was not trained for. Its result is labelled so.
         seed: With a game's place in the list, it makes that game's own random stream.
-        scoring: "timed" or "standard", for the scores.
+        scoring: "standard" or "timed", for the scores.
         blunders: Also find the move that lost each winnable game.
         skip_unwinnable: Count unwinnable deals as lost, unplayed. Win rates are the same, and there is no mean score.
         fair_ceiling: On 4 and 5 rows, let the fair solver play too. False saves that time.
@@ -132,7 +132,7 @@ def evaluate(
 def _empty_result(handle: AgentHandle) -> Result:
     agent = handle.agent()
     about = (handle.name, agent.fair, agent.searches, handle.source.name, handle.group)
-    return Result(*about, other_rules=handle.other_rules, notes=handle.notes)
+    return Result(*about, handle.is_seed, other_rules=handle.other_rules, notes=handle.notes)
 
 
 def _deal_list(deals: int | Path | str | Iterable[DealLike], reading: Reading) -> list[Deal]:

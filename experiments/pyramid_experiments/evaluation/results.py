@@ -36,6 +36,7 @@ class Result:
     searches: bool
     origin: str  # the AGENT, whatever it is called here
     group: str | None = None
+    is_seed: bool = False  # whether its group differs in nothing but the seed
     games: list[GameResult] = field(default_factory=list, repr=False)
     blunders: dict[int, Blunder] = field(default_factory=dict, repr=False)  # by the index of the deal
     seconds: float = 0  # of CPU, for all games

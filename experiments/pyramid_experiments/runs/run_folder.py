@@ -94,23 +94,33 @@ class RunFolder:
     def write_config(self, config: Config) -> None:
         write_atomic(self.path / "config.toml", tomli_w.dumps(config.stored))
 
-    def record_start(self, config: Config, steps: int) -> None:
+    def record_start(self, config: Config, steps: int, callbacks: str | None) -> None:
         """Add the command and versions of this start or resumption to run.json, and clear a kill's leftovers."""
         for draft in (*self.path.glob(".*.tmp"), *self.path.glob("checkpoints/.*.tmp")):
             draft.unlink()
-        path = self.path / "run.json"
-        try:
-            starts = json.loads(path.read_bytes())["starts"] if path.exists() else []
-        except (ValueError, KeyError, TypeError):
-            raise InputError(f"{path} is damaged: move it away to resume without it") from None
         start = {
             "time": datetime.now(UTC).isoformat(timespec="seconds"),
             "at_step": steps,
+            "length": config.steps or config.minutes,
+            "callbacks": callbacks,
             "command": " ".join(map(quoted, [Path(sys.argv[0]).name, *sys.argv[1:]])),
             "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
         }
-        about = {"format": FORMAT, "seed": config.seed, "starts": [*starts, start]}
-        write_atomic(path, json.dumps(about, indent=2) + "\n")
+        about = {"format": FORMAT, "seed": config.seed, "starts": [*self.starts(), start]}
+        write_atomic(self.path / "run.json", json.dumps(about, indent=2) + "\n")
+
+    def starts(self) -> list[dict]:
+        path = self.path / "run.json"
+        try:
+            return list(map(dict, json.loads(path.read_bytes())["starts"])) if path.exists() else []
+        except (ValueError, KeyError, TypeError):
+            raise InputError(f"{path} is damaged: move it away to resume without it") from None
+
+    def is_finished(self, config: Config) -> bool:
+        """By its latest validation, since every run ends with one."""
+        weights = self.weights("last") or self.weights("best")
+        clock, end = ("steps", config.steps) if config.steps else ("seconds", round(60 * (config.minutes or 0), 1))
+        return bool(weights and weights.history and weights.history[-1][clock] >= end)
 
     def save_checkpoint(self, steps: int, tensors: dict[str, np.ndarray], notes: dict) -> None:
         path = self.path / "checkpoints" / f"{steps:012}.safetensors"

@@ -1,7 +1,9 @@
 """A user's SB3 callbacks, in a run that calls `learn` once for each rollout."""
 
+import hashlib
 from typing import Any
 
+import cloudpickle
 from stable_baselines3.common.callbacks import BaseCallback, CallbackList, ConvertCallback
 
 from pyramid_env import InputError
@@ -16,6 +18,7 @@ class RunCallbacks(CallbackList):
             if isinstance(each, type) or not (isinstance(each, BaseCallback) or callable(each)):
                 raise InputError(f"callback takes an SB3 callback, or a list of them, not {each!r}")
         super().__init__([each if isinstance(each, BaseCallback) else ConvertCallback(each) for each in given])
+        self.fingerprint = _fingerprint(given) if given else ""
         self.stopped = False  # by a callback that returned False
         self._steps, self._started = steps, False
 
@@ -39,3 +42,11 @@ class RunCallbacks(CallbackList):
 
     def _on_training_end(self) -> None:
         pass
+
+
+def _fingerprint(callbacks: Any) -> str | None:
+    """Equal only for the same classes or functions, with the same arguments and state. None if that cannot be told."""
+    try:
+        return hashlib.sha256(cloudpickle.dumps(list(callbacks))).hexdigest()
+    except Exception:  # such as an open file among the arguments
+        return None

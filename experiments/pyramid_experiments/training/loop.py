@@ -23,7 +23,7 @@ from pyramid_experiments.runs.config import Config, load_config
 from pyramid_experiments.runs.run_folder import RunFolder, new_folder
 from pyramid_experiments.training.learner import Learner, RunState
 from pyramid_experiments.training.tensorboard_log import TensorBoardLog
-from pyramid_experiments.training.validation import validate
+from pyramid_experiments.training.validation import require_like_validation, validate
 
 CHECKPOINT_SECONDS = 30
 _PROGRESS = {
@@ -85,6 +85,7 @@ def train(
         InputError: For a bad config, a folder that is not empty, a failed write, or training that diverges.
     """
     config = config.changed(changes) if isinstance(config, Config) else load_config(config, **changes)
+    require_like_validation(config)
     with _TRAINING_LOCK, _torch_settings(config.threads):
         own_policy = OwnPolicy(changes.get("policy", config.policy)) if is_own(config.policy) else None
         learner = Learner(config, own_policy, callback)
@@ -175,7 +176,7 @@ def _run(learner: Learner, folder: RunFolder, until: float, progress: bool) -> R
 
 def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Event, progress: bool) -> None:
     config, state = learner.config, learner.state
-    folder.record_start(config, state.steps)
+    folder.record_start(config, state.steps, learner.callbacks.fingerprint)
     log = TensorBoardLog(folder.path / "tensorboard", state.steps + 1 if state.history else 0)
     learner.log_to(log)
     if not state.history:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pyramid_agents.playing import play_games
 from pyramid_agents.sources import from_weights
 from pyramid_agents.storage.weights import Weights
-from pyramid_env import Deal, Game, Rules
+from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.envs.deal_set import DealSet, deal_set, overlap
 from pyramid_env.game import VALIDATION_DEALS, board_deal
 from pyramid_env.game.board import ROWS
@@ -18,18 +18,26 @@ from pyramid_env.solver import solve
 from pyramid_experiments.runs.config import Config
 
 Deals = tuple[Deal, ...]
+_UNLIKE = "`deals` holds games in progress, and this run would pick its best weights on whole games"
+
+
+def require_like_validation(config: Config) -> None:
+    """For a new run. A stored one goes on with the deals that its curve and its best weights rest on."""
+    quiet = Reading(notify=lambda notice: None, rules=config.rules)  # the env notifies
+    if _is_unlike(config, config.deals and deal_set(config.deals, quiet)):
+        raise InputError(f"{_UNLIKE}: set validation_deals to a list or a file of games like them, not among `deals`")
+
+
+def chosen_deals(config: Config) -> DealSet:
+    given = config.validation_deals
+    return VALIDATION_DEALS[:given] if isinstance(given, int) else deal_set(given, Reading(rules=config.rules))
 
 
 def validation_deals(config: Config, trained_on: DealSet | None) -> Deals:
     """On the run's board. `trained_on` is its `deals`, as the env has read them."""
-    given = config.validation_deals
-    chosen = VALIDATION_DEALS[:given] if isinstance(given, int) else deal_set(given, Reading(rules=config.rules))
-    if isinstance(given, int) and _has_games_in_progress(trained_on, config.rows):
-        warnings.warn(
-            f"`deals` holds games in progress, but the best weights are picked on whole games of {config.rows} rows. "
-            "To pick them on games like yours, give a list or a file of those as validation_deals",
-            stacklevel=2,
-        )
+    chosen = chosen_deals(config)
+    if _is_unlike(config, trained_on):
+        warnings.warn(f"{_UNLIKE}. To change that, train a new run with start_from and validation_deals", stacklevel=2)
     if overlap(chosen, EVALUATION_DEALS):
         warnings.warn(
             "validation_deals holds evaluation deals. Weights that are picked on them cannot be measured on them. "
@@ -42,10 +50,10 @@ def validation_deals(config: Config, trained_on: DealSet | None) -> Deals:
     return deals
 
 
-def _has_games_in_progress(deals: DealSet | None, rows: int) -> bool:
-    """Other than the starts of this small board."""
-    listed = deals if isinstance(deals, tuple) else ()
-    return any(deal.in_progress and (rows == ROWS or rows_of(deal) != rows) for deal in listed)
+def _is_unlike(config: Config, trained_on: object) -> bool:
+    """Whether it trains on games in progress, other than the starts of its small board, and validates on whole ones."""
+    listed = trained_on if isinstance(trained_on, tuple) and isinstance(config.validation_deals, int) else ()
+    return any(deal.in_progress and (config.rows == ROWS or rows_of(deal) != config.rows) for deal in listed)
 
 
 @lru_cache(maxsize=6)
