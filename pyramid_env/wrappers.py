@@ -48,25 +48,25 @@ class _MaskMixin:
 
 
 class MaskInObservation(_MaskMixin, gymnasium.Wrapper, RecordConstructorArgs):
-    """Observations become `{"obs": observation, "mask": bool[46]}`. A finished game's mask is all zero.
+    """Observations become `{"obs": observation, "mask": int8[46]}`. `action_space.sample` takes that mask.
 
     Args:
         env: A single env or a batch.
         keys: The names for the observation and the mask. Raises `InputError` unless they are two and differ.
-        mask_dtype: The mask's type.
+        mask_dtype: The mask's type. TorchRL wants "bool".
     """
 
     def __new__(cls, env: Any = None, *args: Any, **kwargs: Any) -> Any:
         return _VectorMaskInObservation(env, *args, **kwargs) if isinstance(env, VectorEnv) else super().__new__(cls)
 
-    def __init__(self, env: Any, keys: tuple[str, str] = ("obs", "mask"), mask_dtype: Any = "bool") -> None:
+    def __init__(self, env: Any, keys: tuple[str, str] = ("obs", "mask"), mask_dtype: Any = "int8") -> None:
         RecordConstructorArgs.__init__(self, keys=keys, mask_dtype=mask_dtype)
         gymnasium.Wrapper.__init__(self, env)
         self.observation_space = self._dict_space(env.observation_space, keys, mask_dtype)
 
 
 class _VectorMaskInObservation(_MaskMixin, VectorWrapper):
-    def __init__(self, env: VectorEnv, keys: tuple[str, str] = ("obs", "mask"), mask_dtype: Any = "bool") -> None:
+    def __init__(self, env: VectorEnv, keys: tuple[str, str] = ("obs", "mask"), mask_dtype: Any = "int8") -> None:
         super().__init__(env)
         self.single_observation_space = self._dict_space(env.single_observation_space, keys, mask_dtype)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)

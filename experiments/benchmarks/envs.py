@@ -16,9 +16,9 @@ from pyramid_env.planning import Games
 ROUNDS = 15
 
 
-def single(env_id: str, rows: int = 7, steps: int = 100_000) -> float:
+def single(env_id: str, dtype: str, rows: int = 7, steps: int = 100_000) -> float:
     """Through `gymnasium.make`, its default wrappers included."""
-    env, actions = gymnasium.make(f"pyramid_env:{env_id}", rows=rows), []
+    env, actions = gymnasium.make(f"pyramid_env:{env_id}", rows=rows, dtype=dtype), []
     env.action_space.seed(0)
     _, info = env.reset(seed=0)
     for _ in range(steps):
@@ -38,8 +38,8 @@ def single(env_id: str, rows: int = 7, steps: int = 100_000) -> float:
     return statistics.median(replay() for _ in range(ROUNDS))
 
 
-def batched(env_id: str, rows: int = 7, games: int = 1024, steps: int = 1000) -> float:
-    envs = gymnasium.make_vec(f"pyramid_env:{env_id}", games, rows=rows)
+def batched(env_id: str, dtype: str, rows: int = 7, games: int = 1024, steps: int = 1000) -> float:
+    envs = gymnasium.make_vec(f"pyramid_env:{env_id}", games, rows=rows, dtype=dtype)
     rng, actions = np.random.default_rng(0), []
     _, info = envs.reset(seed=0)
     for _ in range(steps):
@@ -78,8 +78,9 @@ def planned(env_id: str, games: int = 1024, batches: int = 20) -> float:
 
 
 if __name__ == "__main__":
-    for name in ("Pyramid-v0", "PyramidFaceDown-v0"):
-        print(f"{name}, steps/s: single {single(name):,.0f}, batch {batched(name):,.0f}, Games {planned(name):,.0f}")
-    for rows in (4, 5, 6):
-        alone, batch = single("Pyramid-v0", rows), batched("Pyramid-v0", rows)
-        print(f"Pyramid-v0 on {rows} rows, steps/s: single {alone:,.0f}, batch {batch:,.0f}")
+    for name, rows in (("Pyramid-v0", 7), ("PyramidFaceDown-v0", 7), *(("Pyramid-v0", rows) for rows in (4, 5, 6))):
+        for dtype in ("float32", "int8"):
+            alone, batch = single(name, dtype, rows), batched(name, dtype, rows)
+            print(f"{name} on {rows} rows, {dtype}, steps/s: single {alone:,.0f}, batch {batch:,.0f}")
+        if rows == 7:
+            print(f"{name}, steps/s: Games {planned(name):,.0f}")

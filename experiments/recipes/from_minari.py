@@ -9,7 +9,10 @@ import numpy as np
 
 
 def transitions(dataset) -> dict[str, np.ndarray]:
-    """A row for each step of a Minari data set, in order. An episode has one more observation and info than steps."""
+    """A row for each step of a Minari data set, in order. An episode has one more observation and info than steps.
+
+    A set gives a finished game no legal action. Here its mask is all true, as in the env, so a masked target is finite.
+    """
     episodes = [
         {
             "episode": np.full(len(episode), episode.id),
@@ -21,7 +24,7 @@ def transitions(dataset) -> dict[str, np.ndarray]:
             "terminated": episode.terminations,
             "truncated": episode.truncations,
             "next_observation": episode.observations[1:],
-            "next_action_mask": episode.infos["action_mask"][1:] == 1,
+            "next_action_mask": (episode.infos["action_mask"][1:] == 1) | episode.terminations[:, None],
         }
         for episode in dataset
     ]

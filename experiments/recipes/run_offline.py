@@ -36,7 +36,8 @@ def check_torchrl() -> None:
     buffer, first = to_torchrl(dataset), 0
     for episode in dataset:
         steps, first = buffer[first : first + len(episode)], first + len(episode)
-        for name, values in (("observation", episode.observations), ("action_mask", episode.infos["action_mask"])):
+        masks = np.vstack([episode.infos["action_mask"][:-1], np.ones(46)])  # a finished game's is all true
+        for name, values in (("observation", episode.observations), ("action_mask", masks)):
             assert_array_equal(steps[name], values[:-1])
             assert_array_equal(steps["next", name], values[1:])
         assert_array_equal(steps["winning_actions"], episode.infos["winning_actions"][:-1])

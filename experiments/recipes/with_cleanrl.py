@@ -11,8 +11,8 @@ GAMES, HORIZON, BATCH, LAMBDA, CLIP = 256, 16, 512, 0.8, 0.2
 
 def train(actor: nn.Module, steps: int = STEPS) -> None:
     """`actor` maps 898 observed values to 46 logits."""
-    # With SameStep a finished game is replaced at once, so no mask is empty and every step is a real one.
-    options = {"autoreset_mode": "SameStep", "reward": "cards", "dtype": "float32", "illegal": "raise"}
+    # With SameStep a finished game is replaced at once, so every step is a real one.
+    options = {"autoreset_mode": "SameStep", "reward": "cards", "illegal": "raise"}
     envs = gymnasium.make_vec("pyramid_env:Pyramid-v0", GAMES, **options)
     critic = nn.Sequential(nn.Linear(898, 64), nn.Tanh(), nn.Linear(64, 1), nn.Flatten(0))
     optimizer = torch.optim.Adam([*actor.parameters(), *critic.parameters()], 1e-3)

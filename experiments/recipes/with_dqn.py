@@ -13,8 +13,9 @@ GAMES, MEMORY, BATCH, GAMMA, EXPLORATION, RATE = 128, 65_536, 256, 0.98, 0.1, 2e
 
 def train(network: nn.Module, steps: int = STEPS) -> None:
     """`network` maps 898 observed values to 46 action values."""
-    # With SameStep a finished game is replaced at once, so no mask is empty. Its successor's value is then left out.
-    envs = gymnasium.make_vec("pyramid_env:Pyramid-v0", GAMES, autoreset_mode="SameStep", illegal="raise", **SETTING)
+    # With SameStep a finished game is replaced at once, and its successor's value is left out. int8 saves memory.
+    options = {"autoreset_mode": "SameStep", "dtype": "int8", "illegal": "raise"}
+    envs = gymnasium.make_vec("pyramid_env:Pyramid-v0", GAMES, **options, **SETTING)
     target, optimizer = copy.deepcopy(network), torch.optim.Adam(network.parameters(), RATE, fused=True)
     updates = steps // GAMES
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1.0, 0.0, updates)

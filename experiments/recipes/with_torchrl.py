@@ -1,4 +1,4 @@
-"""TorchRL's PPO, on the batched env. It wants a bool mask among the observations, and float observations."""
+"""TorchRL's PPO, on the batched env. It wants a bool mask among the observations."""
 
 import gymnasium
 import torch
@@ -19,8 +19,8 @@ GAMES, HORIZON, BATCH = 128, 32, 512
 def train(network: nn.Module, steps: int = STEPS) -> None:
     """`network` maps 898 observed values to 46 logits."""
     # TorchRL resets finished games itself. In the other modes it would try a random action, to see what comes back.
-    options = {"autoreset_mode": "Disabled", "reward": "cards", "dtype": "float32", "illegal": "raise"}
-    envs = MaskInObservation(gymnasium.make_vec("pyramid_env:Pyramid-v0", GAMES, **options))
+    options = {"autoreset_mode": "Disabled", "reward": "cards", "illegal": "raise"}
+    envs = MaskInObservation(gymnasium.make_vec("pyramid_env:Pyramid-v0", GAMES, **options), mask_dtype="bool")
     env = GymWrapper(envs, categorical_action_encoding=True)
     env.set_seed(0)
     actor = ProbabilisticActor(

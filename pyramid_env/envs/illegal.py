@@ -2,11 +2,12 @@
 
 import warnings
 
+MOST_IN_A_ROW = 500  # illegal actions, after which an episode is truncated
 _WARN_AT = 50  # illegal actions. Fewer may come from a check of the env, or from a person
 _WARNING = (
     "Most actions are illegal and change nothing, so the policy seems to ignore the action mask. Take it from "
     'info["action_mask"] or action_masks(); with SB3, use MaskablePPO and sb3_contrib.common.maskable.evaluation.'
-    'evaluate_policy. To stop at the first illegal action, pass illegal="raise".'
+    'evaluate_policy. To end the game at the first illegal action, pass illegal="terminate".'
 )
 
 

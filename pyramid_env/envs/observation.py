@@ -47,7 +47,7 @@ def observation_dtype(dtype: Any) -> str:
     raise InputError(f"dtype must be int8 or float32, not {dtype!r}")
 
 
-def observation_space(mode: str, dtype: Any = "int8") -> spaces.Box:
+def observation_space(mode: str, dtype: Any) -> spaces.Box:
     return spaces.Box(0, 1, (observation_size(mode),), np.dtype(dtype).type)
 
 

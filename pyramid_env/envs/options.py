@@ -19,7 +19,7 @@ WIN, SCORE, CARDS = range(3)
 REWARDS = {"win": WIN, "score": SCORE, "cards": CARDS}
 RENDER_MODES = ["human", "rgb_array", "ansi"]
 SETTINGS = np.dtype(
-    [("seconds_per_move", np.float64), ("reward", np.int64), ("observe", np.int64), ("timed", np.int64)]
+    [("seconds_per_move", np.float64), *((name, np.int64) for name in ("reward", "observe", "timed", "terminate"))]
 )
 
 
@@ -35,14 +35,14 @@ class Options:
     illegal: str = "ignore"
     winnable_only: bool = False
     deals: Any = field(default=None, repr=False)  # a DealSet
-    dtype: Any = "int8"
+    dtype: Any = "float32"
     rows: int = ROWS
 
     def __post_init__(self) -> None:
         require_choice("scoring", self.scoring, SCORINGS)
         require_choice("reward", self.reward, REWARDS)
         require_choice("observe", self.observe, MODES)
-        require_choice("illegal", self.illegal, ("ignore", "raise"))
+        require_choice("illegal", self.illegal, ("ignore", "terminate", "raise"))
         if not isinstance(self.winnable_only, bool | np.bool_):
             raise InputError(f"winnable_only must be True or False, not {self.winnable_only!r}")
         if not (isinstance(self.seconds_per_move, Real) and 0 <= self.seconds_per_move <= 86_400):
@@ -63,4 +63,4 @@ class Options:
     def settings(self) -> np.ndarray:
         """SETTINGS[1]: what the kernels need besides the state."""
         values = (self.seconds_per_move, REWARDS[self.reward], MODES[self.observe], self.scoring == "timed")
-        return np.array([values], SETTINGS)
+        return np.array([(*values, self.illegal == "terminate")], SETTINGS)

@@ -10,12 +10,12 @@ from gymnasium import spaces
 
 from pyramid_env import render
 from pyramid_env.envs.dealing import Dealer, check_reset_options
-from pyramid_env.envs.illegal import IllegalActionMonitor
+from pyramid_env.envs.illegal import MOST_IN_A_ROW, IllegalActionMonitor
 from pyramid_env.envs.json_spec import JsonSpecMixin
 from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import RENDER_MODES, Options
 from pyramid_env.envs.randomness import seed_env
-from pyramid_env.envs.transition import step_one
+from pyramid_env.envs.transition import masks_many, observe_many, step_one
 from pyramid_env.game.game import Game
 from pyramid_env.game.position import Position
 from pyramid_env.game.step import ACTIONS, blank_states
@@ -51,11 +51,12 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
         seconds_per_move (float): The simulated clock of timed scoring: 0 to 86,400, and 2 by default.
         reward (str): "win" (the default: 1 for a win), "cards" (that, and 1/28 a pyramid card) or "score" (its change).
         observe (str): "memory" (the default: 898 values), "table" (534: only what lies open) or "all" (898, unfair).
-        illegal (str): "ignore" (the default: nothing changes, and `info["illegal"]` is True) or "raise".
+        illegal (str): What an illegal action does. "ignore" (the default): nothing, but the 500th in a row truncates.
+            "terminate": it loses the game, with a reward of 0. "raise": an `InputError`.
         winnable_only (bool): Deal only games that the solver can win. Each costs a search.
         deals (Any): A range, or a list or file of up to a million deals, to draw from evenly. By default the training
             range. `spec` holds a range as `{"start": 5, "stop": 9}`, which is taken too, so that `to_json` works.
-        dtype (str): That of observations: "int8" (the default) or "float32", which SB3's `VecNormalize` needs.
+        dtype (str): That of observations: "float32" (the default), or "int8": faster, but it holds no scaled values.
     """
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 3}  # noqa: RUF012
@@ -70,7 +71,7 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
         self._settings = self.options.settings()
         self._state = blank_states(1, self.options.rules)
         self._dealer = Dealer(1, self.options)
-        self._monitor = IllegalActionMonitor()
+        self._monitor, self._illegal_in_a_row = IllegalActionMonitor(), 0
         seed_env(self, None, 1)
         self._actions: list[int] | None = None
         self._start: Game | None = None  # if `reset` was given one
@@ -97,18 +98,19 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
             self._dealer.deal(self._state, np.zeros(1, np.int64), self.np_random)
         else:
             self._dealer.place(self._state, 0, self._start)
-        self._actions = []
+        self._actions, self._illegal_in_a_row = [], 0
         observation, mask = np.empty(self._size, self._dtype), np.zeros(ACTIONS, np.int8)
-        _, _, score, _, _ = step_one(self._state, self._settings, _NO_ACTION, observation, mask)
+        score = observe_many(self._state, self._settings, observation[None], mask[None]).item()
         if self.render_mode == "human":
             self._render_to_window()
         return observation, {"action_mask": mask, "score": score}
 
     def step(self, action: Any) -> tuple[np.ndarray, float, bool, bool, dict[str, Any]]:
-        """Play an action, and return Gymnasium's five values. Only closing the "human" window truncates.
+        """Play an action, and return Gymnasium's five values. A finished game ignores every action.
 
-        The info has `action_mask`, `score`, `illegal` and, once no move is left, `is_success`. Raises `InputError` if
-        `action` is not a whole number, or is illegal under `illegal="raise"`.
+        The 500th illegal action in a row truncates, and so does closing the "human" window. The info has `action_mask`,
+        `score`, `illegal` and, once the game is over or cut off for illegal actions, `is_success`. Raises `InputError`
+        if `action` is not a whole number, or is illegal under `illegal="raise"`.
         """
         if self._actions is None:
             raise gymnasium.error.ResetNeeded("call reset before step")
@@ -119,22 +121,24 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
         observation, mask = np.empty(self._size, self._dtype), np.zeros(ACTIONS, np.int8)
         checked = action if 0 <= action < ACTIONS else _NO_ACTION
         legal, reward, score, over, won = step_one(self._state, self._settings, checked, observation, mask)
+        mistake = not (legal or over)
         if legal:
             self._actions.append(action)
-        elif self.options.illegal == "raise":
+        elif mistake and self.options.illegal == "raise":
             raise InputError(f"action {action} is not legal here (legal: {np.flatnonzero(mask).tolist()})")
-        mistake = not (legal or over)
+        self._illegal_in_a_row = self._illegal_in_a_row + 1 if mistake else 0
+        stuck = self._illegal_in_a_row >= MOST_IN_A_ROW
         if mistake or self._monitor.excess:
             self._monitor.note(mistake, legal)
         info = {"action_mask": mask, "score": score, "illegal": not legal}
-        if over:
+        if over or stuck:
             info["is_success"] = won
-        truncated = self.render_mode == "human" and self._render_to_window()
-        return observation, reward, over, truncated, info
+        closed = self.render_mode == "human" and self._render_to_window()
+        return observation, reward, over, stuck or closed, info
 
     def action_masks(self) -> np.ndarray:
-        """Returns the legal actions as bool[46], for MaskablePPO."""
-        return Position(self._state).action_mask
+        """Returns the legal actions as bool[46], for MaskablePPO. A finished game's mask is all true."""
+        return masks_many(self._state)[0]
 
     def move_name(self, action: int) -> str:
         """Returns `action` as "Kh", "6d 7c", "draw" or "redeal". Raises `InputError` if it is illegal."""

@@ -17,12 +17,12 @@ from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import Options
 from pyramid_env.envs.randomness import deal_streams, seed_env, stream_of
 from pyramid_env.envs.single import PyramidEnv
-from pyramid_env.envs.transition import observe_many, step_flags, step_many
+from pyramid_env.envs.transition import COUNTS, STEPS, masks_many, observe_many, step_flags, step_many
 from pyramid_env.game.game import Game
 from pyramid_env.game.position import Position
 from pyramid_env.game.rules import FIELDS
 from pyramid_env.game.soundness import as_actions
-from pyramid_env.game.step import ACTIONS, blank_states, masks_of
+from pyramid_env.game.step import ACTIONS, blank_states, settle
 from pyramid_env.support.errors import InputError, require_choice
 
 _SHARED = ("options", "render_mode", "spec", "action_space", "observation_space")  # by all games of a batch
@@ -74,7 +74,7 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
         self._size, self._monitor = observation_size(self.options.observe), IllegalActionMonitor()
         self._settings = self.options.settings()
         self._dealer = Dealer(self.num_envs, self.options)
-        self._steps = np.zeros(self.num_envs, np.int64)
+        self._counts = np.zeros((self.num_envs, COUNTS), np.int64)
         self._all_games = np.ones(self.num_envs, bool)
         self._ended: np.ndarray | None = None
         self._warn_if_not_reset = self.autoreset_mode is AutoresetMode.DISABLED  # until it has warned
@@ -106,7 +106,7 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
             if (start := starts[game]) is not None:
                 self._dealer.place(self.states, game, start)
         self.deal_games(chosen & [start is None for start in starts])
-        self._steps[chosen] = 0
+        self._counts[chosen] = 0
         self._ended = ~chosen if self._ended is None else self._ended & ~chosen
         return self._observe(self.states, chosen)
 
@@ -119,30 +119,29 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
             warnings.warn(_NOT_RESET, stacklevel=2)
         restarting = self._ended if self.autoreset_mode is AutoresetMode.NEXT_STEP else np.zeros(self.num_envs, bool)
         if self.options.illegal == "raise":
-            self._require_legal(as_actions(actions, self.num_envs), ~restarting)
+            self._require_legal(as_actions(actions, self.num_envs), ~restarting & (self.states["legal"] != 0))
         rewards, illegal = self.play_moves(actions)
         self.deal_games(restarting)
         finished = self.finished()
         if not rewards.shape == illegal.shape == finished.shape == self.states.shape:
             raise InputError("play_moves and finished must give one value for each game")
-        flags = step_flags(self.states, restarting, rewards, illegal, finished)
-        moved, illegal, terminated, won = flags[0], flags[1], flags[2], flags[3]
-        mistakes = int(np.count_nonzero(illegal & ~self._ended)) if np.count_nonzero(illegal) else 0
+        flags = step_flags(self.states, self._counts, restarting, rewards, illegal, finished)
+        moved, illegal, terminated, won, truncated = flags[0], flags[1], flags[2], flags[3], flags[4]
+        mistakes = int(np.count_nonzero(illegal & ~terminated)) if np.count_nonzero(illegal) else 0
         self._monitor.note(mistakes, self.num_envs - mistakes)
-        truncated, self._ended = np.zeros(self.num_envs, bool), terminated.copy()
+        self._ended = terminated | truncated
+        outcome = {"illegal": illegal, "_illegal": moved, "is_success": won, "_is_success": self._ended.copy()}
         if self.max_episode_steps:
-            self._steps = (self._steps + 1) * moved
-            truncated = self._steps >= self.max_episode_steps
+            truncated |= self._counts[:, STEPS] >= self.max_episode_steps
             self._ended |= truncated
-        outcome = {"illegal": illegal, "_illegal": moved, "is_success": won, "_is_success": terminated.copy()}
         if self.autoreset_mode is AutoresetMode.SAME_STEP and self._ended.any():
             outcome = self._restart_now(self._ended, outcome)
         observations, info = self._observe(self.states, self._all_games)
         return observations, rewards, terminated, truncated, info | outcome
 
     def action_masks(self) -> np.ndarray:
-        """Returns the legal actions as bool[n, 46]."""
-        return masks_of(self.states["legal"])
+        """Returns the legal actions as bool[n, 46]. A finished game's row is all true."""
+        return masks_many(self.states)
 
     def move_name(self, game: int, action: int) -> str:
         """Returns the name of an action in the game with this index. Raises `InputError` if it is illegal."""
@@ -152,7 +151,9 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
         """A copy of one game as it stands, with its deal and its hidden cards. The batch keeps no earlier moves."""
         if self._ended is None:
             raise gymnasium.error.ResetNeeded("call reset first")
-        return Game.at(self.states[[index]], self._dealer.deal_of(index))
+        state = self.states[[index]]
+        settle(state[0])  # a game that an illegal action has ended gets its legal moves back
+        return Game.at(state, self._dealer.deal_of(index))
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """As in Gymnasium's vector envs: for each game, a single env's attribute or what its method returns."""
@@ -214,7 +215,7 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
             values[ended] = last[key]
             last[key] = values
         self.deal_games(ended)
-        self._steps[ended] = 0
+        self._counts[ended] = 0
         return {
             "illegal": outcome["illegal"] & ~ended,
             "_illegal": ~ended,

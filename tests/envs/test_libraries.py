@@ -23,18 +23,20 @@ def invisible_window(monkeypatch):
 
 
 @pytest.mark.parametrize("env_id", IDS)
+@pytest.mark.parametrize("illegal", ["ignore", "terminate"])
 @pytest.mark.filterwarnings("error")
-def test_gymnasiums_checker_has_no_remark(env_id):
-    check_env(make(env_id).unwrapped)
+def test_gymnasiums_checker_has_no_remark(env_id, illegal):
+    check_env(make(env_id, illegal=illegal).unwrapped)
 
 
 @pytest.mark.parametrize("env_id", IDS)
 @pytest.mark.parametrize("observe", ["table", "memory", "all"])
+@pytest.mark.parametrize("illegal", ["ignore", "terminate"])
 @pytest.mark.filterwarnings("error::UserWarning")
-def test_sb3s_checker_has_no_remark(env_id, observe):
+def test_sb3s_checker_has_no_remark(env_id, observe, illegal):
     from stable_baselines3.common.env_checker import check_env
 
-    check_env(make(env_id, observe=observe, render_mode="rgb_array"), skip_render_check=False)
+    check_env(make(env_id, observe=observe, illegal=illegal, render_mode="rgb_array"), skip_render_check=False)
 
 
 def test_the_info_mask_suits_sampling():

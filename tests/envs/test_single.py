@@ -36,7 +36,7 @@ def test_masks_scores_and_the_end_follow_the_game(rules):
         game.play(env.unwrapped.move_name(action))
         _, _, terminated, truncated, info = env.step(action)
         assert (terminated, truncated, info["illegal"]) == (game.over, False, False)
-        assert terminated or info["action_mask"].any()
+        assert info["action_mask"].all() == env.unwrapped.action_masks().all() == terminated
         assert info["score"] == game.score("timed")
     assert info["is_success"] is game.won
 
@@ -78,12 +78,13 @@ def test_an_illegal_action_can_raise():
     assert env.unwrapped.game.moves == ["draw"]
 
 
-def test_a_step_after_a_win_earns_nothing():
-    env = make()
+@pytest.mark.parametrize("illegal", ["ignore", "terminate", "raise"])
+def test_a_step_after_a_win_earns_nothing(illegal):
+    env = make(illegal=illegal)
     env.reset(options={"deal": 2})
     assert winning_steps(env)[-1][1] == 1
     _, reward, terminated, _, info = env.step(DRAW)
-    assert (reward, terminated, info["illegal"]) == (0, True, True)
+    assert (reward, terminated, info["illegal"], info["is_success"]) == (0, True, True, True)
 
 
 def test_actions_are_whole_numbers_of_any_type():

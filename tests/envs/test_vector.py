@@ -72,7 +72,7 @@ def play_both(native, other, steps):
     [
         (IDS[0], {"reward": "score", "seconds_per_move": 3, "redeals": 1}),
         (IDS[1], {"reward": "cards", "observe": "table", "scoring": "standard"}),
-        (IDS[0], {"redeals": 0, "observe": "all", "winnable_only": True}),
+        (IDS[0], {"redeals": 0, "observe": "all", "winnable_only": True, "dtype": "int8"}),
     ],
 )
 def test_it_matches_single_envs_step_for_step(env_id, options, mode):
@@ -84,6 +84,28 @@ def test_it_matches_single_envs_step_for_step(env_id, options, mode):
 def test_it_truncates_as_single_envs_do(mode):
     _, lost, truncated = play_both(*pair(IDS[1], mode, redeals=0, max_episode_steps=32), steps=200)
     assert lost and truncated
+
+
+@pytest.mark.filterwarnings("ignore:Most actions are illegal")
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize(("illegal", "limit"), [("ignore", None), ("ignore", 520), ("terminate", None)])
+def test_illegal_actions_end_games_as_in_single_envs(mode, illegal, limit):
+    """Game 0 never plays a legal action, game 1 plays one, game 2 mostly does, and game 3 always."""
+    native, other = pair(IDS[1], mode, illegal=illegal, max_episode_steps=limit, reward="cards")
+    assert_same(native.reset(seed=7), other.reset(seed=7))
+    endings = []
+    for step in range(1010 if illegal == "ignore" else 60):
+        masks = native.action_masks()
+        assert np.array_equal(masks, other.call("action_masks"))
+        actions = np.where([False, step == 30, step % 7, True], masks.argmax(axis=1), masks.argmin(axis=1))
+        result = native.step(actions)
+        assert_same(result, other.step(actions))
+        endings.append(ended := result[2] | result[3])
+        if mode == AutoresetMode.DISABLED and ended.any():
+            assert [game.key for game in native.call("game")] == [game.key for game in other.call("game")]
+            assert_same(native.reset(options={"reset_mask": ended}), other.reset(options={"reset_mask": ended}))
+    first_ends = (np.argmax(endings, axis=0) + 1)[:2].tolist()
+    assert first_ends == ([500, limit or 531] if illegal == "ignore" else [1, 1])
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")

@@ -19,17 +19,18 @@ ID = "pyramid_env:Pyramid-v0"
 
 @pytest.mark.filterwarnings("ignore:.*different from the unwrapped")
 def test_a_single_env_keeps_the_contract():
-    env = MaskInObservation(gymnasium.make(ID, dtype="float32"), keys=("observations", "action_mask"))
+    env = MaskInObservation(gymnasium.make(ID), keys=("observations", "action_mask"))
     check_env(env, skip_render_check=True)
     observation, info = copy.deepcopy(env).reset(seed=0)
-    assert observation["observations"].dtype == np.float32 and observation["action_mask"].dtype == bool
+    assert observation["observations"].dtype == np.float32 and observation["action_mask"].dtype == np.int8
+    assert observation["action_mask"][env.action_space.sample(observation["action_mask"])]
     assert np.array_equal(observation["observations"], PyramidEnv().reset(seed=0)[0])
     assert np.array_equal(observation["action_mask"], info["action_mask"])
 
 
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
 def test_a_batch_matches_wrapped_single_envs(mode):
-    options = {"redeals": 0, "dtype": np.float32}
+    options = {"redeals": 0, "dtype": np.int8}
     ours = MaskInObservation(gymnasium.make_vec(ID, 3, autoreset_mode=mode, **options))
     theirs = gymnasium.make_vec(ID, 3, "sync", {"autoreset_mode": mode}, [MaskInObservation], **options)
     assert ours.observation_space == theirs.observation_space
@@ -41,7 +42,8 @@ def test_a_batch_matches_wrapped_single_envs(mode):
         assert now in ours.observation_space and data_equivalence(now, other)
         for game in np.flatnonzero(ended):
             endings += 1
-            assert now["mask"][game].any() == (mode == "SameStep")
+            assert now["mask"][game].all() == (mode == "NextStep")
+            assert mode == "NextStep" or info["final_obs"][game]["mask"].all()
             assert mode == "NextStep" or data_equivalence(info["final_obs"][game], other_info["final_obs"][game])
     assert endings
 

@@ -36,7 +36,7 @@ def test_episodes_replay_in_the_env_and_carry_the_solvers_verdicts(pyramid, monk
         (observation, info), winning = env.reset(options=about["options"]), episode.infos["winning_actions"]
         for step in range(len(episode) + 1):
             assert np.array_equal(observation, episode.observations[step])
-            assert np.array_equal(info["action_mask"], episode.infos["action_mask"][step])
+            assert np.array_equal(env.unwrapped.game.action_mask, episode.infos["action_mask"][step])
             verdicts = winning_actions(env.unwrapped.game)
             assert np.flatnonzero(winning[step]).tolist() == list(filter(verdicts.get, verdicts))
             if step < len(episode):
@@ -48,6 +48,15 @@ def test_episodes_replay_in_the_env_and_carry_the_solvers_verdicts(pyramid, monk
     assert "hidden cards" in data.storage.metadata["description"]
     assert minari.namespace.list_local_namespaces() == ["a", "a/b"]
     assert "is there already" in pyramid(command).err
+
+
+def test_a_set_keeps_what_makes_torchrl_and_d3rlpy_refuse_it():
+    """TorchRL would read floats as all zeros. With a step limit, d3rlpy would put observations out of step."""
+    collect("careful", 1, "mine-v0")
+    data = minari.load_dataset("mine-v0")
+    assert data.observation_space.dtype == data[0].observations.dtype == np.int8
+    assert data.recover_environment().observation_space == data.observation_space
+    assert data.env_spec.max_episode_steps is None
 
 
 class Failing(Agent):

@@ -81,7 +81,8 @@ def test_a_stored_game_plays_as_it_did(env_id):
     for move, action in zip(moves.split(", "), map(int, actions.split()), strict=True):
         assert env.unwrapped.move_name(action) == move
         observation, reward, terminated, _, info = env.step(action)
-        checksum = zlib.crc32(observation.tobytes() + info["action_mask"].tobytes(), checksum)
+        legal = info["action_mask"] * (not terminated)
+        checksum = zlib.crc32(observation.astype("int8").tobytes() + legal.tobytes(), checksum)
         rewards.append(reward)
     assert terminated and info["is_success"] and sum(rewards) == rewards[-1] == 1
     assert (info["score"], checksum) == (score, stored_checksum)

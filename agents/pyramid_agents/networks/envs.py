@@ -1,4 +1,4 @@
-"""The two envs that networks train on. They load torch, so only when they are asked for."""
+"""The two envs that networks train on. They load torch, so only when they are asked for. int8 is faster."""
 
 from typing import Annotated, Any
 
@@ -12,13 +12,13 @@ class PlainKeys(MixKeys):
     winnable_only: Annotated[bool, For.ENV] = False
 
 
-def plain_env(num_envs: int, **options: Any) -> Any:
+def plain_env(num_envs: int, dtype: str = "int8", **options: Any) -> Any:
     from pyramid_agents.sb3.vec_env import PyramidVecEnv
 
-    return PyramidVecEnv(num_envs, **options)
+    return PyramidVecEnv(num_envs, dtype=dtype, **options)
 
 
-def decision_env(num_envs: int, **options: Any) -> Any:
+def decision_env(num_envs: int, dtype: str = "int8", **options: Any) -> Any:
     from pyramid_agents.sb3.training_env import DecisionVecEnv
 
-    return DecisionVecEnv(num_envs, **options)
+    return DecisionVecEnv(num_envs, dtype=dtype, **options)

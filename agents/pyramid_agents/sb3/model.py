@@ -110,9 +110,6 @@ class ModelAgent(PolicyAgent):
         last_seen: Any = getattr(model, "_last_obs", None)
         if lost_normalizer and last_seen is not None and not np.isin(last_seen, (0, 1)).all():
             raise InputError(f"{name} was trained on normalised observations: pass ModelAgent(model, normalizer=...)")
-        if self.normalises and space.dtype == np.int8:
-            fix = 'make its env with dtype="float32"'
-            warnings.warn(f"SB3 cut the normalised observations of {name} to whole numbers: {fix}", stacklevel=2)
         guesses = {
             'observe="memory", and so that it is fair': not options and not observe and by_size == "memory",
             "that it was trained for the rules it plays": not self.trained_for,

@@ -96,7 +96,7 @@ def load_model(
             raise InputError(f"stored weights keep their network: policy_kwargs can set the optimizer, not {key}")
     if env is None:
         stored = {key: keys[key] for key in (*REWARD_KEYS, *kind_keys.passed_to(For.ENV)) if key in keys}
-        env = make_env(spec, keys["num_envs"], **stored)
+        env = make_env(spec, keys["num_envs"], dtype="float32", **stored)  # so that `set_env` takes a default env
     n_steps = max(2, keys["num_envs"] * keys["n_steps"] // getattr(env, "num_envs", 1))
     defaults: dict[str, Any] = {"n_steps": n_steps, "learning_rate": FINE_TUNING_RATE, "device": "cpu"}
     model = make_model(spec, env, keys, own_policy=weights.own_policy, **defaults | settings)

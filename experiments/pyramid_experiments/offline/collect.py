@@ -77,6 +77,7 @@ def collect(
     handle = AgentHandle(source.name, source, setting)
     player = handle.agent()
     options: dict[str, Any] = setting.fields | {"rows": rows, "observe": observe, "reward": reward, "scoring": scoring}
+    options["dtype"] = "int8"  # TorchRL refuses that, and would read a set of floats as all zeros
     env = gymnasium.make(setting.env_id, **options)
     numbers, size = TRAINING_DEALS[seed * MAX_DEALS :][:deals], _SEARCH_CHUNK if player.searches else _CHUNK
     with (

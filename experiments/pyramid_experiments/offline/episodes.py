@@ -43,8 +43,9 @@ def padded_actions(games: Sequence[GameResult]) -> tuple[np.ndarray, np.ndarray]
 def replay(
     deals: Sequence[Deal], actions: np.ndarray, lengths: np.ndarray, options: dict[str, Any]
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-    """The env's rewards, observations and masks, at the start and after each move.
+    """The env's rewards and observations, and the legal actions, at the start and after each move.
 
+    A finished game has no legal action, in the sets of every release, where the env's own mask allows them all.
     After a game's end the env deals another, which is played by any legal move. Its rewards are given as 0.
     """
     envs = PyramidVectorEnv(len(deals), **options)
@@ -52,8 +53,8 @@ def replay(
     yield np.zeros(len(deals)), observations, info["action_mask"]
     for move, played in enumerate(actions.T):
         going = move < lengths
-        observations, rewards, _, _, info = envs.step(np.where(going, played, info["action_mask"].argmax(axis=1)))
-        yield np.where(going, rewards, 0), observations, info["action_mask"]
+        observations, rewards, over, _, info = envs.step(np.where(going, played, info["action_mask"].argmax(axis=1)))
+        yield np.where(going, rewards, 0), observations, info["action_mask"] * ~over[:, None]
 
 
 def _winning_actions(games: Games, actions: np.ndarray) -> np.ndarray:
