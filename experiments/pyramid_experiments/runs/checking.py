@@ -3,7 +3,7 @@
 import difflib
 import reprlib
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -18,7 +18,7 @@ def checked(kind: type[Model], values: Mapping[str, Any], origin: str = "") -> M
         field = kind.model_fields.get(key)
         if field is None and kind.model_config.get("extra") != "allow":  # such a model checks those keys itself
             raise InputError(origin + unknown_key(key, list(kind.model_fields)))
-        if field and isinstance(value, bool) and field.annotation not in (bool, bool | None):
+        if field and isinstance(value, bool) and field.annotation not in (bool, bool | None, Literal[False, True]):
             raise InputError(f"{origin}{key} cannot be {str(value).lower()}")
     try:
         return kind.model_validate(values)
