@@ -24,7 +24,7 @@ from pyramid_env.support.jit import inner, kernel
 
 _FAULTS = (
     "",
-    "invalid game state: a card is not a number from 0 to 51: cards = {cards}",
+    "invalid game state: a card is out of range (0 to 51): cards = {cards}",
     "invalid game state: a place is out of range: left = {left:#x}, gap = {gap} and seen = {seen}",
     "invalid game state: no rules have the code {rules}",
     "invalid game state: redeals_left = {redeals_left} is below 0, or more than its rules give",

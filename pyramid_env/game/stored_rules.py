@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import BaseModel, create_model, model_validator
 
-from pyramid_env.game.rules import DEFAULT_REDEALS, FIELDS, Rules
+from pyramid_env.game.rules import DEFAULT_REDEALS, FIELDS, REDEALS, Rules
 
 if TYPE_CHECKING:
     _Fields = BaseModel
@@ -19,9 +19,11 @@ class StoredRules(_Fields):
 
     @model_validator(mode="before")
     @classmethod
-    def _default_redeals(cls, values: Any) -> Any:
-        if isinstance(values, dict) and values.get("redeals") is None:
-            return values | {"redeals": DEFAULT_REDEALS.get(str(values.get("stock")), Rules().redeals)}
+    def _completed(cls, values: Any) -> Any:
+        """The default `redeals` depend on the stock, and a number may have been typed in quotes."""
+        if isinstance(values, dict) and (redeals := values.get("redeals")) in (None, *map(str, REDEALS)):
+            usual = DEFAULT_REDEALS.get(str(values.get("stock")), Rules().redeals)
+            return values | {"redeals": usual if redeals is None else int(redeals)}
         return values
 
     @property

@@ -36,9 +36,10 @@ def kernel(function: Function) -> Function:
 
 
 def inner(function: Function) -> Function:
-    """Compile a function that only other compiled code calls, and that allocates nothing.
+    """Compile a function into the compiled code that calls it. It must allocate nothing.
 
-    Without Python wrappers it compiles faster, and without reference counts it passes arrays for free.
+    Without Python wrappers it compiles faster, and without reference counts it passes arrays for free. Called from
+    Python, it runs as plain Python, which suits only a function of plain arithmetic.
     """
     return cast(Function, register_jitable(error_model="numpy", forceinline=True, _nrt=False)(function))
 

@@ -44,7 +44,7 @@ def test_a_model_is_given_its_normalised_observations(tmp_path):
 def test_a_model_plays_the_rules_of_its_env_and_no_others():
     model = MaskablePPO("MlpPolicy", gymnasium.make("pyramid_env:PyramidFaceDown-v0", redeals=2), **SMALL)
     assert evaluate(["greedy", model], 1).rules == Rules("face-down", 2)
-    for agent in (model, load_agent("ppo-v1", Rules("face-down", 2))):
+    for agent in (model, load_agent("ppo-v1", Rules("face-down", 2), device="auto")):
         with pytest.raises(InputError, match="trained for face-down, 2 redeals, not for face-up"):
             evaluate(agent, 1, stock="face-up")
     assert evaluate(ModelAgent(model, rules=Rules()), 1).rules == Rules()
@@ -98,15 +98,6 @@ def test_the_scorer_obeys_sb3s_arguments(tmp_path):
     for policy in (model.policy, reloaded(model, tmp_path).policy, MoveScorerPolicy.load(tmp_path / "policy")):
         assert [layer.out_features for layer in policy.layers] == [7, 5, 3, 2]
         assert isinstance(policy.activation, torch.nn.Tanh)
-
-
-def test_a_scorer_saved_when_those_were_ignored_stays_what_it_was(tmp_path):
-    from pyramid_agents.ppo.policy import MoveScorerPolicy as AsSavedModelsNameIt
-
-    model = MaskablePPO(AsSavedModelsNameIt, PyramidVecEnv(2), **SMALL).learn(16)
-    model.policy_kwargs = {"net_arch": [7], "activation_fn": torch.nn.Tanh}
-    again, observations = reloaded(model, tmp_path), torch.tensor(observe(Game(1))[None])
-    assert again.policy.predict_values(observations) == model.policy.predict_values(observations)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -69,7 +69,7 @@ def test_shipped_configs_load_by_name_and_round_trip(name):
         plan.save(Path())
         assert Plan.load("sweep.toml", {}, {}) == plan
     else:
-        config = load_config(name).resolved()
+        config = load_config(name)
         Path("c.toml").write_text(tomli_w.dumps(config.model_dump(exclude_none=True)))
         assert load_config("c.toml") == config
 
@@ -90,7 +90,7 @@ def test_a_kind_brings_its_defaults_and_keeps_what_was_asked_for():
     Path("c.toml").write_text("batch_size = 1024")
     cards = load_config("c.toml", policy="cards")
     assert (cards.batch_size, cards.gae_lambda) == (1024, KINDS["cards"].defaults["gae_lambda"])
-    assert cards.resolved().changed({"policy": "scorer"}).card_coef is None
+    assert cards.changed({"policy": "scorer"}).card_coef is None
     assert load_config("cards-gpu", policy_kwargs={"rounds": 2}).spec.shape == {
         "hidden": [192, 96],
         "message": 24,

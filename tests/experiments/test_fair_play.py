@@ -95,4 +95,4 @@ def test_the_games_file_has_the_verdict_and_its_exact_cost():
     games = (view.sample(np.random.default_rng(seed)) for seed in range(9))
     deal = next(game for game in games if solve(game).winnable).deal
     (record,) = game_records(evaluate("greedy", [deal], redeals=1, blunders=True))
-    assert [record[f"blunder_{key}"] for key in ("move", "verdict", "mistake", "cost")] == [1, "mistake", True, 0.75]
+    assert [record[f"blunder_{key}"] for key in ("move", "verdict", "cost")] == [1, "mistake", 0.75]

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tomli_w
 
 from pyramid_agents.storage.shipped import stored_weights
 from pyramid_agents.storage.weights import Weights
-from pyramid_env import InputError
+from pyramid_env import InputError, Rules
 from pyramid_experiments import resume, train
-from pyramid_experiments.runs.config import load_config
+from pyramid_experiments.runs.config import load_config, resolve_config
 from pyramid_experiments.sweeps.plan import Plan
 
 BRIEF = "--steps 8 --set num_envs=4 --set n_steps=2 --set batch_size=8 --set validation_deals=1 --threads 1 --out run"
@@ -25,17 +26,27 @@ def test_ppo_is_the_card_network_with_its_shape_and_a_gentle_rate(pyramid):
     assert 0 < max(np.abs(tensor - shipped.tensors[name]).max() for name, tensor in tuned.tensors.items()) < 1e-4
 
 
-@pytest.mark.parametrize("asked", ["--policy scorer", "--set hidden=[128,64]", "--set features=[]"])
-def test_a_config_that_asks_for_the_scorer_still_gets_ppo_v1_with_a_notice(pyramid, asked):
-    answer = pyramid(f"train --set start_from=ppo {asked} {BRIEF}")
-    assert answer.status == 0 and answer.err.count("means ppo-v1") == 1
-    assert Weights.load("run").spec.policy == "scorer"
+def test_the_rules_are_those_of_the_source_unless_they_are_given():
+    assert load_config(start_from="face-down-0").rules == Rules("face-down", 0)
+    assert load_config(start_from="face-down-0", redeals=2).rules == Rules("face-down", 2)
+    assert load_config(start_from="ppo", stock="face-down").rules == Rules("face-down", 1)
+    run = train("tiny.toml", start_from="ppo-v1", hidden=(128, 64), stock="face-down", steps=1, learning_rate=1e-30)
+    shipped = stored_weights("ppo-v1", Rules("face-down")).tensors
+    assert all(np.allclose(tensor, shipped[name]) for name, tensor in Weights.load(run.path).tensors.items())
+
+
+def test_ppo_is_never_the_scorer_but_in_a_stored_run_that_meant_it(pyramid):
+    assert 'set policy = "cards"' in pyramid(f"train --set start_from=ppo --policy scorer {BRIEF}").err
+    Path("old").mkdir()
+    stored = load_config("tiny.toml", hidden=(128, 64), steps=1).stored | {"start_from": "ppo"}
+    Path("old/config.toml").write_text(tomli_w.dumps(stored))
+    assert Weights.load(resume("old").path).spec.policy == "scorer"
 
 
 def test_what_is_set_wins_and_another_source_brings_its_own():
     Path("c.toml").write_text('start_from = "ppo"\ncard_coef = 1\nlearning_rate = 0.5')
     assert (load_config("c.toml").learning_rate, load_config("c.toml").batch_size) == (0.5, 256)
-    other = load_config(start_from="ppo").changed({"start_from": "face-up-1"})
+    other = resolve_config({"start_from": "ppo"}, {"start_from": "face-up-1"})
     assert (other.policy, other.hidden, other.learning_rate, other.batch_size) == ("scorer", (128, 64), 2e-4, 1024)
 
 
@@ -62,7 +73,7 @@ def test_a_sweeps_variant_takes_over_as_train_does():
     plan.save(Path())
     for runs in (plan.runs(), Plan.stored(Path(), {}).runs()):
         assert runs["anew-seed-0"].learning_rate == 3e-3
-        assert runs["tuned-seed-0"].resolved() == load_config(start_from="ppo", steps=9, threads=1).resolved()
+        assert runs["tuned-seed-0"] == load_config(start_from="ppo", steps=9, threads=1)
 
 
 def test_it_is_said_when_the_best_weights_are_the_first(pyramid):

@@ -39,7 +39,7 @@ def test_it_trains_resumes_plays_and_loads_with_its_own_keys():
 
 def test_its_keys_are_checked_and_the_other_kinds_are_as_they_were():
     assert load_config(policy="tower").adam_decay == 0.01
-    assert load_config(policy="tower", adam_decay=1).changed({"policy": "cards"}).resolved().card_coef == 1.75
+    assert load_config(policy="tower", adam_decay=1).changed({"policy": "cards"}).card_coef == 1.75
     assert load_config().policy == "scorer"
     for changes, cause in (
         ({"adam_decay": 1}, "policy scorer takes no adam_decay"),

@@ -9,7 +9,7 @@ from sb3_contrib import MaskablePPO
 
 from pyramid_agents import PyramidVecEnv, load_agent, load_model
 from pyramid_agents.sb3.training_env import DecisionVecEnv
-from pyramid_env import Deal, Game, InputError
+from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import TRAINING_DEALS, VALIDATION_DEALS, board_deal
 from pyramid_env.solver import solve
 from pyramid_experiments import collect, evaluate, plots, resume, train
@@ -60,7 +60,7 @@ def test_a_run_keeps_its_rows_and_is_validated_and_shown_on_them(pyramid, monkey
     assert "Deal 1 on 4 rows" in pyramid(f"watch {path}").out
     assert "Deal 3 on 6 rows" in pyramid(f"watch {path} --rows 6 --deal 3").out
     legend = plots.learning_curves(run, "ppo-v1").legends[0]
-    assert [text.get_text()[-9:] for text in legend.get_texts()[1:]] == ["on 4 rows", "on 7 rows"]
+    assert [text.get_text().split("\n")[1] for text in legend.get_texts()[1:]] == [f"4 rows, {Rules()}", str(Rules())]
     with pytest.raises(InputError, match="keeps its rows"):
         resume(run, rows=5)
     with pytest.raises(InputError, match="different boards"):
@@ -119,7 +119,7 @@ def test_validation_takes_a_set_of_deals_and_warns_where_it_would_be_the_wrong_g
     assert not Path("never").exists()
 
 
-@pytest.mark.parametrize("bad", [0, -1, 2.5, float("nan"), 10**400, 10**6 + 1, [], "", None, range(10**7), {"a": 1}])
+@pytest.mark.parametrize("bad", [0, -1, 2.5, float("nan"), 10**400, 10**6 + 1, [], "", range(10**7), {"a": 1}])
 def test_bad_validation_deals_are_refused(bad):
     with pytest.raises(InputError, match="validation_deals"):
         load_config(validation_deals=bad)

@@ -98,7 +98,7 @@ def test_a_variant_with_another_policy_is_what_train_would_make_of_the_same_keys
     variants = {"cards": {"policy": "cards"}, "mlp": {"policy": "mlp", "gae_lambda": 0.5}, "same": {}}
     Path("base.toml").write_text(typed)
     Path("plan.toml").write_text(typed + tomli_w.dumps({"sweep": {"seeds": 1, "variants": variants}}))
-    expected = [load_config("base.toml", **changes).resolved() for changes in variants.values()]
+    expected = [load_config("base.toml", **changes) for changes in variants.values()]
     assert [(each.num_envs, each.batch_size, each.gae_lambda) for each in expected[:2]] == [
         (128, 512, 0.7),
         (512, 512, 0.5),
@@ -106,7 +106,7 @@ def test_a_variant_with_another_policy_is_what_train_would_make_of_the_same_keys
     made = Plan.load("plan.toml", {}, {})
     made.save(Path())
     for each in (made, Plan.stored(Path(), {}), Plan.load("sweep.toml", {}, {})):
-        assert [config.resolved() for config in each.runs().values()] == expected
+        assert list(each.runs().values()) == expected
     assert {config.num_envs for config in Plan.load("sweep.toml", {"num_envs": 32}, {}).runs().values()} == {32}
 
 

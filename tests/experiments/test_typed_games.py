@@ -30,7 +30,7 @@ def test_solve_goes_on_from_a_position(pyramid):
     assert Game(record["deal"]).key == game.key and Game(record["deal"], moves=record["moves"]).won
     assert f"Waste, top card last: {' '.join(map(card_name, game.waste))}" in pyramid("solve game.txt").out
     refused = pyramid("solve game.txt --redeals 1")
-    assert refused.status == 2 and "game.txt: line 1: 'Redeals left: 2' is more than" in refused.err
+    assert refused.status == 2 and "game.txt: line 2: 'Redeals left: 2' is more than" in refused.err
     assert "pyramid advise" in pyramid(f"solve {saved(game.view())}").err
 
 
@@ -114,7 +114,7 @@ def test_a_games_file_reads_after_a_spreadsheet_in_watch_and_in_solve(pyramid):
         answer = pyramid(f"solve {name} --json")
         assert [Deal.of(record["deal"]) for record in answer.records] == [deal for deal, _ in games]
         assert "rules" not in answer.err
-    assert "--stock face-up --redeals 2" in pyramid("solve games.csv --stock face-down --redeals 2").err
+    assert "has stock = face-up, but is played as asked" in pyramid("solve games.csv --stock face-down --redeals 2").err
 
 
 def test_ctrl_c_prints_the_position_and_q_is_a_queen_where_a_card_is_asked_for(pyramid, monkeypatch):

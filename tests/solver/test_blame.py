@@ -71,7 +71,8 @@ def test_the_better_line_wins_and_the_true_order_changes_no_verdict():
 
 def test_a_blunder_is_the_move_that_an_independent_solver_blames():
     """The chances are those of fair-chances.jsonl, which another program worked out."""
-    view, chances = view_of(ANSWERS[0]), ANSWERS[0]["chances"]
+    view = view_of(ANSWERS[0])
+    chances = {view.action_of(move): chance for move, chance in ANSWERS[0]["chances"].items()}
     games = (view.sample(np.random.default_rng(seed)) for seed in range(9))
     game = next(game for game in games if solve(game).winnable)
     game.play("Qd Ad")
@@ -79,4 +80,5 @@ def test_a_blunder_is_the_move_that_an_independent_solver_blames():
         game.play(game.legal_actions[-1])
     blunder = find_blunder(game)
     assert (blunder.move, blunder.verdict, blunder.stock_seen) == (1, "mistake", False)
-    assert blunder.cost == max(chances.values()) - chances["Qd Ad"] and chances[blunder.better] == max(chances.values())
+    assert blunder.cost == max(chances.values()) - chances[view.action_of("Qd Ad")]
+    assert chances[view.action_of(blunder.better)] == max(chances.values())

@@ -40,7 +40,8 @@ class Sweep(BaseModel):
 
     seeds: int = Field(3, gt=0, le=1000)  # counted up from the config's seed
     variants: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], dict[str, Any]] = {}  # changes to the config, by name
-    # For each other policy that a trial can pick, the changes that it brings. Like a variant's, they are resolved once.
+    # These two are worked out when the sweep is made: all the changes that a variant brings, and that a policy does.
+    resolved: dict[str, dict[str, Any]] = {}
     policy_defaults: dict[str, dict[str, Any]] = {}
 
     trials: int | None = Field(None, gt=0, le=10_000)  # if set, an Optuna search takes the place of seeds and variants
@@ -55,7 +56,9 @@ class Sweep(BaseModel):
     def policies(self) -> list[str]:
         """Those that its variants and trials pick."""
         choices = self.space.get("policy")
-        varied = (changes["policy"] for changes in self.variants.values() if "policy" in changes)
+        varied = (
+            changes["policy"] for changes in (*self.variants.values(), *self.resolved.values()) if "policy" in changes
+        )
         return list(map(str, [*varied, *(choices if isinstance(choices, list) else ())]))
 
 
@@ -90,9 +93,9 @@ class Plan:
         layers = {"threads": 1} | values, changes
         config, sweep = resolve_config(*layers, origin=origin), checked(Sweep, table | sweep_changes, origin)
 
-        def resolved(own: dict[str, Any], where: str) -> dict[str, Any]:
+        def resolved(own: dict[str, Any], where: str, name: str = "") -> dict[str, Any]:
             """Changes to the resolved config that give what `train` makes of the layers and these."""
-            stored = sweep.policy_defaults.get(str(own.get("policy")), {})
+            stored = sweep.resolved.get(name) or sweep.policy_defaults.get(str(own.get("policy")), {})
             try:
                 found = resolve_config(layers[0], stored, changes, own).stored
             except InputError as error:
@@ -100,10 +103,10 @@ class Plan:
             rules = FIELDS if found["stock"] != config.rules.stock else ()
             return {key: each for key, each in found.items() if key in (*own, *rules) or config.stored.get(key) != each}
 
-        variants = {name: resolved(variant, f"variant {name}: ") for name, variant in sweep.variants.items()}
+        variants = {name: resolved(variant, f"variant {name}: ", name) for name, variant in sweep.variants.items()}
         tried = (str(policy) for policy in sweep.policies if sweep.trials and policy != config.policy)
         defaults = {policy: resolved({"policy": policy}, f"{origin}sweep.space: ") for policy in tried}
-        plan = cls(config, sweep.model_copy(update={"variants": variants, "policy_defaults": defaults}))
+        plan = cls(config, sweep.model_copy(update={"resolved": variants, "policy_defaults": defaults}))
         if plan.sweep.trials is None:
             plan.runs()
             return plan
@@ -147,15 +150,13 @@ class Plan:
         return self
 
     def save(self, folder: Path) -> None:
-        unused = None if self.sweep.policy_defaults else {"policy_defaults"}
-        sweep = self.sweep.model_dump(exclude_none=True, exclude=unused)
-        tables = self.config.stored | {"sweep": sweep}
+        tables = self.config.stored | {"sweep": self.sweep.model_dump(exclude_none=True)}
         write_atomic(folder / "sweep.toml", tomli_w.dumps(tables))
 
     def runs(self) -> dict[str, Config]:
         """Without Optuna: each variant with each seed, by the name of its folder."""
         runs = {}
-        for name, changes in (self.sweep.variants or {"": {}}).items():
+        for name, changes in (self.sweep.resolved or {"": {}}).items():
             variant = self.config_with(changes, f"variant {name}: ")
             for seed in range(variant.seed, variant.seed + self.sweep.seeds):
                 runs[f"{name}-seed-{seed}".lstrip("-")] = variant.changed({"seed": seed})

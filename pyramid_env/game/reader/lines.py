@@ -40,7 +40,7 @@ _INLINE_REMARK = re.compile(
 )
 _PILE = "|".join(name for row in phrases.PHRASES for name in row.split(", ") if phrases.pile_of(name))
 _NEXT_LABEL = re.compile(  # a pile or a count that a colon or a card follows, outside parentheses
-    rf"(?i)\b(?:(?:{_PILE}|deck|re-?deals|recycles|pass|unseen)(?=[^:=]{{0,40}}[:=]|(?: left)?\W+\w{{1,3}}\b)"
+    rf"(?i)\b(?:(?:{_PILE}|deck|re-?deals(?! /)|recycles|pass|unseen)(?=[^:=]{{0,40}}[:=]|(?: left)?\W+\w{{1,3}}\b)"
     r"|\d redeals? left\W*$)(?![^(]*\))"
 )
 _LABEL = re.compile(

@@ -1,6 +1,6 @@
 """MaskablePPO as the card network trains with it.
 
-A rollout stays on the device, and no Python loop runs over its games unless a callback is there to see them. The
+A rollout stays on the device, and builds SB3's `info` for each game only if a callback is there to see it. The
 value is a chance, so it learns by cross entropy, and so does each pyramid card's chance of being removed.
 
 On a CPU the network runs as our own compiled code, and each thread takes whole parts of a batch. On a GPU, or with
