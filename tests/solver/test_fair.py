@@ -3,51 +3,61 @@
 import json
 import random
 import threading
+from copy import copy
 from fractions import Fraction
 from functools import cache
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from model import Model, move_of
+from model import DECK, move_of
 from pyramid_env import Game, InputError, Rules, View
 from pyramid_env.game import ALL_RULES
-from pyramid_env.game.step import settle
+from pyramid_env.game.reader import Reading, read_deals
+from pyramid_env.game.step import STOCK, WASTE, place_in_play, settle
+from pyramid_env.play.analysis.partial_game import PartialGame
 from pyramid_env.solver import Limits, solve, solve_fair
 from pyramid_env.solver.fair.api import best_fair_move
 from solver.positions import model_of, small_position
 
 ANSWERS = [json.loads(line) for line in Path(__file__).with_name("fair-chances.jsonl").read_text().splitlines()]
+UNKNOWN_WASTE = Path(__file__).with_name("unknown-waste.txt")
 
 
 def view_of(answer):
     return View.of(answer["position"], Rules(answer["stock"], answer["redeals"]))
 
 
-def expectimax(view):
-    """Each move's chance, as a fraction. Every legal move is tried, and every unseen card as the next, Kings too."""
+def expectimax(view, unknown=()):
+    """Each move's chance, as a fraction. Every legal move is tried, and every hidden card as the next, Kings too."""
     known = {}
 
-    def after(model, unseen, move):
-        hidden, outcomes = model.stock[len(model.stock) - unseen :], []
-        moved = model.after(move)
-        if not unseen or not set(hidden) & {*moved.waste[-1:], *moved.stock[: moved.face_up]}:
-            return best(moved, unseen)
-        for card in hidden:
-            stock = [*model.stock[:-unseen], card, *(other for other in hidden if other != card)]
-            outcomes.append(Model(model.rows, stock, model.waste, model.face_up, model.redeals).after(move))
-        return sum(best(outcome, unseen - 1) for outcome in outcomes) / unseen
+    def turned(model, hidden):
+        shown = hidden & {*model.waste[-1:], *model.stock[: model.face_up]}
+        if not shown:
+            return best(model, hidden)
+        top = min(shown)
+        return sum(turned(swapped(model, top, card), hidden - {card}) for card in hidden) / len(hidden)
 
-    def best(model, unseen):
-        ranks, shown = [card[0] for card in model.stock], len(model.stock) - unseen
-        key = (*model.pyramid, *ranks[:shown], unseen, *sorted(ranks[shown:]), model.redeals, *model.waste)
+    def best(model, hidden):
+        talon = ("?" if card in hidden else card[0] for card in [*model.waste, "/", *model.stock])
+        key = (*model.pyramid, *talon, model.redeals, *sorted(card[0] for card in hidden))
         if key not in known:
-            known[key] = max((after(model, unseen, move) for move in model.moves()), default=Fraction(model.won))
+            chances = (turned(model.after(move), hidden) for move in model.moves())
+            known[key] = max(chances, default=Fraction(model.won))
         return known[key]
 
     model = model_of(view)
-    return {action: after(model, len(view.unseen), move_of(view.move_name(action))) for action in view.legal_actions}
+    hidden = {DECK[card] for card in [*view.unseen, *view.state["cards"][0, list(unknown)]]}
+    return {action: turned(model.after(move_of(view.move_name(action))), hidden) for action in view.legal_actions}
+
+
+def swapped(model, first, second):
+    other, model = {first: second, second: first}, copy(model)
+    model.stock, model.waste = ([other.get(card, card) for card in pile] for pile in (model.stock, model.waste))
+    return model
 
 
 def small_view(rng, rules, pairs, most_unseen):
@@ -62,6 +72,15 @@ def small_view(rng, rules, pairs, most_unseen):
     state["gap"] = max(52 - len(talon), 52 - unseen - rng.choice([0, 0, 1, 1, gap % 5]))
     settle(state[0])
     return Game.at(state).view()
+
+
+def forgetful_view(rng, rules, pairs, most_hidden):
+    """A position at any point of any pass, and some of its talon's places, anywhere but in play."""
+    view = small_view(rng, rules, pairs, 2) if rng.random() < 0.4 else View(small_position(rng, rules, pairs).state)
+    left, seen = view.state[["left", "seen"]].item()
+    in_play = [place_in_play(view.state, source) for source in (WASTE, STOCK)]
+    places = [place for place in range(28, seen) if left >> place & 1 and place not in in_play]
+    return view, rng.sample(places, min(len(places), rng.randint(3, most_hidden) - len(view.unseen)))
 
 
 @cache
@@ -86,6 +105,35 @@ def test_every_move_has_the_chance_of_an_unpruned_expectimax(rules):
         if actions := view.legal_actions[::-1]:
             first_best = max(actions, key=expected.get)
             assert best_fair_move(view, actions, Limits()) == (first_best, solution.chance)
+
+
+@pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.key)
+def test_with_unknown_places_every_move_has_the_chance_of_an_unpruned_expectimax(rules):
+    rng, checked = random.Random(rules.key), 0
+    while checked < 30:
+        view, unknown = forgetful_view(rng, rules, rng.randint(3, 6), 5)
+        chances = solve_fair(view, unknown=unknown).chances
+        if unknown and (checked % 6 == 0 or any(0 < chance < 1 for chance in chances.values())):
+            assert chances == pytest.approx(expectimax(view, unknown), abs=1e-12), (str(view), unknown)
+            assert solve_fair(view, Limits(megabytes=0.001), unknown=unknown).chances == chances
+            checked += 1
+
+
+def test_a_forgotten_waste_is_solved_alike_whatever_stands_in_for_it():
+    game, unknown = PartialGame.of(next(read_deals(UNKNOWN_WASTE, Reading(unknown=True))), Rules())
+    solutions = set()
+    for cards in permutations(game.state["cards"][0, list(unknown)].tolist()):
+        game.state["cards"][0, list(unknown)] = cards
+        solution = solve_fair(game, unknown=unknown)
+        assert sorted(solution.chances.values()) == [0, 0, 1 / 3] and solution.chances[game.action_of("Ad Qs")]
+        solutions.add(solution.nodes)
+    assert len(solutions) == 1
+
+
+@pytest.mark.parametrize("place", [0, 27, 28, 29, 52, -1, "30"])
+def test_only_a_covered_card_of_the_talon_can_be_unknown(place):
+    with pytest.raises(InputError, match="unknown"):
+        solve_fair(Game(2, moves=["draw"]), Limits(10), unknown=[place])
 
 
 def test_the_chances_of_real_games_equal_those_of_a_separate_solver():

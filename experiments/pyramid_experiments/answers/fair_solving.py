@@ -9,7 +9,7 @@ from pyramid_env import Deal, Game, View
 from pyramid_env.game.openings import deal_at
 from pyramid_env.render.text import pass_text, render_text
 from pyramid_env.solver import FairSolution, Limits, solve_fair
-from pyramid_env.solver.fair.api import unseen_besides_kings
+from pyramid_env.solver.fair.pool import Pool
 from pyramid_experiments.intervals import mean_with_interval
 
 _TOO_MANY_UNSEEN = 12  # unseen cards, from which a search may not end
@@ -54,7 +54,7 @@ def with_views(deals: Iterable[Deal], limits: Limits) -> Iterator[tuple[Deal, Vi
     warn = limits.nodes is None and limits.seconds is None
     for deal in deals:
         view = View.of(deal)
-        if warn and unseen_besides_kings(view) >= _TOO_MANY_UNSEEN:
+        if warn and len(Pool(view).searched) >= _TOO_MANY_UNSEEN:
             warn = False
             warnings.warn(
                 f"with {len(view.unseen)} unseen cards the exact chance is mostly out of reach, and this may not end. "

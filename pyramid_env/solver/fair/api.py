@@ -1,17 +1,14 @@
 """Exact chances for a player who does not know the order of the unseen cards."""
 
 import threading
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from math import factorial, prod
 
-from pyramid_env.game import DRAW, View, rank_of
-from pyramid_env.game.cards import KING
-from pyramid_env.game.position import Position, as_seen
-from pyramid_env.game.soundness import require_one
+from pyramid_env.game import DRAW
+from pyramid_env.game.position import Position
 from pyramid_env.game.step import states_after
 from pyramid_env.solver.api import workspace
+from pyramid_env.solver.fair.pool import Pool
 from pyramid_env.solver.fair.records import ORDERS, fair_workspace
 from pyramid_env.solver.fair.search import OPEN, advance, begin
 from pyramid_env.solver.fair.transpositions import clear_table
@@ -37,22 +34,30 @@ class FairSolution:
     nodes: int
 
 
-def solve_fair(position: Position, limits: Limits = NO_LIMITS, cancel: threading.Event | None = None) -> FairSolution:
+def solve_fair(
+    position: Position, limits: Limits = NO_LIMITS, cancel: threading.Event | None = None, unknown: Collection[int] = ()
+) -> FairSolution:
     """Returns each move's exact chance for a player who does not know the order of the unseen cards. Thread-safe.
 
     Args:
         position: A `View`, or a `Game`, whose unseen order is ignored.
         limits: The work grows some sixfold with each unseen card, so give limits from about ten on.
         cancel: Setting it stops the search as a limit does.
+        unknown: Places of the talon (28 to 51) whose cards the player does not know either, such as those under the
+            top of the waste. Their cards and the unseen ones may lie in any order.
+
+    Raises:
+        InputError: If an unknown place holds no talon card, or one that is in play.
     """
-    search = _MoveSearch(position, limits, cancel)
+    pool = Pool(position, unknown)
+    search = _MoveSearch(pool, limits, cancel)
     try:
-        chances = {action: search.orders_won(action) / search.orders for action in search.view.legal_actions}
+        chances = {action: search.orders_won(action) / search.orders for action in position.legal_actions}
     except LimitReached:
         return FairSolution(None, None, search.tracker.seconds, search.tracker.nodes)
-    best = max(chances.values(), default=float(search.view.won))
+    best = max(chances.values(), default=float(position.won))
     if DRAW in chances:  # a King that is turned goes at no cost, and then the player chooses again
-        chances[DRAW] += _chance_of_drawing_a_king(search.view) * (best - chances[DRAW])
+        chances[DRAW] += pool.chance_of_drawing_a_king * (best - chances[DRAW])
     ranked = dict(sorted(chances.items(), key=lambda item: -item[1]))
     return FairSolution(best, ranked, search.tracker.seconds, search.tracker.nodes)
 
@@ -63,7 +68,7 @@ def best_fair_move(position: Position, actions: Sequence[int], limits: Limits) -
     It is less work than `solve_fair`, since the others need only be shown to be no better. The actions must include a
     best one of the position.
     """
-    search = _MoveSearch(position, limits, None)
+    search = _MoveSearch(Pool(position), limits, None)
     best, most = actions[0], 0.0
     try:
         for action in actions:
@@ -74,41 +79,28 @@ def best_fair_move(position: Position, actions: Sequence[int], limits: Limits) -
     return best, most / search.orders
 
 
-def worth_trying(position: Position, nodes: int) -> Limits:
+def worth_trying(position: Position, nodes: int, unknown: Collection[int] = ()) -> Limits:
     """Limits for a caller that has another way to go on: all the nodes if they may well be enough, else a few."""
-    copies = Counter(rank for rank in map(rank_of, position.unseen) if rank != KING)
-    orders = factorial(copies.total()) // prod(map(factorial, copies.values()))
+    orders = Pool(position, unknown).orders_of_ranks
     return Limits(nodes if orders * _NODES_PER_ORDER <= nodes else max(1, nodes // _TRIAL_DIVISOR))
-
-
-def unseen_besides_kings(position: Position) -> int:
-    """The unseen cards that make a fair search harder."""
-    return sum(rank_of(card) != KING for card in position.unseen)
-
-
-def _chance_of_drawing_a_king(view: View) -> float:
-    """Only face-down is a card turned by drawing it."""
-    if view.rules.face_up or view.stock[:1] != [None]:
-        return 0.0
-    return 1 - unseen_besides_kings(view) / len(view.unseen)
 
 
 class _MoveSearch:
     """Searches the moves of one position, with one table and one set of limits."""
 
-    def __init__(self, position: Position, limits: Limits, cancel: threading.Event | None) -> None:
-        self.view = View(as_seen(require_one(position.state)))
-        self.orders = float(ORDERS[unseen_besides_kings(self.view)])
-        self._space, self._seen = fair_workspace(workspace(limits.megabytes)), self.view.state["seen"].item()
+    def __init__(self, pool: Pool, limits: Limits, cancel: threading.Event | None) -> None:
+        self.orders = float(ORDERS[len(pool.searched)])
+        self._state, self._unseen = pool.state, sum(1 << place for place in pool.searched)
+        self._space = fair_workspace(workspace(limits.megabytes))
         clear_table(self._space.search, self._space.table)
-        begin(self._space, self.view.state, self._seen, 0.0)
+        begin(self._space, self._state, self._unseen, 0.0)
         self._space.search["pending"] = 0
         advance(self._space, 0)  # loads the kernels, so that the search is not charged for that
         self.tracker = LimitTracker(limits, cancel)
 
     def orders_won(self, action: int, floor: float = 0.0) -> float:
         """Exact if it is above `floor`."""
-        begin(self._space, states_after(self.view.state, [action]), self._seen, floor)
+        begin(self._space, states_after(self._state, [action]), self._unseen, floor)
         won = OPEN
         while won == OPEN:
             won = self.tracker.run(advance, self._space, _NODES_PER_CALL)

@@ -6,10 +6,17 @@ The ordinary solver's rules do not hold here. Waiting can pay, because it shows 
 import numpy as np
 
 from pyramid_env.game.bits import count, highest, lowest
-from pyramid_env.game.board import free_cards, stock_cards, waste_cards
+from pyramid_env.game.board import PYRAMID_SIZE, free_cards, stock_cards, waste_cards
 from pyramid_env.solver.children import push_child
 from pyramid_env.solver.nodes import Node, Search
 from pyramid_env.support.jit import inner
+
+
+@inner
+def talon_tops(search: Search, node: Node) -> tuple[int, int]:
+    """The cards that the waste and the stock have in play, each as a set of places."""
+    waste, stock = waste_cards(node.left, node.gap), stock_cards(node.left, node.gap)
+    return 1 << highest(waste) if waste else 0, stock & -stock if search.face_up else 0
 
 
 @inner
@@ -24,14 +31,13 @@ def _push_pairs(search: Search, stack: np.ndarray, node: Node, card: int, partne
 
 @inner
 def push_single_moves(search: Search, stack: np.ndarray, node: Node) -> None:
-    """Put a node's children on the stack, with the draw at the bottom. The stock must not be empty.
+    """Put a node's children on the stack, with the draw at the bottom.
 
     A pair inside the pyramid can be made at any later time, with more known. So it waits until a talon card needs a
     card that it uncovers. After one, `node.tried` holds the cards that were free before, which must not move next.
     """
-    free, waste, stock = free_cards(node.left), waste_cards(node.left, node.gap), stock_cards(node.left, node.gap)
-    waste_top = 1 << highest(waste) if waste else 0
-    stock_top = stock & -stock if search.face_up else 0
+    free, stock = free_cards(node.left), stock_cards(node.left, node.gap)
+    waste_top, stock_top = talon_tops(search, node)
 
     # The last two cards of a family have no other use. Removing them only uncovers more, and shows cards no later.
     cards = in_play = free | waste_top | stock_top
@@ -42,8 +48,10 @@ def push_single_moves(search: Search, stack: np.ndarray, node: Node) -> None:
             return
         cards &= cards - 1
 
-    if not node.tried:
-        push_child(search, stack, node, 0, 0).gap = lowest(stock) + 1
+    if not node.tried and (stock or node.redeals_left):
+        child = push_child(search, stack, node, 0, 0)
+        child.gap = lowest(stock) + 1 if stock else PYRAMID_SIZE
+        child.redeals_left -= int(not stock)
     cards = free
     while cards:
         partners = search.partners[lowest(cards)] & cards

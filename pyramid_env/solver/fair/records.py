@@ -17,14 +17,14 @@ from pyramid_env.solver.search import Workspace
 
 # The kinds of position: the player chooses a move; an unseen card is being turned; the whole order is known.
 CHOICE, CHANCE, KNOWN = range(3)
-USELESS = KING  # stands for the rank of a talon card that can never be removed. The talon's real Kings are left out
+USELESS, UNSEEN = KING + 1, KING + 2  # in place of a talon card's rank: it can never be removed; it is not known
 ORDERS = np.array([float(math.factorial(cards)) for cards in range(TALON_SIZE + 1)])
-_MOST_FRAMES = MOST_DEPTH + 2 * TALON_SIZE  # the removals, and a draw and a turn for each stock card
+_MOST_FRAMES = MOST_DEPTH + 3 * TALON_SIZE  # the removals, and each talon card is turned once and drawn at most twice
 
 FRAME = np.dtype(  # a position on the path from the root
     [
         ("kind", np.int64),
-        ("seen", np.int64),  # the cards before this place have been shown
+        ("unseen", np.int64),  # the places whose cards the player does not know
         ("families", np.int64),  # see `pairing_families`
         ("first_child", np.int64),  # where its children begin on the stack
         ("orders", np.float64),

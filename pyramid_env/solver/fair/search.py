@@ -6,13 +6,13 @@ an upper bound, which shows that the move is no better than one already found.
 
 import numpy as np
 
-from pyramid_env.game.bits import below, count, lowest
-from pyramid_env.game.board import TALON, is_won, stock_cards
+from pyramid_env.game.bits import count, lowest
+from pyramid_env.game.board import TALON, is_won
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import Dealt, fewest_stranded
 from pyramid_env.solver.burial import ALL_FAMILIES, buried_cards, cards_of, pairing_families
 from pyramid_env.solver.children import push_children, remove_free_kings
-from pyramid_env.solver.fair.moves import push_single_moves
+from pyramid_env.solver.fair.moves import push_single_moves, talon_tops
 from pyramid_env.solver.fair.records import CHANCE, CHOICE, KNOWN, ORDERS, USELESS, FairWorkspace, Frame
 from pyramid_env.solver.fair.transpositions import ABSENT, NEVER, find, make_key, store
 from pyramid_env.solver.fair.unseen import ranks_among, swap_cards, useless_cards
@@ -26,33 +26,33 @@ _AVERAGING_RATE = 0.3  # of the moving average in `win_shares`
 
 
 @kernel
-def begin(space: FairWorkspace, states: np.ndarray, seen: int, floor: float) -> None:
-    """Set up a search from `states[0]`, whose cards from place `seen` on are unseen, with the Kings last.
-
-    Talon Kings are left out: each can go as it comes up, and then the player chooses again.
-    """
+def begin(space: FairWorkspace, states: np.ndarray, unseen: int, floor: float) -> None:
+    """Set up a search from `states[0]`, for a player who does not know which card lies at which place of `unseen`."""
     search, dealt, state, root, caller = space.search[0], space.dealt[0], states[0], space.stack[0], space.frames[0]
     load_cards(search, dealt, state)
     search.objective, search.pending, space.depth[0] = WIN, 1, 0
-    root.left = state.left & ~(dealt.of_rank[KING] & TALON)
-    root.gap, root.redeals_left = state.gap, state.redeals_left
+    root.left, root.gap, root.redeals_left = state.left, state.gap, state.redeals_left
     root.taken = root.tried = root.moves = root.depth = 0
-    caller.kind, caller.seen, caller.first_child = CHOICE, seen, 0
+    caller.kind, caller.unseen, caller.first_child = CHOICE, unseen, 0
     caller.families = pairing_families(search, dealt, root.left, ALL_FAMILIES)
-    caller.orders = caller.ceiling = ORDERS[count(root.left >> seen)]
+    caller.orders = caller.ceiling = ORDERS[count(unseen)]
     caller.value, caller.parent_floor, caller.floor = 0, floor, floor
+
+
+@inner
+def _cards_to_turn(search: Search, frame: Frame, node: Node) -> int:
+    waste_top, stock_top = talon_tops(search, node)
+    return (waste_top | stock_top) & frame.unseen
 
 
 @inner
 def _classify(search: Search, frame: Frame, node: Node, useless: int) -> None:
     """Set the kind of a position whose parent was not KNOWN."""
-    frame.ranks_to_try = ranks_among(search, node.left & ~below(frame.seen), useless)
+    frame.ranks_to_try = ranks_among(search, frame.unseen, useless)
     if count(frame.ranks_to_try) <= 1:
-        frame.kind, frame.seen, node.tried = KNOWN, DECK, 0
-    elif search.face_up:
-        frame.kind = CHOICE if stock_cards(node.left, node.gap) & below(frame.seen) else CHANCE
+        frame.kind, frame.unseen, node.tried = KNOWN, 0, 0
     else:
-        frame.kind = CHOICE if node.gap <= frame.seen else CHANCE
+        frame.kind = CHANCE if _cards_to_turn(search, frame, node) else CHOICE
 
 
 @inner
@@ -87,6 +87,8 @@ def _enter(space: FairWorkspace, search: Search, dealt: Dealt, depth: int) -> fl
     """Look at a new position. Returns its value if that takes no search; else its frame is now ready for one."""
     parent, frame, node = space.frames[depth - 1], space.frames[depth], space.path[depth]
     remove_free_kings(search, dealt, node)
+    # A known King of the talon is left out: it can go as it comes up, and then the player chooses again.
+    node.left &= ~(dealt.of_rank[KING] & TALON) | frame.unseen
     if is_won(node.left):
         return frame.orders
     removed = depth == 1 or (parent.kind != CHANCE and node.taken != 0)
@@ -111,7 +113,8 @@ def _enter(space: FairWorkspace, search: Search, dealt: Dealt, depth: int) -> fl
         make_key(search, frame, node, useless)
         value = _look_up(search, space.table, frame)
     worth_testing = value == OPEN and (frame.kind != CHOICE or node.redeals_left == 0)
-    if worth_testing and buried_cards(search, dealt, node, frame.seen, cards_of(dealt, frame.families)):
+    seen = lowest(frame.unseen | 1 << DECK)  # to have known cards at hand as well only makes that game more generous
+    if worth_testing and buried_cards(search, dealt, node, seen, cards_of(dealt, frame.families)):
         value = 0.0
     if value != OPEN:
         search.pending = frame.first_child
@@ -137,7 +140,7 @@ def _next_move(space: FairWorkspace, search: Search, depth: int) -> bool:
         return False
     search.pending -= 1
     space.path[depth + 1] = space.stack[search.pending]
-    child.seen, child.orders, child.floor = frame.seen, frame.orders, max(frame.floor, frame.value)
+    child.unseen, child.orders, child.floor = frame.unseen, frame.orders, max(frame.floor, frame.value)
     return True
 
 
@@ -153,7 +156,7 @@ def _next_card(space: FairWorkspace, search: Search, dealt: Dealt, depth: int) -
     frame, child, node = space.frames[depth], space.frames[depth + 1], space.path[depth]
     if not frame.ranks_to_try:
         return False
-    unseen = node.left & ~below(frame.seen)
+    unseen, place = frame.unseen, lowest(_cards_to_turn(search, frame, node))
     rank, others = lowest(frame.ranks_to_try), frame.ranks_to_try
     while others:
         if space.win_shares[count(unseen), lowest(others)] < space.win_shares[count(unseen), rank]:
@@ -162,9 +165,9 @@ def _next_card(space: FairWorkspace, search: Search, dealt: Dealt, depth: int) -
     cards = unseen & (useless_cards(search, dealt, node.left) if rank == USELESS else dealt.of_rank[rank])
     frame.ranks_to_try ^= 1 << rank
     frame.rank, frame.copies = rank, count(cards)
-    swap_cards(search, dealt, lowest(unseen), lowest(cards))
+    swap_cards(search, dealt, place, lowest(cards))
     space.path[depth + 1] = node
-    child.seen, child.orders = lowest(unseen) + 1, ORDERS[count(unseen) - 1]
+    child.unseen, child.orders = unseen ^ 1 << place, ORDERS[count(unseen) - 1]
     child.floor = _child_floor(frame, child)
     return True
 
@@ -176,7 +179,7 @@ def _back_up(space: FairWorkspace, depth: int, value: float) -> None:
     if frame.kind != CHANCE:
         frame.value = max(frame.value, value)
         return
-    shares = space.win_shares[count(space.path[depth].left >> frame.seen)]
+    shares = space.win_shares[count(frame.unseen)]
     shares[frame.rank] += _AVERAGING_RATE * (value / child.orders - shares[frame.rank])
     refuted = value <= _child_floor(frame, child)
     frame.value = max(0.0, frame.value - frame.copies * (child.orders - value))

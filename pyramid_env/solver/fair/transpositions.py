@@ -9,15 +9,15 @@ from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE, TALON, TALON_SIZE, waste_cards
 from pyramid_env.game.cards import KING
 from pyramid_env.game.rules import MOST_REDEALS
-from pyramid_env.solver.fair.records import KNOWN, USELESS, Frame
+from pyramid_env.solver.fair.records import KNOWN, UNSEEN, USELESS, Frame
 from pyramid_env.solver.nodes import Node, Search
 from pyramid_env.support.jit import inner, kernel
 
 ABSENT = -1
 NEVER = 255  # a time after the end of any game
 _WAYS, _SMALLEST = 2, 64
-_COPY = np.array([0, *(5**rank << PYRAMID_SIZE for rank in range(KING - 1))])  # unseen ranks are counted in base 5
-# The first word of a key has the last 15 seen ranks of the talon. The second has the 9 before them, and then these.
+_COPY = np.array([0, *(5**rank << PYRAMID_SIZE for rank in range(KING))])  # unseen ranks are counted in base 5
+# The first word of a key has the last 15 ranks of the talon. The second has the 9 before them, and then these.
 _TIME_BIT, _KIND_BIT, _UNSEEN_BIT = 36, 44, 46
 
 
@@ -26,17 +26,20 @@ def make_key(search: Search, frame: Frame, node: Node, useless: int) -> None:
     """Positions with one key are the same game.
 
     Useless cards differ in nothing, and several in a row block the waste as one does. At the bottom of the talon they
-    block nothing, and on the last pass nothing under one comes back.
+    block nothing, and on the last pass nothing under one comes back. The unseen cards that end the stock, with one
+    that a face-down draw is turning, are not listed: their number follows from that of all the unseen cards.
     """
-    cards, unseen = node.left & TALON & below(frame.seen), node.left & ~below(frame.seen)
+    unseen, known = frame.unseen, node.left & TALON & ~frame.unseen
+    waste_end = node.gap if search.face_up else highest(waste_cards(node.left, node.gap))
+    cards = known | unseen & below(max(highest(known) + 1, waste_end))
     if node.redeals_left == 0 and frame.kind != KNOWN:
-        cards &= ~below(highest(waste_cards(cards & useless, node.gap)) + 1)
+        cards &= unseen | ~below(highest(waste_cards(known & useless, node.gap) | 1))
     first = second = drawn = 0
     previous = USELESS
     while cards:
         place = lowest(cards)
         cards &= cards - 1
-        rank = USELESS if useless >> place & 1 else search.ranks[place]
+        rank = UNSEEN if unseen >> place & 1 else USELESS if useless >> place & 1 else search.ranks[place]
         if rank != USELESS or previous != USELESS:
             second = second << 4 | first >> 56
             first = (first & below(56)) << 4 | rank
@@ -61,10 +64,10 @@ def _hash(record: Frame) -> int:
 
 @kernel
 def clear_table(searches: np.ndarray, table: np.ndarray) -> None:
-    """A key's last word holds the pyramid, which is never empty. So 0 there marks a free slot."""
+    """A key's second word is never 0, since a position is KNOWN or has unseen cards. So 0 there marks a free slot."""
     searches[0].table_size, searches[0].table_entries = _SMALLEST, 0
     for slot in range(_SMALLEST):
-        table[slot].key[2] = 0
+        table[slot].key[1] = 0
 
 
 @inner
@@ -85,7 +88,7 @@ def store(search: Search, table: np.ndarray, frame: Frame, value: float) -> None
     if slot == ABSENT:
         slot = _hash(frame) * _WAYS & search.table_size - 1
         newer, older = table[slot], table[slot + 1]
-        if newer.key[2] and (not older.key[2] or newer.key[1] >> _UNSEEN_BIT >= older.key[1] >> _UNSEEN_BIT):
+        if newer.key[1] and (not older.key[1] or newer.key[1] >> _UNSEEN_BIT >= older.key[1] >> _UNSEEN_BIT):
             table[slot + 1] = newer
         search.table_entries += 1
     for word in range(3):
@@ -101,5 +104,5 @@ def _double(search: Search, table: np.ndarray) -> None:
     for slot in range(size):
         table[slot + size] = table[slot]
         moves = _hash(table[slot]) * _WAYS & size
-        table[slot if moves else slot + size].key[2] = 0
+        table[slot if moves else slot + size].key[1] = 0
     search.table_size = 2 * size

@@ -1,4 +1,4 @@
-"""The unseen cards of a search. They lie in the last places of the stock, in an order that means nothing."""
+"""The unseen cards of a search. They may lie anywhere in the talon, in an order that means nothing."""
 
 from pyramid_env.game.bits import lowest
 from pyramid_env.game.board import PYRAMID, TALON
