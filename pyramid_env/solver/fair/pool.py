@@ -24,7 +24,7 @@ class Pool:
 
     def __init__(self, position: Position, unknown: Collection[int] = ()) -> None:
         self.state = state = require_one(position.state).copy()
-        left, gap, seen = state[["left", "gap", "seen"]].item()
+        left, gap, seen, cards = state["left"].item(), state["gap"].item(), state["seen"].item(), state["cards"][0]
         talon = [place for place in range(PYRAMID_SIZE, DECK) if left >> place & 1]
         for place in unknown:
             if place not in talon:
@@ -32,11 +32,11 @@ class Pool:
             if place in (place_in_play(state, WASTE), place_in_play(state, STOCK)) and not position.won:
                 raise InputError(f"the card at place {place} lies face up, so it cannot be unknown")
         self.places = self.searched = [place for place in talon if place >= seen or place in unknown]
-        self.cards = sorted(state["cards"][0, self.places].tolist())
-        state["cards"][0, self.places] = self.cards
+        self.cards = sorted(cards.take(self.places).tolist())
+        cards.put(self.places, self.cards)
 
         self.chance_of_drawing_a_king = 0.0  # one that the search leaves out
-        if self.places and self.places == [place for place in talon if self.places[0] <= place <= self.places[-1]]:
+        if self.places and talon.index(self.places[-1]) - talon.index(self.places[0]) < len(self.places):
             self.searched = self.places[: sum(rank_of(card) != KING for card in self.cards)]
             if not position.rules.face_up and self.places[:1] == [place for place in talon if place >= gap][:1]:
                 self.chance_of_drawing_a_king = 1 - len(self.searched) / len(self.places)

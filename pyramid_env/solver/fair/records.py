@@ -17,7 +17,7 @@ from pyramid_env.solver.search import Workspace
 
 # The kinds of position: the player chooses a move; an unseen card is being turned; the whole order is known.
 CHOICE, CHANCE, KNOWN = range(3)
-USELESS, UNSEEN = KING + 1, KING + 2  # in place of a talon card's rank: it can never be removed; it is not known
+USELESS = KING + 1  # stands for the rank of a talon card that can never be removed
 ORDERS = np.array([float(math.factorial(cards)) for cards in range(TALON_SIZE + 1)])
 _MOST_FRAMES = MOST_DEPTH + 3 * TALON_SIZE  # the removals, and each talon card is turned once and drawn at most twice
 

@@ -40,6 +40,15 @@ def begin(space: FairWorkspace, states: np.ndarray, unseen: int, floor: float) -
 
 
 @inner
+def _drop_talon_kings(dealt: Dealt, frame: Frame, node: Node) -> None:
+    """Leave out those whose places are known: each can go as it comes up, and then the player chooses again."""
+    kings = dealt.of_rank[KING] & TALON
+    if not frame.unseen & ~kings:
+        frame.unseen = 0
+    node.left &= ~kings | frame.unseen
+
+
+@inner
 def _cards_to_turn(search: Search, frame: Frame, node: Node) -> int:
     waste_top, stock_top = talon_tops(search, node)
     return (waste_top | stock_top) & frame.unseen
@@ -87,8 +96,8 @@ def _enter(space: FairWorkspace, search: Search, dealt: Dealt, depth: int) -> fl
     """Look at a new position. Returns its value if that takes no search; else its frame is now ready for one."""
     parent, frame, node = space.frames[depth - 1], space.frames[depth], space.path[depth]
     remove_free_kings(search, dealt, node)
-    # A known King of the talon is left out: it can go as it comes up, and then the player chooses again.
-    node.left &= ~(dealt.of_rank[KING] & TALON) | frame.unseen
+    if node.left & dealt.of_rank[KING] & TALON:
+        _drop_talon_kings(dealt, frame, node)
     if is_won(node.left):
         return frame.orders
     removed = depth == 1 or (parent.kind != CHANCE and node.taken != 0)

@@ -9,13 +9,14 @@ from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE, TALON, TALON_SIZE, waste_cards
 from pyramid_env.game.cards import KING
 from pyramid_env.game.rules import MOST_REDEALS
-from pyramid_env.solver.fair.records import KNOWN, UNSEEN, USELESS, Frame
+from pyramid_env.solver.fair.records import KNOWN, Frame
 from pyramid_env.solver.nodes import Node, Search
 from pyramid_env.support.jit import inner, kernel
 
 ABSENT = -1
 NEVER = 255  # a time after the end of any game
 _WAYS, _SMALLEST = 2, 64
+_USELESS, _UNSEEN = KING, KING + 1  # in place of a rank in a key, which lists no King
 _COPY = np.array([0, *(5**rank << PYRAMID_SIZE for rank in range(KING))])  # unseen ranks are counted in base 5
 # The first word of a key has the last 15 ranks of the talon. The second has the 9 before them, and then these.
 _TIME_BIT, _KIND_BIT, _UNSEEN_BIT = 36, 44, 46
@@ -35,12 +36,12 @@ def make_key(search: Search, frame: Frame, node: Node, useless: int) -> None:
     if node.redeals_left == 0 and frame.kind != KNOWN:
         cards &= unseen | ~below(highest(waste_cards(known & useless, node.gap) | 1))
     first = second = drawn = 0
-    previous = USELESS
+    previous = _USELESS
     while cards:
         place = lowest(cards)
         cards &= cards - 1
-        rank = UNSEEN if unseen >> place & 1 else USELESS if useless >> place & 1 else search.ranks[place]
-        if rank != USELESS or previous != USELESS:
+        rank = _UNSEEN if unseen >> place & 1 else _USELESS if useless >> place & 1 else search.ranks[place]
+        if rank != _USELESS or previous != _USELESS:
             second = second << 4 | first >> 56
             first = (first & below(56)) << 4 | rank
             drawn += int(place < node.gap)
