@@ -38,12 +38,14 @@ def test_the_docs_print_the_table():
     section = page.split("## Words\n")[1].split("\n## ")[0]
     cells = [row.split(" | ")[0] for row in section.splitlines() if row.startswith("| `")]
     lists = [phrases.MOVES, phrases.RESULTS, phrases.CARD_KEYS, phrases.GAME_WORDS, phrases.PLACE_WORDS]
+    lists.append(phrases.GOAL_WORDS)
     assert [", ".join(re.findall("`([^`]+)`", cell)) for cell in cells] == [*phrases.PHRASES, *lists]
 
 
 @pytest.mark.parametrize("row", phrases.PHRASES)
 def test_the_phrases_of_a_row_mean_the_same(row):
-    first, *others = (phrases.meaning_of(phrase.replace("N", "2")) for phrase in row.split(", "))
+    form = {"rules": "{}: face-up", "win": "{}: all", "all": "Win: {}"}.get(row.split(", ")[0], "{}")
+    first, *others = (phrases.meaning_of(form.format(phrase.replace("N", "2"))) for phrase in row.split(", "))
     assert first is not None and all(other == first for other in others)
 
 

@@ -59,6 +59,8 @@ def _rules_and_progress(
     through its stock only if the rule is known as well: from the text, or from the caller where a waste is listed.
     """
     named = {name: meaning[key] for key, name in RULES.items() if key in meaning}
+    if {STOCK_RULE, REDEALS_RULE} <= meaning.keys():  # whole, as we print them: a rule that is left out is the default
+        named = Rules().fields | named
     redeals_left, unseen = (int(meaning[key]) if key in meaning else None for key in (REDEALS, UNSEEN))
     has_rule = "redeals" in named or ("redeals" in given_rules(reading.rules) and WASTE in piles)
     if redeals_left is not None and unseen is None and not has_rule and opening_rows(cards, progress):

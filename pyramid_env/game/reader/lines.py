@@ -12,7 +12,7 @@ from urllib.parse import unquote_plus
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.reader import phrases
-from pyramid_env.game.reader.parts import Block, Part, cards_in, part_of
+from pyramid_env.game.reader.parts import Block, Part, cards_in, merged, part_of
 from pyramid_env.game.reader.words import (
     CARD_BY_NAME,
     MANY_CARDS,
@@ -68,9 +68,12 @@ def _line_parts(number: int, line: str) -> Block:
     if phrases.is_among(re.split("[:=]", line)[0], phrases.MOVES):
         return [Part(number, ignored=[(line + comment).strip()])]
     has_text = bool(line.strip())
-    *segments, last = _segments(line)
+    rules, _, rest = line.partition(" / ")  # as a deal prints
+    rules, line = (rules, rest) if rest and phrases.names_rules(rules) else ("", line)
+    *segments, last = [line] if phrases.names_rules(line) else _segments(line)
     parts = [part for segment in segments for part in _segment_parts(number, segment, "")]
     parts += _segment_parts(number, last, comment.strip() if _comment_matters(comment, has_text) else "")
+    parts[0].meaning = merged(parts[0].meaning, phrases.meaning_of(rules) or {}, number)
     if comment and not has_text:  # the links are commented out
         return parts
 

@@ -5,7 +5,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.reader.phrases import DIRECTIVES, LAYOUT, PILE, REMOVED, TOPIC, Meaning, meaning_of, names_cards
+from pyramid_env.game.reader.phrases import (
+    DIRECTIVES,
+    LAYOUT,
+    PILE,
+    REMOVED,
+    RULES_LINE,
+    TOPIC,
+    Meaning,
+    meaning_of,
+    names_cards,
+)
 from pyramid_env.game.reader.words import count_cards, count_places
 from pyramid_env.support.errors import InputError
 
@@ -56,7 +66,7 @@ def part_of(line: int, words: list[str], label: str = "", remarks: Iterable[str]
 
 def _is_label(text: str) -> bool:
     """Both "Stock" and "Stock, top last" head the cards that follow. "Stock: top last" is about any stock."""
-    says_more = (DIRECTIVES - {LAYOUT} | {TOPIC}) & (meaning_of(text) or {}).keys()
+    says_more = (DIRECTIVES - {LAYOUT} | {TOPIC, RULES_LINE}) & (meaning_of(text) or {}).keys()
     return names_cards(text) and (not says_more or bool(re.search(r":\W*$|^[^:=]+[,(][^:=]*$", text)))
 
 

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from pyramid_env.game.reader.reading import BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST
 from pyramid_env.game.reader.words import normalize
-from pyramid_env.game.rules import FIELDS
+from pyramid_env.game.rules import FIELDS, MOST_REDEALS
 
 PYRAMID, STOCK, WASTE, REMOVED = "pyramid", "stock", "waste", "removed"
 DEAL, ROW, REVERSED = "deal", "row", "reversed"
@@ -20,7 +20,8 @@ Meaning = Mapping[str, str | int]
 PILE, NAME, SIZE, ORDER, LAYOUT, TOPIC = "pile", "name", "number of cards", "order", "layout", "topic"
 FIRST, REDEALS, UNSEEN = "first pile", "redeals left", "unseen cards"
 RULES = {f"--{name}": name for name in FIELDS}  # a key for each field of the rules
-STOCK_RULE, REDEALS_RULE = "--stock", "--redeals"
+STOCK_RULE, REDEALS_RULE, WIN_RULE, OVERLAP_RULE = "--stock", "--redeals", "--win", "--overlap"
+RULES_LINE, GOAL = "rules", "goal"  # each says that a rule follows
 DIRECTIVES = {PYRAMID, STOCK, WASTE, REMOVED, ORDER, LAYOUT, FIRST, REDEALS, UNSEEN, *RULES}
 
 # N is any number. A meaning that depends on the numbers is a function of them.
@@ -44,10 +45,16 @@ PHRASES: dict[str, Meaning | Callable[..., Meaning | None]] = {
     "N redeals left, N redeal left, N redeals remaining, N redeal remaining": lambda left: {REDEALS: left},
     "pass N of N, pass N/N": lambda now, of: {REDEALS: of - now, REDEALS_RULE: of - 1} if 0 < now <= of else None,
     "unseen N": lambda unseen: {UNSEEN: unseen},
-    "face-up": {STOCK_RULE: "face-up"},
-    "face-down": {STOCK_RULE: "face-down"},
-    "N redeals, N redeal": lambda redeals: {REDEALS_RULE: redeals},
-    "order, layout, rules, options, settings": {TOPIC: "a setting"},
+    "rules, rule, game rules, variant": {RULES_LINE: True},
+    "face-up, faceup": {STOCK_RULE: "face-up"},
+    "face-down, facedown": {STOCK_RULE: "face-down"},
+    "N redeals, N redeal": lambda redeals: {REDEALS_RULE: redeals} if redeals <= MOST_REDEALS else None,
+    "win, to win, win by, win condition, goal, clear, clearing, remove, removing": {GOAL: True},
+    "win pyramid, goal pyramid, clear pyramid, clearing pyramid": {GOAL: True, WIN_RULE: "pyramid"},
+    "all, all 52, all 52 cards, all cards": {WIN_RULE: "all"},
+    "overlap, overlap allowed, overlap true, overlap yes, overlap on, overlap 1, with overlap": {OVERLAP_RULE: True},
+    "no overlap, overlap not allowed, overlap false, overlap no, overlap off, without overlap": {OVERLAP_RULE: False},
+    "order, layout, options, settings": {TOPIC: "a setting"},
     "left to right, in order, in draw order, pyramid stock, pyramid then stock, on N rows, true, sep": {},
 }
 # Names of fields that are never read, whatever they hold. The results are those that our own commands write.
@@ -62,15 +69,18 @@ GAME_WORDS = (
     "stock, talon, waste, pile, piles, discard, discards, discarded, foundation, order, reverse, reversed, backward, "
     "backwards, inverted, flipped, mirrored, upside, bottom, topmost, newest, oldest, diagonal, diagonals, redeal, "
     "redeals, redealt, recycle, recycles, recycled, resets, pass, passes, left, remaining, draw, draws, drawn, drew, "
-    "unseen, remove, removed, gone"
+    "unseen, remove, removed, gone, rule, rules, variant, overlap, overlaps, overlapping, face, faceup, facedown"
 )
 PLACE_WORDS = "top, down, first, last, next, end, right, card, cards, row, rows, column, deck, base, apex, turned"
+GOAL_WORDS = "win, goal, objective, clear, cleared, all"
 
-_MEANINGS = {
-    tuple(re.split("[ /-]", phrase)): meaning for row, meaning in PHRASES.items() for phrase in row.split(", ")
-}
-_LONGEST = max(map(len, _MEANINGS))
 _SPELLED = {"no": "0", "none": "0", "zero": "0", "one": "1", "two": "2", "three": "3"}
+_MEANINGS = {
+    tuple(_SPELLED.get(term, term) for term in re.split("[ /-]", phrase)): meaning
+    for row, meaning in PHRASES.items()
+    for phrase in row.split(", ")
+}
+_LONGEST, _MOST_TERMS = max(map(len, _MEANINGS)), 24
 
 
 @lru_cache(maxsize=1024)
@@ -85,17 +95,29 @@ def terms_of(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def meaning_of(text: str) -> Meaning | None:
     """What the phrases of a text say together. None if a word is left over, or if they contradict each other."""
-    meaning: dict[str, str | int] = {}
     terms = terms_of(text)
-    while terms:
-        length = next((length for length in range(_LONGEST, 0, -1) if _phrase(terms[:length]) is not None), 0)
-        more = _phrase(terms[:length])
-        if more is None or any(meaning.get(key, value) != value for key, value in more.items() if key != NAME):
-            return None
-        meaning, terms = {**meaning, **more}, terms[length:]
+    if len(terms) > _MOST_TERMS or (found := _phrases(terms)) is None:
+        return None
+    meaning = dict(found)
+    if RULES_LINE in meaning and (RULES.keys().isdisjoint(meaning) or SIZE in meaning):
+        return None  # "Rules: deal 3"
+    if GOAL in meaning and WIN_RULE not in meaning:
+        return None  # "Win: 28 cards"
+    if WIN_RULE in meaning and meaning.keys().isdisjoint({GOAL, RULES_LINE, STOCK_RULE}):
+        return None  # "All 52 cards" may only say what is listed
     if PILE in meaning and ORDER in meaning:
         meaning[str(meaning[PILE])] = meaning.pop(ORDER)
     return meaning
+
+
+@lru_cache(maxsize=1024)
+def _phrases(terms: tuple[str, ...]) -> Meaning | None:
+    """The longest phrase that leaves only phrases is taken first: "overlap, 1 redeal" has no "overlap 1"."""
+    for length in range(min(len(terms), _LONGEST), 0, -1):
+        if (first := _phrase(terms[:length])) is not None and (rest := _phrases(terms[length:])) is not None:
+            agree = all(rest.get(key, value) == value for key, value in first.items() if key != NAME)
+            return {**first, **rest} if agree else None
+    return None if terms else {}
 
 
 def _phrase(terms: tuple[str, ...]) -> Meaning | None:
@@ -121,6 +143,11 @@ def names_row(name: str) -> bool:
     return (meaning_of(name) or {}).get(NAME) == ROW
 
 
+def names_rules(text: str) -> bool:
+    meaning = meaning_of(text) or {}
+    return RULES_LINE in meaning or GOAL in meaning
+
+
 def is_result(name: str) -> bool:
     return is_among(name, MOVES) or is_among(name, RESULTS)
 
@@ -131,4 +158,6 @@ def count_place_words(text: str) -> int:
 
 @lru_cache(maxsize=1024)
 def could_change_game(text: str) -> bool:
-    return any(is_among(term, GAME_WORDS) for term in terms_of(text)) or count_place_words(text) > 1
+    terms, label = set(terms_of(text)), terms_of(re.split("[:=]", text)[0])
+    weak = sum(is_among(term, f"{PLACE_WORDS}, {GOAL_WORDS}") for term in terms)
+    return any(is_among(term, GAME_WORDS) for term in terms) or weak > 1 or GOAL in (_phrases(label) or {})

@@ -1,5 +1,6 @@
 """The named fields of a table's row or a JSON object. Some hold cards, some are settings, and most are neither."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
@@ -63,7 +64,7 @@ def _unused(line: int, fields: list[Field]) -> Part:
     """A name may be refused, as may a text without one. The text under a name is only shown, where it may matter."""
     part, own_output = Part(line), any(is_among(name, "winnable, chances") for name, _ in fields)
     for name, text in fields:
-        if is_result(name) or not text:
+        if is_result(name) or not text or re.fullmatch(r"(?i)win: (true|false|yes|no|[01])", f"{name}: {text}"):
             part.ignored += [name] if name and not own_output else []
         elif could_change_game(name or text):
             part.unknown.append(name or text)

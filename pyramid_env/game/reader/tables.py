@@ -15,7 +15,7 @@ from pyramid_env.game.reader.records import Field, record_parts, size_of
 from pyramid_env.game.reader.words import has_suits, is_title, words_of
 from pyramid_env.support.errors import InputError
 
-_COMMENT = re.compile(r"\s*(//|#(?![^\s,;]{0,20}[,;\t|]))")  # "#N/A," and "#7," are cells
+_COMMENT = re.compile(r"\s*(//|#(?![^\s,;]{0,20}[,;\t|])|Rules:)")  # or printed rules. "#N/A," and "#7," are cells
 _OPEN_CELL = re.compile(r'[^"]*+(?:"[^"]*+"[^"]*+)*+(?<![^,;\t"])"[^"]*$')
 
 
