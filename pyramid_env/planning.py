@@ -11,14 +11,14 @@ from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.position import Position, stock_known
-from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, scores_of
+from pyramid_env.game.scoring import SECONDS_PER_MOVE, scores_of, scoring_code
 from pyramid_env.game.shuffle import shuffle_from
 from pyramid_env.game.soundness import as_actions, require_one
 from pyramid_env.game.step import DRAW, STATE, is_legal, masks_of, step
 from pyramid_env.solver.api import QUICK_NODES
 from pyramid_env.solver.batch import Solved, solve_all
 from pyramid_env.solver.limits import NO_LIMITS
-from pyramid_env.support.errors import InputError, require_choice
+from pyramid_env.support.errors import InputError
 from pyramid_env.support.jit import kernel
 
 __all__ = ["Games", "Solved"]
@@ -111,9 +111,8 @@ class Games:
         return DECK - self._states["seen"]
 
     def scores(self, scoring: str = "standard") -> np.ndarray:
-        """Returns int64[n] scores, under `scoring` "standard" or "timed"."""
-        require_choice("scoring", scoring, SCORINGS)
-        return scores_of(self._states, scoring == "timed", self._states["moves"] * SECONDS_PER_MOVE)
+        """Returns int64[n] scores, under `scoring` "standard", "timed" or "microsoft"."""
+        return scores_of(self._states, scoring_code(scoring), self._states["moves"] * SECONDS_PER_MOVE)
 
     def observe(self, mode: str = "memory", dtype: Any = "int8") -> np.ndarray:
         """Returns the env's observations, [n, size]. `mode` and `dtype` are those of `pyramid_env.envs.observe`."""

@@ -86,6 +86,13 @@ class Model:
             model = model.after(move_of(name))
         return model
 
+    def microsoft_score(self):
+        cards = [*filter(None, self.pyramid), *self.stock, *self.waste]
+        kings = sum(value(card) == 13 for card in cards)
+        removals = 4 - kings + (48 - len(cards) + kings) // 2
+        bonuses = zip(reversed(self.rows), (25, 50, 75, 100, 150, 250, 500), strict=True)
+        return 5 * removals + sum(bonus for row, bonus in bonuses if not any(row))
+
     def timed_score(self, seconds):
         seconds = int(seconds)
         return max(0, self.points - 2 * (seconds // 10)) + (700_000 // max(seconds, 30) if self.won else 0)

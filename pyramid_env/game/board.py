@@ -43,12 +43,21 @@ _UNDER = (COLUMN[:, None] <= COLUMN) & ((ROW - COLUMN)[:, None] <= ROW - COLUMN)
 # For each pyramid place: the places that must be cleared before it, and those that must wait for it.
 BLOCKERS = np.array([_places(row) for row in _UNDER])
 BLOCKED = np.array([_places(column) for column in _UNDER.T])
-_COVERED = np.array([_places(column & np.equal(ROW, row - 1)) for column, row in zip(_UNDER.T, ROW, strict=True)])
+# The places that each one covers directly, and those that cover it directly.
+COVERED = np.array([_places(column & np.equal(ROW, row - 1)) for column, row in zip(_UNDER.T, ROW, strict=True)])
+COVERS = np.array([_places(COVERED >> place & 1) for place in range(PYRAMID_SIZE)])
+_ROWS_DOWN_TO = np.array([0, *ROW + 1])
 
 
 @inner
 def is_won(left: int) -> bool:
     return left & PYRAMID == 0
+
+
+@inner
+def rows_left(left: int) -> int:
+    """The rows of the pyramid that still hold a card."""
+    return _ROWS_DOWN_TO[highest(left & PYRAMID) + 1]
 
 
 @inner
@@ -64,7 +73,7 @@ def free_cards(left: int) -> int:
 def covered_only_by(left: int, place: int) -> int:
     """The places that the free card at `place` covers and no other card does. Under `overlap` it may pair with them."""
     neighbours_gone = (~left & 1 << place >> 1) | (~left & 2 << place) >> 1
-    return neighbours_gone >> ROW[place] & _COVERED[place]
+    return neighbours_gone >> ROW[place] & COVERED[place]
 
 
 @inner

@@ -5,6 +5,9 @@ It reads which cards are left and never the talon's order, so fair agents may us
 The cards of two ranks that add up to 13 form a family; family f holds ranks f + 1 ("low") and 12 - f ("high"). If the
 pyramid has more low cards than the talon has high ones, the difference is the family's debt: that many pairs must be
 made inside the pyramid. A family without debt never gets in the way, so only families in debt are searched.
+
+Removing a card never takes a pair away from two others, under `overlap` either, so easy cards can go first. Every win
+clears the pyramid, so a deadlock loses under `win="all"` too.
 """
 
 from typing import Any, TypeAlias
@@ -12,24 +15,41 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import PYRAMID, PYRAMID_SIZE, TALON, clear_free, free_cards
+from pyramid_env.game.board import (
+    FULL,
+    PYRAMID,
+    PYRAMID_SIZE,
+    ROWS,
+    TALON,
+    clear_free,
+    covered_only_by,
+    free_cards,
+    rows_left,
+)
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.step import State, rank_at
+from pyramid_env.game.step import State, cards_to_clear, has_overlap, is_face_up, rank_at
 from pyramid_env.support.jit import inner, kernel
 
 FAMILIES = 6
 # A node is a pyramid (28 bits) and each family's debt (3 bits). A memo entry is a deal's stamp, a node and its value.
-_DEBT_BITS, _VALUE_BITS = 3, 6
+_DEBT_BITS, _VALUE_BITS = 3, 9
+MOST_COST = (1 << _VALUE_BITS) - 1
 _NODE_BITS = PYRAMID_SIZE + _DEBT_BITS * FAMILIES
 _STAMPS = 1 << (63 - _NODE_BITS - _VALUE_BITS)
 _MEMO_BITS = 12
-_MOST_PENDING = 12 * PYRAMID_SIZE
+_MOST_PENDING = 32 * PYRAMID_SIZE
 
 DEALT = np.dtype(
     [
         ("of_rank", np.int64, KING + 1),  # the places dealt each rank
         ("stamp", np.int64),
-        ("pyramid_only", np.bool_),  # whether stranded cards count without their partners in the talon
+        ("overlap", np.bool_),
+        ("spare_pairs_count", np.bool_),  # for a face-down stock, whose cards cannot pair with each other
+        # What it costs if cards stay: by default 1 a card. The solver may set these before its first question.
+        ("pyramid_only", np.bool_),  # 1 for each pyramid card, and nothing for their partners in the talon
+        ("card_costs", np.int64, FAMILIES + 1),  # for a pair of each family, and last for a King
+        ("row_costs", np.int64, ROWS + 1),  # by the number of rows that stay
+        ("must", np.int64),  # MOST_COST if one of these places is not cleared
         ("memo", np.int64, 1 << _MEMO_BITS),
         ("pending", np.int64, _MOST_PENDING),
     ],
@@ -45,7 +65,13 @@ def load_deal(dealt: Dealt, state: State) -> None:
         dealt.of_rank[rank] = 0
     for place in range(DECK):
         dealt.of_rank[rank_at(state, place)] |= 1 << place
-    dealt.pyramid_only = False
+    dealt.overlap = has_overlap(state)
+    dealt.spare_pairs_count = cards_to_clear(state) == FULL and not is_face_up(state)
+    dealt.pyramid_only, dealt.must = False, 0
+    for family in range(FAMILIES + 1):
+        dealt.card_costs[family] = 2 if family < FAMILIES else 1
+    for rows in range(ROWS + 1):
+        dealt.row_costs[rows] = 0
     dealt.stamp += 1
     if dealt.stamp == _STAMPS:
         dealt.stamp = 1
@@ -100,18 +126,24 @@ def _look_up(dealt: Dealt, node: int) -> int:
     if node == 0:
         return 0
     entry = dealt.memo[_slot(node)]
-    return entry & ((1 << _VALUE_BITS) - 1) if entry >> _VALUE_BITS == dealt.stamp << _NODE_BITS | node else -1
+    return entry & MOST_COST if entry >> _VALUE_BITS == dealt.stamp << _NODE_BITS | node else -1
 
 
 @inner
-def _stranded_by_stopping(dealt: Dealt, pyramid: int) -> int:
-    """The cards lost by stopping here: the pyramid's Kings, and a pair for each card of a family's larger side."""
+def cost_of(dealt: Dealt, cards: int) -> int:
+    """The least that it costs if these cards stay: the rows, the Kings, and a pair for each card of a larger side."""
     if dealt.pyramid_only:
-        return count(pyramid)
-    cards = count(pyramid & dealt.of_rank[KING])
+        return count(cards & PYRAMID)
+    cost = dealt.row_costs[rows_left(cards)] + dealt.card_costs[FAMILIES] * count(cards & dealt.of_rank[KING])
     for family in range(FAMILIES):
-        cards += 2 * max(count(pyramid & lows(dealt, family)), count(pyramid & highs(dealt, family)))
-    return cards
+        cost += dealt.card_costs[family] * max(count(cards & lows(dealt, family)), count(cards & highs(dealt, family)))
+    return cost
+
+
+@inner
+def _spare_cost(dealt: Dealt, left: int, family: int) -> int:
+    """A face-down talon card goes only with a pyramid card, so a family's spare talon pairs stay."""
+    return dealt.card_costs[family] * max(0, -debt(dealt, left, family)) if dealt.spare_pairs_count else 0
 
 
 @inner
@@ -126,30 +158,35 @@ def _push_children(dealt: Dealt, node: int, top: int) -> int:
                 top += 1
                 singles &= singles - 1
     for family in range(FAMILIES):
-        low = free & lows(dealt, family)
-        while low:
-            high = free & highs(dealt, family)
-            while high:
-                dealt.pending[top] = (node ^ (1 << lowest(low)) ^ (1 << lowest(high))) - _debt_unit(family)
+        low, high = lows(dealt, family), highs(dealt, family)
+        cards = free & (low | high) if dealt.overlap else free & low
+        while cards:
+            card = cards & -cards
+            cards ^= card
+            covered = covered_only_by(pyramid, lowest(card)) if dealt.overlap else 0
+            partners = (free | covered) & high if card & low else covered & low
+            while partners:
+                dealt.pending[top] = (node ^ card ^ (partners & -partners)) - _debt_unit(family)
                 top += 1
-                high &= high - 1
-            low &= low - 1
+                partners &= partners - 1
     return top
 
 
 @inner
 def fewest_stranded(dealt: Dealt, left: int) -> int:
-    """A lower bound on the cards that the pyramid's structure keeps on the table. 0 means no deadlock."""
-    root = left & PYRAMID
+    """A lower bound on the cost of the cards that no order of the talon can remove. 0 means no deadlock."""
+    root, spare = left & PYRAMID, 0
     for family in range(FAMILIES):
         root += max(0, debt(dealt, left, family)) * _debt_unit(family)
-    return _search(dealt, root)
+        spare += _spare_cost(dealt, left, family)
+    return spare + _search(dealt, root)
 
 
 @inner
 def family_can_clear(dealt: Dealt, left: int, family: int) -> bool:
-    """Whether one family's cards could all leave the pyramid, if no other family were in the way."""
-    return _search(dealt, (left & PYRAMID) + max(0, debt(dealt, left, family)) * _debt_unit(family)) == 0
+    """Whether one family's cards could go as far as a win needs, if no other family were in the way."""
+    root = (left & PYRAMID) + max(0, debt(dealt, left, family)) * _debt_unit(family)
+    return _spare_cost(dealt, left, family) + _search(dealt, root) == 0
 
 
 @kernel
@@ -160,7 +197,7 @@ def _search(dealt: Dealt, root: int) -> int:
         return value
 
     # Depth first. Under its children lies a node's marker: the node and its parent's best value so far, inverted.
-    value = DECK
+    value = MOST_COST
     dealt.pending[0] = root
     top = 1
     while top:
@@ -169,7 +206,7 @@ def _search(dealt: Dealt, root: int) -> int:
         if item < 0:
             node = ~item >> _VALUE_BITS
             dealt.memo[_slot(node)] = (dealt.stamp << _NODE_BITS | node) << _VALUE_BITS | value
-            value = min(value, ~item & ((1 << _VALUE_BITS) - 1))
+            value = min(value, ~item & MOST_COST)
         elif value > 0:
             node = _remove_easy_cards(dealt, item)
             known = _look_up(dealt, node)
@@ -177,6 +214,6 @@ def _search(dealt: Dealt, root: int) -> int:
                 value = min(value, known)
             else:
                 dealt.pending[top] = ~(node << _VALUE_BITS | value)
-                value = _stranded_by_stopping(dealt, node & PYRAMID)
+                value = MOST_COST if node & PYRAMID & dealt.must else cost_of(dealt, node & PYRAMID)
                 top = _push_children(dealt, node, top + 1)
     return value

@@ -9,10 +9,10 @@ from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE, ROWS
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.notation import action_places, move_names
 from pyramid_env.game.rules import RULES_BY_CODE, Rules
-from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, scores_of
+from pyramid_env.game.scoring import SECONDS_PER_MOVE, scores_of, scoring_code
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import ACTIONS, SOURCES, masks_of, place_in_play
-from pyramid_env.support.errors import InputError, require_choice
+from pyramid_env.support.errors import InputError
 
 
 def stock_known(states: np.ndarray) -> np.ndarray:
@@ -128,15 +128,15 @@ class Position:
         return np.flatnonzero(self.action_mask).tolist()
 
     def score(self, scoring: str = "standard", seconds: float | None = None) -> int:
-        """Returns the score so far, under `scoring` "standard" or "timed". A bad argument raises `InputError`.
+        """Returns the score so far, under `scoring` "standard", "timed" or "microsoft".
 
-        `seconds` is the time played: by default an agent's clock, of two seconds a move.
+        `seconds` is the time played: by default an agent's clock, of two seconds a move. A bad argument raises
+        `InputError`.
         """
-        require_choice("scoring", scoring, SCORINGS)
         seconds = self.move_count * SECONDS_PER_MOVE if seconds is None else seconds
         if not 0 <= seconds < 2**53:
             raise InputError(f"seconds must be a finite number from 0 up, not {seconds}")
-        return scores_of(require_one(self.state), scoring == "timed", np.array([seconds], float)).item()
+        return scores_of(require_one(self.state), scoring_code(scoring), np.array([seconds], float)).item()
 
     def action_cards(self, action: int) -> tuple[int, ...]:
         """Returns the two, one or no cards that `action` removes. Raises `InputError` if it is illegal."""

@@ -1,23 +1,58 @@
-"""Standard and timed scores."""
+"""The ways to count a score. Each is a row of `SCORINGS`."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from pyramid_env.game.bits import count
-from pyramid_env.game.cards import DECK
+from pyramid_env.game.bits import bytes_from, count, eight_bytes
+from pyramid_env.game.board import ROWS, rows_left
+from pyramid_env.game.cards import COPIES, DECK
 from pyramid_env.game.step import State
+from pyramid_env.support.errors import require_choice
 from pyramid_env.support.jit import inner, kernel
 
-SCORINGS = ("standard", "timed")
+
+class Scoring(NamedTuple):
+    pair: int
+    king: int
+    rows: tuple[int, ...] = (0,) * ROWS  # for clearing each, from the apex down
+    timed: bool = False  # whether time costs points, and a quick win earns them
+
+
+SCORINGS = {
+    "standard": Scoring(10, 5),
+    "timed": Scoring(10, 5, timed=True),
+    "microsoft": Scoring(5, 5, rows=(500, 250, 150, 100, 75, 50, 25)),
+}
 SECONDS_PER_MOVE = 2.0  # an agent's simulated clock
-POINTS_PER_CARD = 5  # a pair is 10 and a King 5
 PENALTY, PENALTY_SECONDS = 2, 10
 BONUS, BONUS_MIN_SECONDS = 700_000, 30
+_PAIR, _KING, _TIMED = np.array([(each.pair, each.king, each.timed) for each in SCORINGS.values()]).T.copy()
+_ROW_POINTS = np.array([[sum(each.rows[rows:]) for rows in range(ROWS + 1)] for each in SCORINGS.values()])
+
+
+def scoring_code(scoring: str) -> int:
+    """A scoring as compiled code takes it. Raises `InputError` for an unknown one."""
+    require_choice("scoring", scoring, SCORINGS)
+    return [*SCORINGS].index(scoring)
 
 
 @inner
-def score_of(state: State, timed: bool, seconds: float) -> int:
-    points = POINTS_PER_CARD * (DECK - count(state.left))
-    if not timed:
+def _king_places(state: State) -> int:
+    places = 0
+    for word in range((DECK + 7) // 8):
+        first = min(8 * word, DECK - 8)
+        places |= bytes_from(eight_bytes(state.cards, first), DECK - COPIES) << first
+    return places
+
+
+@inner
+def score_of(state: State, scoring: int, seconds: float) -> int:
+    pair, king, gone = _PAIR[scoring], _KING[scoring], DECK - count(state.left)
+    kings = COPIES - count(state.left & _king_places(state)) if pair != 2 * king else gone  # or all cards count alike
+    points = king * kings + pair * (gone - kings >> 1)
+    points += _ROW_POINTS[scoring, rows_left(state.left)]
+    if not _TIMED[scoring]:
         return points
     whole = int(seconds + 1e-9)  # 100 moves of 0.7 s are 70 s, whatever the rounding
     points = max(0, points - PENALTY * (whole // PENALTY_SECONDS))
@@ -25,6 +60,6 @@ def score_of(state: State, timed: bool, seconds: float) -> int:
 
 
 @kernel
-def scores_of(states: np.ndarray, timed: bool, seconds: np.ndarray) -> np.ndarray:
-    """int64[n], from STATE[n] and each game's time as float64[n]."""
-    return np.array([score_of(states[game], timed, seconds[game]) for game in range(len(states))])
+def scores_of(states: np.ndarray, scoring: int, seconds: np.ndarray) -> np.ndarray:
+    """int64[n], from STATE[n], a `scoring_code` and each game's time as float64[n]."""
+    return np.array([score_of(states[game], scoring, seconds[game]) for game in range(len(states))])

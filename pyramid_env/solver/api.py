@@ -11,13 +11,14 @@ import numpy as np
 
 from pyramid_env.game import Game, View
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.deadlock import FAMILIES
+from pyramid_env.game.deadlock import FAMILIES, MOST_COST
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.position import Position
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import MOST_MOVES
+from pyramid_env.solver.challenges import Aim, Challenge, challenge_of
 from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, LimitTracker
-from pyramid_env.solver.nodes import CLEAR, OBJECTIVES, SCORE, SHORTEST, WIN
+from pyramid_env.solver.nodes import CLEAR, OBJECTIVES, SCORE, SHORTEST, TARGET, WIN
 from pyramid_env.solver.search import FOUND, PAUSED, Workspace, advance, begin, new_workspace, play_line
 from pyramid_env.support.errors import InputError, require_choice
 
@@ -33,7 +34,9 @@ class Solution:
     Attributes:
         winnable: None if a limit stopped the search. The line is then empty.
         actions: The line, replayed with the game's own step. Under "win" and "shortest", empty for a lost position.
-        score: The standard score at the end of the line.
+        score: The score at the end of the line.
+        achieved: Under "score" that score, and under "rank" the cards of the rank that the line removes. It is below
+            the target if no line reaches that.
     """
 
     winnable: bool | None
@@ -42,6 +45,7 @@ class Solution:
     seconds: float
     nodes: int
     start: Position = field(repr=False, compare=False)
+    achieved: int | None = None
 
     @cached_property
     def moves(self) -> tuple[str, ...]:
@@ -61,8 +65,11 @@ class _Searches:
         self.state, self.space = state, workspace(limits.megabytes)
         self.tracker = LimitTracker(limits, cancel)
 
-    def search(self, objective: int, goal: int = 0, state: np.ndarray | None = None) -> bool:
+    def search(self, objective: int, goal: int = 0, state: np.ndarray | None = None, aim: Aim | None = None) -> bool:
         begin(self.space, self.state if state is None else state, objective, goal)
+        if aim:
+            search, dealt = self.space.search[0], self.space.dealt[0]
+            dealt["card_costs"], dealt["row_costs"], search["enough"], dealt["must"] = aim
         status = PAUSED
         while status == PAUSED:
             status = self.tracker.run(advance, self.space, _NODES_PER_CALL)
@@ -74,6 +81,21 @@ class _Searches:
         if status != PAUSED:
             return status == FOUND
         return all(self.search(WIN, state=easier) for easier in _easier_games(self.state)) and self.search(WIN)
+
+    def line(self) -> tuple[tuple[int, ...], Position]:
+        """What the last search found, played with the game's own step: the actions, and where they lead."""
+        actions, end = np.empty(MOST_MOVES, np.int64), Position(self.state.copy())
+        return tuple(actions[: play_line(self.space, end.state, actions)].tolist()), end
+
+    def best_line(self, challenge: Challenge, target: int | None, winnable: bool) -> tuple[tuple[int, ...], Position]:
+        """First any line that reaches the target, or else the best there is. Then the shortest that does as well."""
+        if not (winnable and challenge.start.rules.win == "all"):  # else the win just found removes every card
+            self.search(SCORE, MOST_COST, aim=challenge.aim(target))
+        actions, end = self.line()
+        for way in () if target is None else challenge.ways(min(target, challenge.achieved(end))):
+            if self.search(TARGET, len(actions) - 1, aim=way):
+                actions, end = self.line()
+        return actions, end
 
 
 def _easier_games(state: np.ndarray) -> Iterator[np.ndarray]:
@@ -100,38 +122,48 @@ def workspace(megabytes: float = NO_LIMITS.megabytes) -> Workspace:
 
 
 def solve(
-    position: Position, objective: str = "win", limits: Limits = NO_LIMITS, cancel: threading.Event | None = None
+    position: Position,
+    objective: str = "win",
+    limits: Limits = NO_LIMITS,
+    cancel: threading.Event | None = None,
+    *,
+    scoring: str = "standard",
+    rank: str | int | None = None,
+    target: int | None = None,
 ) -> Solution:
     """Returns the exact `Solution` of a position, seeing every card. It releases the GIL, and is thread-safe.
 
     Args:
         position: A `Game`, or a `View` whose whole stock is known.
-        objective: "win" (some win), "shortest" (a win in the fewest moves), "score" (the highest standard score, which
-            need not be a win) or "clear" (the most pyramid cards).
+        objective: "win" (some win), "shortest" (a win in the fewest moves), "score" (the highest score, which need not
+            be a win), "clear" (the most pyramid cards) or "rank" (the most cards of one rank, in a win if that can be).
         limits: How far to search.
         cancel: Setting it stops the search as a limit does.
+        scoring: "standard" or "microsoft".
+        rank: For "rank": such as "A", "7" or "K", or 1 to 13.
+        target: For "score" and "rank": the fewest moves to this score, or that remove this many more cards of the
+            rank. If no line gets there, the fewest moves to the best that can be had.
 
     Raises:
-        InputError: For another objective, or a view that hides cards.
+        InputError: For a bad argument, or a view that hides cards.
     """
     require_choice("objective", objective, OBJECTIVES)
     _require_exact(position)
-    start, end = Position(position.state.copy()), Position(position.state.copy())
+    start = Position(position.state.copy())
+    challenge = challenge_of(start, objective, scoring, rank, target)
     searches = _Searches(start.state, limits, cancel)
     try:
         winnable = searches.can_win()
-        if objective == "score" and not start.over:
-            searches.search(SCORE, DECK + 1)
-        elif objective == "shortest" and winnable:
+        if objective == "shortest" and winnable:
             searches.search(SHORTEST, MOST_MOVES)
         elif objective == "clear" and not winnable:
             searches.search(CLEAR, DECK + 1)
+        actions, end = searches.best_line(challenge, target, winnable) if challenge else searches.line()
     except LimitReached:
-        return Solution(None, (), start.score(), searches.tracker.seconds, searches.tracker.nodes, start)
-    seconds = searches.tracker.seconds
-    actions = np.empty(MOST_MOVES, np.int64)
-    played = play_line(searches.space, end.state, actions)
-    return Solution(winnable, tuple(actions[:played].tolist()), end.score(), seconds, searches.tracker.nodes, start)
+        return Solution(None, (), start.score(scoring), searches.tracker.seconds, searches.tracker.nodes, start)
+    achieved = challenge.achieved(end) if challenge else None
+    seconds, nodes = searches.tracker.seconds, searches.tracker.nodes
+    return Solution(winnable, actions, end.score(scoring), seconds, nodes, start, achieved)
 
 
 def winning_actions(position: Position, limits: Limits = NO_LIMITS) -> dict[int, bool | None]:

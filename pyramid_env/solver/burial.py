@@ -4,10 +4,21 @@ It plays a more generous game, in which removing a pyramid card uses up no partn
 Only two counts hold it back. To dig past some waste cards of one rank, as many partners must have been free. To remove
 a pyramid card, enough partners must have come into play for it and for the cards of its rank that cover it. Every real
 line keeps to both, so a pyramid that cannot be cleared here cannot be cleared at all.
+
+Under `overlap`, a card counts as free once a partner alone covers it, and it may pair with a card that covered it.
 """
 
 from pyramid_env.game.bits import below, count, highest, lowest
-from pyramid_env.game.board import BLOCKERS, PYRAMID, TALON, free_cards, stock_cards, waste_cards
+from pyramid_env.game.board import (
+    BLOCKERS,
+    COVERS,
+    PYRAMID,
+    TALON,
+    covered_only_by,
+    free_cards,
+    stock_cards,
+    waste_cards,
+)
 from pyramid_env.game.cards import KING
 from pyramid_env.game.deadlock import FAMILIES, Dealt, debt, family_can_clear, highs, lows
 from pyramid_env.solver.nodes import Node, Search
@@ -51,6 +62,16 @@ def _partners_of(search: Search, cards: int) -> int:
 
 
 @inner
+def _able_to_pair(search: Search, dealt: Dealt, pyramid: int, free: int) -> int:
+    """The free cards, and under `overlap` the partners that one of them alone covers."""
+    able, cards = free, free if dealt.overlap else 0
+    while cards:
+        able |= covered_only_by(pyramid, lowest(cards)) & search.partners[lowest(cards)]
+        cards &= cards - 1
+    return able
+
+
+@inner
 def buried_cards(search: Search, dealt: Dealt, node: Node, seen: int, may_pair: int) -> int:
     """The pyramid cards that stay in every line in which only the talon cards `may_pair` pair with each other.
 
@@ -59,8 +80,9 @@ def buried_cards(search: Search, dealt: Dealt, node: Node, seen: int, may_pair: 
     pyramid, kings, unseen = node.left & PYRAMID, dealt.of_rank[KING], node.left & ~below(seen)
     waste, stock = waste_cards(node.left ^ unseen, node.gap), stock_cards(node.left, node.gap) | unseen
     redeals_left = node.redeals_left
-    free = freed = free_cards(pyramid)  # `freed` keeps every card that has been free
-    served_by_pyramid = _partners_of(search, free)
+    free = free_cards(pyramid)
+    freed = _able_to_pair(search, dealt, pyramid, free)  # keeps every card that has been free
+    served_by_pyramid = _partners_of(search, freed)
     shown, gone = 0, kings  # talon cards: those in play after a partner was free; those that need no such partner
     while True:
         top = stock & -stock
@@ -86,7 +108,8 @@ def buried_cards(search: Search, dealt: Dealt, node: Node, seen: int, may_pair: 
             place = lowest(cards)
             cards &= cards - 1
             partners, same_rank = search.partners[place], dealt.of_rank[search.ranks[place]]
-            has_one_now = partners & (dug | top | freed & ~BLOCKERS[place]) != 0
+            gone_first = BLOCKERS[place] ^ COVERS[place] if dealt.overlap else BLOCKERS[place]
+            has_one_now = partners & (dug | top | freed & ~gone_first) != 0
             had_enough = count(partners & (shown | freed)) > count(BLOCKERS[place] & node.left & same_rank)
             ready |= int(has_one_now & had_enough) << place
 
@@ -95,8 +118,9 @@ def buried_cards(search: Search, dealt: Dealt, node: Node, seen: int, may_pair: 
         if ready:
             pyramid ^= ready
             free = free_cards(pyramid)
-            served_by_pyramid |= _partners_of(search, free & ~freed)
-            freed |= free
+            able = _able_to_pair(search, dealt, pyramid, free)
+            served_by_pyramid |= _partners_of(search, able & ~freed)
+            freed |= able
         elif stock & ~unseen:
             waste |= stock & -stock
             stock &= stock - 1

@@ -6,10 +6,12 @@ import numpy as np
 
 from pyramid_env.game.cards import DECK
 
-WIN, SHORTEST, SCORE, CLEAR = range(4)
-OBJECTIVES = {"win": WIN, "shortest": SHORTEST, "score": SCORE, "clear": CLEAR}
+# SCORE seeks the least cost of the cards that stay, and TARGET the fewest moves to a cost that is low enough.
+WIN, SHORTEST, SCORE, CLEAR, TARGET = range(5)
+OBJECTIVES = ("win", "shortest", "score", "clear", "rank")
+APEX = 1
 MOST_DEPTH = 32  # a line has at most 24 pairs and 4 Kings
-MOST_CHILDREN = 72  # 12 pairs in the pyramid, 28 of pyramid and talon, 23 in the talon, 5 Kings
+MOST_CHILDREN = 84  # 12 free and 12 overlapping pairs in the pyramid, 28 of pyramid and talon, 23 in the talon, 5 Kings
 
 NODE = np.dtype(
     [
@@ -29,7 +31,11 @@ SEARCH = np.dtype(
     [
         ("objective", np.int64),
         ("face_up", np.bool_),
-        ("goal", np.int64),  # `shortest`: the most moves allowed. `score`, `clear`: the fewest cards left so far
+        ("goal", np.int64),  # SHORTEST, TARGET: the most moves allowed. SCORE, CLEAR: the least cost so far
+        ("enough", np.int64),  # SCORE, TARGET: a cost that is low enough
+        ("to_clear", np.int64),  # the game ends when these places are cleared
+        ("apex_waits", np.bool_),  # whether removing the apex can end the game too early
+        ("counts_moves", np.bool_),
         ("pending", np.int64),  # the height of the stack of nodes
         ("nodes", np.int64),
         ("table_size", np.int64),

@@ -5,15 +5,27 @@ from typing import NamedTuple
 import numpy as np
 
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import PYRAMID, TALON, is_won, waste_cards
+from pyramid_env.game.board import FULL, PYRAMID, TALON, waste_cards
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.deadlock import DEALT, Dealt, fewest_stranded, load_deal
+from pyramid_env.game.deadlock import DEALT, Dealt, cost_of, fewest_stranded, load_deal
 from pyramid_env.game.rules import MOST_REDEALS
-from pyramid_env.game.step import DRAW, MOST_MOVES, State, is_face_up, rank_at, removed_by, step
-from pyramid_env.solver.bounds import fewest_cards_left, fewest_moves
+from pyramid_env.game.step import DRAW, MOST_MOVES, State, cards_to_clear, is_face_up, rank_at, removed_by, step
+from pyramid_env.solver.bounds import fewest_moves
 from pyramid_env.solver.burial import ALL_FAMILIES, buried_cards, cards_of, pairing_families
 from pyramid_env.solver.children import push_children, remove_free_kings
-from pyramid_env.solver.nodes import CLEAR, MOST_CHILDREN, MOST_DEPTH, NODE, SCORE, SEARCH, SHORTEST, WIN, Node, Search
+from pyramid_env.solver.nodes import (
+    CLEAR,
+    MOST_CHILDREN,
+    MOST_DEPTH,
+    NODE,
+    SCORE,
+    SEARCH,
+    SHORTEST,
+    TARGET,
+    WIN,
+    Node,
+    Search,
+)
 from pyramid_env.solver.transpositions import SMALLEST, clear_table, is_dominated
 from pyramid_env.support.jit import inner, kernel
 
@@ -41,7 +53,8 @@ def new_workspace(megabytes: float) -> Workspace:
 def load_cards(search: Search, dealt: Dealt, state: State) -> None:
     """Point a search at a game's cards and rules."""
     load_deal(dealt, state)
-    search.face_up = is_face_up(state)
+    search.face_up, search.to_clear = is_face_up(state), cards_to_clear(state)
+    search.apex_waits = search.counts_moves = False
     for place in range(DECK):
         search.ranks[place] = rank_at(state, place)
         search.partners[place] = dealt.of_rank[KING - rank_at(state, place)]
@@ -52,12 +65,19 @@ def begin(space: Workspace, states: np.ndarray, objective: int | np.int64, goal:
     """Set up a search from `states[0]`."""
     search, dealt, root, state = space.search[0], space.dealt[0], space.stack[1], states[0]
     load_cards(search, dealt, state)
-    dealt.pyramid_only = objective == CLEAR
-    search.objective, search.goal = objective, goal
+    search.objective, search.goal, search.enough = objective, goal, -1
+    search.counts_moves = objective in (SHORTEST, TARGET)
+    if objective == CLEAR:
+        search.to_clear, dealt.pyramid_only, dealt.spare_pairs_count = PYRAMID, True, False
+    elif objective in (SCORE, TARGET):
+        search.apex_waits, dealt.spare_pairs_count = search.to_clear == PYRAMID, not search.face_up
+    else:
+        dealt.must = search.to_clear
     search.pending = 2
     search.nodes = search.line_length = 0
     clear_table(search, space.arena)
     # A King in the talon can go whenever it is in the way, so for `win` and `clear` it might as well not be there.
+    # Under `win="all"` too: once the other cards are gone, each King that is left comes up in turn.
     root.left = state.left & ~(dealt.of_rank[KING] & TALON) if objective in (WIN, CLEAR) else state.left
     search.may_pair = TALON if is_face_up(state) else 0
     if objective in (WIN, SHORTEST):
@@ -75,27 +95,33 @@ def _time(node: Node) -> int:
 
 @inner
 def may_deadlock(search: Search, node: Node) -> bool:
-    """The parent had no deadlock, and a move cannot make one unless it leaves its own family in debt."""
+    """The parent had no deadlock, and a move cannot make one unless it leaves its own family in debt.
+
+    Or with a spare pair in a face-down talon that has to be cleared.
+    """
     if not node.taken:
         return True
     one_rank = search.partners[lowest(node.taken)]
     if not one_rank:
         return False
     other_rank = search.partners[lowest(one_rank)]
-    return count(node.left & PYRAMID & one_rank) > count(node.left & TALON & other_rank)
+    debt = count(node.left & PYRAMID & one_rank) - count(node.left & TALON & other_rank)
+    return debt > 0 or (debt < 0 and search.to_clear == FULL and not search.face_up)
 
 
 @inner
 def _is_pruned(search: Search, dealt: Dealt, arena: np.ndarray, node: Node) -> bool:
     time, cost = _time(node), 0
-    if search.objective == SHORTEST:
+    if search.counts_moves:
         if node.moves + fewest_moves(search, dealt, node) > search.goal:
             return True
         cost = node.moves - time + MOST_MOVES
     if is_dominated(search, arena, node.left, time, cost):
         return True
     if search.objective == SCORE:
-        return fewest_cards_left(search, dealt, node.left) >= search.goal
+        return fewest_stranded(dealt, node.left) >= search.goal
+    if search.objective == TARGET:
+        return fewest_stranded(dealt, node.left) > search.enough
     too_many = search.goal if search.objective == CLEAR else 1  # pyramid cards that stay
     if (search.objective == CLEAR or may_deadlock(search, node)) and fewest_stranded(dealt, node.left) >= too_many:
         return True
@@ -125,17 +151,21 @@ def advance(space: Workspace, budget: int) -> int:
         if _is_pruned(search, dealt, space.arena, node):
             continue
         search.path_left[node.depth], search.path_taken[node.depth] = node.left, node.taken
-        staying = count(node.left & PYRAMID if search.objective == CLEAR else node.left)
-        if search.objective in (SCORE, CLEAR) and staying < search.goal:
-            search.goal = staying
-            _keep_line(search, node.depth)
-        if not is_won(node.left):
-            push_children(search, dealt, stack, node)
-        elif search.objective in (WIN, SHORTEST):
+        if search.objective in (SCORE, CLEAR):
+            cost = cost_of(dealt, node.left)
+            if cost < search.goal:
+                search.goal = cost
+                _keep_line(search, node.depth)
+                if cost <= search.enough:
+                    return FOUND
+        elif not node.left & dealt.must and (search.objective != TARGET or cost_of(dealt, node.left) <= search.enough):
             _keep_line(search, node.depth)
             search.goal = node.moves - 1
             if search.objective == WIN:
                 return FOUND
+            continue
+        if node.left & search.to_clear:
+            push_children(search, dealt, stack, node)
     return FOUND if search.line_length else EXHAUSTED
 
 
@@ -162,7 +192,8 @@ def play_line(space: Workspace, states: np.ndarray, actions: np.ndarray) -> int:
     played = 0
     for level in range(search.line_length):
         left, taken = search.line_left[level], search.line_taken[level]
-        while state.left & (taken | PYRAMID & ~left):
+        gone = taken | PYRAMID & ~left if left else search.to_clear  # talon Kings were left out, and go last
+        while state.left & gone:
             actions[played] = _action_toward(state, taken, dealt.of_rank[KING] & ~left)
             if not step(state, actions[played]):
                 raise RuntimeError("the solver's line does not replay")

@@ -28,7 +28,7 @@ def assert_same(game, model, rng):
     assert set(names(game.unseen)) == set(model.stock) - model.shown
     assert {model.pyramid[place] for place in game.free_places} == set(model.free())
     assert (game.won, game.over, game.redeals_left) == (model.won, not model.moves(), model.redeals)
-    assert game.score() == model.points
+    assert (game.score(), game.score("microsoft")) == (model.points, model.microsoft_score())
     assert game.score("timed") == model.timed_score(2 * len(game.actions))
     seconds = rng.choice([0, 9.9, 10, 29, 31, rng.uniform(0, 2000)])
     assert game.score("timed", seconds) == model.timed_score(seconds)

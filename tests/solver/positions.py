@@ -1,8 +1,9 @@
 """Small positions, and a search over single moves of the plain model that prunes nothing."""
 
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from model import DECK, Model
+from model import DECK, Model, value
 from pyramid_env.game.position import Position
 from pyramid_env.game.step import blank_states, settle
 
@@ -11,26 +12,42 @@ class Truth(NamedTuple):
     shortest: int | None  # None if there is no win
     score: int
     staying: int  # the fewest pyramid cards that any line leaves
+    moves_to: (
+        dict  # for "standard", "microsoft" and each rank: the fewest moves to each score or number of cards removed
+    )
+    with_a_win: dict  # for each rank, the most cards that a win removes
+
+
+def ranks_held(model):
+    return Counter(value(card) for card in (*model.pyramid, *model.stock, *model.waste) if card)
 
 
 def unpruned(model):
     """Breadth first through every position that can be reached."""
     shortest, score, staying = None, model.points, 28
     level, seen, moves = [model], set(), 0
+    moves_to, with_a_win, held, counted = defaultdict(dict), {}, ranks_held(model), set()
     while level:
         following = []
         for here in level:
-            score = max(score, here.points)
-            staying = min(staying, sum(map(bool, here.pyramid)))
-            if here.won and shortest is None:
-                shortest = moves
+            if (cards := frozenset([*here.pyramid, *here.stock, *here.waste])) not in counted:
+                counted.add(cards)
+                score = max(score, here.points)
+                staying = min(staying, sum(map(bool, here.pyramid)))
+                now = ranks_held(here)
+                removed = {rank: held[rank] - now[rank] for rank in held}
+                for name, amount in (removed | {"standard": here.points, "microsoft": here.microsoft_score()}).items():
+                    moves_to[name].setdefault(amount, moves)
+                if here.won:
+                    shortest = moves if shortest is None else shortest
+                    with_a_win = {rank: max(with_a_win.get(rank, 0), removed[rank]) for rank in held}
             for after in map(here.after, here.moves()):
                 key = (*after.pyramid, *after.stock, after.redeals, *after.waste)
                 if key not in seen:
                     seen.add(key)
                     following.append(after)
         level, moves = following, moves + 1
-    return Truth(shortest, score, staying)
+    return Truth(shortest, score, staying, moves_to, with_a_win)
 
 
 def model_of(position):

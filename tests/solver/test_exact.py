@@ -7,17 +7,18 @@ from collections import Counter
 import pytest
 
 from pyramid_env.game import ALL_RULES, Game
+from pyramid_env.game.rules import EVERY_SETTING
 from pyramid_env.game.step import settle
 from pyramid_env.solver import Limits, api, solve, winning_actions
-from solver.positions import model_of, small_position, unpruned
+from solver.positions import model_of, ranks_held, small_position, unpruned
 from solver.probe import bounds_of
 
-pytestmark = pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.key)
+pytestmark = pytest.mark.parametrize("rules", EVERY_SETTING, ids=lambda rules: rules.key)
 
 
 def endgames(rng, rules):
     """The last moves of real games, some of them spoiled by a random move or two."""
-    for deal in range(1000):
+    for deal in range(1000 if rules in ALL_RULES else 100):
         if line := solve(Game(deal, rules)).actions:
             game = Game(deal, rules, line[: -rng.randint(4, 12)])
             for _ in range(rng.randint(0, 2)):
@@ -30,14 +31,22 @@ def endgames(rng, rules):
 @functools.cache
 def cases(rules):
     rng = random.Random(rules.key)
-    positions = [small_position(rng, rules, rng.randint(2, 6)) for _ in range(150)]
-    positions += [game for _, game in zip(range(6), endgames(rng, rules), strict=False)]
+    positions, kinds = [], Counter()
+    for tries in range(600):  # after the first ones, only those of a kind that is still rare
+        position = small_position(rng, rules, rng.randint(2, 6))
+        bounds = bounds_of(position)
+        kinds[kind := (position.redeals_left, solve(position).winnable, bounds.stranded > 0, bounds.buried > 0)] += 1
+        if tries < (150 if rules in ALL_RULES else 30) or kinds[kind] <= 2:
+            positions.append(position)
+    positions += [game for _, game in zip(range(6 if rules in ALL_RULES else 1), endgames(rng, rules), strict=False)]
     return [(position, model := model_of(position), unpruned(model)) for position in positions]
 
 
 def assert_exact(rules):
     for position, model, truth in cases(rules):
-        win, shortest, score, clear = (solve(position, objective) for objective in api.OBJECTIVES)
+        win, shortest, score, clear = (
+            solve(position, objective) for objective in ("win", "shortest", "score", "clear")
+        )
         winnable = truth.shortest is not None
         assert win.winnable is shortest.winnable is score.winnable is clear.winnable is winnable
         assert model.replay(win.moves).won == model.replay(shortest.moves).won == winnable
@@ -53,6 +62,33 @@ def test_each_objective_is_exact_and_replays(rules):
     assert_exact(rules)
     kinds = Counter((model.redeals, truth.shortest is None) for _, model, truth in cases(rules))
     assert len(kinds) == 2 * rules.passes, "the cases must hold wins and losses on every pass"
+
+
+def assert_challenges_are_exact(position, model, truth, rng):
+    for name, moves_to in truth.moves_to.items():
+        if isinstance(name, str):
+            ask = functools.partial(solve, position, "score", scoring=name)
+        else:
+            ask = functools.partial(solve, position, "rank", rank=name)
+        best = max(moves_to)
+        for target in (None, best + rng.randint(0, 1), max(0, rng.choice([*moves_to]) - rng.randint(0, 1))):
+            found = ask(target=target)
+            end = model.replay(found.moves)
+            scores = {"standard": end.points, "microsoft": end.microsoft_score()}
+            assert found.achieved == scores.get(name, ranks_held(model)[name] - ranks_held(end)[name])
+            assert found.score == scores.get(name, end.points) and found.winnable == (truth.shortest is not None)
+            if target is None:
+                assert found.achieved == best
+                assert name in scores or end.won == (truth.with_a_win.get(name) == best)
+            else:
+                assert found.achieved >= min(target, best)
+                assert len(found.moves) == min(n for amount, n in moves_to.items() if amount >= min(target, best))
+
+
+def test_the_challenges_are_exact(rules):
+    rng = random.Random(0)
+    for case in cases(rules)[-30:]:
+        assert_challenges_are_exact(*case, rng)
 
 
 def test_answers_hold_when_easier_games_are_tried_at_once(rules, monkeypatch):
@@ -76,7 +112,7 @@ def test_no_bound_contradicts_the_truth(rules):
     bites = Counter()
     for position, _, truth in cases(rules):
         bounds, cards_left = bounds_of(position), 52 - truth.score // 5
-        assert bounds.stranded <= bounds.cards_left <= cards_left and bounds.buried <= truth.staying
+        assert bool(bounds.stranded) <= bounds.cards_left <= cards_left and bounds.buried <= truth.staying
         if truth.shortest is not None:
             assert not bounds.stranded and not bounds.buried
             assert max(bounds.moves, bounds.removals) <= truth.shortest
