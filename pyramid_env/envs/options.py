@@ -11,7 +11,7 @@ from pyramid_env.envs.observation import MODES, observation_dtype
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.reader.reading import Reading
 from pyramid_env.game.rules import FIELDS, Rules
-from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE
+from pyramid_env.game.scoring import SCORINGS, SECONDS_PER_MOVE, scoring_code
 from pyramid_env.game.small_boards import checked_rows
 from pyramid_env.support.errors import InputError, require_choice
 
@@ -19,7 +19,7 @@ WIN, SCORE, CARDS = range(3)
 REWARDS = {"win": WIN, "score": SCORE, "cards": CARDS}
 RENDER_MODES = ["human", "rgb_array", "ansi"]
 SETTINGS = np.dtype(
-    [("seconds_per_move", np.float64), *((name, np.int64) for name in ("reward", "observe", "timed", "terminate"))]
+    [("seconds_per_move", np.float64), *((name, np.int64) for name in ("reward", "observe", "scoring", "terminate"))]
 )
 
 
@@ -62,5 +62,5 @@ class Options:
 
     def settings(self) -> np.ndarray:
         """SETTINGS[1]: what the kernels need besides the state."""
-        values = (self.seconds_per_move, REWARDS[self.reward], MODES[self.observe], self.scoring == "timed")
+        values = (self.seconds_per_move, REWARDS[self.reward], MODES[self.observe], scoring_code(self.scoring))
         return np.array([(*values, self.illegal == "terminate")], SETTINGS)

@@ -47,7 +47,7 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
         stock (str): "face-up" or "face-down".
         redeals (int): 0, 1 or 2. By default 2 face-up and 1 face-down.
         rows (int): 7, or 4, 5 or 6 for a small board, with the same spaces. It applies to `deals` and `reset` too.
-        scoring (str): "timed" (the default) or "standard".
+        scoring (str): "timed" (the default), "standard" or "microsoft".
         seconds_per_move (float): The simulated clock of timed scoring: 0 to 86,400, and 2 by default.
         reward (str): "win" (the default: 1 for a win), "cards" (that, and 1/28 a pyramid card) or "score" (its change).
         observe (str): "memory" (the default: 898 values), "table" (534: only what lies open) or "all" (898, unfair).

@@ -19,7 +19,7 @@ _ALL_ACTIONS = (1 << ACTIONS) - 1
 
 @inner
 def _score(state: State, settings: Any) -> int:
-    return score_of(state, settings.timed, state.moves * settings.seconds_per_move)
+    return score_of(state, settings.scoring, state.moves * settings.seconds_per_move)
 
 
 @inner

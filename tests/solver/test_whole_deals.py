@@ -41,7 +41,7 @@ def test_the_shortest_wins_keep_their_lengths_and_win_on_the_plain_model(rules):
         assert Model.deal(str(Deal.of(deal)), rules.stock, rules.redeals).replay(lines[deal]).won == winnable
 
 
-@pytest.mark.parametrize("row", csv.reader(lines_of("variant-verdicts.csv")[1:]), ids=lambda row: "-".join(row[:4]))
+@pytest.mark.parametrize("row", [*csv.reader(lines_of("variant-verdicts.csv"))][1:], ids=lambda row: "-".join(row[:4]))
 def test_the_verdicts_under_the_other_rules_are_those_of_a_separate_solver(row):
     stock, redeals, win, overlap, winnable = row
     rules = Rules(stock, int(redeals), win, overlap == "true")
@@ -50,7 +50,7 @@ def test_the_verdicts_under_the_other_rules_are_those_of_a_separate_solver(row):
     assert all(Model.deal(str(Deal.of(deal)), **rules.fields).replay(line).won for deal, line in lines.items())
 
 
-@pytest.mark.parametrize("known", map(json.loads, lines_of("challenges.jsonl")))
+@pytest.mark.parametrize("known", [*map(json.loads, lines_of("challenges.jsonl"))])
 def test_the_challenges_have_the_answers_of_a_breadth_first_search(known):
     game, rank, best = Game(known["deal"]), known["rank"], known["best_score"]
     assert solve(game, "score", scoring="microsoft").score == best

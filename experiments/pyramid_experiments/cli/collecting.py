@@ -17,7 +17,7 @@ def collect(
     seed: Annotated[int, Option(metavar="S", help="Picks the deals: each seed has its own.")] = 0,
     observe: Annotated[str, Option(metavar="memory|table|all", help="What the observations show.")] = "memory",
     reward: Annotated[str, Option(metavar="win|cards|score", help="What the env rewards.")] = "win",
-    scoring: Annotated[str, Option(metavar="timed|standard", help="What the score reward counts.")] = "timed",
+    scoring: Annotated[str, Option(metavar="timed|standard|microsoft", help="What the score reward counts.")] = "timed",
     budget: options.Budget = None,
     policy: options.Policy = None,
     jobs: options.Jobs = None,

@@ -58,7 +58,7 @@ def collect(
         seed: Each seed has deals of its own.
         observe: What the observations show: "memory", "table" or "all".
         reward: What the env rewards: "win", "cards" or "score".
-        scoring: What the "score" reward counts: "timed" or "standard".
+        scoring: What the "score" reward counts: "timed", "standard" or "microsoft".
 
     Returns:
         What was written: its `id`, `path`, `episodes`, `steps` and `wins`, and the `seconds` that it took.
