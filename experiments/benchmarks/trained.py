@@ -48,7 +48,7 @@ def print_tables() -> None:
     print("| config and variant | rules | seeds | steps | share of the winnable deals won, % |\n|---|---|---|---|---|")
     for (agent, rules), (first, *others) in groups.items():
         shares = [record["share_of_winnable"] for record in (first, *others)]
-        share, *interval = mean_over_seeds(shares) if others else (shares[0], *first["share_interval"])
+        share, *interval = mean_over_seeds(shares, first["winnable"])
         print(f"| {agent} | {rules} | {len(shares)} | {first['steps']:,} | {percent(share, interval)} |")
 
 

@@ -1,10 +1,17 @@
 """A table for a terminal, a notebook or a page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
 from pyramid_env.support.terminal import printable
+
+SEES_ALL = "sees all cards"
+
+
+def marked(name: str, marks: Mapping[str, object]) -> str:
+    """The name, with those of the marks that apply: what a reader must know to judge a result."""
+    return f"{name} ({', '.join(filter(marks.get, marks))})" if any(marks.values()) else name
 
 
 @dataclass(frozen=True, repr=False)

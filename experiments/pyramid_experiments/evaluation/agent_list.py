@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from pyramid_agents.sources import is_stored
 from pyramid_env import InputError
+from pyramid_env.support.terminal import printable
 from pyramid_experiments.runs.config_file import read_toml
 from pyramid_experiments.runs.run_folder import RunFolder
 
@@ -31,6 +32,10 @@ class ListedAgent(NamedTuple):
     variant: str | None = None  # in a sweep, the name that its seeds go by
     is_seed: bool = False  # whether its group differs in nothing but the seed
     no_seed: str = ""  # why it is not a seed of the runs like it
+
+    @property
+    def note(self) -> str:
+        return self.no_seed and printable(f"{self.name} does not count as a seed: {self.no_seed}.")
 
 
 def list_agents(agents: Any) -> list[ListedAgent]:

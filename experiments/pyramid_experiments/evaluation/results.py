@@ -15,12 +15,15 @@ from pyramid_experiments import intervals
 from pyramid_experiments.evaluation.blunders import Blunder
 from pyramid_experiments.evaluation.summary import summary_tables
 from pyramid_experiments.extras import import_extra
-from pyramid_experiments.intervals import Estimate, ScoreEstimate, proportion
-from pyramid_experiments.tables import Table
+from pyramid_experiments.intervals import TOP_SCORES, Estimate, ScoreEstimate, proportion
+from pyramid_experiments.tables import SEES_ALL, Table, marked
 
 UNPLAYED = GameResult(b"", False, 0)  # an unwinnable deal that was skipped
-_OTHER_RULES = "trained for other rules"
-_CEILINGS = {"solver": "ceiling", "solver-score": "ceiling for standard score"}
+_CEILINGS = {  # by the origin, and whether it is fair
+    ("solver", False): "ceiling",
+    ("solver-score", False): "ceiling for standard score",
+    ("solver-fair", True): "fair ceiling",
+}
 
 
 def blunder_columns(blunder: Blunder | None) -> dict[str, Any]:
@@ -56,19 +59,6 @@ class Result:
         """None if deals were skipped."""
         return sum(game.score for game in self.games) / len(self.games) if UNPLAYED not in self.games else None
 
-    @property
-    def label(self) -> str:
-        """The name, with what a reader must know to judge the result."""
-        if not self.fair:
-            marks = [_CEILINGS.get(self.origin, "sees all cards")]
-        elif self.origin == "solver-fair":
-            marks = ["fair ceiling"]
-        else:
-            marks = ["searches"] if self.searches else []
-        if self.other_rules:
-            marks.append(_OTHER_RULES)
-        return f"{self.agent} ({', '.join(marks)})" if marks else self.agent
-
 
 @dataclass(repr=False)
 class Evaluation:
@@ -76,7 +66,7 @@ class Evaluation:
 
     A method's `agent` is the name of an agent or of a group, and an unknown name raises `InputError`. A figure is a
     named tuple `(value, low, high)`, with its 95% interval. A group's is the mean over its members, with an interval
-    that shows how those differ on these deals.
+    that holds both the luck of seeds and the sampling of deals.
 
     `evaluation["ppo"]` is one agent's result: `won` (bool[deals]), `games`, and `blunders` by the index of the deal.
 
@@ -85,7 +75,7 @@ class Evaluation:
         deals: The deals, in order.
         winnable: bool[deals]: whether the solver can win each.
         results: One for each agent, in the order given.
-        scoring: "timed" or "standard".
+        scoring: "standard" or "timed".
         seed: The seed of the agents' random choices.
         has_blunders: Whether the losing moves were looked for.
         rows: The rows of the board.
@@ -131,18 +121,18 @@ class Evaluation:
             found[result.agent if result.group is None else result.group].append(result)
         return dict(found)
 
-    def label(self, name: str) -> str:
-        """The `name` of an agent or a group, with marks such as "searches" or "sees all cards"."""
-        members = self._members(name)
-        if len(members) == 1:
-            return members[0].label
+    def label(self, name: str, counted: bool = True) -> str:
+        """The `name` with marks such as "searches" or "sees all cards"; and a group's size, if `counted`."""
+        first, *others = members = self._members(name)
+        if not others and (first.origin, first.fair) in _CEILINGS:
+            return marked(name, {_CEILINGS[first.origin, first.fair]: True})
         marks = {
-            f"mean of {len(members)}": True,
-            "sees all cards": not all(each.fair for each in members),
+            f"mean of {len(members)}": counted and others,
+            SEES_ALL: not all(each.fair for each in members),
             "searches": any(each.searches for each in members),
-            _OTHER_RULES: any(each.other_rules for each in members),
+            "trained for other rules": any(each.other_rules for each in members),
         }
-        return f"{name} ({', '.join(mark for mark, applies in marks.items() if applies)})"
+        return marked(name, marks)
 
     def win_rate(self, agent: str) -> Estimate:
         """The share of all deals that `agent` won, from 0 to 1."""
@@ -157,8 +147,8 @@ class Evaluation:
         first, *others = members = self._members(agent)
         if first.mean_score is None or not (others or len(self.deals) > 1):
             return None
-        scores = [each.mean_score or 0 for each in members] if others else [game.score for game in first.games]
-        return intervals.mean_with_interval(scores)
+        scores, top = np.array([[game.score for game in each.games] for each in members]), TOP_SCORES[self.scoring]
+        return intervals.score_over_seeds(scores, top) if others else intervals.mean_with_interval(list(scores[0]))
 
     def difference(self, agent: str, other: str) -> Estimate:
         """The win rate of `agent` minus that of `other`, paired by deal."""
@@ -179,8 +169,8 @@ class Evaluation:
         records = {result.agent: self._record(result) for result in self.results}
         before = None
         for name, members in self.sides.items():
-            runs, mean = [each.agent for each in members], self.win_rate(name)
-            group = {"name": name, "runs": runs, "win_rate": mean.value, "interval": mean.interval}
+            runs = [each.agent for each in members]
+            group = {"name": name, "runs": runs, "are_seeds": members[0].is_seed, **self._figures(name)}
             for earlier, run in pairwise([before, *runs]):
                 records[str(run)] |= self._difference_record(str(run), earlier)
                 if len(runs) > 1:
@@ -222,8 +212,7 @@ class Evaluation:
         return self.sides.get(name) or [self[name]]
 
     def _rate(self, name: str, deals: int) -> Estimate:
-        wins = [int(each.won.sum()) for each in self._members(name)]
-        return proportion(wins[0], deals) if len(wins) == 1 else intervals.mean_over_seeds([n / deals for n in wins])
+        return intervals.mean_over_seeds([each.won.sum() / deals for each in self._members(name)], deals)
 
     def _difference_record(self, name: str, other: str | None) -> dict[str, Any]:
         if other is None:
@@ -231,21 +220,25 @@ class Evaluation:
         difference = self.difference(name, other)
         return {"difference": {"from": other, "win_rate": difference.value, "interval": difference.interval}}
 
+    def _figures(self, name: str) -> dict[str, Any]:
+        rate, share, score = self.win_rate(name), self.share_of_winnable(name), self.mean_score(name)
+        return {
+            "win_rate": rate.value,
+            "interval": rate.interval,
+            "share_of_winnable": share and share.value,
+            "share_interval": share and share.interval,
+            "mean_score": score.value if score else self._members(name)[0].mean_score,
+            "score_interval": score and score.interval,
+        }
+
     def _record(self, result: Result) -> dict[str, Any]:
-        rate, share = self.win_rate(result.agent), self.share_of_winnable(result.agent)
-        score = self.mean_score(result.agent)
         return {
             "agent": result.agent,
             "deals": len(self.deals),
             "wins": int(result.won.sum()),
             "winnable": int(self.winnable.sum()),
             "fair_ceiling": self.fair_ceiling and self.fair_ceiling.value,
-            "win_rate": rate.value,
-            "interval": rate.interval,
-            "share_of_winnable": share and share.value,
-            "share_interval": share and share.interval,
-            "mean_score": result.mean_score,
-            "score_interval": score and score.interval,
+            **self._figures(result.agent),
             "scoring": self.scoring,
             **self.rules.fields,
             "rows": self.rows,

@@ -26,7 +26,7 @@ def summary_tables(evaluation: Any) -> list[Table]:
 
 
 def _agents(evaluation: Any) -> Table:
-    rows = [(result.label, *_figures(evaluation, result.agent)) for result in evaluation.results]
+    rows = [(evaluation.label(result.agent), *_figures(evaluation, result.agent)) for result in evaluation.results]
     scores = {result.origin: result.mean_score or 0 for result in evaluation.results}
     outscored = "solver" in scores and scores["solver"] < max(scores.values())
     count, winnable = len(evaluation.deals), int(evaluation.winnable.sum())
@@ -50,8 +50,12 @@ def _agents(evaluation: Any) -> Table:
 
 
 def _groups(evaluation: Any) -> Table:
-    rows = [(name, str(len(runs)), *_figures(evaluation, name)) for name, (runs, _) in evaluation.over_seeds().items()]
-    return Table("Means over seeds, with 95% intervals", ("runs", "seeds", *_header(evaluation)), rows)
+    rows = []
+    for name in evaluation.over_seeds():
+        members = evaluation.sides[name]
+        size = f"{len(members)} {'seeds' if members[0].is_seed else 'agents'}"
+        rows.append((evaluation.label(name, counted=False), size, *_figures(evaluation, name)))
+    return Table("Means of groups, with 95% intervals", ("group", "mean of", *_header(evaluation)), rows)
 
 
 def _header(evaluation: Any) -> tuple[str, ...]:
@@ -69,7 +73,8 @@ def _differences(evaluation: Any) -> Table:
     rows = []
     for before, after in pairwise(evaluation.sides):
         difference, low, high = (100 * value for value in evaluation.difference(after, before))
-        rows.append((f"{after} - {before}", f"{difference:+.1f}", f"{low:+.1f} to {high:+.1f}"))
+        pair = " - ".join(evaluation.label(name, counted=False) for name in (after, before))
+        rows.append((pair, f"{difference:+.1f}", f"{low:+.1f} to {high:+.1f}"))
     return Table("Differences in win rate, paired by deal", ("agents", "points", "95% interval"), rows)
 
 
@@ -85,7 +90,7 @@ def _blunders(evaluation: Any) -> Table:
             *(sum(blunder.in_pass == number for blunder in blunders) for number in passes),
             *(drawn, len(blunders) - drawn, sum(blunder.stock_seen for blunder in blunders)),
         )
-        rows.append((result.agent, *(f"{count:,}" for count in counts)))
+        rows.append((evaluation.label(result.agent), *(f"{count:,}" for count in counts)))
     header = ("agent", "lost", "mistakes", "bad luck", "unclear", "exact", *(f"in pass {n}" for n in passes))
     title = "Winnable games lost, by the move that lost them"
     return Table(title, (*header, "by drawing", "by removing", "with stock seen"), rows, [_VERDICTS])

@@ -32,6 +32,7 @@ def blunder_kinds(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
     sides = _blunders(evaluation)
     area = PlotArea(ax, f"The moves that lost winnable games ({evaluation.setting})", 2.6 + 0.34 * len(sides))
     area.axes.set_axis_off()
+    names = [f"{short_label(evaluation.label(name, counted=False))}: {len(sides[name]):,} lost" for name in sides]
     for panel, (title, (parts, split)) in enumerate(_SPLITS.items()):
         axes = area.axes.inset_axes((0.35 * panel, 0, 0.3, 1 if ax is None else 0.88))
         counts, left = [Counter(map(split, blunders)) for blunders in sides.values()], np.zeros(len(sides))
@@ -41,11 +42,10 @@ def blunder_kinds(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
             if shares.any():
                 axes.barh(range(len(sides)), shares, 0.62, left, label=part, color=shade, edgecolor="white")
             left += shares
-        names = [f"{short_label(name)} ({len(lost):,} lost)" if panel == 0 else "" for name, lost in sides.items()]
         axes.set(title=title, xlim=(0, 1), ylim=(len(sides) - 0.5, -0.5))
         ticks = [0.25, 0.5, 0.75] if ax is None else [0.5]  # at the ends, two panels' labels would collide
         axes.set_xticks(ticks, [f"{tick:.0%}" for tick in ticks])
-        axes.set_yticks(range(len(sides)), names)
+        axes.set_yticks(range(len(sides)), [name if panel == 0 else "" for name in names])
         axes.spines[["top", "right"]].set_visible(False)
         if left.any():
             axes.legend(loc="upper left", bbox_to_anchor=(0, 0), borderaxespad=2, borderpad=0, frameon=False)

@@ -15,6 +15,7 @@ from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.evaluation.results import Evaluation
 from pyramid_experiments.intervals import proportion
 from pyramid_experiments.plots.style import CEILING, GREY, Figure, PlotArea, agent_style, error_bars, line_style
+from pyramid_experiments.tables import SEES_ALL, marked
 
 _FIRST_MOVES = 30  # the same for all games: a move picked by the length of its game would tell how that game ended
 
@@ -51,7 +52,8 @@ def calibration(evaluation: Evaluation, *agents: Any, policy: Any = None, ax: Ax
         rates = [proportion(int(won[inside].sum()), int(inside.sum())) for inside in bins]
         means, values = [estimates[inside].mean() for inside in bins], [rate.value for rate in rates]
         style = agent_style(evaluation, name)
-        entries.append((axes.errorbar(means, values, error_bars(rates), marker="o", markersize=4, **style), name))
+        points = axes.errorbar(means, values, error_bars(rates), marker="o", markersize=4, **style)
+        entries.append((points, evaluation.label(name)))
     axes.set(xlabel="estimate, in tenths", ylabel="games won, with 95% intervals", xlim=(0, 1), ylim=(0, 1.01))
     area.legend(entries)
     return area.figure
@@ -65,7 +67,8 @@ def game_estimates(game: Game, agent: Agent, *, ax: Axes | None = None) -> Figur
     title = f"What the agent believed, and what the solver knew ({setting_text(game.rules, rows_of(game.deal))})"
     area, moves = PlotArea(ax, title, 3.2, "y"), range(len(game.actions))
     axes, estimates = area.axes, _estimates(agent, game, moves, np.random.default_rng(0))
-    entries: list[tuple[Any, str]] = [(axes.plot(estimates, marker=".", **line_style(0))[0], "estimate of winning")]
+    label = marked("estimate of winning", {SEES_ALL: not agent.fair, "searches": agent.searches})
+    entries: list[tuple[Any, str]] = [(axes.plot(estimates, marker=".", **line_style(0))[0], label)]
     if (last := last_winnable(game)) is not None:
         entries.append((axes.axvspan(-0.5, last + 0.5, color=GREY, alpha=0.3, linewidth=0), "still winnable"))
     axes.set(xlabel="moves played", xlim=(-0.5, len(moves)), ylim=(0, 1.02))

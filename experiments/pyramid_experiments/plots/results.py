@@ -10,7 +10,7 @@ from pyramid_experiments.plots.style import CEILING, DARK, GREY, Figure, PlotAre
 
 
 def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
-    """Plot each win rate against the ceiling: an agent's with its 95% interval, a group's with a dot for each seed."""
+    """Plot each win rate against the ceiling: an agent's with its 95% interval, a group's with a dot for each run."""
     sides, title = evaluation.sides, f"Win rate on {len(evaluation.deals):,} deals ({evaluation.setting})"
     area = PlotArea(ax, title, 1.6 + 0.36 * len(sides), percent="x")
     axes, white = area.axes, {"facecolor": "white", "edgecolor": "none", "pad": 1}
@@ -35,7 +35,8 @@ def by_rules(evaluations: Sequence[Evaluation], *, ax: Axes | None = None) -> Fi
     fair = [each.fair_ceiling for each in evaluations if each.fair_ceiling]
     ceilings = {"solver-fair (fair ceiling)": (fair, "#707070")} if len(fair) == len(evaluations) else {}
     ceilings["solver (ceiling)"] = ([each.ceiling for each in evaluations], GREY)
-    agents = {first.label(name): name for name in first.sides if first.label(name) not in ceilings}
+    labels = {name: max((each.label(name) for each in evaluations), key=len) for name in first.sides}  # all marks
+    agents = {label: name for name, label in labels.items() if label not in ceilings}
     count, rows = len(agents) + len(ceilings), np.arange(len(evaluations))
     area = PlotArea(ax, "Win rate by rules", 1.6 + 0.17 * count * len(rows), percent="x")
     axes, height, entries = area.axes, 0.8 / count, []
@@ -67,4 +68,4 @@ def _bar(axes: Axes, evaluation: Evaluation, name: str, place: float, height: fl
 
 
 def _key(evaluation: Evaluation) -> str:
-    return "Whiskers: 95% intervals. Dots: seeds" if evaluation.over_seeds() else "Whiskers: 95% intervals"
+    return "Whiskers: 95% intervals" + (". Dots: a group's members" if evaluation.over_seeds() else "")

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from textwrap import fill
 from typing import Any, cast
 
 import numpy as np
@@ -46,8 +47,9 @@ class PlotArea:
         """Beside a figure of its own, and inside the caller's axes."""
         holder: Any = self.figure if self._own else self.axes
         where = "outside right center" if self._own else "best"
-        names = ["\n".join(map(short_label, name.split("\n"))) for _, name in entries]
-        holder.legend([handle for handle, _ in entries], names, loc=where, frameon=False)
+        holder.legend(
+            [handle for handle, _ in entries], [short_label(name) for _, name in entries], loc=where, frameon=False
+        )
 
 
 def line_style(index: int) -> dict[str, Any]:
@@ -65,6 +67,9 @@ def error_bars(rates: Sequence[Estimate]) -> np.ndarray:
     return np.abs(np.array([(rate.low, rate.high) for rate in rates]).T - [rate.value for rate in rates])
 
 
-def short_label(name: str) -> str:
-    """Short enough for a legend, and not read as a formula."""
-    return (name if len(name) <= 40 else f"…{name[-39:]}").replace("$", r"\$")
+def short_label(label: str) -> str:
+    """Narrow enough for a legend, and not read as a formula. Only the name is ever cut, and not its marks."""
+    name, bracket, marks = label.partition(" (")
+    name = name if len(name) <= 40 else f"…{name[-39:]}"
+    label = f"{name}\n{fill('(' + marks, 40)}" if marks and len(label) > 40 else name + bracket + marks
+    return label.replace("$", r"\$")

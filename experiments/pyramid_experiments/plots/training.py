@@ -18,6 +18,7 @@ from pyramid_env.support.errors import require_choice
 from pyramid_experiments.evaluation.agent_list import list_agents
 from pyramid_experiments.evaluation.results import Evaluation
 from pyramid_experiments.plots.style import CEILING, Figure, PlotArea, agent_style, line_style
+from pyramid_experiments.tables import SEES_ALL, marked
 
 _MEASURES = {"share_of_winnable": "share of the winnable deals won", "mean_score": "mean score"}
 _LOG_AXIS_RATIO = 5  # runs that differ in length by this factor get a log axis
@@ -30,7 +31,7 @@ def learning_curves(
     evaluation: Evaluation | None = None,
     ax: Axes | None = None,
 ) -> Figure:
-    """Plot validation results during training. A group shows its mean, in a band from its worst seed to its best.
+    """Plot validation results during training. A group shows its mean, in a band from its worst run to its best.
 
     Args:
         *runs: Runs, sweeps, shipped networks, or dicts that name and group them. A group ends with its shortest run.
@@ -43,7 +44,7 @@ def learning_curves(
         InputError: If one is not a stored run, or has no validations of this measure.
     """
     require_choice("measure", measure, _MEASURES)
-    curves, weights = defaultdict(list), {}
+    curves, weights, members, unfair = defaultdict(list), {}, {}, set()
     listed = list_agents(runs)
     for each in listed:
         if not isinstance(each.agent, str | os.PathLike):
@@ -56,6 +57,9 @@ def learning_curves(
         name, shown = str(each.group or each.name), usual if usual in own.get(each.name, [usual]) else own[each.name][0]
         weights[name], curve = validation_curve(os.fspath(each.agent), rules or shown, measure)
         curves[name].append(curve)
+        members[name] = each
+        if weights[name].spec.observe == "all":
+            unfair.add(name)
     is_share = measure == "share_of_winnable"
     settings = {name: setting_text(each.spec.rules, each.spec.rows) for name, each in weights.items()}
     shared = "".join(f" ({setting})" for setting in set(settings.values())) if len(set(settings.values())) == 1 else ""
@@ -63,24 +67,28 @@ def learning_curves(
     axes, lengths = area.axes, []
     entries = [(axes.axhline(1, **CEILING), "solver (ceiling)")] if is_share else []
     skipping = {name for name, each in weights.items() if each.kind.env is decision_env}
-    marked = skipping if skipping != set(curves) else set()  # steps that cannot be compared with the others'
+    daggers = skipping if skipping != set(curves) else set()  # steps that cannot be compared with the others'
     for index, (name, seeds) in enumerate(curves.items()):
         steps = min((steps for steps, _ in seeds), key=max)
         values = np.array([np.interp(steps, *curve) for curve in seeds])
         style = agent_style(evaluation, name) if evaluation else line_style(index)
         (line,) = axes.plot(steps, values.mean(axis=0), marker=".", **style)
-        label = f"{name} †" if name in marked else name
         if len(seeds) > 1:
             axes.fill_between(steps, values.min(axis=0), values.max(axis=0), facecolor=style["color"], alpha=0.2)
-            label += f" ({len(seeds)} seeds)"
-        entries.append((line, label if shared else f"{label}\n{settings[name]}"))
+        marks = {
+            f"{len(seeds)} {'seeds' if members[name].is_seed else 'runs'}": len(seeds) > 1,
+            SEES_ALL: name in unfair,
+            settings[name]: not shared,
+            f"not pooled: {members[name].no_seed}": len(seeds) == 1 and members[name].no_seed,
+        }
+        entries.append((line, marked(f"{name} †" if name in daggers else name, marks)))
         lengths.append(max(steps))
     if max(lengths, default=0) > _LOG_AXIS_RATIO * (shortest := min(filter(None, lengths), default=1)):
         axes.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(shortest / 3)), linscale=0.4)
         axes.xaxis.set_major_locator(_SpacedLogTicks(axes.xaxis.get_transform()))
     banded = any(len(seeds) > 1 for seeds in curves.values())
-    xlabel = "training steps. A band spans the seeds" if banded else "training steps"
-    if marked:
+    xlabel = "training steps. A band spans a group's runs" if banded else "training steps"
+    if daggers:
         xlabel += "\n† skips forced moves; the other runs count every move"
     axes.set(xlabel=xlabel, ylabel=_MEASURES[measure], xlim=(0, None), ylim=(0, 1.04) if is_share else None)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))

@@ -7,6 +7,7 @@ from typing import Any
 from pyramid_experiments.runs.config import Config, Diverged
 from pyramid_experiments.runs.run_folder import RunFolder
 from pyramid_experiments.sweeps.plan import Plan
+from pyramid_experiments.training.validation import chosen_deals
 from pyramid_experiments.workers.executor import Executor
 
 
@@ -26,6 +27,8 @@ def train_until(task: tuple[Path, Config, float]) -> dict[str, Any]:
         raise KeyboardInterrupt
     last, names = run.history[-1], ("win_rate", "share_of_winnable", "mean_score")
     figures = {f"validation_{name}": last[name] for name in names if name in last}
+    deals = len(chosen_deals(config))
+    figures |= {"validation_deals": deals, "validation_winnable": round(last["ceiling"] * deals)}
     return {"steps": run.steps, "steps_per_second": round(run.steps_per_second), **figures}
 
 

@@ -6,16 +6,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from pyramid_env.game.board import ROWS
+from pyramid_env.game.small_boards import setting_text
 from pyramid_env.support.errors import reporting_os_errors
 from pyramid_env.support.terminal import printable, quoted
-from pyramid_experiments.intervals import mean_over_seeds, mean_with_interval
+from pyramid_experiments.evaluation.agent_list import list_agents, variant_of
+from pyramid_experiments.intervals import TOP_SCORES, ScoreEstimate, mean_over_seeds
 from pyramid_experiments.progress import progress_bar
+from pyramid_experiments.runs.config import Config
 from pyramid_experiments.runs.run_folder import locked, new_folder
 from pyramid_experiments.sweeps.optuna_search import OptunaSearch, require_optuna
 from pyramid_experiments.sweeps.plan import Plan
 from pyramid_experiments.sweeps.running import run_seeds
-from pyramid_experiments.tables import Table
+from pyramid_experiments.tables import SEES_ALL, Table, marked
+from pyramid_experiments.training.validation import require_like_validation
 from pyramid_experiments.workers.executor import Executor
 
 
@@ -27,6 +30,8 @@ def run_sweep(
         require_optuna()
     if scheduler is None and not resuming:  # a cluster's machines are not this one
         plan.require_tools()
+    for config in () if resuming else map(plan.config_with, plan.sweep.variants.values() or [{}]):
+        require_like_validation(config)
     total = plan.sweep.trials or len(plan.runs())
     with Executor(jobs, scheduler, own_process=True) as executor:
         folder = out if out and resuming else new_folder(out, "sweep")
@@ -47,38 +52,54 @@ def _policy_flags(plan: Plan) -> str:
 
 
 def summary(records: list[dict[str, Any]], plan: Plan) -> Table:
-    folder, by_score = quoted(Path(records[0]["run"]).parent) + _policy_flags(plan), plan.config.measure == "mean_score"
-    note = ("", f"These deals were used to pick the weights. For figures to report: pyramid evaluate {folder}")
-    measure, form = ("mean score", "{:,.0f}") if by_score else ("share of winnable", "{:.1%}")
-    figures = {record["run"]: record.get(f"validation_{measure.replace(' ', '_')}") for record in records}
-    boards = {config.rows for config in plan.runs().values()} if plan.sweep.trials is None else {plan.config.rows}
-    sizes = " or ".join(map(str, sorted(boards)))
-    deals = "validation deals" if boards == {ROWS} else f"validation deals of {sizes} rows"
-    if "state" in records[0]:
+    folder = Path(records[0]["run"]).parent
+    configs = {str(folder / name): config for name, config in plan.runs().items()}
+    if plan.sweep.trials:
+        configs = {r["run"]: plan.config if "error" in r else plan.config_with(r["changes"]) for r in records}
+    scorings = {config.scoring if config.measure == "mean_score" else None for config in configs.values()}
+    scoring = scorings.pop() if len(scorings) == 1 else None  # if every run is judged by the same score
+    measure, form = ("mean_score", "{:,.0f}") if scoring else ("share_of_winnable", "{:.1%}")
+    figures = {record["run"]: record.get(f"validation_{measure}") for record in records}
+    settings = {setting_text(config.rules, config.rows) for config in configs.values()}
+    title = f"Mean score ({scoring}) on the" if scoring else "Share of the winnable"
+    title += " validation deals" + (f" ({min(settings)})" if len(settings) == 1 else "")
+
+    def label(name: str, config: Config) -> str:
+        setting = setting_text(config.rules, config.rows)
+        return marked(name, {SEES_ALL: config.observe == "all", setting: len(settings) > 1})
+
+    again = f"pyramid evaluate {quoted(folder)}{_policy_flags(plan)}"
+    notes = ["", f"These deals were used to pick the weights. For figures to report: {again}"]
+    if plan.sweep.trials:
         ranked = sorted(records, key=lambda r: (r["state"] != "complete", -(figures[r["run"]] or 0)))
-        header = ("trial", "state", measure, *records[0]["changes"])
-        trials = [_trial_row(r, r.get("error") or form.format(figures[r["run"]])) for r in ranked]
-        return Table(f"Trials on {deals}, best first", header, trials, note)
-    groups = defaultdict(list)
-    for run, figure in figures.items():
-        groups[run.rpartition("-")[0] + "-*"].append(figure)
-    rows = [
-        (name, _mean(each, form), " ".join("failed" if figure is None else form.format(figure) for figure in each))
-        for name, each in groups.items()
-    ]
-    title = f"Mean score on the {deals}" if by_score else f"Share of the winnable {deals}"
-    return Table(title, ("runs", "mean (95% interval)", "each seed"), rows, note)
+        header = ("trial", "state", measure.replace("_", " "), *records[0]["changes"])
+        trials = [(label(r["run"], configs[r["run"]]), *_trial_cells(r, figures[r["run"]], form)) for r in ranked]
+        return Table(f"{title}: trials, best first", header, trials, notes)
+    variants, rows = defaultdict(list), []
+    for record in records:
+        variants[variant_of(record["run"])].append(record)
+    for name, runs in variants.items():
+        listed = list_agents([record["run"] for record in runs])
+        group = next((each.group for each in listed if each.group), None)
+        seeds = [run for run, each in zip(runs, listed, strict=True) if each.group == group or "error" in run]
+        notes += [each.note for each in listed if each.note]
+        found = [figures[record["run"]] for record in seeds]
+        cells = " ".join("failed" if figure is None else form.format(figure) for figure in found)
+        has_mean = None not in found and (group or len(runs) == 1)  # without its failed seed, a mean would flatter
+        mean = _mean(found, seeds[0], scoring) if has_mean else "-"
+        rows.append((label(name, configs[runs[0]["run"]]), mean, cells))
+    return Table(title, ("runs", "mean (95% interval)", "each seed"), rows, notes)
 
 
-def _mean(figures: list[Any], form: str) -> str:
-    """A group with a failed seed gets no mean: that of the other seeds would flatter it."""
-    if None in figures:
-        return "-"
-    if len(figures) == 1:
-        return form.format(figures[0])
-    return str(mean_over_seeds(figures) if "%" in form else mean_with_interval(figures))
+def _mean(figures: list[Any], record: dict[str, Any], scoring: str | None) -> str:
+    """With a `scoring` they are scores. As shares of the top score, those vary no more than wins and losses."""
+    if scoring is None:
+        return str(mean_over_seeds(figures, deals)) if (deals := record["validation_winnable"]) else "-"
+    top = TOP_SCORES[scoring]
+    shares = mean_over_seeds([figure / top for figure in figures], record["validation_deals"])
+    return str(ScoreEstimate(*(top * share for share in shares)))
 
 
-def _trial_row(record: dict[str, Any], figure: str) -> tuple[str, ...]:
+def _trial_cells(record: dict[str, Any], figure: float | None, form: str) -> tuple[str, ...]:
     values = (f"{value:.3g}" if isinstance(value, float) else str(value) for value in record["changes"].values())
-    return record["run"], record["state"], figure, *values
+    return record["state"], record.get("error") or form.format(figure), *values
