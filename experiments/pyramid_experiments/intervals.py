@@ -55,10 +55,10 @@ def score_over_seeds(scores: np.ndarray, top: int) -> ScoreEstimate:
 
 
 def group_difference(first: np.ndarray, second: np.ndarray) -> Estimate:
-    """The first win rate less the second, each from bool[runs, deals]. Over deals it is Agresti and Min's interval."""
+    """The first win rate less the second, each from bool[runs, deals]. Over deals: Bonett and Price's interval."""
     gains, count = first.mean(axis=0) - second.mean(axis=0), first.shape[1] + 2
     centre = float(gains.sum()) / count
-    half = _Z * math.sqrt(gains @ gains + 1 - count * centre**2) / count
+    half = _Z * math.sqrt(gains @ gains + 2 - count * centre**2) / count
     over_deals = Estimate(float(gains.mean()), centre - half, centre + half)
     return _with_seeds(over_deals, first.mean(axis=1), second.mean(axis=1), least=-1.0)
 
