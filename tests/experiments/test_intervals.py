@@ -74,5 +74,4 @@ def test_a_groups_intervals_cover_the_truth(seeds, spread, rate, deals):
             (group_difference(first, ease[None] < other), rate - other),
         ]
         covered += [estimate.low <= truth <= estimate.high for estimate, truth in found]
-    print("COVER", seeds, spread, rate, deals, covered / TRIALS)
     assert min(covered) / TRIALS >= 0.92  # 95%, less the error of 400 trials

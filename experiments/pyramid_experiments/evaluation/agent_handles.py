@@ -24,15 +24,13 @@ class AgentHandle:
     group: str | None = None
     other_rules: bool = False  # whether it may play `rules` though it was not trained for them
     is_seed: bool = False  # whether its group differs in nothing but the seed
-    no_seed: str = ""  # why it is not a seed of the runs like it
+    seed_note: str = ""  # why it is not a seed of the runs like it
     key: uuid.UUID = field(default_factory=uuid.uuid4)
 
     @property
     def notes(self) -> tuple[str, ...]:
         """Warnings to print under the table of results."""
-        source, notes = self.source, []
-        if self.no_seed:
-            notes.append(printable(f"{self.name} does not count as a seed: {self.no_seed}."))
+        source, notes = self.source, [self.seed_note] if self.seed_note else []
         if self.other_rules:
             trained_for = " and ".join(map(str, source.trained_for))
             notes.append(f"{printable(self.name)} was trained for {trained_for}, and is tried here under other rules.")
@@ -59,7 +57,7 @@ def make_handles(
         if any(name == other.name for other in handles) or any(name == other.group for other in listed):
             name = f"{name} ({len(handles) + 1})"
         untrained = _needs_other_rules(source, rules, other_rules)
-        handles.append(AgentHandle(name, source, rules, each.group, untrained, each.is_seed, each.no_seed))
+        handles.append(AgentHandle(name, source, rules, each.group, untrained, each.is_seed, each.note))
     if not handles:
         raise InputError("name at least one agent")
     return handles
