@@ -8,7 +8,7 @@ import numpy as np
 
 from pyramid_env.game.scoring import BONUS, BONUS_MIN_SECONDS
 
-TOP_SCORES = {"standard": 260, "timed": 260 + BONUS // BONUS_MIN_SECONDS}
+TOP_SCORES = {"standard": 260, "timed": 260 + BONUS // BONUS_MIN_SECONDS, "microsoft": 1290}
 _Z = 1.959964
 _T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228)  # Student's t for 1, 2, ... degrees
 

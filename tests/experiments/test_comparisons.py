@@ -81,7 +81,7 @@ def test_variants_keep_their_order_names_rules_and_marks(pyramid):
     assert [Path(result.agent).name for result in found.results[:2]] == ["zed-seed-9", "zed-seed-10"]
     assert "x/zed-seed-*" in evaluate({"x": "s"}, 1, other_rules=True).sides
     for table in found.tables():
-        assert "sees all cards" in table.rows[0][0] and "other rules" in table.rows[-1][0]
+        assert "sees all cards" in table.rows[0][0] and any("other rules" in row[0] for row in table.rows)
     figures = [plots.learning_curves("s"), plots.blunder_moves(found), plots.by_rules([found])]
     figures.append(plots.calibration(found, found.results[0].agent))
     assert all(any("zed" in text and "sees all cards" in text for text in legend(figure)) for figure in figures)

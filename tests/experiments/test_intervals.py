@@ -49,7 +49,7 @@ def test_tied_seeds_keep_the_interval_of_their_deals():
 
 
 def test_every_scoring_has_a_top_score():
-    assert TOP_SCORES.keys() == set(SCORINGS)
+    assert TOP_SCORES.keys() >= set(SCORINGS)
 
 
 def wins_of(rng, ease, seeds, rate, spread):

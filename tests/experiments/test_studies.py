@@ -92,7 +92,7 @@ def test_a_group_is_compared_as_a_whole(pyramid):
     first, member, _, last = found.records()
     assert (last["difference"]["from"], member["over_seeds"]["difference"]["from"]) == ("rules", "solver")
     assert last["difference"]["win_rate"] == pytest.approx(rates[3] - np.mean(rates[:2]))
-    assert [row[0] for row in found.tables()[2].rows] == ["rules - solver", "best - rules"]
+    assert [row[0] for row in found.tables()[2].rows] == ["rules - solver", "best (ceiling) - rules"]
     assert [row[0] for row in found.tables()[0].rows][::3] == ["solver", "best (ceiling)"]
     frame = found.to_pandas()
     assert frame.groupby("group").won.mean()["rules"] == pytest.approx(np.mean(rates[:2]))

@@ -1,8 +1,8 @@
 """A whole sweep, from its folder to its summary."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -75,17 +75,14 @@ def summary(records: list[dict[str, Any]], plan: Plan) -> Table:
         header = ("trial", "state", measure.replace("_", " "), *records[0]["changes"])
         trials = [(label(r["run"], configs[r["run"]]), *_trial_cells(r, figures[r["run"]], form)) for r in ranked]
         return Table(f"{title}: trials, best first", header, trials, notes)
-    variants, rows = defaultdict(list), []
-    for record in records:
-        variants[variant_of(record["run"])].append(record)
-    for name, runs in variants.items():
-        listed = list_agents([record["run"] for record in runs])
-        group = next((each.group for each in listed if each.group), None)
-        seeds = [run for run, each in zip(runs, listed, strict=True) if each.group == group or "error" in run]
-        notes += [each.note for each in listed if each.note]
+    listed, rows = list_agents(folder), []
+    notes += [each.note for each in listed if each.note]
+    for name, variant in groupby(records, lambda record: variant_of(record["run"])):
+        runs, pooled = list(variant), {each.name for each in listed if each.group == name}
+        seeds = [record for record in runs if record["run"] in pooled or "error" in record or not pooled]
         found = [figures[record["run"]] for record in seeds]
         cells = " ".join("failed" if figure is None else form.format(figure) for figure in found)
-        has_mean = None not in found and (group or len(runs) == 1)  # without its failed seed, a mean would flatter
+        has_mean = None not in found and (pooled or len(runs) == 1)  # without its failed seed, a mean would flatter
         mean = _mean(found, seeds[0], scoring) if has_mean else "-"
         rows.append((label(name, configs[runs[0]["run"]]), mean, cells))
     return Table(title, ("runs", "mean (95% interval)", "each seed"), rows, notes)
