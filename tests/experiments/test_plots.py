@@ -91,6 +91,6 @@ def test_ticks_never_overprint(evaluation, width):
 def test_the_axis_says_which_runs_skip_forced_moves_only_where_they_differ():
     mixed = plots.learning_curves({"scorer": SCORER, "mlp": MLP})
     assert "† skips forced moves" in mixed.axes[0].get_xlabel()
-    assert [text.get_text().split("\n")[0] for text in mixed.legends[0].get_texts()][1:] == ["scorer †", "mlp"]
+    assert [text.get_text().split(" (")[0] for text in mixed.legends[0].get_texts()][1:] == ["scorer †", "mlp"]
     for alike in ([SCORER, "ppo"], [MLP]):
         assert plots.learning_curves(*alike).axes[0].get_xlabel() == "training steps"
