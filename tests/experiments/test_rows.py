@@ -98,10 +98,10 @@ def test_collected_small_games_replay_in_the_recovered_env(monkeypatch, tmp_path
         assert [episode.infos["winning_actions"][0].any()] == winnable([number], 4)
 
 
-def test_validation_takes_a_set_of_deals_and_warns_where_it_would_be_the_wrong_game():
+def test_validation_takes_a_set_of_deals_and_refuses_where_it_would_be_the_wrong_game():
     lines = {number: solve(Game(number)).actions for number in TRAINING_DEALS[:8]}
     late = [str(Game(number, moves=line[:20])) for number, line in lines.items() if line]
-    with pytest.warns(UserWarning, match="games in progress, but the best weights are picked on whole games"):
+    with pytest.raises(InputError, match="would pick its best weights on whole games"):
         train("tiny.toml", deals=late, steps=1)
     Path("late.txt").write_text("\n\n".join(late))
     with warnings.catch_warnings():
