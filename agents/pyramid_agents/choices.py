@@ -4,10 +4,9 @@ import numpy as np
 
 from pyramid_env.game import View
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import PYRAMID_SIZE
-from pyramid_env.game.cards import KING, SUITS
+from pyramid_env.game.cards import KING
 from pyramid_env.game.soundness import require_one
-from pyramid_env.game.step import State, king_actions, masks_of, step
+from pyramid_env.game.step import State, cards_to_clear, king_actions, masks_of, rank_at, step
 from pyramid_env.support.jit import inner, kernel
 
 
@@ -46,11 +45,16 @@ def only_candidate(view: View) -> int:
     return int(only_candidates(require_one(view.state, unfinished=True))[0])
 
 
+@kernel
 def only_kings_left(states: np.ndarray) -> np.ndarray:
-    """bool[n]: whether the pyramid holds nothing but Kings, so that the game is as good as won.
+    """bool[n]: whether only Kings stand between a game and its win, so that it is as good as won.
 
     In training those Kings go by themselves, so no network has met such a position, and its estimate means nothing.
     """
-    held = states["left"][:, None] >> np.arange(PYRAMID_SIZE) & 1 == 1
-    ranks = states["cards"][:, :PYRAMID_SIZE] // len(SUITS) + 1
-    return ~(held & (ranks != KING)).any(axis=1)
+    kings = np.ones(len(states), np.bool_)
+    for game, state in enumerate(states):
+        cards = state.left & cards_to_clear(state)
+        while cards:
+            kings[game] &= rank_at(state, lowest(cards)) == KING
+            cards &= cards - 1
+    return kings

@@ -11,6 +11,7 @@ from pyramid_agents import CardPolicy, PyramidVecEnv, load_agent, load_model
 from pyramid_agents.networks.base import softmax
 from pyramid_agents.networks.cards.cpu_training import forward_compiled
 from pyramid_agents.networks.cards.inference import CardAgent
+from pyramid_agents.networks.cards.observed import rule_flags
 from pyramid_agents.networks.cards.spec import CardsSpec
 from pyramid_agents.networks.matmul import matmul
 from pyramid_agents.sb3.model import tensors_of
@@ -21,11 +22,13 @@ from pyramid_env.envs import observe
 from pyramid_env.game import ALL_RULES, Views
 from pyramid_env.game.board import BLOCKERS
 
+NEW_RULES = [Rules(win="all"), Rules(overlap=True), Rules("face-down", 2, "all", True)]
+
 
 def spec_for(rules=None, **shape):
     rules = rules or Rules()
     own = {"observe": "memory", "hidden": (20, 12), "message": 5, "rounds": 2} | shape
-    return CardsSpec(stock=rules.stock, redeals=rules.redeals, policy="cards", **own)
+    return CardsSpec(**rules.fields, policy="cards", **own)
 
 
 def shaken(spec):
@@ -38,12 +41,12 @@ def shaken(spec):
 
 def careless_views(rules, fair=True):
     """Random play, which also buries Kings in the waste."""
-    env, rng, states = PyramidVecEnv(3, stock=rules.stock, redeals=rules.redeals), np.random.default_rng(0), []
+    env, rng, states = PyramidVecEnv(6 if rules.overlap else 3, **rules.fields), np.random.default_rng(0), []
     env.seed(0)
     env.reset()
     for _ in range(90):
         states.append(env.games.states.copy())
-        env.step((rng.random((3, 46)) * env.action_masks()).argmax(axis=1))
+        env.step((rng.random((env.num_envs, 46)) * env.action_masks()).argmax(axis=1))
     return Views.of(np.concatenate(states), fair)
 
 
@@ -53,14 +56,15 @@ def trainer(spec, **keys):
 
 
 @pytest.mark.parametrize("shape", [{}, {"observe": "all", "hidden": (30,), "message": 26}], ids=["memory", "all"])
-@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+@pytest.mark.parametrize("rules", [*ALL_RULES, *NEW_RULES], ids=str)
 def test_play_without_torch_judges_as_the_policy_does(rules, shape):
     spec = spec_for(rules, **shape)
     model, views = shaken(spec), careless_views(rules, spec.observe == "memory")
     scores, values, cards = CardAgent(spec, tensors_of(model), "").forward(views.states)
     with torch.no_grad():
-        face_up = torch.full((len(views),), rules.face_up)
-        positions = model.policy.decoder(torch.tensor(observe(views, spec.observe)), face_up)
+        positions = model.policy.decoder(
+            torch.tensor(observe(views, spec.observe)), torch.tensor(rule_flags(views.states))
+        )
         outputs = model.policy.forward_positions(positions)
     np.testing.assert_array_equal(positions.legal, views.action_masks)
     np.testing.assert_allclose(softmax(scores), outputs.log_probabilities.exp(), atol=2e-4)
@@ -69,13 +73,12 @@ def test_play_without_torch_judges_as_the_policy_does(rules, shape):
 
 
 @pytest.mark.parametrize("frozen", [(), ("card", "table")], ids=["all", "frozen-inputs"])
-@pytest.mark.parametrize("stock, sees", [("face-up", "memory"), ("face-down", "memory"), ("face-down", "all")])
-def test_the_compiled_rounds_give_the_gradients_that_torch_does(stock, sees, frozen):
-    rules = Rules(stock)
+@pytest.mark.parametrize("rules, sees", [(Rules(), "memory"), (Rules("face-down"), "all"), (NEW_RULES[2], "memory")])
+def test_the_compiled_rounds_give_the_gradients_that_torch_does(rules, sees, frozen):
     policy, views = shaken(spec_for(rules, observe=sees)).policy, careless_views(rules, sees == "memory")
     for name in frozen:
         getattr(policy.network, name).requires_grad_(False)
-    positions = policy.decoder(torch.tensor(observe(views, sees)), torch.full((len(views),), rules.face_up))
+    positions = policy.decoder(torch.tensor(observe(views, sees)), torch.tensor(rule_flags(views.states)))
 
     def loss_and_gradients(outputs):
         moves = outputs.log_probabilities.exp() @ torch.linspace(-1, 1, 46)

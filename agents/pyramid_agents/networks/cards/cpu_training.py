@@ -8,7 +8,7 @@ from torch import Tensor
 
 from pyramid_agents.networks.cards.inputs import CARDS, IN_PYRAMID, NODE, RELATIONS, UNSEEN, write_relations
 from pyramid_agents.networks.cards.network import CardNetwork, Outputs, normed
-from pyramid_agents.networks.cards.observed import LEFT, RANK, RIGHT, TURN, WHERE, PositionBatch
+from pyramid_agents.networks.cards.observed import LEFT, OVERLAP, RANK, RIGHT, TURN, WHERE, PositionBatch
 from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights, backward_rounds, forward_rounds
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
@@ -83,7 +83,7 @@ def _list_nodes(cards: np.ndarray, nodes: np.ndarray, node_of_card: np.ndarray) 
             last.copies += 1
         else:
             node, row = nodes[size], card[LEFT] + card[RIGHT]
-            node.where, node.rank, node.copies = card[WHERE], card[RANK], 1
+            node.where, node.rank, node.copies, node.overlap = card[WHERE], card[RANK], 1, card[OVERLAP]
             if node.where == IN_PYRAMID:
                 node.place = row * (row + 1) // 2 + card[LEFT]
                 node.before = BLOCKERS[node.place]

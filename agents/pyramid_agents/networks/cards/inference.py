@@ -154,7 +154,7 @@ def _forward_all(
         for node in range(len(nodes)):
             if nodes[node].where == inputs.IN_PYRAMID:
                 cards[game, nodes[node].place] = _sigmoid(each[node, inputs.REMOVAL])
-            if nodes[node].source >= 0:
+            if nodes[node].in_play:
                 node_at[nodes[node].place] = node
         actions = candidates(state)
         while actions:

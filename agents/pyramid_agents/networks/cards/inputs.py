@@ -9,9 +9,19 @@ from typing import Any
 import numpy as np
 
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import BLOCKERS, COLUMN, PYRAMID, ROW, free_cards, stock_cards, waste_cards
+from pyramid_env.game.board import BLOCKERS, COLUMN, NOWHERE, PYRAMID, ROW, free_cards, stock_cards, waste_cards
 from pyramid_env.game.cards import KING
-from pyramid_env.game.step import STOCK, WASTE, State, is_face_up, rank_at, source_place
+from pyramid_env.game.step import (
+    STOCK,
+    WASTE,
+    State,
+    cards_to_clear,
+    has_overlap,
+    is_face_up,
+    rank_at,
+    removed_by,
+    source_place,
+)
 from pyramid_env.support.jit import inner, kernel
 
 CARDS = 48
@@ -19,12 +29,13 @@ IN_PYRAMID, IN_STOCK, IN_WASTE, UNSEEN = range(1, 5)  # 0 is no card
 
 # A card's inputs. A number n is a thermometer code: its first n inputs are 1.
 AT_WHERE = 0  # one-hot
-AT_IN_PLAY = AT_WHERE + 4
+AT_IN_PLAY = AT_WHERE + 4  # under `overlap`, also a card that can pair with its cover now
 AT_LEFT = AT_IN_PLAY + 1  # in the pyramid: the places to its left in its row
 AT_RIGHT = AT_LEFT + 6  # and to its right
 AT_ROW = AT_RIGHT + 6  # one-hot
 AT_TURN = AT_ROW + 7  # in the talon, if seen: the cards that come up before it
-AT_DEPTH = AT_TURN + 24  # in the waste: 1 on top
+AT_MUST_GO = AT_TURN + 23  # in the talon, if a win must clear that too
+AT_DEPTH = AT_MUST_GO + 1  # in the waste: 1 on top
 CARD_INPUTS = AT_DEPTH + 16
 
 # The table's inputs, which every card gets too.
@@ -36,6 +47,7 @@ AT_UNSEEN = AT_STOCK + 24
 TABLE_INPUTS = AT_UNSEEN + 24
 
 # Whom a card hears. "Before" is "covers it" in the pyramid, and "comes up earlier" among the talon's seen cards.
+# Two pyramid cards are no partners if one is before the other, unless `overlap` lets them pair.
 RELATIONS = 8
 PYRAMID_PARTNERS, TALON_PARTNERS, SAME_RANK, JUST_BEFORE, JUST_AFTER, BEFORE, AFTER, EVERYONE = range(RELATIONS)
 ORDER_WEIGHT, EVERYONE_WEIGHT = 1 / 4, 1 / 16  # of one message, in the sums that have many
@@ -52,7 +64,8 @@ NODE = np.dtype(
         ("rank", np.int64),
         ("copies", np.int64),  # unseen cards of one rank are alike in every way, so one node stands for them all
         ("turn", np.int64),
-        ("source", np.int64),  # -1 unless it is in play
+        ("in_play", np.int64),
+        ("overlap", np.int64),  # whether it may pair with a card that lies on it
         ("before", np.int64),  # the places of the cards before it
     ],
     align=True,
@@ -60,20 +73,27 @@ NODE = np.dtype(
 
 
 @inner
-def _set(node: Any, state: State, where: int, place: int, turn: int, before: int) -> None:
+def _set(node: Any, state: State, where: int, place: int, turn: int, before: int, in_play: int) -> None:
     node.where, node.place, node.rank, node.copies = where, place, rank_at(state, place), 1
-    node.turn, node.before, node.source = turn, before, -1
-    if where == IN_PYRAMID and free_cards(state.left) >> place & 1:
-        node.source = COLUMN[place]
+    node.turn, node.before, node.in_play, node.overlap = turn, before, in_play >> place & 1, has_overlap(state)
+
+
+@inner
+def _places_in_play(state: State) -> int:
+    places, pairs = free_cards(state.left), state.legal if has_overlap(state) else 0
+    while pairs:
+        places |= removed_by(state, lowest(pairs))
+        pairs &= pairs - 1
     for source in (WASTE, STOCK):
-        if place == source_place(state, source):
-            node.source = source
+        places |= 1 << source_place(state, source) if source_place(state, source) != NOWHERE else 0
+    return places
 
 
 @inner
 def list_nodes(state: State, nodes: np.ndarray) -> int:
     """Fill NODE[48], and return how many there are. The order of the unseen cards leaves no trace."""
     size = turn = earlier = unseen = 0  # `unseen` counts each rank in four bits
+    in_play = _places_in_play(state)
     piles = (state.left & PYRAMID, stock_cards(state.left, state.gap), waste_cards(state.left, state.gap))
     for where in range(IN_PYRAMID, UNSEEN):
         cards = piles[where - IN_PYRAMID]
@@ -85,7 +105,8 @@ def list_nodes(state: State, nodes: np.ndarray) -> int:
             if place >= state.seen:
                 unseen += 1 << 4 * rank_at(state, place)
             else:
-                _set(nodes[size], state, where, place, turn, BLOCKERS[place] if where == IN_PYRAMID else earlier)
+                before = BLOCKERS[place] if where == IN_PYRAMID else earlier
+                _set(nodes[size], state, where, place, turn, before, in_play)
                 earlier |= (where != IN_PYRAMID) << place
                 size += 1
             turn += where != IN_PYRAMID
@@ -93,7 +114,7 @@ def list_nodes(state: State, nodes: np.ndarray) -> int:
         copies = unseen >> 4 * rank & 15
         if copies:
             node = nodes[size]
-            node.where, node.rank, node.copies, node.source = UNSEEN, rank, copies, -1
+            node.where, node.rank, node.copies, node.in_play = UNSEEN, rank, copies, 0
             node.place, node.before = state.seen, 0  # a place that is before no card
             size += 1
     return size
@@ -112,13 +133,14 @@ def write_inputs(state: State, nodes: np.ndarray, cards: np.ndarray) -> None:
     for index in range(len(nodes)):
         node, row = nodes[index], cards[index]
         row[AT_WHERE + node.where - IN_PYRAMID] = 1
-        row[AT_IN_PLAY] = node.source >= 0
+        row[AT_IN_PLAY] = node.in_play
+        row[AT_MUST_GO] = node.where != IN_PYRAMID and cards_to_clear(state) != PYRAMID
         if node.where == IN_PYRAMID:
             _thermometer(row, AT_LEFT, AT_RIGHT, COLUMN[node.place])
             _thermometer(row, AT_RIGHT, AT_ROW, ROW[node.place] - COLUMN[node.place])
             row[AT_ROW + ROW[node.place]] = 1
         elif node.where != UNSEEN:
-            _thermometer(row, AT_TURN, AT_DEPTH, node.turn)
+            _thermometer(row, AT_TURN, AT_MUST_GO, node.turn)
             _thermometer(row, AT_DEPTH, CARD_INPUTS, count(waste_cards(state.left, state.gap) >> node.place))
         talon += node.copies * (node.where != IN_PYRAMID)
         stock += node.copies * (node.where == IN_STOCK or node.where == UNSEEN)
@@ -130,6 +152,12 @@ def write_inputs(state: State, nodes: np.ndarray, cards: np.ndarray) -> None:
         _thermometer(table, AT_TALON, AT_STOCK, talon)
         _thermometer(table, AT_STOCK, AT_UNSEEN, stock)
         _thermometer(table, AT_UNSEEN, TABLE_INPUTS, unseen)
+
+
+@inner
+def _may_overlap(one: Any, other: Any) -> bool:
+    """For a pyramid card and a card before or after it."""
+    return one.overlap != 0 and abs(ROW[one.place] - ROW[other.place]) == 1
 
 
 @kernel
@@ -151,5 +179,5 @@ def write_relations(nodes: np.ndarray, row: np.ndarray) -> None:
                 relations[j, i, SAME_RANK] = other.copies - (i == j)
             elif one.rank + other.rank == KING and other.where != IN_PYRAMID:
                 relations[j, i, TALON_PARTNERS] = other.copies
-            elif one.rank + other.rank == KING and not (before or after):
+            elif one.rank + other.rank == KING and (not (before or after) or _may_overlap(one, other)):
                 relations[j, i, PYRAMID_PARTNERS] = 1

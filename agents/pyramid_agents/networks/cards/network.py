@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from pyramid_agents.networks.cards import inputs, observed
 from pyramid_agents.networks.cards.observed import PositionBatch
+from pyramid_env.game.board import ROWS
 from pyramid_env.game.step import ACTION_SOURCES, DRAW, FIRST_KING, SOURCES
 
 _MASKED_LOGIT = -1e4
@@ -57,7 +58,9 @@ class CardNetwork(nn.Module):
             nn.init.zeros_(head.bias)
         last.bias.data[inputs.WINNING] = _FIRST_WIN_LOGIT
         self.pairs: Tensor
-        self.register_buffer("pairs", torch.as_tensor(ACTION_SOURCES[:FIRST_KING] @ [SOURCES, 1]), persistent=False)
+        sources = ACTION_SOURCES.copy()
+        sources[FIRST_KING : FIRST_KING + ROWS, 1] += SOURCES  # where it is no King, a card and the one under it
+        self.register_buffer("pairs", torch.as_tensor(sources @ [observed.OFFERS, 1]), persistent=False)
 
     def embed_cards(self, cards: Tensor) -> Tensor:
         return self.card(observed.card_inputs(cards).float())
@@ -85,18 +88,19 @@ class CardNetwork(nn.Module):
         piles = torch.stack([where == inputs.IN_PYRAMID, where > inputs.IN_PYRAMID], 1).to(dtype)
         whole = self.table_head(((piles @ x) / piles.sum(-1, keepdim=True).clamp(min=1)).flatten(1)).float()
         each, places = self.card_head(x), observed.places(cards)
-        offered = (observed.sources(cards).to(dtype) @ each).float()
+        sources = observed.sources(cards)
+        offered = (sources.to(dtype) @ each).float()
         removal = (places * each[:, None, :, inputs.REMOVAL].float()).sum(-1)
-        scores = self._scores(offered, whole[:, inputs.DRAWING], positions.legal)
+        kings = positions.legal[:, FIRST_KING:DRAW] & ~sources[:, :SOURCES].any(-1)  # a King is no node
+        scores = self._scores(offered, whole[:, inputs.DRAWING], positions.legal, kings.long())
         return Outputs(scores.log_softmax(1), whole[:, inputs.WINNING], removal, places.any(-1))
 
-    def _scores(self, offered: Tensor, drawing: Tensor, legal: Tensor) -> Tensor:
+    def _scores(self, offered: Tensor, drawing: Tensor, legal: Tensor, kings: Tensor) -> Tensor:
         queries, keys = offered[..., inputs.AT_QUERY : inputs.AT_KEY], offered[..., inputs.AT_KEY :]
         matches = (queries[:, :, None] * keys[:, None]).sum(-1)
         one_way = offered[..., inputs.PAIR_BIAS, None] + inputs.MATCH_WEIGHT * matches
         pairs = (one_way + one_way.transpose(1, 2)).flatten(1)[:, self.pairs]
-        kings = legal[:, FIRST_KING:DRAW].long()
-        first_king = (kings.cumsum(1) * kings == 1).float()
+        first_king = functional.pad((kings.cumsum(1) * kings == 1).float(), (FIRST_KING, 1))
         later = _MASKED_LOGIT * first_king.sum(1, keepdim=True)  # any other move, while a King is in play
-        scores = torch.cat([pairs + later, _MASKED_LOGIT * (1 - first_king), drawing[:, None] + later], 1)
+        scores = (1 - first_king) * (torch.cat([pairs, drawing[:, None]], 1) + later)
         return torch.where(legal, scores, 2 * _MASKED_LOGIT)

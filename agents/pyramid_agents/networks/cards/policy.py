@@ -9,7 +9,7 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor, nn
 
 from pyramid_agents.networks.cards.network import CardNetwork, Outputs
-from pyramid_agents.networks.cards.observed import WHERE, ObservationDecoder, PositionBatch, is_node
+from pyramid_agents.networks.cards.observed import WHERE, ObservationDecoder, PositionBatch, flags_of, is_node
 from pyramid_agents.sb3.muon import MuonAdam
 from pyramid_agents.sb3.policy import RAW_ONLY, WinPolicy, is_tracing, layer_widths
 from pyramid_env import InputError
@@ -100,7 +100,8 @@ class CardPolicy(WinPolicy):
     def _decoder_arguments(self, observations: Tensor) -> tuple[Tensor, Tensor]:
         if not is_tracing() and not ((observations == 0) | (observations == 1)).all():
             raise InputError(RAW_ONLY)
-        return observations, torch.zeros_like(observations[:, 0]) < int(self.rules.face_up)
+        zero = torch.zeros_like(observations[:, 0])
+        return observations, torch.stack([zero < int(flag) for flag in flags_of(self.rules)], 1)
 
     def forward_positions(self, positions: PositionBatch) -> Outputs:
         if is_tracing() or positions.cards.device.type != "cpu":

@@ -24,13 +24,12 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 from pyramid_agents.networks.cards.cpu_training import forward_compiled
 from pyramid_agents.networks.cards.inference import CompiledNetwork
 from pyramid_agents.networks.cards.network import Outputs
-from pyramid_agents.networks.cards.observed import PositionBatch
+from pyramid_agents.networks.cards.observed import PositionBatch, rule_flags
 from pyramid_agents.networks.cards.policy import CardPolicy, split_by_size
 from pyramid_agents.networks.cards.targets import Outcome, lambda_returns, sample_by_error
 from pyramid_agents.sb3.policy import chosen_log_probabilities, entropy, sample
 from pyramid_env import InputError
 from pyramid_env.game import Views
-from pyramid_env.game.step import is_face_up
 
 _METRICS = ("policy_gradient_loss", "entropy_loss", "value_loss", "card_loss", "approx_kl", "clip_fraction")
 _PARTS_PER_THREAD = 8  # of a step's positions. Small parts let the threads finish together
@@ -167,7 +166,7 @@ class CardPPO(MaskablePPO):
         """For one rollout: a function that gives the env's positions as they stand, and the network's prediction."""
 
         def observed() -> tuple[Tensor, Tensor]:
-            return self._tensor(self._last_obs), self._tensor(is_face_up(env.games.states))
+            return self._tensor(self._last_obs), self._tensor(rule_flags(env.games.states))
 
         if self._all_torch:
             return lambda: self._predict(*observed())
@@ -183,8 +182,8 @@ class CardPPO(MaskablePPO):
 
         return predict
 
-    def _predict_in_torch(self, observations: Tensor, face_up: Tensor) -> tuple[PositionBatch, _Prediction]:
-        positions = self.policy.decoder(observations, face_up)
+    def _predict_in_torch(self, observations: Tensor, rules: Tensor) -> tuple[PositionBatch, _Prediction]:
+        positions = self.policy.decoder(observations, rules)
         outputs = self._forward(positions)
         removal = torch.where(outputs.has_card, outputs.removal.sigmoid(), 1.0)
         chances = torch.cat([outputs.winning.sigmoid()[:, None], removal], 1)
