@@ -84,7 +84,7 @@ def reviewing(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
 
 def advised(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
     """The game with ?? for its stock. Each card is typed as it is turned."""
-    app.tabs.advise(Deal.of(str(game.view()), Reading(unknown=True)), RULES)
+    app.tabs.advise(Deal.of(str(game.view()), Reading(unknown=True)))
     screen, stock = app.tabs.screen, list(game.deal.cards[-len(game.unseen) :])
 
     def answer() -> None:

@@ -1,7 +1,6 @@
 """Agents as the window knows them."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import Protocol
@@ -10,7 +9,7 @@ import numpy as np
 
 from pyramid_env.game import ACTIONS, Game, Rules, View
 from pyramid_env.game.agent_rng import game_rng
-from pyramid_env.game.board import PYRAMID_SIZE
+from pyramid_env.game.board import PYRAMID_SIZE, ROWS
 from pyramid_env.play.record.saved import MAX_NAME
 from pyramid_env.support.errors import InputError
 
@@ -57,12 +56,14 @@ class Opponent:
         make: Makes the `Player` for given `Rules`.
         level: Its label in the menu, such as "Easy".
         about: A few words after its name there.
+        rows: The board that it was trained on. A match against it is dealt for that.
     """
 
     name: str
     make: AgentFactory
     level: str = ""
     about: str = ""
+    rows: int = ROWS
 
 
 def no_agent(rules: Rules) -> Player:
@@ -85,7 +86,7 @@ class AgentRegistry:
         """One that is here already keeps its place in the menu, and its description."""
         name = new.name.encode(errors="replace").decode()[:MAX_NAME]  # so that it can be stored
         old = self.opponents.get(name, new)
-        self.opponents[name] = Opponent(name, cache(new.make), old.level, old.about)
+        self.opponents[name] = Opponent(name, cache(new.make), old.level, old.about, new.rows)
         return self.opponents[name]
 
     def get_or_default(self, name: str) -> Opponent:
@@ -122,7 +123,7 @@ class AgentRunner:
             unseen_from = len(self._last[0]) + 1
         else:
             unseen_from, self._agent, self._rng = 0, self._make(game.rules), game_rng(*self._seed)
-            self._fair, self._player = self._agent.fair, getattr(self._agent, "for_game", lambda: self._agent)()
+            self._fair, self._player = self._agent.fair, player_for_game(self._agent)
         self._last = None
         for moves in range(unseen_from, len(game.actions)) if self._player is not self._agent else ():
             self._ask(game.copy(moves))
@@ -130,28 +131,29 @@ class AgentRunner:
         return self._last[1]
 
     def _ask(self, game: Game) -> CheckedAdvice:
-        name, legal, fair = self._agent.name, game.legal_actions, self._fair or self._always_fair
-        advice = self._player.advise(game.view(fair), self._rng)
-        chances, estimate = getattr(advice, "card_chances", None), advice.win_estimate
+        advice = checked_advice(self._player, self._agent.name, game, self._fair or self._always_fair, self._rng)
         if self._agent.fair != self._fair:
-            raise InputError(f"{name} changed `fair` during play: set it in the class or in __init__")
-        if advice.action not in legal:
-            raise InputError(f"{name} chose action {advice.action}, which is not legal here (legal: {legal})")
-        if np.shape(advice.probabilities) != (ACTIONS,):
-            raise InputError(f"{name} must give {ACTIONS} move probabilities")
-        if chances is not None and np.shape(chances) != (PYRAMID_SIZE,):
-            raise InputError(f"{name} must give {PYRAMID_SIZE} card chances, or None")
-        estimate = None if estimate is None or not np.isfinite(estimate) else float(np.clip(estimate, 0, 1))
-        chances = None if chances is None else _probabilities(chances)
-        probabilities, exact = _probabilities(advice.probabilities), bool(getattr(advice, "exact", False))
-        return CheckedAdvice(name, fair, int(advice.action), probabilities, estimate, chances, exact)
+            raise InputError(f"{advice.by} changed `fair` during play: set it in the class or in __init__")
+        return advice
 
 
-def try_advice(adviser: AgentFactory, game: Game) -> CheckedAdvice | None:
-    """For an answer of the solver's, which stands without one. A hint reports an adviser that fails."""
-    with suppress(Exception):
-        return AgentRunner(adviser, fair=True).advise(game)
-    return None
+def player_for_game(agent: Player) -> Player:
+    return getattr(agent, "for_game", lambda: agent)()
+
+
+def checked_advice(player: Player, name: str, game: Game, fair: bool, rng: np.random.Generator) -> CheckedAdvice:
+    advice, legal = player.advise(game.view(fair), rng), game.legal_actions
+    chances, estimate = getattr(advice, "card_chances", None), advice.win_estimate
+    if advice.action not in legal:
+        raise InputError(f"{name} chose action {advice.action}, which is not legal here (legal: {legal})")
+    if np.shape(advice.probabilities) != (ACTIONS,):
+        raise InputError(f"{name} must give {ACTIONS} move probabilities")
+    if chances is not None and np.shape(chances) != (PYRAMID_SIZE,):
+        raise InputError(f"{name} must give {PYRAMID_SIZE} card chances, or None")
+    estimate = None if estimate is None or not np.isfinite(estimate) else float(np.clip(estimate, 0, 1))
+    chances = None if chances is None else _probabilities(chances)
+    probabilities, exact = _probabilities(advice.probabilities), bool(getattr(advice, "exact", False))
+    return CheckedAdvice(name, fair, int(advice.action), probabilities, estimate, chances, exact)
 
 
 def _probabilities(values: np.ndarray) -> np.ndarray:

@@ -21,7 +21,7 @@ def error_text(error: BaseException) -> str:
 
 
 class Jobs:
-    """Each worker is one thread, so its jobs run in order: agents are not thread-safe, and saves must stay in order.
+    """Each worker is one thread, so its jobs run in order, as saves and the positions of one game must.
 
     The threads are daemons, so an agent that is still loading or thinking cannot keep the program from ending.
     """
@@ -70,6 +70,12 @@ class Jobs:
             else:
                 failed(error_text(error))
         return bool(finished)
+
+    def finish_saves(self) -> None:
+        """Wait for them alone, and deliver what has finished."""
+        self.run("disk", lambda: None, lambda _: None, lambda _: None)
+        wait([self._pending[-1][0]])
+        self.poll()
 
     def wait(self, seconds: float | None = None) -> None:
         wait([future for future, _, _ in self._pending], seconds)

@@ -1,16 +1,17 @@
 """The entry points. Each loads pygame only when it is called, and reads a deal only once the window is open."""
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.reader.reading import DEFAULT_READING, Reading
+from pyramid_env.game.rules import given_rules
 from pyramid_env.play.agents import AgentFactory, AgentRegistry, Opponent, no_agent
 from pyramid_env.play.analysis.narration import transcript
 from pyramid_env.play.analysis.partial_game import has_unknown_cards
@@ -37,40 +38,37 @@ _Plan = Callable[[Reading], Playlist]
 def play(
     adviser: AgentFactory,
     *,
-    stock: str | None = None,
-    redeals: int | None = None,
     deal: DealLike | Path | None = None,
     agents: Sequence[Opponent] = (),
     reading: Reading = DEFAULT_READING,
     text: bool = False,
+    **rules: Any,
 ) -> None:
     """Play alone, in a window that also leads to the other screens. An unfinished game resumes.
 
     Args:
         adviser: Makes, for given `Rules`, the agent that gives hints and reviews games.
-        stock: `"face-up"` or `"face-down"`, for this run. By default, the remembered option.
-        redeals: 0, 1 or 2, for this run.
         deal: A deal or a deal file, to start a new game on. A position with `??` opens the Advice tab.
         agents: The agents in the window's menus, the easiest first.
         reading: How a typed deal is read.
         text: Play at a prompt, which also works in a pipe or a notebook. A terminal with no display does so anyway.
+        **rules: Fields of `Rules`, such as `stock`, for this run. By default the deal's own, or else the options.
 
     Raises:
         InputError: If the deal or the rules are invalid, or there is neither a display nor a terminal.
     """
 
     def prepare(context: Context) -> "ShowFirstScreen":
-        asked, rules = _override_rules(context, stock, redeals), context.options.rules
-        found = None if deal is None else first_deal(deal, replace(context.reading, rules=rules, unknown=True))
+        found = None if deal is None else first_deal(deal, replace(context.reading, unknown=True))
         if found and has_unknown_cards(found):
-            return lambda tabs: tabs.advise(found, rules)
-        game = Game(found, rules) if found else None
-        return lambda tabs: tabs.solo(game, asked)
+            return lambda tabs: tabs.advise(found)
+        game = context.read_game(found) if found else None
+        return lambda tabs: tabs.solo(game)
 
     def prompt(context: TextContext) -> None:
-        asked = _override_rules(context, stock, redeals)
-        SoloPrompt(context).open(None if deal is None else context.read_game(deal), asked)
+        SoloPrompt(context, "solo").run(None if deal is None else context.read_game(deal))
 
+    reading = _with_flags(reading, rules)
     _run(AgentRegistry(adviser, agents), reading, prepare, prompt, text or _falls_back_to_text(deal, reading))
 
 
@@ -78,12 +76,11 @@ def versus(
     opponent: AgentFactory | Opponent | None,
     adviser: AgentFactory,
     *,
-    stock: str | None = None,
-    redeals: int | None = None,
     deal: DealLike | Path | None = None,
     agents: Sequence[Opponent] = (),
     reading: Reading = DEFAULT_READING,
     text: bool = False,
+    **rules: Any,
 ) -> None:
     """Play the same deal as an agent, side by side. The other arguments, and the errors, are those of `play`.
 
@@ -91,24 +88,25 @@ def versus(
         opponent: With None, an unfinished match against any of `agents` resumes, or the one last chosen plays.
     """
 
-    def match(context: Context) -> tuple[Game | None, Rules | None, Opponent | None]:
-        asked, game = _override_rules(context, stock, redeals), None if deal is None else context.read_game(deal)
-        return game, asked, opponent and context.registry.add(_as_opponent(opponent, context.options.rules))
+    def match(context: Context) -> tuple[Game | None, Opponent | None]:
+        game = None if deal is None else context.read_game(deal)
+        return game, opponent and context.registry.add(_as_opponent(opponent, (game or context.options).rules))
 
     def prepare(context: Context) -> "ShowFirstScreen":
         asked = match(context)
         return lambda tabs: tabs.versus(*asked)
 
     def prompt(context: TextContext) -> None:
-        VersusPrompt(context).open(*match(context))
+        VersusPrompt(context, "versus").run(*match(context))
 
+    reading = _with_flags(reading, rules)
     _run(AgentRegistry(adviser, agents), reading, prepare, prompt, text or _falls_back_to_text(deal, reading))
 
 
 def watch(
     opponent: AgentFactory | Opponent,
     *,
-    rules: Rules,
+    rules: Rules | Mapping[str, Any] | None = None,
     deals: Iterable[Deal] | DealLike | Path | None = None,
     rows: int = ROWS,
     seed: int = 0,
@@ -122,7 +120,7 @@ def watch(
 
     Args:
         opponent: The agent to watch.
-        rules: The rules that it plays under.
+        rules: The rules that it plays under, or some of their fields. By default each deal's own, or else `Rules()`.
         deals: Deals, a deal file, or the deal to start from. By default, the winnable ones from 1 on.
         rows: The rows of the pyramid, from 4 to 7.
         seed: For the agent's random choices; 0 or more.
@@ -134,13 +132,14 @@ def watch(
     if seed < 0:
         raise InputError(f"the seed must be 0 or more, not {seed}")
     registry = AgentRegistry(adviser or (opponent.make if isinstance(opponent, Opponent) else opponent), agents)
+    reading = _with_flags(reading, rules)
+    usual = reading.rules_under()
 
-    def plan(reading: Reading) -> Playlist:
-        agent, reading = registry.add(_as_opponent(opponent, rules)), replace(reading, rules=rules)
+    def plan(told: Reading) -> Playlist:
+        agent = registry.add(_as_opponent(opponent, usual))
         if deals is None:
-            return Playlist.winnable(1, agent, rules, seed, rows)
-        items = deals_from(deals, reading) if isinstance(deals, Deal | int | str | Path) else deals
-        return Playlist(items, agent, rules, seed, rows=rows)
+            return Playlist.winnable(1, agent, usual, seed, rows)
+        return Playlist(deals_from(deals, replace(told, usual=usual)), agent, usual, seed, rows=rows)
 
     _show(registry, reading, plan, record, text)
 
@@ -177,13 +176,8 @@ def _as_opponent(opponent: AgentFactory | Opponent, rules: Rules) -> Opponent:
     return Opponent("The agent", make)
 
 
-def _override_rules(context: Context, stock: str | None, redeals: int | None) -> Rules | None:
-    """The rules that were asked for, if any. They take the place of the options for this run."""
-    if stock is None and redeals is None:
-        return None
-    asked = Rules(stock or context.options.stock, redeals)
-    context.profile.options = context.options.changed(stock=asked.stock, redeals=asked.redeals)
-    return asked
+def _with_flags(reading: Reading, rules: Rules | Mapping[str, Any] | None) -> Reading:
+    return replace(reading, rules=given_rules(reading.rules) | given_rules(rules))
 
 
 def _has_display() -> bool:

@@ -1,8 +1,8 @@
 """The games that there are to watch, one after another."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing
-from itertools import count
+from contextlib import closing, suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,15 +29,21 @@ class RecordedGame(NamedTuple):
 Item = Deal | RecordedGame  # for the agent to play, or already played
 
 
-def deals_from(source: DealLike | Path, reading: Reading = DEFAULT_READING) -> Generator[Deal, None, None]:
-    """Those of a file; or this deal and, if it has a number, the ones that follow it."""
+def deals_from(
+    source: Iterable[Deal] | DealLike | Path, reading: Reading = DEFAULT_READING
+) -> Generator[Deal, None, None]:
+    """These, or those of a file; or this deal and, if it has a number, the ones that follow it.
+
+    A deal that names rules comes with those that hold for it under this `reading`.
+    """
     if isinstance(source, Path):
-        yield from read_deals(source, reading)
-        return
-    deal = Deal.of(source, reading)
-    yield deal
-    if deal.number is not None:
-        yield from (board_deal(number % (MAX_DEAL + 1), rows_of(deal)) for number in count(deal.number + 1))
+        source = read_deals(source, reading)
+    elif isinstance(source, str) or not isinstance(source, Iterable):
+        first = Deal.of(source, reading)
+        numbers = () if first.number is None else count(first.number + 1)
+        source = chain([first], (board_deal(number % (MAX_DEAL + 1), rows_of(first)) for number in numbers))
+    for deal in source:
+        yield deal.under(reading.rules_under(deal.rules)) if isinstance(deal, Deal) and deal.rules else Deal.of(deal)
 
 
 def first_deal(source: DealLike | Path, reading: Reading) -> Deal:
@@ -45,6 +51,19 @@ def first_deal(source: DealLike | Path, reading: Reading) -> Deal:
         for deal in deals:
             return deal
     raise InputError(f"there is no deal in {source}")
+
+
+def on_board(deal: Deal, rows: int) -> Deal:
+    """For an agent that was trained on this many rows. A game in progress stays as it is."""
+    return deal if deal.in_progress else board_deal(deal, rows)
+
+
+def board_notice(deal: Deal, agent: str, rows: int) -> str:
+    """What to tell of a game that is not on the board that this agent was trained on; else ""."""
+    with suppress(InputError):
+        if board_deal(deal, rows) == deal:
+            return ""
+    return f"{agent} was trained on {rows} rows, and this game is not on that board"
 
 
 class Playlist:
@@ -59,7 +78,9 @@ class Playlist:
         adviser: AgentFactory | None = None,
         rows: int = ROWS,
     ) -> None:
-        """`adviser` comments on the games that are already played. The others are dealt for a board of `rows`."""
+        """`adviser` comments on the games that are already played. The others are dealt for a board of `rows`,
+        and are played under `rules` unless they have their own.
+        """
         self._rows = checked_rows(rows)
         self.agent, self.rules, self._seed, self._adviser = agent, rules, seed, adviser
         self._start(items)
@@ -108,7 +129,9 @@ class Playlist:
         if isinstance(item, RecordedGame):
             return AnalysedGame(item.game.copy(), item.name, self._adviser)
         seed = (self._seed, abs(self.index))
-        return AnalysedGame(Game(item, self.rules), self.agent.name, self.agent.make, plays=True, seed=seed)
+        return AnalysedGame(
+            Game(item, item.rules or self.rules), self.agent.name, self.agent.make, plays=True, seed=seed
+        )
 
     def forward(self) -> bool:
         """To the next game to show, for those who can wait for the solver. Returns whether there was one."""
@@ -153,9 +176,13 @@ class Playlist:
 
     def restart(self, deal: Deal, agent: Opponent, rules: Rules) -> None:
         """Have this agent play this deal, and then the rest of the list if the deal is its current one."""
-        deal = board_deal(deal, self._rows)
+        deal, listed = board_deal(deal, self._rows).under(rules), self._read.get(self.index)
         Game(deal, rules)  # a game in progress may not fit the rules
-        self.agent, self.rules, self.wins, self.skipped = agent, rules, {}, ""
-        if self._read.get(self.index) != deal:
+        self.agent, self.wins, self.skipped = agent, {}, ""
+        if isinstance(listed, Deal) and listed == deal and listed.rules:
+            self._read[self.index] = listed.under(rules)
+            return
+        self.rules = rules
+        if listed != deal:
             self._start(deals_from(deal))
             self._read_on()

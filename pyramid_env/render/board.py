@@ -9,7 +9,7 @@ import pygame
 from pygame import Rect, Surface, Vector2
 from pygame.typing import Point
 
-from pyramid_env.game import Game
+from pyramid_env.game import DRAW, Game
 from pyramid_env.game.board import PYRAMID_SIZE, ROW
 from pyramid_env.render import cards, gfx
 from pyramid_env.render.display_list import DrawTarget
@@ -75,7 +75,7 @@ class Board:
         self.spots = dict(sorted(spots.items(), key=lambda item: item[1]))
         self.tops = {spot.slot: card for card, spot in self.spots.items()}
         self.free, self._counter = game.free_places, pass_text(game)
-        self.can_redeal = not game.stock and bool(game.action_mask[-1])
+        self.can_redeal = not game.stock and DRAW in game.legal_actions
 
     def deal(self, game: Game, now: float, hidden: Collection[int] = ()) -> None:
         """Take this position, laying its pyramid out from the stock."""

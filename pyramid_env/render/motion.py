@@ -49,9 +49,9 @@ def action_slots(game: Game, action: int) -> tuple[int, ...]:
     """The slots that a legal action takes cards from. A draw or a redeal has the stock."""
     if action == DRAW:
         return (STOCK,)
-    pyramid, waste = game.pyramid, game.waste
-    cards = _cards_of(game.move_name(action))
-    return tuple(pyramid.index(card) if card in pyramid else WASTE if card in waste else STOCK for card in cards)
+    pyramid, piles = game.pyramid, {"waste": WASTE, "stock": STOCK}
+    taken = zip(game.action_cards(action), game.action_piles(action), strict=True)
+    return tuple(piles[pile] if pile in piles else pyramid.index(card) for card, pile in taken)
 
 
 @dataclass(frozen=True)

@@ -1,32 +1,82 @@
-"""The move that lost a game: the verdict on it, and a line that would have won."""
+"""What the two solvers say of each legal move in a position, and of the move that lost a game."""
 
-from dataclasses import dataclass
+import threading
+from dataclasses import replace
+from typing import NamedTuple
 
 from pyramid_env.game import Game
-from pyramid_env.solver.api import solve
-from pyramid_env.solver.limits import NO_LIMITS, Limits
-from pyramid_env.solver.verdicts import Judgement, judge_move
+from pyramid_env.solver import Limits, last_winnable, solve, solve_fair
+from pyramid_env.solver.fair.api import worth_trying
+from pyramid_env.solver.limits import NO_LIMITS
+from pyramid_env.solver.verdicts import NODES, Judgement, judgement_from, sampled_judgement
+
+SOLVER_LIMITS = Limits(seconds=20)  # while a person waits
+_MOVE_LIMITS = Limits(nodes=10_000_000)  # for the solver that sees every card, after one move
 
 
-@dataclass(frozen=True)
-class Blame:
+class Analysis(NamedTuple):
+    wins: dict[int, bool | None]  # by action, with every card in sight. None where the solver gave up
+    chances: dict[int, float] | None  # by action, exact, for a player who sees no hidden card. None if out of reach
+
+    @property
+    def winners(self) -> list[int]:
+        return [action for action, wins in self.wins.items() if wins]
+
+
+class Blame(NamedTuple):
+    """The move that turned a winnable game into a lost one."""
+
+    before: Game
+    action: int
     judgement: Judgement
     win: tuple[int, ...]  # a line that wins instead; empty only if a limit stopped the solver
 
 
-def blame(before: Game, action: int, limits: Limits = NO_LIMITS) -> Blame:
-    """For the action that turns this winnable game into a lost one. The `limits` are for finding the win."""
-    others = [other for other in before.legal_actions if other != action]
-    if before.stock_known:
-        win = _first_win(before, others, limits)
-        return Blame(Judgement("mistake", win[0] if win else action, (1.0, 0.0)), win)
-    judgement = judge_move(before.view(), action)
-    return Blame(judgement, _first_win(before, sorted(others, key=lambda other: other != judgement.best), limits))
+def analyse(game: Game, cancel: threading.Event | None = None) -> Analysis:
+    afters = {action: Game.at(game.state, moves=[action]) for action in game.legal_actions}
+    wins = {action: solve(after, "win", _MOVE_LIMITS, cancel).winnable for action, after in afters.items()}
+    if not game.stock_known:
+        return Analysis(wins, _fair_chances(game, cancel))
+    return Analysis(wins, None if None in wins.values() else {action: float(bool(won)) for action, won in wins.items()})
+
+
+def before_loss(game: Game) -> Game | None:
+    """The game as it stood before the move that lost it. None if it never was winnable, or still is."""
+    moves = None if game.won else last_winnable(game)
+    return None if moves in (None, len(game.actions)) else game.copy(moves)
+
+
+def blame(before: Game, action: int, analysis: Analysis | None = None, limits: Limits = NO_LIMITS) -> Blame:
+    """For the action that loses this winnable game. An `analysis` only saves work. `limits` are for finding the win.
+
+    The win begins with the best chance, exact or sampled, and among equals with a King.
+    """
+    others, judged, chances = [other for other in before.legal_actions if other != action], None, None
+    if not before.stock_known:
+        chances = analysis.chances if analysis else _fair_chances(before)
+        judged = (
+            judgement_from(chances, action, others) if chances else sampled_judgement(before.view(), action, others)
+        )
+
+    def chance(move: int) -> float:
+        return round(chances[move], 12) if chances else float(judged is not None and move == judged.best)
+
+    hopeful = [other for other in others if not analysis or analysis.wins[other] is not False]
+    hopeful.sort(key=lambda other: (-chance(other), len(before.action_cards(other)) != 1))
+    win = _first_win(before, hopeful, limits)
+    judged = judged or Judgement("mistake", action, (1.0, 0.0))
+    if win and chance(win[0]) == chance(judged.best):
+        judged = replace(judged, best=win[0])
+    return Blame(before, action, judged, win)
+
+
+def _fair_chances(game: Game, cancel: threading.Event | None = None) -> dict[int, float] | None:
+    return solve_fair(game, worth_trying(game, NODES), cancel).chances
 
 
 def _first_win(before: Game, actions: list[int], limits: Limits) -> tuple[int, ...]:
     for action in actions:
-        solution = solve(Game.at(before.state, before.deal, [action]), "win", limits)
+        solution = solve(Game.at(before.state, moves=[action]), "win", limits)
         if solution.winnable:
             return action, *solution.actions
     return ()

@@ -2,14 +2,17 @@
 
 import io
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from pyramid_agents import load_agent
+from pyramid_agents.sources import resolve
 from pyramid_env import Game, Rules
 from pyramid_env.game import card_name
+from pyramid_env.game.small_boards import board_deal
 from pyramid_env.solver import solve
 
 
@@ -36,7 +39,8 @@ def test_advice_is_the_agents_own_and_ignores_cards_that_are_not_turned(pyramid,
 
 def test_advise_refuses_what_it_cannot_know(pyramid):
     assert "sees every card" in pyramid(f"advise {saved(midgame().view())} --agent solver").err
-    assert "--stock face-down" in pyramid(f"advise {saved(Game(2, Rules('face-down')).view())}").err
+    unnamed = str(Game(2, Rules("face-down")).view()).split("\n", 1)[1]  # without its line of rules
+    assert "--stock face-down" in pyramid(f"advise {saved(unnamed)}").err
     (record,) = pyramid(f"advise {saved(Game(2, moves=solve(Game(2)).actions))} --json").records
     assert (record["move"], record["win_estimate"]) == (None, 1)
 
@@ -84,3 +88,28 @@ def test_play_and_versus_read_moves_from_a_pipe(pyramid, monkeypatch):
     for command, moves, seen in (("play", "4 9\n", "Moves 1"), ("versus greedy", "end\ny\n", "greedy wins")):
         monkeypatch.setattr("sys.stdin", io.StringIO(moves))
         assert seen in pyramid(f"{command} --text --deal 2").out
+
+
+SECOND_PASS = """2h / Ts Ks / -- 4s Qd / -- -- -- 7s / -- -- -- -- Jd / -- -- -- -- -- -- / -- -- -- -- -- -- --
+Stock: 2s 3h 9c Js 9s Ac 6d 7c 6c 3c 4c Th
+Waste: --
+Removed: Ad Ah As 2c 2d 3d 3s 4d 4h 5c 5d 5h 5s 6h 6s 7d 7h 8c 8d 8h 8s 9d 9h Tc Td Jc Jh Qc Qh Qs Kc Kd Kh
+Redeals left: 0""".replace(" / ", "\n")
+
+
+def test_the_position_to_save_reopens_as_the_same_game(pyramid, monkeypatch):
+    monkeypatch.setattr("builtins.input", lambda _: "quit")
+    printed = pyramid(f"advise {saved(SECOND_PASS)} --stock face-down --follow").out.split("position:\n\n")[1]
+    (record,) = pyramid(f"advise {saved(printed)} --json").records
+    assert (record["move"], record["win_estimate"], record["exact"]) == ("draw", 0, True)
+
+
+def test_a_small_boards_agent_gets_its_own_board_or_the_person_is_told(pyramid, monkeypatch):
+    source = replace(resolve("greedy"), trained_rows=4)
+    monkeypatch.setattr("pyramid_agents.sources.resolve", lambda *_, **__: source)
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+    small = Game(board_deal(2, 4))
+    (record,) = pyramid("advise --deal 2 --agent small --json").records
+    assert {*record["probabilities"]} == {*map(small.move_name, small.legal_actions)}
+    assert "trained on 4 rows" in pyramid(f"advise {saved(Game(2, moves=['draw']).view())} --agent small").err
+    assert "Deal 2 on 4 rows" in pyramid("versus small --deal 2 --text").out

@@ -16,7 +16,7 @@ def data(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def short_reach(monkeypatch):
     """The fair solver reaches about seven unseen cards, and spends no seconds on each game that is watched."""
-    monkeypatch.setattr("pyramid_env.play.analysis.moves.NODES", 100_000)
+    monkeypatch.setattr("pyramid_env.solver.blame.NODES", 100_000)
 
 
 @pytest.fixture

@@ -62,10 +62,10 @@ def test_unknown_cards_of_the_waste_show_nowhere_and_are_asked_for_when_uncovere
 
 
 def test_the_rules_can_be_put_right_and_a_position_that_does_not_fit_them_is_refused(solo):
-    table = solo(str(Game(5, Rules("face-down")).view()))
+    table = solo(str(Game(5, Rules("face-down")).view()).split("\n", 1)[1])  # without its line of rules
     assert "face down" in table.words
     table.key("escape")
-    table.press("Options", "Face down", "Done")
+    table.press("Options", "Face-down", "Done")
     assert (table.title, table.screen.advice is None) == (None, False)
     table.key("g")
     table.app.layout.entry.set(STUCK.replace("left: 1", "left: 2"))

@@ -21,6 +21,7 @@ from pyramid_env.render.text import percent, symbol_text
 from pyramid_env.solver import solve, solve_fair
 from pyramid_env.solver.blame import Blame
 from pyramid_env.solver.verdicts import Judgement
+from pyramid_experiments.evaluation.blunders import find_blunder
 from solver.test_fair import ANSWERS, view_of
 
 
@@ -39,9 +40,10 @@ def buried_king(solo, adviser):
     return table
 
 
-@pytest.mark.parametrize(("adviser", "named"), [(Indifferent, "K♦"), (Greedy, "4♦ 9♦")])
-def test_every_winning_move_is_marked_and_the_advisers_choice_is_named(solo, adviser, named):
-    table = buried_king(solo, adviser)
+@pytest.mark.parametrize("adviser", [Indifferent, Greedy])
+def test_every_winning_move_is_marked_and_the_one_that_evaluate_names_is_named(solo, adviser):
+    table, named = buried_king(solo, adviser), "K♦"
+    assert find_blunder(table.game).better == "Kd"
     assert f"At move 30, {named} would have won" in table.words
     table.press("Go back there")
     glows = {STOCK: gfx.RED, WASTE: gfx.GREEN, 24: gfx.GREEN, 27: gfx.GREEN}
@@ -78,7 +80,7 @@ def test_a_review_solves_the_losing_position_once_for_its_verdict_and_its_list(d
     games = (view_of(ANSWERS[0]).sample(np.random.default_rng(seed)) for seed in count())
     game, solver = next(game for game in games if solve(game).winnable), Mock(wraps=solve_fair)
     game.play("Qd Ad")
-    for module in ("play.analysis", "solver.verdicts"):
+    for module in ("solver.blame", "solver.verdicts"):
         monkeypatch.setattr(f"pyramid_env.{module}.solve_fair", solver)
     assert drive(entry.replay, [game], ["someone"]).pane.analysed.blame.judgement.cost == 0.75
     assert [call.args[0].move_count for call in solver.call_args_list].count(game.move_count - 1) == 1
@@ -159,7 +161,7 @@ def test_every_verdict_fits_its_panel(watching, size):
     sidebar = table.pane.sidebar
     text, title = VERDICT_TEXT * sidebar.unit, TITLE_TEXT * sidebar.unit
     for verdict, stocks, before.stock_known in product(("mistake", "bad-luck", "unclear"), (0, 1024), (True, False)):
-        found = Blame(Judgement(verdict, ACTIONS - 2, (0.999, 0.996), stocks), (0,))
-        assert len(gfx.wrap(verdict_text(before, found), text, sidebar.text.w)) * text * LEADING <= sidebar.text.h
+        found = Blame(before, DRAW, Judgement(verdict, ACTIONS - 2, (0.999, 0.996), stocks), (0,))
+        assert len(gfx.wrap(verdict_text(found), text, sidebar.text.w)) * text * LEADING <= sidebar.text.h
         for what in (f"{symbol_text('Th 3h')} loses", "lost at move 104"):
             assert gfx.text_width(f"{verdict_kind(found).capitalize()}: {what}", title, gfx.BOLD) <= sidebar.title.w

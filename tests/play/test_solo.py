@@ -236,7 +236,7 @@ def test_full_screen_mute_help_and_escape(solo):
 
 def test_options_are_remembered_and_new_rules_wait_for_the_next_game(solo):
     table = solo(1)
-    table.press("Options", "Face down", "Standard", "Off", "Marble", "Done")
+    table.press("Options", "Face-down", "Standard", "Off", "Marble", "Done")
     assert (table.game.rules, table.session.scoring) == (Rules("face-down", 1), "standard")
     table.key("d", "o")
     table.press("0")
@@ -394,7 +394,7 @@ def test_a_look_at_the_solver_is_remembered_after_quitting_and_in_an_export(solo
 
 
 def test_pasted_text_reaches_the_reader_whole_and_its_notices_are_shown(solo, monkeypatch):
-    *rows, stock = str(Game(9)).splitlines()[:8]
+    *rows, stock = str(Game(9)).splitlines()[1:9]
     table = solo(1)
     for text, title in (
         ("\r\n".join([f"{stock} # from the top", *rows]), None),

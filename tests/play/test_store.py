@@ -38,11 +38,11 @@ def contents(folder):
 def test_standings():
     games = [game("won", 90), game("won", 31, solver=True), game("won", 70), game("lost"), game("won", 50, "standard")]
     record = filled(*games, game("won", 30, rules=Rules("face-up", 1))).record()
-    timed = Category("solo", "timed", "", "face-up", 2)
+    timed = Category("solo", "timed", "", Rules())
     rows = stats_by_category(record)
     assert rows.pop(timed) == Stats(4, 3, 0, games[2], games[2], 2)
     assert rows.pop(timed._replace(scoring="standard")) == Stats(1, 1, 0, games[4], games[4], 1)
-    assert [(heading.redeals, row.played) for heading, row in rows.items()] == [(1, 1)]
+    assert [(heading.rules.redeals, row.played) for heading, row in rows.items()] == [(1, 1)]
 
 
 def test_practice_counts_for_nothing_and_cannot_erase_a_loss_or_save_a_run():

@@ -124,7 +124,7 @@ def test_an_illegal_choice_is_reported(watching):
 
 def test_the_agent_the_rules_and_the_deal_are_chosen_in_the_window(watching):
     table = watching(4, agents=[Opponent("drawer", Drawer)])
-    table.press("Agent…", "drawer", "Options", "Face down", "Done", "Deal…", "7", "Deal", "Next deal", "Step")
+    table.press("Agent…", "drawer", "Options", "Face-down", "Done", "Deal…", "7", "Deal", "Next deal", "Step")
     assert (table.pane.analysed.name, table.game.rules, table.game.deal.number) == ("drawer", Rules("face-down", 1), 8)
     assert table.game.moves == ["draw"]
 

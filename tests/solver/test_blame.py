@@ -18,7 +18,7 @@ def test_a_move_that_throws_away_a_good_chance_is_a_mistake_with_its_cost():
     before, action = next(game for game in games if solve(game).winnable), view.action_of("Qd Ad")
     found = blame(before, action)
     assert (verdict_kind(found), found.judgement.cost) == ("mistake", 0.75)
-    assert "The exact chance fell from 75% to 0%" in verdict_text(before, found)
+    assert "The exact chance fell from 75% to 0%" in verdict_text(found)
 
 
 def test_an_exact_verdict_allows_a_point_and_no_more():

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_agents import Advice, Agent
-from pyramid_agents.players.search import SearchAgent, exact_advice
+from pyramid_agents import Agent
+from pyramid_agents.players.search import SearchAgent
 from pyramid_env import Game, InputError
-from pyramid_env.game.step import STOCK
-from pyramid_env.play.analysis.partial_game import PartialGame, pile_name
+from pyramid_env.game.step import ACTIONS, STOCK
+from pyramid_env.play.analysis.partial_game import PartialGame, pile_name, recommend
 from pyramid_env.play.text.console import Console
 from pyramid_env.play.text.prompt import Command, Question, run_prompt, typed_action
 from pyramid_env.render.text import ending_text
@@ -22,46 +22,29 @@ _HELP = (
 )
 
 
-def _advice(position: PartialGame, player: Agent, rng: np.random.Generator) -> Advice:
-    """The mean over the orders that are tried, where a card that has been turned is not known."""
-    if source := position.to_ask:
-        other = ", or give --stock face-down" if source == STOCK else ""
-        raise InputError(f"the top card of the {pile_name(source)} lies face up: type it in place of ??{other}")
-    if position.unknown and not player.fair:
-        raise InputError(f"{player.name} sees every card, so it cannot advise while some are unknown")
-    advices = [player.advise(game.view(player.fair), rng) for game in position.possible_games(rng)]
-    if len(advices) == 1:
-        return advices[0]
-    probabilities = np.mean([advice.probabilities for advice in advices], axis=0)
-    chances = [advice.win_estimate for advice in advices if advice.win_estimate is not None]
-    return Advice(int(probabilities.argmax()), probabilities, float(np.mean(chances)) if chances else None)
-
-
 def advice_record(position: PartialGame, player: Agent, seed: int) -> dict[str, Any]:
     """The move, and each legal move's probability, best first; with `exact`, also each one's chance under best play.
 
-    A game that is over has no move. An agent that sees every card gives its own estimate, which is no fair chance.
+    A game that is over has no move.
     """
-    game, rng = position.game, np.random.default_rng(seed)
-    if game.over and not position.to_ask:
+    if source := position.to_ask:
+        other = ", or give --stock face-down" if source == STOCK else ""
+        raise InputError(f"the top card of the {pile_name(source)} lies face up: type it in place of ??{other}")
+    if (game := position.game).over:
         ended = {"win_estimate": float(game.won), "exact": True, "chances": {}}
         return {"agent": player.name, "move": None, "probabilities": {}, **ended}
-    chances = position.exact_chances() if player.fair else None
-    if chances and isinstance(player, SearchAgent):  # it would search no further than this
-        advice = _advice(position, player.network, rng)
-        best = max(chances, key=lambda action: (chances[action], advice.probabilities[action]))
-        advice = exact_advice(advice, best, chances[best])
-    else:
-        advice = _advice(position, player, rng)
-    ranked = sorted(game.legal_actions, key=lambda action: (action != advice.action, -advice.probabilities[action]))
-    chance = max(chances.values()) if chances else advice.win_estimate
+    if position.unknown and not player.fair:
+        raise InputError(f"{player.name} sees every card, so it cannot advise while some are unknown")
+    network = player.network if isinstance(player, SearchAgent) else None  # exact chances leave nothing to search for
+    advice = recommend(position, player, network, seed, player.fair)
+    shares = np.eye(ACTIONS)[advice.action] if network and advice.chances else advice.probabilities
     return {
         "agent": player.name,
         "move": game.move_name(advice.action),
-        "probabilities": {game.move_name(action): float(advice.probabilities[action]) for action in ranked},
-        "win_estimate": None if chance is None else float(chance),
-        "exact": bool(chances),
-        "chances": chances and {game.move_name(action): each for action, each in chances.items()},
+        "probabilities": {game.move_name(action): float(shares[action]) for action in advice.ranked},
+        "win_estimate": advice.chance,
+        "exact": bool(advice.chances),
+        "chances": advice.chances and {game.move_name(action): each for action, each in advice.chances.items()},
     }
 
 

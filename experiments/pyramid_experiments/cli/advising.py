@@ -1,6 +1,7 @@
 """`pyramid advise`."""
 
 import sys
+from collections.abc import Iterator
 from functools import cache
 from itertools import chain, islice
 from typing import Annotated
@@ -37,20 +38,28 @@ def advise(
     from pyramid_env import Deal
     from pyramid_env.game.reader import Reading, read_deals
     from pyramid_env.play.analysis.partial_game import PartialGame
+    from pyramid_env.play.playlist import board_notice, on_board
     from pyramid_experiments.answers import advising
 
     source = resolve(agent, budget=budget, policy=policy)
     reading = Reading(stock_order, layout, rules=rules, unknown=True, usual=usual_rules([source]))
     make = cache(source.make)
     deals = read_deals(file or "-", reading) if deal is None else iter([Deal.of(deal, reading)])
-    positions = (PartialGame.of(each, reading.rules_under(each.rules)) for each in deals)
+
+    def position_of(deal: Deal) -> PartialGame:
+        deal = on_board(deal, source.trained_rows)
+        if notice := board_notice(deal, source.name, source.trained_rows):
+            reading.notify(notice)
+        return PartialGame.of(deal, reading.rules_under(deal.rules))
+
+    positions: Iterator[PartialGame] = map(position_of, deals)
     if follow or (follow is None and not json and sys.stdin.isatty() and sys.stdout.isatty()):
         first = list(islice(positions, 2))
         if len(first) == 1:
             return advising.follow(first[0], make(first[0].game.rules).for_game(), seed)
         if follow:
             raise typer.TyperException("--follow takes one position, and there are more")
-        positions = (position for position in chain(first, positions))
+        positions = chain(first, positions)
     for position in positions:
         player = make(position.game.rules)
         record = advising.advice_record(position, player.for_game(), seed)

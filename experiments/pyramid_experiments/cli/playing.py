@@ -66,14 +66,10 @@ def versus(
     """Play the same deal as an agent, side by side. With no AGENT, your last opponent."""
     options.at_most_one(deal=deal, deal_file=deal_file)
     options.start()
-    from pyramid_env import Rules, play
+    from pyramid_env import play
 
-    opponent, own_rules, _ = (None, None, None) if agent is None else _opponent(agent, budget, policy)
-    if opponent and own_rules:
-        rules = Rules.asked(usual=own_rules, **rules).fields
-        opponent.make(Rules(**rules))  # refuses rules that it was not trained for
-    window = window_arguments(stock_order, layout)
-    play.versus(opponent, **rules, deal=deal_file or deal, text=text, **window)
+    opponent, usual = (None, None) if agent is None else _opponent(agent, budget, policy, rules)
+    play.versus(opponent, **rules, deal=deal_file or deal, text=text, **window_arguments(stock_order, layout, usual))
 
 
 def watch(
@@ -104,20 +100,15 @@ def watch(
         raise typer.TyperException("--game picks one of the games in --games FILE; for a deal, use --deal")
     options.check_output(record, deal_file, games, agent)
     options.start()
-    from pyramid_env import Rules
     from pyramid_env.play import launch
 
-    window = window_arguments(stock_order, layout)
     if games is not None:
+        window = window_arguments()
         launch.replay_each(_recorded(games, agent, game), record, window["adviser"], window["agents"], text)
         return
-    player, own_rules, own_rows = _opponent(agent or "ppo", budget, policy)
-    setting, rows = Rules.asked(usual=own_rules, **rules), own_rows if rows is None else rows
-    if own_rules:
-        player.make(setting)  # refuses rules that it was not trained for
-    launch.watch(
-        player, rules=setting, rows=rows, deals=deal_file or deal, seed=seed, record=record, text=text, **window
-    )
+    player, usual = _opponent(agent or "ppo", budget, policy, rules)
+    window, rows = window_arguments(stock_order, layout, usual), player.rows if rows is None else rows
+    launch.watch(player, rules=rules, rows=rows, deals=deal_file or deal, seed=seed, record=record, text=text, **window)
 
 
 @record.command("export")
@@ -136,13 +127,19 @@ def import_record(file: Annotated[Path, Argument(metavar="FILE", help="A file fr
     print(f"Imported {file} (new games: {play.import_record(file):,}).")
 
 
-def window_arguments(stock_order: str | None = None, layout: str | None = None) -> dict[str, Any]:
+def window_arguments(
+    stock_order: str | None = None, layout: str | None = None, usual: "Rules | None" = None
+) -> dict[str, Any]:
     """What every window is given, whichever screen it opens on."""
     from pyramid_env.game.reader import Reading
     from pyramid_env.play import Opponent
 
     agents = [Opponent(name, partial(_built_in, name), *words) for name, words in OPPONENTS.items()]
-    return {"adviser": partial(_built_in, ADVISER), "agents": agents, "reading": Reading(stock_order, layout)}
+    return {
+        "adviser": partial(_built_in, ADVISER),
+        "agents": agents,
+        "reading": Reading(stock_order, layout, usual=usual),
+    }
 
 
 def _built_in(name: str, rules: "Rules") -> "Agent":
@@ -151,20 +148,22 @@ def _built_in(name: str, rules: "Rules") -> "Agent":
     return load_agent(name, rules)
 
 
-def _opponent(agent: str, budget: int | None, policy: list[str] | None) -> "tuple[Opponent, Rules | None, int]":
-    """The agent, the rules that it was trained for if any, and the rows of the board that it trained on."""
-    from pyramid_env.game.board import ROWS
+def _opponent(
+    agent: str, budget: int | None, policy: list[str] | None, flags: options.RuleFlags
+) -> "tuple[Opponent, Rules | None]":
+    """The agent, and the rules that it was trained for if any."""
+    from pyramid_env import Rules
     from pyramid_env.play import Opponent
 
     if agent in OPPONENTS and budget is None:
-        return Opponent(agent, partial(_built_in, agent)), None, ROWS
+        return Opponent(agent, partial(_built_in, agent)), None
     from pyramid_agents.sources import resolve, usual_rules
 
     source = resolve(agent, budget=budget, policy=policy)
-    rules = usual_rules([source])
-    source.make(rules)  # a bad agent is refused before the window opens
+    usual = usual_rules([source])
+    source.make(Rules.asked(usual=usual, **flags))  # a bad agent, or wrong rules, are refused before the window opens
     name = f"{source.name} --budget {budget}" if budget and agent == "search" else source.name
-    return Opponent(name, source.make), rules if source.trained_for else None, source.trained_rows
+    return Opponent(name, source.make, rows=source.trained_rows), usual if source.trained_for else None
 
 
 def _recorded(file: Path, agent: str | None, first: int) -> "Iterator[tuple[str, Game]]":

@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from pyramid_env import Game
-from pyramid_env.solver import last_winnable
-from pyramid_env.solver.blame import blame
+from pyramid_env.solver.blame import before_loss, blame
 from pyramid_env.solver.verdicts import Verdict
 
 KINDS = ("draw", "redeal", "pyramid pair", "pyramid and waste", "pyramid and stock", "waste and stock", "King")
@@ -22,10 +21,10 @@ class Blunder(NamedTuple):
 
 def find_blunder(game: Game) -> Blunder | None:
     """None if the game never was winnable, or still is."""
-    moves = None if game.won else last_winnable(game)
-    if moves is None or moves == len(game.actions):
+    if (before := before_loss(game)) is None:
         return None
-    before, action = game.copy(moves), game.actions[moves]
+    moves = len(before.actions)
+    action = game.actions[moves]
     found, kind = blame(before, action), _kind(before, action)
     better, verdict, cost = before.move_name(found.win[0]), found.judgement.verdict, found.judgement.cost
     return Blunder(moves + 1, before.current_pass, kind, before.stock_known, better, verdict, cost)

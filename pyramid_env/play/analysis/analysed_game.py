@@ -7,19 +7,13 @@ from typing import TypeVar
 
 from pyramid_env.game import Game
 from pyramid_env.play.agents import AgentFactory, AgentRunner, CheckedAdvice
-from pyramid_env.play.analysis.moves import SOLVER_LIMITS, Analysis, Loss, analyse, judge_loss
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.render.text import symbol_text
 from pyramid_env.solver import solve
-from pyramid_env.solver.blame import Blame
+from pyramid_env.solver.blame import SOLVER_LIMITS, Analysis, Blame, analyse, blame
 from pyramid_env.support.errors import InputError
 
 T = TypeVar("T")
-
-
-def snapshot(game: Game, moves: int | None = None) -> Callable[[], Game]:
-    """`game.copy(moves)` as it would be now, for another thread to make."""
-    return partial(Game.at, game.copy(0).state, game.deal, game.actions[:moves])
 
 
 class AnalysedGame:
@@ -46,7 +40,6 @@ class AnalysedGame:
         self.analyses: dict[int, Analysis] = {}
         self.blunder: int | None = None  # the index of the move that threw a winnable game away
         self.blame: Blame | None = None
-        self.before_blunder: Game | None = None
         self.error: str | None = None
         self._make, self._runner = make, make and AgentRunner(make, seed)
         self._advising = self._solving = self._analysing = False
@@ -85,7 +78,7 @@ class AnalysedGame:
         analysed.advices, analysed.winnable = self.advices[: at + 1], self.winnable[: at + 1]
         analysed.analyses = {moves: analysis for moves, analysis in self.analyses.items() if moves <= at}
         if self.blunder is not None and self.blunder < at:
-            analysed.blunder, analysed.blame, analysed.before_blunder = self.blunder, self.blame, self.before_blunder
+            analysed.blunder, analysed.blame = self.blunder, self.blame
         wins = self.analyses[at].wins[actions[0]] if at in self.analyses else None
         if wins is not None and len(analysed.winnable) == at + 1:
             analysed._decided(wins)
@@ -108,7 +101,7 @@ class AnalysedGame:
                 self.game.play(advice.action)
             self._advising = False
 
-        position, self._advising = snapshot(self.game, at), True
+        position, self._advising = self._position(at), True
         jobs.run("agent", lambda: runner.advise(position()), note, partial(setattr, self, "error"))
 
     def request_verdict(self, jobs: Jobs) -> None:
@@ -158,21 +151,24 @@ class AnalysedGame:
             self._ask(jobs, missing[0], analyse, note)
 
     def _judge_blunder(self, jobs: Jobs, blunder: int) -> None:
-        """It waits for the analysis of that position, and for the agent to say which other move it prefers."""
+        """It waits for the analysis of that position."""
         self._analyse_first(jobs, [blunder])
-        advice, analysis, action = self.advice_at(blunder), self.analyses.get(blunder), self.game.actions[blunder]
-        if analysis is None or (advice is None and self._runner and self.error is None):
-            return
+        analysis, action = self.analyses.get(blunder), self.game.actions[blunder]
 
-        def note(found: tuple[Game, Blame]) -> None:
-            (self.before_blunder, self.blame), self._solving = found, False
+        def note(found: Blame) -> None:
+            self.blame, self._solving = found, False
 
-        self._solving = True
-        self._ask(jobs, blunder, lambda before, _: (before, judge_loss(Loss(before, action, analysis), advice)), note)
+        if analysis is not None:
+            self._solving = True
+            self._ask(jobs, blunder, lambda before, _: blame(before, action, analysis, SOLVER_LIMITS), note)
+
+    def _position(self, moves: int) -> Callable[[], Game]:
+        """The game after this many moves, for another thread to make."""
+        return partial(Game.at, self.game.copy(0).state, self.game.deal, self.game.actions[:moves])
 
     def _ask(self, jobs: Jobs, at: int, work: Callable[[Game, threading.Event], T], done: Callable[[T], None]) -> None:
         """Have the solver work on the position after `at` moves."""
-        position, cancel = snapshot(self.game, at), jobs.closing if self.branch_at is None else self._cancelled
+        position, cancel = self._position(at), jobs.closing if self.branch_at is None else self._cancelled
 
         def unless_cancelled() -> T:
             if cancel.is_set():

@@ -69,6 +69,6 @@ def is_dead_end(view: View) -> bool:
 
 def _only_draws(view: View, orders: list[list[int]]) -> bool:
     games = Games.arranged(view, orders)
-    while not games.over.all() and not games.action_masks[:, :DRAW].any():
+    while not games.over.all() and not np.delete(games.action_masks, DRAW, axis=1).any():
         games.step(np.full(len(games), DRAW))
     return bool(games.over.all())

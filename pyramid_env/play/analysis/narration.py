@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Literal, NamedTuple
 
-from pyramid_env.game import Game
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.render.text import deal_text, ending_text, percent, render_text, symbol_text
@@ -28,9 +27,9 @@ def verdict_kind(found: Blame) -> VerdictKind:
     return _KINDS[found.judgement.verdict]
 
 
-def verdict_text(before: Game, found: Blame, spell: Spelling = symbol_text, here: bool = False) -> str:
-    """What the verdict on the move from `before` rests on, and what would have won. `here`: that board is shown."""
-    judged = found.judgement
+def verdict_text(found: Blame, spell: Spelling = symbol_text, here: bool = False) -> str:
+    """What the verdict rests on, and what would have won. `here`: the board before the move is shown."""
+    before, judged = found.before, found.judgement
     (ours, theirs), best = map(percent, judged.chances), spell(before.move_name(judged.best))
     shuffles = f"{judged.stocks} sampled stock orders"
     if before.stock_known:
@@ -64,10 +63,10 @@ def verdict_at(analysed: AnalysedGame, at: int) -> Verdict:
     blunder = analysed.blunder
     if at >= len(analysed.winnable) or (blunder is not None and at >= blunder and analysed.blame is None):
         return Verdict("undecided", "The solver is thinking…", "")
-    if blunder is not None and at >= blunder and analysed.blame and analysed.before_blunder:
+    if blunder is not None and at >= blunder and analysed.blame:
         kind, move = verdict_kind(analysed.blame), analysed.move_names[blunder]
         what = f"{move} loses" if at == blunder else f"lost at move {blunder + 1}"
-        why = verdict_text(analysed.before_blunder, analysed.blame, here=at == blunder)
+        why = verdict_text(analysed.blame, here=at == blunder)
         return Verdict(kind, f"{kind.capitalize()}: {what}", why)
     if analysed.winnable[at] is None:
         return Verdict("undecided", "Undecided", "The solver gave up on this position.")
@@ -93,7 +92,7 @@ def transcript(analysed: AnalysedGame, jobs: Jobs) -> Iterator[str]:
         probability = percent(advice.probabilities[action]) if advice else "-"
         estimate = "-" if advice is None or advice.estimate is None else percent(advice.estimate)
         if move == analysed.blunder and analysed.blame:
-            verdict += f". {verdict_text(game.copy(move), analysed.blame, str, here=True)}"
+            verdict += f". {verdict_text(analysed.blame, str, here=True)}"
         yield f"{move + 1:3}  {game.moves[move]:6}  {probability:>11}  {estimate:>8}  {verdict}"
     if game.over:
         never = " This deal cannot be won." if analysed.winnable[0] is False else ""

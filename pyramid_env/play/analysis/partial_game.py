@@ -9,7 +9,7 @@ from pyramid_env.game.cards import DECK
 from pyramid_env.game.openings import opening_states, position_text
 from pyramid_env.game.reader import cards_named
 from pyramid_env.game.step import STOCK, WASTE, place_in_play, settle
-from pyramid_env.play.agents import AgentFactory, AgentRunner
+from pyramid_env.play.agents import Player, checked_advice
 from pyramid_env.solver import solve_fair
 from pyramid_env.solver.fair.api import worth_trying
 from pyramid_env.support.errors import InputError
@@ -107,16 +107,24 @@ class Recommendation(NamedTuple):
         return self.ranked[0]
 
 
-def recommend(position: PartialGame, adviser: AgentFactory) -> Recommendation:
-    """By exact chance where that is in reach, and among equals or out of reach by the adviser's preference."""
-    games = position.possible_games(np.random.default_rng(0))
-    advices = [AgentRunner(adviser, fair=True).advise(Game.at(game.state)) for game in games]
+def recommend(
+    position: PartialGame, player: Player, tie_breaker: Player | None, seed: int = 0, fair: bool = True
+) -> Recommendation:
+    """The `player`'s move: the mean over the orders that are tried, where a card that has been turned is not known.
+
+    With a `tie_breaker`, exact chances choose the move where they are in reach, and it chooses among equals.
+    A player that is not `fair` gives its own estimate, which is no fair chance.
+    """
+    rng, chances = np.random.default_rng(seed), position.exact_chances() if fair else None
+    asked, decisive = (tie_breaker, chances) if chances and tie_breaker else (player, {})
+    advices = [checked_advice(asked, player.name, game, fair, rng) for game in position.possible_games(rng)]
     probabilities = np.mean([advice.probabilities for advice in advices], axis=0).tolist()
-    chances, estimates = position.exact_chances(), [each.estimate for each in advices if each.estimate is not None]
+    estimates = [advice.estimate for advice in advices if advice.estimate is not None]
+    chosen = None if position.forgotten else advices[0].action
     ranked = sorted(
         position.game.legal_actions,
-        key=lambda action: (-round(chances[action], 12) if chances else 0, -probabilities[action]),
+        key=lambda action: (-round(decisive.get(action, 0), 12), action != chosen, -probabilities[action]),
     )
-    chance = chances[ranked[0]] if chances else float(np.mean(estimates)) if estimates else None
+    chance = max(chances.values()) if chances else float(np.mean(estimates)) if estimates else None
     exact = bool(chances) or (advices[0].exact and not position.forgotten)
-    return Recommendation(advices[0].by, ranked, probabilities, chances, chance, exact)
+    return Recommendation(player.name, ranked, probabilities, chances, chance, exact)

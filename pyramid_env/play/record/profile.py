@@ -6,9 +6,16 @@ from typing import Any, TypeVar
 
 from pyramid_env.game import Deal
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.record.saved import EMPTY_RECORD, Mode, Options, Record, Result, SavedGame, fingerprint
+from pyramid_env.play.record.saved import (
+    EMPTY_RECORD,
+    Mode,
+    Options,
+    Record,
+    SavedGame,
+    cards_text,
+    fingerprint,
+)
 from pyramid_env.play.record.session import Session
-from pyramid_env.play.record.stats import Achievements, achievements
 from pyramid_env.play.record.store import Store
 from pyramid_env.support.errors import InputError
 
@@ -44,25 +51,11 @@ class Profile:
         self.update(partial(self.store.change_options, **changes))
 
     def save(self, session: Session) -> None:
+        """From its first move on, with whether the solver has been used on its deal by now."""
+        deal = session.game.deal
+        session.used_solver |= not self._solved.isdisjoint([fingerprint(deal), cards_text(deal), deal.number])
         if session.started:
             self.update(partial(self.store.save, session.saved(self.record.initials)))
-
-    def save_progress(self, session: Session) -> None:
-        """Save an unfinished game, with whether the solver has been used on its deal by now."""
-        deal = session.game.deal
-        if session.result is None:
-            session.used_solver |= not self._solved.isdisjoint([fingerprint(deal), str(deal), deal.number])
-            self.save(session)
-
-    def finish(self, session: Session, result: Result) -> Achievements:
-        earned, session.result = achievements(session, self.record), result
-        self.save(session)
-        return earned
-
-    def abandon(self, session: Session) -> None:
-        """A game that is left for another is lost."""
-        if session.under_way:
-            self.finish(session, "lost")
 
     def set_initials(self, initials: str, game_id: str | None) -> None:
         self.record = self.record.model_copy(update={"initials": initials})

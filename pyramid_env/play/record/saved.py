@@ -2,13 +2,15 @@
 
 import hashlib
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from pyramid_env.game import Deal, Game, Rules
+from pyramid_env.game import Deal, Game
 from pyramid_env.game.deals import MAX_DEAL
+from pyramid_env.game.stored_rules import StoredRules
 from pyramid_env.support.errors import InputError
 from pyramid_env.support.files import as_text
 
@@ -21,9 +23,7 @@ MAX_NAME = 1000
 Mode = Literal["solo", "versus"]
 Result = Literal["won", "lost", "drawn"]
 Practice = Literal["joined", "handed"]  # begun in mid-game, or handed to an agent
-Stock = Literal["face-up", "face-down"]
 Scoring = Literal["timed", "standard"]
-Redeals = Annotated[int, Field(ge=0, le=2)]
 Initials = Annotated[str, Field(max_length=MAX_INITIALS, pattern=r"^\w*$")]
 Name = Annotated[str, Field(max_length=MAX_NAME)]  # of an agent. It is only ever compared and shown
 Side = Annotated[int, Field(gt=0)]
@@ -33,32 +33,24 @@ class _Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
 
 
-class Options(_Strict):
+class Options(_Strict, StoredRules):
     version: Literal[1, 2] = 2
-    stock: Stock = "face-up"
-    redeals: Redeals = 2
     scoring: Scoring = "timed"
     winnable_only: bool = False
     sound: bool = True
     table: Literal["felt", "wood", "marble", "midnight", "contrast"] = "felt"
     opponent: Name = ""
-    window: tuple[Side, Side] | None = None
+    window: Annotated[tuple[Side, Side], Field(strict=False)] | None = None
     introduced: bool = False  # the lines on how to play have been shown
-
-    @property
-    def rules(self) -> Rules:
-        return Rules(self.stock, self.redeals)
 
     def changed(self, **changes: object) -> "Options":
         return Options.model_validate(self.model_dump() | changes)
 
 
-class SavedGame(_Strict):
+class SavedGame(_Strict, StoredRules):
     id: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
     mode: Mode
     deal: Annotated[int, Field(ge=0, le=MAX_DEAL)] | Annotated[str, Field(max_length=500)]
-    stock: Stock
-    redeals: Redeals
     scoring: Scoring
     moves: Annotated[str, Field(max_length=2000)]  # "6d 7c, draw, Kh"
     seconds: Annotated[float, Field(ge=0, le=MAX_SECONDS)]
@@ -71,10 +63,6 @@ class SavedGame(_Strict):
     opponent: Name = ""  # format 1 did not keep it
     hints: Annotated[int, Field(ge=0)] = 0
     practice: Practice | None = None  # such a game is in no figure of the record
-
-    @property
-    def rules(self) -> Rules:
-        return Rules(self.stock, self.redeals)
 
     def replay(self) -> Game:
         """The game, which must bear out the score and the result."""
@@ -105,9 +93,14 @@ class DamagedFile(InputError):
     """The file can be read, but is not what it should be."""
 
 
+def cards_text(deal: Deal) -> str:
+    """Without its rules, which are stored beside it."""
+    return str(replace(deal, rules=None))
+
+
 def fingerprint(deal: Deal) -> str:
-    """The same whether the deal is given by number or by its cards."""
-    return hashlib.sha256(str(deal).encode()).hexdigest()[:16]
+    """The same whether the deal is given by number or by its cards, and under any rules."""
+    return hashlib.sha256(cards_text(deal).encode()).hexdigest()[:16]
 
 
 def load(path: Path, kind: type[Stored]) -> Stored:

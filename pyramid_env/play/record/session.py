@@ -5,7 +5,7 @@ import uuid
 from dataclasses import dataclass, field
 
 from pyramid_env.game import Game
-from pyramid_env.play.record.saved import MAX_SECONDS, Mode, Practice, Result, SavedGame, Scoring
+from pyramid_env.play.record.saved import Mode, Practice, Result, SavedGame, Scoring, cards_text
 
 _KEPT = {"id", "mode", "scoring", "opponent", "practice", "used_solver", "hints", "seconds", "result"}  # as they are
 
@@ -24,12 +24,6 @@ class Session:
     demonstrated: bool = False  # the solver made the last move
     result: Result | None = None
     id: str = field(default_factory=lambda: uuid.uuid4().hex)
-
-    @classmethod
-    def new(cls, game: Game, mode: Mode, scoring: Scoring) -> "Session":
-        """`scoring` is the option. A match always has standard scoring."""
-        practice: Practice | None = "joined" if game.deal.in_progress else None
-        return cls(game, mode, scoring if mode == "solo" else "standard", practice=practice)
 
     @classmethod
     def of(cls, saved: SavedGame) -> "Session":
@@ -52,16 +46,11 @@ class Session:
         """Why it counts for less than a usual game, or ""."""
         return "not counted" if self.practice else "solver used" if self.used_solver else ""
 
-    def run_clock(self, seconds: float) -> None:
-        if self.under_way:
-            self.seconds = min(self.seconds + seconds, MAX_SECONDS)
-
     def saved(self, initials: str) -> SavedGame:
-        deal, rules = self.game.deal, self.game.rules
+        deal = self.game.deal
         derived = {
-            "deal": str(deal) if deal.number is None or deal.in_progress else deal.number,
-            "stock": rules.stock,
-            "redeals": rules.redeals,
+            "deal": cards_text(deal) if deal.number is None or deal.in_progress else deal.number,
+            **self.game.rules.fields,
             "moves": ", ".join(self.game.moves),
             "score": self.score,
             "cleared": self.cleared,

@@ -19,12 +19,11 @@ class Category(NamedTuple):
     mode: Mode
     scoring: Scoring
     opponent: str
-    stock: str
-    redeals: int
+    rules: Rules
 
     @classmethod
     def of(cls, game: SavedGame) -> "Category":
-        return cls(game.mode, game.scoring, game.opponent, game.stock, game.redeals)
+        return cls(game.mode, game.scoring, game.opponent, game.rules)
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,8 @@ def stats_by_category(record: Record) -> dict[Category, Stats]:
     groups = defaultdict(list)
     for game in record.games:
         groups[Category.of(game)].append(game)
-    return {category: row for category in sorted(groups) if (row := Stats.of(groups[category])).played}
+    order = sorted(groups, key=lambda category: (*category[:-1], category.rules.key))
+    return {category: row for category in order if (row := Stats.of(groups[category])).played}
 
 
 def has_award(record: Record) -> bool:
@@ -76,7 +76,7 @@ def has_award(record: Record) -> bool:
 def cells(category: Category, stats: Stats) -> tuple[str, ...]:
     best, fastest = stats.best, stats.fastest
     return (
-        str(Rules(category.stock, category.redeals)).capitalize(),
+        str(category.rules).capitalize(),
         *map(str, (stats.played, stats.won, stats.drawn)),
         f"{stats.won / stats.played:.0%}" if stats.played else "–",
         f"{best.initials} {best.score:,}".strip() if best else "–",

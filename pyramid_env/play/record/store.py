@@ -17,7 +17,7 @@ from typing import Any
 from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
-from pyramid_env.game import Deal
+from pyramid_env.game import Deal, Game
 from pyramid_env.play.record import saved
 from pyramid_env.play.record.saved import EMPTY_RECORD, DamagedFile, Mode, Options, Record, SavedGame, Stored
 from pyramid_env.support.errors import InputError, reporting_os_errors
@@ -54,7 +54,7 @@ def _merged(games: Iterable[SavedGame]) -> tuple[SavedGame, ...]:
 
 def _with_solver_use(game: SavedGame, record: Record) -> SavedGame:
     """Another window may have asked the solver about the deal while this game was played."""
-    solved = saved.fingerprint(Deal.of(game.deal)) in record.solved
+    solved = saved.fingerprint(Game(game.deal, game.rules).deal) in record.solved
     return game.model_copy(update={"used_solver": True}) if solved else game
 
 

@@ -16,10 +16,14 @@ class TextContext(Context):
 
     def wait(self) -> None:
         """For the work in the background, and then tell of any fault in the data folder."""
-        self.jobs.wait()
-        self.jobs.poll()
+        while self.jobs.busy:
+            self.jobs.wait()
+            self.jobs.poll()
         if notices := self.profile.new_notices():
             self.console.say(f"About your saved files: {notices}")
+
+    def say(self, text: str, seconds: float = 0) -> None:
+        self.console.say("", f"{text}.")
 
     def save_failed(self, cause: str) -> None:
         if self.saving:

@@ -1,14 +1,14 @@
-"""A person's game at the prompt: moves, hints, undo, the clock and the record. Solo and versus build on it."""
+"""A person's game at the prompt. Solo and versus build on it."""
 
 import time
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 
 from pyramid_env.game import DRAW, Game
-from pyramid_env.play.agents import AgentRunner
-from pyramid_env.play.analysis.hints import hint_from, hint_text, is_dead_end
+from pyramid_env.play.agents import Opponent
+from pyramid_env.play.analysis.hints import hint_from, hint_text
+from pyramid_env.play.controller import Controller
 from pyramid_env.play.jobs import error_text
-from pyramid_env.play.record.saved import Mode, Result
-from pyramid_env.play.record.session import Session
+from pyramid_env.play.record.saved import Mode
 from pyramid_env.play.text.context import TextContext
 from pyramid_env.play.text.prompt import Command, Question, Unchanged, confirmed, run_prompt, typed_action
 from pyramid_env.play.text.reports import AWARD, show_loss, show_record
@@ -25,68 +25,52 @@ _LETTERS = "T is 10. The suits are c, d, h and s: clubs, diamonds, hearts and sp
 _MORE = "A draw moves the top of the stock to the waste. With no stock left, d turns the waste over for a new pass."
 
 
-class GamePrompt(ABC):
-    mode: Mode
-    session: Session
+class GamePrompt(Controller):
+    context: TextContext
 
-    def __init__(self, context: TextContext) -> None:
-        self.context, self.console, self.profile = context, context.console, context.profile
-        self.ended = False  # no card can be removed any more
-        self._hinted = False  # in this position
-        self._clock_read: float | None = None  # when the clock was last read. It waits for the first move of a sitting
-
-    @property
-    def game(self) -> Game:
-        return self.session.game
+    def __init__(self, context: TextContext, mode: Mode) -> None:
+        super().__init__(context, mode)
+        self.console, self._clock_read = context.console, time.monotonic()
 
     @abstractmethod
     def show(self) -> Question:
         """Print the position, and return what to ask."""
 
-    @abstractmethod
-    def moved(self) -> None:
-        """Called after every change of position."""
+    def began(self) -> None:
+        pass
 
-    def play(self) -> None:
-        run_prompt(self.console, self.show)
+    def changed(self, just_ended: bool) -> None:
+        """`show` prints the position before the next question."""
 
-    def run(self, session: Session) -> None:
-        """However it ends, the game is saved."""
+    def converse(self) -> None:
+        def show() -> Question:
+            self.context.wait()
+            return self.show()
+
+        run_prompt(self.console, show)
+
+    def run(self, game: Game | None, opponent: Opponent | None = None) -> None:
+        """The arguments are those of `open`. However it ends, the game is saved."""
         self.console.say(*_RULES, *([] if self.console.symbols else [_LETTERS]), "Or type hint, undo, help or quit.")
-        self.begin(session)
+        self.open(game, opponent)
         try:
-            self.play()
+            self.converse()
         finally:
             self._update_clock()
-            self._save()
+            self.save()
+            self.context.jobs.finish_saves()
             if self.session.under_way and self.context.saving:
-                command = "play" if self.session.mode == "solo" else "versus"
+                command = "play" if self.mode == "solo" else "versus"
                 self.console.say(f"Your game is saved. pyramid {command} resumes it, here or in the window.")
 
-    def deal(self, game: Game | None = None) -> Session:
-        """For this game, or else a random deal."""
-        options = self.profile.options
-        game = game or self.context.random_game(options.rules, options.winnable_only)
-        return Session.new(game, self.mode, options.scoring)
-
-    def begin(self, session: Session) -> None:
-        self.session, self._clock_read = session, None
-        self._runner = AgentRunner(self.context.registry.adviser, fair=True)
-        if session.started:
-            self.console.say("", "Resumed your unfinished game.")
-        self._refresh()
-
-    def finish(self, result: Result) -> list[str]:
-        """Enter the game in the record. Returns what it has earned."""
-        earned = self.profile.finish(self.session, result)
-        self.context.wait()
-        return list(filter(None, [f"You have unlocked {AWARD}." if earned.award else "", earned.note]))
+    def earned_lines(self) -> list[str]:
+        return list(filter(None, [f"You have unlocked {AWARD}." if self.earned.award else "", self.earned.note]))
 
     def explain_loss(self) -> int | None:
-        """Returns the index of the losing move. From now on the player knows what the solver knows of the deal."""
-        self.profile.note_solved(self.game.deal)
+        """Returns the index of the losing move."""
+        self.note_solved()
         self.context.wait()
-        return show_loss(self.game, self.context.registry.adviser, self.console)
+        return show_loss(self.game, self.console)
 
     # What is shown and asked.
 
@@ -127,14 +111,13 @@ class GamePrompt(ABC):
         self.require_playable()
         if not typed:
             raise InputError("Type a pair, a King, or d to draw. Or type help.")
-        after = self.game.copy()  # so that Ctrl-C cannot leave half a move to be saved
-        after.play(typed_action(after, typed))
-        self._go_to(after)
+        self._update_clock()
+        self.play(typed_action(self.game, typed))
         return None
 
     def go_back(self, moves: int) -> None:
-        """Undo until this many moves are left."""
-        self._go_to(self.game.copy(moves))
+        self._update_clock()
+        super().go_back(moves)
 
     def _undo(self) -> None:
         self.require_undoable()
@@ -146,14 +129,13 @@ class GamePrompt(ABC):
         self.require_playable()
         self._update_clock()
         try:
-            hint = hint_from(self.game, self._runner)
+            hint = hint_from(self.game, self.adviser)
         except Exception as error:  # the adviser may be anybody's
             raise InputError(f"No hint: {error_text(error)}") from error
         finally:  # the first hint loads the adviser, so the wait is not on the player's clock
-            self._clock_read = None if self._clock_read is None else time.monotonic()
-        self.session.hints += not self._hinted
-        self._hinted = True
-        self._save()
+            self._clock_read = time.monotonic()
+        self.count_hint()
+        self.context.wait()
         self.console.say(hint_text(self.game, hint))
         return True
 
@@ -161,12 +143,10 @@ class GamePrompt(ABC):
         return self._leave_for(self.context.read_game(number) if number else None)
 
     def _leave_for(self, game: Game | None) -> Unchanged:
-        if self.session.under_way:
-            if not self.session.practice and not confirmed(self.console, "This game will count as lost. Leave it?"):
-                return True
-            self._update_clock()
-            self.finish("lost")
-        self.begin(self.deal(game))
+        if self.leaving_loses and not confirmed(self.console, "This game will count as lost. Leave it?"):
+            return True
+        self._update_clock()
+        self.start(game)
         return None
 
     def _record(self) -> Unchanged:
@@ -174,22 +154,6 @@ class GamePrompt(ABC):
         show_record(self.profile.record, self.console)
         return True
 
-    def _go_to(self, game: Game) -> None:
-        self._update_clock()
-        self.session.game, self.session.started, self.session.result = game, True, None
-        self._clock_read = time.monotonic()
-        self._refresh()
-
-    def _refresh(self) -> None:
-        self.ended, self._hinted = is_dead_end(self.game.view()), False
-        self._save()
-        self.moved()
-
     def _update_clock(self) -> None:
-        if self._clock_read is not None and not self.ended:
-            before, self._clock_read = self._clock_read, time.monotonic()
-            self.session.run_clock(self._clock_read - before)
-
-    def _save(self) -> None:
-        self.profile.save_progress(self.session)
-        self.context.wait()
+        before, self._clock_read = self._clock_read, time.monotonic()
+        self.run_clock(self._clock_read - before)

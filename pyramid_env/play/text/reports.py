@@ -1,13 +1,12 @@
 """The record, and the end of a game, in words."""
 
 from pyramid_env.game import Game
-from pyramid_env.play.agents import AgentFactory, try_advice
-from pyramid_env.play.analysis.moves import find_loss, judge_loss
 from pyramid_env.play.analysis.narration import verdict_kind, verdict_text
 from pyramid_env.play.record.saved import Record
 from pyramid_env.play.record.stats import HEADER, cells, has_award, stats_by_category
 from pyramid_env.play.text.console import Console
 from pyramid_env.render.text import symbol_text
+from pyramid_env.solver.blame import SOLVER_LIMITS, before_loss, blame
 
 AWARD = "the award Pyramid razed"
 
@@ -26,20 +25,20 @@ def show_record(record: Record, console: Console) -> None:
     console.say(*(["", f"You have {AWARD}."] if has_award(record) else []), "")
 
 
-def show_loss(game: Game, adviser: AgentFactory, console: Console) -> int | None:
+def show_loss(game: Game, console: Console) -> int | None:
     """The move that lost a game, with its board and the verdict on it. Returns its index, if there is one."""
-    if (loss := find_loss(game)) is None:
+    if (before := before_loss(game)) is None:
         console.say("", "It could not have been won: no moves clear it, even if you know every card.", "")
         return None
-    before, moves = loss.before, len(loss.before.actions)
-    found = judge_loss(loss, try_advice(adviser, before))
+    moves = len(before.actions)
+    found = blame(before, game.actions[moves], limits=SOLVER_LIMITS)
     console.say(
         "",
         f"It could be won until move {moves + 1} ({symbol_text(game.moves[moves])}), which you played here:",
         "",
         *console.board(before),
         "",
-        f"{verdict_kind(found).capitalize()}. {verdict_text(before, found, here=True)}",
+        f"{verdict_kind(found).capitalize()}. {verdict_text(found, here=True)}",
         "This used the solver, so further tries at this deal cannot set a best score or time.",
         "",
     )

@@ -1,9 +1,7 @@
 """`versus --text`."""
 
-from pyramid_env.game import Game, Rules, card_name
-from pyramid_env.play.agents import Opponent
-from pyramid_env.play.match import SOLVER_NOTE, agent_game, result_of, result_table, result_title, solver_result
-from pyramid_env.play.record.session import Session
+from pyramid_env.game import Game, card_name
+from pyramid_env.play.match import SOLVER_NOTE
 from pyramid_env.play.text.human import GamePrompt
 from pyramid_env.play.text.prompt import Command, Question, Unchanged, confirmed
 from pyramid_env.render.text import FACE_DOWN, ending_text, pass_text, symbol_text
@@ -13,34 +11,15 @@ from pyramid_env.support.errors import InputError
 class VersusPrompt(GamePrompt):
     """The agent makes a move for each of the person's, and the rest once they are done."""
 
-    mode = "versus"
-
-    def open(self, game: Game | None, rules: Rules | None, opponent: Opponent | None) -> None:
-        """As a solo game opens."""
-        saved, notice = (None, "") if game else self.context.resume_match(rules, opponent)
-        name = saved.opponent if saved and saved.opponent else self.context.options.opponent
-        self._opponent = opponent or self.context.registry.get_or_default(name)
-        if notice:
-            self.console.say(notice)
-        self.run(saved or self.deal(game))
-
-    def begin(self, session: Session) -> None:
-        name = self._opponent.name
-        session.opponent, self._done = name, False  # whether the person has left the rest to the agent
-        self._agent_game = agent_game(session.game, self._opponent)
-        self.console.say(
-            "",
-            f"{name} plays the same deal, one move for each of yours. A cleared pyramid wins, then the higher score. "
-            "Type end to stop and let it finish.",
+    def began(self) -> None:
+        self.context.say(
+            f"{self.opponent.name} plays the same deal, one move for each of yours. A cleared pyramid wins, then the "
+            "higher score. Type end to stop and let it finish"
         )
-        super().begin(session)
 
-    def moved(self) -> None:
-        self._done = self.game.won
-
-    def play(self) -> None:
-        super().play()
-        if self.console.piped and self.ended and not self._done:  # a pipe has no more to say, and cannot play on
+    def converse(self) -> None:
+        super().converse()
+        if self.console.piped and self.ended and not self.done:  # a pipe has no more to say, and cannot play on
             self._end()
             self.show()
 
@@ -49,14 +28,14 @@ class VersusPrompt(GamePrompt):
         super().require_playable()
 
     def require_undoable(self) -> None:
-        if self._done:
+        if self.done:
             raise InputError("This match is over. Type new, retry, record or quit.")
 
     def move(self, typed: str) -> Unchanged:
         return self._end() if self.ended and not typed else super().move(typed)
 
     def show(self) -> Question:
-        if self._done:
+        if self.done:
             self._show_result()
             return self.ask("Type new, retry, record or quit: ")
         self._show_boards(self._agent_game_after(len(self.game.actions)))
@@ -70,12 +49,12 @@ class VersusPrompt(GamePrompt):
         self.require_undoable()
         if not self.ended and not confirmed(self.console, "You can still play. End your game here?"):
             return True
-        self._done = self.session.started = True
+        self.end()
         return None
 
     def _agent_game_after(self, moves: int | None) -> Game:
         """Its game after this many moves, or at its end."""
-        analysed = self._agent_game
+        analysed = self.match.theirs
         while not analysed.complete and (moves is None or len(analysed) < moves):
             analysed.request_advice(self.context.jobs, len(analysed) + 1)
             self.context.wait()
@@ -97,16 +76,16 @@ class VersusPrompt(GamePrompt):
             return [*lines, f"Last move: {symbol_text(last)}"]
 
         self.console.say("", self.heading(), "")
-        self.console.beside(side("You", self.game), side(self._agent_game.name, theirs))
+        self.console.beside(side("You", self.game), side(self.opponent.name, theirs))
         self.console.say("")
 
     def _show_result(self) -> None:
         theirs = self._agent_game_after(None)
-        earned = self.finish(result_of(self.game, theirs))
+        self.finish(self.match.result)
+        self.context.wait()
         self._show_boards(theirs)
-        self.console.say(result_title(self.game, self._agent_game), *earned, "")
-        best = solver_result(self.game.copy(0), self.context.jobs.closing)
-        header, *rows = result_table(self.session, self._agent_game, best)
+        self.console.say(self.match.title, *self.earned_lines(), "")
+        header, *rows = self.match.table
         self.console.table(header, rows)
         self.console.say(SOLVER_NOTE)
         if self.ended and not self.game.won:

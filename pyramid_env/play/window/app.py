@@ -177,7 +177,7 @@ class App:
         context, screen = self.context, self.tabs.screen
 
         def options() -> widgets.Panel:
-            return menus.options_panel(context, screen.rules, self._options_changed, *screen.options_footer())
+            return menus.options_panel(context, screen.rules, self._option_changed, *screen.options_footer())
 
         controls = Button("Controls", self._show_controls, icon="help")
         return [
@@ -195,14 +195,14 @@ class App:
     def _use_deal(self, deal: Deal) -> None:
         with self.context.alerting():
             if has_unknown_cards(deal):
-                self.tabs.advise(deal, self.tabs.screen.rules)
+                self.tabs.advise(deal)
             else:
                 for component in self._components:
                     component.use_deal(deal)
 
-    def _options_changed(self, names: set[str]) -> None:
+    def _option_changed(self, name: str) -> None:
         for component in self._components:
-            component.options_changed(names)
+            component.option_changed(name)
 
     def _escape(self) -> bool:
         return any(component.escape() for component in self._components)

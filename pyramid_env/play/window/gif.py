@@ -6,7 +6,6 @@ from pygame import Rect
 
 from pyramid_env.game.step import MOST_MOVES
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
-from pyramid_env.play.analysis.moves import analyse
 from pyramid_env.play.jobs import Jobs
 from pyramid_env.play.window.screens.analysis_pane import AnalysisPane
 from pyramid_env.play.window.ui.painter import paint_message
@@ -17,6 +16,7 @@ from pyramid_env.render.pictures import SMALL, GifFrame, frame_times
 from pyramid_env.render.scene import paint_status
 from pyramid_env.render.text import ending_text
 from pyramid_env.render.themes import FELT, background
+from pyramid_env.solver.blame import analyse
 
 BLUNDER_MS = 5000  # time to read the verdict
 

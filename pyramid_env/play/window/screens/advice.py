@@ -7,6 +7,7 @@ from pygame import Event, Rect
 
 from pyramid_env.game import DRAW, Deal, Game, Rules, card_name
 from pyramid_env.game.step import STOCK
+from pyramid_env.play.agents import player_for_game
 from pyramid_env.play.analysis.partial_game import PartialGame, Recommendation, pile_name, recommend
 from pyramid_env.play.window.screens.advice_steps import Step
 from pyramid_env.play.window.screens.base import Screen
@@ -89,7 +90,11 @@ class AdviceScreen(Screen):
         self._cards.follow(now.game)
         self._ask_at = context.now + seconds if now.to_ask else None
         if self._steps[-1].can_move:
-            self._task.run(partial(recommend, now, context.registry.adviser), partial(setattr, self, "advice"))
+            self._task.run(partial(self._recommend, now), partial(setattr, self, "advice"))
+
+    def _recommend(self, position: PartialGame) -> Recommendation:
+        player = player_for_game(self.context.registry.adviser(position.game.rules))
+        return recommend(position, player, player)
 
     def _ask(self, source: int) -> None:
         entry = Entry(prompt="Click it, or type it: its rank is enough", limit=40)
@@ -118,10 +123,10 @@ class AdviceScreen(Screen):
         self._task.cancel()
 
     def use_deal(self, deal: Deal) -> None:
-        self._begin(deal, self.rules)
+        self._begin(deal, deal.rules or self.rules)
 
-    def options_changed(self, names: set[str]) -> None:
-        if "stock" in names and len(self._steps) == 1:
+    def option_changed(self, name: str) -> None:
+        if name == "rules" and len(self._steps) == 1:
             self._begin(self._deal, self.context.options.rules)
 
     def options_footer(self) -> tuple[str, list[Button]]:
@@ -164,7 +169,7 @@ class AdviceScreen(Screen):
         return Status("Your real game", f"{self.rules} · not counted", [("Moves", str(len(self._steps[-1].moves)))])
 
     def toolbar(self) -> list[Button]:
-        return [self._undo_button(), copy_button(self.context, partial(str, self.position), self.rules)]
+        return [self._undo_button(), copy_button(self.context, self.position)]
 
     def board_buttons(self) -> Placed:
         advised = self.advice.action if self.advice else None

@@ -3,9 +3,7 @@
 from pygame import Rect
 
 from pyramid_env.game import Game
-from pyramid_env.play.agents import Opponent
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
-from pyramid_env.play.match import agent_game
 from pyramid_env.play.window.screens.base import Component
 from pyramid_env.play.window.screens.human import HumanSide
 from pyramid_env.play.window.ui.context import WindowContext
@@ -38,10 +36,10 @@ class AgentSide(Component):
         behind = self._human.done or len(self.analysed) < len(self._human.game.actions)
         return "thinking…" if behind and not self.analysed.complete else ""
 
-    def begin(self, game: Game, opponent: Opponent) -> None:
-        self.shown, self.hurry = game.copy(0), False
-        self.analysed = agent_game(game, opponent)
-        self.board.deal(self.shown, self._context.now, hidden=game.unseen)
+    def begin(self) -> None:
+        """The match that the person has begun."""
+        self.analysed, self.shown, self.hurry = self._human.match.theirs, self._human.game.copy(0), False
+        self.board.deal(self.shown, self._context.now, hidden=self._human.game.unseen)
 
     def show(self, most: int) -> None:
         """At most this many of its moves. Until the match is decided, no card that the person has not seen."""

@@ -136,7 +136,7 @@ class AnalysisPane:
         if at == len(analysed):
             return {}
         if at == analysed.blunder and analysed.blame:
-            wins = dict.fromkeys([*analysed.analyses[at].lines, *analysed.blame.win[:1]], gfx.GREEN)
+            wins = dict.fromkeys([*analysed.analyses[at].winners, *analysed.blame.win[:1]], gfx.GREEN)
             return wins | {analysed.game.actions[at]: COLOURS[kind_after(analysed, at)]}
         return {analysed.game.actions[at]: gfx.GOLD}
 

@@ -67,7 +67,7 @@ class Component:
     def use_deal(self, deal: Deal) -> None:
         """The player chose it."""
 
-    def options_changed(self, names: set[str]) -> None: ...
+    def option_changed(self, name: str) -> None: ...
 
     def paint_background(self, surface: DrawTarget) -> None:
         """What lies under the buttons, as those lie under the cards."""

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 
-from pyramid_env.play.record.saved import Result
 from pyramid_env.play.window.screens.base import Component
 from pyramid_env.play.window.screens.human import HumanSide
 from pyramid_env.play.window.ui import painter
@@ -17,18 +16,24 @@ from pyramid_env.render.motion import FLIGHT_SECONDS
 class GameOver(Component):
     def __init__(self, context: WindowContext, human: HumanSide, panel: Callable[[], Panel]) -> None:
         self._context, self._human, self._panel = context, human, panel
-        self.achievements: list[Row] = []
         self._due, self._confetti_from = math.inf, -math.inf
 
     @property
     def moving(self) -> bool:
         return self._context.now < self._confetti_from + painter.CONFETTI_SECONDS
 
-    def finish(self, result: Result) -> None:
-        earned = self._context.profile.finish(self._human.session, result)
-        self.achievements = [Award(True)] if earned.award else []
-        if earned.note:
-            self.achievements.append(Text(earned.note, gfx.GREEN if earned.is_best else gfx.MUTED))
+    @property
+    def achievements(self) -> list[Row]:
+        earned = self._human.earned
+        award: list[Row] = [Award(True)] if earned.award else []
+        return [*award, Text(earned.note, gfx.GREEN if earned.is_best else gfx.MUTED)] if earned.note else award
+
+    def follow(self, just_ended: bool) -> None:
+        """After a change of position."""
+        if just_ended:
+            self.schedule_panel()
+        elif not self._human.ended:
+            self.cancel()
 
     def schedule_panel(self) -> None:
         """Show the panel once the last cards have landed."""

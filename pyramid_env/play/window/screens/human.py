@@ -1,13 +1,13 @@
-"""A person at a board: moves, undo and redo, the clock, and saving."""
+"""A person at a board, with the hints and the ways to the next game."""
 
 from collections.abc import Callable
 
 from pygame import Event, Rect
 
-from pyramid_env.game import Game
+from pyramid_env.game import Deal, Game
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
-from pyramid_env.play.analysis.hints import is_dead_end
-from pyramid_env.play.record.session import Session
+from pyramid_env.play.controller import Controller
+from pyramid_env.play.record.saved import Mode
 from pyramid_env.play.window.screens.base import Component
 from pyramid_env.play.window.screens.hints import Hints
 from pyramid_env.play.window.sounds import action_sound
@@ -37,25 +37,18 @@ CONTROLS = (
 _PILE_NAMES = {STOCK: "Stock", WASTE: "Waste", REMOVED: "Removed"}
 
 
-class HumanSide(Component):
+class HumanSide(Controller, Component):
     """`moved` is called after every change of position, with whether that has just ended the game."""
 
-    def __init__(self, context: WindowContext, moved: Callable[[bool], None]) -> None:
-        self.context, self._moved = context, moved
-        self.session = Session(Game(0), "solo", "timed")  # until the first deal, which may take a search
-        self.dealing = True
-        self.ended = False  # no card can be removed any more
-        self.done = False  # the player has left the rest to an opponent
-        self.clock_held = False
-        self._clock_started = False  # by a move or an undo since the game was dealt or resumed
+    context: WindowContext
+
+    def __init__(self, context: WindowContext, mode: Mode, moved: Callable[[bool], None]) -> None:
+        super().__init__(context, mode)
+        self._moved, self.clock_held = moved, False
+        self.may_leave: Callable[[], bool] = lambda: True  # asked before a game is given up
         self.board = Board(Rect(0, 0, 800, 500), spread=True)
         self.cards = CardInput(context, self.board, self.game, self.play)
-        self.hints = Hints(context)
-        self._undone: list[int] = []  # the next to redo comes last
-
-    @property
-    def game(self) -> Game:
-        return self.session.game
+        self.hints = Hints(context, self)
 
     @property
     def present(self) -> bool:
@@ -66,44 +59,47 @@ class HumanSide(Component):
     def can_move(self) -> bool:
         return self.present and not self.game.over
 
-    def begin(self, session: Session) -> None:
-        self.session, self._undone = session, []
-        self.dealing = self.ended = self.done = self._clock_started = False
-        self.hints.begin(session)
-        self.board.deal(self.game, self.context.now)
-        self.context.sound("shuffle")
-        self._refresh()
-
     def play(self, action: int) -> None:
-        self._undone = self._undone[:-1] if self._undone[-1:] == [action] else []
         self.context.sound(action_sound(self.game, action))
-        self.game.play(action)
-        self.session.started = self._clock_started = True
-        self._refresh()
+        super().play(action)
 
     def go_back(self, moves: int) -> None:
-        """Undo until this many moves are left."""
         self.context.close_panel()
-        while len(self.game.actions) > moves:
-            self._undone.append(self.game.actions[-1])
-            self.game.undo()
-        self.session.result, self.session.demonstrated = None, False
-        self._clock_started = True
         self.context.sound("draw")
-        self._refresh()
+        super().go_back(moves)
+
+    def leave_for(self, game: Game | None = None) -> None:
+        """`start`, after asking if that would cost a game."""
+
+        def leave() -> None:
+            self.context.close_panel()
+            self.start(game)
+
+        if not self.may_leave():
+            return
+        if self.leaving_loses:
+            choices = [Button("Keep playing", self.context.close_panel), Button("Leave it", leave, primary=True)]
+            self.context.open_panel(
+                lambda: Panel("Leave this game?", [Text("It will count as lost."), Buttons(choices)], 400)
+            )
+        else:
+            leave()
 
     def review(self) -> AnalysedGame:
         """With standard scoring, since the time of each move is not kept."""
-        return AnalysedGame(self.game.copy(), "Your game", self.context.registry.adviser, scoring="standard")
+        return AnalysedGame(self.game, "Your game", self.context.registry.adviser, scoring="standard")
 
-    def _refresh(self) -> None:
-        ended_before, self.ended = self.ended, is_dead_end(self.game.view())
+    def began(self) -> None:
+        self.hints.warm_up()
+        self.board.deal(self.game, self.context.now)
+        self.context.sound("shuffle")
+
+    def changed(self, just_ended: bool) -> None:
         self.hints.clear()
         self.context.say("")
         self.board.show(self.game, self.context.now, FLIGHT_SECONDS)
         self.cards.follow(self.game)
-        self.context.profile.save_progress(self.session)
-        self._moved(self.ended and not ended_before)
+        self._moved(just_ended)
 
     # As a component of the screen.
 
@@ -119,6 +115,12 @@ class HumanSide(Component):
             return "Finding a winnable deal…"
         return ending_text(self.game) if self.ended else ""
 
+    def new_button(self, primary: bool = True) -> Button:
+        return Button("New game", self.leave_for, "n", "new", not self.dealing, primary=primary)
+
+    def retry_button(self) -> Button:
+        return Button("Retry", lambda: self.leave_for(self.game.copy(0)), "r", "retry", not self.dealing)
+
     def undo_button(self) -> Button:
         able = self.present and bool(self.game.actions) and not self.session.cleared
         return Button("Undo", lambda: self.go_back(len(self.game.actions) - 1), "u z", "undo", able)
@@ -126,7 +128,7 @@ class HumanSide(Component):
     def tools(self) -> list[Button]:
         return [
             self.undo_button(),
-            Button("Redo", lambda: self.play(self._undone[-1]), "y", "redo", self.present and bool(self._undone)),
+            Button("Redo", lambda: self.play(self.undone[-1]), "y", "redo", self.present and bool(self.undone)),
             Button("Hint", self.hints.ask, "h", "hint", self.can_move),
             Button("Pause", lambda: self.context.open_panel(self._pause), "p", "pause", self.can_move),
         ]
@@ -135,11 +137,24 @@ class HumanSide(Component):
         return [] if self.dealing else [self.cards.draw_button(self.can_move, self.hints.draw)]
 
     def enter(self) -> None:
-        self.context.profile.save_progress(self.session)
+        self.save()
 
     def leave(self) -> None:
         self.hints.clear()
-        self.context.profile.save_progress(self.session)
+        self.save()
+
+    def use_deal(self, deal: Deal) -> None:
+        self.leave_for(self.context.read_game(deal))
+
+    def option_changed(self, name: str) -> None:
+        """New rules apply at once to a game that has not begun, and otherwise to the next."""
+        options = self.context.options
+        if self.session.started or self.session.practice:
+            return
+        if (options.winnable_only or self.dealing) and name in ("winnable_only", "rules"):
+            self.start()
+        elif name == "rules":
+            self.start(Game(self.game.deal, options.rules))
 
     def handle(self, event: Event) -> bool:
         if self.can_move:
@@ -151,8 +166,8 @@ class HumanSide(Component):
 
     def advance(self, seconds: float) -> None:
         shown = int(self.session.seconds)
-        if self._clock_started and self.present and not (self.ended or self.clock_held):
-            self.session.run_clock(seconds)
+        if not self.clock_held:
+            self.run_clock(seconds)
         self.context.changed |= int(self.session.seconds) != shown
 
     @property

@@ -4,14 +4,13 @@ from functools import partial
 
 from pygame import Rect
 
-from pyramid_env.game import Game, Rules
+from pyramid_env.game import Game
 from pyramid_env.play.agents import Opponent
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.window.screens.base import Navigator, Screen
 from pyramid_env.play.window.screens.game_over import GameOver
 from pyramid_env.play.window.screens.human import CONTROLS, HumanSide
-from pyramid_env.play.window.screens.new_game import NewGameFlow
 from pyramid_env.play.window.screens.solver_panel import SolverPanel
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.menus import choose_agent
@@ -25,33 +24,23 @@ class SoloScreen(Screen):
     controls = (*CONTROLS, ("W, S", "Can I still win?, Show solution"), ("X, V", "Hand over to an agent, Review"))
 
     def __init__(self, context: WindowContext, navigator: Navigator) -> None:
-        self._navigator, self.human = navigator, HumanSide(context, self._moved)
-        self.new_game = NewGameFlow(context, self.human, "solo", self.human.begin)
+        self._navigator, self.human = navigator, HumanSide(context, "solo", self._moved)
         self.game_over = GameOver(context, self.human, self._ending)
-        self.solver = SolverPanel(context, self.human, lambda: (self._review_button(), self.new_game.button()))
-        super().__init__(context, self.solver.demonstration, self.solver, self.human, self.new_game, self.game_over)
+        self.solver = SolverPanel(context, self.human, lambda: (self._review_button(), self.human.new_button()))
+        super().__init__(context, self.solver.demonstration, self.solver, self.human, self.game_over)
         self._own_game: Session | None = None  # the player's own game, while one that was taken over is on the board
 
-    def open(self, game: Game | None = None, rules: Rules | None = None) -> None:
-        """On this game; or else on an unfinished one, under these `rules` if any are given; or else on a new one."""
-        if game is None and (saved := self.context.resume_solo(rules)):
-            self._resume(saved)
-        else:
-            self.new_game.start(game)
-
     def take_over(self, game: Game) -> None:
-        if self.human.session.under_way and not self.human.session.practice:
+        if self.human.leaving_loses:
             self._own_game = self.human.session
         else:
-            self.context.profile.abandon(self.human.session)
+            self.human.abandon()
         self.human.begin(Session(game, "solo", self.context.options.scoring, practice="joined"))
         self.context.say("Your move. This game is not counted in your record.")
 
     def _resume(self, session: Session) -> None:
-        self.context.profile.abandon(self.human.session)
         self._own_game = None
-        self.human.begin(session)
-        self.context.say("Resumed your unfinished game")
+        self.human.resume(session)
 
     def _hand_over(self, agent: Opponent) -> None:
         session, game = self.human.session, self.human.game.copy()
@@ -61,12 +50,7 @@ class SoloScreen(Screen):
 
     def _moved(self, just_ended: bool) -> None:
         self.solver.leave()
-        if self.human.ended:
-            self.game_over.finish("won" if self.human.session.cleared else "lost")
-        else:
-            self.game_over.cancel()
-        if just_ended:
-            self.game_over.schedule_panel()
+        self.game_over.follow(just_ended)
 
     # The screen.
 
@@ -81,8 +65,8 @@ class SoloScreen(Screen):
         hand_over = Button("Hand over", agents, "x", "swap", human.can_move)
         own = self._own_game and Button("My game", partial(self._resume, self._own_game), "b", "previous")
         return [
-            self.new_game.button(),
-            own if own and human.session.practice else self.new_game.retry_button(),
+            self.human.new_button(),
+            own if own and human.session.practice else self.human.retry_button(),
             *human.tools(),
             *self.solver.tools(),
             self._review_button() if human.ended else hand_over,
@@ -93,9 +77,9 @@ class SoloScreen(Screen):
         session = self.human.session
         waiting = (self.rules, self.context.options.scoring) != (session.game.rules, session.scoring)
         note = "These rules and scoring start with your next game." if waiting and not self.human.dealing else ""
-        return note, [self.new_game.button(primary=False)]
+        return note, [self.human.new_button(primary=False)]
 
-    def options_changed(self, names: set[str]) -> None:
+    def option_changed(self, name: str) -> None:
         if not self.human.session.started:
             self.human.session.scoring = self.context.options.scoring
 
@@ -104,7 +88,7 @@ class SoloScreen(Screen):
 
     def _ending(self) -> Panel:
         human, session, game = self.human, self.human.session, self.human.game
-        again = Buttons([self._review_button(), self.new_game.retry_button(), self.new_game.button()])
+        again = Buttons([self._review_button(), self.human.retry_button(), self.human.new_button()])
         if session.demonstrated:
             back = Button("Back to my position", partial(human.go_back, self.solver.demonstration.began_at))
             text = "The solver cleared this pyramid, so it does not count as your win."

@@ -1,13 +1,11 @@
 """Asking the solver about a person's game."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from pyramid_env.game import Game
-from pyramid_env.play.agents import try_advice
-from pyramid_env.play.analysis.analysed_game import snapshot
-from pyramid_env.play.analysis.moves import SOLVER_LIMITS, Loss, find_loss, judge_loss
 from pyramid_env.play.analysis.narration import verdict_kind, verdict_text
 from pyramid_env.play.window.screens.base import Component
 from pyramid_env.play.window.screens.demonstration import Demonstration
@@ -18,11 +16,16 @@ from pyramid_env.play.window.ui.widgets import Button, Buttons, Panel, Row, Text
 from pyramid_env.render import gfx
 from pyramid_env.render.text import count_text, symbol_text
 from pyramid_env.solver import solve
-from pyramid_env.solver.blame import Blame
+from pyramid_env.solver.blame import SOLVER_LIMITS, Blame, analyse, before_loss, blame
 from pyramid_env.support.errors import InputError
 
-_ASKING, _FAILED = "Asking the solver…", "The solver has no answer"
-_Answer = tuple[int, ...] | Loss | None  # the moves that win; the move that lost; None if no moves ever won
+
+class _Answer(NamedTuple):
+    """With neither a `win` nor a `loss`, no moves ever won."""
+
+    win: tuple[int, ...] = ()
+    loss: Blame | None = None
+    winners: Sequence[int] = ()  # the moves that would have won in its place
 
 
 class SolverPanel(Component):
@@ -30,8 +33,7 @@ class SolverPanel(Component):
 
     def __init__(self, context: WindowContext, human: HumanSide, others: Callable[[], tuple[Button, Button]]) -> None:
         self._context, self._human, self._others = context, human, others
-        self._task = BackgroundTask[_Answer](context, "solver", _ASKING, _FAILED)
-        self._verdict_task = BackgroundTask[Blame](context, "agent", _ASKING, _FAILED)
+        self._task = BackgroundTask[_Answer](context, "solver", "Asking the solver…", "The solver has no answer")
         self.demonstration = Demonstration(context, human)
 
     def tools(self) -> list[Button]:
@@ -43,67 +45,64 @@ class SolverPanel(Component):
 
     def ask(self, show: bool = False) -> None:
         """With `show`, a win is played out."""
-        position = snapshot(self._human.game)
         self.demonstration.escape()
         self._context.close_panel()
-        self._task.run(lambda: self._solve(position()), partial(self._solved, show))
+        self._task.run(partial(self._solve, self._human.game), partial(self._solved, show))
 
     def leave(self) -> None:
         self._task.cancel()
-        self._verdict_task.cancel()
         self.demonstration.escape()
 
     def _solve(self, game: Game) -> _Answer:
         solution = solve(game, "win", SOLVER_LIMITS, self._context.jobs.closing)
         if solution.winnable is None:
             raise InputError(f"the solver could not decide this in {SOLVER_LIMITS.seconds} seconds.")
-        return solution.actions if solution.winnable else find_loss(game, self._context.jobs.closing)
+        if solution.winnable or (before := before_loss(game)) is None:
+            return _Answer(solution.actions if solution.winnable else ())
+        analysis = analyse(before, self._context.jobs.closing)
+        return _Answer((), blame(before, game.actions[len(before.actions)], analysis, SOLVER_LIMITS), analysis.winners)
 
     def _solved(self, show: bool, answer: _Answer) -> None:
-        context, (_, new_game) = self._context, self._others()
-        if isinstance(answer, Loss):
-            self._verdict_task.run(
-                lambda: judge_loss(answer, try_advice(context.registry.adviser, answer.before)),
-                partial(self._tell_loss, show, answer),
-            )
-        elif answer is None:
+        _, new_game = self._others()
+        if answer.loss:
+            self._tell_loss(answer.loss, answer.winners, show)
+        elif not answer.win:
             text = "No sequence of moves clears this pyramid under these rules, even from the start."
             self._tell("This deal cannot be won", [Text(text), Buttons([self._stay_button(), new_game])])
         else:
-            demonstrate = Button("Show solution", partial(self.demonstration.start, answer), "s")
+            demonstrate = Button("Show solution", partial(self.demonstration.start, answer.win), "s")
             text = "There is a way to clear the pyramid from here."
             self._tell("Yes, you can still win", [Text(text), Buttons([demonstrate, self._stay_button(primary=True)])])
             if show:
                 demonstrate.action()
 
-    def _tell_loss(self, show: bool, loss: Loss, found: Blame) -> None:
-        human, moves, (review, _) = self._human, len(loss.before.actions), self._others()
+    def _tell_loss(self, found: Blame, winners: Sequence[int], show: bool) -> None:
+        human, moves, (review, _) = self._human, len(found.before.actions), self._others()
         ago, move = len(human.game.actions) - moves, symbol_text(human.game.moves[moves])
-        go_back = partial(self._go_back, loss, found, show)
+        go_back = partial(self._go_back, found, winners, show)
         back = Button("Show from there" if show else "Go back there", go_back, primary=True)
         rows: list[Row] = [
             Text(f"Move {moves + 1}, {move}, lost the game {count_text(ago, 'move')} ago."),
-            Text(f"{verdict_kind(found).capitalize()}. {verdict_text(loss.before, found)}", gfx.MUTED),
+            Text(f"{verdict_kind(found).capitalize()}. {verdict_text(found)}", gfx.MUTED),
             Buttons([self._stay_button(), review, back]),
         ]
         self._tell(f"Yes, until move {moves + 1}" if human.ended else "No, you can no longer win", rows, 520)
 
     def _tell(self, title: str, rows: list[Row], width: int = 480) -> None:
-        self._context.profile.note_solved(self._human.game.deal)
-        self._context.profile.save_progress(self._human.session)
+        self._human.note_solved()
         self._context.open_panel(lambda: Panel(title, rows, width))
 
     def _stay_button(self, primary: bool = False) -> Button:
         return Button("Stay here" if self._human.ended else "Keep playing", self._context.close_panel, primary=primary)
 
-    def _go_back(self, loss: Loss, found: Blame, show: bool) -> None:
+    def _go_back(self, found: Blame, winners: Sequence[int], show: bool) -> None:
         """The losing move is lit, and in green each one that wins."""
-        human, (before, played, analysis) = self._human, loss
+        human, before, played = self._human, found.before, found.action
         human.go_back(len(before.actions))
         if show and found.win:
             self.demonstration.start(found.win)
             return
-        winners = list(dict.fromkeys([*found.win[:1], *analysis.lines]))
+        winners = list(dict.fromkeys([*found.win[:1], *winners]))
         human.hints.light(dict.fromkeys(winners, gfx.GREEN) | {played: COLOURS[verdict_kind(found)]})
         lost, *names = (symbol_text(before.move_name(action)) for action in (played, *winners))
         others = f" Still winning, in green: {', '.join(names)}" if names else ""

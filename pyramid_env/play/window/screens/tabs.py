@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from pyramid_env.game import Deal, Game, Rules
+from pyramid_env.game import Deal, Game
 from pyramid_env.play.agents import Opponent
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.play.context import RANDOM_DEALS
@@ -34,19 +34,19 @@ class Tabs:
             ways.append(("Advice", partial(self._show, self._advice), "4"))
         return [Button(tab, way, key, chosen=tab == self.screen.tab) for tab, way, key in ways if self.screen.tab]
 
-    def solo(self, game: Game | None = None, rules: Rules | None = None) -> SoloScreen:
-        """The arguments are those of the screen's `open`, for when it is made."""
+    def solo(self, game: Game | None = None) -> SoloScreen:
+        """The arguments are those of `Controller.open`, for when the screen is made."""
         self._show(screen := self._solo or SoloScreen(self._context, self))
         if self._solo is None:
             self._solo = screen
-            screen.open(game, rules)
+            screen.human.open(game)
         return screen
 
-    def versus(self, game: Game | None = None, rules: Rules | None = None, opponent: Opponent | None = None) -> None:
+    def versus(self, game: Game | None = None, opponent: Opponent | None = None) -> None:
         self._show(screen := self._versus or VersusScreen(self._context, self))
         if self._versus is None:
             self._versus = screen
-            screen.open(game, rules, opponent)
+            screen.human.open(game, opponent)
 
     def watch_playlist(self, playlist: Playlist | None = None) -> None:
         """A `playlist` stands at its first game."""
@@ -66,9 +66,9 @@ class Tabs:
         self._show(self._watch)
         self._context.say(way_back, 6)
 
-    def advise(self, deal: Deal, rules: Rules) -> None:
+    def advise(self, deal: Deal) -> None:
         """On a position with unknown cards. Its tab stays from now on."""
-        self._advice = AdviceScreen(self._context, deal, rules)
+        self._advice = AdviceScreen(self._context, deal, deal.rules or self.screen.rules)
         self._show(self._advice)
 
     def take_over(self, game: Game) -> None:

@@ -5,15 +5,12 @@ from functools import partial
 import pygame
 from pygame import Event, Rect, Surface
 
-from pyramid_env.game import Game, Rules
 from pyramid_env.play.agents import Opponent
-from pyramid_env.play.match import SOLVER_NOTE, UNDECIDED, result_of, result_table, result_title, solver_result
-from pyramid_env.play.record.session import Session
+from pyramid_env.play.match import SOLVER_NOTE
 from pyramid_env.play.window.screens.agent_side import AgentSide
 from pyramid_env.play.window.screens.base import Navigator, Screen
 from pyramid_env.play.window.screens.game_over import GameOver
 from pyramid_env.play.window.screens.human import CONTROLS, HumanSide
-from pyramid_env.play.window.screens.new_game import NewGameFlow
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.menus import choose_agent
 from pyramid_env.play.window.ui.record_menu import RecordMenu
@@ -28,41 +25,20 @@ class VersusScreen(Screen):
     controls = (*CONTROLS, ("E, A", "End your game here, Choose the opponent"))
 
     def __init__(self, context: WindowContext, navigator: Navigator) -> None:
-        self._navigator, self.human = navigator, HumanSide(context, self._moved)
+        self._navigator, self.human = navigator, HumanSide(context, "versus", self._moved)
         self.agent, self.game_over = AgentSide(context, self.human), GameOver(context, self.human, self._ending)
-        self.new_game = NewGameFlow(context, self.human, "versus", self._begin)
-        self.new_game.may_leave = self._may_leave
-        super().__init__(context, self.agent, self.human, self.new_game, self.game_over)
-        self.opponent = context.registry.get_or_default(context.options.opponent)  # of the next match
-        self._solver_result = ("…", "…")  # the solver's row of the result
+        self.human.may_leave = self._may_leave
+        super().__init__(context, self.agent, self.human, self.game_over)
         self._reported = False  # the result, or that the opponent cannot play
         self._name_tags: list[tuple[Surface, tuple[int, int]]] = []
 
-    def open(self, game: Game | None = None, rules: Rules | None = None, opponent: Opponent | None = None) -> None:
-        """As a solo game opens."""
-        registry, self.opponent = self.context.registry, opponent or self.opponent
-        session, notice = (None, "") if game else self.context.resume_match(rules, opponent)
-        if session:
-            self.opponent = registry.opponents.get(session.opponent, self.opponent)
-            self._begin(session)
-            self.context.say(f"Resumed your match against {self.opponent.name}")
-        else:
-            self.new_game.start(game)
-        if notice:
-            self.context.say(notice, 10)
-
-    def _begin(self, session: Session) -> None:
-        session.opponent, self._reported = self.opponent.name, False
-        self.agent.begin(session.game, self.opponent)
-        self.human.begin(session)
-
     def _choose(self, opponent: Opponent) -> None:
-        human, self.opponent = self.human, opponent
+        human, self.human.opponent = self.human, opponent
         self.context.profile.change_options(opponent=opponent.name)
         if human.session.started and opponent.name != human.session.opponent:
-            self.new_game.leave_for()
+            self.human.leave_for()
         elif not (human.session.started or human.dealing):
-            self.new_game.deal(human.game)
+            human.start(human.game)
 
     def _may_leave(self) -> bool:
         session = self.human.session
@@ -74,28 +50,25 @@ class VersusScreen(Screen):
         return True
 
     def _moved(self, just_ended: bool) -> None:
+        if self.agent.analysed is not self.human.match.theirs:
+            self._reported = False
+            self.agent.begin()
         self.agent.show(min(len(self.agent.shown.actions), len(self.human.game.actions)))
-        if self.human.game.won:
-            self._end()
-        elif just_ended:
-            self.game_over.schedule_panel()
-        elif not self.human.ended:
-            self.game_over.cancel()
+        if self.human.done:
+            self._stand_back()
+        else:
+            self.game_over.follow(just_ended)
 
     def _end(self) -> None:
-        """The player is done: the agent plays on, and the solver looks for the best that the deal allows."""
-        human, think = self.human, partial(solver_result, self.human.game.copy(0), self.context.jobs.closing)
+        self.human.end()
+        self._stand_back()
 
-        def keep(row: tuple[str, str]) -> None:
-            if session is human.session:
-                self._solver_result = row
-
+    def _stand_back(self) -> None:
+        """The player is done, and the agent plays on."""
         self.context.close_panel()
         self.game_over.cancel()
-        human.hints.clear()
-        session, human.cards.focus, self._solver_result = human.session, None, ("…", "…")
-        human.done = session.started = True
-        self.context.jobs.run("solver", think, keep, lambda _: keep(UNDECIDED))
+        self.human.hints.clear()
+        self.human.cards.focus = None
 
     # The screen.
 
@@ -129,11 +102,11 @@ class VersusScreen(Screen):
         context, human = self.context, self.human
         able = self.agent.shown.over if human.done else not human.dealing
         note = "A match keeps the opponent that it began with."
-        agents = partial(choose_agent, context, "Your opponent", self.opponent.name, self._choose, note)
+        agents = partial(choose_agent, context, "Your opponent", human.opponent.name, self._choose, note)
         ending = partial(context.open_panel, self._ending)
         return [
-            self.new_game.button(),
-            self.new_game.retry_button(),
+            self.human.new_button(),
+            self.human.retry_button(),
             *human.tools(),
             Button("Result" if human.done else "End my game", ending, "e", "flag", able),
             Button("Opponent…", agents, "a", "agent"),
@@ -143,7 +116,7 @@ class VersusScreen(Screen):
     def options_footer(self) -> tuple[str, list[Button]]:
         waiting = self.rules != self.human.game.rules and not self.human.dealing
         note = "These rules start with your next match." if waiting else "A match always uses standard scoring."
-        return note, [self.new_game.button(primary=False)]
+        return note, [self.human.new_button(primary=False)]
 
     def handle(self, event: Event) -> bool:
         self.agent.hurry |= self.human.done and event.type in (pygame.MOUSEBUTTONDOWN, pygame.KEYDOWN)
@@ -155,7 +128,7 @@ class VersusScreen(Screen):
             self._reported = True
             self.context.alert("The opponent cannot play", agent.analysed.error)
         if human.done and agent.analysed.game.over and human.session.result is None:
-            self.game_over.finish(result_of(human.game, agent.analysed.game))
+            human.finish(human.match.result)
             agent.show(len(agent.shown.actions))
         if human.done and agent.shown.over and not self._reported:
             self._reported = True
@@ -170,10 +143,10 @@ class VersusScreen(Screen):
             return Panel(human.idle_message() or "End your game here?", [text, choices], 520)
         review = Button("Review my game", lambda: self._navigator.watch(human.review()), "v")
         rows: list[Row] = [
-            Grid(result_table(human.session, analysed, self._solver_result), (2, 1.2, 1, 1), header=True),
+            Grid(human.match.table, (2, 1.2, 1, 1), header=True),
             Text(SOLVER_NOTE, gfx.MUTED, 12),
             *self.game_over.achievements,
             Buttons([review, Button("Watch the agent's game", partial(self._navigator.watch, analysed, 0), "w")]),
-            Buttons([self.new_game.retry_button(), self.new_game.button()]),
+            Buttons([self.human.retry_button(), self.human.new_button()]),
         ]
-        return Panel(result_title(human.game, analysed), rows)
+        return Panel(human.match.title, rows)

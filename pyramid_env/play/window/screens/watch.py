@@ -114,10 +114,10 @@ class WatchScreen(Screen):
         self._change_playlist(partial(self.playlist.restart, deal, agent or self.playlist.agent, rules))
 
     def use_deal(self, deal: Deal) -> None:
-        self._restart(deal)
+        self._restart(deal, rules=deal.rules)
 
-    def options_changed(self, names: set[str]) -> None:
-        if "stock" in names:
+    def option_changed(self, name: str) -> None:
+        if name == "rules":
             self._restart(rules=self.context.options.rules)
 
     # The screen.
@@ -151,7 +151,7 @@ class WatchScreen(Screen):
             Button("Next deal", partial(self._step, 1), "n", "next", playlist.has_next),
             *self.playback.tools(),
             Button("Chances", partial(setattr, self, "overlay", not self.overlay), "c", "chances", chosen=self.overlay),
-            copy_button(context, lambda: str(game), game.rules),
+            copy_button(context, game),
             Button("Take over", lambda: self._navigator.take_over(game.copy()), "x", "swap", not game.over),
             Button("Agent…", agents, "a", "agent"),
         ]

@@ -8,6 +8,7 @@ from typing import Any
 
 from pyramid_env.game import Deal, Rules
 from pyramid_env.game.cards import DECK
+from pyramid_env.game.rules import FIELDS
 from pyramid_env.play.agents import Opponent
 from pyramid_env.play.playlist import first_deal
 from pyramid_env.play.window.ui import clipboard
@@ -37,19 +38,19 @@ def controls_panel(controls: Sequence[tuple[str, str]]) -> Panel:
 
 
 def options_panel(
-    context: WindowContext, rules: Rules, changed: Callable[[set[str]], None], note: str, more: list[Button]
+    context: WindowContext, rules: Rules, changed: Callable[[str], None], note: str, more: list[Button]
 ) -> Panel:
-    """`rules` are those of the screen's next game. `changed` is told the names of the options that were set."""
-    shown = context.options.changed(stock=rules.stock, redeals=rules.redeals)
+    """`rules` are those of the screen's next game. `changed` is told which option was set, or "rules"."""
+    shown = context.options.changed(**rules.fields)
 
     def choose(name: str, value: Any) -> None:
-        changes = {name: value}
-        if name in ("stock", "redeals"):  # they are remembered together, and another stock brings its own redeals
-            new = Rules.asked(changes.get("stock"), changes.get("redeals"), rules)
-            changes = {"stock": new.stock, "redeals": new.redeals}
-        if value != getattr(shown, name):
-            context.profile.change_options(**changes)
-            changed(set(changes))
+        if value == getattr(shown, name):
+            return
+        if name in FIELDS:
+            context.change_rules(Rules.asked(usual=rules, **{name: value}))
+        else:
+            context.profile.change_options(**{name: value})
+        changed("rules" if name in FIELDS else name)
 
     def row(label: str, name: str, choices: dict[Any, str]) -> Buttons:
         current = getattr(shown, name)
@@ -59,8 +60,10 @@ def options_panel(
         return Buttons(buttons, label)
 
     rows: list[Row] = [
-        row("Stock", "stock", {"face-up": "Face up", "face-down": "Face down"}),
-        row("Redeals", "redeals", {0: "0", 1: "1", 2: "2"}),
+        *(
+            row(field.title, name, {value: choice.label for value, choice in field.choices.items()})
+            for name, field in FIELDS.items()
+        ),
         row("Scoring", "scoring", {"timed": "Timed", "standard": "Standard"}),
         row("Deals", "winnable_only", {False: "Any", True: "Winnable only"}),
         row("Sound", "sound", {True: "On", False: "Off"}),
@@ -84,18 +87,18 @@ def choose_agent(context: WindowContext, title: str, current: str, choose: _Choo
     context.open_panel(lambda: Panel(title, [*rows, Text(note, gfx.MUTED, 13)] if note else rows, 620))
 
 
-def copy_button(context: WindowContext, position: Callable[[], str], rules: Rules) -> Button:
+def copy_button(context: WindowContext, position: object) -> Button:
     def copy() -> None:
         with context.alerting("Not copied"):
-            clipboard.copy(position())
-            context.say(f"Position copied. Its rules: {rules}")
+            clipboard.copy(str(position))
+            context.say("Position copied, with its rules")
 
     return Button("Copy position", copy, "copy", "copy")
 
 
 class DealMenu:
     def __init__(self, context: WindowContext, rules: Rules, use: Callable[[Deal], None]) -> None:
-        self.context, self.use, self.reading = context, use, replace(context.reading, rules=rules, unknown=True)
+        self.context, self.use, self.reading = context, use, replace(context.reading, usual=rules, unknown=True)
         self.entry = Entry(prompt="A deal number, or paste its cards", limit=20_000, clean=many_lines)
 
     def open(self) -> None:

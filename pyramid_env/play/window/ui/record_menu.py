@@ -48,25 +48,25 @@ class RecordMenu:
             Button("Import…", FileChooser(context, "Import a record", "Import", load, _SUFFIXES).open),
             Button("Done", context.close_panel, primary=True),
         ]
-        if self.tab[0] == "versus" and len(found) > ROWS:
-            tabs.append(Button("More opponents", partial(setattr, self, "page", self.page + 1)))
         solo = self.tab[0] == "solo"
         table: Row = Text(f"No {'games' if solo else 'matches'} yet. Finish one and it will appear here.")
         if found:
-            table = self._by_rules(found) if solo else self._by_opponent(found)
+            found = {Category(*self.tab, "", rules): Stats.of([]) for rules in ALL_RULES if solo} | found
+            table = self._table(found, solo)
+        if len(found) > ROWS:
+            more = "More rules" if solo else "More opponents"
+            tabs.append(Button(more, partial(setattr, self, "page", self.page + 1)))
         note = Text(self.notice or _NOTE, gfx.GREEN if self.notice else gfx.MUTED, 12)
         return Panel("Record", [Buttons(tabs), table, note, Award(has_award(record)), Buttons(buttons)], 780)
 
-    def _by_rules(self, found: dict[Category, Stats]) -> Grid:
-        categories = (Category(*self.tab, "", rules.stock, rules.redeals) for rules in ALL_RULES)
-        lines = [cells(category, found.get(category) or Stats.of([])) for category in categories]
-        return Grid([HEADER, *lines], WIDTHS, header=True)
-
-    def _by_opponent(self, found: dict[Category, Stats]) -> Grid:
+    def _table(self, found: dict[Category, Stats], solo: bool) -> Grid:
         first = self.page % math.ceil(len(found) / ROWS) * ROWS
-        lines = [(category.opponent or "Unrecorded", *cells(category, row)) for category, row in found.items()]
+        page = list(found.items())[first : first + ROWS]
+        if solo:
+            return Grid([HEADER, *(cells(*line) for line in page)], WIDTHS, header=True)
+        lines = [(category.opponent or "Unrecorded", *cells(category, row)) for category, row in page]
         widths = (1.9, *WIDTHS[:5], 1.1, *WIDTHS[6:])
-        return Grid([("Opponent", *HEADER), *lines[first : first + ROWS]], widths, header=True, labels=2)
+        return Grid([("Opponent", *HEADER), *lines], widths, header=True, labels=2)
 
     def _transfer(self, work: Callable[[Path], int], success: str, failure: str, path: Path) -> None:
         def done(games: int) -> None:
