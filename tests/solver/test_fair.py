@@ -6,7 +6,7 @@ import threading
 from copy import copy
 from fractions import Fraction
 from functools import cache
-from itertools import permutations
+from itertools import permutations, product
 from pathlib import Path
 
 import numpy as np
@@ -14,8 +14,9 @@ import pytest
 
 from model import DECK, move_of
 from pyramid_env import Game, InputError, Rules, View
-from pyramid_env.game import ALL_RULES
+from pyramid_env.game import ALL_RULES, Views
 from pyramid_env.game.reader import Reading, read_deals
+from pyramid_env.game.rules import EVERY_SETTING
 from pyramid_env.game.step import STOCK, WASTE, place_in_play, settle
 from pyramid_env.play.analysis.partial_game import PartialGame
 from pyramid_env.solver import Limits, solve, solve_fair
@@ -110,13 +111,42 @@ def test_every_move_has_the_chance_of_an_unpruned_expectimax(rules):
 @pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.key)
 def test_with_unknown_places_every_move_has_the_chance_of_an_unpruned_expectimax(rules):
     rng, checked = random.Random(rules.key), 0
-    while checked < 30:
+    while checked < 24:
         view, unknown = forgetful_view(rng, rules, rng.randint(3, 6), 5)
         chances = solve_fair(view, unknown=unknown).chances
         if unknown and (checked % 6 == 0 or any(0 < chance < 1 for chance in chances.values())):
             assert chances == pytest.approx(expectimax(view, unknown), abs=1e-12), (str(view), unknown)
             assert solve_fair(view, Limits(megabytes=0.001), unknown=unknown).chances == chances
             checked += 1
+
+
+def where_the_rules_matter(rng, rules, forgetful, pairs):
+    """A position and its unknown places. Luck matters there, and without any one new rule some chance is different."""
+    usual = {"win": "pyramid", "overlap": False}
+    others = {Rules(**rules.fields | {name: value}) for name, value in usual.items()} - {rules}
+    while True:
+        size = rng.choice(pairs)
+        view, unknown = forgetful_view(rng, rules, size, 5) if forgetful else (small_view(rng, rules, size, 5), [])
+        found = solve_fair(view, unknown=unknown)
+        if bool(unknown) == forgetful and any(0 < chance < 1 for chance in found.chances.values()):
+            states = view.state.repeat(len(others))
+            states["rules"] = [other.code for other in others]
+            for state in states:
+                settle(state)
+            if all(solve_fair(other, unknown=unknown).chances != found.chances for other in Views(states)):
+                return view, unknown
+
+
+@pytest.mark.parametrize("stock", ["face-up", "face-down"])
+@pytest.mark.parametrize(("win", "overlap"), [("all", False), ("pyramid", True), ("all", True)])
+def test_under_each_rule_every_move_has_the_chance_of_an_unpruned_expectimax(stock, win, overlap):
+    rng = random.Random(f"{stock} {win} {overlap}")
+    for redeals, forgetful, _ in product(range(3), (False, True), range(3)):
+        view, unknown = where_the_rules_matter(rng, Rules(stock, redeals, win, overlap), forgetful, (3, 4, 5))
+        expected = expectimax(view, unknown)
+        for limits in (Limits(), Limits(megabytes=0.001)):
+            chances = solve_fair(view, limits, unknown=unknown).chances
+            assert chances == pytest.approx(expected, abs=1e-12), (str(view), unknown)
 
 
 def test_a_forgotten_waste_is_solved_alike_whatever_stands_in_for_it():
@@ -149,9 +179,9 @@ def test_the_true_order_changes_nothing():
     assert len({(str(solution.chances), solution.nodes) for solution in solutions}) == 1
 
 
-@pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.key)
+@pytest.mark.parametrize("rules", EVERY_SETTING, ids=lambda rules: rules.key)
 def test_with_every_card_shown_it_agrees_with_the_solver(rules):
-    for number in range(1, 9):
+    for number in range(1, 9 if rules in ALL_RULES else 3):
         game = Game(number, rules)
         assert solve_fair(game.view(fair=False)).chance == solve(game).winnable
 

@@ -17,6 +17,7 @@ from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, LimitTrac
 _NODES_PER_CALL = 100_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
 _NODES_PER_ORDER = 4  # with a redeal, about half of all positions take fewer
 _TRIAL_DIVISOR = 100  # even out of reach, 1/100 of the nodes is tried: a position that is plainly lost takes few
+_FORGOTTEN_DIVISOR = 3  # or a third, where turned cards are unknown: play may never come back to most of them
 
 
 @dataclass(frozen=True)
@@ -81,8 +82,9 @@ def best_fair_move(position: Position, actions: Sequence[int], limits: Limits) -
 
 def worth_trying(position: Position, nodes: int, unknown: Collection[int] = ()) -> Limits:
     """Limits for a caller that has another way to go on: all the nodes if they may well be enough, else a few."""
-    orders = Pool(position, unknown).orders_of_ranks
-    return Limits(nodes if orders * _NODES_PER_ORDER <= nodes else max(1, nodes // _TRIAL_DIVISOR))
+    pool = Pool(position, unknown)
+    divisor = _FORGOTTEN_DIVISOR if pool.forgotten else _TRIAL_DIVISOR
+    return Limits(nodes if pool.orders_of_ranks * _NODES_PER_ORDER <= nodes else max(1, nodes // divisor))
 
 
 class _MoveSearch:

@@ -32,6 +32,7 @@ class Pool:
             if place in (place_in_play(state, WASTE), place_in_play(state, STOCK)) and not position.won:
                 raise InputError(f"the card at place {place} lies face up, so it cannot be unknown")
         self.places = self.searched = [place for place in talon if place >= seen or place in unknown]
+        self.forgotten = any(place < seen for place in unknown)  # whether a card that has been turned is among them
         self.cards = sorted(cards.take(self.places).tolist())
         cards.put(self.places, self.cards)
 

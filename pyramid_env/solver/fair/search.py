@@ -7,7 +7,7 @@ an upper bound, which shows that the move is no better than one already found.
 import numpy as np
 
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import TALON, is_won
+from pyramid_env.game.board import TALON
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import Dealt, fewest_stranded
 from pyramid_env.solver.burial import ALL_FAMILIES, buried_cards, cards_of, pairing_families
@@ -41,7 +41,10 @@ def begin(space: FairWorkspace, states: np.ndarray, unseen: int, floor: float) -
 
 @inner
 def _drop_talon_kings(dealt: Dealt, frame: Frame, node: Node) -> None:
-    """Leave out those whose places are known: each can go as it comes up, and then the player chooses again."""
+    """Leave out those whose places are known: each can go as it comes up, and then the player chooses again.
+
+    Under `win="all"` too: once the other cards are gone, each King that is left comes up in turn.
+    """
     kings = dealt.of_rank[KING] & TALON
     if not frame.unseen & ~kings:
         frame.unseen = 0
@@ -98,7 +101,7 @@ def _enter(space: FairWorkspace, search: Search, dealt: Dealt, depth: int) -> fl
     remove_free_kings(search, dealt, node)
     if node.left & dealt.of_rank[KING] & TALON:
         _drop_talon_kings(dealt, frame, node)
-    if is_won(node.left):
+    if not node.left & search.to_clear:
         return frame.orders
     removed = depth == 1 or (parent.kind != CHANCE and node.taken != 0)
     if removed and may_deadlock(search, node) and fewest_stranded(dealt, node.left):
@@ -114,7 +117,7 @@ def _enter(space: FairWorkspace, search: Search, dealt: Dealt, depth: int) -> fl
         family = parent.families & 1 << min(rank, KING - rank) - 1
         frame.families ^= family ^ pairing_families(search, dealt, node.left, family)
     if frame.kind == CHOICE:
-        push_single_moves(search, space.stack, node)
+        push_single_moves(search, dealt, space.stack, node)
     # One move is not worth an entry. Nor has a position its true value while some of its cards must wait.
     frame.in_table = frame.kind != CHOICE or (search.pending - frame.first_child > 1 and not node.tried)
     value = OPEN
@@ -144,7 +147,7 @@ def _next_move(space: FairWorkspace, search: Search, depth: int) -> bool:
     if search.pending == frame.first_child and frame.parent_floor < frame.value <= frame.floor:
         # The search for a sure win found none. Search again, against the parent's floor.
         frame.floor, frame.ceiling, frame.value = frame.parent_floor, frame.value, 0
-        push_single_moves(search, space.stack, space.path[depth])
+        push_single_moves(search, space.dealt[0], space.stack, space.path[depth])
     if search.pending == frame.first_child or frame.value >= frame.ceiling:
         return False
     search.pending -= 1

@@ -11,7 +11,10 @@ from pyramid_env.support.jit import inner
 
 @inner
 def useless_cards(search: Search, dealt: Dealt, left: int) -> int:
-    """The talon cards that can never be removed: face-down, those with no partner in the pyramid."""
+    """The talon cards that can never be removed: face-down, those with no partner in the pyramid.
+
+    Under `win="all"` the search meets none: such a card is one of a spare pair, which the deadlock test calls a loss.
+    """
     cards = 0
     if not search.face_up:
         for rank in range(1, KING):
