@@ -5,7 +5,6 @@ import os
 import pickle
 import re
 import shutil
-import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -16,7 +15,7 @@ from numba.core import config
 from numba.core.caching import FunctionCache
 from numba.core.serialize import dumps
 
-from pyramid_env.support.files import write_atomic
+from pyramid_env.support.files import require_writable, write_atomic
 
 _UNUSED_SECONDS = 14 * 86_400
 _DIGEST = hashlib.sha256().digest_size
@@ -29,7 +28,7 @@ def cache_folder(name: str) -> Path | None:
         if not folder.is_dir():
             folder.mkdir(parents=True, exist_ok=True)
             _prune(folder.parent)
-        tempfile.TemporaryFile(dir=folder).close()
+        require_writable(folder)
     except OSError:
         return None
     with suppress(OSError):  # it may be another user's

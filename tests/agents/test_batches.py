@@ -133,3 +133,11 @@ def test_a_function_says_what_it_sees_and_what_it_is_for(games):
 def test_a_functions_bad_answer_is_named(games, answer, cause):
     with pytest.raises(InputError, match=cause):
         FunctionAgent(lambda _, masks: answer(masks)).advise_batch(games.views())
+
+
+def test_a_function_may_answer_in_bfloat16():
+    def halved(observations, masks):
+        return torch.arange(46.0, requires_grad=True).bfloat16().expand(len(masks), 46), torch.ones(1).bfloat16() / 2
+
+    advice = FunctionAgent(halved).advise_batch(Games([Game(1)]).views())
+    assert (advice.actions.tolist(), advice.win_estimates.tolist()) == ([max(Game(1).legal_actions)], [0.5])

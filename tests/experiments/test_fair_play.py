@@ -40,6 +40,16 @@ def test_unknown_deals_widen_the_mean_chance(pyramid):
     assert "unknown: their mean chance lies between" in pyramid(many, "--max-nodes=30").out
 
 
+def test_a_fresh_deal_is_unknown_at_the_default_limit_which_any_given_limit_replaces(pyramid, position, monkeypatch):
+    monkeypatch.setattr("pyramid_experiments.cli.solving._FAIR_NODES", 9)
+    for deals in ("--deal 2", "--deals 9"):
+        answer = pyramid(f"solve {deals} --objective fair")
+        assert (answer.status, answer.err) == (0, "") and "unknown" in answer.out.lower()
+        assert "raise --max-nodes" in answer.out
+    for limit in ("--max-seconds=600", "--max-nodes=10000000"):
+        assert "(exact)" in pyramid(f"solve {position} --objective fair --redeals 1", limit).out
+
+
 @pytest.mark.parametrize("agent", ["search", "greedy"])
 def test_advice_is_exact_where_that_is_in_reach(pyramid, position, agent):
     advise = f"advise {position} --redeals 1 --agent {agent}"

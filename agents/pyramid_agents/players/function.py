@@ -83,4 +83,5 @@ class FunctionAgent(PolicyAgent):
 
 
 def _array(values: Any) -> np.ndarray:
-    return np.asarray(values.detach().cpu() if hasattr(values, "detach") else values)
+    """A list can be had from any library's tensor, on any device and of types that NumPy lacks, such as bfloat16."""
+    return np.asarray(values.tolist() if hasattr(values, "tolist") else values)

@@ -15,7 +15,7 @@ from pyramid_env.game.soundness import require_sound
 from pyramid_env.support.jit import kernel
 
 _THREADED_BATCH, _GAMES_PER_THREAD = 2048, 64  # games in all, and the fewest that repay starting a thread
-_MOST_DEALS = 10_000  # that are tried in a row for one game
+_MOST_DEALS = 10_000  # that are tried in a row, if none of them has a choice to make
 _PLAYED_OUT = 8  # one game of a batch in this many is never truncated
 
 
@@ -38,6 +38,8 @@ class _DecisionGames(MixedGames):
         super().__init__(*args, **kwargs)
         self._end_at_deadlock = end_at_deadlock
         self._to_truncate = np.zeros(self.num_envs, bool)
+        if self.options.deals:  # a set with nothing to learn from is refused now, before a run has a folder
+            self.deal_games(np.ones(self.num_envs, bool))
 
     def truncate_after_next_move(self, games: np.ndarray) -> None:
         self._to_truncate = games
@@ -58,12 +60,13 @@ class _DecisionGames(MixedGames):
         return self._terminated | self._to_truncate
 
     def deal_games(self, games: np.ndarray) -> None:
-        for _ in range(_MOST_DEALS):
-            if not games.any():
-                return
+        in_vain = 0
+        while dealt := np.count_nonzero(games):
+            if in_vain >= _MOST_DEALS:
+                raise InputError("there is nothing to learn from `deals`: nearly all are lost before the first choice")
             super().deal_games(games)
             games = self._skip(np.flatnonzero(games))
-        raise InputError("there is nothing to learn from `deals`: nearly all are lost before the first choice")
+            in_vain = in_vain + dealt if np.count_nonzero(games) == dealt else 0
 
     def _skip(self, games: np.ndarray) -> np.ndarray:
         """Looking for deadlocks is most of a step, so a batch of a GPU's size shares it among torch's threads."""

@@ -1,18 +1,15 @@
 """The answers of `pyramid solve --objective fair`, as JSON and as text."""
 
-import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from pyramid_env import Deal, Game, View
 from pyramid_env.game.openings import deal_at
 from pyramid_env.render.text import pass_text, render_text
 from pyramid_env.solver import FairSolution, Limits, solve_fair
-from pyramid_env.solver.fair.pool import Pool
 from pyramid_experiments.intervals import mean_with_interval
 
-_TOO_MANY_UNSEEN = 12  # unseen cards, from which a search may not end
+_MORE = "To search further, raise --max-nodes or --max-seconds."
 
 
 class FairAnswer(NamedTuple):
@@ -38,7 +35,7 @@ class FairAnswer(NamedTuple):
 
     def verdict(self) -> str:
         if self.solution.chance is None:
-            return "Unknown: a limit stopped the search."
+            return f"Unknown after {self.solution.nodes:,} nodes. {_MORE}"
         return f"Chance of winning with best play: {chance_text(self.solution.chance)} (exact)."
 
     def walkthrough(self) -> str:
@@ -49,23 +46,9 @@ class FairAnswer(NamedTuple):
         return "\n".join([title, "", position_text(Game.at(view.state)), "", self.verdict(), *moves, ""])
 
 
-def with_views(deals: Iterable[Deal], limits: Limits) -> Iterator[tuple[Deal, View]]:
-    """Each deal and what a fair player sees of it. It warns once of a search that may not end."""
-    warn = limits.nodes is None and limits.seconds is None
-    for deal in deals:
-        view = View.of(deal)
-        if warn and len(Pool(view).searched) >= _TOO_MANY_UNSEEN:
-            warn = False
-            warnings.warn(
-                f"with {len(view.unseen)} unseen cards the exact chance is mostly out of reach, and this may not end. "
-                "Ctrl-C stops it, --max-seconds sets a limit, and `pyramid advise` gives an estimate",
-                stacklevel=1,
-            )
-        yield deal, view
-
-
-def answer(limits: Limits, seen: tuple[Deal, View]) -> FairAnswer:
-    return FairAnswer(*seen, solve_fair(seen[1], limits))
+def answer(limits: Limits, deal: Deal) -> FairAnswer:
+    view = View.of(deal)
+    return FairAnswer(deal, view, solve_fair(view, limits))
 
 
 def position_text(game: Game) -> str:
@@ -83,6 +66,6 @@ def summary(outcomes: Counter) -> str:
     chances, deals = [chance for chance in outcomes.elements() if chance is not None], outcomes.total()
     if (unknown := outcomes[None]) or deals < 2:
         least, most = chance_text(sum(chances) / deals), chance_text((sum(chances) + unknown) / deals)
-        return f"{deals:,} deals, {unknown:,} unknown: their mean chance lies between {least} and {most}"
+        return f"{deals:,} deals, {unknown:,} unknown: their mean chance lies between {least} and {most}. {_MORE}"
     mean, low, high = mean_with_interval(chances)
     return f"{deals:,} deals have a mean chance of {mean:.2%} (95% interval {low:.2%} to {min(high, 1):.2%})"

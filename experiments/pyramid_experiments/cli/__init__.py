@@ -11,9 +11,11 @@ from typing import Annotated, Any, NoReturn
 import typer
 
 from pyramid_experiments.cli import advising, collecting, comparing, demo, options, playing, solving, training
+from pyramid_experiments.cli.streams import prepare_streams
 
 # As torch, C++ and Python's threads word it.
 _NO_MEMORY = re.compile("allocate memory|out of memory|not enough memory|bad_alloc|start new thread")
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, errno.EINVAL)  # last: Windows' EPIPE
 _COMMANDS = (
     *(demo.demo, playing.play, playing.watch, playing.versus, solving.solve, advising.advise),
     *(training.train, comparing.evaluate, training.sweep, comparing.report, collecting.collect),
@@ -51,11 +53,12 @@ def _common_flags(
     pass
 
 
-def run(arguments: list[str]) -> int:
+def run(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit status. Bad input or a lack of room is one line on stderr, and status 2."""
     try:
-        arguments = arguments or ["--help"]
-        status = _app(arguments[0])(arguments, "pyramid", standalone_mode=False) or 0
+        # On Windows, typer expands runs/* in place of the shell, but only if it reads the arguments itself.
+        words = sys.argv[1:] if arguments is None else arguments
+        status = _app("".join(words[:1]))(arguments if words else ["--help"], "pyramid", standalone_mode=False) or 0
         sys.stdout.flush()
         if status != options.INTERRUPTED:
             return status
@@ -73,8 +76,7 @@ def run(arguments: list[str]) -> int:
             status, message = 2, cause
     from pyramid_env.support.terminal import printable
 
-    with suppress(OSError):
-        print(f"pyramid: {printable(' '.join(message.splitlines()))}", file=sys.stderr)
+    print(f"pyramid: {printable(' '.join(message.splitlines()))}", file=sys.stderr)
     return status
 
 
@@ -95,7 +97,7 @@ def _cause(error: Exception) -> str | None:
         return str(error)
     if isinstance(error, MemoryError) or (isinstance(error, RuntimeError | OSError) and _NO_MEMORY.search(str(error))):
         return "out of memory: ask for less (--jobs, --max-megabytes, num_envs, batch_size, hidden), or free some"
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO):
+    if isinstance(error, OSError) and error.errno in _CANNOT_WRITE:
         return f"cannot write {error.filename or 'the output'}: {error.strerror}"
     return None
 
@@ -104,9 +106,8 @@ def main() -> NoReturn:
     # By default torch's idle threads spin, which more than halves training speed if another program wants a core.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     signal.signal(signal.SIGTERM, _interrupt)
-    for stream in filter(None, (sys.stdin, sys.stdout, sys.stderr)):
-        stream.reconfigure(errors="replace", newline=None)  # type: ignore[union-attr]
-    status = run(sys.argv[1:])
+    prepare_streams()
+    status = run()
     if status:  # threads may still be in a search, or waiting for input: do not wait for them
         with suppress(OSError):
             sys.stdout.flush()

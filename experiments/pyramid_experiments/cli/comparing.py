@@ -52,16 +52,18 @@ def evaluate(
     evaluation = evaluate(
         _group_by_name(agents), blunders=blunders, skip_unwinnable=skip_unwinnable, **games_to_play, **setting, **work
     )
-    if json:
-        for record in evaluation.records():
-            options.print_json(record)
-        for note in (note for result in evaluation.results for note in result.notes):
-            print(note, file=sys.stderr)
-    else:
-        print(evaluation, flush=True)
-    if games:
-        with options.output(games) as file:
-            write_games(evaluation, file, games.suffix.lower() == ".csv")
+    try:  # the file comes first, since nobody may be reading the table; and the table comes even if the file fails
+        if games:
+            with options.output(games) as file:
+                write_games(evaluation, file, games.suffix.lower() == ".csv")
+    finally:
+        if json:
+            for record in evaluation.records():
+                options.print_json(record)
+            for note in (note for result in evaluation.results for note in result.notes):
+                print(note, file=sys.stderr)
+        else:
+            print(evaluation, flush=True)
 
 
 def report(

@@ -5,7 +5,6 @@ import inspect
 import json
 import os
 import re
-import tempfile
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -21,7 +20,7 @@ AGENT_HELP = (
 )
 INTERRUPTED = 130
 _WEIGHTS = (".json", ".safetensors")
-_RUN_FILES = re.compile(r".*\.safetensors|(best|last|run|trials)\.json|(config|sweep)\.toml")
+_RUN_FILES = re.compile(r".*\.safetensors|(best|last|run|trials)\.json|(config|sweep)\.toml", re.IGNORECASE)
 
 RuleFlags = Mapping[str, Any]  # a command's `rules`: the fields of `Rules` that were given as flags
 NO_RULE_FLAGS: RuleFlags = {}
@@ -104,6 +103,7 @@ def print_json(record: dict[str, Any]) -> None:
 def check_output(path: Path | None, *inputs: Path | str | None) -> None:
     """Call before the work, so that a bad path wastes none. `inputs` are the files and the AGENTs that it reads."""
     from pyramid_env.support.errors import reporting_os_errors
+    from pyramid_env.support.files import require_writable
 
     if path is None or _is_stream(path):
         return
@@ -113,7 +113,7 @@ def check_output(path: Path | None, *inputs: Path | str | None) -> None:
         raise typer.TyperException(f"{path} is the input: choose another file for the results")
     with reporting_os_errors(f"write {path}"):
         path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
+        require_writable(path.parent)
 
 
 @contextmanager
@@ -131,7 +131,7 @@ def _is_part_of(path: Path, source: str) -> bool:
         if source == "-":
             return os.path.samestat(path.stat(), os.fstat(0))
         if os.path.isdir(source):
-            return bool(_RUN_FILES.fullmatch(path.name)) and path.resolve().is_relative_to(Path(source).resolve())
+            return bool(_RUN_FILES.fullmatch(path.name)) and any(map(Path(source).samefile, path.resolve().parents))
         files = [Path(source)]
         if files[0].suffix in _WEIGHTS:
             files += map(files[0].with_suffix, _WEIGHTS)

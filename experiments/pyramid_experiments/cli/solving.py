@@ -15,6 +15,8 @@ from pyramid_experiments.cli import options
 from pyramid_experiments.cli.options import NO_RULE_FLAGS
 
 _SHOWN_IN_FULL = 5
+_FAIR_NODES = 20_000_000  # if no limit is given: the exact chance of a fresh deal is out of reach
+_NODES_HELP = f"Give up on a deal after N search nodes (default for fair, without --max-seconds: {_FAIR_NODES:,})."
 _OBJECTIVE_HELP = """What to find: win (any win), shortest (the fewest moves), score (the top score), clear (the most
 pyramid cards) or fair (each move's exact chance if the order of the unseen cards is unknown; they may be ??)."""
 
@@ -28,7 +30,7 @@ def solve(
     rows: options.Rows = None,
     stock_order: options.StockOrder = None,
     layout: options.PyramidLayout = None,
-    max_nodes: Annotated[int | None, Option(metavar="N", help="Give up on a deal after N search nodes.")] = None,
+    max_nodes: Annotated[int | None, Option(metavar="N", help=_NODES_HELP)] = None,
     max_seconds: Annotated[float | None, Option(metavar="S", help="Give up on a deal after S seconds.")] = None,
     max_megabytes: Annotated[float, Option(metavar="M", help="The memory that each worker's search may use.")] = 256,
     jobs: options.Jobs = None,
@@ -53,7 +55,7 @@ def solve(
 
     require_choice("objective", objective, (*OBJECTIVES, "fair"))
     fair = objective == "fair"
-    limits = Limits(max_nodes, max_seconds, max_megabytes)
+    limits = Limits(_FAIR_NODES if fair and max_nodes is max_seconds is None else max_nodes, max_seconds, max_megabytes)
     reading = Reading(stock_order, layout, rules=rules, unknown=fair)
     rows = checked_rows(ROWS if rows is None else rows)
     if deals is not None:
@@ -63,7 +65,7 @@ def solve(
     source = (replace(board_deal(each, rows), rules=reading.rules_under(each.rules)) for each in source)
     answer_one: Any = partial(solving.answer, objective, limits, (deals or 0) <= _SHOWN_IN_FULL)
     if fair:
-        answer_one, source = partial(fair_solving.answer, limits), fair_solving.with_views(source, limits)
+        answer_one = partial(fair_solving.answer, limits)
     summary = fair_solving.summary if fair else solving.summary
     from_stdin = deals is None and file in (None, "-") and scheduler is None  # answer each deal as it arrives
     lists_deals, in_full, count = json or deals is None, False, 0

@@ -3,8 +3,8 @@
 import os
 import re
 import shutil
-import tempfile
 import time
+import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -14,7 +14,7 @@ from minari.storage import get_dataset_path
 
 from pyramid_env import InputError
 from pyramid_env.support.errors import reporting_os_errors
-from pyramid_env.support.files import write_atomic
+from pyramid_env.support.files import move_into_place, require_new_name, write_atomic
 from pyramid_experiments.runs.run_folder import locked
 
 _ID = re.compile(r"(?:(?:[-\w]{2,}|[-\w]+(?:/[-\w]+)+)/)?[-\w]+-v(?P<version>\d+)")
@@ -34,6 +34,8 @@ def new_set_path(dataset_id: str) -> Path:
         raise InputError(f"cannot make Minari's folder {error.filename!r} ({error.strerror}): {remedy}") from None
     if os.path.lexists(path):
         raise InputError(f"the data set {dataset_id} is there already, in {path}: choose another id")
+    for folder in (path, *_namespaces(path, dataset_id)):
+        require_new_name(folder.name, (beside.name for beside in folder.parent.glob("*")))
     existing = [folder for folder in _namespaces(path, dataset_id) if os.path.lexists(folder)]
     for folder in existing:
         if os.path.exists(folder / _DATA):
@@ -66,7 +68,8 @@ def drafting(path: Path, dataset_id: str) -> Iterator[Path]:
         with reporting_os_errors(f"write {path}"):
             root = get_dataset_path()
             _remove_abandoned_drafts(root)
-            draft = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=_DRAFT_PREFIX, dir=root)))
+            (draft := root / f"{_DRAFT_PREFIX}{uuid.uuid4().hex[:8]}").mkdir()  # `tempfile` can hang on Windows
+            stack.callback(shutil.rmtree, draft, ignore_errors=True)
             stack.enter_context(locked(draft))
             (data := draft / _LOCKED_SET / _DATA).mkdir(parents=True)
         yield data
@@ -77,7 +80,7 @@ def drafting(path: Path, dataset_id: str) -> Iterator[Path]:
             for folder in _namespaces(path, dataset_id):
                 if not (folder / NAMESPACE_METADATA_FILENAME).exists():
                     write_atomic(folder / NAMESPACE_METADATA_FILENAME, "{}")
-            data.parent.rename(path)
+            move_into_place(data.parent, path)
 
 
 def _remove_abandoned_drafts(root: Path) -> None:

@@ -7,7 +7,7 @@ tasks, and only a few tasks are ever in flight, so memory stays flat however man
 import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Self, TypeVar
@@ -22,6 +22,7 @@ Task = TypeVar("Task")
 Output = TypeVar("Output")
 MAX_JOBS = 1024
 _ATTEMPTS = 4
+_WAIT_SECONDS = 0.2  # at a time: Windows notices Ctrl-C only between two waits
 
 
 def chunks(items: Iterable[Task], size: int) -> Iterator[list[Task]]:
@@ -38,6 +39,12 @@ def chunks(items: Iterable[Task], size: int) -> Iterator[list[Task]]:
         if not chunk:
             return
         yield chunk
+
+
+def _next_entry(pending: queue.Queue[Task]) -> Task:
+    while True:
+        with suppress(queue.Empty):
+            return pending.get(timeout=_WAIT_SECONDS)
 
 
 class Executor:
@@ -82,9 +89,11 @@ class Executor:
             return
         pending: queue.Queue[Future | Exception | None] = queue.Queue(4 * self.jobs)
         threading.Thread(target=self._feed, args=(function, tasks, pending), daemon=True).start()
-        while (entry := pending.get()) is not None:
+        while (entry := _next_entry(pending)) is not None:
             if isinstance(entry, Exception):
                 raise entry
+            while not entry.done():
+                wait([entry], _WAIT_SECONDS)
             yield entry.result()
 
     def map_in_chunks(self, function: Callable[[Task], Output], items: Iterable[Task], size: int) -> Iterator[Output]:
@@ -95,7 +104,7 @@ class Executor:
         def put(entry: object) -> None:
             while not self._closed.is_set():
                 with suppress(queue.Full):
-                    return pending.put(entry, timeout=0.5)
+                    return pending.put(entry, timeout=_WAIT_SECONDS)
 
         try:
             for task in tasks:
