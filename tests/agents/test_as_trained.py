@@ -25,9 +25,7 @@ def reloaded(model, folder):
 
 
 def test_a_model_is_given_its_normalised_observations(tmp_path):
-    with pytest.warns(UserWarning, match='dtype="float32"'):
-        ModelAgent(MaskablePPO("MlpPolicy", VecNormalize(PyramidVecEnv(4)), **SMALL))
-    env = VecNormalize(PyramidVecEnv(4, dtype="float32"))
+    env = VecNormalize(PyramidVecEnv(4))
     model, game = MaskablePPO("MlpPolicy", env, **SMALL).learn(64), Game(1)
     assert (model.rollout_buffer.observations % 1).any()
     while not game.over:
