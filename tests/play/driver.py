@@ -209,13 +209,17 @@ class Driver:
         self.stroke(self.point(slot), self.point(target))
 
     def press(self, *labels):
+        """A button in view, or else one of the menu."""
         for label in labels:
+            if not self.panel and label not in [button.label for button, _ in self.app.layout.buttons]:
+                self.press("Menu")
             *_, rect = (rect for button, rect in self.app.layout.buttons if button.label == label)
             self.stroke(rect.center, rect.center)
             self.wait(0)
 
     def enabled(self, label):
-        return next(button.enabled for button, _ in self.app.layout.buttons if button.label == label)
+        buttons = [*(button for button, _ in self.app.layout.buttons), *self.app.layout.menu]
+        return next(button.enabled for button in buttons if button.label == label)
 
     def slots(self, action):
         """In clicking order: the stock comes last, or the click would draw."""

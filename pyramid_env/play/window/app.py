@@ -163,27 +163,40 @@ class App:
         message = context.message or next(filter(None, (each.idle_message() for each in screen.components)), "")
         message = message or ("" if screen.tab else "Shuffling…")
         buttons = [button for each in screen.components for button in each.board_buttons()]
+        tools, menu = self._tools() if screen.tab else ([], [])
+        placed_tools, panel = widgets.place_toolbar(tools, context.size), None
+        if context.build_panel and (built := context.build_panel()).menu:
+            panel = widgets.place_menu(built, context.size, placed_tools[-1][1], context.close_panel)
+        elif context.build_panel:
+            panel = widgets.place_panel(built, context.size, context.close_panel)
         return WindowLayout(
             status=next(filter(None, (component.status() for component in self._components)), Status("Pyramid")),
             tabs=widgets.place_tabs(self.tabs.buttons(), context.size),
-            tools=widgets.place_toolbar([*screen.toolbar(), *self._tools()] if screen.tab else [], context.size),
+            tools=placed_tools,
+            menu=menu,
             board_buttons=[*self.how_to_play.buttons, *buttons],
-            panel=context.build_panel and widgets.place_panel(context.build_panel(), context.size, context.close_panel),
+            panel=panel,
             message=" · ".join(filter(None, [message, COMPILING if self._compiling else ""])),
         )
 
-    def _tools(self) -> list[Button]:
-        """Those that every screen has."""
+    def _tools(self) -> tuple[list[Button], list[Button]]:
+        """The toolbar and the menu."""
         context, screen = self.context, self.tabs.screen
 
         def options() -> widgets.Panel:
             return menus.options_panel(context, screen.rules, self._option_changed, *screen.options_footer())
 
-        controls = Button("Controls", self._show_controls, icon="help")
-        return [
+        def menu_panel() -> widgets.Panel:
+            return widgets.Panel("Menu", [], dims=False, menu=self._tools()[1])
+
+        tools, room = screen.toolbar(), widgets.MOST_TOOLS - 1
+        return [*tools[:room], Button("Menu", partial(context.open_panel, menu_panel), "f10 menu", "menu")], [
+            *tools[room:],
+            *screen.menu(),
             Button("Deal…", lambda: self._deal_menu().open(), "g", "deal"),
             Button("Options", partial(context.open_panel, options), "o", "options"),
-            self.how_to_play.tool if screen.is_played else controls,
+            *([self.how_to_play.tool] if screen.is_played else []),
+            Button("Controls", self._show_controls, "?", "help"),
         ]
 
     def _show_controls(self) -> None:
@@ -211,6 +224,8 @@ class App:
         layout = self.layout
         if not layout.panel:
             any(component.handle(event) for component in self._components)
+        elif layout.panel.panel.menu and event.type == pygame.MOUSEBUTTONUP:  # beside it
+            self.context.close_panel()
         elif layout.entry and (rect := layout.entry_rect) and hasattr(event, "pos") and rect.collidepoint(event.pos):
             dragging = event.type == pygame.MOUSEMOTION and any(getattr(event, "buttons", ()))
             if dragging or event.type == pygame.MOUSEBUTTONDOWN:
@@ -233,9 +248,9 @@ class App:
             context.say("Sound on" if context.options.sound else "Sound off", 1.2)
         elif name in ("?", "f1"):
             self._show_controls()
-        elif keyed := [button for button, _ in layout.buttons if name in button.keys.split()]:
-            if keyed[0].enabled:
-                keyed[0].action()
+        elif (keyed := layout.keyed(name)) and not (layout.panel and event.key in keyboard.ARROWS):
+            if keyed.enabled:
+                keyed.action()
         elif not layout.panel:
             self._pass_on(event)
         elif event.key in keyboard.ENTER:

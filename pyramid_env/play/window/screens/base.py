@@ -94,6 +94,11 @@ class Screen(Component):
         return self.context.options.rules
 
     def toolbar(self) -> list[Button]:
+        """The buttons in most use. Seven fit beside Menu, and any more go into it."""
+        return []
+
+    def menu(self) -> list[Button]:
+        """The others. Their keys work while the menu is closed, too."""
         return []
 
     def options_footer(self) -> tuple[str, list[Button]]:

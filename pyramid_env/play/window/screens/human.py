@@ -128,8 +128,12 @@ class HumanSide(Controller, Component):
     def tools(self) -> list[Button]:
         return [
             self.undo_button(),
-            Button("Redo", lambda: self.play(self.undone[-1]), "y", "redo", self.present and bool(self.undone)),
             Button("Hint", self.hints.ask, "h", "hint", self.can_move),
+        ]
+
+    def menu(self) -> list[Button]:
+        return [
+            Button("Redo", lambda: self.play(self.undone[-1]), "y", "redo", self.present and bool(self.undone)),
             Button("Pause", lambda: self.context.open_panel(self._pause), "p", "pause", self.can_move),
         ]
 

@@ -58,6 +58,10 @@ class Playback(Component):
             Button("Back", partial(self.seek, pane.at - 1), "left", "back", pane.at > 0),
             Button(label, self._toggle, "space p", icon),
             Button("Step", self._step, "right", "step", not pane.at_end),
+        ]
+
+    def menu(self) -> list[Button]:
+        return [
             Button("Slower", partial(self._shift_speed, -1), "down -", "slower", self.speed > SPEEDS[0]),
             Button("Faster", partial(self._shift_speed, 1), "up + =", "faster", self.speed < SPEEDS[-1]),
         ]

@@ -58,18 +58,25 @@ class SoloScreen(Screen):
         self.human.board.place(area)
 
     def toolbar(self) -> list[Button]:
-        context, human = self.context, self.human
-        agents = partial(
-            choose_agent, context, "Hand this game to", "", self._hand_over, "It will not be counted in your record."
-        )
-        hand_over = Button("Hand over", agents, "x", "swap", human.can_move)
+        human = self.human
         own = self._own_game and Button("My game", partial(self._resume, self._own_game), "b", "previous")
         return [
             self.human.new_button(),
             own if own and human.session.practice else self.human.retry_button(),
             *human.tools(),
-            *self.solver.tools(),
-            self._review_button() if human.ended else hand_over,
+            self.solver.tools()[0],
+            *([self._review_button()] if human.ended else []),
+        ]
+
+    def menu(self) -> list[Button]:
+        context, human = self.context, self.human
+        agents = partial(
+            choose_agent, context, "Hand this game to", "", self._hand_over, "It will not be counted in your record."
+        )
+        return [
+            *human.menu(),
+            self.solver.tools()[1],
+            Button("Hand over", agents, "x", "swap", human.can_move),
             Button("Record", RecordMenu(context, "solo", human.session.scoring).open, "t", "record"),
         ]
 

@@ -110,7 +110,12 @@ class VersusScreen(Screen):
             *human.tools(),
             Button("Result" if human.done else "End my game", ending, "e", "flag", able),
             Button("Opponent…", agents, "a", "agent"),
-            Button("Record", RecordMenu(context, "versus", "standard").open, "t", "record"),
+        ]
+
+    def menu(self) -> list[Button]:
+        return [
+            *self.human.menu(),
+            Button("Record", RecordMenu(self.context, "versus", "standard").open, "t", "record"),
         ]
 
     def options_footer(self) -> tuple[str, list[Button]]:

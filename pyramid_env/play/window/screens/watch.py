@@ -143,13 +143,17 @@ class WatchScreen(Screen):
         self._search.cancel()
 
     def toolbar(self) -> list[Button]:
-        context, playlist, game = self.context, self.playlist, self.pane.game
-        restart = partial(self._restart, None)
-        agents = partial(choose_agent, context, "Who plays this deal?", playlist.agent.name, restart)
         return [
-            Button("Previous deal", partial(self._step, -1), "b", "previous", playlist.has_previous),
-            Button("Next deal", partial(self._step, 1), "n", "next", playlist.has_next),
+            Button("Previous deal", partial(self._step, -1), "b", "previous", self.playlist.has_previous),
             *self.playback.tools(),
+            Button("Next deal", partial(self._step, 1), "n", "next", self.playlist.has_next),
+        ]
+
+    def menu(self) -> list[Button]:
+        context, game, restart = self.context, self.pane.game, partial(self._restart, None)
+        agents = partial(choose_agent, context, "Who plays this deal?", self.playlist.agent.name, restart)
+        return [
+            *self.playback.menu(),
             Button("Chances", partial(setattr, self, "overlay", not self.overlay), "c", "chances", chosen=self.overlay),
             copy_button(context, game),
             Button("Take over", lambda: self._navigator.take_over(game.copy()), "x", "swap", not game.over),

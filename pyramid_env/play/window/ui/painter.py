@@ -75,6 +75,18 @@ def _paint_button(surface: DrawTarget, button: Button, rect: Rect, hovered: bool
         surface.blit(gfx.rounded_rect(ring.size, 9 * unit, None, gfx.BLUE, 2 * unit), ring)
 
 
+def _paint_menu_item(surface: DrawTarget, button: Button, rect: Rect, lit: bool) -> None:
+    """An icon, the label, and the key."""
+    unit = unit_of(surface.size)
+    if lit and button.enabled:
+        surface.blit(gfx.rounded_rect(rect.size, 6 * unit, HOVERED), rect)
+    colour = DISABLED if not button.enabled else gfx.GOLD if button.chosen else gfx.WHITE
+    inner, key = rect.inflate(-16 * unit, 0), button.keys.partition(" ")[0]
+    gfx.blit_at(surface, gfx.icon(button.icon, round(17 * unit), colour), midleft=inner.midleft)
+    paint_line(surface, button.label, inner.move(27 * unit, 0), 13 * unit, colour)
+    paint_line(surface, "Ctrl+C" if key == "copy" else key.capitalize(), inner, 11 * unit, gfx.MUTED, right=True)
+
+
 def paint_line(
     surface: DrawTarget,
     text: str,
@@ -98,6 +110,10 @@ def paint_text(surface: DrawTarget, text: str, rect: Rect, size: float, colour: 
 def paint_panel(surface: DrawTarget, placed: PlacedPanel, hover: Rect | None, focus: int | None) -> None:
     unit, rect = unit_of(surface.size), placed.rect
     surface.blit(gfx.rounded_rect(rect.size, 14 * unit, PANEL, "#5b6973", 1.5), rect)
+    if placed.panel.menu:
+        for index, (button, area) in enumerate(placed.buttons):
+            _paint_menu_item(surface, button, area, area == hover if focus is None else index == focus)
+        return
     title = gfx.shorten(placed.panel.title, 21 * unit, rect.w - 76 * unit, gfx.SERIF)
     corner = (rect.x + widgets.PADDING * unit - 1, rect.y + 18 * unit)
     surface.blit(gfx.text_image(title, 21 * unit, gfx.GOLD, gfx.SERIF), corner)

@@ -1,7 +1,8 @@
 """What toolbars and panels are made of, and where their parts go. Lengths are in units (`layout.unit_of`)."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from pygame import Rect
 
@@ -13,6 +14,7 @@ from pyramid_env.render.scene import Status
 TOOLBAR_HEIGHT, TOOL_TEXT, MESSAGE_HEIGHT, TAB_TEXT = 48, 11, 24, 12
 PADDING, SPACING, TITLE_HEIGHT, BUTTON_HEIGHT, LABEL_WIDTH, LINE_HEIGHT = 22, 9, 38, 36, 136, 24
 ENTRY_LINE, ENTRY_LINES = 18, 13  # a text field grows to this many lines, which hold a game in progress
+MOST_TOOLS, MENU_WIDTH, MENU_LINE = 8, 220, 30
 LEADING = 1.4
 
 
@@ -68,6 +70,7 @@ class Panel:
     width: float = 480
     hides: bool = False  # the cards
     dims: bool = True  # the table
+    menu: Sequence[Button] = ()  # with these, it is only a list of them, over the toolbar's last button
 
 
 Placed = list[tuple[Button, Rect]]
@@ -88,6 +91,7 @@ class WindowLayout:
     status: Status
     tabs: Placed
     tools: Placed
+    menu: Sequence[Button]
     board_buttons: Placed
     panel: PlacedPanel | None
     message: str
@@ -96,6 +100,11 @@ class WindowLayout:
     def buttons(self) -> Placed:
         """Those within reach: a panel's, if one is open."""
         return self.panel.buttons if self.panel else [*self.tabs, *self.tools, *self.board_buttons]
+
+    def keyed(self, key: str) -> Button | None:
+        """The button that a key presses. Those of the menu need not be in view."""
+        buttons = [*(button for button, _ in self.buttons), *(() if self.panel else self.menu)]
+        return next((button for button in buttons if key in button.keys.split()), None)
 
     @property
     def entry(self) -> Entry | None:
@@ -135,13 +144,27 @@ def place_tabs(buttons: Sequence[Button], size: tuple[int, int]) -> Placed:
 
 def place_toolbar(buttons: Sequence[Button], size: tuple[int, int]) -> Placed:
     unit, bar = unit_of(size), toolbar_rect(size)
-    widths = [max(gfx.text_width(button.label, TOOL_TEXT * unit), 36 * unit) for button in buttons]
+    widths = [max(gfx.text_width(button.label, TOOL_TEXT * unit), 54 * unit) for button in buttons]
     spare = min((bar.w - 8 * unit - sum(widths)) / max(len(buttons), 1), 30 * unit)
     x, placed = bar.centerx - (sum(widths) + spare * len(buttons)) / 2, []
     for button, width in zip(buttons, widths, strict=True):
         placed.append((button, Rect(x, bar.y, width + spare, bar.h)))
         x += width + spare
     return placed
+
+
+def place_menu(panel: Panel, size: tuple[int, int], under: Rect, close: Callable[[], None]) -> PlacedPanel:
+    def choose(button: Button) -> None:
+        close()
+        button.action()
+
+    unit = unit_of(size)
+    line, inset = round(MENU_LINE * unit), round(6 * unit)
+    rect = Rect(0, 0, MENU_WIDTH * unit, len(panel.menu) * line + 2 * inset)
+    rect.bottomright = under.topright
+    first = Rect(rect.x + inset, rect.y + inset, rect.w - 2 * inset, line)
+    items = [replace(button, action=partial(choose, button)) for button in panel.menu]
+    return PlacedPanel(panel, rect, [], [(item, first.move(0, index * line)) for index, item in enumerate(items)])
 
 
 def _height(row: Row, width: int, unit: float) -> int:
