@@ -126,10 +126,10 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
             self._actions.append(action)
         elif mistake and self.options.illegal == "raise":
             raise InputError(f"action {action} is not legal here (legal: {np.flatnonzero(mask).tolist()})")
-        self._illegal_in_a_row = self._illegal_in_a_row + 1 if mistake else 0
-        stuck = self._illegal_in_a_row >= MOST_IN_A_ROW
-        if mistake or self._monitor.excess:
+        if mistake or self._monitor.excess:  # masked play skips this
             self._monitor.note(mistake, legal)
+            self._illegal_in_a_row = self._illegal_in_a_row + 1 if mistake else 0
+        stuck = mistake and self._illegal_in_a_row >= MOST_IN_A_ROW
         info = {"action_mask": mask, "score": score, "illegal": not legal}
         if over or stuck:
             info["is_success"] = won

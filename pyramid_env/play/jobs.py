@@ -2,12 +2,13 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from contextlib import contextmanager
 from queue import SimpleQueue
 from typing import Any, Literal, TypeVar
 
 from pyramid_env.support.errors import InputError
+from pyramid_env.support.waiting import wait_for
 
 GRACE_SECONDS = 0.2  # for a job to end by itself when the window closes
 
@@ -74,11 +75,11 @@ class Jobs:
     def finish_saves(self) -> None:
         """Wait for them alone, and deliver what has finished."""
         self.run("disk", lambda: None, lambda _: None, lambda _: None)
-        wait([self._pending[-1][0]])
+        wait_for([self._pending[-1][0]])
         self.poll()
 
     def wait(self, seconds: float | None = None) -> None:
-        wait([future for future, _, _ in self._pending], seconds)
+        wait_for([future for future, _, _ in self._pending], seconds)
 
     def close(self) -> None:
         """Finish the saves and drop the rest."""

@@ -13,6 +13,7 @@ import pytest
 import typer.core
 
 from pyramid_env import Deal, InputError
+from pyramid_env.play.jobs import Jobs
 from pyramid_env.support import files
 from pyramid_env.support.kernel_cache import cache_folder
 from pyramid_experiments import cli, collect
@@ -39,6 +40,15 @@ def test_ctrl_c_gets_through_while_tasks_and_their_input_are_awaited(long_waits)
     with Executor(2, threads=True) as executor:
         assert list(executor.map(time.sleep, slow_input)) == [None, None]
     assert not long_waits
+
+
+def test_ctrl_c_gets_through_while_a_game_awaits_its_agent_or_a_save(long_waits):
+    jobs, finished = Jobs(), []
+    for worker, wait in (("agent", jobs.wait), ("disk", jobs.finish_saves)):
+        jobs.run(worker, lambda: time.sleep(0.3), finished.append, pytest.fail)
+        wait()
+    jobs.close()
+    assert finished == [None, None] and not long_waits
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ tasks, and only a few tasks are ever in flight, so memory stays flat however man
 import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain, islice
 from typing import Self, TypeVar
@@ -15,6 +15,7 @@ from typing import Self, TypeVar
 import loky
 
 from pyramid_env import InputError
+from pyramid_env.support.waiting import WAIT_SECONDS, wait_for
 from pyramid_experiments.workers.cluster import Cluster
 from pyramid_experiments.workers.worker import Worker, WorkerDied
 
@@ -22,7 +23,6 @@ Task = TypeVar("Task")
 Output = TypeVar("Output")
 MAX_JOBS = 1024
 _ATTEMPTS = 4
-_WAIT_SECONDS = 0.2  # at a time: Windows notices Ctrl-C only between two waits
 
 
 def chunks(items: Iterable[Task], size: int) -> Iterator[list[Task]]:
@@ -44,7 +44,7 @@ def chunks(items: Iterable[Task], size: int) -> Iterator[list[Task]]:
 def _next_entry(pending: queue.Queue[Task]) -> Task:
     while True:
         with suppress(queue.Empty):
-            return pending.get(timeout=_WAIT_SECONDS)
+            return pending.get(timeout=WAIT_SECONDS)
 
 
 class Executor:
@@ -92,8 +92,7 @@ class Executor:
         while (entry := _next_entry(pending)) is not None:
             if isinstance(entry, Exception):
                 raise entry
-            while not entry.done():
-                wait([entry], _WAIT_SECONDS)
+            wait_for([entry])
             yield entry.result()
 
     def map_in_chunks(self, function: Callable[[Task], Output], items: Iterable[Task], size: int) -> Iterator[Output]:
@@ -104,7 +103,7 @@ class Executor:
         def put(entry: object) -> None:
             while not self._closed.is_set():
                 with suppress(queue.Full):
-                    return pending.put(entry, timeout=_WAIT_SECONDS)
+                    return pending.put(entry, timeout=WAIT_SECONDS)
 
         try:
             for task in tasks:
