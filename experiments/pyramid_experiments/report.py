@@ -21,6 +21,7 @@ table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nu
 th, td { padding: .3em .7em; border-bottom: 1px solid #eee }
 th { border-color: #999 }
 td:first-child { min-width: 8em; overflow-wrap: anywhere }
+td + td { white-space: nowrap }
 img { display: block; max-width: 100%; margin: 1.5em 0 }
 footer { margin-top: 3em; color: #666; font-size: .85em }
 """

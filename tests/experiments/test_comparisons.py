@@ -113,8 +113,9 @@ def test_games_in_progress_need_validation_deals_unless_the_run_is_stored(pyrami
     late = [str(Game(TRAINING_DEALS[0], moves=["draw"]))]
     with pytest.raises(InputError, match="set validation_deals"):
         train("tiny.toml", deals=late)
-    answer = pyramid("sweep tiny.toml --set", f"deals={json.dumps(late)}")
-    assert answer.status == 2 and "set validation_deals" in answer.err and not Path("runs").exists()
+    Path("search.toml").write_text(f"[sweep]\ntrials = 1\n[sweep.space]\ndeals = {json.dumps([late])}")
+    for answer in (pyramid("sweep tiny.toml --set", f"deals={json.dumps(late)}"), pyramid("sweep search.toml")):
+        assert answer.status == 2 and "set validation_deals" in answer.err and not Path("runs").exists()
     stored = RunFolder(run("stored", 0))
     stored.write_config(stored.read_config().changed({"deals": late}))
     with pytest.warns(UserWarning, match="games in progress"):

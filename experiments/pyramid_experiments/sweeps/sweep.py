@@ -30,8 +30,9 @@ def run_sweep(
         require_optuna()
     if scheduler is None and not resuming:  # a cluster's machines are not this one
         plan.require_tools()
-    for config in () if resuming else map(plan.config_with, plan.sweep.variants.values() or [{}]):
-        require_like_validation(config)
+    tried = [{"deals": deals} for deals in plan.sweep.space.get("deals", ())]
+    for changes in () if resuming else (tried if plan.sweep.trials else plan.sweep.variants.values()) or [{}]:
+        require_like_validation(plan.config_with(changes))
     total = plan.sweep.trials or len(plan.runs())
     with Executor(jobs, scheduler, own_process=True) as executor:
         folder = out if out and resuming else new_folder(out, "sweep")
