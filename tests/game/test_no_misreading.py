@@ -56,6 +56,8 @@ def with_words(*pairs):
     f"id,Stock,note,Pyramid\n7,{STOCK},#N/A,{PYRAMID}",
     f"sep=;\nMy deals;\ntableau;talon (top last)\n{PYRAMID};{REVERSED}",
     f"Stock first\n{STOCK} {PYRAMID}",
+    f"{STOCK}\n{TRIANGLE}",
+    lines(["Diagonals:", *DIAGONALS, STOCK]),
     f"stock,pyramid\n{','.join(CARDS[28:] + CARDS[:28])}",
     f"stock\tpyramid\n{STOCK}\t{PYRAMID}",
     f"pyramid,stock,stock order\n{PYRAMID},{REVERSED},top-last",
@@ -80,7 +82,7 @@ def test_a_label_or_a_header_is_obeyed(text):
     (f"{TRIANGLE}Stock (top first): {STOCK} # top last", "both top-first and top-last for the order"),
     (f"{TRIANGLE}Stock: {line(CARDS[28:44])}\nDiscard: {line(CARDS[44:])}", "line 9: cannot tell what 'Discard'"),
     (json.dumps({"pyramid": PYRAMID, "stock": CARDS[28:44], "played": CARDS[44:]}), "'played'"),
-    (f"{A}\n# stock top last\n{B}", "line 2: cannot tell which deal"),
+    (f"{A}\nstock top last\n{B}", "line 2: cannot tell which deal"),
     (f"name stock pyramid\nMonday {STOCK} {PYRAMID}", "line 1: cannot tell what 'name stock pyramid'"),
     (f"stock,pyramid\n{STOCK},\n{STOCK},{PYRAMID}", "line 2: the deal has 24 cards"),
     (f"{A}\nRedeals left: some", "'Redeals left: some'"),
@@ -92,7 +94,7 @@ def test_a_label_or_a_header_is_obeyed(text):
     (",".join(sorted(f"c{number}" for number in range(1, 53))) + "\n" + ",".join(CARDS), "'c19', 'c2'"),
     (json.dumps([{"rank": card[0], "suit": card[1], "position": 1} for card in CARDS]), "'position'"),
     *((json.dumps([A, entry, B]), "entry 2") for entry in (None, "", [], {}, 2, "later", {"deal": None}, B[:-3])),
-    (json.dumps([*CARDS[:9], None, *CARDS[10:]]), "line 1: a card is gone"),
+    (json.dumps([*CARDS[:9], None, *CARDS[10:]]), "line 1: cannot tell where the pyramid ends"),
     (lines([json.dumps({"deal": A}), "null", json.dumps({"deal": B})]), "line 2"),
     (f'{{"deal": "{A}", "stock": "face-up", "redeals": 1,}}', "line 1 is not a valid JSON"),
 )
@@ -102,16 +104,33 @@ def test_what_is_not_understood_is_refused_by_name(text, words):
 
 
 @with_words(
-    (lines([*BASE_FIRST, STOCK]), "base first"),
-    (" / ".join([*BASE_FIRST, STOCK]), "base first"),
-    (lines(["Diagonals:", *DIAGONALS, STOCK]), "down and to the left"),
-    (f"{STOCK}\n{TRIANGLE}", "taken to be the stock"),
-    (f"{STOCK},{PYRAMID}", "taken to be the stock"),
+    (lines([*BASE_FIRST, STOCK]), "--layout base-first or --layout diagonals"),
+    (" / ".join([*DIAGONALS, STOCK]), "'Pyramid (base first):' or 'Diagonals:'"),
+    (lines(["Pyramid (top first):", *DIAGONALS, STOCK]), "--layout"),
+    (lines([",".join(f"Row {n}" for n in range(1, 8)), *(row.replace(" ", ",") for row in DIAGONALS), STOCK]), "line"),
+    (f"{STOCK},{PYRAMID}", "whether the stock or the pyramid comes first: put 'Pyramid:', 'Stock:'"),
+    (lines(map(line, [CARDS[28:40], CARDS[40:], CARDS[:14], CARDS[14:28]])), "comes first"),
+    (f"{line(CARDS[28:51])}\n{TRIANGLE}{CARDS[51]}", "cannot tell the stock from the waste"),
+    (f"{TRIANGLE}{CARDS[28]}\n{line(CARDS[29:])}", "fit no layout"),
+    (f"{TRIANGLE}Stock (oben zuletzt): {REVERSED}", "'(oben zuletzt)'"),
+    (f"{TRIANGLE}Stock: {REVERSED} <- top", "'<- top'"),
+    (f"{TRIANGLE}{REVERSED} (top)", "'(top)'"),
+    (json.dumps({str(n): card for n, card in enumerate(CARDS, 1)}, sort_keys=True), "'2' comes after a higher"),
+    (lines(["position,card", *(f"{CARDS.index(card)},{card}" for card in DECK)]), "comes after a higher"),
+    (lines(["row,rank,suit", *(f"1,{rank},{suit}" for rank, suit in CARDS)]), "a card's 'row' is not read"),
+    (lines(["Pyramid,,Stock,", "5s,,3s,Ks", "3c,5c,Jh,8s"]), "line 2: put the stock in one column"),
+    (LAYOUTS["row labels"](CARDS).replace("\nRow 4: 6s", " 6s\nRow 4:"), "'Row 4' cannot have 3 places"),
+)
+def test_an_order_is_never_guessed(text, words):
+    with pytest.raises(InputError, match=re.escape(words)):
+        read(text)
+
+
+@with_words(
     (f"{TRIANGLE}Pioche: {STOCK}", "'Pioche'"),
-    (f"{TRIANGLE}Stock (oben zuerst): {STOCK}", "ignored: line 8: '(oben zuerst)'"),
     (f"deal,stock,redeals\n{A},face-down,1", "has stock = face-down and redeals = 1, but is played as asked"),
 )
-def test_a_guess_is_announced(text, words):
+def test_text_that_is_not_obeyed_is_announced(text, words):
     deals, notices = read(text, rules=Rules())
     assert deals == [FIRST] and words in notices
 
@@ -147,10 +166,10 @@ def test_a_skipped_line_that_might_be_a_deal_is_named(text):
 
 
 def test_notices_go_to_stderr_once_with_the_name_of_the_file(tmp_path, capsys):
-    (tmp_path / "deals").write_text(lines([*BASE_FIRST, STOCK, f"# {B}"] * 9))
-    assert list(read_deals(tmp_path / "deals")) == [FIRST] * 9
-    guess, ignored = capsys.readouterr().err.splitlines()
-    assert f"{tmp_path / 'deals'}: line 1: " in guess and "this text is ignored: line 9: '# Td" in ignored
+    (tmp_path / "deals").write_text(lines(["Rules: 1 redeal", TRIANGLE + STOCK, f"# {B}"] * 9))
+    assert list(read_deals(tmp_path / "deals", Reading(rules=Rules()))) == [FIRST] * 9
+    overruled, ignored = capsys.readouterr().err.splitlines()
+    assert f"{tmp_path / 'deals'}: line 2: " in overruled and "this text is ignored: line 10: '# Td" in ignored
 
 
 def test_a_line_cannot_change_a_deal_that_a_pipe_has_been_answered_for(monkeypatch):

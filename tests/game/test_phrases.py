@@ -56,7 +56,6 @@ def test_the_phrases_of_a_row_mean_the_same(row):
         ("redeals-of-two.txt", "line 10: cannot tell what '0 of 2 redeals left' means: .*'Redeals left: 1'"),
         ("order-of-both.txt", r"line 1: cannot tell what 'Stock and waste: top card first' .*'Stock \(top last\):'"),
         ("removed-flags.json", "line 1: a card's 'isRemoved' is not read: .* null for a removed one"),
-        ("suit-tab-number.txt", r"no deal found: line 1: 'h\\t3' is not understood.*'Qs 10h 3c"),
         ("dash-joined-position.txt", "line 1: .* -- between cards is read as a gap"),
         ("numbers-1-52.txt", "line 1: 16 is no card: ranks run from 1 to 13"),
         ("screen-only.txt", r"line 8: .* add \?\? x23 to the stock"),
@@ -73,21 +72,24 @@ def test_a_file_that_was_misread_is_read(capsys):
     assert [card // 4 + 1 for card in Game(deal, Rules(redeals=0)).waste] == [12, 2, 6, 1, 7, 11]
     (deal,) = read_deals(HERE / "misread" / "hash-gaps.txt")
     assert Game(deal).pyramid.count(None) == 7 and solve(Game(deal)).winnable
-    assert not capsys.readouterr().err
+    (deal,) = read_deals(HERE / "misread" / "suit-tab-number.txt")
+    assert str(deal).startswith("3h ") and not capsys.readouterr().err
 
 
 @each(
     *("Redeals used: 1", "1 of 2 redeals left", "Redeals: 1 of 2", "Redeals: 1/2", "Used 1 redeal"),
     *("Redeals left: -1", "Redeals left: 1.5", "Redeals left: 1 or 2", "Redeals left:", "Redeals left: ∞"),
     *("No more redeals", "second pass", "Pass 2", "Last pass", "Pass 4 of 3", "Passes left: 1", "Max redeals: 1"),
-    *("recycled once", "3 cards drawn", "I already drew twice", "# the two kings are gone", "2 deals left"),
+    *("recycled once", "3 cards drawn", "I already drew twice", "the two kings are gone", "2 deals left"),
     *("Stock and waste are reversed", "All piles: top first", "top card first", "Both lists run right to left"),
-    *("Waste is not top first", "The newest card comes first", "// read the rows from the bottom", "(last card up)"),
+    *("Waste is not top first", "The newest card comes first", "read the rows from the bottom", "(last card up)"),
 )
 def test_a_line_that_could_change_the_game_is_refused_wherever_it_stands(text):
     table = POSITION.splitlines()[:-1]
     for place in (0, 7, 8, 9):
         refused("\n".join([*table[:place], text, *table[place:]]), f"line {place + 1}: cannot tell what")
+        cured = "\n".join([*table[:place], f"# {text}", *table[place:], "Redeals left: 1"])
+        assert read(cured)[0] == [MIDGAME]
 
 
 @each("used redeals: 1", "0 of 2 redeals left", "not 1 redeal left", "max redeals 1")
@@ -102,9 +104,10 @@ def test_a_stray_number_takes_no_line_from_a_position():
 
 @each("newest first", "top", "latest on the right", "reversed", "3 to 1", "not top first", "base first", "5 cards")
 def test_a_remark_on_the_waste_that_is_no_order_of_its_cards_is_refused(text):
-    for typed in (f"Waste ({text}): 6d Ac 7s", f"Waste, {text}: 6d Ac 7s", f"Waste: 6d Ac 7s  # {text}"):
-        if (text, typed[-1]) != ("3 to 1", "1"):  # that is a plain comment
-            refused(POSITION.replace("Waste: 6d Ac 7s", typed), "line 9: ")
+    for typed in (f"Waste ({text}): 6d Ac 7s", f"Waste, {text}: 6d Ac 7s"):
+        refused(POSITION.replace("Waste: 6d Ac 7s", typed), "line 9: ")
+    deals, notices = read(POSITION.replace("Ac 7s", f"Ac 7s  # {text}"))
+    assert deals == [MIDGAME] and (text in notices or text[0].isdecimal())
 
 
 @each("Waste, top first: {}", "Waste; top first: {}", "Waste,top card first\n{}")

@@ -147,8 +147,10 @@ def test_positions_follow_each_other():
         (typed(POSITION, REMOVED[:-3]), "missing: 8s"),
         (typed(ROWS, HIDDEN, WASTE, REMOVED), "`pyramid advise` takes unknown cards"),
         (ROWS, "the position has no stock"),
+        (f"{DEAL.replace(' Ks', '')}\n{REDEALS}", "missing: Ks"),
+        (f"{DEAL.replace(' Ks', '').replace(' 6d', ' Stock: 6d')}\n{REDEALS}", "'Removed:'; missing: Ks"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_an_impossible_position_is_refused_with_the_reason(text, reason):
     with pytest.raises(InputError, match=re.escape(reason)):
@@ -168,10 +170,9 @@ def test_unknown_cards_need_the_removed_ones_and_are_never_played():
     ("text", "notice"),
     [
         (typed(ROWS, STOCK, WASTE), "first pass"),
-        (f"{DEAL.replace(' Ks', '')}\n{REDEALS}", "taken as removed"),
         (typed("Kh", "6d 7s", "Stock: 2c Jd", "Waste:", REDEALS), "taken to be cleared"),
     ],
-    ids=range(3),
+    ids=range(2),
 )
 def test_what_a_position_leaves_out_is_announced(text, notice):
     notices = []

@@ -8,6 +8,7 @@ import pytest
 
 from game.test_no_misreading import FIRST, A, read
 from game.test_phrases import each, refused
+from game.test_positions import POSITION
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.game.reader import Reading
 from pyramid_env.game.rules import EVERY_SETTING
@@ -86,5 +87,40 @@ def test_a_rule_that_is_not_understood_is_refused(text):
 
 
 def test_a_result_or_a_title_is_no_rule():
-    for text in (f"Easy win\n{A}", f"deal,win\n{A},yes", json.dumps({"deal": A, "win": False})):
+    for text in (f"Easy win\n{A}", f"# all 52 cards\n{A}", f"deal,win\n{A},yes", json.dumps({"deal": A, "win": False})):
         assert rules_in(text) == [None]
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("{A}\nRules: face-down\n{A}", [None, "face-down-1"]),
+        ("Rules: overlap\n{A}\n{A}\nRules: 1 redeal\n{A}\n{A}", ["face-up-2-overlap"] * 2 + ["face-up-1"] * 2),
+        ("Win: all\nface-down\n{A}\nDeal 2\nface-up\n{A}", ["face-down-1-all", "face-up-2-all"]),
+        ("Rules: face-down / Deal: {A}\n{A}", ["face-down-1", None]),
+        ("Redeals: 0\n{A}\nRedeals: 1\n{A}", ["face-up-0", "face-up-1"]),
+        ("Redeals: 0\n{A}\nRules: face-up, 2 redeals\n{A}", ["face-up-0", "face-up-2"]),
+        ("{A}\n# face-down\n{A}", [None, "face-down-1"]),
+    ],
+    ids=range(7),
+)
+def test_rules_hold_for_the_deals_below_them(text, keys):
+    deals, notices = read(text.format(A=A))
+    assert [deal.rules and deal.rules.key for deal in deals] == keys and deals == [FIRST] * len(keys) and not notices
+
+
+@each("{A}\n{A}\nRules: face-down", "Rules: face-up\n{A}\nRules: face-down", "Redeals: 0\n{A}\n{A}\nRedeals: 1\n{A}")
+def test_rules_that_are_above_no_deal_are_refused(text):
+    refused(text.format(A=A), "line ")
+
+
+@pytest.mark.parametrize("deal", [FIRST, board_deal(FIRST, 5)], ids=["whole", "small"])
+def test_a_count_of_redeals_beside_a_new_deal_is_the_rule(deal):
+    records = [{"deal": str(deal), "redeals": 0}] * 2
+    for text in (f"Redeals: 0\n{deal}\n{deal}", sheet(records), json.dumps(records)):
+        assert read(text) == ([deal] * 2, "") and rules_in(text) == [Rules(redeals=0)] * 2
+
+
+def test_a_pass_stays_with_its_position():
+    text = f"Rules: face-down\n{POSITION.replace('Redeals left: 1', 'Pass 2 of 3')}\n" * 2
+    assert [(Game(deal).rules.key, Game(deal).current_pass) for deal in read(text)[0]] == [("face-down-2", 2)] * 2

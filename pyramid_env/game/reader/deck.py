@@ -8,7 +8,7 @@ from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK, KING, RANKS, SUITS, card_name, rank_of
 from pyramid_env.game.progress import EMPTY, UNKNOWN, Cards, Progress, laid_out
 from pyramid_env.game.reader.parts import Block
-from pyramid_env.game.reader.words import MARKS, SPLITS, Card, cards_of, count_cards, is_cards, unreadable_piece
+from pyramid_env.game.reader.words import MARKS, Card, cards_of, count_cards, is_cards, unreadable_piece
 from pyramid_env.support.errors import InputError
 
 Row = list[Card]
@@ -27,10 +27,7 @@ def rows_by_pile(parts: Block, whole: bool, allow_unknown: bool) -> dict[str, li
         for line, word in numbers:
             if int(word) > KING:
                 raise InputError(f"line {line}: {word} is no card: ranks run from 1 to 13, as in '12s 10h' or '12 10'")
-    splits = ([joined(cards_of(part.line, word, split) for word in part.words) for part in parts] for split in SPLITS)
-    rows = next(splits)
-    if whole and all(card.suit is None for card in joined(rows)):  # only one split gives four of each rank
-        rows = min(rows, *splits, key=lambda rows: len(_missing(joined(rows))) + abs(len(joined(rows)) - DECK))
+    rows = [joined(cards_of(part.line, word) for word in part.words) for part in parts]
     cards = joined(rows)
     _require_distinct(cards)
     if whole and len(cards) != DECK:
@@ -63,9 +60,10 @@ def build_deal(pyramid: Row, stock: Row, waste: Row, removed: Row, allow_unknown
         )
     numbers = _numbers(typed)
     spare = sorted(set(range(DECK)) - set(numbers))
-    if (unknown or removed) and len(spare) != len(unknown):
-        note = _missing_note(typed) if removed else ", to tell which cards the unknown ones can be"
-        raise InputError(f"line {(removed or unknown)[0].line}: list all removed cards after 'Removed:'{note}")
+    has_gap = None in numbers[:PYRAMID_SIZE]  # without one, a card that is not typed was more likely forgotten
+    if (unknown or removed or not has_gap) and len(spare) != len(unknown):
+        note = ", to tell which cards the unknown ones can be" if unknown and not removed else _missing_note(typed)
+        raise InputError(f"line {typed[-1].line}: type every card, and list all removed ones after 'Removed:'{note}")
     piled = [spare.pop(0) if card is None else card for card in numbers[PYRAMID_SIZE:][: len(talon)]]
     _require_pairs([card for card in numbers[:PYRAMID_SIZE] if card is not None] + piled, typed)
     cards, progress = laid_out(numbers[:PYRAMID_SIZE], piled[len(stock) :], piled[: len(stock)])
@@ -133,11 +131,7 @@ def _name(card: Card) -> str:
     return RANKS[card.rank - 1] + ("" if card.suit is None else SUITS[card.suit]) if card.rank else card.text
 
 
-def _missing(cards: Row) -> list[str]:
-    length = 2 if any(card.suit is not None for card in cards) else 1  # of a name, with or without its suit
-    return list((Counter(card_name(card)[:length] for card in range(DECK)) - Counter(map(_name, cards))).elements())
-
-
 def _missing_note(cards: Row) -> str:
-    missing = _missing(cards)
-    return f"; missing: {shorten(' '.join(missing), 27, placeholder=' ...')}" if missing else ""
+    length = 2 if any(card.suit is not None for card in cards) else 1  # of a name, with or without its suit
+    missing = Counter(card_name(card)[:length] for card in range(DECK)) - Counter(map(_name, cards))
+    return f"; missing: {shorten(' '.join(missing.elements()), 27, placeholder=' ...')}" if missing else ""

@@ -29,10 +29,12 @@ from pyramid_env.support.errors import InputError
 MAX_LINE = 10_000
 _LINK = re.compile(r"""(?:\b[a-z]{2,9}://|\bwww\.)[^\s"'<>]+""", re.IGNORECASE)
 _COMMENT = re.compile(
-    r"(?:(?<!#)#(?!#|\d+[\s:.,;)]+\S|[A-Z/]+[!?]?$)"  # a single #, but not "#7 Qs 3c" or a spreadsheet's "#N/A"
+    r"(?:(?<!#)#(?!#|\d+[\s:.,;)]+\S|[A-Z/]+[!?]$|N/A)"  # a single #, but not "#7 Qs 3c" or a spreadsheet's "#REF!"
+    r"|^\s*#(?=\d+\W+(?:[a-z]{2,}\W+)*[a-z]{3,}\b(?!.*[:=]).{0,50}$)"  # "#7 was hard" is one, though
     r"|//|<-|←|###"
-    r"|^\s*##(?=\s*(?:$|[^\W\d]{3}|[^#:]{99}))).*"  # a Markdown heading. Elsewhere, ## stands for a card
+    r"|^\s*##(?=\s*(?:$|[^\W\d]{3}|[^#:]{99})|\s[^#:]*\b[a-z]{3}[^#:]*$)).*"  # a heading. Elsewhere, ## is a card
 )
+_POINTER = re.compile(r"(?i)(<-+|←)\s*(the )?(top|next|first|last|bottom)\b")  # it marks a card, so it is no comment
 _INLINE_REMARK = re.compile(
     r"(?P<brackets>\([^()]*\))"
     r"|\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d(?::\d\d)?)\b"  # a date or a time
@@ -63,18 +65,18 @@ def _line_parts(number: int, line: str) -> Block:
         return [Part(number, words)]
 
     links, line = _LINK.findall(line), _LINK.sub(" ", line)
-    comment = found[0] if (found := _COMMENT.search(line)) else ""
-    line = line.removesuffix(comment)
+    line, comment = (line[: found.start()], found[0].strip()) if (found := _COMMENT.search(line)) else (line, "")
     if phrases.is_among(re.split("[:=]", line)[0], phrases.MOVES):
         return [Part(number, ignored=[(line + comment).strip()])]
-    has_text = bool(line.strip())
     rules, _, rest = line.partition(" / ")  # as a deal prints
     rules, line = (rules, rest) if rest and phrases.names_rules(rules) else ("", line)
     *segments, last = [line] if phrases.names_rules(line) else _segments(line)
     parts = [part for segment in segments for part in _segment_parts(number, segment, "")]
-    parts += _segment_parts(number, last, comment.strip() if _comment_matters(comment, has_text) else "")
+    parts += _segment_parts(number, last, comment if _comment_matters(comment, bool(line.strip())) else "")
     parts[0].meaning = merged(parts[0].meaning, phrases.meaning_of(rules) or {}, number)
-    if comment and not has_text:  # the links are commented out
+    for part in parts if comment and not _POINTER.match(comment) else ():
+        part.comment = comment
+    if comment and not line.strip():  # so are its links
         return parts
 
     for link in links:
@@ -86,10 +88,9 @@ def _line_parts(number: int, line: str) -> Block:
 
 
 def _comment_matters(comment: str, beside_text: bool) -> bool:
-    """Whether a comment names a card, or may be about the game."""
-    words = [word for word in words_of(comment.lstrip("#")) if word.lower() != "as"]  # English, not the Ace of spades
-    about_game = phrases.could_change_game(comment) or (beside_text and phrases.count_place_words(comment))
-    return bool(about_game or phrases.meaning_of(comment) or any(map(is_suited, words)) or count_cards(words) >= DECK)
+    """Whether a comment is a phrase, holds a pile of cards, or may be about the cards that it stands beside."""
+    about_cards = beside_text and (phrases.could_change_game(comment) or phrases.count_place_words(comment))
+    return bool(phrases.meaning_of(comment) or about_cards or count_cards(words_of(comment)) >= TALON_SIZE)
 
 
 def _segments(line: str) -> Iterator[str]:
@@ -118,8 +119,9 @@ def _segment_parts(number: int, segment: str, comment: str) -> Block:
     if phrases.terms_of(text) and phrases.meaning_of(text) is not None and not only_marks:
         return [part_of(number, [], "", [text.strip(), *remarks, comment])]
     if _holds_no_cards(label, body, words):
-        unknown = [typed for typed in (segment.strip(), comment) if re.search(r"\w", typed)]
-        return [Part(number, unknown=unknown, text="" if label else segment.strip())]
+        unknown = [segment.strip()] if re.search(r"\w", segment) else []
+        title = Part(number, unknown=unknown, text="" if label else segment.strip())
+        return [title, part_of(number, [], "", [comment])]
 
     # Words ahead of the cards belong to the label, and those behind them are a remark.
     start, end = _card_span(words)

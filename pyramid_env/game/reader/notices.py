@@ -1,12 +1,15 @@
 """The reader's notices. Text that is not understood is refused if it could change a game, and otherwise named."""
 
+import re
 from collections.abc import Callable
 
+from pyramid_env.game.board import PYRAMID_SIZE, ROWS
 from pyramid_env.game.reader.parts import Part
 from pyramid_env.game.reader.phrases import REDEALS, STOCK, UNSEEN, WASTE, could_change_game, count_place_words
 from pyramid_env.support.errors import InputError
 
-_FORMS_HINT = "write as in 'Stock (top last):', 'Waste:', 'Pyramid (base first):' or 'Redeals left: 1'"
+_PILES_HINT = "'Stock:', 'Stock (top last):', 'Waste:' or 'Redeals left: 1'"
+_RULES_HINT = "'Rules: face-down, 1 redeal, all 52 cards, overlap'"
 _MOST_NAMED, _MOST_SHOWN = 20, 60
 
 
@@ -15,7 +18,8 @@ def quoted(text: str) -> str:
 
 
 def refusal(line: int, text: str) -> InputError:
-    return InputError(f"line {line}: cannot tell what {quoted(text)} means: {_FORMS_HINT}")
+    hint = _RULES_HINT if re.search(r"(?i)\b(rule|variant|win|goal|all|overlap|face)", text) else _PILES_HINT
+    return InputError(f"line {line}: cannot tell what {quoted(text)} means: write as in {hint}, or put # before it")
 
 
 class Notices:
@@ -33,9 +37,10 @@ class Notices:
 
     def check(self, part: Part) -> None:
         for text in part.unknown:
-            about_talon = part.pile in (STOCK, WASTE) and (count_place_words(text) or any(map(str.isdecimal, text)))
-            about_count = REDEALS in part.meaning or UNSEEN in part.meaning  # as in "Redeals: 1 (used)"
-            if could_change_game(text) or about_talon or about_count:
+            # Any remark may turn these around, as in "Redeals: 1 (used)" or "Stock (oben zuletzt)".
+            beside_talon = part.pile in (STOCK, WASTE) or REDEALS in part.meaning or UNSEEN in part.meaning
+            on_order = ROWS < part.places < PYRAMID_SIZE and count_place_words(text)  # "top", on a stock without label
+            if text != part.comment and (could_change_game(text) or beside_talon or on_order):
                 raise refusal(part.line, text)
         for text in part.unknown + part.ignored:
             self.ignore(part.line, text)

@@ -5,17 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.reader.phrases import (
-    DIRECTIVES,
-    LAYOUT,
-    PILE,
-    REMOVED,
-    RULES_LINE,
-    TOPIC,
-    Meaning,
-    meaning_of,
-    names_cards,
-)
+from pyramid_env.game.reader import phrases
+from pyramid_env.game.reader.phrases import DIRECTIVES, LAYOUT, PILE, REMOVED, RULES_LINE, TOPIC, Meaning, meaning_of
 from pyramid_env.game.reader.words import count_cards, count_places
 from pyramid_env.support.errors import InputError
 
@@ -32,6 +23,7 @@ class Part:
     unknown: list[str] = field(default_factory=list)  # text that is not in the table of phrases
     ignored: list[str] = field(default_factory=list)  # text that is never read, such as moves
     text: str = ""  # as it was typed: the cards, or else the remark
+    comment: str = ""  # the line's. Where it cannot be obeyed, it is ignored
     entry: int = 0  # its place in a JSON list
 
     def __post_init__(self) -> None:
@@ -67,7 +59,7 @@ def part_of(line: int, words: list[str], label: str = "", remarks: Iterable[str]
 def _is_label(text: str) -> bool:
     """Both "Stock" and "Stock, top last" head the cards that follow. "Stock: top last" is about any stock."""
     says_more = (DIRECTIVES - {LAYOUT} | {TOPIC, RULES_LINE}) & (meaning_of(text) or {}).keys()
-    return names_cards(text) and (not says_more or bool(re.search(r":\W*$|^[^:=]+[,(][^:=]*$", text)))
+    return phrases.names_cards(text) and (not says_more or bool(re.search(r":\W*$|^[^:=]+[,(][^:=]*$", text)))
 
 
 def merged(meaning: Meaning, more: Meaning, line: int) -> Meaning:
@@ -75,6 +67,12 @@ def merged(meaning: Meaning, more: Meaning, line: int) -> Meaning:
         if meaning[key] != more[key]:
             raise InputError(f"line {line}: the text gives both {meaning[key]} and {more[key]} for the {key}")
     return {**meaning, **more}
+
+
+def over_defaults(meaning: Meaning, defaults: Meaning) -> Meaning:
+    """A line that begins with "Rules:" replaces all earlier rules. Any other setting replaces only itself."""
+    replaced = {phrases.REDEALS, *phrases.RULES} if RULES_LINE in meaning else ()
+    return {key: value for key, value in defaults.items() if key not in replaced} | dict(meaning)
 
 
 def cards_in(parts: Block) -> int:

@@ -11,10 +11,11 @@ from pyramid_env.game.reader.notices import Notices, quoted, refusal
 from pyramid_env.game.reader.parts import Block, cards_in, merged, places_in, row_indexes
 from pyramid_env.game.reader.phrases import ORDER, PYRAMID, REMOVED, REVERSED, SIZE, STOCK, WASTE, Meaning
 from pyramid_env.game.reader.reading import TOP_FIRST
-from pyramid_env.game.reader.words import MANY_CARDS, count_cards, words_of
+from pyramid_env.game.reader.words import count_cards, words_of
 from pyramid_env.support.errors import InputError
 
 TRIANGLE = list(range(1, ROWS + 1))
+TRIANGLES = (TRIANGLE, TRIANGLE[::-1])
 NO_PILE = ""  # the pile of the rows that no label claims
 _PILE_OF_SIZE = {TALON_SIZE: STOCK, PYRAMID_SIZE: PYRAMID}
 _BRACKETS = r"[(\[{<][^()\[\]{}<>]*[)\]}>]"
@@ -46,21 +47,20 @@ def assign_piles(block: Block) -> None:
         room[part.pile] -= part.places
 
 
-def meaning_of_block(block: Block) -> Meaning:
+def meaning_of_block(block: Block, notices: Notices) -> Meaning:
     """What a deal's labels and remarks say. An order that names no pile is that of the cards that it stands beside."""
     meaning: Meaning = {}
     for part in block:
         said = dict(part.meaning)
-        if order := said.pop(ORDER, None):
-            by_size = PYRAMID if part.places < MANY_CARDS else _PILE_OF_SIZE.get(part.places)
-            pile = (part.pile or by_size) if part.words else (part.pile if part.label else None)
-            if pile:
-                said[pile] = order
-            elif order != TOP_FIRST or part.cards != DECK:
+        pile = (part.pile or _PILE_OF_SIZE.get(part.places)) if part.words or part.label else None
+        if ORDER in said and (pile or (said[ORDER], part.cards) == (TOP_FIRST, DECK)):
+            said[pile or STOCK] = said.pop(ORDER)
+        if ORDER in said or REVERSED in (said.get(PYRAMID), said.get(WASTE)):  # neither has one usual order to reverse
+            if not phrases.meaning_of(part.comment):
                 raise refusal(part.line, part.text)
-        if REVERSED in (said.get(PYRAMID), said.get(WASTE)):  # neither has one usual order to reverse
-            raise refusal(part.line, part.text)
-        counted = SIZE in said and (part.label or part.words) and part.pile not in (PYRAMID, NO_PILE)
+            notices.ignore(part.line, part.comment)
+            continue
+        counted = SIZE in said and pile and part.pile not in (PYRAMID, NO_PILE) and not phrases.meaning_of(part.comment)
         if counted and said[SIZE] != (typed := cards_in([other for other in block if other.pile == part.pile])):
             raise InputError(f"line {part.line}: the {part.pile} is said to have {said[SIZE]} cards, and has {typed}")
         meaning = merged(meaning, said, part.line)
@@ -68,20 +68,27 @@ def meaning_of_block(block: Block) -> Meaning:
 
 
 def _triangle(block: Block) -> list[int]:
-    """The indexes of seven rows in a run that have one to seven places, in any order."""
+    """The indexes of seven rows in a run that have one to seven places, or seven to one."""
     rows = row_indexes(block)
     for run in (rows[start : start + ROWS] for start in range(len(rows) - ROWS + 1)):
-        parts = [block[index] for index in run]
-        if sorted(part.places for part in parts) == TRIANGLE and all(part.pile in (NO_PILE, PYRAMID) for part in parts):
+        if [block[index].places for index in run if block[index].pile in (NO_PILE, PYRAMID)] in TRIANGLES:
             return run
     return []
 
 
 def require_known_labels(block: Block) -> None:
-    """A label that is not in the table may number a row, or be any name for a whole stock, pyramid or deal."""
+    """A label that is not in the table may be any name for a whole pile or deal, or number the rows or the cards."""
     labelled = [index for index, part in enumerate(block) if part.label]
+    previous: dict[str, list[int]] = {}  # by pile, the number of the last single card
     for start, end in pairwise([*labelled, len(block)]):
-        line, label, places = block[start].line, block[start].label, places_in(block[start:end])
-        known = phrases.names_cards(label) or any(map(str.isdecimal, label))
-        if not known and 0 < places < PYRAMID_SIZE and places != TALON_SIZE:
-            raise InputError(f"line {line}: cannot tell what {quoted(label)} holds: write Stock, Waste or Removed")
+        part, places = block[start], places_in(block[start:end])
+        line, label, numbers = part.line, quoted(part.label), list(map(int, re.findall(r"\d{1,9}", part.label)))
+        if not (phrases.names_cards(part.label) or numbers) and 0 < places < PYRAMID_SIZE and places != TALON_SIZE:
+            raise InputError(f"line {line}: cannot tell what {label} holds: write Stock:, Waste: or Removed:")
+        if numbers and phrases.names_row(part.label):  # they may count from 1 or 0, or from the base
+            if max(places, numbers[0]) <= ROWS and places not in (0, numbers[0], numbers[0] + 1, ROWS + 1 - numbers[0]):
+                raise InputError(f"line {line}: {label} cannot have {places} places")
+        elif numbers and places == 1:
+            if numbers < previous.get(part.pile, []) and places_in(block[:start]) != PYRAMID_SIZE:
+                raise InputError(f"line {line}: {label} comes after a higher number: list the cards as they were dealt")
+            previous[part.pile] = numbers

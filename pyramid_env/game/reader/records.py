@@ -20,12 +20,13 @@ def record_parts(line: int, fields: list[Field], parts_at: Callable[[int], Itera
     settings = {index: meaning for index, field in enumerate(fields) if (meaning := _setting(*field))}
     chosen = _card_fields({index: field for index, field in enumerate(fields) if index not in settings})
     used = {*settings, *chosen}
-    yield _unused(line, [field for index, field in enumerate(fields) if index not in used])
     has_rules = any(phrases.STOCK_RULE in meaning for meaning in settings.values())  # then `redeals` is a rule too
     common: Meaning = {}
     for index, meaning in settings.items():
         is_rule = has_rules and phrases.REDEALS in meaning and phrases.terms_of(fields[index][0])[-1:] == ("redeals",)
         common = merged(common, {phrases.REDEALS_RULE: meaning[phrases.REDEALS]} if is_rule else meaning, line)
+    unused = _unused(line, [field for index, field in enumerate(fields) if index not in used])
+    yield unused if chosen else replace(unused, meaning=common)
     for index in chosen:
         yield part_of(line, [], fields[index][0])
         for part in parts_at(index):

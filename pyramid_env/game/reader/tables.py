@@ -2,20 +2,32 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import accumulate, groupby, pairwise
 
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.reader.lines import MAX_LINE, text_parts
+from pyramid_env.game.reader.notices import quoted
 from pyramid_env.game.reader.parts import BOUNDARY, Block, Part, cards_in, part_of, places_in
-from pyramid_env.game.reader.phrases import could_change_game, names_cards, pile_of
+from pyramid_env.game.reader.phrases import (
+    CARD_KEYS,
+    STOCK,
+    WASTE,
+    could_change_game,
+    is_among,
+    names_cards,
+    pile_of,
+    terms_of,
+)
 from pyramid_env.game.reader.records import Field, record_parts, size_of
 from pyramid_env.game.reader.words import has_suits, is_title, words_of
 from pyramid_env.support.errors import InputError
 
 _COMMENT = re.compile(r"\s*(//|#(?![^\s,;]{0,20}[,;\t|])|Rules:)")  # or printed rules. "#N/A," and "#7," are cells
+_NUMPY_HEADER = re.compile(r"# \w+([,;\t|]\w+)+\s*")
+_INDEXES = ("", "position", "index", "order", "number", "n", "deal", "game")
 _OPEN_CELL = re.compile(r'[^"]*+(?:"[^"]*+"[^"]*+)*+(?<![^,;\t"])"[^"]*$')
 
 
@@ -35,20 +47,23 @@ class TableReader:
 
     def parts_of(self, number: int, line: str, following: Iterator[str]) -> Block:
         """A quoted cell may go on in the `following` lines."""
-        comment = _COMMENT.match(line) and not _OPEN_CELL.match(line)
+        comment = bool(_COMMENT.match(line)) and not (self._names and _OPEN_CELL.match(line))
+        if comment and not (self._names or _NUMPY_HEADER.fullmatch(line)):
+            return text_parts(number, line)
         while len(line) <= MAX_LINE and _OPEN_CELL.match(line) and (more := next(following, "")):
             line += more
         delimiter = self._delimiter if self._names and self._delimiter in line else delimiter_of(line)
         cells = _cells(number, line, delimiter) if delimiter in line and len(line) <= MAX_LINE else []
-        if _is_header(cells, first=not (self._names or comment)):
+        if not (comment and self._names) and _is_header(cells, first=not (self._names or comment)):
             parts, self.pending_header = self.pending_header, text_parts(number, line)
             self._names, self._delimiter = _column_names(number, cells), delimiter
             return parts
         fits = any(cells) and delimiter == self._delimiter and not any(cells[len(self._names) :])
-        if fits and (parts := self._row(number, line, list(zip(self._names, cells, strict=False)))):
+        if fits and (parts := self._row(number, line, _joined(zip(self._names, cells, strict=False)), comment)):
             self.pending_header = [] if cards_in(parts) else self.pending_header
             return parts
-        sizes = (size_of(cell) if '"' in line else cards_in(text_parts(0, cell)) for cell in cells if len(cell) >= DECK)
+        long = (cell for cell in cells if len(cell) >= DECK and not re.fullmatch(".* (#|//) .*", cell))  # no comment
+        sizes = (size_of(cell) if '"' in line else cards_in(text_parts(0, cell)) for cell in long)
         in_a_cell = not comment and max(sizes, default=0) >= DECK  # a position without quotes may run over its cells
         parts = _record(number, [("", cell) for cell in cells]) if in_a_cell else text_parts(number, line)
         if self.pending_header and cards_in(parts):
@@ -57,17 +72,41 @@ class TableReader:
             raise InputError(f"line {number} does not fit the header, which has {len(self._names)} cells")
         return parts
 
-    def _row(self, number: int, line: str, fields: list[Field]) -> Block:
-        """No parts for typed text that a spreadsheet has padded with cells."""
+    def _row(self, number: int, line: str, fields: list[Field], comment: bool) -> Block:
+        """No parts for a comment, or for typed text that a spreadsheet has padded with cells."""
         parts, piles = _record(number, fields), set(map(pile_of, self._names)) - {""}
         if places_in(parts) >= (TALON_SIZE if len(piles) > 1 else PYRAMID_SIZE):
             return parts
-        if len(piles) > 1:  # they run down their columns
-            columns = [part_of(number, words_of(text), name) for name, text in fields if pile_of(name)]
-            others = _record(number, [(name, text) for name, text in fields if not pile_of(name)])[1:-1]
-            return [replace(part, label="") for part in columns if part.words] + others
+        if comment:
+            return []
+        if len(piles) > 1:
+            return _down_columns(number, fields)
+        if any(is_among(name, "card, suit") for name in self._names):
+            return _one_card(number, fields)
         typed = could_change_game(fields[0][1]) or all(size_of(text) for _, text in fields[1:] if text)
         return [] if typed or not any(map(names_cards, self._names)) else [Part(number, ignored=[line.strip()])]
+
+
+def _down_columns(number: int, fields: list[Field]) -> Block:
+    """A row of a table whose piles run down their columns."""
+    others = _record(number, [field for field in fields if not pile_of(field[0])])[1:-1]
+    heads = [(part_of(number, [], name), text_parts(number, text)) for name, text in fields if pile_of(name)]
+    parts = [replace(part, pile=head.pile, meaning=head.meaning) for head, cell in heads for part in cell]
+    if cards_in(others) or any(part.places > 1 and part.pile in (STOCK, WASTE) for part in parts):
+        raise InputError(f"line {number}: put the stock in one column, and each pile under its name")
+    return parts + others
+
+
+def _one_card(number: int, fields: list[Field]) -> Block:
+    """A row of a table that has a row for each card, perhaps with its pile and its number."""
+    cells = {" ".join(terms_of(name)): text for name, text in fields if text}
+    card = cells.get("card") or f"{cells.get('rank') or cells.get('value', '')} {cells.get('suit', '')}"
+    numbers = [text for name, text in cells.items() if text.isdecimal() and name in _INDEXES]
+    pile = next((text for text in cells.values() if pile_of(text)), "")
+    for name, text in cells.items():
+        if not (text == pile or name in _INDEXES or is_among(name, f"card, {CARD_KEYS}")):
+            raise InputError(f"line {number}: a card's {quoted(name)} is not read: give rank, suit, pile and number")
+    return [replace(part_of(number, words_of(card), pile, text=card), label=" ".join(numbers))]
 
 
 def _cells(number: int, line: str, delimiter: str) -> list[str]:
@@ -88,7 +127,7 @@ def _is_header(cells: list[str], first: bool) -> bool:
 
 
 def _column_names(number: int, cells: list[str]) -> list[str]:
-    """Numbered columns for single cards get the name of their pile. Their numbers start again only with a pile."""
+    """Numbered columns for single cards get the name of their pile. So do those without a name, right of a pile."""
     names = ["" if re.fullmatch(r"(?i)col(umn)? ?\d+", cell) else cell for cell in cells]  # a spreadsheet's own
     numbered = {index: found for index, cell in enumerate(cells) if (found := re.fullmatch(r"(.*?)(\d{1,9})\W*", cell))}
     if len(numbered) >= TALON_SIZE:
@@ -97,13 +136,18 @@ def _column_names(number: int, cells: list[str]) -> list[str]:
                 raise InputError(f"line {number}: cannot tell the order of the cards from {left[0]!r}, {right[0]!r}")
         for index, found in numbered.items():
             names[index] = found[1] if pile_of(found[1]) else "cards"
-    return names
+    return list(accumulate(names, lambda left, name: left if pile_of(left) and not name else name))
+
+
+def _joined(cells: Iterable[Field]) -> list[Field]:
+    """Neighbours that have the name of one pile are one field."""
+    fields: list[Field] = []
+    for name, run in groupby(cells, key=lambda field: field[0]):
+        texts = [text for _, text in run]
+        fields += [(name, "\t".join(texts).strip())] if names_cards(name) else [(name, text) for text in texts]
+    return fields
 
 
 def _record(number: int, fields: list[Field]) -> Block:
-    """The parts of a row that is one deal. Neighbours that have the name of one pile are one field."""
-    joined: list[Field] = []
-    for name, run in groupby(fields, key=lambda field: field[0]):
-        texts = [text for _, text in run]
-        joined += [(name, "\t".join(texts).strip())] if names_cards(name) else [(name, text.strip()) for text in texts]
-    return [BOUNDARY, *record_parts(number, joined, lambda index: text_parts(number, joined[index][1])), BOUNDARY]
+    """The parts of a row that is one deal."""
+    return [BOUNDARY, *record_parts(number, fields, lambda index: text_parts(number, fields[index][1])), BOUNDARY]

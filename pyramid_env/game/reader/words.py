@@ -20,19 +20,20 @@ _NAMES = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine"
 _RANK_NAMED = dict(zip(_NAMES, RANKS, strict=True)) | {"deuce": "2"}
 
 _SUIT, _RANK, _FLAGS = f"[{''.join(_SUIT_OF)}]", "1[0-3]|[0-9atjqkx]", re.IGNORECASE | re.ASCII
-_CARD = re.compile(rf"(10|(?:1[1-3]|x)(?={_SUIT})|[0-9atjqk])({_SUIT}?)", _FLAGS)
-# Without suits, "10" may be a ten or an Ace and a ten, and "12" a Queen or an Ace and a two.
-SPLITS = (re.compile(rf"({_RANK})({_SUIT}?)", _FLAGS), _CARD, re.compile(rf"([0-9atjqkx])({_SUIT}?)", _FLAGS))
+# In a packed run, "10" is always a ten, and "12" is an Ace and a two unless a suit follows. Alone, "12" is a Queen.
+_CARD = re.compile(rf"(10|^1[1-3]$|(?:1[1-3]|x)(?={_SUIT})|[0-9atjqk])({_SUIT}?)", _FLAGS)
 _SUITED = re.compile(rf"(?:(?:{_RANK}){_SUIT})++", _FLAGS)
 _ONLY_CARDS = re.compile(rf"(?:[\s,;]*+(?:10|[2-9atjqk]){_SUIT}?)*+[\s,;]*+", _FLAGS)  # the usual case, read quickly
 _SUIT_FIRST = re.compile(rf"({_SUIT})({_RANK})", _FLAGS)
 _RANK_NAME, _SUIT_NAME = f"(?P<rank>{'|'.join(_RANK_NAMED)}|{_RANK})", "(?P<suit>club|diamond|heart|spade)s?"
+_BETWEEN = r"""[\s_,;|"-]"""  # a rank and its suit, which may be in two cells
 _IN_WORDS = [
     re.compile(rf"(?<![^\W_]){order}(?![^\W_])", _FLAGS)
     for order in (
-        rf"(?:the )?{_RANK_NAME}[\s_,;-]*+(?:of[\s_-]*+)?{_SUIT_NAME}",
-        rf"{_RANK_NAME}(?:[\s_-]++of[\s_-]++|[_-]|[ \t]*+(?=[♣♧♦♢♥♡♠♤]))(?P<suit>{_SUIT})",
-        rf"{_SUIT_NAME}[\s_,;-]*+{_RANK_NAME}",
+        rf"(?:the )?{_RANK_NAME}{_BETWEEN}*+(?:of{_BETWEEN}*+)?{_SUIT_NAME}",
+        rf"{_RANK_NAME}(?:{_BETWEEN}++(?:of{_BETWEEN}++)?|(?=[♣♧♦♢♥♡♠♤]))(?P<suit>{_SUIT})",
+        rf"{_SUIT_NAME}{_BETWEEN}*+{_RANK_NAME}",
+        rf"(?P<suit>{_SUIT}){_BETWEEN}++{_RANK_NAME}",
     )
 ]
 _ALONE = r"""(?<![^\s,;|/(\["'])(?:{})(?![^\s,;|/)\]"'])"""
@@ -69,11 +70,11 @@ def words_of(text: str) -> list[str]:
     text = normalize(text)
     if _ONLY_CARDS.fullmatch(text) and "jack" not in text.lower():
         return _WORD.findall(text)
-    suits_first = re.match(r"\W*?(club|diamond|heart|spade|[♣♧♦♢♥♡♠♤])", text, re.IGNORECASE)
-    for pattern in _IN_WORDS[2 if suits_first else 0 :]:
+    suits_first = re.match(r"\W*?(club|diamond|heart|spade|[♣♧♦♢♥♡♠♤]|[cdhs]\b)", text, re.IGNORECASE)
+    for pattern in _IN_WORDS[2:] if suits_first else _IN_WORDS[:3]:
         text = pattern.sub(lambda card: _RANK_NAMED.get(card["rank"].lower(), card["rank"]) + card["suit"][0], text)
     text = _MARKED.sub(_protect_mark, _REPEATED.sub(lambda run: " ?? " * int(run[1] or run[2]), text))
-    words = _WORD.findall(re.sub(r"(?<![^\W\d])([♣♧♦♢♥♡♠♤]) (?=\w)", r"\1", text) if suits_first else text)
+    words = _WORD.findall(text)
     if all(word.lower() in _RANK_NAMED or word in MARKS or is_cards(word) for word in words):
         return [_RANK_NAMED.get(word.lower(), word) for word in words]
     rank_first = [word if _SUIT_FIRST.sub("", word) else _SUIT_FIRST.sub(r"\2\1", word) for word in words]
@@ -106,10 +107,10 @@ def unreadable_piece(word: str) -> str:
     return word if len(word) <= 12 else re.sub(rf"^(?:{_CARD.pattern})*+", "", word, flags=_FLAGS)[:6]
 
 
-def cards_of(line: int, word: str, split: re.Pattern[str] = SPLITS[0]) -> list[Card]:
+def cards_of(line: int, word: str) -> list[Card]:
     if word in MARKS:
         return [Card(line, word)]
-    return [Card(line, c[0], _RANK_OF[c[1].lower()], _SUIT_OF.get(c[2].lower())) for c in split.finditer(word)]
+    return [Card(line, c[0], _RANK_OF[c[1].lower()], _SUIT_OF.get(c[2].lower())) for c in _CARD.finditer(word)]
 
 
 def count_cards(words: list[str]) -> int:
@@ -124,10 +125,8 @@ def count_places(words: list[str]) -> int:
 
 @lru_cache(maxsize=1024)
 def _count(word: str) -> int:
-    if word == UNKNOWN or (word.isdigit() and word in _RANK_OF):
-        return 1
     rest, cards = _CARD.subn("", word)
-    return cards if len(rest) <= len(word) // 7 else 0
+    return cards if len(rest) <= len(word) // 7 else int(word == UNKNOWN)
 
 
 def is_title(words: list[str]) -> bool:
@@ -156,4 +155,4 @@ def is_prose(word: str) -> bool:
         return word.lower() in ("ask", "jack", "task", "that")
     foreign = sum(letter.isalpha() and not letter.isascii() for letter in word)
     long = (len(re.sub(r"\W", "", word)) > 3 and not count_cards([word])) or (len(word) == 3 and word.isalpha())
-    return long or foreign > 1 or word.lower() in ("no", "nr", "on", "is", "to")
+    return long or foreign > 1 or word.lower() in ("no", "nr", "on", "is", "to", "of", "in", "my")
