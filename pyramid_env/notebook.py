@@ -9,6 +9,7 @@ import numpy as np
 from pyramid_env.game import Game, card_name
 from pyramid_env.game.agent_rng import game_rng
 from pyramid_env.game.board import COLUMN, ROW, ROWS
+from pyramid_env.render.text import as_estimate, percent
 from pyramid_env.support.errors import InputError
 
 __all__ = ["slider"]
@@ -129,7 +130,8 @@ def _move_outlines(position: Game, action: int | None) -> str:
 
 
 def _advice_bars(position: Game, played: int | None, advice: Any, name: str) -> str:
-    estimate = "" if advice.win_estimate is None else f", with a {advice.win_estimate:.0%} chance of winning"
+    chance = advice.win_estimate if advice.exact or advice.win_estimate is None else as_estimate(advice.win_estimate)
+    estimate = "" if chance is None else f", with a {escape(percent(chance))} chance of winning"
     rows = [f'<div style="margin:4px 0">{escape(name)}{estimate}</div>']
     for action in sorted(position.legal_actions, key=lambda action: -advice.probabilities[action]):
         share, shade = advice.probabilities[action], _ORANGE if action == played else _BLUE

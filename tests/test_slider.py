@@ -6,6 +6,7 @@ from pyramid_agents import load_agent
 from pyramid_env import Game, Rules
 from pyramid_env.game import card_name
 from pyramid_env.notebook import slider
+from pyramid_env.render.text import as_estimate, percent
 from pyramid_env.solver import solve
 
 SUITS = str.maketrans("♣♦♥♠", "cdhs")
@@ -32,7 +33,7 @@ def test_each_move_shows_its_cards_and_what_the_agent_thinks():
             None
         }
         advice = agent.advise(position.view(), np.random.default_rng(0))
-        assert texts[notes + 1] == f"<b>&, with a {advice.win_estimate:.0%} chance of winning"
+        assert texts[notes + 1] == f"<b>&, with a {percent(as_estimate(advice.win_estimate))} chance of winning"
         assert texts[notes + 2 : notes + 4] == [position.move_name(advice.action), f" {advice.probabilities.max():.0%}"]
     assert "Won." in shown_at(page, len(game.moves))
 

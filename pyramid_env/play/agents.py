@@ -11,6 +11,7 @@ from pyramid_env.game import ACTIONS, Game, Rules, View
 from pyramid_env.game.agent_rng import game_rng
 from pyramid_env.game.board import PYRAMID_SIZE, ROWS
 from pyramid_env.play.record.saved import MAX_NAME
+from pyramid_env.render.text import as_estimate
 from pyramid_env.support.errors import InputError
 
 
@@ -150,9 +151,10 @@ def checked_advice(player: Player, name: str, game: Game, fair: bool, rng: np.ra
         raise InputError(f"{name} must give {ACTIONS} move probabilities")
     if chances is not None and np.shape(chances) != (PYRAMID_SIZE,):
         raise InputError(f"{name} must give {PYRAMID_SIZE} card chances, or None")
-    estimate = None if estimate is None or not np.isfinite(estimate) else float(np.clip(estimate, 0, 1))
-    chances = None if chances is None else _probabilities(chances)
     probabilities, exact = _probabilities(advice.probabilities), bool(getattr(advice, "exact", False))
+    estimate = None if estimate is None or not np.isfinite(estimate) else float(np.clip(estimate, 0, 1))
+    estimate = estimate if exact or estimate is None else as_estimate(estimate)
+    chances = None if chances is None else _probabilities(chances)
     return CheckedAdvice(name, fair, int(advice.action), probabilities, estimate, chances, exact)
 
 

@@ -82,6 +82,11 @@ def clock_text(seconds: float) -> str:
     return f"{minutes}:{rest:02}" if minutes < 60 else f"{minutes // 60}:{minutes % 60:02}:{rest:02}"
 
 
+def as_estimate(chance: float) -> float:
+    """An estimate is never certain, so it never shows as 0% or 100%."""
+    return float(min(max(chance, 0.0001), 0.9999))
+
+
 def percent(share: float) -> str:
     """Only what is certain rounds to 0% or 100%."""
     return "<1%" if 0 < share < 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"

@@ -1,19 +1,23 @@
 """The fair solver in the commands, the agents and the tables."""
 
 import json
+import re
 
 import numpy as np
 import pytest
 
+from model import DECK
 from pyramid_agents import load_agent
 from pyramid_env import Game, InputError
 from pyramid_env.game import board_deal
+from pyramid_env.play.analysis.partial_game import PartialGame
 from pyramid_env.solver import solve, solve_fair
 from pyramid_experiments import evaluate, plots
 from pyramid_experiments.evaluation.games_file import game_records
-from solver.test_fair import ANSWERS, view_of
+from solver.test_fair import ANSWERS, UNKNOWN_WASTE, view_of
 
 FIRST = ANSWERS[0]
+SURE = "\n".join(["Ac", "Ad --", *("-- " * size for size in range(3, 8)), "Stock: 8c 9c", "Waste: ?? ?? 4c 5c 2c Jc"])
 
 
 @pytest.fixture
@@ -59,11 +63,41 @@ def test_advice_is_exact_where_that_is_in_reach(pyramid, position, agent):
     assert "75.0%, exact" in pyramid(advise, "--once").out
 
 
-def test_advice_is_not_called_exact_otherwise(pyramid, position):
-    position.write_text(FIRST["position"].replace("7h Th", "?? ??"))  # a player would know these
-    for game in (f"{position} --redeals 1", "--deal 2"):
-        record = json.loads(pyramid(f"advise {game} --agent ppo --json").out)
-        assert (record["exact"], record["chances"]) == (False, None)
+def test_advice_is_not_called_exact_otherwise(pyramid):
+    for agent in ("ppo", "solver"):
+        record = json.loads(pyramid(f"advise --deal 2 --agent {agent} --json").out)
+        assert (record["exact"], record["chances"]) == (False, None) and 0 < record["win_estimate"] < 1
+
+
+def test_unknown_cards_in_the_waste_get_exact_chances(pyramid, position):
+    (advice,) = pyramid(f"advise {UNKNOWN_WASTE} --json").records
+    (solved,) = pyramid(f"solve {UNKNOWN_WASTE} --objective fair --json").records
+    assert (advice["move"], advice["win_estimate"], advice["exact"]) == ("Ad Qs", 1 / 3, True)
+    assert advice["chances"] == solved["chances"] and list(solved["chances"].values()) == [1 / 3, 0, 0]
+    position.write_text(json.dumps(solved))
+    assert solved["deal"].count("??") == 3 and "33.3% (exact)" in pyramid(f"solve {position} --objective fair").out
+    position.write_text(UNKNOWN_WASTE.read_text().replace("?? Qs", "Qs ??"))
+    assert "top card of the waste" in pyramid(f"solve {position} --objective fair").err
+
+
+def test_out_of_reach_enough_orders_of_the_waste_are_tried(pyramid, position, monkeypatch):
+    monkeypatch.setattr(PartialGame, "exact_chances", lambda _: None)
+    for seed in range(3):
+        (advice,) = pyramid(f"advise {UNKNOWN_WASTE} --json --seed {seed}").records
+        assert (advice["move"], advice["exact"]) == ("Ad Qs", False) and 1 / 6 <= advice["win_estimate"] < 0.36
+        assert max(advice["probabilities"], key=advice["probabilities"].get) == "Ad Qs"
+
+
+@pytest.mark.parametrize("agent", ["search", "solver-fair"])
+@pytest.mark.parametrize("won", [False, True])
+def test_an_estimate_is_never_certain(pyramid, position, monkeypatch, agent, won):
+    """Every order of this waste wins if there is a redeal, and loses if there is none."""
+    monkeypatch.setattr(PartialGame, "exact_chances", lambda _: None)
+    gone = " ".join(card for card in DECK if card not in [*SURE.split(), "Qc", "Qd"])
+    position.write_text(f"{SURE}\nRemoved: {gone}\nRedeals left: {int(won)}")
+    (advice,) = pyramid(f"advise {position} --agent {agent} --json").records
+    assert 0 < abs(advice["win_estimate"] - won) < 0.05
+    assert not re.search(r"winning: (0|100)\.0%", pyramid(f"advise {position} --agent {agent}").out)
 
 
 @pytest.mark.parametrize("name", ["search", "ppo-lookahead", "solver-fair"])

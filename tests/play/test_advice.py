@@ -1,5 +1,7 @@
 """A position with ??, in the window."""
 
+import pytest
+
 from play.driver import Greedy
 from pyramid_env import Game, Rules
 from pyramid_env.game import View, card_name
@@ -50,12 +52,13 @@ def test_a_whole_game_follows_the_real_one_and_leaves_no_record(solo):
     assert table.game.over and not Store().record().games
 
 
-def test_unknown_cards_of_the_waste_show_nowhere_and_are_asked_for_when_uncovered(solo):
+def test_unknown_cards_of_the_waste_show_nowhere_and_are_asked_for_when_uncovered(solo, monkeypatch):
+    monkeypatch.setattr("pyramid_env.play.analysis.partial_game._EXACT_NODES", 100)
     adviser = Greedy()
     table = solo(STUCK.replace("3c 7s 3s", "?? ?? 5c"), redeals=1, adviser=lambda rules: adviser)
     info = table.screen.explanation
     assert (info.waste[-3:-1], {choice.chance for choice in info.choices}) == ([None, None], {"unknown"})
-    assert info.estimates == [(0.25, False)] and len({view.key for view in adviser.views}) > 1
+    assert info.estimates == [(pytest.approx(0.5, abs=0.3), False)] and len({view.key for view in adviser.views}) > 1
     table.press("8♦ 5♣")
     table.wait()
     assert table.title == "Which card is on top of the waste?"

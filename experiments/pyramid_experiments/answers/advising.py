@@ -11,7 +11,7 @@ from pyramid_env.game.step import ACTIONS, STOCK
 from pyramid_env.play.analysis.partial_game import PartialGame, pile_name, recommend
 from pyramid_env.play.text.console import Console
 from pyramid_env.play.text.prompt import Command, Question, run_prompt, typed_action
-from pyramid_env.render.text import ending_text
+from pyramid_env.render.text import as_estimate, ending_text
 from pyramid_env.support.terminal import printable
 from pyramid_experiments.answers.fair_solving import chance_text, position_text
 from pyramid_experiments.answers.solving import move_text
@@ -42,7 +42,7 @@ def advice_record(position: PartialGame, player: Agent, seed: int) -> dict[str, 
         "agent": player.name,
         "move": game.move_name(advice.action),
         "probabilities": {game.move_name(action): float(shares[action]) for action in advice.ranked},
-        "win_estimate": advice.chance,
+        "win_estimate": advice.chance if advice.chances or advice.chance is None else as_estimate(advice.chance),
         "exact": bool(advice.chances),
         "chances": advice.chances and {game.move_name(action): each for action, each in advice.chances.items()},
     }

@@ -3,10 +3,12 @@
 from collections import Counter
 from typing import Any, NamedTuple
 
-from pyramid_env import Deal, Game, View
+from pyramid_env import Deal, Game, Rules, View
 from pyramid_env.game.openings import deal_at
+from pyramid_env.play.analysis.partial_game import PartialGame
 from pyramid_env.render.text import pass_text, render_text
 from pyramid_env.solver import FairSolution, Limits, solve_fair
+from pyramid_env.solver.fair.pool import Pool
 from pyramid_experiments.intervals import mean_with_interval
 
 _MORE = "To search further, raise --max-nodes or --max-seconds."
@@ -15,6 +17,7 @@ _MORE = "To search further, raise --max-nodes or --max-seconds."
 class FairAnswer(NamedTuple):
     deal: Deal
     view: View
+    hidden: list[int]  # the cards whose places the player does not know
     solution: FairSolution
 
     @property
@@ -24,7 +27,7 @@ class FairAnswer(NamedTuple):
     def record(self) -> dict[str, Any]:
         chances = self.solution.chances
         return {
-            "deal": str(deal_at(self.view.state, self.view.unseen)),
+            "deal": str(deal_at(self.view.state, self.hidden)),
             "number": self.deal.number,
             **self.view.rules.fields,
             "chance": self.solution.chance,
@@ -41,14 +44,15 @@ class FairAnswer(NamedTuple):
     def walkthrough(self) -> str:
         """The position, the verdict, and each move's chance."""
         number, view = self.deal.number, self.view
-        title = f"{'Position' if number is None else f'Deal {number}'} ({view.rules}), {len(view.unseen)} cards unseen"
+        title = f"{'Position' if number is None else f'Deal {number}'} ({view.rules}), {len(self.hidden)} cards unseen"
         moves = [f"  {move:7} {chance_text(each):>10}" for move, each in (self.record()["chances"] or {}).items()]
         return "\n".join([title, "", position_text(Game.at(view.state)), "", self.verdict(), *moves, ""])
 
 
 def answer(limits: Limits, deal: Deal) -> FairAnswer:
-    view = View.of(deal)
-    return FairAnswer(deal, view, solve_fair(view, limits))
+    game, unknown = PartialGame.of(deal, deal.rules or Rules())
+    pool = Pool(game, unknown)
+    return FairAnswer(deal, View(pool.state), pool.cards, solve_fair(game, limits, unknown=unknown))
 
 
 def position_text(game: Game) -> str:

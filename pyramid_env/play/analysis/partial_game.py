@@ -10,11 +10,14 @@ from pyramid_env.game.openings import opening_states, position_text
 from pyramid_env.game.reader import cards_named
 from pyramid_env.game.step import STOCK, WASTE, place_in_play, settle
 from pyramid_env.play.agents import Player, checked_advice
+from pyramid_env.render.text import as_estimate
 from pyramid_env.solver import solve_fair
 from pyramid_env.solver.fair.api import worth_trying
+from pyramid_env.solver.fair.pool import Pool
+from pyramid_env.solver.fair.sampling import sampled_move
 from pyramid_env.support.errors import InputError
 
-_ORDERS = 8  # of the cards that were turned and are not known, such as those under the top of the waste
+_ORDERS = 32  # that an agent is shown, of the cards that were turned and are not known
 _EXACT_NODES = 3_000_000  # for the exact chances: about a second
 
 
@@ -46,8 +49,8 @@ class PartialGame(NamedTuple):
         return bool(self.unknown) and self.unknown[0] < DECK - len(self.game.unseen)
 
     def exact_chances(self) -> dict[int, float] | None:
-        """Each move's, best first, if they are in reach. The fair solver needs every card that has been turned."""
-        return None if self.forgotten else solve_fair(self.game, worth_trying(self.game, _EXACT_NODES)).chances
+        """Each move's, best first, if they are in reach."""
+        return solve_fair(self.game, worth_trying(self.game, _EXACT_NODES, self.unknown), unknown=self.unknown).chances
 
     def showing(self, source: int, typed: str) -> "PartialGame":
         """Once a person has said which card this source shows. Its rank is enough."""
@@ -100,7 +103,7 @@ class Recommendation(NamedTuple):
     probabilities: list[float]  # the adviser's, by action
     chances: dict[int, float] | None  # by action, if they are in reach
     chance: float | None  # of winning
-    exact: bool  # or else `chance` is the adviser's estimate
+    exact: bool  # or else `chance` is an estimate
 
     @property
     def action(self) -> int:
@@ -112,11 +115,13 @@ def recommend(
 ) -> Recommendation:
     """The `player`'s move: the mean over the orders that are tried, where a card that has been turned is not known.
 
-    With a `tie_breaker`, exact chances choose the move where they are in reach, and it chooses among equals.
-    A player that is not `fair` gives its own estimate, which is no fair chance.
+    With a `tie_breaker`, the solvers choose the move: by exact chances where they are in reach, and else, if a turned
+    card is not known, by sampled orders. It chooses among equals, and helps with the estimate, since the solver's share
+    of those orders is optimistic. A player that is not `fair` gives its own estimate, which is no fair chance.
     """
     rng, chances = np.random.default_rng(seed), position.exact_chances() if fair else None
-    asked, decisive = (tie_breaker, chances) if chances and tie_breaker else (player, {})
+    asked = tie_breaker if tie_breaker and (chances or position.forgotten) else player
+    decisive = chances if chances and tie_breaker else {}
     advices = [checked_advice(asked, player.name, game, fair, rng) for game in position.possible_games(rng)]
     probabilities = np.mean([advice.probabilities for advice in advices], axis=0).tolist()
     estimates = [advice.estimate for advice in advices if advice.estimate is not None]
@@ -126,5 +131,12 @@ def recommend(
         key=lambda action: (-round(decisive.get(action, 0), 12), action != chosen, -probabilities[action]),
     )
     chance = max(chances.values()) if chances else float(np.mean(estimates)) if estimates else None
+    if tie_breaker and position.forgotten and not chances:
+        best, share = sampled_move(Pool(position.game, position.unknown), ranked, rng)
+        for overruled in ranked[: ranked.index(best)]:
+            probabilities[best], probabilities[overruled] = probabilities[best] + probabilities[overruled], 0.0
+        ranked.sort(key=lambda action: action != best)
+        chance = share if chance is None else min(share, (share + chance) / 2)
     exact = bool(chances) or (advices[0].exact and not position.forgotten)
+    chance = chance if exact or chance is None else as_estimate(chance)
     return Recommendation(player.name, ranked, probabilities, chances, chance, exact)

@@ -17,7 +17,7 @@ from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, LimitTrac
 _NODES_PER_CALL = 100_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
 _NODES_PER_ORDER = 4  # with a redeal, about half of all positions take fewer
 _TRIAL_DIVISOR = 100  # even out of reach, 1/100 of the nodes is tried: a position that is plainly lost takes few
-_FORGOTTEN_DIVISOR = 3  # or a third, where turned cards are unknown: play may never come back to most of them
+_FORGOTTEN_DIVISOR, _HOPELESS_ORDERS = 3, 10**11  # or more, since play may never get back to most forgotten cards
 
 
 @dataclass(frozen=True)
@@ -83,8 +83,9 @@ def best_fair_move(position: Position, actions: Sequence[int], limits: Limits) -
 def worth_trying(position: Position, nodes: int, unknown: Collection[int] = ()) -> Limits:
     """Limits for a caller that has another way to go on: all the nodes if they may well be enough, else a few."""
     pool = Pool(position, unknown)
-    divisor = _FORGOTTEN_DIVISOR if pool.forgotten else _TRIAL_DIVISOR
-    return Limits(nodes if pool.orders_of_ranks * _NODES_PER_ORDER <= nodes else max(1, nodes // divisor))
+    orders = pool.orders_of_ranks
+    divisor = _FORGOTTEN_DIVISOR if pool.forgotten and orders < _HOPELESS_ORDERS else _TRIAL_DIVISOR
+    return Limits(nodes if orders * _NODES_PER_ORDER <= nodes else max(1, nodes // divisor))
 
 
 class _MoveSearch:

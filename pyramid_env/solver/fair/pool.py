@@ -29,8 +29,9 @@ class Pool:
         for place in unknown:
             if place not in talon:
                 raise InputError(f"an unknown place must hold a card of the stock or the waste, and {place} does not")
-            if place in (place_in_play(state, WASTE), place_in_play(state, STOCK)) and not position.won:
-                raise InputError(f"the card at place {place} lies face up, so it cannot be unknown")
+        for source, pile in ((WASTE, "waste"), (STOCK, "stock")):
+            if len(unknown) and place_in_play(state, source) in unknown and not position.won:
+                raise InputError(f"the top card of the {pile} lies face up, so it cannot be unknown")
         self.places = self.searched = [place for place in talon if place >= seen or place in unknown]
         self.forgotten = any(place < seen for place in unknown)  # whether a card that has been turned is among them
         self.cards = sorted(cards.take(self.places).tolist())

@@ -59,11 +59,7 @@ class Step(NamedTuple):
             return Verdict("lost", "This game cannot be won", "No order of the unknown cards lets it be cleared.")
         if advice.exact:
             return Verdict("winnable", f"Best move: {move}", "By exact chance, over every order of the unknown cards.")
-        why = (
-            "Exact chances need all the turned cards to be known."
-            if self.position.forgotten
-            else "Too many unknown cards for exact chances."
-        )
+        why = "Too many unknown cards for exact chances."
         return Verdict("winnable", f"Advice: {move}", f"{why} This is the choice of {advice.by}.")
 
     def _choices(self, advice: Recommendation | None) -> list[Choice]:
