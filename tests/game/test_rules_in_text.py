@@ -49,7 +49,8 @@ def test_all_that_is_printed_reads_back_with_its_rules(printed):
 @pytest.mark.parametrize("spell", [bool, int, lambda on: str(on).upper(), lambda on: str(on).lower()])
 def test_rules_as_columns_and_keys(spell):
     records = [{"deal": A, **rules.fields, "overlap": spell(rules.overlap)} for rules in EVERY_SETTING]
-    for text in (sheet(records), json.dumps(records), "\n".join(map(json.dumps, records))):
+    nested = json.dumps([{"rules": rules.fields, "deal": A} for rules in EVERY_SETTING])
+    for text in (sheet(records), json.dumps(records), "\n".join(map(json.dumps, records)), nested):
         assert rules_in(text) == list(EVERY_SETTING) and not read(text)[1]
 
 

@@ -104,6 +104,10 @@ TABLES = {
     "numbered columns": lambda cards: sheet([f"card {n}" for n in range(1, 53)], [cards]),
     "rank and suit": lambda cards: sheet(["rank", "suit"], map(two_cells, cards)),
     "suit and rank": lambda cards: sheet(["Suit", "Value"], (two_cells(card)[::-1] for card in cards), "\t"),
+    "card and suit": lambda cards: sheet(["Card", "Suit"], map(two_cells, cards)),
+    "markdown": lambda cards: sheet(
+        [], (["", *row, ""] for row in [["rank", "suit"], ["---"] * 2, *map(two_cells, cards)]), "|"
+    ),
     "two cells, no header": lambda cards: sheet([], map(two_cells, cards), ";"),
     "two cells, one row": lambda cards: ",".join(cell for card in cards for cell in two_cells(card) if cell),
     "numbered cards": lambda cards: sheet(["", "rank", "suit"], ([n, *two_cells(c)] for n, c in enumerate(cards))),

@@ -84,8 +84,6 @@ def _require_shape(pyramid: Row, talon: Row, removed: Row) -> None:
 
 
 def _require_distinct(cards: Row) -> None:
-    if len({(card.rank, card.suit) for card in cards if card.suit is not None}) == len(cards):
-        return
     bare = [card for card in cards if card.rank and card.suit is None]
     suited = [card for card in cards if card.rank and card.suit is not None]
     if bare and suited:

@@ -13,7 +13,7 @@ from pyramid_env.support.errors import InputError
 
 MAX_INPUT = 256 * 2**20  # about 1.7 million deals
 MAX_JSON = 16 * 2**20  # one JSON document is held in memory; JSON lines and plain text are not
-_FENCE = re.compile(r"^```\w*\s*?$|^\ufeff", re.MULTILINE)  # Markdown's; and the BOM of files that were joined
+_FENCE = re.compile(r"^(```\w*|\|( ?:?---+:? ?\|)+)\s*?$|^\ufeff", re.MULTILINE)  # Markdown's; and a joined file's BOM
 _UNFINISHED = object()
 
 
@@ -52,7 +52,7 @@ def _lines(text: IO[str], start: int) -> Iterator[tuple[int, str]]:
         require_size(total := total + len(line))
         if len(line) > MAX_JSON:
             raise InputError(f"line {number} is longer than the limit of {MAX_JSON >> 20} MiB")
-        yield number, _FENCE.sub("", line) if line[0] in "`\ufeff" else line
+        yield number, _FENCE.sub("", line) if line[0] in "`|\ufeff" else line
 
 
 def _parsed(text: str) -> Any:

@@ -8,10 +8,9 @@ from typing import Any
 from pyramid_env.game.board import TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.reader.lines import text_parts
-from pyramid_env.game.reader.notices import quoted
 from pyramid_env.game.reader.parts import BOUNDARY, Part
-from pyramid_env.game.reader.phrases import CARD_KEYS, is_among, is_result, names_cards, pile_of
-from pyramid_env.game.reader.records import record_parts, size_of
+from pyramid_env.game.reader.phrases import CARD, is_among, is_result, names_cards, pile_of
+from pyramid_env.game.reader.records import card_text, record_parts, size_of
 from pyramid_env.game.reader.words import BLANK
 from pyramid_env.support.errors import InputError
 
@@ -73,22 +72,13 @@ class JsonReader:
         if not isinstance(value, list | tuple):
             return "" if value is None else str(value)
         if isinstance(value, tuple) and not _is_object(value):
-            return self._card(value)
+            return card_text(self.line, value) + "".join(f" (key {key})" for key, _ in value if not is_among(key, CARD))
         items = value if isinstance(value, list) else [item for key, item in value if not is_result(key)]
         texts = [self._text_of(item, depth + 1) for item in items[:_MOST_ITEMS]]
         groups = _is_object(value) or any(isinstance(item, list) or _is_object(item) for item in items[:_MOST_ITEMS])
         if groups or any(len(text) > 3 and size_of(text) > 1 for text in texts):
             return "\n".join(texts) + "\n"
         return " ".join(text or BLANK for text in texts)
-
-    def _card(self, pairs: tuple) -> str:
-        """Such as {"rank": "queen", "suit": "spades"}. Its other keys become a remark."""
-        fields = {key.lower(): value for key, value in pairs}
-        rank, suit = fields.pop("rank", None) or fields.pop("value", None), fields.pop("suit")
-        if keys := [key for key, _ in pairs if not is_among(key, CARD_KEYS)]:
-            hint = 'list the cards in order, as in {"rank": 5, "suit": "spades"}, with null for a removed one'
-            raise InputError(f"line {self.line}: a card's {quoted(keys[0])} is not read: {hint}")
-        return f"{rank} of {suit}" + "".join(f" (key {key})" for key in fields)
 
 
 def _is_object(value: Any) -> bool:

@@ -9,21 +9,11 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from urllib.parse import unquote_plus
 
-from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
+from pyramid_env.game.board import PYRAMID_SIZE, ROWS, TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.reader import phrases
 from pyramid_env.game.reader.parts import Block, Part, cards_in, merged, part_of
-from pyramid_env.game.reader.words import (
-    CARD_BY_NAME,
-    MANY_CARDS,
-    MARKS,
-    count_cards,
-    count_places,
-    is_prose,
-    is_suited,
-    is_title,
-    words_of,
-)
+from pyramid_env.game.reader.words import MARKS, count_cards, count_places, is_prose, is_suited, is_title, words_of
 from pyramid_env.support.errors import InputError
 
 MAX_LINE = 10_000
@@ -42,7 +32,7 @@ _INLINE_REMARK = re.compile(
 )
 _PILE = "|".join(name for row in phrases.PHRASES for name in row.split(", ") if phrases.pile_of(name))
 _NEXT_LABEL = re.compile(  # a pile or a count that a colon or a card follows, outside parentheses
-    rf"(?i)\b(?:(?:{_PILE}|deck|re-?deals(?! /)|recycles|pass|unseen)(?=[^:=]{{0,40}}[:=]|(?: left)?\W+\w{{1,3}}\b)"
+    rf"(?i)\b(?:(?:{_PILE}|deck|re-?deals|recycles|pass|unseen)(?=[^:=]{{0,40}}[:=]|(?: left)?\W+\w{{1,3}}\b)"
     r"|\d redeals? left\W*$)(?![^(]*\))"
 )
 _LABEL = re.compile(
@@ -61,7 +51,7 @@ def _line_parts(number: int, line: str) -> Block:
     if len(line) > MAX_LINE:
         raise InputError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
     words = line.rstrip().split(" ")
-    if len(words) == DECK and CARD_BY_NAME.keys() >= set(words):  # a fast path for a deal as we print it
+    if len(words) == DECK and all(map(is_suited, words)):  # a fast path for a deal as we print it
         return [Part(number, words)]
 
     links, line = _LINK.findall(line), _LINK.sub(" ", line)
@@ -76,13 +66,13 @@ def _line_parts(number: int, line: str) -> Block:
     parts[0].meaning = merged(parts[0].meaning, phrases.meaning_of(rules) or {}, number)
     for part in parts if comment and not _POINTER.match(comment) else ():
         part.comment = comment
-    if comment and not line.strip():  # so are its links
+    if comment and not line.strip():  # the links are commented out
         return parts
 
     for link in links:
         pieces = map(unquote_plus, re.split(r"[/&#]|(?<!\?)\?(?!\?)", link))
         linked = text_parts(number, "\n".join(piece for piece in pieces if "=" in piece or len(piece) >= DECK))
-        only_link_has_deal = cards_in(parts) < MANY_CARDS <= cards_in(linked)
+        only_link_has_deal = cards_in(parts) <= ROWS < cards_in(linked)
         parts += linked if only_link_has_deal else [Part(number, ignored=[link])]
     return parts
 
@@ -110,7 +100,7 @@ def _segment_parts(number: int, segment: str, comment: str) -> Block:
     """One part, or a label's and then one for each row that the segment marks."""
     remarks = [found[0] for found in _INLINE_REMARK.finditer(segment) if not found["brackets"] or is_remark(found[0])]
     text = _INLINE_REMARK.sub(lambda found: " " if found[0] in remarks else found[0], segment)
-    label = found[0] if (found := _LABEL.match(text)) and count_cards(words_of(found[0])) < MANY_CARDS else ""
+    label = found[0] if (found := _LABEL.match(text)) and count_cards(words_of(found[0])) <= ROWS else ""
     body = text.removeprefix(label)
     words = words_of(body)
 

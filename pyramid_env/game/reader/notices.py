@@ -46,8 +46,7 @@ class Notices:
             self.ignore(part.line, text)
 
     def ignore(self, line: int, text: str) -> None:
-        if text not in self.ignored:
-            if len(self.ignored) < _MOST_NAMED:
-                self.ignored[text] = f"line {line}: {quoted(text)}"
-            else:
-                self.ignored[""] = "more"
+        if len(self.ignored) < _MOST_NAMED:
+            self.ignored.setdefault(text, f"line {line}: {quoted(text)}")
+        elif text not in self.ignored:
+            self.ignored[""] = "more"

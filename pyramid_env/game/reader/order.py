@@ -52,7 +52,7 @@ class CardOrder:
         if not (stock or STOCK in rows):
             raise InputError("the position has no stock: add 'Stock:' and its cards, if any")
         if len(stock) > 1:
-            apart = stock[0][0].line < pyramid[0][0].line < stock[-1][0].line
+            apart = any(stock[0][0].line < row[0].line < stock[-1][0].line for row in pyramid)
             if apart or not self.whole or (len(stock) == 2 and REDEALS in self.meaning):
                 raise InputError(f"line {stock[1][0].line}: cannot tell the stock from the waste: {_LABEL_HINT}")
         return pyramid, [_as_one_row(stock)]

@@ -64,7 +64,8 @@ RESULTS = (
     "agent, number, won, winnable, score, seconds, nodes, format, most cleared, chance, chances, blunder move, "
     "blunder pass, blunder kind, blunder stock seen, blunder mistake, blunder verdict, blunder cost"
 )
-CARD_KEYS = "rank, value, suit, id, code, name, color, colour, symbol, image, images"
+CARD = "card, rank, value, suit"
+CARD_KEYS = f"{CARD}, id, code, name, color, colour, symbol, image, images"
 # One of the first list, or two of the second, and a text could change a game.
 GAME_WORDS = (
     "stock, talon, waste, pile, piles, discard, discards, discarded, foundation, order, reverse, reversed, backward, "
@@ -100,7 +101,7 @@ def meaning_of(text: str) -> Meaning | None:
     if len(terms) > _MOST_TERMS or (found := _phrases(terms)) is None:
         return None
     meaning = dict(found)
-    if RULES_LINE in meaning and (RULES.keys().isdisjoint(meaning) or SIZE in meaning):
+    if RULES_LINE in meaning and ({REDEALS, *RULES}.isdisjoint(meaning) or SIZE in meaning):
         return None  # "Rules: deal 3"
     if GOAL in meaning and WIN_RULE not in meaning:
         return None  # "Win: 28 cards"
@@ -145,8 +146,7 @@ def names_row(name: str) -> bool:
 
 
 def names_rules(text: str) -> bool:
-    meaning = meaning_of(text) or {}
-    return RULES_LINE in meaning or GOAL in meaning
+    return not {RULES_LINE, GOAL}.isdisjoint(meaning_of(text) or ())
 
 
 def is_result(name: str) -> bool:

@@ -85,10 +85,10 @@ def require_known_labels(block: Block) -> None:
         line, label, numbers = part.line, quoted(part.label), list(map(int, re.findall(r"\d{1,9}", part.label)))
         if not (phrases.names_cards(part.label) or numbers) and 0 < places < PYRAMID_SIZE and places != TALON_SIZE:
             raise InputError(f"line {line}: cannot tell what {label} holds: write Stock:, Waste: or Removed:")
-        if numbers and phrases.names_row(part.label):  # they may count from 1 or 0, or from the base
-            if max(places, numbers[0]) <= ROWS and places not in (0, numbers[0], numbers[0] + 1, ROWS + 1 - numbers[0]):
-                raise InputError(f"line {line}: {label} cannot have {places} places")
-        elif numbers and places == 1:
+        row = int(part.meaning.get(phrases.ROW, places))  # rows may count from 1 or 0, or from the base
+        if max(places, row) <= ROWS and places not in (0, row, row + 1, ROWS + 1 - row):
+            raise InputError(f"line {line}: {label} cannot have {places} places")
+        if numbers and places == 1 and not phrases.names_row(part.label):
             if numbers < previous.get(part.pile, []) and places_in(block[:start]) != PYRAMID_SIZE:
                 raise InputError(f"line {line}: {label} comes after a higher number: list the cards as they were dealt")
             previous[part.pile] = numbers

@@ -1,16 +1,18 @@
 """The named fields of a table's row or a JSON object. Some hold cards, some are settings, and most are neither."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from pyramid_env.game.board import TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.reader import phrases
 from pyramid_env.game.reader.lines import text_parts
+from pyramid_env.game.reader.notices import quoted
 from pyramid_env.game.reader.parts import Part, merged, part_of, places_in
 from pyramid_env.game.reader.phrases import Meaning, could_change_game, is_among, is_result, meaning_of, names_cards
 from pyramid_env.game.reader.words import has_suits
+from pyramid_env.support.errors import InputError
 
 Field = tuple[str, str]  # a name, and the text under it
 
@@ -31,6 +33,15 @@ def record_parts(line: int, fields: list[Field], parts_at: Callable[[int], Itera
         yield part_of(line, [], fields[index][0])
         for part in parts_at(index):
             yield replace(part, meaning=merged(part.meaning, common, line)) if common and part.words else part
+
+
+def card_text(line: int, fields: Sequence[tuple[str, object]]) -> str:
+    """One card from its own fields, such as {"rank": "queen", "suit": "spades"}."""
+    card = {name.lower(): value for name, value in fields}
+    if others := [name for name, _ in fields if not is_among(name, phrases.CARD_KEYS)]:
+        hint = "list the cards in order, each by its rank and suit, with -- or null for a removed one"
+        raise InputError(f"line {line}: a card's {quoted(others[0])} is not read: {hint}")
+    return f"{card.get('rank') or card.get('card') or card.get('value', '')} {card.get('suit', '')}".strip()
 
 
 def size_of(text: str) -> int:

@@ -9,25 +9,15 @@ from itertools import accumulate, groupby, pairwise
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.reader.lines import MAX_LINE, text_parts
-from pyramid_env.game.reader.notices import quoted
 from pyramid_env.game.reader.parts import BOUNDARY, Block, Part, cards_in, part_of, places_in
-from pyramid_env.game.reader.phrases import (
-    CARD_KEYS,
-    STOCK,
-    WASTE,
-    could_change_game,
-    is_among,
-    names_cards,
-    pile_of,
-    terms_of,
-)
-from pyramid_env.game.reader.records import Field, record_parts, size_of
+from pyramid_env.game.reader.phrases import STOCK, WASTE, could_change_game, is_among, names_cards, pile_of
+from pyramid_env.game.reader.records import Field, card_text, record_parts, size_of
 from pyramid_env.game.reader.words import has_suits, is_title, words_of
 from pyramid_env.support.errors import InputError
 
 _COMMENT = re.compile(r"\s*(//|#(?![^\s,;]{0,20}[,;\t|])|Rules:)")  # or printed rules. "#N/A," and "#7," are cells
 _NUMPY_HEADER = re.compile(r"# \w+([,;\t|]\w+)+\s*")
-_INDEXES = ("", "position", "index", "order", "number", "n", "deal", "game")
+_INDEX = r"(?i)|#|n|no\.?|id|number|index|position|order|deal|game"  # the name of a column that counts
 _OPEN_CELL = re.compile(r'[^"]*+(?:"[^"]*+"[^"]*+)*+(?<![^,;\t"])"[^"]*$')
 
 
@@ -99,14 +89,11 @@ def _down_columns(number: int, fields: list[Field]) -> Block:
 
 def _one_card(number: int, fields: list[Field]) -> Block:
     """A row of a table that has a row for each card, perhaps with its pile and its number."""
-    cells = {" ".join(terms_of(name)): text for name, text in fields if text}
-    card = cells.get("card") or f"{cells.get('rank') or cells.get('value', '')} {cells.get('suit', '')}"
-    numbers = [text for name, text in cells.items() if text.isdecimal() and name in _INDEXES]
-    pile = next((text for text in cells.values() if pile_of(text)), "")
-    for name, text in cells.items():
-        if not (text == pile or name in _INDEXES or is_among(name, f"card, {CARD_KEYS}")):
-            raise InputError(f"line {number}: a card's {quoted(name)} is not read: give rank, suit, pile and number")
-    return [replace(part_of(number, words_of(card), pile, text=card), label=" ".join(numbers))]
+    numbers = [(name, text) for name, text in fields if re.fullmatch(_INDEX, name) and text.isdecimal()]
+    piles = [(name, text) for name, text in fields if pile_of(text)][:1]
+    card = card_text(number, [field for field in fields if field[1] and field not in numbers + piles])
+    part = part_of(number, words_of(card), "".join(text for _, text in piles), text=card)
+    return [replace(part, label=" ".join(text for _, text in numbers))]
 
 
 def _cells(number: int, line: str, delimiter: str) -> list[str]:
