@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable
 from itertools import groupby
 
-from pyramid_env.game import Game, card_name
+from pyramid_env.game import Game, Rules, card_name
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.position import Position
 from pyramid_env.game.scoring import SECONDS_PER_MOVE
@@ -65,11 +65,23 @@ def pass_text(game: Position) -> str:
 
 def ending_text(game: Game) -> str:
     """For a game that is over, or in which only draws are left."""
-    return "Pyramid cleared" if game.won else "No more moves" if game.over else "No card can be removed any more"
+    won = "All cards cleared" if game.rules.win == "all" else "Pyramid cleared"
+    return won if game.won else "No more moves" if game.over else "No card can be removed any more"
+
+
+def goal_text(rules: Rules) -> str:
+    """What a win clears."""
+    return "all 52 cards" if rules.win == "all" else "the pyramid"
 
 
 def cards_left(game: Game) -> int:
-    return sum(card is not None for card in game.pyramid)
+    """Of those that a win clears."""
+    talon = len(game.stock) + len(game.waste) if game.rules.win == "all" else 0
+    return sum(card is not None for card in game.pyramid) + talon
+
+
+def left_text(game: Game) -> str:
+    return f"{count_text(cards_left(game), 'card')} left{'' if game.rules.win == 'all' else ' in the pyramid'}"
 
 
 def deal_text(game: Game) -> str:
@@ -106,4 +118,8 @@ def symbol_text(move: str) -> str:
 def status_numbers(game: Game, scoring: str, seconds: float | None) -> list[tuple[str, str]]:
     """The labelled numbers of the status bar."""
     clock = game.move_count * SECONDS_PER_MOVE if seconds is None else seconds
-    return [("Moves", str(game.move_count)), ("Time", clock_text(clock)), ("Score", f"{game.score(scoring, clock):,}")]
+    return [("Moves", str(game.move_count)), ("Time", clock_text(clock)), labelled_score(game, scoring, clock)]
+
+
+def labelled_score(game: Game, scoring: str, seconds: float = 0) -> tuple[str, str]:
+    return f"{scoring.capitalize()} score", f"{game.score(scoring, seconds):,}"

@@ -93,8 +93,8 @@ def test_an_old_export_does_not_reopen_a_finished_game(tmp_path):
         (lambda text: text[:200], "Invalid JSON"),
         (lambda text: "[" * 100_000, "not a valid record"),
         (lambda text: "{}", "initials"),
-        (lambda text: text.replace('"version": 2', '"version": 3'), "newer"),
-        (lambda text: text.replace('"version": 2,', ""), "no format version"),
+        (lambda text: text.replace('"version": 3', '"version": 4'), "newer"),
+        (lambda text: text.replace('"version": 3,', ""), "no format version"),
         (lambda text: text.replace('"redeals": 2', '"redeals": 7'), "redeals"),
         (lambda text: text.replace('"seconds": 60.0', '"seconds": NaN'), "seconds"),
         (lambda text: text.replace('"id": "', '"id": "../'), "id"),
@@ -140,7 +140,7 @@ def test_damaged_files_are_restored_and_kept(data, damage):
 def test_a_newer_record_is_not_overwritten_and_games_wait_for_it(data):
     first, second = game("lost"), game("won")
     store, path = filled(first), data / "record.json"
-    ours, newer = path.read_text(), json.dumps({"version": 3, "something": "else"})
+    ours, newer = path.read_text(), json.dumps({"version": 4, "something": "else"})
     path.write_text(newer)
     for change in (lambda: store.save(second), lambda: store.set_initials("A")):
         with pytest.raises(InputError, match="newer"):

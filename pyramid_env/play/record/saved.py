@@ -14,7 +14,7 @@ from pyramid_env.game.stored_rules import StoredRules
 from pyramid_env.support.errors import InputError
 from pyramid_env.support.files import as_text
 
-VERSION = 2  # it only added fields to format 1, so their defaults are what a file of that format means
+VERSION = 3  # each format has only added fields and values, so the defaults are what an older file means
 MAX_BYTES = 64 * 2**20
 MAX_SECONDS = 10**8
 MAX_INITIALS = 3
@@ -23,7 +23,7 @@ MAX_NAME = 1000
 Mode = Literal["solo", "versus"]
 Result = Literal["won", "lost", "drawn"]
 Practice = Literal["joined", "handed"]  # begun in mid-game, or handed to an agent
-Scoring = Literal["timed", "standard"]
+Scoring = Literal["timed", "standard", "microsoft"]
 Initials = Annotated[str, Field(max_length=MAX_INITIALS, pattern=r"^\w*$")]
 Name = Annotated[str, Field(max_length=MAX_NAME)]  # of an agent. It is only ever compared and shown
 Side = Annotated[int, Field(gt=0)]
@@ -34,7 +34,7 @@ class _Strict(BaseModel):
 
 
 class Options(_Strict, StoredRules):
-    version: Literal[1, 2] = 2
+    version: Literal[1, 2, 3] = 3
     scoring: Scoring = "timed"
     winnable_only: bool = False
     sound: bool = True
@@ -79,7 +79,7 @@ class SavedGame(_Strict, StoredRules):
 class Record(_Strict):
     """The record, one game in progress, or an export of both."""
 
-    version: Literal[1, 2] = 2
+    version: Literal[1, 2, 3] = 3
     initials: Initials
     games: tuple[SavedGame, ...]
     solved: tuple[Annotated[str, Field(pattern=r"^[0-9a-f]{16}$")], ...] = ()  # the `fingerprint`s of deals looked into

@@ -3,7 +3,7 @@
 import time
 from abc import abstractmethod
 
-from pyramid_env.game import DRAW, Game
+from pyramid_env.game import DRAW, Game, Rules
 from pyramid_env.play.agents import Opponent
 from pyramid_env.play.analysis.hints import hint_from, hint_text
 from pyramid_env.play.controller import Controller
@@ -12,17 +12,21 @@ from pyramid_env.play.record.saved import Mode
 from pyramid_env.play.text.context import TextContext
 from pyramid_env.play.text.prompt import Command, Question, Unchanged, confirmed, run_prompt, typed_action
 from pyramid_env.play.text.reports import AWARD, show_loss, show_record
-from pyramid_env.render.text import clock_text, deal_text, pass_text
+from pyramid_env.render.text import clock_text, deal_text, goal_text, pass_text
 from pyramid_env.support.errors import InputError
 
-_RULES = (
-    "Clear the pyramid: remove two uncovered cards that add up to 13, or a King.",
-    "A is 1, J 11 and Q 12. You can use the cards in [brackets], the top of the",
-    "waste, and the top of the stock if it is face up.",
-    "Type a pair (6d 7c, or just 6 7), a King (K), or d to draw.",
-)
 _LETTERS = "T is 10. The suits are c, d, h and s: clubs, diamonds, hearts and spades."
 _MORE = "A draw moves the top of the stock to the waste. With no stock left, d turns the waste over for a new pass."
+
+
+def _how_to_play(rules: Rules) -> list[str]:
+    return [
+        f"Clear {goal_text(rules)}: remove two uncovered cards that add up to 13, or a King.",
+        "A is 1, J 11 and Q 12. You can use the cards in [brackets], the top of the",
+        "waste, and the top of the stock if it is face up.",
+        *(["A card in [brackets] also pairs with one that it alone covers."] if rules.overlap else []),
+        "Type a pair (6d 7c, or just 6 7), a King (K), or d to draw.",
+    ]
 
 
 class GamePrompt(Controller):
@@ -51,9 +55,11 @@ class GamePrompt(Controller):
 
     def run(self, game: Game | None, opponent: Opponent | None = None) -> None:
         """The arguments are those of `open`. However it ends, the game is saved."""
-        self.console.say(*_RULES, *([] if self.console.symbols else [_LETTERS]), "Or type hint, undo, help or quit.")
         self.open(game, opponent)
         try:
+            self.context.wait()
+            letters = [] if self.console.symbols else [_LETTERS]
+            self.console.say(*_how_to_play(self.game.rules), *letters, "Or type hint, undo, help or quit.")
             self.converse()
         finally:
             self._update_clock()
@@ -95,7 +101,7 @@ class GamePrompt(Controller):
             Command(("new", "n"), "start a new game, on a random deal or this one", self._new, "[NUMBER]"),
             Command(("record",), "see your record", self._record),
         ]
-        return Question(question, self.move, commands, [*_RULES, _LETTERS, _MORE])
+        return Question(question, self.move, commands, [*_how_to_play(self.game.rules), _LETTERS, _MORE])
 
     # What the answers do.
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from pyramid_env.play.text.human import GamePrompt
 from pyramid_env.play.text.prompt import Command, Question
-from pyramid_env.render.text import cards_left, count_text, ending_text
+from pyramid_env.render.text import ending_text, left_text
 
 
 class SoloPrompt(GamePrompt):
@@ -13,10 +13,10 @@ class SoloPrompt(GamePrompt):
         if not self.ended:
             return self.ask()
         if self.game.won:
-            self.console.say(f"Pyramid cleared! You win, with {self.session.score:,} points.", *self.earned_lines(), "")
+            won = f"{ending_text(self.game)}! You win, with {self.session.score:,} points."
+            self.console.say(won, *self.earned_lines(), "")
             return self.ask("Type new, retry, record or quit: ")
-        left = count_text(cards_left(self.game), "card")
-        lost = f"{ending_text(self.game)}. The game is lost, with {left} left in the pyramid."
+        lost = f"{ending_text(self.game)}. The game is lost, with {left_text(self.game)}."
         self.console.say(lost, *self.earned_lines())
         if (losing_move := self.explain_loss()) is None:
             return self.ask("Type new, retry, undo, record or quit: ")

@@ -16,7 +16,7 @@ from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.menus import choose_agent
 from pyramid_env.play.window.ui.record_menu import RecordMenu, ask_initials
 from pyramid_env.play.window.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
-from pyramid_env.render.text import cards_left, clock_text, count_text
+from pyramid_env.render.text import clock_text, ending_text, labelled_score, left_text
 
 
 class SoloScreen(Screen):
@@ -98,19 +98,19 @@ class SoloScreen(Screen):
         again = Buttons([self._review_button(), self.human.retry_button(), self.human.new_button()])
         if session.demonstrated:
             back = Button("Back to my position", partial(human.go_back, self.solver.demonstration.began_at))
-            text = "The solver cleared this pyramid, so it does not count as your win."
+            text = "The solver finished this game, so it does not count as your win."
             return Panel("That was the solution", [Text(text), Buttons([back]), again])
         clock = clock_text(session.seconds)
         numbers = [("Time", clock), ("Moves", str(game.move_count)), ("Hints", str(session.hints))]
         if session.scoring == "timed":
             extra = session.score - game.score()
             numbers += [("Points for cards", f"{game.score():,}"), ("Points for time", f"{extra:+,}" if extra else "0")]
-        summary = Grid([*numbers, ("Score", f"{session.score:,}")], (2, 1))
+        summary = Grid([*numbers, labelled_score(game, session.scoring, session.seconds)], (2, 1))
         if game.won:
             initials = Button("Initials…", partial(ask_initials, self.context, self._ending, session.id), "i")
             buttons = Buttons([initials, *again.buttons])
-            return Panel("Pyramid cleared!", [summary, *self.game_over.achievements, buttons])
-        left = f"{count_text(cards_left(game), 'card')} left in the pyramid."
+            return Panel(f"{ending_text(game)}!", [summary, *self.game_over.achievements, buttons])
+        left = f"{left_text(game)}."
         rows: list[Row] = [Text(left if game.over else f"More draws would not turn up a pair. {left}"), summary]
         rows += [Buttons([human.undo_button(), self.solver.tools()[0]]), again]
         return Panel(human.idle_message(), rows, 520)

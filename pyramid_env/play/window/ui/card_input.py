@@ -41,12 +41,13 @@ class CardInput:
         self._moves = {frozenset(action_slots(game, action)): action for action in game.legal_actions if action != DRAW}
         self._can_draw = DRAW in game.legal_actions
         self._stock_in_play = game.rules.face_up and bool(game.stock)
-        pyramid = sorted(self.board.free, key=self._across)
+        in_play = set(self.board.free).union(*self._moves) - {STOCK, WASTE}  # under `overlap`, some are covered
+        pyramid = sorted(in_play, key=self._across)
         piles = [STOCK, WASTE] if game.waste else [STOCK]
         self.stops = [] if game.over else [*piles, *pyramid]  # what the arrow keys walk
         self.put_back()
         if self.focus is not None and self.focus not in self.stops:
-            self.focus = self._nearest(pyramid if self.focus < PYRAMID_SIZE else self.stops)
+            self.focus = self._nearest(pyramid if pyramid and self.focus < PYRAMID_SIZE else self.stops)
 
     def put_back(self) -> bool:
         """Returns whether a card was lifted."""
@@ -74,7 +75,7 @@ class CardInput:
 
     def draw_button(self, enabled: bool, lit: bool) -> tuple[Button, Rect]:
         label = "Redeal" if self.board.can_redeal else "Draw"
-        return Button(label, self._draw, "d", enabled=enabled, primary=lit), self.board.layout.draw
+        return Button(label, self._draw, "d", enabled=enabled and self._can_draw, primary=lit), self.board.layout.draw
 
     def paint(self, surface: DrawTarget, marks: Marks) -> None:
         """The board, with the card that the player holds."""
@@ -154,7 +155,7 @@ class CardInput:
 
     def _walk(self, right: int, down: int) -> None:
         """Left and Right go round all that is in play. Up goes to the piles, and Down to the pyramid."""
-        pyramid = [slot for slot in self.stops if slot < PYRAMID_SIZE]
+        pyramid = [slot for slot in self.stops if slot < PYRAMID_SIZE] or self.stops
         if down < 0:
             self.focus = WASTE if self.focus != WASTE and WASTE in self.stops else STOCK
         elif self.focus is None:
@@ -169,4 +170,4 @@ class CardInput:
 
     def _nearest(self, slots: list[int]) -> int | None:
         here = self._across(STOCK if self.focus is None else self.focus)
-        return min(slots, key=lambda slot: abs(self._across(slot) - here), default=None) if self.stops else None
+        return min(slots, key=lambda slot: abs(self._across(slot) - here), default=None)

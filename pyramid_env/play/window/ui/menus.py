@@ -4,13 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from pyramid_env.game import Deal, Rules
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.rules import FIELDS
+from pyramid_env.game.rules import FIELDS, NAMED_RULES
 from pyramid_env.play.agents import Opponent
 from pyramid_env.play.playlist import first_deal
+from pyramid_env.play.record.saved import Scoring
 from pyramid_env.play.window.ui import clipboard
 from pyramid_env.play.window.ui.chooser import FileChooser
 from pyramid_env.play.window.ui.context import WindowContext
@@ -26,10 +27,11 @@ _DEAL_NOTE = (
     " Shift+Enter begins a new line."
 )
 _EVERYWHERE = (
-    ("1, 2, 3", "Play, Watch, Versus"),
+    ("1, 2, 3, 4", "Play, Watch, Versus, Advice"),
     ("F, M, ?", "Full screen, Mute, this list"),
     ("Esc", "Close a panel, or leave full screen"),
 )
+_OPTION_HEIGHT = 30  # of a row, so that all fit the smallest window
 _Choose = Callable[[Opponent], None]
 
 
@@ -41,7 +43,19 @@ def options_panel(
     context: WindowContext, rules: Rules, changed: Callable[[str], None], note: str, more: list[Button]
 ) -> Panel:
     """`rules` are those of the screen's next game. `changed` is told which option was set, or "rules"."""
-    shown = context.options.changed(**rules.fields)
+    shown, options = context.options.changed(**rules.fields), context.build_panel
+
+    def adopt(named: Rules) -> None:
+        context.change_rules(named)
+        context.open_panel(options or by_name)
+        changed("rules")
+
+    def by_name() -> Panel:
+        rows = [
+            Buttons([Button(f"{name}: {named}", partial(adopt, named), chosen=named == rules)])
+            for name, named in NAMED_RULES.items()
+        ]
+        return Panel("Play by the rules of", rows, 680)
 
     def choose(name: str, value: Any) -> None:
         if value == getattr(shown, name):
@@ -57,14 +71,16 @@ def options_panel(
         buttons = [
             Button(text, partial(choose, name, value), chosen=value == current) for value, text in choices.items()
         ]
-        return Buttons(buttons, label)
+        return Buttons(buttons, label, height=_OPTION_HEIGHT)
 
+    name = next((name for name, named in NAMED_RULES.items() if named == rules), "Your own")
     rows: list[Row] = [
+        Buttons([Button(f"{name}…", partial(context.open_panel, by_name))], "Rules", height=_OPTION_HEIGHT),
         *(
             row(field.title, name, {value: choice.label for value, choice in field.choices.items()})
             for name, field in FIELDS.items()
         ),
-        row("Scoring", "scoring", {"timed": "Timed", "standard": "Standard"}),
+        row("Scoring", "scoring", {scoring: scoring.capitalize() for scoring in get_args(Scoring)}),
         row("Deals", "winnable_only", {False: "Any", True: "Winnable only"}),
         row("Sound", "sound", {True: "On", False: "Off"}),
         row("Table", "table", {name: theme.label for name, theme in THEMES.items()}),
