@@ -12,6 +12,7 @@ from pyramid_env.play.record.stats import has_award, stats_by_category
 from pyramid_env.play.record.store import Store
 
 STORED = Path(__file__).parent / "format-2"
+NEW_RULES = {"win": "pyramid", "overlap": False}  # what format 2 means by leaving them out
 
 
 @pytest.fixture(autouse=True)
@@ -45,13 +46,13 @@ def test_a_record_and_its_export_open_whole(data, imported):
 
 
 def test_the_options_keep_every_value():
-    assert Store().options().model_dump() == json.loads((STORED / "data/options.json").read_text())
+    assert Store().options().model_dump() == json.loads((STORED / "data/options.json").read_text()) | NEW_RULES
 
 
 def test_a_new_export_holds_all_that_the_old_one_did(tmp_path):
     assert play.export_record(tmp_path / "again.json") == 6
     old, new = (json.loads(path.read_text()) for path in (STORED / "export.json", tmp_path / "again.json"))
-    assert new == old
+    assert new == old | {"version": 3, "games": [game | NEW_RULES for game in old["games"]]}
 
 
 def test_the_unfinished_game_resumes(monkeypatch, capsys):
