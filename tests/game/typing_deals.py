@@ -104,7 +104,7 @@ TABLES = {
     "numbered columns": lambda cards: sheet([f"card {n}" for n in range(1, 53)], [cards]),
     "rank and suit": lambda cards: sheet(["rank", "suit"], map(two_cells, cards)),
     "suit and rank": lambda cards: sheet(["Suit", "Value"], (two_cells(card)[::-1] for card in cards), "\t"),
-    "card and suit": lambda cards: sheet(["Card", "Suit"], map(two_cells, cards)),
+    "card and suit": lambda cards: sheet(["Card", "Suit", "Notes"], ([*two_cells(c), "ok"] for c in cards)),
     "markdown": lambda cards: sheet(
         [], (["", *row, ""] for row in [["rank", "suit"], ["---"] * 2, *map(two_cells, cards)]), "|"
     ),

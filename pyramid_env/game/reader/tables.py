@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
@@ -91,7 +91,8 @@ def _one_card(number: int, fields: list[Field]) -> Block:
     """A row of a table that has a row for each card, perhaps with its pile and its number."""
     numbers = [(name, text) for name, text in fields if re.fullmatch(_INDEX, name) and text.isdecimal()]
     piles = [(name, text) for name, text in fields if pile_of(text)][:1]
-    card = card_text(number, [field for field in fields if field[1] and field not in numbers + piles])
+    notes = [(name, text) for name, text in fields if not text or is_among(name, "note, notes, remarks, comment")]
+    card = card_text(number, [field for field in fields if field not in numbers + piles + notes])
     part = part_of(number, words_of(card), "".join(text for _, text in piles), text=card)
     return [replace(part, label=" ".join(text for _, text in numbers))]
 
@@ -123,7 +124,10 @@ def _column_names(number: int, cells: list[str]) -> list[str]:
                 raise InputError(f"line {number}: cannot tell the order of the cards from {left[0]!r}, {right[0]!r}")
         for index, found in numbered.items():
             names[index] = found[1] if pile_of(found[1]) else "cards"
-    return list(accumulate(names, lambda left, name: left if pile_of(left) and not name else name))
+    for index in range(1, len(names)):
+        if not names[index] and pile_of(names[index - 1]):
+            names[index] = names[index - 1]
+    return names
 
 
 def _joined(cells: Iterable[Field]) -> list[Field]:
