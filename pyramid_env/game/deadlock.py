@@ -147,28 +147,35 @@ def _spare_cost(dealt: Dealt, left: int, family: int) -> int:
 
 
 @inner
+def _push_each(dealt: Dealt, node: int, cards: int, top: int) -> int:
+    """Push the node without each of the cards in turn. Returns the new top."""
+    while cards:
+        dealt.pending[top] = node ^ cards & -cards
+        top += 1
+        cards &= cards - 1
+    return top
+
+
+@inner
 def _push_children(dealt: Dealt, node: int, top: int) -> int:
     pyramid = node & PYRAMID
     free = free_cards(pyramid)
     for family in range(FAMILIES):
         for side in (lows(dealt, family), highs(dealt, family)):
             singles = free & side if count(pyramid & side) > _debt_at(node, family) else 0
-            while singles:
-                dealt.pending[top] = node ^ (singles & -singles)
-                top += 1
-                singles &= singles - 1
+            top = _push_each(dealt, node, singles, top)
     for family in range(FAMILIES):
-        low, high = lows(dealt, family), highs(dealt, family)
-        cards = free & (low | high) if dealt.overlap else free & low
-        while cards:
-            card = cards & -cards
-            cards ^= card
-            covered = covered_only_by(pyramid, lowest(card)) if dealt.overlap else 0
-            partners = (free | covered) & high if card & low else covered & low
-            while partners:
-                dealt.pending[top] = (node ^ card ^ (partners & -partners)) - _debt_unit(family)
-                top += 1
-                partners &= partners - 1
+        low = free & lows(dealt, family)
+        while low:
+            top = _push_each(dealt, (node ^ low & -low) - _debt_unit(family), free & highs(dealt, family), top)
+            low &= low - 1
+    for family in range(FAMILIES if dealt.overlap else 0):
+        for side, other in ((lows(dealt, family), highs(dealt, family)), (highs(dealt, family), lows(dealt, family))):
+            cards = free & side
+            while cards:
+                covered = covered_only_by(pyramid, lowest(cards)) & other
+                top = _push_each(dealt, (node ^ cards & -cards) - _debt_unit(family), covered, top)
+                cards &= cards - 1
     return top
 
 
@@ -176,9 +183,10 @@ def _push_children(dealt: Dealt, node: int, top: int) -> int:
 def fewest_stranded(dealt: Dealt, left: int) -> int:
     """A lower bound on the cost of the cards that no order of the talon can remove. 0 means no deadlock."""
     root, spare = left & PYRAMID, 0
+    for family in range(FAMILIES if dealt.spare_pairs_count else 0):
+        spare += _spare_cost(dealt, left, family)
     for family in range(FAMILIES):
         root += max(0, debt(dealt, left, family)) * _debt_unit(family)
-        spare += _spare_cost(dealt, left, family)
     return spare + _search(dealt, root)
 
 
@@ -214,6 +222,8 @@ def _search(dealt: Dealt, root: int) -> int:
                 value = min(value, known)
             else:
                 dealt.pending[top] = ~(node << _VALUE_BITS | value)
-                value = MOST_COST if node & PYRAMID & dealt.must else cost_of(dealt, node & PYRAMID)
-                top = _push_children(dealt, node, top + 1)
+                first, top = top + 1, _push_children(dealt, node, top + 1)
+                # Going on never costs more than stopping, so only a dead end needs its cost.
+                stops = top == first and node & PYRAMID & dealt.must == 0
+                value = cost_of(dealt, node & PYRAMID) if stops else MOST_COST
     return value

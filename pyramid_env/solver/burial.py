@@ -8,6 +8,8 @@ line keeps to both, so a pyramid that cannot be cleared here cannot be cleared a
 Under `overlap`, a card counts as free once a partner alone covers it, and it may pair with a card that covered it.
 """
 
+import numpy as np
+
 from pyramid_env.game.bits import below, count, highest, lowest
 from pyramid_env.game.board import (
     BLOCKERS,
@@ -25,6 +27,9 @@ from pyramid_env.solver.nodes import Node, Search
 from pyramid_env.support.jit import inner
 
 ALL_FAMILIES = (1 << FAMILIES) - 1
+_MAY_MEET = np.array(
+    [~BLOCKERS, ~BLOCKERS | COVERS]
+)  # the cards that each could pair with: without `overlap`, and with
 
 
 @inner
@@ -79,7 +84,7 @@ def buried_cards(search: Search, dealt: Dealt, node: Node, seen: int, may_pair: 
     """
     pyramid, kings, unseen = node.left & PYRAMID, dealt.of_rank[KING], node.left & ~below(seen)
     waste, stock = waste_cards(node.left ^ unseen, node.gap), stock_cards(node.left, node.gap) | unseen
-    redeals_left = node.redeals_left
+    redeals_left, may_meet = node.redeals_left, _MAY_MEET[int(dealt.overlap)]
     free = free_cards(pyramid)
     freed = _able_to_pair(search, dealt, pyramid, free)  # keeps every card that has been free
     served_by_pyramid = _partners_of(search, freed)
@@ -108,8 +113,7 @@ def buried_cards(search: Search, dealt: Dealt, node: Node, seen: int, may_pair: 
             place = lowest(cards)
             cards &= cards - 1
             partners, same_rank = search.partners[place], dealt.of_rank[search.ranks[place]]
-            gone_first = BLOCKERS[place] ^ COVERS[place] if dealt.overlap else BLOCKERS[place]
-            has_one_now = partners & (dug | top | freed & ~gone_first) != 0
+            has_one_now = partners & (dug | top | freed & may_meet[place]) != 0
             had_enough = count(partners & (shown | freed)) > count(BLOCKERS[place] & node.left & same_rank)
             ready |= int(has_one_now & had_enough) << place
 

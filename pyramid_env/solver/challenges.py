@@ -14,6 +14,7 @@ from pyramid_env.support.errors import InputError, require_choice
 
 _POINTS = 5  # for each unit of cost
 _NO_ROWS = (0,) * (ROWS + 1)
+_UNTIMED = [name for name, scoring in SCORINGS.items() if not scoring.timed]
 _RANK_NAMES = {name: rank for rank, letter in enumerate(RANKS, 1) for name in (letter, str(rank))}
 
 
@@ -89,7 +90,7 @@ def challenge_of(
     start: Position, objective: str, scoring: str, rank: str | int | None, target: int | None
 ) -> Challenge | None:
     """Checks the arguments of `solve`. The other objectives have no challenge."""
-    require_choice("scoring", scoring, [name for name, each in SCORINGS.items() if not each.timed])
+    require_choice("scoring", scoring, _UNTIMED)
     if (rank is None) == (objective == "rank"):
         raise InputError(
             "the objective rank needs a rank, such as A" if rank is None else "a rank needs the objective rank"
