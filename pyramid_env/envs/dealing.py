@@ -1,5 +1,7 @@
 """Where an env's games come from. Each has a stream: one int64 that picks its deals in turn."""
 
+from functools import cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,7 @@ from pyramid_env.game.game import Game
 from pyramid_env.game.openings import opening_states
 from pyramid_env.game.position import Position
 from pyramid_env.game.reader.reading import Reading
+from pyramid_env.game.rules import Rules
 from pyramid_env.game.shuffle import deal_cards, splitmix
 from pyramid_env.game.small_boards import board_deal, cut_to_board, require_fit, rows_of, setting_text, start_on_board
 from pyramid_env.game.soundness import require_one
@@ -21,6 +24,19 @@ from pyramid_env.support.errors import InputError
 from pyramid_env.support.jit import kernel
 
 _UNNUMBERED = -1
+_SAMPLE, _FEWEST_WINNABLE = 1000, 5
+
+
+@cache
+def require_winnable_deals(rules: Rules, rows: int) -> None:
+    """Refuse `winnable_only` in a setting where each game would take a long search for its deal."""
+    games = (Game(board_deal(deal, rows), rules) for deal in TRAINING_DEALS[:_SAMPLE])
+    wins = len([*islice((game for game in games if solve(game).winnable), _FEWEST_WINNABLE)])
+    if wins < _FEWEST_WINNABLE:
+        raise InputError(
+            f"winnable_only leaves too few deals ({setting_text(rules, rows)}): {wins} of {_SAMPLE:,} could be won. "
+            "Allow a redeal, or list winnable ones in `deals`"
+        )
 
 
 @kernel
@@ -59,6 +75,8 @@ class Dealer:
             self._listed_numbers = np.array([self._number(deal) for deal in self._deals])
             if not self._openings["legal"].all():
                 raise InputError("one of the deals is a game that is already over")
+        if options.winnable_only and isinstance(self._deals, range) and len(self._deals) > _SAMPLE:
+            require_winnable_deals(options.rules, options.rows)
         if options.deals:
             warn_if_held_out(options.deals)
             games = (Game(board_deal(deal, options.rows), options.rules) for deal in self._deals)

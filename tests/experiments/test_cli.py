@@ -25,6 +25,14 @@ def test_solve_answers_in_input_order_with_lines_that_replay(pyramid, objective)
         assert game.score() == record["score"]
 
 
+def test_solve_answers_the_challenges(pyramid):
+    (record,) = pyramid("solve --deal 2 --objective score --scoring microsoft --target 400 --json").records
+    assert Game(2, moves=record["moves"]).score("microsoft") == record["score"] == record["achieved"] >= 400
+    assert "2 cards of rank A can go in" in pyramid("solve --deal 2 --objective rank --rank a --target 2").out
+    assert "out of reach. At most 2 cards" in pyramid("solve --deal 1 --objective rank --rank 6 --target 3").out
+    assert "takes no --target" in pyramid("solve --deal 1 --objective fair --target 3").err
+
+
 def test_a_person_can_follow_the_printed_steps(pyramid):
     text, game = pyramid("solve --deal 3").out, Game(3)
     for step in re.findall(r"^ *\d+\. (.*)", text, re.MULTILINE):

@@ -26,6 +26,14 @@ def dealt(env):
     return Games(env.env_method("game"))
 
 
+@pytest.mark.parametrize(
+    "setting", [{"mix": ["face-up-2", "face-down-0-all"]}, {"stock": "face-down", "redeals": 0, "win": "all"}]
+)
+def test_winnable_only_refuses_rules_that_hardly_any_deal_can_be_won_under(setting):
+    with pytest.raises(InputError, match=r"too few deals \(face-down, no redeal, all 52 cards\)"):
+        PyramidVecEnv(2, winnable_only=True, **setting)
+
+
 def test_each_deal_is_winnable_under_its_own_rules_and_the_mix_keeps_its_shares():
     env = PyramidVecEnv(120, mix=MIX, winnable_only=True)
     games = dealt(env)

@@ -7,6 +7,7 @@ import numpy as np
 
 from pyramid_env import InputError
 from pyramid_env.envs import PyramidVectorEnv
+from pyramid_env.envs.dealing import require_winnable_deals
 from pyramid_env.game.position import Position
 from pyramid_env.game.rules import RULES_BY_KEY
 from pyramid_env.game.small_boards import start_all_on_board
@@ -25,6 +26,8 @@ class MixedGames(PyramidVectorEnv):
         if mix and self.options.deals:
             raise InputError("a mix of rules takes no `deals`: a deal's number picks its rules")
         self.mix, self._winnable_only = tuple(RULES_BY_KEY[key] for key in mix), winnable_only
+        for rules in self.mix if winnable_only else ():
+            require_winnable_deals(rules, self.options.rows)
         self._codes = np.array([rules.code for rules in self.mix])
 
     def deal_games(self, games: np.ndarray) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pyramid_env import Deal, Game
 from pyramid_env.game import DRAW, card_name
 from pyramid_env.game.board import PYRAMID_SIZE
-from pyramid_env.render.text import deal_text, render_text
+from pyramid_env.render.text import count_text, deal_text, render_text
 from pyramid_env.solver import Limits, Solution, solve
 from pyramid_experiments.intervals import proportion
 
@@ -17,6 +17,7 @@ from pyramid_experiments.intervals import proportion
 class Answer(NamedTuple):
     deal: Deal
     objective: str
+    challenge: dict[str, Any]  # the arguments `scoring`, `rank` and `target` of `solve`, where given
     solution: Solution
     clearing: Solution | None  # for a lost game, if asked for: the line that removes the most pyramid cards
 
@@ -25,7 +26,7 @@ class Answer(NamedTuple):
         return self.solution.winnable
 
     def record(self) -> dict[str, Any]:
-        deal, _, solution, clearing = self
+        deal, _, _, solution, clearing = self
         return {
             "deal": str(Game.at(solution.start.state).deal if deal.in_progress else replace(deal, rules=None)),
             "number": deal.number,
@@ -33,6 +34,7 @@ class Answer(NamedTuple):
             "winnable": solution.winnable,
             "moves": solution.moves,
             "score": solution.score,
+            "achieved": solution.achieved,
             "seconds": round(solution.seconds, 6),
             "nodes": solution.nodes,
             "most_cleared": clearing and clearing.cleared,
@@ -40,19 +42,27 @@ class Answer(NamedTuple):
         }
 
     def verdict(self) -> str:
-        _, objective, solution, clearing = self
+        _, objective, _, solution, clearing = self
         moves = len(solution.actions)
         if solution.winnable is None:
             return "Unknown: a limit stopped the search."
-        if solution.winnable and objective != "score":
+        if solution.winnable and solution.achieved is None:
             return f"Winnable in {moves} moves{', and no fewer' if objective == 'shortest' else ''}."
         text = "Winnable." if solution.winnable else "Not winnable."
         if clearing:
             left = PYRAMID_SIZE - solution.start.pyramid.count(None)
-            text += f" At most {clearing.cleared} of the {left} pyramid cards can go."
-        if objective == "score":
-            text += f" The highest score is {solution.score}, in {moves} moves."
-        return text
+            some = f" At most {clearing.cleared} of the {left} pyramid cards can go."
+            text += some if clearing.cleared < left else " The pyramid can go, but not all of the stock and the waste."
+        return text if solution.achieved is None else f"{text} {self._achievement(solution.achieved)}"
+
+    def _achievement(self, achieved: int) -> str:
+        target, rank = self.challenge.get("target"), self.challenge.get("rank")
+        moves = f"in {count_text(len(self.solution.actions), 'move')}{'' if target is None else ', and no fewer'}."
+        cards = f"{count_text(achieved, 'card')} of rank {str(rank).upper()} can go"
+        if target is not None and achieved >= target:
+            return f"{cards if rank else f'The score can reach {achieved}'} {moves}"
+        best = f"At most {cards}" if rank else f"The highest score is {achieved}"
+        return f"{'' if target is None else f'The target of {target} is out of reach. '}{best}, {moves}"
 
     def walkthrough(self) -> str:
         """The deal, the verdict, and steps to follow with real cards."""
@@ -61,17 +71,17 @@ class Answer(NamedTuple):
         if self.deal.in_progress:
             piles += [f"Waste, top card last: {_names(game.waste)}", f"Redeals left: {game.redeals_left}"]
         lines = [f"{deal_text(game)} ({game.rules})", "", render_text(game).split("\n\n")[0], "", *piles, ""]
-        line = self.solution if self.objective == "score" else self.clearing or self.solution
+        line = self.clearing if self.clearing and self.solution.achieved is None else self.solution
         steps = [f"{number:3}. {step}" for number, step in enumerate(_steps(game, line.actions), 1)]
         return "\n".join([*lines, self.verdict(), *steps, ""])
 
 
-def answer(objective: str, limits: Limits, with_clearing: bool, deal: Deal) -> Answer:
+def answer(objective: str, challenge: dict[str, Any], limits: Limits, with_clearing: bool, deal: Deal) -> Answer:
     game = Game(deal)
-    solution, clearing = solve(game, objective, limits), None
+    solution, clearing = solve(game, objective, limits, **challenge), None
     if solution.winnable is False and (with_clearing or objective == "clear"):
         clearing = solution if objective == "clear" else solve(game, "clear", limits)
-    return Answer(deal, objective, solution, clearing if clearing and clearing.winnable is False else None)
+    return Answer(deal, objective, challenge, solution, clearing if clearing and clearing.winnable is False else None)
 
 
 def move_text(game: Game, action: int) -> str:

@@ -14,7 +14,7 @@ _NAMING = "NAME=AGENT names one, and a repeated name makes a group."
 Deals = Annotated[int | None, Option(metavar="N", help="Play deals 1 to N (default: 1,000).")]
 DealsFile = Annotated[Path | None, Option(metavar="FILE", help="Play the deals in this file (- for standard input).")]
 OtherRules = Annotated[bool, Option("--other-rules", help="Let a run play rules that it was not trained for.")]
-Scoring = Annotated[str, Option(metavar="standard|timed", help="How the mean score is counted.")]
+Scoring = Annotated[str, Option(metavar="standard|timed|microsoft", help="How the mean score is counted.")]
 SkipUnwinnable = Annotated[bool, Option("--skip-unwinnable", help="Count unwinnable deals as lost without playing.")]
 
 

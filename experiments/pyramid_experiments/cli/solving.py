@@ -18,7 +18,9 @@ _SHOWN_IN_FULL = 5
 _FAIR_NODES = 20_000_000  # if no limit is given: the exact chance of a fresh deal is out of reach
 _NODES_HELP = f"Give up on a deal after N search nodes (default for fair, without --max-seconds: {_FAIR_NODES:,})."
 _OBJECTIVE_HELP = """What to find: win (any win), shortest (the fewest moves), score (the top score), clear (the most
-pyramid cards) or fair (each move's exact chance if the order of the unseen cards is unknown; they may be ??)."""
+pyramid cards), rank (the most cards of one --rank) or fair (each move's exact chance if the order of the unseen cards
+is unknown; they may be ??)."""
+_TARGET_HELP = "Find the fewest moves to this score, or that remove this many more cards of the rank."
 
 
 def solve(
@@ -26,6 +28,9 @@ def solve(
     deal: options.OneDeal = None,
     deals: Annotated[int | None, Option(metavar="N", min=1, max=10**9, help="Solve deals 1 to N.")] = None,
     objective: Annotated[str, Option(metavar="NAME", help=_OBJECTIVE_HELP)] = "win",
+    scoring: Annotated[str | None, Option(metavar="standard|microsoft", help="How the score is counted.")] = None,
+    rank: Annotated[str | None, Option(metavar="A|2|...|K", help="The cards that the objective rank removes.")] = None,
+    target: Annotated[int | None, Option(metavar="N", min=0, help=_TARGET_HELP)] = None,
     rules: options.RuleFlags = NO_RULE_FLAGS,
     rows: options.Rows = None,
     stock_order: options.StockOrder = None,
@@ -54,7 +59,9 @@ def solve(
     from pyramid_experiments.workers.executor import Executor, chunks
 
     require_choice("objective", objective, (*OBJECTIVES, "fair"))
-    fair = objective == "fair"
+    fair, challenge = objective == "fair", options.given(scoring=scoring, rank=rank, target=target)
+    if fair and challenge:
+        raise typer.TyperException(f"the objective fair takes no --{next(iter(challenge))}")
     limits = Limits(_FAIR_NODES if fair and max_nodes is max_seconds is None else max_nodes, max_seconds, max_megabytes)
     reading = Reading(stock_order, layout, rules=rules, unknown=fair)
     rows = checked_rows(ROWS if rows is None else rows)
@@ -63,7 +70,7 @@ def solve(
     else:
         source = read_deals(file or "-", reading) if deal is None else [Deal.of(deal, reading)]
     source = (replace(board_deal(each, rows), rules=reading.rules_under(each.rules)) for each in source)
-    answer_one: Any = partial(solving.answer, objective, limits, (deals or 0) <= _SHOWN_IN_FULL)
+    answer_one: Any = partial(solving.answer, objective, challenge, limits, (deals or 0) <= _SHOWN_IN_FULL)
     if fair:
         answer_one = partial(fair_solving.answer, limits)
     summary = fair_solving.summary if fair else solving.summary
