@@ -130,5 +130,5 @@ def _may_be_complete(block: Block) -> bool:
 
 def _is_number(block: Block) -> bool:
     """Whether the parts hold just a number without a label, such as "7": a rank, or else a deal's number."""
-    labelled = any(LAYOUT in part.meaning or (part.label and part.words) for part in block)
-    return not labelled and bool(re.fullmatch(r"\d+|J", " ".join(word for part in block for word in part.words)))
+    other = any(LAYOUT in part.meaning or (part.label and part.words) or len(part.words) > 1 for part in block)
+    return not other and bool(re.fullmatch(r"\d+|J", " ".join(word for part in block for word in part.words)))

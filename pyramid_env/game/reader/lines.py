@@ -17,6 +17,7 @@ from pyramid_env.game.reader.words import MARKS, count_cards, count_places, is_p
 from pyramid_env.support.errors import InputError
 
 MAX_LINE = 10_000
+_PRINTED_DEAL = re.compile(r"(?:[2-9TJQKA][cdhs] ){51}[2-9TJQKA][cdhs]\s*")
 _LINK = re.compile(r"""(?:\b[a-z]{2,9}://|\bwww\.)[^\s"'<>]+""", re.IGNORECASE)
 _COMMENT = re.compile(
     r"(?:(?<!#)#(?!#|\d+[\s:.,;)]+\S|[A-Z/]+[!?]$|N/A)"  # a single #, but not "#7 Qs 3c" or a spreadsheet's "#REF!"
@@ -50,9 +51,8 @@ def text_parts(line: int, text: str) -> Block:
 def _line_parts(number: int, line: str) -> Block:
     if len(line) > MAX_LINE:
         raise InputError(f"line {number} is longer than the limit of {MAX_LINE:,} characters")
-    words = line.rstrip().split(" ")
-    if len(words) == DECK and all(map(is_suited, words)):  # a fast path for a deal as we print it
-        return [Part(number, words)]
+    if _PRINTED_DEAL.fullmatch(line):  # a fast path
+        return [Part(number, line.split())]
 
     links, line = _LINK.findall(line), _LINK.sub(" ", line)
     line, comment = (line[: found.start()], found[0].strip()) if (found := _COMMENT.search(line)) else (line, "")

@@ -93,7 +93,6 @@ def is_cards(word: str) -> bool:
     return not _CARD.sub("", word)
 
 
-@lru_cache(maxsize=1024)
 def is_suited(word: str) -> bool:
     return bool(_SUITED.fullmatch(word))
 
