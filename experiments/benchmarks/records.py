@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from pyramid_env import Rules
 from pyramid_env.support.files import write_atomic
 
 RESULTS = Path(__file__).parent.parent / "results"
@@ -17,8 +18,8 @@ def stored_records(path: Path) -> list[dict[str, Any]]:
 
 def replace_records(path: Path, records: Iterable[dict[str, Any]], identity: Sequence[str]) -> None:
     """Each takes the place of a stored one with the same values for the keys in `identity`."""
-    new = [record | {"format": FORMAT} for record in records]
-    kept = {tuple(record[key] for key in identity): record for record in (*stored_records(path), *new)}
+    new, usual = [record | {"format": FORMAT} for record in records], Rules().fields
+    kept = {tuple((usual | record)[key] for key in identity): record for record in (*stored_records(path), *new)}
     write_atomic(path, "".join(sorted(json.dumps(record) + "\n" for record in kept.values())))
 
 

@@ -1,12 +1,12 @@
 """The agents' tables in docs/results.md: python experiments/benchmarks/win_rates.py [AGENT...]
 
-Each agent named plays all six settings, and its records replace those in experiments/results/win-rates.jsonl. The
-tables are then printed from that file. Only the winnable deals are played. "plain-mlp" is first trained.
+Each agent named plays the six usual settings, or with `--rules new` those with all 52 or overlap. Its records replace
+those in experiments/results/win-rates.jsonl, and the tables are then printed from that file. Only the winnable deals
+are played. "plain-mlp" is first trained.
 """
 
 import argparse
 import tempfile
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -19,9 +19,10 @@ from pyramid_agents.storage.shipped import stored_weights
 from pyramid_agents.storage.weights import Weights
 from pyramid_env import Rules
 from pyramid_env.game import ALL_RULES
-from pyramid_env.game.rules import RULES_BY_KEY
+from pyramid_env.game.rules import FIELDS, RULES_BY_KEY
+from pyramid_env.game.stored_rules import StoredRules
 from pyramid_experiments import evaluate, train
-from pyramid_experiments.intervals import paired_difference
+from pyramid_experiments.intervals import group_difference
 from pyramid_experiments.runs.config import load_config
 
 FILE = RESULTS / "win-rates.jsonl"
@@ -29,6 +30,8 @@ DEALS, UNTRAINED_DEALS = 10_000, 1000
 SEARCHING = ("ppo-lookahead", "search")
 # With one redeal, 3,000 winnable deals and more, which tell the two apart.
 SEARCH_DEALS = dict(zip(ALL_RULES, (2000, 5200, 1000, 2000, 6200, 1000), strict=True))
+NEW_RULES = [rules for rules in RULES_BY_KEY.values() if rules not in ALL_RULES]
+NEW_AGENTS, NEW_DEALS, FEWEST_WINNABLE = ("careful", "ppo-v2", "ppo"), 2000, 50
 AGENTS = (
     *("random", "greedy", "careful", "plain-mlp-untrained", "plain-mlp", "ppo-v1-untrained", "ppo-v1"),
     *("ppo-untrained", "ppo", "ppo-lookahead", "search", "solver"),
@@ -38,20 +41,22 @@ AGENTS = (
 def player(name: str, rules: Rules, folder: Path) -> Any:
     """An untrained network has the shape of the trained one, and the random weights of seed 0."""
     if name == "plain-mlp":
-        return train(name, folder, **asdict(rules))
+        return train(name, folder, **rules.fields)
     if not name.endswith("-untrained"):
         return name
     name = name.removesuffix("-untrained")
-    spec = (load_config(name, **asdict(rules)) if name == "plain-mlp" else stored_weights(name, rules)).spec
+    spec = (load_config(name, **rules.fields) if name == "plain-mlp" else stored_weights(name, rules)).spec
     Weights(spec, tensors_of(make_model(spec, make_env(spec, 512), {}, seed=0, device="cpu"))).save(folder / "best")
     return folder
 
 
 def measure(name: str, rules: Rules, deals: int | None, jobs: int | None) -> dict[str, Any]:
-    usual = SEARCH_DEALS[rules] if name in SEARCHING else UNTRAINED_DEALS if name == "ppo-untrained" else DEALS
+    usual = NEW_DEALS
+    if rules in ALL_RULES:
+        usual = SEARCH_DEALS[rules] if name in SEARCHING else UNTRAINED_DEALS if name == "ppo-untrained" else DEALS
     with tempfile.TemporaryDirectory() as folder:
         agent = player(name, rules, Path(folder))
-        found = evaluate(agent, deals or usual, skip_unwinnable=True, jobs=jobs, **asdict(rules))
+        found = evaluate(agent, deals or usual, skip_unwinnable=True, jobs=jobs, other_rules=True, **rules.fields)
     record = found.records()[0] | {"agent": name}
     if name in SEARCHING:  # for their paired difference: a bit for each winnable deal
         record["won"] = np.packbits(found.results[0].won[found.winnable]).tobytes().hex()
@@ -64,7 +69,7 @@ def difference_text(records: list[dict[str, Any]]) -> str:
     first, second = (
         np.unpackbits(np.frombuffer(bytes.fromhex(record["won"]), np.uint8))[:shared] for record in records
     )
-    value, low, high = (100 * each for each in paired_difference(second > 0, first > 0))
+    value, low, high = (100 * each for each in group_difference(second[None] > 0, first[None] > 0))
     return f"{value:+.1f} ({low:+.1f} to {high:+.1f})"
 
 
@@ -73,13 +78,19 @@ def print_tables() -> None:
         "Share of the winnable deals won, %": ("share_of_winnable", "share_interval"),
         "Win rate, %": ("win_rate", "interval"),
     }
-    records = {(record["agent"], Rules(record["stock"], record["redeals"])): record for record in stored_records(FILE)}
+    records = {(record["agent"], StoredRules.model_validate(record).rules): record for record in stored_records(FILE)}
     for title, keys in tables.items():
         print(f"\n**{title}**\n\n| agent | {' | '.join(map(str, ALL_RULES))} |\n{'|---' * 7}|")
         for agent in AGENTS:
             row = (records.get((agent, rules)) for rules in ALL_RULES)
             cells = (percent(*map(record.get, keys)) if record else "–" for record in row)
             print(f"| `{agent}` | {' | '.join(cells)} |")
+    print(f"\n| rules | deals | winnable | {' | '.join(f'`{agent}`' for agent in NEW_AGENTS)} |\n{'|---' * 6}|")
+    for rules in sorted(NEW_RULES, key=lambda rules: (rules.win, rules.overlap)):
+        found = [records[agent, rules] for agent in NEW_AGENTS if (agent, rules) in records]
+        if found and found[0]["winnable"] >= FEWEST_WINNABLE:
+            shares = " | ".join(percent(record["share_of_winnable"], record["share_interval"]) for record in found)
+            print(f"| {rules} | {found[0]['deals']:,} | {found[0]['winnable']:,} | {shares} |")
     print("\n| rules | winnable deals | `search` less `ppo-lookahead`, points | CPU seconds a game |")
     print("|---|---|---|---|")
     for rules in ALL_RULES:
@@ -91,14 +102,14 @@ def print_tables() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agents", nargs="*", metavar="AGENT")
-    parser.add_argument("--rules", nargs="+", choices=RULES_BY_KEY, default=RULES_BY_KEY)
+    parser.add_argument("--rules", nargs="+", choices=[*RULES_BY_KEY, "new"], default=[each.key for each in ALL_RULES])
     parser.add_argument("--deals", type=int)
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
-    for key in arguments.rules:
+    for rules in NEW_RULES if "new" in arguments.rules else map(RULES_BY_KEY.__getitem__, arguments.rules):
         for name in arguments.agents:
-            record = measure(name, RULES_BY_KEY[key], arguments.deals, arguments.jobs)
-            replace_records(FILE, [record], ("agent", "stock", "redeals"))
+            record = measure(name, rules, arguments.deals, arguments.jobs)
+            replace_records(FILE, [record], ("agent", *FIELDS))
     print_tables()
 
 
