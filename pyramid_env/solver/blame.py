@@ -1,6 +1,7 @@
 """What the two solvers say of each legal move in a position, and of the move that lost a game."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,7 +9,9 @@ from pyramid_env.game import Game
 from pyramid_env.solver import Limits, last_winnable, solve, solve_fair
 from pyramid_env.solver.fair.api import worth_trying
 from pyramid_env.solver.limits import NO_LIMITS
+from pyramid_env.solver.partners import Need, need_for
 from pyramid_env.solver.verdicts import NODES, Judgement, judgement_from, sampled_judgement
+from pyramid_env.support.errors import InputError
 
 SOLVER_LIMITS = Limits(seconds=20)  # while a person waits
 _MOVE_LIMITS = Limits(nodes=10_000_000)  # for the solver that sees every card, after one move
@@ -30,6 +33,13 @@ class Blame(NamedTuple):
     action: int
     judgement: Judgement
     win: tuple[int, ...]  # a line that wins instead; empty only if a limit stopped the solver
+    shared: int = 0  # the moves at its start that could as well come after the losing one, and only put off the choice
+    need: Need | None = None  # why the move loses, where the deadlock test proves it
+
+    @property
+    def better(self) -> list[str]:
+        """The names of the win's moves up to the one that matters, which is the last."""
+        return Game.at(self.before.state, moves=self.win[: self.shared + 1]).moves
 
 
 def analyse(game: Game, cancel: threading.Event | None = None) -> Analysis:
@@ -49,7 +59,8 @@ def before_loss(game: Game) -> Game | None:
 def blame(before: Game, action: int, analysis: Analysis | None = None, limits: Limits = NO_LIMITS) -> Blame:
     """For the action that loses this winnable game. An `analysis` only saves work. `limits` are for finding the win.
 
-    The win begins with the best chance, exact or sampled, and among equals with a King.
+    The win begins with the best chance, exact or sampled. Among equals it is a move that rules the losing one out,
+    and then a King.
     """
     others, judged, chances = [other for other in before.legal_actions if other != action], None, None
     if not before.stock_known:
@@ -62,12 +73,29 @@ def blame(before: Game, action: int, analysis: Analysis | None = None, limits: L
         return round(chances[move], 12) if chances else float(judged is not None and move == judged.best)
 
     hopeful = [other for other in others if not analysis or analysis.wins[other] is not False]
-    hopeful.sort(key=lambda other: (-chance(other), len(before.action_cards(other)) != 1))
+    hopeful.sort(key=lambda move: (-chance(move), _shared(before, action, [move]), len(before.action_cards(move)) != 1))
     win = _first_win(before, hopeful, limits)
+    if shared := _shared(before, action, win):  # the move that matters comes first, if it wins at once too
+        matters = Game.at(before.state, moves=win[: shared + 1]).moves[-1]
+        win = _first_win(before, [move for move in hopeful if before.move_name(move) == matters], limits) or win
     judged = judged or Judgement("mistake", action, (1.0, 0.0))
     if win and chance(win[0]) == chance(judged.best):
         judged = replace(judged, best=win[0])
-    return Blame(before, action, judged, win)
+    return Blame(before, action, judged, win, _shared(before, action, win), need_for(before, action))
+
+
+def _shared(before: Game, action: int, line: Sequence[int]) -> int:
+    """How many of the line's first moves lead to one position, whether `action` is played before them or after."""
+    name, first, last = before.move_name(action), Game.at(before.state, moves=[action]), Game.at(before.state)
+    for index, move in enumerate(line):
+        try:
+            first.play(last.move_name(move))
+            last.play(move)
+            if Game.at(last.state, moves=[name]).key != first.key:
+                return index
+        except InputError:  # one of the two has ruled the other out
+            return index
+    return len(line)
 
 
 def _fair_chances(game: Game, cancel: threading.Event | None = None) -> dict[int, float] | None:

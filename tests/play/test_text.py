@@ -173,7 +173,7 @@ def test_watch_steps_through_a_game_with_its_board(typing, terminal):
     text = typing(lines, watch, Greedy, rules=Rules(), deals=deals, text=False)
     losing = last_winnable(game)
     assert [int(moves) for moves in re.findall(r"Moves (\d+)", text)] == [0, 1, 2, 1, 4, losing, len(game.actions), 0]
-    assert f"lost at move {losing + 1}" in text and "game is over" in text and "'x' is not a command" in text
+    assert f"At move {losing + 1}," in text and "game is over" in text and "'x' is not a command" in text
     assert f"Deal {game.deal.number + 1}," in text and fingerprint(game.deal) in Store().record().solved
 
 

@@ -17,6 +17,7 @@ class Blunder(NamedTuple):
     better: str = ""  # a move that would have won
     verdict: Verdict = "mistake"  # or "bad-luck", or "unclear"
     cost: float | None = None  # the chance of winning that it gave away, where that is known exactly
+    matters: str = ""  # the move at which that win parts from the game: `better`, unless that only puts the choice off
 
 
 def find_blunder(game: Game) -> Blunder | None:
@@ -26,8 +27,8 @@ def find_blunder(game: Game) -> Blunder | None:
     moves = len(before.actions)
     action = game.actions[moves]
     found, kind = blame(before, action), _kind(before, action)
-    better, verdict, cost = before.move_name(found.win[0]), found.judgement.verdict, found.judgement.cost
-    return Blunder(moves + 1, before.current_pass, kind, before.stock_known, better, verdict, cost)
+    line, verdict, cost = found.better, found.judgement.verdict, found.judgement.cost
+    return Blunder(moves + 1, before.current_pass, kind, before.stock_known, line[0], verdict, cost, line[-1])
 
 
 def _kind(game: Game, action: int) -> str:

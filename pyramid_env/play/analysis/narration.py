@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Literal, NamedTuple
 
+from pyramid_env.game import card_name, rank_of
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.render.text import deal_text, ending_text, percent, render_text, symbol_text
+from pyramid_env.render.text import count_text, deal_text, ending_text, percent, render_text, symbol_text
 from pyramid_env.solver.blame import Blame
 from pyramid_env.support.terminal import printable
 
@@ -21,6 +22,7 @@ class Verdict(NamedTuple):
 
 
 _KINDS: dict[str, VerdictKind] = {"mistake": "mistake", "bad-luck": "bad luck", "unclear": "unclear"}
+_RANK_NAMES = {1: "Ace", 11: "Jack", 12: "Queen"}
 
 
 def verdict_kind(found: Blame) -> VerdictKind:
@@ -28,26 +30,36 @@ def verdict_kind(found: Blame) -> VerdictKind:
 
 
 def verdict_text(found: Blame, spell: Spelling = symbol_text, here: bool = False) -> str:
-    """What the verdict rests on, and what would have won. `here`: the board before the move is shown."""
+    """Why the move lost, the evidence, and what would have won. `here`: the board before the move is shown."""
+    sentences = [_evidence(found, spell)]
+    if need := found.need:
+        cards, rank = " or ".join(spell(card_name(card)) for card in need.by), rank_of(need.card)
+        sentences.insert(0, f"The {cards} needed that {_RANK_NAMES.get(rank, rank)}.")
+    if found.win:
+        where, move = "Here" if here else f"At move {len(found.before.actions) + 1},", spell(found.better[-1])
+        if found.shared:
+            where = f"{where.rstrip(',')}, waiting {count_text(found.shared, 'move')} for"
+        sentences.append(f"{where} {move} would have won.")
+    return " ".join(sentences)
+
+
+def _evidence(found: Blame, spell: Spelling) -> str:
     before, judged = found.before, found.judgement
     (ours, theirs), best = map(percent, judged.chances), spell(before.move_name(judged.best))
     shuffles = f"{judged.stocks} sampled stock orders"
     if before.stock_known:
-        why = "The whole stock was known, so the chance fell from 100% to 0%."
-    elif judged.verdict == "unclear":
-        why = f"Too many unseen cards for exact chances, and {shuffles} did not settle it."
-    elif judged.verdict == "mistake" and judged.stocks:
-        why = f"In {shuffles}, {ours} stayed winnable after {best}, and {theirs} after this move."
-    elif judged.verdict == "mistake":
-        why = f"The exact chance fell from {ours} to {theirs}."
-        if found.win[:1] != (judged.best,):
-            why += f" Best was {best}."
-    elif judged.stocks:
-        why = f"In {shuffles}, no move was clearly better."
-    else:
-        why = f"Its exact chance was {theirs}, and no move was {'over a point ' if judged.cost else ''}better."
-    where = "Here" if here else f"At move {len(before.actions) + 1},"
-    return f"{why} {where} {spell(before.move_name(found.win[0]))} would have won." if found.win else why
+        return "The whole stock was known, so the chance fell from 100% to 0%."
+    if judged.verdict == "unclear":
+        return f"Too many unseen cards for exact chances, and {shuffles} did not settle it."
+    if judged.verdict == "mistake" and judged.stocks:
+        kept, kept_too = (round(share * judged.stocks) for share in judged.chances)
+        return f"Of {shuffles}, {kept} stayed winnable after {best}, and {kept_too} after this move."
+    if judged.verdict == "mistake":
+        other = "" if found.win[:1] == (judged.best,) else f" Best was {best}."
+        return f"The exact chance fell from {ours} to {theirs}.{other}"
+    if judged.stocks:
+        return f"In {shuffles}, no move was clearly better."
+    return f"Its exact chance was {theirs}, and no move was {'over a point ' if judged.cost else ''}better."
 
 
 def kind_after(analysed: AnalysedGame, move: int) -> VerdictKind:
@@ -65,18 +77,17 @@ def verdict_at(analysed: AnalysedGame, at: int) -> Verdict:
         return Verdict("undecided", "The solver is thinking…", "")
     if blunder is not None and at >= blunder and analysed.blame:
         kind, move = verdict_kind(analysed.blame), analysed.move_names[blunder]
-        what = f"{move} loses" if at == blunder else f"lost at move {blunder + 1}"
-        why = verdict_text(analysed.blame, here=at == blunder)
-        return Verdict(kind, f"{kind.capitalize()}: {what}", why)
+        title = f"{kind.capitalize()}: {move} {'loses' if at == blunder else 'lost'}"
+        return Verdict(kind, title, verdict_text(analysed.blame, here=at == blunder))
     if analysed.winnable[at] is None:
         return Verdict("undecided", "Undecided", "The solver gave up on this position.")
     if analysed.winnable[at] and at == len(analysed) and analysed.game.won:
-        return Verdict("winnable", "Pyramid cleared", f"In {len(analysed)} moves.")
+        return Verdict("winnable", ending_text(analysed.game), f"In {len(analysed)} moves.")
     if analysed.winnable[at]:
-        return Verdict("winnable", "Still winnable", "The solver, which sees every card, can clear it.")
+        return Verdict("winnable", "Still winnable", "The solver, which sees every card, can win from here.")
     if analysed.winnable[0] is False:
-        return Verdict("lost", "This deal cannot be won", "No moves clear it, even if you know every card.")
-    return Verdict("lost", "Lost", "No moves clear the pyramid from here.")
+        return Verdict("lost", "This deal cannot be won", "Not even if you know every card.")
+    return Verdict("lost", "Lost", "No moves win from here.")
 
 
 def transcript(analysed: AnalysedGame, jobs: Jobs) -> Iterator[str]:
