@@ -1,7 +1,6 @@
 """Undo, hints, the solver, the clock, options and panels."""
 
 import threading
-from types import SimpleNamespace
 
 import numpy as np
 import pygame
@@ -9,7 +8,6 @@ import pytest
 
 from play.driver import Drawer, Greedy, deal_where, greedy_game, stacked, until_dead_end, winning_line
 from pyramid_env import Deal, Game, InputError, Rules
-from pyramid_env.game import ACTIONS, DRAW
 from pyramid_env.play import export_record, import_record
 from pyramid_env.play.record.store import Store
 from pyramid_env.play.window.ui import widgets
@@ -365,16 +363,16 @@ def test_a_first_visit_says_how_to_play_without_getting_in_the_way(solo):
     assert (table.app.how_to_play.shown, table.context.piles_labelled, table.title) == (True, True, "Controls")
 
 
-def test_a_hint_lights_a_pair_and_a_sure_adviser_is_no_proof_that_a_draw_is_better(solo):
-    class Sure(Drawer):
-        def advise(self, view, rng):
-            return SimpleNamespace(action=DRAW, probabilities=np.eye(ACTIONS)[DRAW], win_estimate=0.5)
-
-    for adviser, leans in ((Sure, True), (Drawer, False)):
-        table = solo(stacked("6d 7c 9h 9s 9d 9c 5h", stock="2s"), adviser=adviser)
-        table.press("Hint")
-        assert (tuple(table.human.hints.glows), table.human.hints.draw) == ((21, 22), False)
-        assert ("would rather draw" in table.message, "clearly" in table.message) == (leans, False)
+def test_a_hint_to_draw_lights_no_pair(solo):
+    table = solo(stacked("6d 7c 9h 9s 9d 9c 5h", stock="2s"), adviser=Drawer)
+    table.press("Hint")
+    assert (set(table.human.hints.glows) - {STOCK}, table.human.hints.draw, table.message) == (
+        set(),
+        True,
+        "Hint: Draw",
+    )
+    table.press("Draw")
+    assert not table.human.hints.draw
 
 
 def test_a_look_at_the_solver_is_remembered_after_quitting_and_in_an_export(solo, tmp_path, monkeypatch):

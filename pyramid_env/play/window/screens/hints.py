@@ -4,7 +4,7 @@ import math
 from functools import partial
 
 from pyramid_env.game import DRAW
-from pyramid_env.play.analysis.hints import Hint, hint_from, hint_text
+from pyramid_env.play.analysis.hints import hint_from, hint_text
 from pyramid_env.play.controller import Controller
 from pyramid_env.play.window.ui.context import BackgroundTask, WindowContext
 from pyramid_env.render import gfx
@@ -16,7 +16,7 @@ class Hints:
 
     def __init__(self, context: WindowContext, human: Controller) -> None:
         self._context, self._human = context, human
-        self._task = BackgroundTask[Hint](context, "agent", "Looking for a good move…", "No hint")
+        self._task = BackgroundTask[int](context, "agent", "Looking for a good move…", "No hint")
         self.glows: dict[int, str] = {}
         self.draw = False
 
@@ -24,6 +24,7 @@ class Hints:
         """The cards of these actions. Where they share one, the later colour shows."""
         game = self._human.game
         self.glows = {slot: colour for action, colour in colours.items() for slot in action_slots(game, action)}
+        self.draw = colours.get(DRAW) in (gfx.HINT, gfx.GREEN)
 
     def warm_up(self) -> None:
         """The adviser looks at the first position at once, so that it is loaded and compiled before it is needed."""
@@ -35,12 +36,11 @@ class Hints:
 
     def clear(self) -> None:
         self._task.cancel()
-        if self.glows:
+        if self.glows or self.draw:
             self._context.say("")
         self.glows, self.draw = {}, False
 
-    def _show(self, hint: Hint) -> None:
+    def _show(self, action: int) -> None:
         self._human.count_hint()
-        self.light({hint.action: gfx.HINT})
-        self.draw = hint.draw_evidence is not None or hint.action == DRAW
-        self._context.say(hint_text(self._human.game, hint), math.inf)
+        self.light({action: gfx.HINT})
+        self._context.say(hint_text(self._human.game, action), math.inf)
