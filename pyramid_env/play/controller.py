@@ -7,6 +7,7 @@ from functools import partial
 from pyramid_env.game import Game
 from pyramid_env.game.board import ROWS
 from pyramid_env.play.agents import AgentRunner, Opponent
+from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.play.analysis.hints import is_dead_end
 from pyramid_env.play.context import Context
 from pyramid_env.play.match import Match
@@ -14,6 +15,12 @@ from pyramid_env.play.playlist import board_notice, on_board
 from pyramid_env.play.record.saved import MAX_SECONDS, Mode, Result, SavedGame
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.record.stats import achievements
+
+
+def review_of(session: Session, context: Context) -> AnalysedGame:
+    """It shows no timed score, since the time of each move is not kept."""
+    scoring = "standard" if session.scoring == "timed" else session.scoring
+    return AnalysedGame(session.game, "Your game", context.registry.adviser, scoring=scoring)
 
 
 class Controller(ABC):

@@ -22,7 +22,7 @@ class Match:
     def __init__(self, mine: Session, opponent: Opponent) -> None:
         self._mine, self._start, seed = mine, mine.game.copy(0), (mine.game.deal.number or 0, 0)
         self.theirs = AnalysedGame(self._start.copy(), opponent.name, opponent.make, True, seed, "standard")
-        self._solvers = ("…", "…")  # its pyramid and score
+        self._solvers = ("…", "…")  # its cards and score
 
     @property
     def result(self) -> Result:
@@ -36,7 +36,7 @@ class Match:
     def table(self) -> list[tuple[str, ...]]:
         """With its header."""
         return [
-            ("", "Pyramid", "Score", "Hints"),
+            ("", "Cards", "Standard score", "Hints"),
             ("You", *_summary(self._mine.game), str(self._mine.hints)),
             (self.theirs.name, *_summary(self.theirs.game), ""),
             ("The solver", *self._solvers, ""),
@@ -57,7 +57,7 @@ class Match:
 
 
 def result_of(mine: Game, theirs: Game) -> Result:
-    """A cleared pyramid wins, then the higher standard score."""
+    """A won game is the better, and then the higher standard score."""
     me, them = (mine.won, mine.score()), (theirs.won, theirs.score())
     return "won" if me > them else "lost" if me < them else "drawn"
 

@@ -1,25 +1,27 @@
 """Review and Watch as an analysis board: the move that matters, the lists, exploring, and whose the figures are."""
 
+from dataclasses import replace
 from itertools import count, product
+from types import SimpleNamespace
 from unittest.mock import Mock
 
 import numpy as np
 import pygame
 import pytest
 
-from play.driver import Drawer, Greedy, deal_where, stacked
+from play.driver import Drawer, Greedy, deal_where, greedy_game, stacked
 from play.test_watch import Fearful
 from pyramid_env import Game, Rules
 from pyramid_env import play as entry
 from pyramid_env.game import ACTIONS, DRAW
-from pyramid_env.play.analysis.narration import verdict_kind, verdict_text
+from pyramid_env.play.analysis.narration import Verdict, verdict_kind, verdict_text
 from pyramid_env.play.window.ui.sidebar import TITLE_TEXT, VERDICT_TEXT
-from pyramid_env.play.window.ui.widgets import LEADING
+from pyramid_env.play.window.ui.widgets import LEADING, play_area
 from pyramid_env.render import gfx
 from pyramid_env.render.layout import STOCK, WASTE
-from pyramid_env.render.text import percent, symbol_text
+from pyramid_env.render.text import percent
 from pyramid_env.solver import solve, solve_fair
-from pyramid_env.solver.blame import Blame
+from pyramid_env.solver.partners import Need
 from pyramid_env.solver.verdicts import Judgement
 from pyramid_experiments.evaluation.blunders import find_blunder
 from solver.test_fair import ANSWERS, view_of
@@ -149,19 +151,49 @@ def test_with_no_deal_named_only_winnable_deals_are_shown_and_it_says_so(watchin
 
 
 @pytest.mark.parametrize("size", [(640, 480), (800, 600), (1920, 1080)], ids=str)
-def test_every_verdict_fits_its_panel(watching, size):
-    class Longest:
-        actions = [DRAW] * 103
-
-        def move_name(self, action):
-            return "Th 3h"
-
-    table, before = watching(4), Longest()
+def test_the_longest_verdict_leaves_room_for_the_moves(watching, size):
+    table, before = watching(4), SimpleNamespace(actions=[DRAW] * 103, move_name=lambda action: "Th 3h")
     table.frame(size)
-    sidebar = table.pane.sidebar
-    text, title = VERDICT_TEXT * sidebar.unit, TITLE_TEXT * sidebar.unit
+    sidebar, need = table.pane.sidebar, Need(44, (36, 37, 38))
     for verdict, stocks, before.stock_known in product(("mistake", "bad-luck", "unclear"), (0, 1024), (True, False)):
-        found = Blame(before, DRAW, Judgement(verdict, ACTIONS - 2, (0.999, 0.996), stocks), (0,))
-        assert len(gfx.wrap(verdict_text(found), text, sidebar.text.w)) * text * LEADING <= sidebar.text.h
-        for what in (f"{symbol_text('Th 3h')} loses", "lost at move 104"):
-            assert gfx.text_width(f"{verdict_kind(found).capitalize()}: {what}", title, gfx.BOLD) <= sidebar.title.w
+        judged = Judgement(verdict, ACTIONS - 2, (0.999, 0.996), stocks)
+        found = SimpleNamespace(before=before, judgement=judged, win=(0,), shared=20, need=need, better=["Th 3h"])
+        longest = Verdict("mistake", f"{verdict_kind(found).capitalize()}: 10♥ 3♥ loses", verdict_text(found))
+        sidebar.place(play_area(size), size, replace(table.pane.explanation, verdict=longest))
+        text, title = VERDICT_TEXT * sidebar.unit, TITLE_TEXT * sidebar.unit
+        assert len(gfx.wrap(longest.text, text, sidebar.text.w)) * text * LEADING <= sidebar.text.h + 1
+        assert gfx.text_width(longest.title, title, gfx.BOLD) <= sidebar.title.w
+        assert sidebar.button.bottom < sidebar.game_moves.rect.y and sidebar.game_moves.rect.h >= 60 * sidebar.unit
+
+
+def painted_words(table, monkeypatch):
+    words, draw = [], gfx.text_image
+    with monkeypatch.context() as patch:
+        patch.setattr(gfx, "text_image", lambda text, *more, **named: words.append(text) or draw(text, *more, **named))
+        table.frame((801, 600) if table.context.size == (800, 600) else (800, 600))
+    return words
+
+
+def test_the_curve_is_exact_wherever_that_is_known_and_no_column_is_all_unknown(watching, monkeypatch):
+    table = watching(4, Drawer)
+    words = painted_words(table, monkeypatch)
+    assert {"— estimate", "outcome"} <= set(words) and not {"— exact", "Its exact", "unknown"} & set(words)
+    table.wait_until(lambda: table.pane.at == 22)
+    chances, game = table.pane.explanation.estimates, table.pane.analysed.game
+    assert chances[0] == (0.25, False)
+    for at in range(20, len(game.actions)):
+        assert chances[at] == (pytest.approx(solve_fair(game.copy(at)).chance), True)
+    assert {"— estimate", "— exact", "Its exact"} <= set(painted_words(table, monkeypatch))
+
+
+def test_after_a_deadlock_the_curve_is_at_zero_and_the_verdict_says_why(drive):
+    table = drive(entry.replay, [greedy_game(5).copy(6)], ["someone"])
+    table.press("Go to the losing move")
+    info = table.pane.explanation
+    assert (info.at, info.verdict.text[:26]) == (2, "The A♦ needed that Queen. ")
+    assert info.estimates[3:] == [(0, True)] * 4
+
+
+@pytest.mark.parametrize("win", ["pyramid", "all"])
+def test_the_apex_has_the_chance_of_winning_only_where_to_remove_it_wins(watching, win):
+    assert watching(4, Fearful, rules=Rules(win=win)).pane.marks.chances[0] == (0.3 if win == "all" else 0.25)

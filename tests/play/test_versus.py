@@ -86,7 +86,7 @@ def test_ending_early_loses_to_the_higher_score(match):
     table.key("end")
     table.wait(0)
     assert table.game.score("timed") != table.game.score()
-    assert ("Score", str(table.game.score())) in table.app.layout.status.numbers
+    assert ("Standard score", str(table.game.score())) in table.app.layout.status.numbers
     labels = [button.label for button, _ in table.app.layout.buttons]
     assert labels.count("Play") == 1
 

@@ -14,7 +14,7 @@ from pyramid_env.play.record.stats import stats_by_category
 from pyramid_env.play.record.store import Store
 from pyramid_env.render.motion import action_slots
 from pyramid_env.render.text import percent, symbol_text
-from pyramid_env.solver import winning_actions
+from pyramid_env.solver import solve, winning_actions
 from pyramid_experiments.evaluation.blunders import find_blunder
 
 
@@ -77,7 +77,7 @@ def test_the_overlay_agrees_with_the_estimate_hides_safe_cards_and_has_a_legend(
     assert table.pane.marks.chances == {0: 0.25, 1: 0.25, **dict.fromkeys([2, 3, 4, 5, 7, 8, 12], 0.3), 27: 0.95}
     assert (table.pane.marks.hardest, table.pane.explanation.estimates[0]) == (12, (0.25, False))
     assert "greedy's estimated chance" in table.message
-    assert f"Hardest card: {symbol_text(card_name(table.game.pyramid[12]))}" in table.message
+    assert f"Red: the {symbol_text(card_name(table.game.pyramid[12]))} holds up those above" in table.message
     table.wait(1)
     with_overlay = table.frame()
     table.press("Chances")
@@ -90,7 +90,7 @@ def test_the_talon_is_shown_as_the_agent_knows_it(watching, fair):
     table.press("Step", "Step")
     info, talon = table.pane.explanation, list(Deal.of(4).cards[28:])
     assert [*info.waste, *info.stock] == (talon[:2] + [None] * 22 if fair else talon)
-    assert info.estimates[:3] == [(0.25, False)] * 3
+    assert info.estimates[:3] == [(0.25, False) if fair else (solve(Game(4, table.game.rules)).winnable, True)] * 3
 
 
 @pytest.mark.parametrize("verdict", ["mistake", "bad-luck", "unclear"])
@@ -110,7 +110,8 @@ def test_the_losing_move_is_judged_and_the_win_that_it_missed_can_be_followed(wa
     assert sorted(choice.action for choice in info.choices if choice.outcome == "wins") == winners
     table.press("Show the winning moves")
     table.wait_until(lambda: table.game.over)
-    assert table.game.won and f"{symbol_text(table.game.moves[info.at])} would have won" in info.verdict.text
+    assert table.game.won and table.game.moves[info.at] == blunder.better
+    assert blunder.matters in table.game.moves and f"{symbol_text(blunder.matters)} would have won" in info.verdict.text
     table.press("Back to the game as played")
     assert table.pane.explanation == info
     plot = table.pane.sidebar.plot

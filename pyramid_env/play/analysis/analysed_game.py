@@ -118,8 +118,8 @@ class AnalysedGame:
             self._ask(jobs, at, lambda game, cancel: solve(game, "win", SOLVER_LIMITS, cancel).winnable, self._decided)
 
     def request_analysis(self, jobs: Jobs, at: int) -> None:
-        """Ask the solvers about each legal move here and in the next position; in a replayed game, then in the rest."""
-        order = [at, at + 1] if self.plays or self.branch_at is not None else [*range(at, len(self) + 1), *range(at)]
+        """Ask the solvers about each legal move here and in the next position; unless in a variation, then in all."""
+        order = [at, at + 1] if self.branch_at is not None else [*range(at, len(self) + 1), *range(at)]
         self._analyse_first(jobs, order)
 
     def wait_for(self, jobs: Jobs, moves: int) -> None:

@@ -1,5 +1,6 @@
 """The record's figures, worked out from the finished games."""
 
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from pyramid_env.play.record.session import Session
 from pyramid_env.render.text import clock_text
 
 HEADER = ("Rules", "Played", "Won", "Tied", "Win rate", "Best", "Fastest", "Best run")
+GAMES_HEADER = ("Date", "Deal", "Rules", "Game", "Result", "Score")
+_LATEST = 2**33  # a Unix time that every system can print
 
 
 class Category(NamedTuple):
@@ -82,6 +85,19 @@ def cells(category: Category, stats: Stats) -> tuple[str, ...]:
         f"{best.initials} {best.score:,}".strip() if best else "–",
         clock_text(fastest.seconds) if fastest else "–",
         str(stats.best_streak),
+    )
+
+
+def game_cells(game: SavedGame) -> tuple[str, ...]:
+    """One line of the list of past games."""
+    result = "Not counted" if game.practice else "Tied" if game.result == "drawn" else str(game.result).capitalize()
+    return (
+        time.strftime("%Y-%m-%d %H:%M", time.localtime(min(max(game.updated, 0), _LATEST))),
+        str(game.deal) if isinstance(game.deal, int) else "Custom",
+        str(game.rules).capitalize(),
+        f"Versus {game.opponent}".strip() if game.mode == "versus" else f"Solo, {game.scoring}",
+        result,
+        f"{game.score:,}",
     )
 
 

@@ -15,13 +15,16 @@ from pygame import Event, Rect, Surface
 from pyramid_env.game import DRAW, Deal, Game
 from pyramid_env.planning import Games
 from pyramid_env.play.analysis.partial_game import has_unknown_cards
+from pyramid_env.play.record.session import Session
 from pyramid_env.play.window.compiler import CompilerWatch
 from pyramid_env.play.window.screens.base import Component
+from pyramid_env.play.window.screens.human import HumanSide
 from pyramid_env.play.window.screens.tabs import Tabs
 from pyramid_env.play.window.ui import keyboard, menus, painter, text_field, widgets
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.how_to_play import HowToPlay
 from pyramid_env.play.window.ui.pointer import Pointer
+from pyramid_env.play.window.ui.record_menu import RecordMenu
 from pyramid_env.play.window.ui.widgets import Button, WindowLayout
 from pyramid_env.render import render_text
 from pyramid_env.render.display_list import DirtyRects
@@ -40,7 +43,7 @@ ShowFirstScreen = Callable[[Tabs], object]
 class App:
     def __init__(self, context: WindowContext) -> None:
         self.context, self.tabs = context, Tabs(context)
-        self.how_to_play, self.visible = HowToPlay(context, self._show_controls), True
+        self.how_to_play, self.visible = HowToPlay(context), True
         self._pointer, self._compiler, self._dirty_rects = Pointer(), CompilerWatch(), DirtyRects()
         self.fullscreen = self.closed = False
         self._stale = self._was_moving = self._compiling = False
@@ -151,12 +154,17 @@ class App:
         return self.tabs.screen.components
 
     @property
+    def _session(self) -> Session | None:
+        """The game that a person plays on the screen in view."""
+        return next((each.session for each in self._components if isinstance(each, HumanSide)), None)
+
+    @property
     def _hover(self) -> Rect | None:
         return self._pointer.hover(self.layout.buttons)
 
     def _lay_out(self) -> WindowLayout:
         context, screen, area = self.context, self.tabs.screen, widgets.play_area(self.context.size)
-        self.how_to_play.offer(screen.is_played, self._compiling and not screen.tab)
+        self.how_to_play.offer(self._session, self._compiling and not screen.tab)
         area.h -= self.how_to_play.rect.h
         for component in self._components:
             component.arrange(area)
@@ -189,13 +197,17 @@ class App:
         def menu_panel() -> widgets.Panel:
             return widgets.Panel("Menu", [], dims=False, menu=self._tools()[1])
 
-        tools, room = screen.toolbar(), widgets.MOST_TOOLS - 1
+        tools, room, session = screen.toolbar(), widgets.MOST_TOOLS - 1, self._session
+        record = (
+            [Button("Record", RecordMenu(context, session, self.tabs.watch).open, "t", "record")] if session else []
+        )
         return [*tools[:room], Button("Menu", partial(context.open_panel, menu_panel), "f10 menu", "menu")], [
             *tools[room:],
             *screen.menu(),
+            *record,
             Button("Deal…", lambda: self._deal_menu().open(), "g", "deal"),
             Button("Options", partial(context.open_panel, options), "o", "options"),
-            *([self.how_to_play.tool] if screen.is_played else []),
+            *([self.how_to_play.tool] if session else []),
             Button("Controls", self._show_controls, "?", "help"),
         ]
 

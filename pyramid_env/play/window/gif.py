@@ -30,7 +30,7 @@ def gif_frames(analysed: AnalysedGame, jobs: Jobs) -> Iterator[GifFrame]:
     strip.bottom = SMALL[1]
     for move in range(len(analysed) + 1):
         pane.go_to(move, 2 * move, seconds=1)
-        pane.arrange(Rect(0, top, SMALL[0], strip.top - top), SMALL)
+        pane.arrange(Rect(0, top, SMALL[0], strip.top - top), SMALL, with_button=False)
         for part, milliseconds in frame_times(move, len(analysed)):
             surface.blit(background(FELT, SMALL))
             paint_status(surface, pane.status("timed"))

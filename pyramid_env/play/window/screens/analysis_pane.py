@@ -55,16 +55,17 @@ class AnalysisPane:
 
     def status(self, scoring: str, more: str = "") -> Status:
         """`scoring` is for a game that has none of its own."""
-        moves, _, score = status_numbers(self.game, self.analysed.scoring or scoring, None)
+        *_, score = status_numbers(self.game, self.analysed.scoring or scoring, None)
         unfair = self.analysed.plays and not all(advice.fair for advice in self.analysed.advices[:1])
         name = f"{self.analysed.name} (sees every card)" if unfair else self.analysed.name
-        return Status(name, f"{deal_text(self.game)} · {self.game.rules}{more}", [moves, score])
+        return Status(name, f"{deal_text(self.game)} · {self.game.rules}{more}", [score])
 
-    def arrange(self, area: Rect, window: tuple[int, int], overlay: bool = True) -> None:
+    def arrange(self, area: Rect, window: tuple[int, int], overlay: bool = True, with_button: bool = True) -> None:
         """With `overlay`, the cards show their chances of being removed, where the agent gives any."""
         advice, lit = self.analysed.advice_at(self.at), self._lit()
         self.explanation = self._explain(advice, lit)
-        self.sidebar.place(area, window, self.explanation)
+        button = with_button and (self.analysed.branch_at is not None or self.analysed.blame is not None)
+        self.sidebar.place(area, window, self.explanation, button)
         self.board.place(Rect(area.x, area.y, self.sidebar.rect.x - area.x, area.h))
         marks, self.legend = self._badges(advice, overlay)
         if self.pointed is not None:
@@ -97,17 +98,17 @@ class AnalysisPane:
         if advice is None:
             return Marks(), ""
         if not overlay or advice.card_chances is None:
-            return move_badges(self._slots, advice)
+            return move_badges(self._slots, advice, self.explanation.by)
         if (chance := self._chance(self.at)) and chance.exact:
-            return Marks(), "The chance of winning is exact here, so the cards show no estimates"
-        return card_badges(self.game, advice)
+            return Marks(), ""
+        return card_badges(self.game, advice, self.explanation.by)
 
     def _explain(self, advice: CheckedAdvice | None, lit: dict[int, str]) -> Explanation:
         analysed, fair = self.analysed, all(each.fair for each in self.analysed.advices[:1])
         view = self.game.view(fair)
         return Explanation(
             verdict=verdict_at(analysed, self.at),
-            by=analysed.advices[0].by if analysed.advices else "",
+            by=analysed.advices[0].by if analysed.advices and analysed.main.plays else "the computer",
             choices=self._choices(advice, lit),
             waste=view.waste,
             stock=view.stock,
@@ -122,11 +123,15 @@ class AnalysisPane:
         )
 
     def _chance(self, at: int) -> Chance | None:
-        """An agent that plays is shown with its own estimate. One that only comments gives way to the exact chance."""
+        """The exact one wherever it is known, and otherwise the agent's estimate."""
         analysed, advice, analysis = self.analysed, self.analysed.advice_at(at), self.analysed.analyses.get(at)
         if at == len(analysed) and analysed.game.over:
             return Chance(float(analysed.game.won), True)
-        if analysis and analysis.chances and not analysed.main.plays:
+        if analysed.blame and analysed.blame.need and at > len(analysed.blame.before.actions):
+            return Chance(0.0, True)
+        if advice and not advice.fair and (known := analysed.winnable[at : at + 1]) in ([True], [False]):
+            return Chance(float(known == [True]), True)
+        if analysis and analysis.chances:
             return Chance(max(analysis.chances.values()), True)
         return Chance(advice.estimate, advice.exact) if advice and advice.estimate is not None else None
 

@@ -6,7 +6,7 @@ from pyramid_env.game import DRAW, Game, card_name
 from pyramid_env.game.board import ROW
 from pyramid_env.play.agents import CheckedAdvice
 from pyramid_env.render.board import Marks
-from pyramid_env.render.text import percent, symbol_text
+from pyramid_env.render.text import as_estimate, percent, symbol_text
 
 SAFE = 0.95  # a card whose chance is higher gets no badge
 _MIN_DROP = 0.05  # by which a card's chance must fall short of that of the cards over it
@@ -22,27 +22,28 @@ def hardest_card(chances: dict[int, float]) -> int | None:
     return max((place for place in chances if drop(place) >= _MIN_DROP), key=drop, default=None)
 
 
-def card_badges(game: Game, advice: CheckedAdvice) -> tuple[Marks, str]:
+def card_badges(game: Game, advice: CheckedAdvice, by: str) -> tuple[Marks, str]:
     """Each card's chance of being removed.
 
-    To win is to remove the apex, and so every card. The apex therefore has the agent's chance of winning, and no card
-    has less, although a network estimates these apart.
+    A win removes every card, so none has less than the agent's chance of winning, although a network estimates these
+    apart. Where the pyramid is all that must go, the apex has just that chance.
     """
     pyramid, known = game.pyramid, [] if advice.card_chances is None else advice.card_chances.tolist()
     if advice.estimate is not None:
-        known = [advice.estimate, *(max(chance, advice.estimate) for chance in known[1:])]
-    chances = {place: chance for place, chance in enumerate(known) if pyramid[place] is not None}
-    legend = f"On each card: {advice.by}'s estimated chance of removing it (hidden above {SAFE:.0%})"
+        known = [max(chance, advice.estimate) for chance in known]
+        known[0] = advice.estimate if game.rules.win == "pyramid" else known[0]
+    chances = {place: as_estimate(chance) for place, chance in enumerate(known) if pyramid[place] is not None}
+    legend = f"Figures: {by}'s estimated chance to remove each card"
     if (hardest := hardest_card(chances)) is not None and (card := pyramid[hardest]) is not None:
-        legend += f". Hardest card: {symbol_text(card_name(card))} ({percent(chances[hardest])})"
+        legend += f". Red: the {symbol_text(card_name(card))} holds up those above it"
     return Marks(chances={place: each for place, each in chances.items() if each <= SAFE}, hardest=hardest), legend
 
 
-def move_badges(slots: Mapping[int, Sequence[int]], advice: CheckedAdvice) -> tuple[Marks, str]:
+def move_badges(slots: Mapping[int, Sequence[int]], advice: CheckedAdvice, by: str) -> tuple[Marks, str]:
     """For the card in each slot, the probability of the moves that remove it. `slots` has those of each action."""
     shares: dict[int, float] = {}
     for action in slots.keys() - {DRAW}:
         for slot in slots[action]:
             shares[slot] = shares.get(slot, 0) + advice.probabilities[action]
-    legend = f"On each card: the probability that {advice.by} removes it with this move"
+    legend = f"Figures: the probability that {by} removes each card with this move"
     return Marks(labels={slot: percent(share) for slot, share in shares.items()}), legend

@@ -6,7 +6,7 @@ from pygame import Event, Rect
 
 from pyramid_env.game import Deal, Game
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
-from pyramid_env.play.controller import Controller
+from pyramid_env.play.controller import Controller, review_of
 from pyramid_env.play.record.saved import Mode
 from pyramid_env.play.window.screens.base import Component
 from pyramid_env.play.window.screens.hints import Hints
@@ -86,8 +86,7 @@ class HumanSide(Controller, Component):
             leave()
 
     def review(self) -> AnalysedGame:
-        """With standard scoring, since the time of each move is not kept."""
-        return AnalysedGame(self.game, "Your game", self.context.registry.adviser, scoring="standard")
+        return review_of(self.session, self.context)
 
     def began(self) -> None:
         self.hints.warm_up()

@@ -14,7 +14,7 @@ from pyramid_env.play.window.screens.human import CONTROLS, HumanSide
 from pyramid_env.play.window.screens.solver_panel import SolverPanel
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.menus import choose_agent
-from pyramid_env.play.window.ui.record_menu import RecordMenu, ask_initials
+from pyramid_env.play.window.ui.record_menu import ask_initials
 from pyramid_env.play.window.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render.text import clock_text, ending_text, labelled_score, left_text
 
@@ -77,7 +77,6 @@ class SoloScreen(Screen):
             *human.menu(),
             self.solver.tools()[1],
             Button("Hand over", agents, "x", "swap", human.can_move),
-            Button("Record", RecordMenu(context, "solo", human.session.scoring).open, "t", "record"),
         ]
 
     def options_footer(self) -> tuple[str, list[Button]]:

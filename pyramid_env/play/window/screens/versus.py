@@ -13,7 +13,6 @@ from pyramid_env.play.window.screens.game_over import GameOver
 from pyramid_env.play.window.screens.human import CONTROLS, HumanSide
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.menus import choose_agent
-from pyramid_env.play.window.ui.record_menu import RecordMenu
 from pyramid_env.play.window.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import gfx
 from pyramid_env.render.display_list import DrawTarget
@@ -74,9 +73,9 @@ class VersusScreen(Screen):
 
     def arrange(self, area: Rect) -> None:
         unit, human, agent = unit_of(self.context.size), self.human, self.agent
-        agent_score = " · ".join(filter(None, [str(agent.shown.score()), agent.state]))
+        agent_score = " · ".join(filter(None, [f"{agent.shown.score()} points", agent.state]))
         sides = (
-            (human.board, "You", human.game.score(), gfx.GOLD),
+            (human.board, "You", f"{human.game.score()} points", gfx.GOLD),
             (agent.board, agent.analysed.name, agent_score, gfx.WHITE),
         )
         self._name_tags, (mine, theirs) = [], split(area)
@@ -113,10 +112,7 @@ class VersusScreen(Screen):
         ]
 
     def menu(self) -> list[Button]:
-        return [
-            *self.human.menu(),
-            Button("Record", RecordMenu(self.context, "versus", "standard").open, "t", "record"),
-        ]
+        return self.human.menu()
 
     def options_footer(self) -> tuple[str, list[Button]]:
         waiting = self.rules != self.human.game.rules and not self.human.dealing
@@ -148,7 +144,7 @@ class VersusScreen(Screen):
             return Panel(human.idle_message() or "End your game here?", [text, choices], 520)
         review = Button("Review my game", lambda: self._navigator.watch(human.review()), "v")
         rows: list[Row] = [
-            Grid(human.match.table, (2, 1.2, 1, 1), header=True),
+            Grid(human.match.table, (2, 1.2, 1.8, 0.8), header=True),
             Text(SOLVER_NOTE, gfx.MUTED, 12),
             *self.game_over.achievements,
             Buttons([review, Button("Watch the agent's game", partial(self._navigator.watch, analysed, 0), "w")]),

@@ -8,7 +8,7 @@ import pygame
 from pygame import Rect
 from pygame.typing import Point
 
-from pyramid_env.play.window.ui.explanation import COLOURS, Choice, Explanation
+from pyramid_env.play.window.ui.explanation import COLOURS, PENDING, UNKNOWN, Choice, Explanation
 from pyramid_env.play.window.ui.painter import DISABLED, HOVERED, SUNKEN, paint_line
 from pyramid_env.play.window.ui.widgets import Button, Placed
 from pyramid_env.render import gfx
@@ -16,7 +16,7 @@ from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.text import percent
 
 LEGAL_ROWS, ROW_HEIGHT, HEADER_HEIGHT = 5, 16, 24
-_COLUMNS = (0, 0.28, 0.59, 0.79, 1)  # their edges, as shares of the width
+_NAME, _FIGURE = 66, 58  # the width of a legal move's name, and of a column of figures
 _CELL = (76, 15)  # of a move of the game, at the least
 
 
@@ -52,47 +52,53 @@ class LegalMoves:
         return [*placed, (turn, self._row(LEGAL_ROWS - 1))] if self._more else placed
 
     def paint(self, surface: DrawTarget) -> None:
-        unit, info = self._unit, self._info
-        header = (
-            ("", "Legal moves"),
-            (info.by, "would play") if info.by else (),
-            ("Solver,", "all cards") if any(choice.outcome for choice in info.choices) else (),
-            ("Exact", "chance"),
-        )
-        for column, lines in enumerate(header if info.choices else ()):
-            for index, words in enumerate(lines):
-                row = Rect(self._rect.x, self._rect.y + 11 * index * unit, self._rect.w, 11 * unit)
-                paint_line(surface, words, _column(row, column), 9 * unit, gfx.MUTED, right=column > 1)
+        """A column that would say nothing is left out, and the bars have its room."""
+        unit, info, area = self._unit, self._info, self._rect.copy()
+        for heading, cells in (
+            (("This deal's", "outcome"), {each.action: each.outcome for each in info.choices}),
+            (("Its exact", "chance"), {each.action: each.chance.replace(PENDING, "") for each in info.choices}),
+        ):
+            if set(cells.values()) - {"", UNKNOWN}:
+                self._paint_figures(surface, area, heading, cells)
+                area.w -= round((_FIGURE if area.w == self._rect.w else _FIGURE - 10) * unit)
+        bars = Rect(area.x + _NAME * unit, area.y, area.w - _NAME * unit, area.h)
+        if info.choices:
+            self._paint_heading(surface, area, ("", "Legal moves"))
+        if any(choice.probability is not None for choice in info.choices):
+            self._paint_heading(surface, bars, (info.by.replace("the computer", "Computer"), "would play"))
         for index, choice in enumerate(self.listed):
-            self._paint_choice(surface, self._row(index), choice)
+            self._paint_choice(surface, self._row(index), bars, choice)
         paint_line(surface, self._more, self._row(LEGAL_ROWS - 1).move(9 * unit, 0), 11 * unit, gfx.MUTED)
 
-    def _paint_choice(self, surface: DrawTarget, row: Rect, choice: Choice) -> None:
+    def _paint_heading(self, surface: DrawTarget, column: Rect, lines: Sequence[str], right: bool = False) -> None:
+        for index, words in enumerate(lines):
+            row = Rect(column.x, column.y + 11 * index * self._unit, column.w, 11 * self._unit)
+            paint_line(surface, words, row, 9 * self._unit, gfx.MUTED, right=right)
+
+    def _paint_figures(self, surface: DrawTarget, area: Rect, heading: Sequence[str], cells: dict[int, str]) -> None:
+        """At the right of the area. `cells` are by action."""
+        self._paint_heading(surface, area, heading, right=True)
+        for index, choice in enumerate(self.listed):
+            words = cells[choice.action]
+            colour = gfx.GREEN if words == "wins" else gfx.WHITE if words.endswith("%") else gfx.MUTED
+            font = gfx.REGULAR if colour == gfx.MUTED else gfx.BOLD
+            paint_line(surface, words, self._row(index).clip(area), 11 * self._unit, colour, font, right=True)
+
+    def _paint_choice(self, surface: DrawTarget, row: Rect, bars: Rect, choice: Choice) -> None:
         unit, colour = self._unit, gfx.HINT if choice.action == self._info.pointed else choice.colour or gfx.WHITE
         paint_line(surface, "▸" if choice.is_next else "", row, 11 * unit, colour)
         paint_line(surface, choice.name, row.move(9 * unit, 0), 11 * unit, colour, gfx.BOLD)
         if choice.probability is not None:
-            bar = _column(row, 1).inflate(0, -2)
+            bar = row.clip(bars).inflate(0, -2)
             dimmed = pygame.Color(choice.colour or gfx.MUTED).lerp(SUNKEN, 0.6).hex
             surface.fill(SUNKEN, bar)
             surface.fill(dimmed, (*bar.topleft, bar.w * choice.probability, bar.h))
             paint_line(surface, percent(choice.probability), bar.move(3 * unit, 0), 11 * unit)
-        for column, words in ((2, choice.outcome), (3, choice.chance)):
-            if words == "wins" or words.endswith("%"):
-                colour = gfx.GREEN if words == "wins" else gfx.WHITE
-                paint_line(surface, words, _column(row, column), 11 * unit, colour, gfx.BOLD, right=True)
-            else:
-                paint_line(surface, words, _column(row, column), 9 * unit, gfx.MUTED, right=True)
 
     def _row(self, index: int) -> Rect:
         top = self._rect.y + round(HEADER_HEIGHT * self._unit)
         height = round(ROW_HEIGHT * self._unit)
         return Rect(self._rect.x, top + index * height, self._rect.w, height)
-
-
-def _column(row: Rect, column: int) -> Rect:
-    left, right = (row.x + round(row.w * edge) for edge in _COLUMNS[column : column + 2])
-    return Rect(left, row.y, right - left, row.h)
 
 
 class GameMoves:

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface, Vector2
 
-from pyramid_env.play.window.ui import text_field, widgets
+from pyramid_env.play.window.ui import keyboard, text_field, widgets
 from pyramid_env.play.window.ui.entry import Entry
 from pyramid_env.play.window.ui.widgets import Award, Button, Buttons, Grid, PlacedPanel, Row, Text, WindowLayout
 from pyramid_env.render import gfx
@@ -17,6 +17,7 @@ from pyramid_env.render.scene import darken, paint_status
 
 PANEL, RAISED, HOVERED, SUNKEN, DISABLED = "#1c242b", "#33404a", "#465764", "#10151a", "#77828a"
 CONFETTI_SECONDS = 3.5
+_KEY_LABELS = {"copy": "Ctrl+C", "up": "↑", "down": "↓"}
 _TURNS = 48  # the angles at which a scrap of confetti is drawn
 
 
@@ -54,7 +55,7 @@ def _paint_tab(surface: DrawTarget, button: Button, rect: Rect, hovered: bool) -
 def _paint_button(surface: DrawTarget, button: Button, rect: Rect, hovered: bool, focused: bool = False) -> None:
     unit = unit_of(surface.size)
     if button.flat:
-        if hovered and button.enabled:
+        if (hovered or focused) and button.enabled:
             surface.blit(gfx.rounded_rect(rect.size, 3 * unit, "#ffffff26"), rect)
         return
     lit, hovered = button.enabled and (button.primary or button.chosen), hovered and button.enabled
@@ -84,7 +85,7 @@ def _paint_menu_item(surface: DrawTarget, button: Button, rect: Rect, lit: bool)
     inner, key = rect.inflate(-16 * unit, 0), button.keys.partition(" ")[0]
     gfx.blit_at(surface, gfx.icon(button.icon, round(17 * unit), colour), midleft=inner.midleft)
     paint_line(surface, button.label, inner.move(27 * unit, 0), 13 * unit, colour)
-    paint_line(surface, "Ctrl+C" if key == "copy" else key.capitalize(), inner, 11 * unit, gfx.MUTED, right=True)
+    paint_line(surface, _KEY_LABELS.get(key, key.capitalize()), inner, 11 * unit, gfx.MUTED, right=True)
 
 
 def paint_line(
@@ -111,8 +112,9 @@ def paint_panel(surface: DrawTarget, placed: PlacedPanel, hover: Rect | None, fo
     unit, rect = unit_of(surface.size), placed.rect
     surface.blit(gfx.rounded_rect(rect.size, 14 * unit, PANEL, "#5b6973", 1.5), rect)
     if placed.panel.menu:
-        for index, (button, area) in enumerate(placed.buttons):
-            _paint_menu_item(surface, button, area, area == hover if focus is None else index == focus)
+        lit = hover if hover and focus is None else placed.buttons[keyboard.focused(placed.buttons, focus)][1]
+        for button, area in placed.buttons:
+            _paint_menu_item(surface, button, area, area == lit)
         return
     title = gfx.shorten(placed.panel.title, 21 * unit, rect.w - 76 * unit, gfx.SERIF)
     corner = (rect.x + widgets.PADDING * unit - 1, rect.y + 18 * unit)
@@ -154,7 +156,9 @@ def _paint_grid(surface: DrawTarget, grid: Grid, rect: Rect, unit: float) -> Non
         left = float(line.x)
         for column, (cell, share) in enumerate(zip(cells, grid.widths, strict=True)):
             width, right = line.w * share / sum(grid.widths), column >= grid.labels
-            colour = gfx.MUTED if heading else gfx.GOLD if grid.labels == len(cells) and not column else gfx.WHITE
+            colour = (
+                gfx.MUTED if heading else gfx.GOLD if not (grid.header or column) and grid.labels > 1 else gfx.WHITE
+            )
             area = Rect(left if right else left + inset, line.y, width - inset, line.h)
             paint_line(surface, cell, area, size, colour, right=right)
             left += width

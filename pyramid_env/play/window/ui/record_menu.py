@@ -1,44 +1,55 @@
-"""The record's panel, with the initials, export and import."""
+"""The record's panel: the results and the past games, with the initials, export and import."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
+from typing import TypeVar
 
-from pyramid_env.game import ALL_RULES
-from pyramid_env.play.record.saved import MAX_INITIALS, Mode, Scoring
-from pyramid_env.play.record.stats import HEADER, Category, Stats, cells, has_award, stats_by_category
+from pyramid_env.play.analysis.analysed_game import AnalysedGame
+from pyramid_env.play.controller import review_of
+from pyramid_env.play.record.saved import MAX_INITIALS, SavedGame
+from pyramid_env.play.record.session import Session
+from pyramid_env.play.record.stats import GAMES_HEADER, HEADER, cells, game_cells, has_award, stats_by_category
 from pyramid_env.play.window.ui.chooser import FileChooser
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.entry import Entry
 from pyramid_env.play.window.ui.widgets import Award, Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import gfx
 
-WIDTHS = (2.6, 0.9, 0.7, 0.9, 1.15, 1.5, 1, 1.15)
-TABS: dict[tuple[Mode, Scoring], str] = {
+GAMES = ("games", "")
+TABS = {
     ("solo", "timed"): "Solo, timed",
     ("solo", "standard"): "Solo, standard",
+    ("solo", "microsoft"): "Solo, Microsoft",
     ("versus", "standard"): "Versus",
+    GAMES: "Past games",
 }
-ROWS = len(ALL_RULES)  # on a page
+ROWS = 8  # on a page
 _SUFFIXES = (".json",)
 _NOTE = "Games that used the solver cannot set a best score or time."
+T = TypeVar("T")
 
 
 class RecordMenu:
-    def __init__(self, context: WindowContext, mode: Mode, scoring: Scoring) -> None:
-        self.context, self.tab, self.page, self.notice = context, (mode, scoring), 0, ""
+    """It opens at the results of games like this one. `review` shows a past game."""
+
+    def __init__(self, context: WindowContext, like: Session, review: Callable[[AnalysedGame], None]) -> None:
+        self.context, self._review, self.notice = context, review, ""
+        self._turn_to((like.mode, like.scoring))
 
     def open(self, notice: str = "") -> None:
         self.notice = notice
         self.context.profile.update(self.context.profile.store.record)  # another window may have added to it
         self.context.open_panel(self._panel)
 
+    def _turn_to(self, tab: tuple[str, str], page: int = 0) -> None:
+        self.tab, self.page = tab, page
+
     def _panel(self) -> Panel:
         context, record = self.context, self.context.profile.record
-        tabs = [Button(text, partial(setattr, self, "tab", tab), chosen=tab == self.tab) for tab, text in TABS.items()]
-        found = {category: row for category, row in stats_by_category(record).items() if category[:2] == self.tab}
+        tabs = [Button(text, partial(self._turn_to, tab), chosen=tab == self.tab) for tab, text in TABS.items()]
         save = partial(self._transfer, context.profile.store.export_to, "Games exported to", "Not exported")
         load = partial(self._transfer, context.profile.store.import_from, "Games added from", "Not imported")
         export = FileChooser(context, "Export the record", "Save", save, _SUFFIXES, "pyramid-record.json")
@@ -48,25 +59,48 @@ class RecordMenu:
             Button("Import…", FileChooser(context, "Import a record", "Import", load, _SUFFIXES).open),
             Button("Done", context.close_panel, primary=True),
         ]
-        solo = self.tab[0] == "solo"
-        table: Row = Text(f"No {'games' if solo else 'matches'} yet. Finish one and it will appear here.")
-        if found:
-            found = {Category(*self.tab, "", rules): Stats.of([]) for rules in ALL_RULES if solo} | found
-            table = self._table(found, solo)
-        if len(found) > ROWS:
-            more = "More rules" if solo else "More opponents"
-            tabs.append(Button(more, partial(setattr, self, "page", self.page + 1)))
-        note = Text(self.notice or _NOTE, gfx.GREEN if self.notice else gfx.MUTED, 12)
-        return Panel("Record", [Buttons(tabs), table, note, Award(has_award(record)), Buttons(buttons)], 780)
+        note = "Click a game to review it. The solver then counts as used on its deal." if self.tab == GAMES else _NOTE
+        remark = Text(self.notice or note, gfx.GREEN if self.notice else gfx.MUTED, 12)
+        rows = [*self._games(), remark] if self.tab == GAMES else [*self._results(), remark, Award(has_award(record))]
+        return Panel("Record", [Buttons(tabs), *rows, Buttons(buttons)], 780)
 
-    def _table(self, found: dict[Category, Stats], solo: bool) -> Grid:
-        first = self.page % math.ceil(len(found) / ROWS) * ROWS
-        page = list(found.items())[first : first + ROWS]
-        if solo:
-            return Grid([HEADER, *(cells(*line) for line in page)], WIDTHS, header=True)
-        lines = [(category.opponent or "Unrecorded", *cells(category, row)) for category, row in page]
-        widths = (1.9, *WIDTHS[:5], 1.1, *WIDTHS[6:])
-        return Grid([("Opponent", *HEADER), *lines], widths, header=True, labels=2)
+    def _results(self) -> list[Row]:
+        found = [line for line in stats_by_category(self.context.profile.record).items() if line[0][:2] == self.tab]
+        if self.tab[0] == "solo":
+            return self._table(HEADER, [cells(*line) for line in self._on_page(found)], len(found), 1)
+        lines = [(line[0].opponent or "Unrecorded", *cells(*line)) for line in self._on_page(found)]
+        return self._table(("Opponent", *HEADER), lines, len(found), 2)
+
+    def _games(self) -> list[Row]:
+        """The latest first."""
+        games = sorted(self.context.profile.record.games, key=lambda game: game.updated, reverse=True)
+        buttons = [
+            Button(f"Game {len(games) - index}", partial(self._open_game, game), flat=True)
+            for index, game in enumerate(self._on_page(games), self.page * ROWS)
+        ]
+        return self._table(GAMES_HEADER, [*map(game_cells, self._on_page(games))], len(games), 5, buttons)
+
+    def _open_game(self, saved: SavedGame) -> None:
+        with self.context.alerting("That game cannot be shown"):
+            self._review(review_of(Session.of(saved), self.context))
+
+    def _on_page(self, lines: list[T]) -> list[T]:
+        return lines[self.page * ROWS :][:ROWS]
+
+    def _table(
+        self, header: Sequence[str], lines: list[tuple[str, ...]], total: int, labels: int, links: Sequence[Button] = ()
+    ) -> list[Row]:
+        """One page of `total` lines. A column is as wide as it needs, and every page as high as the first."""
+        if not total:
+            return [Text(f"No {'matches' if self.tab[0] == 'versus' else 'games'} yet. Finish one to see it here.")]
+        rows, pages = [header, *lines, *[[""] * len(header)] * (min(total, ROWS) - len(lines))], math.ceil(total / ROWS)
+        widths = [min(max(gfx.text_width(cell, 13) for cell in column), 300) + 9 for column in zip(*rows, strict=True)]
+        turns = [
+            Button("Previous", partial(self._turn_to, self.tab, self.page - 1), enabled=self.page > 0),
+            Button(f"Page {self.page + 1} of {pages}", lambda: None, enabled=False),
+            Button("Next", partial(self._turn_to, self.tab, self.page + 1), enabled=self.page + 1 < pages),
+        ]
+        return [Grid(rows, widths, True, labels, links), *([Buttons(turns, height=26)] if pages > 1 else [])]
 
     def _transfer(self, work: Callable[[Path], int], success: str, failure: str, path: Path) -> None:
         def done(games: int) -> None:

@@ -53,6 +53,7 @@ class Grid:
     widths: Sequence[float]  # relative
     header: bool = False
     labels: int = 1
+    buttons: Sequence[Button] = ()  # flat ones, which lie on the rows under its header
 
 
 @dataclass(frozen=True)
@@ -163,7 +164,7 @@ def place_menu(panel: Panel, size: tuple[int, int], under: Rect, close: Callable
     rect = Rect(0, 0, MENU_WIDTH * unit, len(panel.menu) * line + 2 * inset)
     rect.bottomright = under.topright
     first = Rect(rect.x + inset, rect.y + inset, rect.w - 2 * inset, line)
-    items = [replace(button, action=partial(choose, button)) for button in panel.menu]
+    items = [replace(button, action=partial(choose, button), primary=True) for button in panel.menu]
     return PlacedPanel(panel, rect, [], [(item, first.move(0, index * line)) for index, item in enumerate(items)])
 
 
@@ -208,6 +209,9 @@ def place_panel(panel: Panel, size: tuple[int, int], close: Callable[[], None]) 
         placed.rows.append((row, area))
         if isinstance(row, Buttons):
             placed.buttons.extend(_place_buttons(row, area, unit))
+        elif isinstance(row, Grid):
+            line = Rect(area.x, area.y, width, height // len(row.rows))
+            placed.buttons.extend((button, line.move(0, index * line.h)) for index, button in enumerate(row.buttons, 1))
         y += height + spacing
     corner = Rect(rect.right - title - spacing, rect.y + spacing, title, title)
     placed.buttons.append((Button("", close, icon="close"), corner))
