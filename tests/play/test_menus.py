@@ -50,7 +50,10 @@ def test_the_past_games_are_listed_latest_first_and_each_opens_in_review(solo):
         saved = Session(game, "solo", "microsoft", result="lost").saved("")
         Store().save(saved.model_copy(update={"updated": float(updated)}))
     table = solo(99)
-    table.press("Draw", "Record", "Past games")
+    table.press("Draw", "Record")
+    top = table.panel.rect.top
+    table.press("Past games")
+    assert table.panel.rect.top == top  # or a double click on the tab would open a game
     assert [line[1] for line in table.table] == ["Deal", *map(str, range(10, 2, -1))]
     assert table.table[1][2:5] == ("Face-up, 2 redeals, all 52 cards, overlap", "Solo, microsoft", "Lost")
     table.press("Next", "Game 2")
@@ -91,6 +94,6 @@ def test_how_to_play_follows_the_rules_and_the_scoring_in_force(drive):
     assert "A pair earns 5 points" in table.words and "25, 50, 75, 100, 150, 250, 500" in table.words
     table.press("Done", "Versus")
     lines = " ".join(table.app.how_to_play.lines)
-    assert "clear the pyramid" in lines and "Twice, you may redeal" in lines and "covers" not in lines
+    assert "clear the pyramid" in lines and "You may redeal twice" in lines and "covers" not in lines
     table.press("Scoring and tips")
     assert "A pair earns 10 points" in table.words

@@ -107,7 +107,7 @@ class HumanSide(Controller, Component):
             return Status("Dealing", str(self.context.options.rules))
         session = self.session
         note = " · ".join(filter(None, [str(self.game.rules), session.caveat]))
-        return Status(deal_text(self.game), note, status_numbers(self.game, session.scoring, session.seconds))
+        return Status(deal_text(self.game), note, status_numbers(self.game, session.scoring, session.seconds)[1:])
 
     def idle_message(self) -> str:
         if self.dealing:

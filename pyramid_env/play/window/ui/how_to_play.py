@@ -16,8 +16,8 @@ from pyramid_env.render.text import goal_text
 WARNING = "Clicking the face-up stock card first draws it. To pair it, click its partner first, or drag."
 _REDEALS = (
     "There is no redeal: you go through the stock only once.",
-    "Once, you may redeal: the waste becomes the stock, in the same order.",
-    "Twice, you may redeal: the waste becomes the stock, in the same order.",
+    "You may redeal once: the waste becomes the stock, in the same order.",
+    "You may redeal twice: the waste becomes the stock, in the same order.",
 )
 _TIPS = (
     "Remove a King at once. Of two cards of one rank, take the one that frees more.",

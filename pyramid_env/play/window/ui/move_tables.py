@@ -65,7 +65,7 @@ class LegalMoves:
         if info.choices:
             self._paint_heading(surface, area, ("", "Legal moves"))
         if any(choice.probability is not None for choice in info.choices):
-            self._paint_heading(surface, bars, (info.by.replace("the computer", "Computer"), "would play"))
+            self._paint_heading(surface, bars, (info.by.removeprefix("the "), "would play"))
         for index, choice in enumerate(self.listed):
             self._paint_choice(surface, self._row(index), bars, choice)
         paint_line(surface, self._more, self._row(LEGAL_ROWS - 1).move(9 * unit, 0), 11 * unit, gfx.MUTED)

@@ -142,7 +142,7 @@ def _paint_row(surface: DrawTarget, row: Row, rect: Rect, unit: float) -> None:
             emblem = gfx.icon("pyramid" if row.unlocked else "lock", round(30 * unit), colour)
             left = gfx.blit_at(surface, emblem, midleft=(rect.x + 12 * unit, rect.centery)).right + 12 * unit
             surface.blit(gfx.text_image("Pyramid razed", 14 * unit, colour, gfx.BOLD), (left, rect.y + 8 * unit))
-            state = "Award unlocked: you cleared a pyramid." if row.unlocked else "Locked until you clear a pyramid."
+            state = "Award unlocked: you cleared a deal." if row.unlocked else "Locked until you clear a deal."
             surface.blit(gfx.text_image(state, 12 * unit, gfx.MUTED), (left, rect.y + 27 * unit))
 
 

@@ -62,7 +62,7 @@ class RecordMenu:
         note = "Click a game to review it. The solver then counts as used on its deal." if self.tab == GAMES else _NOTE
         remark = Text(self.notice or note, gfx.GREEN if self.notice else gfx.MUTED, 12)
         rows = [*self._games(), remark] if self.tab == GAMES else [*self._results(), remark, Award(has_award(record))]
-        return Panel("Record", [Buttons(tabs), *rows, Buttons(buttons)], 780)
+        return Panel("Record", [Buttons(tabs), *rows, Buttons(buttons)], 780, room=510)
 
     def _results(self) -> list[Row]:
         found = [line for line in stats_by_category(self.context.profile.record).items() if line[0][:2] == self.tab]

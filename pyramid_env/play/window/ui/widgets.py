@@ -71,6 +71,7 @@ class Panel:
     width: float = 480
     hides: bool = False  # the cards
     dims: bool = True  # the table
+    room: float = 0  # its top is where that of a panel this high would be, and stays there as its rows change
     menu: Sequence[Button] = ()  # with these, it is only a list of them, over the toolbar's last button
 
 
@@ -202,7 +203,7 @@ def place_panel(panel: Panel, size: tuple[int, int], close: Callable[[], None]) 
     width = round(panel.width * unit) - 2 * padding
     heights = [_height(row, width, unit) for row in panel.rows]
     rect = Rect(0, 0, width + 2 * padding, title + sum(heights) + spacing * (len(heights) - 1) + 2 * padding)
-    rect.center = (size[0] // 2, size[1] // 2)
+    rect.midtop = (size[0] // 2, (size[1] - max(rect.h, round(panel.room * unit))) // 2)
     placed, y = PlacedPanel(panel, rect), rect.y + padding + title
     for row, height in zip(panel.rows, heights, strict=True):
         area = Rect(rect.x + padding, y, width, height)
