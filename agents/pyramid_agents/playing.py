@@ -1,12 +1,12 @@
 """An agent plays a list of deals, all at once."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyramid_agents.base import Agent
-from pyramid_env import Deal, InputError, Rules
+from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import Views
 from pyramid_env.game.agent_rng import game_rng
 from pyramid_env.game.openings import opening_states
@@ -18,6 +18,7 @@ class GameResult(NamedTuple):
     actions: bytes  # one for each move
     won: bool
     score: int
+    stopped: str = ""  # what lost it before its end, if anything: an "illegal" move, or a model's "wrapper"
 
 
 def play_games(
@@ -35,6 +36,8 @@ def play_games(
     """
     states, fair = opening_states(deals, rules), agent.fair if fair is None else fair
     rngs = [game_rng(seed, place) for place in places or range(len(deals))]
+    if getattr(agent, "own_env", None):
+        return _play_in_own_env(agent, [Game(deal, rules) for deal in deals], rngs, scoring)
     players = [agent.for_game() for _ in deals]
     if not all(isinstance(player, Agent) for player in players):
         raise InputError(f"{agent.name}.for_game must return an Agent")
@@ -62,3 +65,9 @@ def play_games(
         GameResult(moves[first : end.move_count].tobytes(), end.won, end.score(scoring))
         for moves, first, end in zip(moves_made, first_moves, ends, strict=True)
     ]
+
+
+def _play_in_own_env(agent: Any, games: list[Game], rngs: list[np.random.Generator], scoring: str) -> list[GameResult]:
+    illegal = agent.own_env.play(games, [int(rng.integers(2**31)) for rng in rngs], agent.predict, agent.fair)
+    stops = ("illegal" if wrong else "" if game.over else "wrapper" for game, wrong in zip(games, illegal, strict=True))
+    return [GameResult(bytes(game.actions), game.won, game.score(scoring), next(stops)) for game in games]

@@ -80,21 +80,24 @@ def load_agent(
     budget: int | None = None,
     device: str = "cpu",
     policy: Any = None,
+    wrapper: Any = None,
     network: Any = None,
 ) -> Agent:
     """Returns an agent, ready to play.
 
     Args:
-        source: A built-in name, a run folder, a weights file, "module:attribute", a MaskablePPO or an `Agent`.
+        source: A built-in name, a run folder, a weights file, "module:attribute", an SB3 model or an `Agent`.
         rules: What it will play. By default what it was trained for, or else `Rules()`.
         budget: Solver nodes for one move of `search` or `solver-fair`.
         device: "cpu", "cuda", "cuda:N", "mps" or "auto", for a network that does not search. All but "cpu" load torch.
         policy: For a run with your own policy, which opens only if this names it: the class, "module:Class", or a list.
+        wrapper: Likewise, for a run with a wrapper.
         network: Any source, for `search` or `ppo-lookahead` to use in place of `ppo`.
 
     Raises:
-        InputError: The source is unknown or damaged, was trained for other rules, or needs `policy`.
+        InputError: The source is unknown or damaged, was trained for other rules, or needs `policy` or `wrapper`.
     """
+    policy = [policy, wrapper]
     if network is not None:
         return _search_around(load_agent(network, rules, device=device, policy=policy), source, budget)
     found = resolve(source, budget=budget, device=device, policy=policy)
@@ -126,13 +129,15 @@ def from_weights(weights: Weights, name: str, device: str = "cpu", rules: Rules 
     """With `rules`, it plays those, even if it was not trained for them."""
     weights = weights.with_rules(rules or weights.spec.rules)
     if weights.kind.agent and device == "cpu":
-        return weights.kind.agent(weights.spec, weights.tensors, name)
+        agent: Any = weights.kind.agent(weights.spec, weights.tensors, name)
+        agent.settings = weights.trained_with
+        return agent
     from pyramid_agents.sb3.model import ModelAgent
     from pyramid_agents.storage.models import load_model, make_env  # torch takes seconds to load
 
-    model = load_model(weights, env=make_env(weights.spec, 1), device=device, n_steps=2, batch_size=2)
+    model = load_model(weights, env=make_env(weights.spec, 1, weights.own), device=device, n_steps=2, batch_size=2)
     agent = ModelAgent(model, name=name)
-    agent.settings = dict(weights.settings)  # those of its run, in place of this env's
+    agent.settings = weights.trained_with  # those of its run, in place of this env's
     if not weights.kind.agent:  # a policy of ours is made for one stock rule
         agent.trained_for = weights.spec.trained_for
     return agent
@@ -219,10 +224,10 @@ def _from_object(source: Any) -> Agent:
         from pyramid_agents.sb3.model import ModelAgent
 
         return ModelAgent(source)
-    raise InputError(f"an agent is a pyramid_agents.Agent or a MaskablePPO, not {type(source).__name__}")
+    raise InputError(f"an agent is a pyramid_agents.Agent or an SB3 model, not {type(source).__name__}")
 
 
 def _is_model(source: Any) -> bool:
-    """A MaskablePPO or its policy. There can be none until SB3 has been loaded."""
-    sb3 = sys.modules.get("sb3_contrib")
-    return sb3 is not None and isinstance(source, sb3.MaskablePPO | sb3.MaskablePPO.policy_aliases["MlpPolicy"])
+    """An SB3 model or its policy. There can be none until SB3 has been loaded."""
+    sb3 = sys.modules.get("stable_baselines3.common.base_class")
+    return sb3 is not None and isinstance(source, sb3.BaseAlgorithm | sb3.BasePolicy)

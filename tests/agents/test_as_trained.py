@@ -132,7 +132,11 @@ def test_a_scorer_refuses_the_other_stock_and_a_reloaded_one_remembers_its_own(t
         assert evaluate(reloaded(load_model("ppo-v1", Rules("face-down")), tmp_path), 1).rules == Rules("face-down")
 
 
-def test_a_model_behind_a_wrapper_that_rescales_is_refused():
+def test_a_model_that_has_lost_its_wrapper_is_refused(tmp_path):
     env = gymnasium.wrappers.NormalizeObservation(gymnasium.make("Pyramid-v0"))
-    with pytest.raises(InputError, match="not those of the env"):
-        evaluate(MaskablePPO("MlpPolicy", env, **SMALL), 1)
+    with pytest.raises(InputError, match="load it with one env that has its wrappers"):
+        evaluate(reloaded(MaskablePPO("MlpPolicy", env, **SMALL), tmp_path), 1)
+
+
+def test_a_loaded_model_learns_at_the_rate_of_fine_tuning():
+    assert load_model("ppo", env=PyramidVecEnv(2)).learning_rate == load_config(start_from="ppo").learning_rate == 2e-5

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, JsonValue
 
 from pyramid_agents.base import Agent, BatchAdvice, PolicyAgent
-from pyramid_agents.choices import only_candidates, only_kings_left
+from pyramid_agents.choices import only_candidates
+from pyramid_agents.estimates import FOR_WINS, win_chances
+from pyramid_agents.importing import IMPORT_PATH
 from pyramid_agents.networks.keys import For, Keys
 from pyramid_env import InputError, Rules
 from pyramid_env.game import Views
@@ -49,6 +51,8 @@ class Spec(StoredRules):
     policy: str
     observe: Literal["table", "memory", "all"]
     rows: Literal[4, 5, 6, 7] = 7  # of the board that it trained on. It can play any
+    wrapper: str | None = Field(None, pattern=IMPORT_PATH)  # a user's, around each game
+    wrapper_kwargs: dict[str, JsonValue] = Field(default_factory=dict)
 
     @property
     def trained_for(self) -> tuple[Rules, ...]:
@@ -114,6 +118,8 @@ class NetworkOutput(NamedTuple):
 class NetworkAgent(PolicyAgent):
     """A trained network alone, always playing its most probable move. No move depends on the batch around it."""
 
+    settings: Mapping[str, Any] = {}  # of its training, where known
+
     def __init__(self, spec: Spec, name: str) -> None:
         self.name, self.fair, self.trained_for = name, spec.observe != "all", spec.trained_for
         self.trained_rows = spec.rows
@@ -123,9 +129,9 @@ class NetworkAgent(PolicyAgent):
         raise NotImplementedError
 
     def predict(self, states: np.ndarray) -> NetworkOutput:
-        """`forward`, corrected to a chance of 1 where only Kings are left."""
+        """`forward`, with its values as chances of winning, or NaN."""
         outputs = self.forward(states)
-        return outputs._replace(values=np.where(only_kings_left(states), 1.0, outputs.values))
+        return outputs._replace(values=win_chances(outputs.values, states, {**FOR_WINS, **self.settings}))
 
     def _choose_unfinished(self, views: Views, rngs: Sequence[np.random.Generator]) -> np.ndarray:
         actions = only_candidates(views.states)

@@ -36,7 +36,7 @@ def _skip_to_decisions(
 class _DecisionGames(MixedGames):
     def __init__(self, *args: Any, end_at_deadlock: bool = True, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._end_at_deadlock = end_at_deadlock
+        self.end_at_deadlock = end_at_deadlock
         self._to_truncate = np.zeros(self.num_envs, bool)
         if self.options.deals:  # a set with nothing to learn from is refused now, before a run has a folder
             self.deal_games(np.ones(self.num_envs, bool))
@@ -73,7 +73,7 @@ class _DecisionGames(MixedGames):
         ended, threads = np.zeros(self.num_envs, bool), min(torch.get_num_threads(), len(games) // _GAMES_PER_THREAD)
 
         def skip(part: np.ndarray) -> None:
-            _skip_to_decisions(self.states, self._end_at_deadlock, ended, part, np.zeros(1, DEALT))
+            _skip_to_decisions(self.states, self.end_at_deadlock, ended, part, np.zeros(1, DEALT))
 
         if threads > 1 and self.num_envs > _THREADED_BATCH:
             with ThreadPoolExecutor(threads) as pool:

@@ -1,14 +1,18 @@
-"""The batched env as a Stable-Baselines3 `VecEnv`."""
+"""The batched env as a Stable-Baselines3 `VecEnv`, and single envs in a wrapper as one."""
 
+import copy
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from gymnasium.vector import AutoresetMode
-from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.monitor import Monitor
+from stable_baselines3.common.vec_env import DummyVecEnv, VecEnv
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvStepReturn
 
 from pyramid_agents.sb3.mixed import MixedGames
+from pyramid_env import InputError
+from pyramid_env.envs import PyramidEnv
 
 
 class PyramidVecEnv(VecEnv):
@@ -111,6 +115,29 @@ class PyramidVecEnv(VecEnv):
 
     def close(self) -> None:
         self.games.close()
+
+
+class WrappedVecEnv(DummyVecEnv):
+    """What a run with a `wrapper` trains on. The other arguments and `episode_means` are those of `PyramidVecEnv`."""
+
+    def __init__(self, num_envs: int, wrapper: type, arguments: dict, reward_scale: float = 1, **options: Any) -> None:
+        options.pop("mix", None)  # a config has none beside a wrapper
+        try:
+            super().__init__([lambda: Monitor(wrapper(PyramidEnv(**options), **copy.deepcopy(arguments)))] * num_envs)
+        except TypeError as error:
+            raise InputError(f"cannot make {wrapper.__name__} with the wrapper_kwargs {arguments}: {error}") from error
+        self.reward_scale = reward_scale
+        self._episodes: list[tuple] = []
+
+    def step_wait(self) -> VecEnvStepReturn:
+        observations, rewards, dones, infos = super().step_wait()
+        ended = (infos[game] for game in np.flatnonzero(dones))
+        self._episodes += [(info["episode"]["r"], info["episode"]["l"], info.get("score", np.nan)) for info in ended]
+        return observations, rewards * self.reward_scale, dones, infos
+
+    def episode_means(self) -> dict[str, float]:
+        episodes, self._episodes = self._episodes, []
+        return dict(zip(("return", "length", "score"), np.mean(episodes, axis=0), strict=True)) if episodes else {}
 
 
 def _reset_info(info: dict[str, Any], game: int) -> dict[str, Any]:

@@ -11,11 +11,12 @@ import torch
 from pydantic import ValidationError
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from sb3_contrib.common.wrappers import ActionMasker
 
 from pyramid_agents.importing import path_of
 from pyramid_agents.networks import KINDS, is_own, kind_of
 from pyramid_agents.networks.base import Spec
-from pyramid_agents.networks.own import OwnPolicy
+from pyramid_agents.networks.own import OwnClasses
 from pyramid_agents.sb3.model import ModelAgent, options_of, tensors_of
 from pyramid_agents.sb3.policy import WinPolicy
 from pyramid_agents.storage.models import OPTIMIZER_KWARGS, make_env, make_model
@@ -49,7 +50,7 @@ def save_model(
 
     Raises:
         InputError: The folder is in use or cannot be written, or the loaded model would not be the same, as with a
-            `VecNormalize` or a features extractor.
+            wrapper, a `VecNormalize` or a features extractor.
     """
     if not isinstance(model, MaskablePPO | MaskableActorCriticPolicy):
         raise InputError(f"save_model takes a MaskablePPO or its policy, not {type(model).__name__}: use FunctionAgent")
@@ -75,6 +76,8 @@ def _as_trained(model: Any, observe: str | None, asked: tuple[Rules, ...]) -> Mo
     """With the rules that are to be stored. What neither the caller nor an env says is assumed, with a warning."""
     with warnings.catch_warnings(action="ignore"):  # its warnings are about evaluating
         agent = ModelAgent(model, observe, "the model")
+    if (env := agent.own_env) and not (agent.advises and all(type(each) is ActionMasker for each in env.wrappers)):
+        raise InputError(f"the folder would lack {env.names}: use train(wrapper=...), or evaluate the model itself")
     if agent.normalises:
         raise InputError("stored weights read raw observations, and this model has a VecNormalize: use ModelAgent")
     policy, has_env = agent.policy, options_of(getattr(model, "env", None)) is not None
@@ -120,11 +123,11 @@ def _checked_tensors(policy: Any, spec: Spec) -> dict[str, np.ndarray]:
     """Make the network anew, as loading will, and refuse it unless that one gives the same outputs."""
     if not all(weights.isfinite().all() for weights in policy.parameters()):
         raise InputError("some of the model's weights are not finite: its training has diverged")
-    own_policy = OwnPolicy(type(policy)) if is_own(spec.policy) else None
+    own = OwnClasses(type(policy)) if is_own(spec.policy) else None
     if isinstance(policy, WinPolicy):
         spec = spec.model_copy(update=policy.rules.fields)
     with torch.random.fork_rng(devices=[]):
-        rebuilt = make_model(spec, make_env(spec, 1), {"batch_size": 2}, own_policy=own_policy, device="cpu")
+        rebuilt = make_model(spec, make_env(spec, 1), {"batch_size": 2}, own=own, device="cpu")
     games, rng = Games(Game(deal, spec.rules) for deal in TRAINING_DEALS[:16]), np.random.default_rng(0)
     for _ in range(5):
         games.step(games.random_actions(rng))
@@ -134,7 +137,7 @@ def _checked_tensors(policy: Any, spec: Spec) -> dict[str, np.ndarray]:
         before, after = (_outputs(each, games, spec.observe) for each in (policy, rebuilt.policy))
         if np.allclose(before, after, rtol=1e-2, atol=1e-3):
             return tensors_of(rebuilt)
-    fix = "Pass its policy_kwargs" if own_policy else _OWN_CLASS
+    fix = "Pass its policy_kwargs" if own else _OWN_CLASS
     raise InputError(f"this policy has a setting that its weights would not keep, such as a features extractor. {fix}")
 
 

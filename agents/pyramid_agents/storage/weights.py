@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from pyramid_agents.base import require_trained
 from pyramid_agents.networks import KINDS, is_own, kind_of
 from pyramid_agents.networks.base import Kind, Spec
-from pyramid_agents.networks.own import OwnPolicy, require_trusted
+from pyramid_agents.networks.own import OwnClasses, require_trusted
 from pyramid_env import InputError, Rules
 from pyramid_env.support.files import write_atomic
 
@@ -31,11 +31,16 @@ class Weights:
     tensors: dict[str, np.ndarray]  # the policy's `state_dict`
     history: Sequence[dict[str, float]] = ()  # its run's validations: steps, seconds, share_of_winnable and more
     settings: Mapping[str, Any] = field(default_factory=dict)  # the keys of its run's config that a model takes
-    own_policy: OwnPolicy | None = None  # a user's own class, once the caller has named it. Never stored
+    own: OwnClasses | None = None  # a user's policy and wrapper, once the caller has named them. Never stored
 
     @property
     def kind(self) -> Kind:
-        return kind_of(self.spec.policy, self.own_policy)
+        return kind_of(self.spec.policy, self.own)
+
+    @property
+    def trained_with(self) -> dict[str, Any]:
+        """What their values mean. A wrapper may shape the reward, and the scorer's games always end at a deadlock."""
+        return {"shaped": bool(self.spec.wrapper), "end_at_deadlock": self.spec.policy == "scorer", **self.settings}
 
     @property
     def steps(self) -> int | None:
@@ -48,12 +53,10 @@ class Weights:
         size = sum(tensor.size for tensor in self.tensors.values())
         return float(f"{FINE_TUNING_RATE * _SMALL_NETWORK / max(size, _SMALL_NETWORK):.0e}")
 
-    def trusted(self, policy: Any, source: Any) -> Self:
-        """These weights, ready to play. A user's own class must be in `policy`, or in the `Run` that `source` is."""
-        if not is_own(self.spec.policy):
-            return self
-        allowed = [policy, getattr(source, "policy", None)]
-        return replace(self, own_policy=require_trusted(self.spec.policy, allowed, os.fspath(source)))
+    def trusted(self, named: Any, source: Any) -> Self:
+        """These weights, ready to play. A user's own classes must be `named`, or in the `Run` that `source` is."""
+        allowed = [named, getattr(source, "policy", None), getattr(source, "wrapper", None)]
+        return replace(self, own=require_trusted(dict(self.spec), allowed, os.fspath(source)))
 
     def for_rules(self, rules: Rules | None, name: str) -> Self:
         """These weights with `rules` as their own, if they were trained for them."""

@@ -31,9 +31,8 @@ Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on
 Device = Annotated[str | None, Option(metavar="NAME", help="Where networks run: cpu (default), cuda, mps or auto.")]
 Budget = Annotated[int | None, Option(metavar="NODES", help="Search effort for a move of search or solver-fair.")]
 Seed = Annotated[int, Option(metavar="S", min=0, help="The seed of the agents' random choices.")]
-Policy = Annotated[
-    list[str] | None, Option(metavar="MODULE:CLASS", help="Import your own policy class for the runs. Repeatable.")
-]
+_TRUST_HELP = "Import your own policy or wrapper class, for the runs that use it. Repeatable."
+Policy = Annotated[list[str] | None, Option("--policy", "--wrapper", metavar="MODULE:CLASS", help=_TRUST_HELP)]
 OneDeal = Annotated[str | None, Option("--deal", metavar="N", help="Use this deal: its number, or its cards.")]
 StockOrder = Annotated[
     str | None, Option(metavar="top-first|top-last", help="Which end of a typed stock is its top, if it does not say.")

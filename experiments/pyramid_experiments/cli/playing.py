@@ -161,7 +161,7 @@ def _opponent(
 
     source = resolve(agent, budget=budget, policy=policy)
     usual = usual_rules([source])
-    source.make(Rules.asked(usual=usual, **flags))  # a bad agent, or wrong rules, are refused before the window opens
+    source.make(Rules.asked(usual=usual, **flags)).for_game()  # any refusal comes before the window opens
     name = f"{source.name} --budget {budget}" if budget and agent == "search" else source.name
     return Opponent(name, source.make, rows=source.trained_rows), usual if source.trained_for else None
 

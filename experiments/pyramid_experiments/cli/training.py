@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pyramid_experiments.training.loop import Run
 
 _POLICY_HELP = "The kind of network: scorer (default), cards, mlp, or your own MODULE:CLASS."
+_WRAPPER_HELP = "Train through this Gymnasium wrapper, with mlp or your own policy. Name it again to resume."
 ConfigFile = Annotated[str | None, Argument(metavar="[CONFIG]", help="A TOML file, or a shipped config's name.")]
 Minutes = Annotated[float | None, Option(metavar="M", help="Train for this many minutes.")]
 Steps = Annotated[int | None, Option(metavar="N", help="Train for this many steps.")]
@@ -37,6 +38,7 @@ def train(
     device: options.Device = None,
     settings: Settings = None,
     policy: Annotated[str | None, Option(metavar="KIND", help=_POLICY_HELP)] = None,
+    wrapper: Annotated[str | None, Option(metavar="MODULE:CLASS", help=_WRAPPER_HELP)] = None,
     json: options.Json = False,
 ) -> None:
     """Train an agent with MaskablePPO, for five minutes by default."""
@@ -46,7 +48,7 @@ def train(
     from pyramid_experiments.runs.config import load_config
 
     flags = given(minutes=minutes, steps=steps, seed=seed, **rules, threads=threads, device=device)
-    changes = _parse_settings(settings) | flags | given(rows=rows, policy=policy)
+    changes = _parse_settings(settings) | flags | given(rows=rows, policy=policy, wrapper=wrapper)
     checked = load_config(config, **changes) if resume is None else None  # before the wait for torch
     from pyramid_experiments.training import loop
 
@@ -67,7 +69,8 @@ def sweep(
     rows: options.Rows = None,
     device: options.Device = None,
     settings: Settings = None,
-    policy: options.Policy = None,
+    policy: Annotated[list[str] | None, Option(metavar="KIND", help=f"{_POLICY_HELP} Repeatable.")] = None,
+    wrapper: Annotated[list[str] | None, Option(metavar="MODULE:CLASS", help=f"{_WRAPPER_HELP} Repeatable.")] = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     json: options.Json = False,
@@ -83,8 +86,8 @@ def sweep(
     from pyramid_experiments.sweeps.plan import Plan
     from pyramid_experiments.sweeps.sweep import run_sweep, summary
 
-    sizes = given(seeds=seeds, trials=trials)
-    plan = Plan.stored(resume, sizes, policy) if resume else Plan.load(config, changes, sizes, policy)
+    sizes, named = given(seeds=seeds, trials=trials), (policy, wrapper)
+    plan = Plan.stored(resume, sizes, named) if resume else Plan.load(config, changes, sizes, *named)
     records = []
     for record in run_sweep(plan, resume or out, resume is not None, jobs, scheduler):
         records.append(record)
@@ -97,7 +100,7 @@ def sweep(
 
 
 def _parse_settings(settings: list[str] | None) -> dict[str, Any]:
-    """A value is read as TOML, or else as plain text. `policy_kwargs.KEY` sets one key of that table."""
+    """A value is read as TOML, or else as plain text. `policy_kwargs.KEY` and `wrapper_kwargs.KEY` set one key."""
     changes: dict[str, Any] = {}
     for key, equals, value in (setting.partition("=") for setting in settings or ()):
         if not equals:
@@ -106,8 +109,9 @@ def _parse_settings(settings: list[str] | None) -> dict[str, Any]:
             parsed = tomllib.loads(f"value = {value}")["value"]
         except tomllib.TOMLDecodeError:
             parsed = value.strip()
-        if key.strip().startswith("policy_kwargs."):
-            key, parsed = "policy_kwargs", changes.get("policy_kwargs", {}) | {key.strip().partition(".")[2]: parsed}
+        table, _, name = key.strip().partition("_kwargs.")
+        if name:
+            key, parsed = f"{table}_kwargs", changes.get(f"{table}_kwargs", {}) | {name: parsed}
         changes[key.strip()] = parsed
     return changes
 
@@ -136,5 +140,5 @@ def stop_if_interrupted(run: "Run") -> None:
     from pyramid_env.support.terminal import quoted
 
     if run.interrupted:
-        flag = f" --policy {quoted(run.policy)}" if run.policy else ""
+        flag = "".join(f" --{key} {quoted(own)}" for key in ("policy", "wrapper") if (own := getattr(run, key)))
         raise options.Stopped(f"stopped and saved. To go on: pyramid train --resume {quoted(run.path)}{flag}")

@@ -47,6 +47,7 @@ def evaluate(
     budget: int | None = None,
     device: str = "cpu",
     policy: Any = None,
+    wrapper: Any = None,
     stock_order: str | None = None,
     layout: str | None = None,
     jobs: int | None = None,
@@ -57,7 +58,7 @@ def evaluate(
     """Play agents on the same deals, and compare them with the solver.
 
     Args:
-        agents: One agent or a list: names, runs, run or sweep folders, `Agent`s or MaskablePPO models. A dict names
+        agents: One agent or a list: names, runs, run or sweep folders, `Agent`s or SB3 models. A dict names
             them, and makes a group of each list in it. Objects play in this process, and the others on the workers.
         deals: A count N for deals 1 to N, a file, or the deals themselves. At most a million.
         rows: 4, 5 or 6 for a small board. By default the board that the runs were trained on, or else 7.
@@ -70,6 +71,7 @@ def evaluate(
         budget: Solver nodes for one move of `search` or `solver-fair`.
         device: Where networks run: "cpu", "cuda", "cuda:N", "mps" or "auto".
         policy: Your own policy class or "module:Class", or a list of them, if a run was trained with one.
+        wrapper: Likewise, for a run with a wrapper.
         stock_order: "top-first" or "top-last", for typed deals that do not say.
         layout: "rows", "base-first" or "diagonals", for typed pyramids that do not say.
         jobs: The number of worker processes; by default one for each core. No result depends on it.
@@ -88,7 +90,7 @@ def evaluate(
     if seed < 0:
         raise InputError(f"a seed is 0 or more, not {seed}")
     listed = list_agents(agents)
-    sources = [resolve(each.agent, budget=budget, device=device, policy=policy) for each in listed]
+    sources = [resolve(each.agent, budget=budget, device=device, policy=[policy, wrapper]) for each in listed]
     reading, rows = Reading(stock_order, layout, rules=rules, usual=usual_rules(sources)), rows_for(sources, rows)
     deal_list = _deal_list(deals, reading)
     setting = reading.one_setting(deal_list)

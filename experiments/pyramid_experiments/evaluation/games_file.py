@@ -41,6 +41,7 @@ def game_records(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
                 "won": played.won,
                 "winnable": bool(evaluation.winnable[index]),
                 "score": played.score,
+                "stopped": played.stopped,
                 "number": deal.number,
                 **evaluation.rules.fields,
                 **(blunder_columns(result.blunders.get(index)) if evaluation.has_blunders else {}),

@@ -50,6 +50,9 @@ class Result:
     def won(self) -> np.ndarray:
         return np.array([game.won for game in self.games])
 
+    def stopped_by(self, cause: str) -> int:
+        return sum(game.stopped == cause for game in self.games)
+
     @property
     def played(self) -> list[GameResult]:
         return [game for game in self.games if game != UNPLAYED]
@@ -247,6 +250,8 @@ class Evaluation:
             "searches": result.searches,
             "other_rules": result.other_rules,
             "played": len(result.played),
+            "illegal": result.stopped_by("illegal"),
+            "cut_short": result.stopped_by("wrapper"),
             "mean_moves": sum(len(game.actions) for game in result.games) / max(1, len(result.played)),
             "seconds": round(result.seconds, 3),
         }

@@ -1,7 +1,7 @@
 """An evaluation as tables."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from pyramid_env import Game
@@ -46,7 +46,12 @@ def _agents(evaluation: Any) -> Table:
     if evaluation.rows != ROWS:
         start = Game(board_deal(1, evaluation.rows)).score()
         notes.append(f"On {evaluation.rows} rows a score starts at {start}: the cards left out count as removed.")
-    return Table(title, ("agent", *_header(evaluation)), rows, notes)
+    header = ("agent", *_header(evaluation))
+    for cause, heading in (("illegal", "lost by an illegal move"), ("wrapper", "cut short by a wrapper")):
+        if any(counts := [result.stopped_by(cause) for result in evaluation.results]):
+            cells = zip_longest(rows, map("{:,}".format, counts), fillvalue="-")
+            header, rows = (*header, heading), [(*row, cell) for row, cell in cells]
+    return Table(title, header, rows, notes)
 
 
 def _groups(evaluation: Any) -> Table:

@@ -41,6 +41,7 @@ def collect(
     scoring: str = "timed",
     budget: int | None = None,
     policy: Any = None,
+    wrapper: Any = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
@@ -48,7 +49,7 @@ def collect(
 ) -> dict[str, Any]:
     """Write an agent's games as a Minari data set, with the solver's verdict on every action.
 
-    The keywords that are not listed here (the rules, `rows`, `budget`, `policy`, `jobs`, `scheduler` and
+    The keywords that are not listed here (the rules, `rows`, `budget`, `policy`, `wrapper`, `jobs`, `scheduler` and
     `progress`) are those of `evaluate`.
 
     Args:
@@ -72,7 +73,7 @@ def collect(
     from pyramid_experiments.offline.folders import drafting, new_set_path  # it imports Minari
 
     path, wins, started = new_set_path(dataset_id), 0, time.monotonic()
-    source = resolve(agent, budget=budget, policy=policy)
+    source = resolve(agent, budget=budget, policy=[policy, wrapper])
     setting, rows = Rules.asked(usual=usual_rules([source]), **rules), rows_for([source], rows)
     handle = AgentHandle(source.name, source, setting)
     player = handle.agent()

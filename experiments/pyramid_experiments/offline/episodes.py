@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pyramid_agents.playing import GameResult, play_games
-from pyramid_env import Deal, Game
+from pyramid_env import Deal, Game, InputError
 from pyramid_env.envs import PyramidVectorEnv
 from pyramid_env.game import ACTIONS, DRAW, board_deal
 from pyramid_env.planning import Games
@@ -16,7 +16,10 @@ from pyramid_experiments.evaluation.agent_handles import AgentHandle
 def episodes_of(handle: AgentHandle, seed: int, options: dict[str, Any], numbers: Sequence[int]) -> list[dict]:
     """For each deal, the arguments of Minari's `EpisodeBuffer`. `options` are the env's."""
     deals = [board_deal(number, options["rows"]) for number in numbers]
-    actions, lengths = padded_actions(play_games(handle.agent(), deals, handle.rules, seed, numbers))
+    games = play_games(handle.agent(), deals, handle.rules, seed, numbers)
+    if any(game.stopped for game in games):
+        raise InputError("a data set holds whole games, and an illegal move or a wrapper stopped one before its end")
+    actions, lengths = padded_actions(games)
     steps = replay(deals, actions, lengths, options)
     rewards, observations, masks = (np.stack(part, axis=1) for part in zip(*steps, strict=True))
     winning = _winning_actions(Games(Game(deal, handle.rules) for deal in deals), actions)

@@ -28,7 +28,7 @@ def calibration(evaluation: Evaluation, *agents: Any, policy: Any = None, ax: Ax
     Args:
         evaluation: What `evaluate` returned, without `skip_unwinnable`.
         *agents: Some of its agents, given as `evaluate` got them.
-        policy: Your own policy class, if a run needs it.
+        policy: Your own policy or wrapper class, or a list of them, if a run needs it.
 
     Raises:
         InputError: If an agent did not play every deal of the evaluation, or gives no estimate.

@@ -14,6 +14,7 @@ from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, field_vali
 from pyramid_agents.importing import path_of
 from pyramid_agents.networks import KINDS, is_own, kind_of
 from pyramid_agents.networks.base import PPO_DEFAULTS, REWARD_KEYS, Spec, Width
+from pyramid_agents.networks.envs import plain_env
 from pyramid_agents.networks.keys import For, Keys
 from pyramid_agents.networks.own import require_trusted
 from pyramid_agents.sources import DEVICES
@@ -64,6 +65,8 @@ class Config(StoredRules):
     hidden: tuple[Width, ...] = Field((64, 32), max_length=8)  # layer widths
     features: tuple[Literal["deadlock", "timing"], ...] = ("deadlock", "timing")  # the scorer's deductions
     policy_kwargs: dict[str, Any] | None = None  # the rest of the network's shape
+    wrapper: str | None = None  # a user's Gymnasium wrapper, as module:Class
+    wrapper_kwargs: dict[str, Any] | None = None
     start_from: str | None = None  # a run folder, or shipped weights such as "ppo" or "face-up-2"
 
     num_envs: int = Field(512, gt=0)
@@ -96,14 +99,21 @@ class Config(StoredRules):
             raise ValueError(f"give a kind of network, or your own as module:Class. {hint}")
         return policy
 
-    @field_validator("policy_kwargs")
+    @field_validator("wrapper", mode="before")
+    @classmethod
+    def _named_wrapper(cls, wrapper: Any) -> Any:
+        if wrapper is not None and not is_own(wrapper := path_of(wrapper)):
+            raise ValueError("give a Gymnasium wrapper class, or module:Class. Its arguments go in wrapper_kwargs")
+        return wrapper
+
+    @field_validator("policy_kwargs", "wrapper_kwargs")
     @classmethod
     def _storable(cls, values: dict[str, Any] | None) -> Any:
         try:
             tomli_w.dumps(values or {})
             return json.loads(json.dumps(values))
         except TypeError:
-            raise ValueError("only plain data is stored: set classes and functions in your policy's __init__") from None
+            raise ValueError("only plain data is stored: set classes and functions in your class's __init__") from None
 
     @field_validator("start_from", mode="before")
     @classmethod
@@ -142,6 +152,10 @@ class Config(StoredRules):
                 f'policy {self.policy} takes no reward "{self.reward}" with observe "{self.observe}": '
                 'set policy = "mlp" for any of them'
             )
+        if self.wrapper and kind.env is not plain_env:
+            raise ValueError(f'policy {self.policy} reads the cards itself, and takes no wrapper: set policy = "mlp"')
+        if (self.wrapper and getattr(self, "mix", None)) or (self.wrapper_kwargs and not self.wrapper):
+            raise ValueError("a wrapper cannot go with mix" if self.wrapper else "wrapper_kwargs needs a wrapper")
         for key, reason in (("features", "it is given no deductions"), ("hidden", "give it [policy_kwargs]")):
             if key not in kind.spec.model_fields and getattr(self, key) != Config.model_fields[key].default:
                 raise ValueError(f"policy {self.policy} takes no {key}: {reason}")
@@ -220,7 +234,7 @@ def resolve_config(*layers: Mapping[str, Any], origin: str = "") -> Config:
         given: dict[str, Any] = reduce(_overridden, layers, {})
         if not given.keys() >= _RESOLVED:  # else it is a stored config, whose inputs may be gone
             given = with_inherited_keys(rules_of_deals(given) | given)
-        policy = given.get("policy", Config.model_fields["policy"].default)
+        policy = given.setdefault("policy", "mlp" if "wrapper" in given else Config.model_fields["policy"].default)
         defaults = KINDS[policy].defaults if policy in tuple(KINDS) else {}
         length = {} if given.keys() & _LENGTHS else {"minutes": DEFAULT_MINUTES}
         config = checked(Config, {**defaults, **length, **given})
@@ -234,7 +248,7 @@ def resolve_config(*layers: Mapping[str, Any], origin: str = "") -> Config:
 def _overridden(values: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """A new length replaces the old, a new `stock` brings its own redeals, and a new `policy` drops the old one's keys.
 
-    `policy_kwargs` are added to, and None unsets a key.
+    `policy_kwargs` and `wrapper_kwargs` are added to, unless their class changes. None unsets a key.
     """
     changes, dropped = {key: path_of(value) for key, value in changes.items()}, set()
     if changes.keys() & _LENGTHS:
@@ -243,8 +257,11 @@ def _overridden(values: dict[str, Any], changes: Mapping[str, Any]) -> dict[str,
         dropped.add("redeals")
     if "policy" in values and changes.get("policy", old := values["policy"]) != old:
         dropped |= {"policy_kwargs", *(kind_of(old).keys.model_fields if is_own(old) or old in tuple(KINDS) else ())}
-    elif all(isinstance(each.get("policy_kwargs"), dict) for each in (values, changes)):
-        changes["policy_kwargs"] = values["policy_kwargs"] | changes["policy_kwargs"]
+    if "wrapper" in values and changes.get("wrapper", values["wrapper"]) != values["wrapper"]:
+        dropped.add("wrapper_kwargs")
+    for key in {"policy_kwargs", "wrapper_kwargs"} - dropped:
+        if all(isinstance(each.get(key), dict) for each in (values, changes)):
+            changes[key] = values[key] | changes[key]
     merged = {key: value for key, value in values.items() if key not in dropped} | changes
     return {key: value for key, value in merged.items() if value is not None}
 
@@ -254,6 +271,6 @@ def load_config(source: str | Path | None = None, **changes: Any) -> Config:
     values = {} if source is None else read_toml(source)
     if "sweep" in values:
         raise InputError(f"{source} has a [sweep] table: run it with pyramid sweep")
-    if source is not None and is_own(values.get("policy")) and "policy" not in changes and was_stored(source, values):
-        require_trusted(values["policy"], None, str(source))
+    if source is not None and was_stored(source, values):
+        require_trusted({key: values[key] for key in values if key not in changes}, None, str(source))
     return resolve_config(values, changes, origin="" if source is None else f"{source}: ")

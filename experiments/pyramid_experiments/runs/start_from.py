@@ -40,6 +40,8 @@ def with_inherited_keys(given: dict[str, Any]) -> dict[str, Any]:
         raise
     spec = weights.spec
     given = given | Rules.asked(usual=spec.rules, **asked).fields
+    if spec.wrapper and given.get("wrapper") == spec.wrapper:
+        given = {"wrapper_kwargs": spec.wrapper_kwargs} | given
     if given.get("policy", None if is_own(spec.policy) else spec.policy) != spec.policy:
         return given
     found = {"policy": spec.policy, "learning_rate": weights.fine_tuning_rate}

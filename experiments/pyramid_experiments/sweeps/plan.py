@@ -7,8 +7,7 @@ from typing import Annotated, Any, Self
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from pyramid_agents.networks import is_own
-from pyramid_agents.networks.own import require_trusted
+from pyramid_agents.networks.own import is_own, require_trusted
 from pyramid_env import InputError
 from pyramid_env.game.rules import FIELDS
 from pyramid_env.support.files import write_atomic
@@ -52,14 +51,11 @@ class Sweep(BaseModel):
         "gae_lambda": Range(low=0.7, high=1.0),
     }
 
-    @property
-    def policies(self) -> list[str]:
-        """Those that its variants and trials pick."""
-        choices = self.space.get("policy")
-        varied = (
-            changes["policy"] for changes in (*self.variants.values(), *self.resolved.values()) if "policy" in changes
-        )
-        return list(map(str, [*varied, *(choices if isinstance(choices, list) else ())]))
+    def choices(self, key: str) -> list[str]:
+        """The values of a key that its variants and trials pick."""
+        tried = self.space.get(key)
+        varied = (changes[key] for changes in (*self.variants.values(), *self.resolved.values()) if key in changes)
+        return list(map(str, [*varied, *(tried if isinstance(tried, list) else ())]))
 
 
 @dataclass(frozen=True)
@@ -69,18 +65,19 @@ class Plan:
 
     @classmethod
     def load(
-        cls, source: str | Path | None, changes: dict[str, Any], sweep_changes: dict[str, Any], named: Any = None
+        cls, source: str | Path | None, changes: dict, sweep_changes: dict, policies: Any = None, wrappers: Any = None
     ) -> Self:
         """Every run that the plan could make is checked here, before any has started.
 
-        `named` lists the policies that the caller names. One that the config does not have is the one to train.
+        The caller names `policies` and `wrappers`. One that the config does not have is the one to train.
         """
         values, origin = ({}, "") if source is None else (read_toml(source), f"{source}: ")
         plan = cls._of(dict(values), origin, changes, sweep_changes)
-        if unused := [policy for policy in named or () if policy not in plan.policies]:
-            plan = cls._of(dict(values), origin, changes | {"policy": unused[0]}, sweep_changes)
+        for key, named in (("policy", policies), ("wrapper", wrappers)):
+            if unused := [each for each in named or () if each not in plan.classes(key)]:
+                plan = cls._of(dict(values), origin, changes := changes | {key: unused[0]}, sweep_changes)
         if source is not None and was_stored(source, values):
-            return plan.trusted([named, changes.get("policy")], source)
+            return plan.trusted([policies, wrappers, changes.get("policy"), changes.get("wrapper")], source)
         return plan
 
     @classmethod
@@ -90,8 +87,10 @@ class Plan:
             raise InputError(f"{origin}sweep must be a table, written [sweep]")
         if "seeds" in sweep_changes:
             table.pop("trials", None)
-        layers = {"threads": 1} | values, changes
-        config, sweep = resolve_config(*layers, origin=origin), checked(Sweep, table | sweep_changes, origin)
+        sweep = checked(Sweep, table | sweep_changes, origin)
+        alike = {"policy": "mlp"} if sweep.choices("wrapper") and "start_from" not in values | changes else {}
+        layers = {"threads": 1} | alike | values, changes  # the variants without a wrapper get the same network
+        config = resolve_config(*layers, origin=origin)
 
         def resolved(own: dict[str, Any], where: str, name: str = "") -> dict[str, Any]:
             """Changes to the resolved config that give what `train` makes of the layers and these."""
@@ -104,7 +103,7 @@ class Plan:
             return {key: each for key, each in found.items() if key in (*own, *rules) or config.stored.get(key) != each}
 
         variants = {name: resolved(variant, f"variant {name}: ", name) for name, variant in sweep.variants.items()}
-        tried = (str(policy) for policy in sweep.policies if sweep.trials and policy != config.policy)
+        tried = (str(policy) for policy in sweep.choices("policy") if sweep.trials and policy != config.policy)
         defaults = {policy: resolved({"policy": policy}, f"{origin}sweep.space: ") for policy in tried}
         plan = cls(config, sweep.model_copy(update={"resolved": variants, "policy_defaults": defaults}))
         if plan.sweep.trials is None:
@@ -125,10 +124,9 @@ class Plan:
             raise InputError(f"{path} is damaged: its [sweep] table is incomplete")
         return cls._of(values, f"{path}: ", {}, sweep_changes).trusted(named, folder)
 
-    @property
-    def policies(self) -> list[str]:
-        """The users' classes that its runs import."""
-        return list(filter(is_own, dict.fromkeys([self.config.policy, *self.sweep.policies])))
+    def classes(self, key: str) -> list[str]:
+        """The users' classes that its runs import, as their "policy" or their "wrapper"."""
+        return list(filter(is_own, dict.fromkeys([getattr(self.config, key), *self.sweep.choices(key)])))
 
     def require_tools(self) -> None:
         """Refuse what this machine could not train."""
@@ -145,8 +143,9 @@ class Plan:
             raise InputError(f"{origin}{error}") from None
 
     def trusted(self, named: Any, source: Any) -> Self:
-        for policy in self.policies:
-            require_trusted(policy, named, str(source))
+        for key in ("policy", "wrapper"):
+            for path in self.classes(key):
+                require_trusted({key: path}, named, str(source))
         return self
 
     def save(self, folder: Path) -> None:

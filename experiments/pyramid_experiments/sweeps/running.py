@@ -20,7 +20,7 @@ def train_until(task: tuple[Path, Config, float]) -> dict[str, Any]:
     if not folder.exists:
         folder.write_config(config)
     try:
-        run = resume(path, until=until, policy=config.policy)
+        run = resume(path, until=until, policy=config.policy, wrapper=config.wrapper)
     except Diverged as error:  # it fails alone, and the sweep goes on
         return {"error": str(error)}
     if run.interrupted:

@@ -36,7 +36,7 @@ def run_sweep(
     total = plan.sweep.trials or len(plan.runs())
     with Executor(jobs, scheduler, own_process=True) as executor:
         folder = out if out and resuming else new_folder(out, "sweep")
-        again = f"pyramid sweep --resume {quoted(folder)}{_policy_flags(plan)}"
+        again = f"pyramid sweep --resume {quoted(folder)}{_class_flags(plan)}"
         print(f"{total} runs in {printable(str(folder))}. After a stop, go on with: {again}", file=sys.stderr)
         with reporting_os_errors(f"write in {folder}"), locked(folder), progress_bar("Sweeping", total) as show:
             plan.save(folder)
@@ -48,8 +48,8 @@ def run_sweep(
                 yield record
 
 
-def _policy_flags(plan: Plan) -> str:
-    return "".join(f" --policy {quoted(policy)}" for policy in plan.policies)
+def _class_flags(plan: Plan) -> str:
+    return "".join(f" --{key} {quoted(path)}" for key in ("policy", "wrapper") for path in plan.classes(key))
 
 
 def summary(records: list[dict[str, Any]], plan: Plan) -> Table:
@@ -69,7 +69,7 @@ def summary(records: list[dict[str, Any]], plan: Plan) -> Table:
         setting = setting_text(config.rules, config.rows)
         return marked(name, {SEES_ALL: config.observe == "all", setting: len(settings) > 1})
 
-    again = f"pyramid evaluate {quoted(folder)}{_policy_flags(plan)}"
+    again = f"pyramid evaluate {quoted(folder)}{_class_flags(plan)}"
     notes = ["", f"These deals were used to pick the weights. For figures to report: {again}"]
     if plan.sweep.trials:
         ranked = sorted(records, key=lambda r: (r["state"] != "complete", -(figures[r["run"]] or 0)))

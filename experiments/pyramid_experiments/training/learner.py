@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 import torch
+from sb3_contrib.common.maskable.utils import get_action_masks
 from stable_baselines3.common.logger import Logger
 
-from pyramid_agents.networks import is_own
-from pyramid_agents.networks.own import OwnPolicy, require_trusted
+from pyramid_agents.networks.own import OwnClasses, require_trusted
 from pyramid_agents.sb3.model import set_tensors, tensors_of
+from pyramid_agents.sb3.own_env import OwnEnv
 from pyramid_agents.storage.models import make_env, make_model
 from pyramid_agents.storage.weights import Weights
 from pyramid_env import InputError
@@ -36,19 +37,30 @@ class RunState:
 
 
 class Learner:
-    def __init__(self, config: Config, own_policy: OwnPolicy | None = None, callback: Any = None) -> None:
-        """`own_policy` is the user's class, if the config names one. `callback` is what SB3's `learn` takes."""
+    def __init__(self, config: Config, own: OwnClasses | None = None, callback: Any = None) -> None:
+        """`own` has the user's classes, if the config names any. `callback` is what SB3's `learn` takes."""
         config.own_keys.require_tools()
-        self.config, self.own_policy, self.state = config, own_policy, RunState()
-        self.env: Any = make_env(config.spec, config.num_envs, **config.env_keys)
+        self.config, self.own, self.state = config, own or OwnClasses(), RunState()
+        self.env: Any = make_env(config.spec, config.num_envs, own, **config.env_keys)
         self.validation_deals = validation_deals(config, self.env.get_attr("options", 0)[0].deals)
         self.model = make_model(
-            config.spec, self.env, config.model_keys, True, own_policy, seed=config.seed, device=config.device
+            config.spec, self.env, config.model_keys, True, own, seed=config.seed, device=config.device
         )
         self.callbacks = RunCallbacks(callback, config.steps)
         if config.device.startswith("cuda") and self.model.device.type == "cpu":
             print("torch finds no GPU, so this run trains on the CPU.", file=sys.stderr)
         self.model.set_logger(Logger(None, []))
+        if config.wrapper:
+            self._check_wrapper()
+
+    def _check_wrapper(self) -> None:
+        """Its weights will play through a new wrapper, and be labelled by `observe`."""
+        self.reseed()  # so that any statistics have moved
+        wrapper, used = self.config.wrapper, OwnEnv(self.env, self.env.get_attr("options", 0)[0])
+        if not used.plays_like(make_env(self.config.spec, 1, self.own, **self.config.env_keys)):
+            raise InputError(f"a run cannot store what {wrapper} keeps between games, such as running statistics")
+        if not used.fair and self.config.observe != "all":
+            raise InputError(f'{wrapper} tells the player of unseen cards: say so with observe = "all"')
 
     def log_to(self, log: TensorBoardLog) -> None:
         self.model.set_logger(Logger(log.writer.get_logdir(), [log]))
@@ -65,8 +77,8 @@ class Learner:
         if (source := self.config.start_from) is None:
             return
         weights = starting_weights(source, self.config.rules)
-        if is_own(weights.spec.policy) and not self.own_policy:
-            require_trusted(weights.spec.policy, None, source)
+        unnamed = {key: value for key, value in weights.spec if not getattr(self.own, key, None)}
+        require_trusted(unnamed, None, source)  # a wrapper or a class of one's own is not left out in silence
         ours, theirs = (spec.model_dump(mode="json") for spec in (self.config.spec, weights.spec))
         shape = [key for key in weights.spec.shape if key not in ("features", "policy_kwargs")]
         differing = ["policy"] if ours["policy"] != theirs["policy"] else [k for k in shape if ours[k] != theirs[k]]
@@ -104,9 +116,7 @@ class Learner:
         return Diverged(f"training diverged at step {self.model.num_timesteps}: lower learning_rate")
 
     def weights(self) -> Weights:
-        return Weights(
-            self.config.spec, tensors_of(self.model), self.state.history, self.config.model_keys, self.own_policy
-        )
+        return Weights(self.config.spec, tensors_of(self.model), self.state.history, self.config.model_keys, self.own)
 
     def checkpoint(self) -> tuple[dict[str, np.ndarray], dict]:
         tensors = {f"policy/{name}": tensor for name, tensor in tensors_of(self.model).items()}
@@ -137,7 +147,7 @@ class Learner:
     def reseed(self) -> None:
         """Seed by the step count too, so that a resumed run gets new deals. It also compiles what a rollout needs."""
         observations = self.env.reset()
-        self.model.predict(observations, action_masks=self.env.env_method("action_masks"))
-        self.env.step(np.argmax(self.env.env_method("action_masks"), axis=1))
+        self.model.predict(observations, action_masks=get_action_masks(self.env))
+        self.env.step(get_action_masks(self.env).argmax(axis=1))
         (seed,) = np.random.SeedSequence([self.config.seed, self.state.steps]).generate_state(1)
         self.model.set_random_seed(int(seed))

@@ -13,8 +13,7 @@ from typing import Any
 import torch
 from stable_baselines3.common.utils import get_device
 
-from pyramid_agents.networks import is_own
-from pyramid_agents.networks.own import OwnPolicy, require_trusted
+from pyramid_agents.networks.own import is_own, require_trusted
 from pyramid_env import InputError
 from pyramid_env.game.board import ROWS
 from pyramid_env.support.terminal import quoted
@@ -46,6 +45,7 @@ class Run:
         policy: Your own policy, if it has one. Whatever is given this `Run` need not be told it again.
         rows: The rows of the board that it trains and validates on.
         best_steps: The step count of the best weights, which play when the folder is given as an agent.
+        wrapper: Its wrapper, if it has one, which need not be named again either.
     """
 
     path: Path
@@ -56,6 +56,7 @@ class Run:
     policy: Any = None
     rows: int = ROWS
     best_steps: int | None = None
+    wrapper: Any = None
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -76,7 +77,7 @@ def train(
         out: A new or empty folder. By default one is made under runs/.
         progress: Show progress on stderr.
         callback: What SB3's `learn` takes.
-        **changes: Config keys, which override the file's. `policy` can be your own class.
+        **changes: Config keys, which override the file's. `policy` and `wrapper` can be your own classes.
 
     Returns:
         The run. After Ctrl-C, SIGTERM or a callback that returned False, it is saved and `interrupted`.
@@ -87,8 +88,8 @@ def train(
     config = config.changed(changes) if isinstance(config, Config) else load_config(config, **changes)
     require_like_validation(config)
     with _TRAINING_LOCK, _torch_settings(config.threads):
-        own_policy = OwnPolicy(changes.get("policy", config.policy)) if is_own(config.policy) else None
-        learner = Learner(config, own_policy, callback)
+        named = [changes.get(key, getattr(config, key)) for key in ("policy", "wrapper")]
+        learner = Learner(config, require_trusted(dict(config), named, "the config"), callback)
         learner.warm_start()  # a bad `device` or `start_from` is refused before there is a folder
         board = "" if config.rows == ROWS else f"{config.rows}-rows-"
         folder = RunFolder(new_folder(out, board + config.rules.key))
@@ -110,7 +111,7 @@ def resume(
         until: Pause once this fraction of the run is done.
         callback: What SB3's `learn` takes.
         **changes: A new total of `steps` or `minutes`, or another `device` or number of `threads`. Your own `policy`
-            must be named again. On a CPU, `compile` and `bf16` are off unless they are set here.
+            and `wrapper` must be named again. On a CPU, `compile` and `bf16` are off unless they are set here.
 
     Returns:
         The run, as `train` returns it.
@@ -119,16 +120,16 @@ def resume(
         InputError: If another key would change, the folder is damaged or in use, or training fails as in `train`.
     """
     folder = RunFolder(path)
-    stored, own_policy = folder.read_config(), None
-    if is_own(stored.policy):
-        named = [changes.pop("policy", None), getattr(path, "policy", None)]
-        own_policy = require_trusted(stored.policy, named, str(folder.path))
+    stored = folder.read_config()
+    keys = [key for key in ("policy", "wrapper") if is_own(getattr(stored, key))]
+    named = [(changes.pop(key, None), getattr(path, key, None)) for key in keys]
+    own = require_trusted(dict(stored), named, str(folder.path))
     config = stored.changed(changes)
     for key in changes.keys() - {"steps", "minutes", "device", "threads", *config.own_keys.for_gpu}:
         if getattr(config, key) != getattr(stored, key):
             raise InputError(f"a resumed run keeps its {key} ({getattr(stored, key)}): start a new one with start_from")
     with _TRAINING_LOCK, _torch_settings(config.threads), folder.writing():
-        learner = Learner(_for_device(config, changes) if folder.has_weights else config, own_policy, callback)
+        learner = Learner(_for_device(config, changes) if folder.has_weights else config, own, callback)
         _restore(learner, folder, until)
         if config != stored:
             folder.write_config(config)
@@ -168,10 +169,10 @@ def _run(learner: Learner, folder: RunFolder, until: float, progress: bool) -> R
         with _stop_requests() as stop:
             _learn(learner, folder, until, stop, progress)
     state = learner.state
-    named = learner.own_policy and learner.own_policy.reference
+    policy, wrapper = learner.own.policy, learner.own.wrapper
     speed, interrupted = state.steps / (state.seconds or 1), state.fraction_done(config) < until
     best_steps = best.steps if (best := folder.weights("best")) else None
-    return Run(folder.path, state.steps, speed, interrupted, state.history, named, config.rows, best_steps)
+    return Run(folder.path, state.steps, speed, interrupted, state.history, policy, config.rows, best_steps, wrapper)
 
 
 def _learn(learner: Learner, folder: RunFolder, until: float, stop: threading.Event, progress: bool) -> None:
