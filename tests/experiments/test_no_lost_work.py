@@ -164,7 +164,7 @@ def test_plain_pygame_gets_its_cure(pyramid, monkeypatch):
         assert "pip install pygame-ce" in pyramid(command).err
 
 
-@pytest.mark.parametrize("command", ["train", "train --policy cards"])
+@pytest.mark.parametrize("command", ["train", "train --policy cards", "sweep"])
 def test_deals_that_all_start_lost_are_refused_before_there_is_a_folder(pyramid, command):
     answer = pyramid(f"{command} --set deals=[1099511627781]")
     assert (answer.status, answer.err.count("\n")) == (2, 1) and "nothing to learn" in answer.err

@@ -130,6 +130,12 @@ def test_data_sets_that_would_share_a_folder_are_refused(monkeypatch, tmp_path, 
         collect("random", 1, name)
 
 
+def test_variants_that_would_share_a_folder_are_refused(pyramid):
+    Path("plan.toml").write_text("[sweep.variants]\nwide = { hidden = [8] }\nWide = { hidden = [16] }")
+    answer = pyramid("sweep plan.toml")
+    assert answer.status == 2 and "wide and Wide would be one folder" in answer.err and not Path("runs").exists()
+
+
 def test_a_run_is_not_overwritten_under_another_spelling(pyramid):
     """Links stand for the spellings that such a file system takes for the same."""
     Path("run").mkdir()

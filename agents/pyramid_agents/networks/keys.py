@@ -31,5 +31,5 @@ class Keys(BaseModel):
     def require_fit(self, spec: Any) -> None:
         """Hook: raise `InputError` if these keys cannot go with the rest of a config, which gave this `Spec`."""
 
-    def require_tools(self) -> None:
-        """Hook: raise `InputError` if this machine lacks what these keys need. It is asked before a folder is made."""
+    def require_tools(self, device: str) -> None:
+        """Hook: raise `InputError` if the device lacks what these keys need. It is asked before a folder is made."""

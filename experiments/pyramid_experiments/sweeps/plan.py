@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from pyramid_agents.networks.own import is_own, require_trusted
 from pyramid_env import InputError
 from pyramid_env.game.rules import FIELDS
-from pyramid_env.support.files import write_atomic
+from pyramid_env.support.files import require_new_name, write_atomic
 from pyramid_experiments.runs.checking import checked
 from pyramid_experiments.runs.config import Config, resolve_config
 from pyramid_experiments.runs.config_file import read_stored, read_toml, was_stored
@@ -76,6 +76,8 @@ class Plan:
         for key, named in (("policy", policies), ("wrapper", wrappers)):
             if unused := [each for each in named or () if each not in plan.classes(key)]:
                 plan = cls._of(dict(values), origin, changes := changes | {key: unused[0]}, sweep_changes)
+        for name in plan.sweep.variants:
+            require_new_name(name, plan.sweep.variants)
         if source is not None and was_stored(source, values):
             return plan.trusted([policies, wrappers, changes.get("policy"), changes.get("wrapper")], source)
         return plan
@@ -132,8 +134,12 @@ class Plan:
         """Refuse what this machine could not train."""
         tried = ({key: choice} for key, each in self.sweep.space.items() if isinstance(each, list) for choice in each)
         configs = (self.config, *map(self.config_with, tried)) if self.sweep.trials else self.runs().values()
-        for keys in {repr(config.own_keys): config.own_keys for config in configs}.values():
-            keys.require_tools()
+        for config in {repr(config.stored | {"seed": 0}): config for config in configs}.values():
+            config.own_keys.require_tools(config.device)
+            if config.deals and not config.wrapper and not is_own(config.policy):
+                from pyramid_agents.storage.models import make_env  # torch takes seconds to load
+
+                make_env(config.spec, config.num_envs, **config.env_keys)  # it refuses deals that it cannot use
 
     def config_with(self, changes: dict[str, Any], origin: str = "") -> Config:
         """That of a variant or a trial."""

@@ -39,7 +39,7 @@ class RunState:
 class Learner:
     def __init__(self, config: Config, own: OwnClasses | None = None, callback: Any = None) -> None:
         """`own` has the user's classes, if the config names any. `callback` is what SB3's `learn` takes."""
-        config.own_keys.require_tools()
+        config.own_keys.require_tools(config.device)
         self.config, self.own, self.state = config, own or OwnClasses(), RunState()
         self.env: Any = make_env(config.spec, config.num_envs, own, **config.env_keys)
         self.validation_deals = validation_deals(config, self.env.get_attr("options", 0)[0].deals)

@@ -1,8 +1,6 @@
 """The shape of a card network, and the config keys that are its own."""
 
-import os
-import subprocess
-import sys
+from contextlib import nullcontext
 from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
@@ -10,6 +8,11 @@ from pydantic import Field
 from pyramid_agents.networks.base import MixedSpec, MixKeys, Width
 from pyramid_agents.networks.keys import For
 from pyramid_env import InputError
+
+_NEEDS = {
+    "compile": "For CUDA it needs Triton, a C compiler and Python.h, and for a CPU it needs a C++ compiler",
+    "bf16": "For CUDA it needs compute capability 8 or more, which a T4 lacks",
+}
 
 
 class CardsSpec(MixedSpec):
@@ -36,15 +39,25 @@ class CardsKeys(MixKeys):
     compile: Annotated[bool, For.TRAINER] = False
     bf16: Annotated[bool, For.TRAINER] = False
 
-    def require_tools(self) -> None:
-        """torch looks for its compiler in this way, but only at the first rollout."""
-        if not self.compile:
-            return
-        compiler = os.environ.get("CXX", {"win32": "cl", "darwin": "clang++"}.get(sys.platform, "g++"))
-        try:
-            subprocess.run([compiler, "/help" if os.name == "nt" else "--version"], capture_output=True, check=True)
-        except (OSError, subprocess.CalledProcessError):
-            raise InputError(
-                f"compile = true needs a C++ compiler, and {compiler!r} does not run: "
-                "install it, name another in the variable CXX, or set compile = false"
-            ) from None
+    def require_tools(self, device: str) -> None:
+        """torch would fail only at the first rollout. Each key that is on joins the trial in turn, to find the one."""
+        keys = [key for key in self.for_gpu if getattr(self, key)]
+        for count, key in enumerate(keys, 1):
+            try:
+                _try_a_step(device, keys[:count])
+            except Exception as error:  # torch and the compilers raise many kinds
+                cause = str(error).strip().partition("\n")[0][:200]
+                raise InputError(f"set {key} = false: it fails on {device} ({cause}). {_NEEDS[key]}") from error
+
+
+def _try_a_step(device: str, keys: list[str]) -> None:
+    import torch
+    from stable_baselines3.common.utils import get_device
+
+    def layer(weights: torch.Tensor) -> torch.Tensor:
+        with torch.autocast(weights.device.type, torch.bfloat16) if "bf16" in keys else nullcontext():
+            return (weights @ weights).tanh()
+
+    weights = torch.ones(8, 8, device=get_device(device), requires_grad=True)
+    torch.compiler.reset()  # torch refuses a ninth compilation of one function
+    (torch.compile(layer, fullgraph=True) if "compile" in keys else layer)(weights).sum().backward()
