@@ -9,7 +9,7 @@ from itertools import combinations
 
 import numpy as np
 
-from pyramid_env.game import Game, View
+from pyramid_env.game import Game, Rules, View
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import FAMILIES, MOST_COST
 from pyramid_env.game.notation import move_names
@@ -99,10 +99,12 @@ class _Searches:
 
 
 def _easier_games(state: np.ndarray) -> Iterator[np.ndarray]:
-    """The position with the cards of two families, and then of one, turned into Kings.
+    """The position with the cards of two families, and then of one, turned into Kings, and won with the pyramid.
 
     Any win also wins these games, so one that is lost proves the position lost; and they have far fewer states.
     """
+    state = state.copy()
+    state["rules"] = Rules.asked(usual=Position(state).rules, win="pyramid").code
     ranks = state["cards"] // 4 + 1
     families = np.minimum(ranks, KING - ranks) - 1
     for first, second in (*combinations(range(FAMILIES), 2), *((family, family) for family in range(FAMILIES))):
