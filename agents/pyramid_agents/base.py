@@ -62,7 +62,12 @@ class BatchAdvice:
 
 def require_trained(who_was: str, trained_for: Sequence[Rules], rules: Rules) -> None:
     if trained_for and rules not in trained_for:
-        raise InputError(f"{who_was} trained for {' and '.join(map(str, trained_for))}, not for {rules}")
+        raise InputError(f"{who_was} trained for {settings_text(trained_for)}, not for {rules}")
+
+
+def settings_text(settings: Sequence[Rules]) -> str:
+    """Several go by their keys, since the printed rules have commas of their own."""
+    return " and ".join(map(str, settings)) if len(settings) < 3 else ", ".join(rules.key for rules in settings)
 
 
 class Agent:

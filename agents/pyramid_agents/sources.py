@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,10 @@ from pyramid_agents.players.baselines import CarefulAgent, GreedyAgent, RandomAg
 from pyramid_agents.players.ceiling import FairSolverAgent, ScoreSolverAgent, SolverAgent
 from pyramid_agents.players.prior import AgentAsNetwork
 from pyramid_agents.players.search import LookaheadAgent, SearchAgent
-from pyramid_agents.storage.shipped import FILES, stored_weights
+from pyramid_agents.storage.shipped import FILES, shipped_file
 from pyramid_agents.storage.weights import Weights
 from pyramid_env import InputError, Rules
-from pyramid_env.game import ACTIONS, ALL_RULES, Views
+from pyramid_env.game import Views
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import checked_rows
 
@@ -42,6 +43,12 @@ class Source:
     portable: bool = True  # whether it can be sent to a worker
     trained_rows: int = ROWS
 
+    @property
+    def usual(self) -> Rules | None:
+        """The rules that it stands for. Shipped weights that play the default ones leave the choice to others."""
+        own = Rules() not in FILES.get(self.name, ())
+        return self.trained_for[0] if self.trained_for and own else None
+
     def require_trained(self, rules: Rules) -> None:
         who_was = f"the weights in {self.name} were" if self.weights else f"{self.name} was"
         require_trained(who_was, self.trained_for, rules)
@@ -60,7 +67,7 @@ def resolve(source: Any, *, budget: int | None = None, device: str = "cpu", poli
         agent = _from_object(source)
         return Source(agent.name, partial(_under, agent), agent.trained_for, None, False, agent.trained_rows)
     if name in NAMES:
-        return Source(name, partial(_built_in, name, budget, device))
+        return Source(name, partial(_built_in, name, budget, device), _shipped_for(name))
     if is_stored(name):
         weights = Weights.load(name).trusted(policy, source)
         make = partial(from_weights, weights, name, device)
@@ -106,7 +113,7 @@ def load_agent(
 
 def usual_rules(sources: list[Source]) -> Rules:
     """Where nothing else names the rules: those of the first agent that was trained for certain ones."""
-    return next((rules for source in sources for rules in source.trained_for), Rules())
+    return next((source.usual for source in sources if source.usual), Rules())
 
 
 def rows_for(sources: list[Source], rows: int | None = None) -> int:
@@ -148,12 +155,16 @@ def _built_in(name: str, budget: int | None, device: str, rules: Rules) -> Agent
         return _SIMPLE[name]()
     if name == FairSolverAgent.name:
         return FairSolverAgent(budget)
-    if name == "ppo-v1" and device == "cpu":
-        return _NetworkForEachSetting(name, rules)
-    if name in FILES:
-        return from_weights(stored_weights(name, rules), name, device)
-    network: Any = from_weights(stored_weights("ppo", rules), "ppo")
-    return _SEARCHING[name](network, budget)
+    if name in _SEARCHING:
+        return _SEARCHING[name](_ShippedNetwork("ppo", rules), budget)
+    if device == "cpu":
+        return _ShippedNetwork(name, rules)
+    return from_weights(Weights.load(shipped_file(name, rules)), name, device, rules)
+
+
+def _shipped_for(name: str) -> tuple[Rules, ...]:
+    """The settings of shipped weights, the one nearest to the default first."""
+    return tuple(sorted(FILES.get(name, ()), key=lambda rules: (not rules.face_up, -rules.redeals, rules.overlap)))
 
 
 def _search_around(network: Agent, name: Any, budget: int | None) -> Agent:
@@ -172,24 +183,31 @@ def _under(agent: Agent, rules: Rules) -> Agent:
     return agent if rules in (agent.trained_for or [rules]) else agent.tried_under(rules)
 
 
-class _NetworkForEachSetting(NetworkAgent):
-    """Shipped weights that come in one set for each setting. Every game is judged by the set for its own rules."""
+class _ShippedNetwork(NetworkAgent):
+    """A name can stand for several files of weights. Every game is judged by the one for its own rules."""
 
     def __init__(self, name: str, rules: Rules) -> None:
-        self.name, self.trained_for = name, tuple(dict.fromkeys([rules, *ALL_RULES]))
-        self._networks: dict[Rules, Any] = {}
-        self._network(rules)
+        self.name, self.trained_for = name, tuple(dict.fromkeys([rules, *FILES[name]]))
+        self._by_file: dict[Path, Any] = {}
+        self._by_rules: dict[Rules, NetworkAgent] = {}
+        self.settings = self._network(rules).settings
 
     def _network(self, rules: Rules) -> NetworkAgent:
-        if rules not in self._networks:
-            self._networks[rules] = from_weights(stored_weights(self.name, rules), self.name)
-        return self._networks[rules]
+        if rules not in self._by_rules:
+            if (file := shipped_file(self.name, rules)) not in self._by_file:
+                self._by_file[file] = from_weights(Weights.load(file), self.name)
+            self._by_rules[rules] = self._by_file[file].tried_under(rules)
+        return self._by_rules[rules]
 
     def forward(self, states: np.ndarray) -> NetworkOutput:
-        scores, values = np.empty((len(states), ACTIONS)), np.empty(len(states))
-        for rules, games in Views(states).settings.items():
-            scores[games], values[games], _ = self._network(rules).forward(states[games])
-        return NetworkOutput(scores, values)
+        settings = Views(states).settings or {self.trained_for[0]: np.arange(0)}
+        parts = [self._network(rules).forward(states[games]) for rules, games in settings.items()]
+        if len(parts) == 1:
+            return parts[0]
+        back = np.concatenate([*settings.values()]).argsort()
+        return NetworkOutput(
+            *(each[0] if each[0] is None else np.concatenate(each)[back] for each in zip(*parts, strict=True))
+        )
 
 
 class _ImportedAgent:

@@ -203,7 +203,7 @@ def test_muon_steps_along_an_orthogonal_matrix_and_leaves_the_rest_to_adam():
 
 
 def test_the_shipped_weights_play_every_setting_and_ppo_is_the_newest():
-    assert set(load_agent("ppo").trained_for) == set(ALL_RULES)
+    assert set(load_agent("ppo-v2").trained_for) == set(ALL_RULES)
     assert isinstance(load_model("ppo-v2", Rules("face-down", 0)).policy, CardPolicy)
     view = Game(5).view()
     assert load_agent("ppo").advise(view, None).win_estimate == load_agent("ppo-v2").advise(view, None).win_estimate

@@ -103,7 +103,7 @@ def test_playing_needs_no_torch():
 
 
 def test_the_shipped_weights_are_small():
-    assert 0 < sum(path.stat().st_size for path in SHIPPED.iterdir()) < 10**7
+    assert 0 < sum(path.stat().st_size for path in SHIPPED.iterdir()) < 15 * 10**6
 
 
 def test_a_field_that_a_later_release_adds_leaves_stored_weights_readable(run, monkeypatch):

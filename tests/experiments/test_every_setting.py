@@ -11,9 +11,11 @@ import gymnasium
 import minari
 import numpy as np
 import pytest
+from sb3_contrib import MaskablePPO
 
-from pyramid_agents import load_agent, load_model, save_model
+from pyramid_agents import CardPolicy, load_agent, load_model, save_model
 from pyramid_agents.networks import KINDS
+from pyramid_agents.storage.shipped import FILES
 from pyramid_env import Deal, Game, InputError, Rules, View, play
 from pyramid_env.game import ALL_RULES, board_deal
 from pyramid_env.game.reader import read_deals
@@ -55,7 +57,11 @@ def no_display_and_quick_references(monkeypatch, tmp_path):
 
 
 def flags(rules):
-    return " ".join(f"--{name} {value}" for name, value in rules.fields.items())
+    switches = {True: "--{}", False: "--no-{}"}
+    return " ".join(
+        switches[value].format(name) if isinstance(value, bool) else f"--{name} {value}"
+        for name, value in rules.fields.items()
+    )
 
 
 def under_way(rules):
@@ -72,6 +78,11 @@ def test_the_table_has_every_field_and_the_list_here_every_command():
 @every_setting
 @pytest.mark.parametrize("kind", KINDS)
 def test_each_kind_trains_plays_and_keeps_its_rules(rules, kind):
+    if kind == "scorer" and rules not in ALL_RULES:
+        with pytest.raises(InputError, match="the move scorer cannot play"):
+            train(policy=kind, **BRIEF, **rules.fields)
+        assert load_config(**rules.fields).policy == "cards" and not Path("runs").exists()
+        return
     run = train(policy=kind, **BRIEF, **rules.fields)
     assert RunFolder(run.path).read_config().rules == evaluate(run, 2).rules == rules
     assert load_config(start_from=run).rules == rules and str(rules) in plots.learning_curves(run).get_suptitle()
@@ -79,8 +90,7 @@ def test_each_kind_trains_plays_and_keeps_its_rules(rules, kind):
     assert load_agent(save_model(model, "saved")).trained_for == (rules,)
 
 
-@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
-@pytest.mark.parametrize("name", ["ppo", "ppo-v1"])
+@pytest.mark.parametrize("name, rules", [(name, rules) for name in ("ppo", "ppo-v1") for rules in FILES[name]], ids=str)
 def test_a_shipped_network_is_a_model_under_each_setting(rules, name):
     game = Game(1, rules)
     observation, _ = gymnasium.make(rules.env_id, **rules.fields).reset(options={"deal": 1})
@@ -176,6 +186,30 @@ def test_no_game_is_judged_by_weights_for_other_rules():
             ask()
     searching = load_agent("ppo-lookahead", network=agent)
     assert json.dumps(evaluate(searching, [1], redeals=0, other_rules=True).records()).count('"other_rules": true') == 1
+
+
+def test_ppo_judges_each_game_with_the_shipped_weights_for_its_rules():
+    names = {"ppo-v2": Rules(), "ppo-all-v1": Rules(win="all", overlap=True), "ppo-overlap-v1": Rules(overlap=True)}
+    games = Games(under_way(rules) for rules in reversed(names.values()))
+    own = [load_agent(name, rules).advise(under_way(rules).view(), None).win_estimate for name, rules in names.items()]
+    assert load_agent("ppo").advise_batch(games.views()).win_estimates.tolist() == own[::-1]
+    assert evaluate(["ppo", "ppo-all-v1"], 1).rules == load_config(start_from="ppo-all-v1").rules == Rules(win="all")
+    with pytest.raises(InputError, match="--other-rules"):
+        evaluate("ppo-v2", 1, win="all")
+    assert "ppo-v2 (trained for other rules)" in str(evaluate("ppo-v2", 1, win="all", other_rules=True))
+    with pytest.raises(InputError, match="the move scorer cannot play"):
+        evaluate("ppo-v1", 1, overlap=True, other_rules=True)
+
+
+def test_a_start_across_what_wins_gets_a_rate_that_learns():
+    rate = {name: load_config(start_from=name, win="all").learning_rate for name in ("ppo-v2", "ppo")}
+    assert rate["ppo-v2"] == 10 * rate["ppo"] == 10 * load_config(start_from="ppo-v2").learning_rate
+
+
+def test_a_policy_refuses_the_masks_of_other_rules():
+    env = gymnasium.make("Pyramid-v0", overlap=True)
+    with pytest.raises(InputError, match="give its rules in policy_kwargs"):
+        MaskablePPO(CardPolicy, env, n_steps=512, seed=0, policy_kwargs={"hidden": [4], "rounds": 1}).learn(512)
 
 
 def test_the_version_is_the_projects(pyramid):

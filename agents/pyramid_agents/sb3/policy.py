@@ -72,8 +72,12 @@ class WinPolicy(MaskableActorCriticPolicy):
     def predict_values(self, obs: Any) -> torch.Tensor:
         return self.judge(obs, None)[1]
 
-    def masks_on_device(self, action_masks: Any) -> torch.Tensor:
-        return torch.as_tensor(action_masks, dtype=torch.bool, device=self.device).reshape(-1, ACTIONS)
+    def checked_masks(self, action_masks: Any, legal: torch.Tensor) -> torch.Tensor:
+        """An env's masks, as a tensor. They may not allow more than is `legal` under the policy's own rules."""
+        masks = torch.as_tensor(action_masks, dtype=torch.bool, device=self.device).reshape(-1, ACTIONS)
+        if not is_tracing() and (masks & ~legal)[~masks.all(dim=1)].any():  # a finished game's mask is all true
+            raise InputError(f"this policy is for {self.rules}, and the env is not: give its rules in policy_kwargs")
+        return masks
 
 
 def layer_widths(net_arch: Any) -> tuple[int, ...]:

@@ -14,6 +14,8 @@ from pyramid_experiments.cli.training import Out, stop_if_interrupted
 
 _GAME = """Pyramid solitaire: clear a pyramid of 28 cards by removing uncovered pairs that add up to 13.
 A is 1, J 11 and Q 12, and a King goes alone. Turn the other 24 cards, the stock, to find partners."""
+_TO_CLEAR_ALL = "\nUnder these rules, the stock's cards must be removed too."
+_OVERLAP = "\nA card may also pair with one that it covers, if no other card covers that one."
 _LEGEND = """random, greedy and careful follow simple rules. yours was trained just now, and ppo for far longer.
 The solver sees the hidden cards, so it wins every deal that can be won: that is the ceiling.
 A score is 5 points for each card removed. yours, ppo and the solver play to win, not for points."""
@@ -34,10 +36,11 @@ def demo(
     from pyramid_experiments.runs.config import load_config
 
     config = load_config(minutes=minutes, **rules)
-    print(_GAME, flush=True)
+    print(_GAME + _TO_CLEAR_ALL * (config.win == "all") + _OVERLAP * config.overlap, flush=True)
     from pyramid_experiments import evaluate, train
 
-    _step("1/3 Training a small neural network to play. It is told which pairs would block the pyramid.")
+    told = "which pairs would block the pyramid" if config.policy == "scorer" else "only where the cards lie"
+    _step(f"1/3 Training a small neural network to play. It is told {told}.")
     run = train(config, out, progress=True)
     first, last = run.history[0]["win_rate"], run.history[-1]["win_rate"]
     print(

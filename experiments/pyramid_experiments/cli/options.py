@@ -15,8 +15,8 @@ import typer
 from typer import Option
 
 AGENT_HELP = (
-    "random, greedy, careful, ppo, ppo-v1, ppo-v2, ppo-lookahead, search, solver, solver-fair, solver-score, "
-    "a run folder, or module:attribute."
+    "random, greedy, careful, ppo, ppo-lookahead, search, solver, solver-fair, solver-score, "
+    "fixed weights (ppo-v1, ppo-v2, ppo-all-v1, ppo-overlap-v1), a run folder, or module:attribute."
 )
 INTERRUPTED = 130
 _WEIGHTS = (".json", ".safetensors")

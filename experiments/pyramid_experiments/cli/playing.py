@@ -163,7 +163,7 @@ def _opponent(
     usual = usual_rules([source])
     source.make(Rules.asked(usual=usual, **flags)).for_game()  # any refusal comes before the window opens
     name = f"{source.name} --budget {budget}" if budget and agent == "search" else source.name
-    return Opponent(name, source.make, rows=source.trained_rows), usual if source.trained_for else None
+    return Opponent(name, source.make, rows=source.trained_rows), source.usual
 
 
 def _recorded(file: Path, agent: str | None, first: int) -> "Iterator[tuple[str, Game]]":

@@ -14,7 +14,7 @@ from pyramid_experiments.cli.options import NO_RULE_FLAGS, given
 if TYPE_CHECKING:
     from pyramid_experiments.training.loop import Run
 
-_POLICY_HELP = "The kind of network: scorer (default), cards, mlp, or your own MODULE:CLASS."
+_POLICY_HELP = "The kind of network: scorer (default, if it can play the rules), cards, mlp or MODULE:CLASS."
 _WRAPPER_HELP = "Train through this Gymnasium wrapper, with mlp or your own policy. Name it again to resume."
 ConfigFile = Annotated[str | None, Argument(metavar="[CONFIG]", help="A TOML file, or a shipped config's name.")]
 Minutes = Annotated[float | None, Option(metavar="M", help="Train for this many minutes.")]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from pyramid_agents import Agent
+from pyramid_agents.base import settings_text
 from pyramid_agents.sources import Source
 from pyramid_env import InputError, Rules
 from pyramid_env.support.terminal import printable
@@ -32,7 +33,7 @@ class AgentHandle:
         """Warnings to print under the table of results."""
         source, notes = self.source, [self.seed_note] if self.seed_note else []
         if self.other_rules:
-            trained_for = " and ".join(map(str, source.trained_for))
+            trained_for = settings_text(source.trained_for)
             notes.append(f"{printable(self.name)} was trained for {trained_for}, and is tried here under other rules.")
         if source.weights and source.weights.steps == 0:
             path = Path(source.name)

@@ -234,7 +234,7 @@ def resolve_config(*layers: Mapping[str, Any], origin: str = "") -> Config:
         given: dict[str, Any] = reduce(_overridden, layers, {})
         if not given.keys() >= _RESOLVED:  # else it is a stored config, whose inputs may be gone
             given = with_inherited_keys(rules_of_deals(given) | given)
-        policy = given.setdefault("policy", "mlp" if "wrapper" in given else Config.model_fields["policy"].default)
+        policy = given.setdefault("policy", _usual_policy(given))
         defaults = KINDS[policy].defaults if policy in tuple(KINDS) else {}
         length = {} if given.keys() & _LENGTHS else {"minutes": DEFAULT_MINUTES}
         config = checked(Config, {**defaults, **length, **given})
@@ -243,6 +243,13 @@ def resolve_config(*layers: Mapping[str, Any], origin: str = "") -> Config:
         raise InputError(("" if overridden else origin) + str(error)) from None
     shape = {key: value for key, value in config.spec.shape.items() if key not in config.key_names}
     return config.model_copy(update={"policy_kwargs": shape or config.policy_kwargs or None})
+
+
+def _usual_policy(given: Mapping[str, Any]) -> str:
+    """The first kind that can do what is asked."""
+    if "wrapper" in given:
+        return "mlp"
+    return "cards" if given.get("win") == "all" or given.get("overlap") else "scorer"
 
 
 def _overridden(values: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

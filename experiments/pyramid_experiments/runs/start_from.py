@@ -4,12 +4,14 @@ from typing import Any
 
 from pyramid_agents.networks import is_own
 from pyramid_agents.storage.shipped import stored_weights
-from pyramid_agents.storage.weights import Weights
+from pyramid_agents.storage.weights import FINE_TUNING_RATE, Weights
 from pyramid_env import InputError, Rules
 from pyramid_env.game.rules import FIELDS, RULES_BY_KEY
 from pyramid_env.support.terminal import printable
 
 _COMMON_SHAPE = ("hidden", "features")  # keys of every config. The rest of a shape goes in `policy_kwargs`
+# What counts as a win has changed, so the weights must move far, and the policy must try moves that it has ruled out.
+_FOR_A_NEW_AIM = {"learning_rate": FINE_TUNING_RATE, "ent_coef": 0.003, "warmup": 3}
 
 
 def starting_weights(source: Any, rules: Rules) -> Weights:
@@ -17,9 +19,11 @@ def starting_weights(source: Any, rules: Rules) -> Weights:
     try:
         if source in tuple(RULES_BY_KEY):
             return stored_weights("ppo-v1", RULES_BY_KEY[source])
-        return stored_weights(source, rules if source == "ppo-v1" else None)
+        return stored_weights(source, rules if source in ("ppo", "ppo-v1") else None)
     except (OSError, ValueError, TypeError) as error:
-        hint = "It takes a run folder, a weights file, ppo, ppo-v1, ppo-v2, or a set of ppo-v1 such as face-up-2"
+        hint = (
+            "It takes a run folder, a weights file, a shipped network such as ppo, or a set of ppo-v1 such as face-up-2"
+        )
         raise InputError(printable(f"start_from: {error}. {hint}")) from None
 
 
@@ -45,6 +49,8 @@ def with_inherited_keys(given: dict[str, Any]) -> dict[str, Any]:
     if given.get("policy", None if is_own(spec.policy) else spec.policy) != spec.policy:
         return given
     found = {"policy": spec.policy, "learning_rate": weights.fine_tuning_rate}
+    if all(rules.win != given["win"] for rules in spec.trained_for):
+        found |= _FOR_A_NEW_AIM
     found |= {key: getattr(spec, key) for key in _COMMON_SHAPE if key in spec.shape}
     if spec.observe == "table":  # the others have one size, and to see every card must be asked for
         found["observe"] = spec.observe

@@ -78,7 +78,7 @@ class CardPolicy(WinPolicy):
     def judge(self, observations: Tensor, action_masks: Any) -> tuple[Tensor, Tensor]:
         positions = self.decoder(*self._decoder_arguments(observations))
         if action_masks is not None:
-            positions = positions._replace(legal=self.masks_on_device(action_masks))
+            positions = positions._replace(legal=self.checked_masks(action_masks, positions.legal))
         outputs = self.forward_positions(positions)
         return outputs.log_probabilities, outputs.winning.sigmoid()[:, None]
 

@@ -5,7 +5,7 @@ from typing import Any
 from pyramid_agents.networks.base import Kind
 from pyramid_agents.networks.envs import decision_env
 from pyramid_agents.networks.scorer.inference import ScorerAgent
-from pyramid_agents.networks.scorer.spec import ScorerSpec
+from pyramid_agents.networks.scorer.spec import ScorerKeys, ScorerSpec
 
 
 def _policy(spec: ScorerSpec) -> tuple[Any, dict[str, Any]]:
@@ -20,4 +20,4 @@ def _shape_of(policy: Any) -> dict[str, Any] | None:
     return {"hidden": policy.hidden, "features": policy.features} if type(policy) is MoveScorerPolicy else None
 
 
-KIND = Kind(ScorerSpec, decision_env, _policy, ScorerAgent, rewards=("win",), shape_of=_shape_of)
+KIND = Kind(ScorerSpec, decision_env, _policy, ScorerAgent, rewards=("win",), keys=ScorerKeys, shape_of=_shape_of)

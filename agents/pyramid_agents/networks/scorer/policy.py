@@ -20,9 +20,11 @@ from pyramid_agents.networks.scorer.features import (
     GROUPS,
     MoveFeatures,
 )
+from pyramid_agents.networks.scorer.spec import require_usual_game
 from pyramid_agents.sb3.policy import RAW_ONLY, WinPolicy, is_tracing, layer_widths
 from pyramid_env import InputError
 from pyramid_env.game import ACTIONS
+from pyramid_env.game.step import masks_of
 
 _MASKED_LOGIT = -1e8
 
@@ -101,6 +103,7 @@ class MoveScorerPolicy(WinPolicy):
         values = observations.cpu().numpy()
         if not ((values == 0) | (values == 1)).all():
             raise InputError(RAW_ONLY)
+        require_usual_game(self.rules)
         states = decode(values, self.rules)
         rows, games, actions = (torch.from_numpy(array).to(self.device) for array in describe(states))
         out = rows
@@ -112,7 +115,8 @@ class MoveScorerPolicy(WinPolicy):
         chance = torch.maximum(torch.sigmoid(chance) * (1 - lost), won)
         logits = rows.new_full((len(states), ACTIONS), _MASKED_LOGIT).index_put((games, actions), score)
         if action_masks is not None:
-            logits = torch.where(self.masks_on_device(action_masks), logits, 2 * _MASKED_LOGIT)
+            masks = self.checked_masks(action_masks, torch.from_numpy(masks_of(states["legal"])).to(self.device))
+            logits = torch.where(masks, logits, 2 * _MASKED_LOGIT)
         log_probabilities = torch.log_softmax(logits, dim=1)
         weighted = log_probabilities.detach()[games, actions].exp() * chance
         return log_probabilities, rows.new_zeros(len(states)).index_add(0, games, weighted)[:, None]
