@@ -2,6 +2,8 @@
 
 BOX = (100, 140)
 PAPER, _GOLD, _SKIN, _LINE = "#fffdf7", "#e9b93f", "#fbe3c6", "#2b2530"
+INK = "#23406e"  # of a card whose suit is not known: neither red nor black
+EMBLEM = '<path d="M49 90L28 121h29z" fill="#f3e2b0"/><path d="M49 90l8 31l15-3z" fill="#e2cb8f"/>'  # in its place
 
 # Clubs, diamonds, hearts, spades: each in a square from -10 to 10.
 _SUITS = (

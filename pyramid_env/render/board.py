@@ -9,13 +9,14 @@ import pygame
 from pygame import Rect, Surface, Vector2
 from pygame.typing import Point
 
-from pyramid_env.game import DRAW, Game
+from pyramid_env.game import DRAW, Game, rank_of, suit_of
 from pyramid_env.game.board import PYRAMID_SIZE, ROW
+from pyramid_env.game.cards import DECK
 from pyramid_env.render import cards, gfx
 from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.layout import REMOVED, STOCK, WASTE, BoardLayout
 from pyramid_env.render.motion import FLIGHT_SECONDS, SHAKE_SECONDS, Flight, Spot, dealing, shake_offset, spots_of
-from pyramid_env.render.text import pass_text, percent
+from pyramid_env.render.text import pass_text, percent, suitless_cards
 from pyramid_env.render.themes import FELT, Theme
 
 CARDS_PER_LAYER = 8  # a pile looks one edge thicker for this many cards
@@ -56,6 +57,7 @@ class Board:
         self.free: list[int] = []
         self._counter = ""
         self.can_redeal = False
+        self._suitless: Collection[int] = ()
 
     def place(self, area: Rect) -> None:
         if area != self.layout.area:
@@ -63,19 +65,30 @@ class Board:
             self._flights.clear()
 
     def show(
-        self, game: Game, now: float = 0, seconds: float = 0, hidden: Collection[int] = (), removed: Sequence[int] = ()
+        self,
+        game: Game,
+        now: float = 0,
+        seconds: float = 0,
+        hidden: Collection[int] = (),
+        removed: Sequence[int] = (),
+        suitless: Collection[int] | None = None,
     ) -> None:
-        """Take this position; the cards that moved fly for `seconds`. The rest is as for `spots_of`."""
+        """Take this position; the cards that moved fly for `seconds`. `hidden` and `removed` are as for `spots_of`."""
         spots = spots_of(game, hidden, removed)
         self._flights = {card: flight for card, flight in self._flights.items() if seconds and not flight.landed(now)}
         for card, old in self.spots.items() if seconds else ():
             if old.slot != spots[card].slot:
                 face_up = old.face_up and card not in hidden
                 self._flights[card] = Flight(self._position(card, now), face_up, now, seconds)
-        self.spots = dict(sorted(spots.items(), key=lambda item: item[1]))
-        self.tops = {spot.slot: card for card, spot in self.spots.items()}
+        self.lay(spots, suitless_cards(game.deal) if suitless is None else suitless)
         self.free, self._counter = game.free_places, pass_text(game)
         self.can_redeal = not game.stock and DRAW in game.legal_actions
+
+    def lay(self, spots: dict[int, Spot], suitless: Collection[int]) -> None:
+        """Put down cards, which need not be a game yet."""
+        self.spots, self._suitless = dict(sorted(spots.items(), key=lambda item: item[1])), suitless
+        self.tops = {spot.slot: card for card, spot in self.spots.items()}
+        self.free, self._counter, self.can_redeal = list(self.tops), "", False
 
     def deal(self, game: Game, now: float, hidden: Collection[int] = ()) -> None:
         """Take this position, laying its pyramid out from the stock."""
@@ -107,7 +120,7 @@ class Board:
 
     def paint(self, surface: DrawTarget, now: float = 0, theme: Theme = FELT, marks: Marks | None = None) -> None:
         marks = marks or Marks()
-        cards.prepare(self.layout.card, theme)
+        cards.prepare(self.layout.card, theme, len(self._suitless) < DECK)
         held = self.tops.get(marks.lifted) if marks.lifted is not None else None
         flying = [card for card in self.spots if card in self._flights and not self._flights[card].landed(now)]
         resting: dict[int, list[int]] = {}
@@ -144,8 +157,8 @@ class Board:
         return flight.origin.lerp(home, flight.progress(now)) if flight else home
 
     def _picture(self, card: int, face_up: bool, theme: Theme, covered: bool = False) -> Surface:
-        size = self.layout.card
-        return cards.face(card, size, theme, covered) if face_up else cards.back(size, theme)
+        size, suit = self.layout.card, None if card in self._suitless else suit_of(card)
+        return cards.face(rank_of(card), suit, size, theme, covered) if face_up else cards.back(size, theme)
 
     def _paint_gap(self, surface: DrawTarget, slot: int, still: Collection[int]) -> None:
         """Blank what shows between the two cards that cover this one: slivers of pips would look like smudges."""

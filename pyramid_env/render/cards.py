@@ -39,20 +39,24 @@ def back(size: tuple[int, int], theme: Theme) -> Surface:
 
 
 @lru_cache(maxsize=4)
-def prepare(size: tuple[int, int], theme: Theme) -> None:
+def prepare(size: tuple[int, int], theme: Theme, suited: bool) -> None:
     """Draw every face now, so that no later frame has to."""
     for card in range(DECK):
-        face(card, size, theme, False)
+        face(rank_of(card), suit_of(card) if suited else None, size, theme, False)
 
 
 @lru_cache(maxsize=512)
-def face(card: int, size: tuple[int, int], theme: Theme, covered: bool = False) -> Surface:
+def face(rank: int, suit: int | None, size: tuple[int, int], theme: Theme, covered: bool = False) -> Surface:
     """A covered card is a shade darker, so that the free ones stand out."""
     if covered:
-        surface = face(card, size, theme, False).copy()
+        surface = face(rank, suit, size, theme, False).copy()
         surface.fill((222, 222, 220), special_flags=pygame.BLEND_RGB_MULT)
         return surface
-    rank, suit, scale = rank_of(card), suit_of(card), size[0] / artwork.BOX[0]
+    scale = size[0] / artwork.BOX[0]
+    if suit is None:
+        surface = _card(artwork.EMBLEM, size)
+        gfx.blit_at(surface, _rank(rank, 56 * scale, 70 * scale, artwork.INK), center=(50 * scale, 36 * scale))
+        return surface
     colour = theme.suits[suit]
     if theme.plain or size[0] < DETAIL_WIDTH:
         surface = _card(artwork.pip(suit, 77, 29, 32, colour) + artwork.pip(suit, 50, 101, 56, colour), size)

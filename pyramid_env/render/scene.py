@@ -13,7 +13,7 @@ from pyramid_env.render import gfx
 from pyramid_env.render.board import Board
 from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.layout import status_bar, unit_of
-from pyramid_env.render.text import deal_text, ending_text, status_numbers, symbol_text
+from pyramid_env.render.text import deal_text, ending_text, spelled, status_numbers
 from pyramid_env.render.themes import FELT, background
 from pyramid_env.support.errors import require_choice
 
@@ -62,7 +62,7 @@ class Scene:
     def show(self, game: Game, now: float = 0, seconds: float = 0, clock: float | None = None) -> None:
         """Take this position; the cards that moved fly for `seconds`."""
         self._game, self._clock = game, clock
-        self._note = f"Last move: {symbol_text(game.moves[-1])}" if game.actions else str(game.rules)
+        self._note = f"Last move: {spelled(game, game.moves[-1])}" if game.actions else str(game.rules)
         self.board.show(game, now, seconds)
 
     def paint(self, surface: DrawTarget, now: float = 0) -> None:

@@ -1,16 +1,21 @@
 """The table as text, and the words that text and pictures share."""
 
+import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from itertools import groupby
 
-from pyramid_env.game import Game, Rules, card_name
-from pyramid_env.game.board import ROWS
+from pyramid_env.game import Deal, Game, Rules, card_name, rank_of
+from pyramid_env.game.board import COLUMN, ROW, ROWS
+from pyramid_env.game.cards import DECK
 from pyramid_env.game.position import Position
 from pyramid_env.game.scoring import SECONDS_PER_MOVE
 from pyramid_env.game.small_boards import rows_of
 
 FACE_DOWN, EMPTY = "##", "--"
+_CARD = re.compile(r"\b[2-9TJQKA][cdhs]?\b")
+_SYMBOLS = str.maketrans({"T": "10", "c": "♣", "d": "♦", "h": "♥", "s": "♠"})
+_SIDES = ((), ("",), ("(left)", "(right)"), ("(left)", "(middle)", "(right)"), ("(left)", "(2nd)", "(3rd)", "(right)"))
 
 
 def render_text(game: Game) -> str:
@@ -108,11 +113,47 @@ def count_text(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
-def symbol_text(move: str) -> str:
-    """A move's name as the cards print it: "Th 3s" becomes "10♥ 3♠"."""
+def suitless_cards(deal: Deal) -> frozenset[int]:
+    """Those whose suits are made up, and must not be shown."""
+    return frozenset(() if deal.suited else range(DECK))
+
+
+def without_suits(text: str, cards: Collection[int], filler: str = "") -> str:
+    """With each of these cards named by its rank. `filler` takes the place of the suit."""
+    names = set(map(card_name, cards))
+    return _CARD.sub(lambda card: card[0][0] + filler if card[0] in names else card[0], text)
+
+
+def symbol_text(move: str, suitless: Collection[int] = ()) -> str:
+    """A move's name as the cards print it: "Th 3s" becomes "10♥ 3♠", and without suits "10 + 3"."""
     if move in ("draw", "redeal"):
         return move.capitalize()
-    return move.translate(str.maketrans({"T": "10", "c": "♣", "d": "♦", "h": "♥", "s": "♠"}))
+    text = _CARD.sub(lambda card: card[0].translate(_SYMBOLS), without_suits(move, suitless))
+    return re.sub("(?<![♣♦♥♠]) ", " + ", text)
+
+
+def spelled(game: Game, move: str) -> str:
+    """`symbol_text`, with no suits that the game's deal did not give."""
+    return symbol_text(move, suitless_cards(game.deal))
+
+
+def move_labels(game: Game, suitless: Collection[int]) -> dict[int, str]:
+    """Each legal action's name. A card with no suit says where it lies, if another of its rank could be meant."""
+    pyramid, waste = game.pyramid, game.waste
+    moves = {action: game.action_cards(action) for action in game.legal_actions}
+    playable = set().union(*moves.values())
+    across = {card: 2 * COLUMN[place] - ROW[place] for place, card in enumerate(pyramid) if card in playable}
+
+    def label(card: int) -> str:
+        name, twins = card_name(card), {other for other in playable if rank_of(other) == rank_of(card)}
+        if card not in suitless or len(twins) == 1:
+            return without_suits(name, suitless)
+        if card not in across:
+            return f"{name[0]}({'waste' if card in waste else 'stock'})"
+        in_pyramid = sorted(twins & across.keys(), key=across.__getitem__)
+        return name[0] + _SIDES[len(in_pyramid)][in_pyramid.index(card)]
+
+    return {action: " ".join(map(label, cards)) or game.move_name(action) for action, cards in moves.items()}
 
 
 def status_numbers(game: Game, scoring: str, seconds: float | None) -> list[tuple[str, str]]:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from pyramid_env.game import Game
 from pyramid_env.play.agents import AgentFactory, AgentRunner, CheckedAdvice
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.render.text import symbol_text
+from pyramid_env.render.text import spelled
 from pyramid_env.solver import solve
 from pyramid_env.solver.blame import SOLVER_LIMITS, Analysis, Blame, analyse, blame
 from pyramid_env.support.errors import InputError
@@ -57,7 +57,7 @@ class AnalysedGame:
     def move_names(self) -> list[str]:
         """As the cards print them."""
         if len(self._names) != len(self):
-            self._names = [*self._names, *map(symbol_text, self.game.moves[len(self._names) :])]
+            self._names = [*self._names, *(spelled(self.game, move) for move in self.game.moves[len(self._names) :])]
         return self._names
 
     def advice_at(self, moves: int) -> CheckedAdvice | None:

@@ -5,10 +5,9 @@ from itertools import permutations
 import numpy as np
 
 from pyramid_env.game import DRAW, Game, View
-from pyramid_env.game.position import Position
 from pyramid_env.planning import Games
 from pyramid_env.play.agents import AgentRunner
-from pyramid_env.render.text import symbol_text
+from pyramid_env.render.text import spelled
 
 
 def hint_from(game: Game, adviser: AgentRunner) -> int:
@@ -16,8 +15,8 @@ def hint_from(game: Game, adviser: AgentRunner) -> int:
     return adviser.advise(game).action
 
 
-def hint_text(position: Position, action: int) -> str:
-    return f"Hint: {symbol_text(position.move_name(action))}"
+def hint_text(game: Game, action: int) -> str:
+    return f"Hint: {spelled(game, game.move_name(action))}"
 
 
 def is_dead_end(view: View) -> bool:

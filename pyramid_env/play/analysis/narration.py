@@ -1,13 +1,14 @@
 """The verdicts on a game in words, in the window and in the terminal."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import count
 from typing import Literal, NamedTuple
 
 from pyramid_env.game import card_name, rank_of
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.render.text import count_text, deal_text, ending_text, percent, render_text, symbol_text
+from pyramid_env.render.text import count_text, deal_text, ending_text, percent, render_text, spelled
 from pyramid_env.solver.blame import Blame
 from pyramid_env.support.terminal import printable
 
@@ -29,8 +30,9 @@ def verdict_kind(found: Blame) -> VerdictKind:
     return _KINDS[found.judgement.verdict]
 
 
-def verdict_text(found: Blame, spell: Spelling = symbol_text, here: bool = False) -> str:
+def verdict_text(found: Blame, spell: Spelling | None = None, here: bool = False) -> str:
     """Why the move lost, the evidence, and what would have won. `here`: the board before the move is shown."""
+    spell = spell or partial(spelled, found.before)
     sentences = [_evidence(found, spell)]
     if need := found.need:
         cards, rank = " or ".join(spell(card_name(card)) for card in need.by), rank_of(need.card)

@@ -13,7 +13,7 @@ from rich.table import Table
 from rich.text import Text
 
 from pyramid_env.game import Game, card_name
-from pyramid_env.render.text import FACE_DOWN, piles_text, pyramid_text, symbol_text
+from pyramid_env.render.text import FACE_DOWN, piles_text, pyramid_text, suitless_cards, symbol_text, without_suits
 from pyramid_env.support.terminal import printable
 
 _ASCII = str.maketrans({"♣": "c", "♦": "d", "♥": "h", "♠": "s", "–": "-", "…": "...", "·": "-"})
@@ -61,7 +61,8 @@ class Console:
         """What a player sees, with the `hidden` cards face down too."""
 
         def spell(card: int) -> str:
-            return FACE_DOWN if card in hidden else symbol_text(card_name(card)) if self.symbols else card_name(card)
+            name = without_suits(card_name(card), suitless_cards(game.deal))
+            return FACE_DOWN if card in hidden else symbol_text(name) if self.symbols else name
 
         return [*pyramid_text(game, spell, 3 if self.symbols else 2).split("\n"), "", piles_text(game, spell)]
 

@@ -12,7 +12,7 @@ from pyramid_env.play.record.saved import Mode
 from pyramid_env.play.text.context import TextContext
 from pyramid_env.play.text.prompt import Command, Question, Unchanged, confirmed, run_prompt, typed_action
 from pyramid_env.play.text.reports import AWARD, show_loss, show_record
-from pyramid_env.render.text import clock_text, deal_text, goal_text, pass_text
+from pyramid_env.render.text import clock_text, deal_text, goal_text, pass_text, suitless_cards
 from pyramid_env.support.errors import InputError
 
 _LETTERS = "T is 10. The suits are c, d, h and s: clubs, diamonds, hearts and spades."
@@ -118,7 +118,7 @@ class GamePrompt(Controller):
         if not typed:
             raise InputError("Type a pair, a King, or d to draw. Or type help.")
         self._update_clock()
-        self.play(typed_action(self.game, typed))
+        self.play(typed_action(self.game, typed, suitless_cards(self.game.deal)))
         return None
 
     def go_back(self, moves: int) -> None:

@@ -1,14 +1,15 @@
 """The one loop of `play`, `versus`, `watch` and `advise`: show a position, ask, and act on the answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from itertools import permutations
 from operator import contains
 from typing import NamedTuple
 
-from pyramid_env.game import DRAW, Game
+from pyramid_env.game import DRAW, Game, rank_of
 from pyramid_env.game.reader import cards_named
 from pyramid_env.play.text.console import Console
+from pyramid_env.render.text import move_labels
 from pyramid_env.support.errors import InputError
 
 QUIT = ("quit", "exit", "q")
@@ -46,15 +47,19 @@ def confirmed(console: Console, question: str) -> bool:
     return _read(console, f"{question} [y/N]: ", QUIT).lower() in ("y", "yes")
 
 
-def typed_action(game: Game, typed: str) -> int:
-    """A move whose cards are spelled in any way that the reader takes."""
+def typed_action(game: Game, typed: str, suitless: Collection[int] = ()) -> int:
+    """A move as it is listed, or with its cards spelled in any way that the reader takes. Any suit fits `suitless`."""
     if typed.lower() in ("d", "draw", "r", "redeal") and DRAW in game.legal_actions:
         return DRAW
-    named = cards_named(typed)
-    fitting = [action for action in game.legal_actions if named and _fits(game.action_cards(action), named)]
+    labels = move_labels(game, suitless)
+    named = [
+        cards | {card for card in suitless if rank_of(card) in map(rank_of, cards)} for cards in cards_named(typed)
+    ]
+    fitting = [action for action, label in labels.items() if label.lower() == typed.lower()]
+    fitting = fitting or [action for action in labels if named and _fits(game.action_cards(action), named)]
     if len(fitting) == 1:
         return fitting[0]
-    moves = ", ".join(map(game.move_name, fitting or game.legal_actions))
+    moves = ", ".join(labels[action] for action in fitting or labels)
     if fitting:
         raise InputError(f"{typed!r} could be any of: {moves}")
     raise InputError(f"{typed!r} is none of the legal moves: {moves}. Type help for the commands.")

@@ -5,7 +5,7 @@ from pyramid_env.play.analysis.narration import verdict_kind, verdict_text
 from pyramid_env.play.record.saved import Record
 from pyramid_env.play.record.stats import HEADER, cells, has_award, stats_by_category
 from pyramid_env.play.text.console import Console
-from pyramid_env.render.text import symbol_text
+from pyramid_env.render.text import spelled
 from pyramid_env.solver.blame import SOLVER_LIMITS, before_loss, blame
 
 AWARD = "the award Pyramid razed"
@@ -34,7 +34,7 @@ def show_loss(game: Game, console: Console) -> int | None:
     found = blame(before, game.actions[moves], limits=SOLVER_LIMITS)
     console.say(
         "",
-        f"It could be won until move {moves + 1} ({symbol_text(game.moves[moves])}), which you played here:",
+        f"It could be won until move {moves + 1} ({spelled(game, game.moves[moves])}), which you played here:",
         "",
         *console.board(before),
         "",

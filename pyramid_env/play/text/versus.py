@@ -4,7 +4,7 @@ from pyramid_env.game import Game, card_name
 from pyramid_env.play.match import SOLVER_NOTE
 from pyramid_env.play.text.human import GamePrompt
 from pyramid_env.play.text.prompt import Command, Question, Unchanged, confirmed
-from pyramid_env.render.text import FACE_DOWN, ending_text, pass_text, symbol_text
+from pyramid_env.render.text import FACE_DOWN, ending_text, pass_text, spelled
 from pyramid_env.support.errors import InputError
 
 
@@ -13,7 +13,7 @@ class VersusPrompt(GamePrompt):
 
     def began(self) -> None:
         self.context.say(
-            f"{self.opponent.name} plays the same deal, one move for each of yours. A cleared pyramid wins, then the "
+            f"{self.opponent.name} plays the same deal, one move for each of yours. A win comes first, then the "
             "higher score. Type end to stop and let it finish"
         )
 
@@ -73,7 +73,7 @@ class VersusPrompt(GamePrompt):
             if not game.actions:
                 return lines
             last = " ".join(FACE_DOWN if word in map(card_name, hidden) else word for word in game.moves[-1].split())
-            return [*lines, f"Last move: {symbol_text(last)}"]
+            return [*lines, f"Last move: {spelled(game, last)}"]
 
         self.console.say("", self.heading(), "")
         self.console.beside(side("You", self.game), side(self.opponent.name, theirs))

@@ -65,7 +65,7 @@ class WatchPrompt:
         analysed, at = self._analysed, self._at
         if at == len(analysed):
             return [] if game.won else [f"{ending_text(game)}." if game.over else "The recorded game stops here."]
-        lines = [f"Move {at + 1}: {symbol_text(analysed.game.moves[at])}"]
+        lines = [f"Move {at + 1}: {analysed.move_names[at]}"]
         if advice := analysed.advice_at(at):
             ranked = sorted(game.legal_actions, key=lambda action: -advice.probabilities[action])[:_LIKELIEST]
             shares = (f"{symbol_text(game.move_name(each))} {percent(advice.probabilities[each])}" for each in ranked)

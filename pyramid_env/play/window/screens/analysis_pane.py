@@ -18,7 +18,7 @@ from pyramid_env.render.board import Board, Marks
 from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.motion import action_slots
 from pyramid_env.render.scene import Status
-from pyramid_env.render.text import deal_text, percent, status_numbers, symbol_text
+from pyramid_env.render.text import deal_text, percent, spelled, status_numbers, suitless_cards
 from pyramid_env.render.themes import Theme
 
 _OUTCOMES = {True: "wins", False: "loses", None: UNKNOWN}
@@ -91,7 +91,7 @@ class AnalysisPane:
     def _show(self, now: float, seconds: float) -> None:
         game = self.game
         self.board.show(game, now, seconds)
-        self._names = {action: symbol_text(game.move_name(action)) for action in game.legal_actions}
+        self._names = {action: spelled(game, game.move_name(action)) for action in game.legal_actions}
         self._slots = {action: action_slots(game, action) for action in self._names}
 
     def _badges(self, advice: CheckedAdvice | None, overlay: bool) -> tuple[Marks, str]:
@@ -120,6 +120,7 @@ class AnalysisPane:
             branch_at=analysed.branch_at,
             pointed=self.pointed,
             fair=fair,
+            suitless=suitless_cards(self.game.deal),
         )
 
     def _chance(self, at: int) -> Chance | None:

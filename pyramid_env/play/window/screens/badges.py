@@ -6,7 +6,7 @@ from pyramid_env.game import DRAW, Game, card_name
 from pyramid_env.game.board import ROW
 from pyramid_env.play.agents import CheckedAdvice
 from pyramid_env.render.board import Marks
-from pyramid_env.render.text import as_estimate, percent, symbol_text
+from pyramid_env.render.text import as_estimate, percent, spelled
 
 SAFE = 0.95  # a card whose chance is higher gets no badge
 _MIN_DROP = 0.05  # by which a card's chance must fall short of that of the cards over it
@@ -35,7 +35,7 @@ def card_badges(game: Game, advice: CheckedAdvice, by: str) -> tuple[Marks, str]
     chances = {place: as_estimate(chance) for place, chance in enumerate(known) if pyramid[place] is not None}
     legend = f"Figures: {by}'s estimated chance to remove each card"
     if (hardest := hardest_card(chances)) is not None and (card := pyramid[hardest]) is not None:
-        legend += f". Red: the {symbol_text(card_name(card))} holds up those above it"
+        legend += f". Red: the {spelled(game, card_name(card))} holds up those above it"
     return Marks(chances={place: each for place, each in chances.items() if each <= SAFE}, hardest=hardest), legend
 
 

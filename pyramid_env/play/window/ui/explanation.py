@@ -52,3 +52,4 @@ class Explanation:
     branch_at: int | None = None  # the moves from this index on are being explored, and were not played
     pointed: int | None = None  # the legal move that the player is looking at
     fair: bool = True  # whether the agent sees no hidden card
+    suitless: frozenset[int] = frozenset()  # the cards whose suits are made up

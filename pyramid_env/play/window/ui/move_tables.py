@@ -61,7 +61,9 @@ class LegalMoves:
             if set(cells.values()) - {"", UNKNOWN}:
                 self._paint_figures(surface, area, heading, cells)
                 area.w -= round((_FIGURE if area.w == self._rect.w else _FIGURE - 10) * unit)
-        bars = Rect(area.x + _NAME * unit, area.y, area.w - _NAME * unit, area.h)
+        widest = max((gfx.text_width(each.name, 11 * unit, gfx.BOLD) for each in self.listed), default=0)
+        names = max(_NAME * unit, widest + 13 * unit)
+        bars = Rect(area.x + names, area.y, area.w - names, area.h)
         if info.choices:
             self._paint_heading(surface, area, ("", "Legal moves"))
         if any(choice.probability is not None for choice in info.choices):

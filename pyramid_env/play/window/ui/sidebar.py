@@ -15,7 +15,7 @@ from pyramid_env.play.window.ui.move_tables import HEADER_HEIGHT, LEGAL_ROWS, RO
 from pyramid_env.play.window.ui.painter import DISABLED, PANEL, RAISED, SUNKEN, paint_line, paint_text
 from pyramid_env.play.window.ui.widgets import LEADING
 from pyramid_env.render import gfx
-from pyramid_env.render.artwork import PAPER
+from pyramid_env.render.artwork import INK, PAPER
 from pyramid_env.render.display_list import DisplayList, DrawTarget
 from pyramid_env.render.layout import board_width, unit_of
 from pyramid_env.render.text import percent, symbol_text
@@ -28,8 +28,16 @@ _SIZE = (255, 486)  # in its own units, at the least
 _HEADING, _TALON, _CHIP, _PLOT = 19, 61, 16, 64  # heights
 
 
+def sidebar_rect(area: Rect, window: tuple[int, int]) -> Rect:
+    """It takes the width that a board of the area's full height leaves."""
+    unit, margin = unit_of(window), round(5 * unit_of(window))
+    width = round(min(max(area.w - board_width(area.h), (_SIZE[0] + 5) * unit), area.h * 0.85))
+    height = min(area.h - 2 * margin, round(640 * unit))
+    return Rect(area.right - width, area.centery - height // 2, width - margin, height)
+
+
 class Sidebar:
-    """It takes the width that a board of the area's full height leaves, and has a unit of its own to fill that."""
+    """It has a unit of its own, to fit its rectangle."""
 
     def __init__(self) -> None:
         self.legal_moves, self.game_moves = LegalMoves(), GameMoves()
@@ -37,12 +45,8 @@ class Sidebar:
 
     def place(self, area: Rect, window: tuple[int, int], info: Explanation, button: bool = True) -> None:
         """The verdict takes the room that it needs, over a `button`, and the game's moves all that the rest leave."""
-        width = round(min(max(area.w - board_width(area.h), (_SIZE[0] + 5) * unit_of(window)), area.h * 0.85))
-        margin = round(5 * unit_of(window))
-        self.unit = unit = min((width - margin) / _SIZE[0], (area.h - 2 * margin) / _SIZE[1], unit_of(window))
-        self.rect = Rect(area.right - width, 0, width - margin, min(area.h - 2 * margin, round(640 * unit)))
-        self.rect.centery = area.centery
-        self._info = info
+        self.rect, self._info = sidebar_rect(area, window), info
+        self.unit = unit = min(self.rect.w / _SIZE[0], self.rect.h / _SIZE[1], unit_of(window))
         for size, font in product((9, 10, 11, 13), (gfx.REGULAR, gfx.BOLD)):
             gfx.text_image("0123456789%AJQK♣♦♥♠", size * unit, font=font)  # so that no later frame draws a glyph
         self._free = self.rect.inflate(-round(20 * unit), -round(14 * unit))
@@ -107,11 +111,11 @@ class Sidebar:
             cards.pop()
         self._heading(surface, area, "Waste (grey) and known stock")
         width, height = area.w // 8, round(_CHIP * unit)
-        chips = _chips((width - 2, height - 2), min(width / 2.7, height / 1.6), theme)
+        chips = _chips((width - 2, height - 2), min(width / 2.7, height / 1.6), theme, info.suitless)
         for index, card in enumerate(cards):
             chip = chips[card, index < len(info.waste)]
             surface.blit(chip, (area.x + index % 8 * width, area.y + index // 8 * height))
-        names = " ".join(symbol_text(card_name(card)) for card in info.unseen)
+        names = " ".join(symbol_text(card_name(card), info.suitless) for card in info.unseen)
         below = area.move(0, math.ceil(len(cards) / 8) * height)
         paint_text(surface, names and f"Not seen yet: {names}", below, 9 * unit, gfx.MUTED)
 
@@ -149,13 +153,14 @@ def _curve(size: tuple[int, int], chances: tuple[Chance | None, ...], line: int)
 
 
 @lru_cache(maxsize=2)
-def _chips(size: tuple[int, int], text: float, theme: Theme) -> dict[tuple[int | None, bool], Surface]:
+def _chips(size: tuple[int, int], text: float, theme: Theme, suitless: frozenset[int]) -> dict[object, Surface]:
     """By card, None for an unseen one, and by whether it is in the waste. All are drawn in one frame."""
 
     def chip(card: int | None, in_waste: bool) -> Surface:
         fill = theme.back if card is None else "#b4b6b3" if in_waste else PAPER
         picture = gfx.rounded_rect(size, text / 4, fill).copy()
-        label, colour = ("?", gfx.WHITE) if card is None else (symbol_text(card_name(card)), theme.suits[suit_of(card)])
+        label = "?" if card is None else symbol_text(card_name(card), suitless)
+        colour = gfx.WHITE if card is None else INK if card in suitless else theme.suits[suit_of(card)]
         gfx.blit_at(picture, gfx.text_image(label, text, colour, gfx.BOLD), center=picture.get_rect().center)
         return picture
 
