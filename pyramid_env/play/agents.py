@@ -10,9 +10,10 @@ import numpy as np
 from pyramid_env.game import ACTIONS, Game, Rules, View
 from pyramid_env.game.agent_rng import game_rng
 from pyramid_env.game.board import PYRAMID_SIZE, ROWS
-from pyramid_env.play.record.saved import MAX_NAME
 from pyramid_env.render.text import as_estimate
 from pyramid_env.support.errors import InputError
+
+MAX_NAME = 1000
 
 
 class Advice(Protocol):

@@ -113,3 +113,12 @@ def test_a_small_boards_agent_gets_its_own_board_or_the_person_is_told(pyramid, 
     assert {*record["probabilities"]} == {*map(small.move_name, small.legal_actions)}
     assert "trained on 4 rows" in pyramid(f"advise {saved(Game(2, moves=['draw']).view())} --agent small").err
     assert "Deal 2 on 4 rows" in pyramid("versus small --deal 2 --text").out
+
+
+def test_ranks_get_no_suits_and_any_suit_of_a_rank_is_taken(pyramid, monkeypatch):
+    saved(re.sub(r"\b([2-9TJQKA])[cdhs]\b", r"\1", str(Game(5).view())))
+    answers, questions = iter(["4 9", "4 9(right)", "2s Jd", "draw", "7s", "quit"]), []
+    monkeypatch.setattr("builtins.input", lambda question: questions.append(question) or next(answers))
+    text = pyramid("advise game.txt --follow --agent greedy").out
+    assert "could be any of: 4 9(left), 4 9(right)" in text and "Q -- -- 9 -- 6 --\nStock: 7 ??" in text
+    assert not re.search(r"\b[2-9TJQKA][cdhs]\b", re.sub("2s Jd|7s", "", text.split("\n", 1)[1] + str(questions)))

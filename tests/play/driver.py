@@ -127,7 +127,7 @@ class Driver:
 
     @property
     def game(self):
-        return self._at_the_board.game
+        return self.screen.step.position.game if self.screen.tab == "Advice" else self._at_the_board.game
 
     @property
     def board(self):

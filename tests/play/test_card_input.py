@@ -5,7 +5,7 @@ import pygame
 import pytest
 
 from play.driver import deal_where, stacked, winning_line
-from pyramid_env.game import ALL_RULES, DRAW
+from pyramid_env.game import ALL_RULES, DRAW, Deal, Game, Rules
 from pyramid_env.render import gfx
 from pyramid_env.render.layout import REMOVED, STOCK, WASTE
 
@@ -13,11 +13,11 @@ SIX, SEVEN, KING, NINE = 21, 22, 23, 24
 DEAL = stacked("6d 7c Kh 9s 9d 9c 9h", stock="7h Ks 4h 2s", stock_end="7s")
 
 
-@pytest.mark.parametrize("rules", ALL_RULES, ids=str)
+@pytest.mark.parametrize("rules", [*ALL_RULES, Rules(win="all"), Rules("face-down", overlap=True)], ids=str)
 @pytest.mark.parametrize("means", ["click", "touch", "drag", "keyboard"])
 def test_a_whole_game_is_won_by_one_means_alone(solo, rules, means):
     deal = deal_where(winnable=True, rules=rules)
-    table, line = solo(deal, rules.stock, rules.redeals), winning_line(deal, rules)
+    table, line = solo(str(Game(deal, rules))), winning_line(deal, rules)
     for action in line:
         slots = table.slots(action)
         if means == "keyboard" and action == DRAW:
@@ -34,7 +34,37 @@ def test_a_whole_game_is_won_by_one_means_alone(solo, rules, means):
             table.play([action], touch=means == "touch")
     table.wait()
     assert tuple(table.game.actions) == line
-    assert table.title == "Pyramid cleared!"
+    assert table.title == ("All cards cleared!" if rules.win == "all" else "Pyramid cleared!")
+
+
+@pytest.mark.parametrize("means", ["click", "click the covered one first", "drag", "keyboard"])
+def test_a_card_pairs_with_the_one_that_it_alone_covers(solo, means):
+    covered, free = 15, 21  # an 8 under a 5, once the King beside that is gone
+    cards = list(stacked("5d Kh 9s 9d 9c 9h 8c").cards)
+    cards[covered], cards[27] = cards[27], cards[covered]
+    table = solo(Deal(tuple(cards), rules=Rules(overlap=True)))
+    table.click(free, covered)
+    assert not table.game.actions
+    table.click(22)
+    if means == "keyboard":
+        for slot in (free, covered):
+            while table.human.cards.focus != slot:
+                table.key("right")
+            table.key("enter")
+    elif means == "drag":
+        table.drag(free, covered)
+    else:
+        table.click(*((free, covered) if means == "click" else (covered, free)))
+    assert sorted(table.game.moves[-1].split()) == ["5d", "8c"]
+
+
+def test_play_goes_on_when_the_pyramid_is_gone(solo):
+    rows = "\n".join(" ".join(["--"] * size) for size in range(1, 8))
+    table = solo(f"Rules: face-up, no redeal, all 52 cards\n{rows}\nStock: 7c Kh\nWaste: 6d")
+    table.key("escape", "down", "left", "down", "up")
+    table.click(WASTE, STOCK)
+    table.key("right", "enter")
+    assert table.game.won
 
 
 def test_a_click_lifts_a_card_and_another_puts_it_back(solo):
@@ -132,7 +162,7 @@ def test_the_last_stock_card_redeals_and_an_empty_stock(solo, rules):
         assert (table.game.current_pass, table.game.stock) == (current, [])
         assert table.human.board.can_redeal == (current < rules.passes)
         table.click(STOCK)
-    assert table.shaking == {STOCK}
+    assert table.shaking == {STOCK} and not table.enabled("Draw")
     assert table.game.move_count == 25 * rules.passes - 1
     table.key("d")
     table.wait()

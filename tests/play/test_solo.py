@@ -1,5 +1,6 @@
 """Undo, hints, the solver, the clock, options and panels."""
 
+import re
 import threading
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 from play.driver import Drawer, Greedy, deal_where, greedy_game, stacked, until_dead_end, winning_line
 from pyramid_env import Deal, Game, InputError, Rules
+from pyramid_env.game.rules import NAMED_RULES
 from pyramid_env.play import export_record, import_record
 from pyramid_env.play.record.store import Store
 from pyramid_env.play.window.ui import widgets
@@ -158,20 +160,31 @@ def test_can_i_still_win_offers_the_last_winnable_position(solo):
 
 def test_an_unwinnable_deal_is_called_so(solo):
     table = solo(deal_where(winnable=False))
-    table.press("Show solution")
+    table.press("Show solution", "Show solution")
     assert table.title == "This deal cannot be won"
 
 
-def test_show_solution_plays_it_out_and_is_no_win(solo):
+def test_the_key_beside_draw_asks_before_it_marks_the_deal(solo):
     table = solo(deal_where(winnable=True))
-    table.press("Show solution")
+    table.key("d", "s", "s", "d", "enter")
     table.wait()
-    table.key("escape")
+    assert (table.title, table.game.moves, table.screen.solver.side) == (None, ["draw"], None)
+    assert not (table.session.used_solver or Store().record().solved)
+
+
+def test_the_solution_waits_for_each_move_and_is_no_win(solo):
+    table = solo(deal_where(winnable=True))
+    table.press("Show solution", "Show solution")
+    table.wait(100)
+    table.frame()
+    assert not table.game.actions and table.human.hints.glows
+    table.play([table.screen.solver.side.action])
+    table.press("Hide")
+    assert len(table.game.actions) == 1 and not table.human.hints.glows
+    table.press("Show solution", "Show solution")
+    while not table.game.won:
+        table.key(" ")
     table.wait()
-    assert len(table.game.actions) == 1
-    table.press("Show solution")
-    table.wait_until(lambda: table.title)
-    assert table.game.won
     assert [(game.result, game.cleared) for game in Store().record().games] == [("lost", False)]
     table.press("Back to my position")
     assert len(table.game.actions) == 1
@@ -428,3 +441,38 @@ def test_a_game_in_progress_is_played_saved_and_resumed_and_sets_no_record(solo)
     other.key("g")
     other.type(Deal.of(str(position)))
     assert "more than the rules give" in other.words and other.game.deal.number == 1
+
+
+def test_rules_are_chosen_by_name_and_the_options_fit_the_smallest_window(solo):
+    table = solo(1)
+    table.press("Options")
+    for name, rules in NAMED_RULES.items():
+        table.press(table.panel.buttons[0][0].label)
+        assert pygame.Rect(0, 0, 800, 600).contains(table.panel.rect)
+        table.press(f"{name}: {rules}")
+        assert (table.title, table.game.rules, Store().options().rules) == ("Options", rules, rules)
+        assert pygame.Rect(0, 0, 800, 600).contains(table.panel.rect)
+
+
+def test_a_game_under_microsofts_scoring_and_both_new_rules_enters_the_record(solo):
+    rules = Rules(win="all", overlap=True)
+    table = solo(str(Game(deal_where(winnable=True, rules=rules), rules)))
+    table.press("Options", "Microsoft", "Done")
+    table.play(solve(table.game).actions)
+    table.wait()
+    (saved,) = Store().record().games
+    assert ("Microsoft score", "1,290") in table.table
+    assert (saved.scoring, saved.score, saved.rules, saved.replay().won) == ("microsoft", 1290, rules, True)
+
+
+def test_a_deal_of_ranks_is_played_resumed_and_reviewed_without_suits(solo):
+    table = solo(re.sub("[cdhs]", "", str(Deal.of(5))))
+    table.key("d")
+    table.close()
+    table = solo()
+    table.press("Hint")
+    assert table.message == "Hint: 4 + 9"
+    table.press("Hand over", "greedy")
+    table.wait()
+    info = table.pane.explanation
+    assert info.suitless and not re.search("[♣♦♥♠]", str([info.moves, info.choices, info.verdict]))

@@ -150,7 +150,7 @@ def test_under_each_rule_every_move_has_the_chance_of_an_unpruned_expectimax(sto
 
 
 def test_a_forgotten_waste_is_solved_alike_whatever_stands_in_for_it():
-    game, unknown = PartialGame.of(next(read_deals(UNKNOWN_WASTE, Reading(unknown=True))), Rules())
+    game, unknown, _ = PartialGame.of(next(read_deals(UNKNOWN_WASTE, Reading(unknown=True))), Rules())
     solutions = set()
     for cards in permutations(game.state["cards"][0, list(unknown)].tolist()):
         game.state["cards"][0, list(unknown)] = cards

@@ -6,12 +6,12 @@ import numpy as np
 
 from pyramid_agents import Agent
 from pyramid_agents.players.search import SearchAgent
-from pyramid_env import Game, InputError
+from pyramid_env import InputError
 from pyramid_env.game.step import ACTIONS, STOCK
 from pyramid_env.play.analysis.partial_game import PartialGame, pile_name, recommend
 from pyramid_env.play.text.console import Console
 from pyramid_env.play.text.prompt import Command, Question, run_prompt, typed_action
-from pyramid_env.render.text import as_estimate, ending_text
+from pyramid_env.render.text import as_estimate, ending_text, move_labels, without_suits
 from pyramid_env.support.terminal import printable
 from pyramid_experiments.answers.fair_solving import chance_text, position_text
 from pyramid_experiments.answers.solving import move_text
@@ -48,17 +48,20 @@ def advice_record(position: PartialGame, player: Agent, seed: int) -> dict[str, 
     }
 
 
-def advice_text(game: Game, record: dict[str, Any], player: Agent) -> str:
-    lines = [position_text(game), ""]
+def advice_text(position: PartialGame, record: dict[str, Any], player: Agent) -> str:
+    game, _, suitless = position
+    lines = [without_suits(position_text(game), suitless, " "), ""]
     if record["move"] is None:
         return "\n".join([*lines, f"{ending_text(game)}."])
     who = printable(player.name) + ("" if player.fair else ", which sees every card,")
-    lines.append(f"{who} advises: {move_text(game, game.action_of(record['move']))}")
+    advised, labels = game.action_of(record["move"]), move_labels(game, suitless)
+    lines.append(f"{who} advises: {without_suits(move_text(game, advised), suitless)}")
+    width = max(7, *map(len, labels.values()))
     figures = record["chances"] if record["exact"] else record["probabilities"]
     lines.append("Each move's exact chance of winning:" if record["exact"] else "How much it favours each move:")
     for rank, move in enumerate(sorted(record["probabilities"], key=lambda move: -figures[move]), 1):
         figure = chance_text(figures[move]) if record["exact"] else f"{figures[move]:.1%}"
-        lines.append(f"  {rank}. {move:7} {figure:>6}")
+        lines.append(f"  {rank}. {labels[game.action_of(move)]:{width}} {figure:>6}")
     if record["win_estimate"] is None:
         return "\n".join([*lines, "Chance of winning: this agent gives no estimate."])
     whose = "exact, with best play" if record["exact"] else "by its own estimate"
@@ -82,12 +85,13 @@ def follow(first: PartialGame, player: Agent, seed: int) -> None:
             text, not_a_queen = f"Which card is on top of the {pile_name(source)}? ", ("quit", "exit")
             return Question(text, lambda card: history.append(now.showing(source, card)), commands, _HELP, not_a_queen)
         record = advice_record(now, player, seed)
-        console.say("", *advice_text(now.game, record, player).split("\n"))
-        if (advised := record["move"]) is None:
+        console.say("", *advice_text(now, record, player).split("\n"))
+        if record["move"] is None:
             return None
+        advised = move_labels(now.game, now.suitless)[now.game.action_of(record["move"])]
 
         def move(typed: str) -> None:
-            history.append(now.after(typed_action(now.game, typed or advised)))
+            history.append(now.after(typed_action(now.game, typed or advised, now.suitless)))
 
         return Question(f"Your move [{advised}]: ", move, commands, _HELP)
 

@@ -50,7 +50,7 @@ class FairAnswer(NamedTuple):
 
 
 def answer(limits: Limits, deal: Deal) -> FairAnswer:
-    game, unknown = PartialGame.of(deal, deal.rules or Rules())
+    game, unknown, _ = PartialGame.of(deal, deal.rules or Rules())
     pool = Pool(game, unknown)
     return FairAnswer(deal, View(pool.state), pool.cards, solve_fair(game, limits, unknown=unknown))
 

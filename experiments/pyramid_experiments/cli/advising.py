@@ -66,4 +66,4 @@ def advise(
         if json:
             options.print_json(record)
         else:
-            print(advising.advice_text(position.game, record, player), end="\n\n")
+            print(advising.advice_text(position, record, player), end="\n\n")

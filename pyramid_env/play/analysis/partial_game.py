@@ -4,13 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyramid_env.game import Deal, Game, Rules, card_name
+from pyramid_env.game import Deal, Game, Rules, card_name, rank_of
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.openings import opening_states, position_text
 from pyramid_env.game.reader import cards_named
 from pyramid_env.game.step import STOCK, WASTE, place_in_play, settle
 from pyramid_env.play.agents import Player, checked_advice
-from pyramid_env.render.text import as_estimate
+from pyramid_env.render.text import as_estimate, suitless_cards, without_suits
 from pyramid_env.solver import solve_fair
 from pyramid_env.solver.fair.api import worth_trying
 from pyramid_env.solver.fair.pool import Pool
@@ -26,12 +26,14 @@ class PartialGame(NamedTuple):
 
     game: Game
     unknown: tuple[int, ...]
+    suitless: frozenset[int] = frozenset()  # the cards whose suits are made up
 
     @classmethod
     def of(cls, deal: Deal, rules: Rules) -> "PartialGame":
         places = deal.progress.unknown if deal.progress else 0
         state = opening_states([deal], rules, allow_unknown=True)
-        return cls(Game.at(state), _in_doubt([place for place in range(DECK) if places >> place & 1]))
+        unknown = _in_doubt([place for place in range(DECK) if places >> place & 1])
+        return cls(Game.at(state), unknown, suitless_cards(deal))
 
     @property
     def candidates(self) -> list[int]:
@@ -53,19 +55,29 @@ class PartialGame(NamedTuple):
         return solve_fair(self.game, worth_trying(self.game, _EXACT_NODES, self.unknown), unknown=self.unknown).chances
 
     def showing(self, source: int, typed: str) -> "PartialGame":
-        """Once a person has said which card this source shows. Its rank is enough."""
-        named = cards_named(typed)
-        card = min(named[0] & {*self.candidates}, default=None) if len(named) == 1 else None
-        if card is None:
-            names = " ".join(map(card_name, sorted(self.candidates)))
+        """Once a person has said which card this source shows. Only its rank has to fit.
+
+        Unless that settles which unknown card it is, none of its rank has a suit from now on.
+        """
+        named, *more = cards_named(typed) or [set()]
+        of_rank = {card for card in self.candidates if rank_of(card) in map(rank_of, named)}
+        if more or not of_rank:
+            names = without_suits(" ".join(map(card_name, sorted(self.candidates))), self.suitless)
             raise InputError(f"{typed!r} is not one of the unknown cards: {names}")
+        card = min(named & of_rank or of_rank)
+        suitless = self.suitless if named & of_rank == {card} else self.suitless | of_rank
         place = place_in_play(self.game.state, source)
         others = [other for other in self.unknown if other != place]
         cards = [card, *(other for other in self.candidates if other != card)]
-        return PartialGame(self._with([place, *others], cards), _in_doubt(others))
+        return PartialGame(self._with([place, *others], cards), _in_doubt(others), suitless)
 
     def after(self, action: int) -> "PartialGame":
-        return PartialGame(Game.at(self.game.state, moves=[action]), self.unknown)
+        return self._replace(game=Game.at(self.game.state, moves=[action]))
+
+    def answered(self, answer: str) -> "PartialGame":
+        """After the card that is asked for, or else a move, by its name."""
+        source = self.to_ask
+        return self.showing(source, answer) if source else self.after(self.game.action_of(answer))
 
     def possible_games(self, rng: np.random.Generator) -> list[Game]:
         """What to show an agent. A view cannot hide a card that has been turned, so those are put in several orders."""
@@ -74,8 +86,8 @@ class PartialGame(NamedTuple):
         return [self._with(list(self.unknown), rng.permutation(self.candidates)) for _ in range(_ORDERS)]
 
     def __str__(self) -> str:
-        """As people type it, with ?? for each unknown card."""
-        return position_text(self.game.state, self.candidates)
+        """As people type it, with ?? for each unknown card. The reader takes suits on all cards or on none."""
+        return without_suits(position_text(self.game.state, self.candidates), range(DECK) if self.suitless else ())
 
     def _with(self, places: list[int], cards: Any) -> Game:
         state = self.game.state.copy()

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
@@ -10,7 +11,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pyramid_env.game import Deal, Game
 from pyramid_env.game.deals import MAX_DEAL
+from pyramid_env.game.reader import Reading
 from pyramid_env.game.stored_rules import StoredRules
+from pyramid_env.play.agents import MAX_NAME
+from pyramid_env.play.analysis.partial_game import PartialGame
 from pyramid_env.support.errors import InputError
 from pyramid_env.support.files import as_text
 
@@ -18,9 +22,8 @@ VERSION = 3  # each format has only added fields and values, so the defaults are
 MAX_BYTES = 64 * 2**20
 MAX_SECONDS = 10**8
 MAX_INITIALS = 3
-MAX_NAME = 1000
 
-Mode = Literal["solo", "versus"]
+Mode = Literal["solo", "versus", "advice"]
 Result = Literal["won", "lost", "drawn"]
 Practice = Literal["joined", "handed"]  # begun in mid-game, or handed to an agent
 Scoring = Literal["timed", "standard", "microsoft"]
@@ -52,7 +55,7 @@ class SavedGame(_Strict, StoredRules):
     mode: Mode
     deal: Annotated[int, Field(ge=0, le=MAX_DEAL)] | Annotated[str, Field(max_length=500)]
     scoring: Scoring
-    moves: Annotated[str, Field(max_length=2000)]  # "6d 7c, draw, Kh"
+    moves: Annotated[str, Field(max_length=2000)]  # "6d 7c, draw, Kh". Under advice, also each card that was named
     seconds: Annotated[float, Field(ge=0, le=MAX_SECONDS)]
     score: int
     cleared: bool  # by the player, not by the solver's demonstration
@@ -63,14 +66,28 @@ class SavedGame(_Strict, StoredRules):
     opponent: Name = ""  # format 1 did not keep it
     hints: Annotated[int, Field(ge=0)] = 0
     practice: Practice | None = None  # such a game is in no figure of the record
+    suited: bool = True  # or else the suits in `deal` and `moves` are made up
+
+    @property
+    def start(self) -> Deal:
+        reading = Reading(rules=self.rules, unknown=self.mode == "advice", notify=lambda _: None)
+        return replace(Deal.of(self.deal, reading), suited=self.suited)
+
+    @property
+    def move_list(self) -> list[str]:
+        return self.moves.split(", ") if self.moves else []
 
     def replay(self) -> Game:
         """The game, which must bear out the score and the result."""
         try:
-            game = Game(self.deal, self.rules, self.moves.split(", ") if self.moves else ())
+            if self.mode == "advice":
+                game = reduce(PartialGame.answered, self.move_list, PartialGame.of(self.start, self.rules)).game
+            else:
+                game = Game(self.start, self.rules, self.move_list)
         except InputError as error:
             raise DamagedFile(f"game {self.id} does not replay: {error}") from error
-        false_result = self.mode == "solo" and self.result not in (("won",) if self.cleared else ("lost", None))
+        results = {"solo": ("won",) if self.cleared else ("lost", None), "advice": (None,)}
+        false_result = self.mode in results and self.result not in results[self.mode]
         if false_result or (self.cleared and not game.won) or self.score != game.score(self.scoring, self.seconds):
             raise DamagedFile(f"the moves of game {self.id} do not lead to its score and result")
         return game

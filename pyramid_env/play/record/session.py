@@ -2,9 +2,10 @@
 
 import time
 import uuid
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pyramid_env.game import Game
+from pyramid_env.game import Deal, Game
 from pyramid_env.play.record.saved import Mode, Practice, Result, SavedGame, Scoring, cards_text
 
 _KEPT = {"id", "mode", "scoring", "opponent", "practice", "used_solver", "hints", "seconds", "result"}  # as they are
@@ -46,12 +47,14 @@ class Session:
         """Why it counts for less than a usual game, or ""."""
         return "not counted" if self.practice else "solver used" if self.used_solver else ""
 
-    def saved(self, initials: str) -> SavedGame:
-        deal = self.game.deal
+    def saved(self, initials: str, deal: Deal | None = None, moves: Sequence[str] = ()) -> SavedGame:
+        """An advised game has no history of its own, so it comes with its `deal` and `moves`."""
+        deal = deal or self.game.deal
         derived = {
             "deal": cards_text(deal) if deal.number is None or deal.in_progress else deal.number,
             **self.game.rules.fields,
-            "moves": ", ".join(self.game.moves),
+            "suited": deal.suited,
+            "moves": ", ".join(moves or self.game.moves),
             "score": self.score,
             "cleared": self.cleared,
             "initials": initials,

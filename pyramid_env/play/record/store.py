@@ -17,7 +17,7 @@ from typing import Any
 from filelock import BaseFileLock, FileLock, Timeout
 from platformdirs import user_data_path
 
-from pyramid_env.game import Deal, Game
+from pyramid_env.game import Deal
 from pyramid_env.play.record import saved
 from pyramid_env.play.record.saved import EMPTY_RECORD, DamagedFile, Mode, Options, Record, SavedGame, Stored
 from pyramid_env.support.errors import InputError, reporting_os_errors
@@ -54,7 +54,7 @@ def _merged(games: Iterable[SavedGame]) -> tuple[SavedGame, ...]:
 
 def _with_solver_use(game: SavedGame, record: Record) -> SavedGame:
     """Another window may have asked the solver about the deal while this game was played."""
-    solved = saved.fingerprint(Game(game.deal, game.rules).deal) in record.solved
+    solved = saved.fingerprint(game.start) in record.solved
     return game.model_copy(update={"used_solver": True}) if solved else game
 
 
@@ -109,6 +109,11 @@ class Store:
                 if not game.result and game.mode == mode and fits(game) and self._claim(game.id):
                     return game
         return None
+
+    def discard(self, game_id: str) -> None:
+        """Forget an unfinished game."""
+        with self._locked():
+            self._delete(game_id)
 
     def release(self) -> None:
         """Let other windows have the games that this one held."""
@@ -200,12 +205,15 @@ class Store:
             games = [_with_solver_use(game, record) for game in games]
             record = self._change_record(record, games=_merged([*record.games, *games]))
         for game in games:
-            path = self._games / f"{game.id}.json"
-            _backup(path).unlink(missing_ok=True)
-            path.unlink(missing_ok=True)
-            if self._claim(game.id):
-                self._release(game.id)
+            self._delete(game.id)
         return record
+
+    def _delete(self, name: str) -> None:
+        path = self._games / f"{name}.json"
+        _backup(path).unlink(missing_ok=True)
+        path.unlink(missing_ok=True)
+        if self._claim(name):
+            self._release(name)
 
     def _read(self, path: Path, kind: type[Stored]) -> Stored | None:
         """The file, or else its backup. A damaged one is set aside under another name, never deleted."""

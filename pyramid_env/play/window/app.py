@@ -258,11 +258,11 @@ class App:
         elif name == "m":
             context.profile.change_options(sound=not context.options.sound)
             context.say("Sound on" if context.options.sound else "Sound off", 1.2)
-        elif name in ("?", "f1"):
-            self._show_controls()
         elif (keyed := layout.keyed(name)) and not (layout.panel and event.key in keyboard.ARROWS):
             if keyed.enabled:
                 keyed.action()
+        elif name in ("?", "f1"):
+            self._show_controls()
         elif not layout.panel:
             self._pass_on(event)
         elif event.key in keyboard.ENTER:

@@ -1,154 +1,200 @@
-"""Advice on a game at another table: a position with ??, whose cards the player names as they are turned."""
+"""Advice on a game at another table. The player enters it, and then names each unknown card as it is turned."""
 
+import uuid
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import pygame
 from pygame import Event, Rect
 
-from pyramid_env.game import DRAW, Deal, Game, Rules, card_name
-from pyramid_env.game.step import STOCK
+from pyramid_env.game import DRAW, Deal, Game, Rules, rank_of
+from pyramid_env.game.board import PYRAMID_SIZE
+from pyramid_env.game.cards import DECK, RANKS
 from pyramid_env.play.agents import player_for_game
+from pyramid_env.play.analysis.draft import Draft
+from pyramid_env.play.analysis.lines import Goal, Line
 from pyramid_env.play.analysis.partial_game import PartialGame, Recommendation, pile_name, recommend
-from pyramid_env.play.window.screens.advice_steps import Step
+from pyramid_env.play.record.session import Session
+from pyramid_env.play.window.screens.advice_steps import Step, steps_of
 from pyramid_env.play.window.screens.base import Screen
 from pyramid_env.play.window.screens.human import CARD_CONTROLS
+from pyramid_env.play.window.screens.palette import PILE_SLOTS, RANK_KEYS, draft_panel, draft_spots, naming_panel
+from pyramid_env.play.window.screens.solution import SolutionPanel, choose_goal
 from pyramid_env.play.window.sounds import action_sound
 from pyramid_env.play.window.ui.card_input import CardInput
 from pyramid_env.play.window.ui.context import BackgroundTask, WindowContext
-from pyramid_env.play.window.ui.entry import Entry
-from pyramid_env.play.window.ui.menus import copy_button
-from pyramid_env.play.window.ui.sidebar import Sidebar
-from pyramid_env.play.window.ui.widgets import Button, Buttons, Panel, Placed, Row, Text
+from pyramid_env.play.window.ui.keyboard import key_name
+from pyramid_env.play.window.ui.menus import confirm, copy_button
+from pyramid_env.play.window.ui.side_panel import SidePanel
+from pyramid_env.play.window.ui.sidebar import Sidebar, sidebar_rect
+from pyramid_env.play.window.ui.widgets import Button, Placed
 from pyramid_env.render import gfx
 from pyramid_env.render.board import Board, Marks
+from pyramid_env.render.cards import RANK_LABELS
 from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.motion import FLIGHT_SECONDS, action_slots
 from pyramid_env.render.scene import Status
-from pyramid_env.render.text import symbol_text
-from pyramid_env.support.errors import InputError
+from pyramid_env.render.text import ending_text, labelled_score
 
-_CARDS_IN_A_ROW = 8
+_Past = Sequence[Draft | Step]
 
 
 class AdviceScreen(Screen):
-    """Nothing here is saved or counted. Unknown cards lie face down, and no move is taken while one is in play."""
+    """The game is saved, and never counted. With every card known, a solver's line takes the adviser's place."""
 
     tab = "Advice"
     controls = (
+        ("A, 2 to 9, T, J, Q, K", "Enter a card by its rank. Space leaves a gap"),
         *CARD_CONTROLS,
-        ("Legal moves", "Click the one that you made"),
-        ("A", "Make the advised move, or name the card that was turned"),
-        ("U", "Take back a move or a card"),
-        ("Ctrl+C", "Copy the position, to continue another time"),
+        ("Space", "Make the advised move"),
+        ("U, Backspace", "Take back a move or a card"),
+        ("N, G, C", "Enter a new game, Paste one, Choose a challenge"),
     )
 
-    def __init__(self, context: WindowContext, deal: Deal, rules: Rules) -> None:
+    def __init__(self, context: WindowContext) -> None:
         super().__init__(context)
         self.board, self.sidebar = Board(Rect(0, 0, 800, 500), spread=True), Sidebar()
-        self._task = BackgroundTask[Recommendation](context, "agent", "Looking for the best move…", "No advice")
-        self._deal, self._steps = deal, [Step(PartialGame.of(deal, rules))]
-        self._cards = CardInput(context, self.board, self.game, self._play)
+        self._cards = CardInput(context, self.board, Game(0), self._play)
+        self._advising = BackgroundTask[Recommendation](context, "agent", "Looking for the best move…", "No advice")
+        self._solving = BackgroundTask[Line](context, "solver", "Asking the solver…", "The solver has no answer")
         self.advice: Recommendation | None = None
-        self._ask_at: float | None = None  # once the cards have landed
+        self.line: Line | None = None
+        self._side: SidePanel | None = None  # in the sidebar's place
+        self._past: _Past = [Draft()]  # after each of the player's answers
+        self._before_one: _Past | None = None  # if the last answer was the key 1, which may begin a 10
+        self._id, self._goal = uuid.uuid4().hex, Goal()
+        with context.alerting("About your saved files"):
+            if saved := context.profile.store.resume("advice"):
+                self._id, self._past = saved.id, steps_of(saved.start, saved.rules, saved.move_list)
 
     @property
-    def position(self) -> PartialGame:
-        return self._steps[-1].position
-
-    @property
-    def game(self) -> Game:
-        return self.position.game
+    def step(self) -> Step | None:
+        """None while the game is being entered."""
+        return now if isinstance(now := self._past[-1], Step) else None
 
     @property
     def rules(self) -> Rules:
-        return self.game.rules
+        return self.step.position.game.rules if self.step else super().rules
+
+    @property
+    def takes_ranks(self) -> bool:
+        return not self.step or bool(self.step.position.to_ask)
+
+    # What the player's answers do.
+
+    def _go(self, past: _Past, seconds: float = 0) -> None:
+        was_saved, self._past, self._before_one = self.step, past, None
+        profile = self.context.profile
+        if step := self.step:
+            session = Session(step.position.game, "advice", "microsoft", id=self._id)
+            profile.update(partial(profile.store.save, session.saved(profile.record.initials, step.deal, step.answers)))
+        elif was_saved:
+            profile.update(partial(profile.store.discard, self._id))
+        self._show(seconds)
+
+    def _add(self, now: Draft | Step) -> None:
+        self.context.sound("lift")
+        self._go([*self._past, now])
+
+    def _begin(self, draft: Draft) -> None:
+        self._add(*steps_of(draft.deal(self.rules), self.rules))
 
     def _play(self, action: int) -> None:
-        self.context.sound(action_sound(self.game, action))
-        self._steps.append(self._steps[-1].after(action, self.advice))
-        self._refresh(FLIGHT_SECONDS)
+        if step := self.step:
+            self.context.sound(action_sound(step.position.game, action))
+            self._go([*self._past, step.after(action, self.advice)], FLIGHT_SECONDS)
 
-    def _name(self, source: int, entry: Entry, typed: str) -> None:
-        try:
-            self._steps.append(self._steps[-1]._replace(position=self.position.showing(source, typed)))
-        except InputError as error:
-            entry.error = str(error)
+    def _type(self, key: str) -> None:
+        if key == "0" and self._before_one:
+            self._go(self._before_one)
+        before, now, rank = self._past, self._past[-1], RANK_KEYS[key]
+        if not self.takes_ranks:
+            return
+        self.context.say("")
+        if isinstance(now, Draft) and (draft := now.with_rank(rank)):
+            self._add(draft)
+        elif isinstance(now, Step) and rank in map(rank_of, now.position.candidates):
+            self._add(now.named(RANKS[rank - 1]))
+        elif rank or isinstance(now, Draft):
+            self.context.sound("refuse")
+            self.context.say(
+                f"No card of rank {RANK_LABELS[rank - 1]} is left for here" if rank else "No gap fits here"
+            )
+        self._before_one = before if key == "1" else None
+
+    def _replace(self, past: _Past) -> None:
+        """After asking, if that drops a game that is not over."""
+
+        def drop() -> None:
+            self._goal, self.line = Goal(), None
+            self._go(past)
+
+        if self._past[-1] == Draft() or (self.step and self.step.position.game.over):
+            drop()
         else:
-            self.context.close_panel()
-            self._refresh()
+            text = "Advice keeps one game at a time, and this one is not over."
+            confirm(self.context, "Drop this game?", text, "Drop it", drop)
 
-    def _undo(self) -> None:
-        self._steps.pop()
-        self.context.close_panel()
-        self._refresh()
+    def _aim(self, goal: Goal) -> None:
+        self._goal, self.line = goal, None
+        self._show()
 
-    def _refresh(self, seconds: float = 0) -> None:
+    def _show(self, seconds: float = 0) -> None:
         """The cards fly for `seconds`. They must not when stand-ins have changed places."""
-        context, now, self.advice = self.context, self.position, None
-        self._task.cancel()
-        self.board.show(now.game, context.now, seconds, now.candidates, self._steps[-1].removed)
-        self._cards.follow(now.game)
-        self._ask_at = context.now + seconds if now.to_ask else None
-        if self._steps[-1].can_move:
-            self._task.run(partial(self._recommend, now), partial(setattr, self, "advice"))
+        context, now, self.advice = self.context, self._past[-1], None
+        self.leave()
+        self._cards.put_back()
+        if isinstance(now, Draft):
+            self.board.lay(draft_spots(now), range(DECK))
+            self._cards.focus = None
+            return
+        game, unknown, suitless = position = now.position
+        self.board.show(game, context.now, seconds, position.candidates, now.removed, suitless)
+        self._cards.follow(game)
+        if unknown or (self.line and game.key not in self.line.moves):
+            self.line = None
+        if now.can_move and unknown:
+            self._advising.run(partial(self._recommend, position), partial(setattr, self, "advice"))
+        elif now.can_move and not self.line:
+            solve = partial(self._goal.after(now.removed).line, game, suitless, context.jobs.closing)
+            self._solving.run(solve, partial(setattr, self, "line"))
 
     def _recommend(self, position: PartialGame) -> Recommendation:
         player = player_for_game(self.context.registry.adviser(position.game.rules))
         return recommend(position, player, player)
 
-    def _ask(self, source: int) -> None:
-        entry = Entry(prompt="Click it, or type it: its rank is enough", limit=40)
-        name, doubtful = partial(self._name, source, entry), source == STOCK and len(self._steps) == 1
-        note = "If your stock lies face down, close this and say so under Options." if doubtful else ""
-        candidates = map(card_name, sorted(self.position.candidates))
-        cards = [Button(symbol_text(card), partial(name, card)) for card in candidates]
-
-        def panel() -> Panel:
-            starts = range(0, len(cards), _CARDS_IN_A_ROW)
-            rows: list[Row] = [Buttons(cards[at : at + _CARDS_IN_A_ROW], columns=_CARDS_IN_A_ROW) for at in starts]
-            okay = Button("OK", lambda: name(entry.text), primary=True)
-            remark = Text(entry.error or note, gfx.RED if entry.error else gfx.MUTED, 13)
-            rows = [entry, *rows, remark, Buttons([self._undo_button(), okay])]
-            return Panel(f"Which card is on top of the {pile_name(source)}?", rows, 520, dims=False)
-
-        self._ask_at = None
-        self.context.open_panel(panel)
-
     # The screen.
 
     def enter(self) -> None:
-        self._refresh()
+        self._show()
 
     def leave(self) -> None:
-        self._task.cancel()
+        self._advising.cancel()
+        self._solving.cancel()
 
     def use_deal(self, deal: Deal) -> None:
-        self._begin(deal, deal.rules or self.rules)
+        self._replace(steps_of(deal, deal.rules or self.rules))
 
     def option_changed(self, name: str) -> None:
-        if name == "rules" and len(self._steps) == 1:
-            self._begin(self._deal, self.context.options.rules)
-
-    def options_footer(self) -> tuple[str, list[Button]]:
-        return "To change this game's rules, first undo back to its start." if len(self._steps) > 1 else "", []
-
-    def _begin(self, deal: Deal, rules: Rules) -> None:
-        with self.context.alerting():
-            self._deal, self._steps = deal, [Step(PartialGame.of(deal, rules))]
-            self._refresh()
-
-    def advance(self, seconds: float) -> None:
-        due = self._ask_at is not None and self.context.now >= self._ask_at
-        if due and not self.context.build_panel and (source := self.position.to_ask):
-            self._ask(source)
+        """New rules hold from the game's start, if they allow its moves."""
+        if name == "rules" and (step := self.step):
+            with self.context.alerting("This game does not fit those rules"):
+                drafts = self._past[: -len(step.answers) - 1]
+                self._go([*drafts, *steps_of(step.deal, self.context.options.rules, step.answers)])
 
     def handle(self, event: Event) -> bool:
-        if event.type == pygame.MOUSEWHEEL:
+        now = self._past[-1]
+        if event.type == pygame.KEYDOWN and key_name(event) in RANK_KEYS and (self.takes_ranks or self._before_one):
+            self._type(key_name(event))
+        elif isinstance(now, Draft):
+            slot = self.board.slot_at(event.pos) if event.type == pygame.MOUSEBUTTONUP else None
+            if slot is not None and slot < PYRAMID_SIZE and now.pyramid[slot]:
+                self._add(now.without(slot))
+        elif event.type == pygame.MOUSEWHEEL:
             self.sidebar.game_moves.scroll(-event.y)
-        elif self._steps[-1].can_move:
+        elif now.can_move:
             self._cards.handle(event)
-        elif event.type == pygame.MOUSEBUTTONUP and self.position.to_ask:
-            self._ask_at = self.context.now
         return True
 
     def escape(self) -> bool:
@@ -159,35 +205,61 @@ class AdviceScreen(Screen):
         return self._cards.moving
 
     def arrange(self, area: Rect) -> None:
-        self.explanation = self._steps[-1].explanation(self.advice)
-        self.sidebar.place(area, self.context.size, self.explanation)
-        self.board.place(Rect(area.x, area.y, self.sidebar.rect.x - area.x, area.h))
-        advised = action_slots(self.game, self.advice.action) if self.advice else ()
-        self.marks = Marks(glows=dict.fromkeys(advised, gfx.HINT))
+        context, now, self._side = self.context, self._past[-1], None
+        self.board.place(Rect(area.x, area.y, sidebar_rect(area, context.size).x - area.x, area.h))
+        if isinstance(now, Draft):
+            self._side = SidePanel(draft_panel(now, self.rules, self._add, self._begin), area, context.size)
+            self.lit: Sequence[int] = [PILE_SLOTS[now.pile] if now.place is None else now.place]
+            self._buttons = self._side.buttons
+            return
+        game, advised = now.position.game, self.advice.action if self.advice else None
+        if source := now.position.to_ask:
+            panel = naming_panel(now.position, source, lambda card: self._add(now.named(card)), not now.answers)
+            self._side = SidePanel(panel, area, context.size)
+        elif self.line:
+            self._side = SolutionPanel(context, area, self.line, game.key, self._play, self._goal_button(""))
+            advised = self._side.action
+        else:
+            self.explanation = now.explanation(self.advice)
+            self.sidebar.place(area, context.size, self.explanation)
+        self._buttons = self._side.buttons if self._side else self.sidebar.legal_moves.buttons(self._play)
+        if advised is not None and not self._side:
+            make = Button("Make this move", partial(self._play, advised), "space", primary=True)
+            self._buttons.append((make, self.sidebar.button))
+        self._buttons.append(self._cards.draw_button(now.can_move, advised == DRAW))
+        self.lit = [PILE_SLOTS[pile_name(source)]] if source else () if advised is None else action_slots(game, advised)
 
     def status(self) -> Status:
-        return Status("Your real game", f"{self.rules} · not counted", [("Moves", str(len(self._steps[-1].moves)))])
+        step = self.step
+        numbers = [("Moves", str(len(step.moves))), labelled_score(step.position.game, "microsoft")] if step else []
+        return Status("Your real game", str(self.rules), numbers)
+
+    def idle_message(self) -> str:
+        return ending_text(self.step.position.game) if self.step and self.step.position.game.over else ""
 
     def toolbar(self) -> list[Button]:
-        return [self._undo_button(), copy_button(self.context, self.position)]
+        return [
+            Button("New game", partial(self._replace, [Draft()]), "n", "new"),
+            Button("Undo", lambda: self._go(self._past[:-1]), "u z backspace", "undo", len(self._past) > 1),
+            self._goal_button("c"),
+            replace(copy_button(self.context, self.step and self.step.position), enabled=bool(self.step)),
+        ]
 
     def board_buttons(self) -> Placed:
-        advised = self.advice.action if self.advice else None
-        draw = self._cards.draw_button(self._steps[-1].can_move, advised == DRAW)
-        placed = [draw, *self.sidebar.legal_moves.buttons(self._play)]
-        if source := self.position.to_ask:
-            button = Button("Name the card", partial(self._ask, source), "a", primary=True)
-        elif advised is not None:
-            button = Button("Make this move", partial(self._play, advised), "a", primary=True)
-        else:
-            return placed
-        return [*placed, (button, self.sidebar.button)]
+        return self._buttons
 
     def paint_background(self, surface: DrawTarget) -> None:
-        self.sidebar.paint(surface, self.context.theme, self.board.just_moved(self.context.now))
+        if self._side:
+            self._side.paint(surface)
+        else:
+            self.sidebar.paint(surface, self.context.theme, self.board.just_moved(self.context.now))
 
     def paint(self, surface: DrawTarget) -> None:
-        self._cards.paint(surface, self.marks)
+        labels = {} if self.step else {slot: pile.capitalize() for pile, slot in PILE_SLOTS.items()}
+        self._cards.paint(surface, Marks(glows=dict.fromkeys(self.lit, gfx.HINT), labels=labels))
 
-    def _undo_button(self) -> Button:
-        return Button("Undo", self._undo, "u z", "undo", len(self._steps) > 1)
+    def _goal_button(self, keys: str) -> Button:
+        choose = partial(choose_goal, self.context, self._aim)
+        if not self.step or self.step.position.unknown:
+            choose = partial(self.context.say, "A challenge needs every card to be known")
+        return Button("Challenge…", choose, keys, "flag")

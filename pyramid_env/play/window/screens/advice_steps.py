@@ -1,18 +1,24 @@
 """A game with unknown cards after each of the player's answers, and what the sidebar says of it."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
+from pyramid_env.game import Deal, Rules
+from pyramid_env.game.progress import UNPLAYED
 from pyramid_env.play.analysis.narration import Verdict
-from pyramid_env.play.analysis.partial_game import PartialGame, Recommendation, pile_name
+from pyramid_env.play.analysis.partial_game import PartialGame, Recommendation
 from pyramid_env.play.window.ui.explanation import PENDING, UNKNOWN, Chance, Choice, Explanation
 from pyramid_env.render import gfx
-from pyramid_env.render.text import ending_text, percent, symbol_text
+from pyramid_env.render.text import ending_text, move_labels, percent, symbol_text
 
 
 class Step(NamedTuple):
     """The game after a move, or after a card was named."""
 
+    deal: Deal
     position: PartialGame
+    answers: tuple[str, ...] = ()  # as `PartialGame.answered` takes them
     moves: tuple[str, ...] = ()
     removed: tuple[int, ...] = ()  # by those moves
     chances: tuple[Chance | None, ...] = ()  # of winning, before each
@@ -21,22 +27,30 @@ class Step(NamedTuple):
     def can_move(self) -> bool:
         return not (self.position.to_ask or self.position.game.over)
 
-    def after(self, action: int, advice: Recommendation | None) -> "Step":
-        game = self.position.game
+    def after(self, action: int, advice: Recommendation | None = None) -> "Step":
+        game, _, suitless = self.position
         return Step(
+            self.deal,
             self.position.after(action),
-            (*self.moves, symbol_text(game.move_name(action))),
+            (*self.answers, game.move_name(action)),
+            (*self.moves, symbol_text(game.move_name(action), suitless)),
             (*self.removed, *game.action_cards(action)),
             (*self.chances, _chance(advice)),
         )
 
+    def named(self, card: str) -> "Step":
+        return self._replace(position=self.position.answered(card), answers=(*self.answers, card))
+
     def explanation(self, advice: Recommendation | None) -> Explanation:
         view, unknown = self.position.game.view(), set(self.position.candidates)
         waste, stock = ([None if card in unknown else card for card in pile] for pile in (view.waste, view.stock))
+        names = {
+            key: symbol_text(name) for key, name in move_labels(self.position.game, self.position.suitless).items()
+        }
         return Explanation(
-            verdict=self._verdict(advice),
+            verdict=self._verdict(advice, names),
             by=advice.by if advice else "",
-            choices=self._choices(advice) if self.can_move else [],
+            choices=self._choices(advice, names),
             waste=waste,
             stock=stock,
             unseen=sorted(unknown.union(view.unseen)),
@@ -44,17 +58,16 @@ class Step(NamedTuple):
             moves=self.moves,
             kinds=["undecided"] * len(self.moves),
             at=len(self.moves),
+            suitless=self.position.suitless,
         )
 
-    def _verdict(self, advice: Recommendation | None) -> Verdict:
+    def _verdict(self, advice: Recommendation | None, names: dict[int, str]) -> Verdict:
         game = self.position.game
-        if source := self.position.to_ask:
-            return Verdict("undecided", "Which card is it?", f"Name the card on top of the {pile_name(source)}.")
         if game.over:
             return Verdict("winnable" if game.won else "lost", ending_text(game), "")
         if advice is None:
             return Verdict("undecided", "No advice yet", "")
-        move = symbol_text(game.move_name(advice.action))
+        move = names[advice.action]
         if advice.exact and not advice.chance:
             return Verdict("lost", "This game cannot be won", "No order of the unknown cards lets it be cleared.")
         if advice.exact:
@@ -62,18 +75,26 @@ class Step(NamedTuple):
         why = "Too many unknown cards for exact chances."
         return Verdict("winnable", f"Advice: {move}", f"{why} This is the choice of {advice.by}.")
 
-    def _choices(self, advice: Recommendation | None) -> list[Choice]:
-        game = self.position.game
-
+    def _choices(self, advice: Recommendation | None, names: dict[int, str]) -> list[Choice]:
         def choice(action: int) -> Choice:
-            name = symbol_text(game.move_name(action))
+            name = names[action]
             if advice is None:
                 return Choice(action, name, None, "", PENDING)
             chance, advised = percent(advice.chances[action]) if advice.chances else UNKNOWN, action == advice.action
             colour = gfx.HINT if advised else None
             return Choice(action, name, advice.probabilities[action], "", chance, colour, advised)
 
-        return [choice(action) for action in (advice.ranked if advice else game.legal_actions)]
+        return [choice(action) for action in (advice.ranked if advice else names)]
+
+
+def steps_of(deal: Deal, rules: Rules, answers: Iterable[str] = ()) -> list[Step]:
+    """The player knows every card that the deal gives, turned or not."""
+    known = replace(deal, progress=(deal.progress or UNPLAYED)._replace(unseen=0))
+    steps = [Step(deal, PartialGame.of(known, rules))]
+    for answer in answers:
+        last = steps[-1]
+        steps.append(last.named(answer) if last.position.to_ask else last.after(last.position.game.action_of(answer)))
+    return steps
 
 
 def _chance(advice: Recommendation | None) -> Chance | None:

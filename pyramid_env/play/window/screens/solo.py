@@ -27,7 +27,7 @@ class SoloScreen(Screen):
         self._navigator, self.human = navigator, HumanSide(context, "solo", self._moved)
         self.game_over = GameOver(context, self.human, self._ending)
         self.solver = SolverPanel(context, self.human, lambda: (self._review_button(), self.human.new_button()))
-        super().__init__(context, self.solver.demonstration, self.solver, self.human, self.game_over)
+        super().__init__(context, self.solver, self.human, self.game_over)
         self._own_game: Session | None = None  # the player's own game, while one that was taken over is on the board
 
     def take_over(self, game: Game) -> None:
@@ -49,13 +49,13 @@ class SoloScreen(Screen):
         self._navigator.watch(AnalysedGame(game, name, agent.make, plays=True), len(game.actions))
 
     def _moved(self, just_ended: bool) -> None:
-        self.solver.leave()
+        self.solver.follow()
         self.game_over.follow(just_ended)
 
     # The screen.
 
     def arrange(self, area: Rect) -> None:
-        self.human.board.place(area)
+        self.human.board.place(Rect(area.topleft, (self.solver.side.rect.x, area.h)) if self.solver.side else area)
 
     def toolbar(self) -> list[Button]:
         human = self.human
@@ -96,7 +96,7 @@ class SoloScreen(Screen):
         human, session, game = self.human, self.human.session, self.human.game
         again = Buttons([self._review_button(), self.human.retry_button(), self.human.new_button()])
         if session.demonstrated:
-            back = Button("Back to my position", partial(human.go_back, self.solver.demonstration.began_at))
+            back = Button("Back to my position", partial(human.go_back, self.solver.shown_from))
             text = "The solver finished this game, so it does not count as your win."
             return Panel("That was the solution", [Text(text), Buttons([back]), again])
         clock = clock_text(session.seconds)

@@ -1,7 +1,6 @@
 """The screens of a window, and the ways between them. Each is made when first wanted, and keeps its game."""
 
 from collections.abc import Callable
-from functools import partial
 
 from pyramid_env.game import Deal, Game
 from pyramid_env.play.agents import Opponent
@@ -28,11 +27,14 @@ class Tabs:
         self._search = BackgroundTask[Playlist](context, "solver", FINDING, "Nothing to watch")
 
     def buttons(self) -> list[Button]:
+        typing = self.screen is self._advice and self._advice.takes_ranks
         ways: list[tuple[str, Callable[[], object], str]]
         ways = [("Play", self.solo, "1"), ("Watch", self.watch_playlist, "2"), ("Versus", self.versus, "3")]
-        if self._advice:
-            ways.append(("Advice", partial(self._show, self._advice), "4"))
-        return [Button(tab, way, key, chosen=tab == self.screen.tab) for tab, way, key in ways if self.screen.tab]
+        return [
+            Button(tab, way, "" if typing else key, chosen=tab == self.screen.tab)
+            for tab, way, key in [*ways, ("Advice", self.advise, "4")]
+            if self.screen.tab
+        ]
 
     def solo(self, game: Game | None = None) -> SoloScreen:
         """The arguments are those of `Controller.open`, for when the screen is made."""
@@ -66,10 +68,11 @@ class Tabs:
         self._show(self._watch)
         self._context.say(way_back, 6)
 
-    def advise(self, deal: Deal) -> None:
-        """On a position with unknown cards. Its tab stays from now on."""
-        self._advice = AdviceScreen(self._context, deal, deal.rules or self.screen.rules)
+    def advise(self, deal: Deal | None = None) -> None:
+        self._advice = self._advice or AdviceScreen(self._context)
         self._show(self._advice)
+        if deal:
+            self._advice.use_deal(deal)
 
     def take_over(self, game: Game) -> None:
         self.solo().take_over(game)

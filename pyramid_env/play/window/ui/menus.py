@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from pyramid_env.game import Deal, Rules
+from pyramid_env.game import Deal, Game, Rules
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.rules import FIELDS, NAMED_RULES
 from pyramid_env.play.agents import Opponent
@@ -18,12 +18,13 @@ from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.entry import Entry, many_lines
 from pyramid_env.play.window.ui.widgets import Button, Buttons, Grid, Panel, Row, Text
 from pyramid_env.render import gfx
+from pyramid_env.render.text import suitless_cards, without_suits
 from pyramid_env.render.themes import THEMES
 from pyramid_env.support.errors import InputError
 
 DEAL_SUFFIXES = (".txt", ".csv", ".tsv", ".json", ".jsonl")
 _DEAL_NOTE = (
-    "A number always gives the same deal. For advice on a real game, give its position with ?? for each unknown card."
+    "A number always gives the same deal. A position with ?? for its unknown cards opens on the Advice tab."
     " Shift+Enter begins a new line."
 )
 _EVERYWHERE = (
@@ -103,13 +104,28 @@ def choose_agent(context: WindowContext, title: str, current: str, choose: _Choo
     context.open_panel(lambda: Panel(title, [*rows, Text(note, gfx.MUTED, 13)] if note else rows, 620))
 
 
-def copy_button(context: WindowContext, position: object) -> Button:
+def copy_button(context: WindowContext, thing: object, name: str = "position", keys: str = "copy") -> Button:
     def copy() -> None:
         with context.alerting("Not copied"):
-            clipboard.copy(str(position))
-            context.say("Position copied, with its rules")
+            clipboard.copy(without_suits(str(thing), suitless_cards(thing.deal) if isinstance(thing, Game) else ()))
+            context.say(f"{name.capitalize()} copied")
 
-    return Button("Copy position", copy, "copy", "copy")
+    return Button(f"Copy {name}", copy, keys, "copy")
+
+
+def confirm(context: WindowContext, title: str, text: str, yes: str, action: Callable[[], object]) -> None:
+    """Enter declines, so that no slip of a key does what cannot be undone."""
+
+    def agree() -> None:
+        context.close_panel()
+        action()
+
+    choices = Buttons([Button("Cancel", context.close_panel, primary=True), Button(yes, agree)])
+    context.open_panel(lambda: Panel(title, [Text(text), choices]))
+
+
+def digit_keys(entry: Entry) -> Buttons:
+    return Buttons([*(Button(digit, partial(entry.add, digit)) for digit in "1234567890"), Button("←", entry.erase)])
 
 
 class DealMenu:
@@ -126,10 +142,9 @@ class DealMenu:
 
     def _panel(self) -> Panel:
         entry, chooser = self.entry, FileChooser(self.context, "Open a deal", "Open", self.open_file, DEAL_SUFFIXES)
-        digits = [Button(digit, partial(entry.add, digit)) for digit in "1234567890"]
         rows: list[Row] = [
             entry,
-            Buttons([*digits, Button("←", entry.erase)]),
+            digit_keys(entry),
             Text(entry.error or _DEAL_NOTE, gfx.RED if entry.error else gfx.MUTED, 13),
             Buttons([Button("From a file…", chooser.open), Button("Deal", self._submit, primary=True)]),
         ]
