@@ -18,9 +18,9 @@ import pygame
 from pygame import Surface
 
 from pyramid_agents import load_agent
-from pyramid_env import Deal, Game, Rules
+from pyramid_env import Game, Rules
 from pyramid_env.game import DRAW, card_name
-from pyramid_env.game.reader.reading import Reading
+from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.play import Opponent
 from pyramid_env.play.agents import AgentRegistry
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
@@ -82,21 +82,32 @@ def reviewing(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
         yield from frames(app, surface, FRAMES_PER_MOVE, partial(playback.seek, at))
 
 
+def entering(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
+    """The pyramid is typed into the Advice tab, and nothing of the stock."""
+    app.tabs.advise()
+    app.context.change_rules(game.rules)
+    for card in game.pyramid:
+        yield from frames(app, surface, 6, partial(press, app, 0, card_name(card)[0]))
+    press(app, pygame.K_RETURN)
+
+
 def advised(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
-    """The game with ?? for its stock. Each card is typed as it is turned."""
-    app.tabs.advise(Deal.of(str(game.view()), Reading(unknown=True)))
-    screen, stock = app.tabs.screen, list(game.deal.cards[-len(game.unseen) :])
+    """Each card is typed as it is turned. Once all are known, the solver's line is followed."""
+    screen, stock = app.tabs.screen, [card_name(card)[0] for card in game.deal.cards[PYRAMID_SIZE:]]
 
     def answer() -> None:
-        if app.layout.entry:
-            for letter in card_name(stock.pop(0)):
-                press(app, ord(letter.lower()), letter)
-            press(app, pygame.K_RETURN)
-        else:
-            press(app, pygame.K_a, "a")
+        press(app, pygame.K_SPACE, stock.pop(0) if screen.takes_ranks else "")
 
-    while not screen.game.over:
+    while screen.takes_ranks or app.context.jobs.busy or (app.layout and screen.lit):
         yield from frames(app, surface, FRAMES_PER_MOVE, answer)
+
+
+def following(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
+    app.tabs.take_over(game.copy())
+    app.tabs.screen.solver.ask(show=True)
+    while not app.tabs.screen.human.game.won:
+        yield from frames(app, surface, FRAMES_PER_MOVE, partial(press, app, pygame.K_SPACE))
+    app.tabs.screen.game_over.cancel()
 
 
 def typing(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
@@ -117,7 +128,9 @@ def scenes(app: App, surface: Surface, game: Game, search: Opponent) -> Iterator
     app.tabs.screen.playback.speed = 4
     yield "watch search", frames(app, surface, 1800)
     yield "review, exploring", reviewing(app, surface, game)
-    yield "advice on ??", advised(app, surface, game)
+    yield "entering a game", entering(app, surface, game)
+    yield "advice on it", advised(app, surface, game)
+    yield "solution", following(app, surface, game)
     yield "text field", typing(app, surface, game)
 
 
