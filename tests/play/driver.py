@@ -18,6 +18,7 @@ from pyramid_env.play.window.ui.widgets import Grid, Text
 from pyramid_env.render import gfx
 from pyramid_env.render.motion import action_slots
 from pyramid_env.solver import solve
+from pyramid_env.support.jit import COMPILING
 
 CARDS = {card_name(card): card for card in range(52)}
 KEYS = {
@@ -139,7 +140,8 @@ class Driver:
 
     @property
     def message(self):
-        return self.app.layout.message
+        """Without the notice that a test's first use of a kernel brings."""
+        return self.app.layout.message.removesuffix(COMPILING).removesuffix(" · ")
 
     @property
     def title(self):

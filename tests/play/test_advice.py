@@ -303,3 +303,10 @@ def test_a_challenge_needs_every_card(advised):
     table = advised(5)
     table.key("c")
     assert table.title is None and "every card" in table.message
+
+
+def test_a_deal_whose_line_was_shown_sets_no_best_score(empty):
+    table = empty()
+    paste(table, 1)
+    table.press("Play")
+    assert table.session.caveat == "solver used"

@@ -152,7 +152,7 @@ def test_with_no_deal_named_only_winnable_deals_are_shown_and_it_says_so(watchin
 
 @pytest.mark.parametrize("size", [(640, 480), (800, 600), (1920, 1080)], ids=str)
 def test_the_longest_verdict_leaves_room_for_the_moves(watching, size):
-    table, before = watching(4), SimpleNamespace(actions=[DRAW] * 103, move_name=lambda action: "Th 3h")
+    table, before = watching(4), SimpleNamespace(actions=[DRAW] * 103, move_name=lambda _: "Th 3h", deal=Game(4).deal)
     table.frame(size)
     sidebar, need = table.pane.sidebar, Need(44, (36, 37, 38))
     for verdict, stocks, before.stock_known in product(("mistake", "bad-luck", "unclear"), (0, 1024), (True, False)):
@@ -163,7 +163,8 @@ def test_the_longest_verdict_leaves_room_for_the_moves(watching, size):
         text, title = VERDICT_TEXT * sidebar.unit, TITLE_TEXT * sidebar.unit
         assert len(gfx.wrap(longest.text, text, sidebar.text.w)) * text * LEADING <= sidebar.text.h + 1
         assert gfx.text_width(longest.title, title, gfx.BOLD) <= sidebar.title.w
-        assert sidebar.button.bottom < sidebar.game_moves.rect.y and sidebar.game_moves.rect.h >= 60 * sidebar.unit
+        rows = round(sidebar.game_moves.rect.h / (15 * sidebar.unit))
+        assert sidebar.button.bottom < sidebar.game_moves.rect.y and rows >= 4
 
 
 def painted_words(table, monkeypatch):

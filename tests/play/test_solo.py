@@ -406,10 +406,10 @@ def test_a_look_at_the_solver_is_remembered_after_quitting_and_in_an_export(solo
 
 def test_pasted_text_reaches_the_reader_whole_and_its_notices_are_shown(solo, monkeypatch):
     *rows, stock = str(Game(9)).splitlines()[1:9]
-    table = solo(1)
+    table = solo(1, "face-up")
     for text, title in (
         ("\r\n".join([f"{stock} # from the top", *rows]), None),
-        ("\n".join([*reversed(rows), stock]), "How the deal was read"),
+        (str(Game(9, Rules("face-down"))), "How the deal was read"),
     ):
         monkeypatch.setattr("pygame.scrap.get_text", lambda text=text: text)
         table.key("g", "7")

@@ -101,8 +101,8 @@ def test_the_layout_fills_its_area_and_half_covers_each_row(size):
 
 @pytest.mark.parametrize(("theme", "size"), [("felt", (90, 126)), ("felt", (40, 56)), ("contrast", (90, 126))])
 def test_the_top_half_tells_every_card_apart(theme, size):
-    halves = (cards.face(card, size, THEMES[theme]).subsurface(0, 0, size[0], size[1] // 2) for card in range(52))
-    assert len({gfx.image_of(half).tobytes() for half in halves}) == 52
+    faces = (cards.face(rank, suit, size, THEMES[theme]) for rank in range(1, 14) for suit in (0, 1, 2, 3, None))
+    assert len({gfx.image_of(face.subsurface(0, 0, size[0], size[1] // 2)).tobytes() for face in faces}) == 65
 
 
 def test_no_sliver_of_a_pip_shows_between_the_cards_that_cover_it():
@@ -116,7 +116,7 @@ def test_no_sliver_of_a_pip_shows_between_the_cards_that_cover_it():
 
 @pytest.mark.parametrize("rank", range(1, 14))
 def test_a_rank_does_not_touch_the_suit_under_it(rank):
-    face = cards.face(4 * (rank - 1), (200, 280), THEMES["felt"])
+    face = cards.face(rank, 0, (200, 280), THEMES["felt"])
     assert np.array(gfx.image_of(face))[56:60, 6:46].min() > 200
 
 

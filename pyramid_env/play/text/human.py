@@ -12,7 +12,7 @@ from pyramid_env.play.record.saved import Mode
 from pyramid_env.play.text.context import TextContext
 from pyramid_env.play.text.prompt import Command, Question, Unchanged, confirmed, run_prompt, typed_action
 from pyramid_env.play.text.reports import AWARD, show_loss, show_record
-from pyramid_env.render.text import clock_text, deal_text, goal_text, pass_text, suitless_cards
+from pyramid_env.render.text import deal_text, goal_text, pass_text, status_numbers, suitless_cards
 from pyramid_env.support.errors import InputError
 
 _LETTERS = "T is 10. The suits are c, d, h and s: clubs, diamonds, hearts and spades."
@@ -86,8 +86,8 @@ class GamePrompt(Controller):
 
     def status_line(self) -> str:
         game, session = self.game, self.session
-        clock, score = clock_text(session.seconds), f"{session.score:,} ({session.scoring})"
-        return f"{pass_text(game)}   Moves {game.move_count}   Time {clock}   Score {score}"
+        numbers = status_numbers(game, session.scoring, session.seconds)
+        return "   ".join([pass_text(game), *map(" ".join, numbers)])
 
     def ask(self, question: str | None = None, *more: Command) -> Question:
         """By default it asks for a move."""

@@ -67,7 +67,7 @@ class VersusPrompt(GamePrompt):
         hidden = self.game.unseen
 
         def side(name: str, game: Game) -> list[str]:
-            lines = [name, "", *self.console.board(game, hidden), f"{pass_text(game)}   Score {game.score()}"]
+            lines = [name, "", *self.console.board(game, hidden), f"{pass_text(game)}   Standard score {game.score()}"]
             if game.over:
                 return [*lines, ending_text(game)]
             if not game.actions:

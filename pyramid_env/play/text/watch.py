@@ -44,7 +44,7 @@ class WatchPrompt:
             f"{analysed.name}: {deal_text(game)}, {game.rules}",
             "",
             *console.board(game),
-            f"{pass_text(game)}   Moves {game.move_count}   Score {game.score()}",
+            f"{pass_text(game)}   Moves {game.move_count}   Standard score {game.score()}",
             "",
             *self._next_move(game),
             f"{verdict.title}. {verdict.text}",

@@ -158,7 +158,12 @@ class AdviceScreen(Screen):
             self._advising.run(partial(self._recommend, position), partial(setattr, self, "advice"))
         elif now.can_move and not self.line:
             solve = partial(self._goal.after(now.removed).line, game, suitless, context.jobs.closing)
-            self._solving.run(solve, partial(setattr, self, "line"))
+            self._solving.run(solve, partial(self._solved, now.deal))
+
+    def _solved(self, deal: Deal, line: Line) -> None:
+        """Whoever has seen it could play that line on the Play tab."""
+        self.line = line
+        self.context.profile.note_solved(deal)
 
     def _recommend(self, position: PartialGame) -> Recommendation:
         player = player_for_game(self.context.registry.adviser(position.game.rules))
