@@ -155,7 +155,7 @@ def test_an_exported_policy_plays_other_positions_and_batch_sizes_alike(way, tmp
 def test_the_forward_pass_stays_on_its_device():
     """The meta device has no data, so a step through NumPy or a branch on a value would raise."""
     policy = CardPolicy(spaces.Box(0, 1, (898,), np.int8), spaces.Discrete(46), lambda _: 1e-3).to("meta")
-    positions = policy.decoder(torch.zeros(3, 898, device="meta"), torch.zeros(3, dtype=torch.bool, device="meta"))
+    positions = policy.decoder(torch.zeros(3, 898, device="meta"), torch.zeros(3, 3, dtype=torch.bool, device="meta"))
     assert {part.device.type for part in policy.forward_positions(positions)} == {"meta"}
 
 

@@ -55,6 +55,12 @@ def test_a_run_trains_on_them_and_plays_each_setting(policy):
         evaluate(run, 2, redeals=0)
 
 
+def test_the_card_network_trains_on_a_mix_that_allows_more_moves_than_its_own_rules():
+    mix = ["face-down-1", "face-up-2-all-overlap"]
+    run = train("tiny.toml", policy="cards", stock="face-down", mix=mix, num_envs=64, steps=1, validation_deals=1)
+    assert load_model(run, n_steps=2).learn(1).num_timesteps
+
+
 @pytest.mark.parametrize("policy", ["scorer", "cards", "mlp"])
 def test_a_run_is_tried_under_other_rules_only_when_asked_and_is_labelled(pyramid, policy):
     train("tiny.toml", "run", policy=policy, steps=1, validation_deals=1)

@@ -16,13 +16,22 @@ from pyramid_env.support.jit import kernel
 
 # For each width of a tile, its heights. The largest is used first, and its sums just fit in the vector registers.
 # Widths are powers of two: LLVM keeps any other in memory, which is seven times slower.
-_AVX512_TILES = {64: (6, 2, 1), 32: (8, 4, 1), 16: (8, 4, 1), 8: (8, 4, 1), 1: (8, 1)}
+_AVX512_TILES = {64: (6, 4, 3, 2, 1), 32: (8, 4, 1), 16: (8, 4, 1), 8: (8, 4, 1), 1: (8, 1)}
 _OTHER_TILES = {16: (6, 4, 2, 1), 8: (8, 4, 1), 1: (8, 1)}
 
 
 class Linear(NamedTuple):
     weights: np.ndarray  # float32[inputs, outputs]
     bias: np.ndarray
+
+
+@kernel
+def aligned(shape: tuple[int, ...]) -> np.ndarray:
+    """An empty float32 array that starts on a cache line, so that no vector has to be read from two."""
+    size = np.array(shape).prod()
+    room = np.empty(size + 16, np.float32)
+    start = -np.int64(room.ctypes.data) % 64 // 4
+    return room[start : start + size].reshape(shape)
 
 
 @kernel

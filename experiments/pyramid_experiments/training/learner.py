@@ -146,8 +146,7 @@ class Learner:
 
     def reseed(self) -> None:
         """Seed by the step count too, so that a resumed run gets new deals. It also compiles what a rollout needs."""
-        observations = self.env.reset()
-        self.model.predict(observations, action_masks=get_action_masks(self.env))
+        self.model.predict(self.env.reset())  # with no masks: in a mix, those of other rules would be refused
         self.env.step(get_action_masks(self.env).argmax(axis=1))
         (seed,) = np.random.SeedSequence([self.config.seed, self.state.steps]).generate_state(1)
         self.model.set_random_seed(int(seed))

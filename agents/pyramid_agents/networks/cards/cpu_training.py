@@ -6,10 +6,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pyramid_agents.networks.cards.inputs import CARDS, IN_PYRAMID, NODE, RELATIONS, UNSEEN, write_relations
+from pyramid_agents.networks.cards.graphs import Graphs, add_graph, empty_graphs
+from pyramid_agents.networks.cards.inputs import CARDS, IN_PYRAMID, NODE, RELATIONS, SAME_RANK, UNSEEN
 from pyramid_agents.networks.cards.network import CardNetwork, Outputs, normed
 from pyramid_agents.networks.cards.observed import LEFT, OVERLAP, RANK, RIGHT, TURN, WHERE, PositionBatch
-from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights, backward_rounds, forward_rounds
+from pyramid_agents.networks.cards.rounds import RoundWeights, backward_rounds, forward_rounds
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.support.jit import inner, kernel
@@ -25,7 +26,8 @@ def forward_compiled(network: CardNetwork, positions: PositionBatch) -> Outputs:
     by_round = [(layer.send.weight, layer.own.weight, layer.own.bias, layer.out.weight) for layer in layers]
     send, first, bias, out = map(torch.stack, zip(*by_round, strict=True))
     width = x.shape[1]
-    x = _Rounds.apply(graphs, x, send, first[..., :width], first[..., width:], bias[..., None], out)
+    heard = first[..., width:].unflatten(-1, (RELATIONS, -1)).transpose(1, 2)
+    x = _Rounds.apply(graphs, x, send, first[..., :width] - heard[:, SAME_RANK] @ send, heard, bias[..., None], out)
     vectors = normed(x).index_select(0, torch.from_numpy(node_of_card).flatten())
     return network.heads(positions, vectors.view(*node_of_card.shape, width))
 
@@ -56,18 +58,16 @@ def _arrays(weights: list[Tensor]) -> RoundWeights:
 def _graphs(cards: np.ndarray) -> tuple[Graphs, np.ndarray, np.ndarray]:
     """From `PositionBatch.cards`: the graphs, a card for each node (counted over all games), and each card's node."""
     games, most = cards.shape[:2]
-    graphs = Graphs(np.zeros(games + 1, np.int64), np.zeros((games, most * RELATIONS * most), np.float32))
+    graphs = empty_graphs(games)
     card_of_node, node_of_card = np.empty(games * most, np.int64), np.zeros((games, most), np.int64)
     nodes = np.empty(CARDS, NODE)
     for game in range(games):
         start = graphs.starts[game]
-        size = _list_nodes(cards[game], nodes, node_of_card[game])
-        write_relations(nodes[:size], graphs.relations[game])
+        add_graph(graphs, game, nodes[: _list_nodes(cards[game], nodes, node_of_card[game])])
         for card in range(most):
             if cards[game, card, WHERE]:
                 node_of_card[game, card] += start
                 card_of_node[node_of_card[game, card]] = game * most + card
-        graphs.starts[game + 1] = start + size
     return graphs, card_of_node[: graphs.starts[games]], node_of_card
 
 

@@ -1,4 +1,4 @@
-"""The card network at play time: `network.py` without torch, one position at a time, on the cards still there."""
+"""The card network at play time: `network.py` without torch, on the cards still there."""
 
 import math
 from typing import NamedTuple
@@ -8,15 +8,18 @@ import numpy as np
 import pyramid_agents.networks.cards.inputs as inputs  # `from` a package would tie the kernels' cache to all of it
 from pyramid_agents.choices import candidates
 from pyramid_agents.networks.base import NetworkAgent, NetworkOutput, require_shapes
+from pyramid_agents.networks.cards.graphs import add_graph, empty_graphs
 from pyramid_agents.networks.cards.inputs import CARD_INPUTS, CARD_OUTPUTS, RELATIONS, TABLE_INPUTS, TABLE_OUTPUTS
-from pyramid_agents.networks.cards.rounds import Graphs, RoundWeights, forward_rounds, gelu, normalize
+from pyramid_agents.networks.cards.rounds import RoundWeights, forward_rounds, gelu, normalize
 from pyramid_agents.networks.cards.spec import CardsSpec
-from pyramid_agents.networks.matmul import Linear, linear
+from pyramid_agents.networks.matmul import Linear, aligned, linear, matmul
 from pyramid_env.game.bits import count, highest, lowest
 from pyramid_env.game.board import BLOCKERS, PYRAMID_SIZE
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.step import ACTIONS, DRAW, State, rank_at, removed_by
+from pyramid_env.game.step import ACTIONS, DRAW, rank_at, removed_by
 from pyramid_env.support.jit import inner, kernel
+
+_BATCH = 32  # positions that go through the rounds together
 
 
 class _Layers(NamedTuple):
@@ -37,7 +40,8 @@ class CompiledNetwork:
         """Logits [n, 46], chances of winning [n], and chances of removal [n, 28]: 1 for a King or an empty place."""
         games = len(states)
         scores, values, cards = np.full((games, ACTIONS), -np.inf), np.empty(games), np.ones((games, PYRAMID_SIZE))
-        _forward_all(self._layers, states, scores, values, cards)
+        for first in range(0, games, _BATCH):
+            _forward_all(self._layers, *(each[first : first + _BATCH] for each in (states, scores, values, cards)))
         return scores, values, cards
 
 
@@ -76,26 +80,37 @@ def _packed(tensors: dict[str, np.ndarray]) -> _Layers:
         return np.stack([get(f"rounds.{index}.{name}") for index in range(rounds)])
 
     own, heard = (part.copy() for part in np.split(stacked("own.weight"), [width], axis=1))
-    bias = stacked("own.bias").reshape(rounds, 1, -1)
+    send, bias = stacked("send.weight"), stacked("own.bias").reshape(rounds, 1, -1)
+    heard = heard.reshape(rounds, RELATIONS, send.shape[2], -1)
+    for index in range(rounds):
+        matmul(own[index], -send[index], heard[index, inputs.SAME_RANK], True)
     return _Layers(
         Linear(get("card.weight", "table.weight"), get("card.bias")),
-        RoundWeights(stacked("send.weight"), own, heard, bias, stacked("out.weight")),
+        RoundWeights(*map(_aligned_copy, (send, own, heard, bias, stacked("out.weight")))),
         *(Linear(get(f"{name}.weight"), get(f"{name}.bias")) for name in ("card_head", "table_head.0", "table_head.2")),
     )
 
 
+def _aligned_copy(array: np.ndarray) -> np.ndarray:
+    copy = aligned((array.size,)).reshape(array.shape)
+    copy[:] = array
+    return copy
+
+
 @kernel
-def _vectors(layers: _Layers, state: State, nodes: np.ndarray) -> np.ndarray:
-    """Each node's vector after the last round."""
-    size = len(nodes)
-    rows = np.zeros((size, CARD_INPUTS + TABLE_INPUTS), np.float32)
-    relations = np.zeros((1, size * RELATIONS * size), np.float32)
-    inputs.write_inputs(state, nodes, rows)
-    inputs.write_relations(nodes, relations[0])
-    x = linear(rows, layers.card)
-    forward_rounds(layers.rounds, Graphs(np.array([0, size]), relations), x, False)
-    normalize(x, x, np.empty(size, np.float32))
-    return x
+def _vectors(layers: _Layers, states: np.ndarray, nodes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """List all the games' nodes. Returns each node's vector after the last round, and where each game's start."""
+    graphs, rows = empty_graphs(len(states)), np.zeros((len(nodes), CARD_INPUTS + TABLE_INPUTS), np.float32)
+    for game in range(len(states)):
+        start = graphs.starts[game]
+        own = nodes[start : start + inputs.list_nodes(states[game], nodes[start:])]
+        inputs.write_inputs(states[game], own, rows[start:])
+        add_graph(graphs, game, own)
+    x = linear(rows[: graphs.starts[-1]], layers.card)
+    forward_rounds(layers.rounds, graphs, x, False)
+    normed = np.empty_like(x)
+    normalize(x, normed, np.empty(len(x), np.float32))
+    return normed, graphs.starts
 
 
 @inner
@@ -141,15 +156,18 @@ def _add_kings(states: np.ndarray, chances: np.ndarray) -> None:
 def _forward_all(
     layers: _Layers, states: np.ndarray, scores: np.ndarray, values: np.ndarray, cards: np.ndarray
 ) -> None:
-    listed, node_at = np.empty(inputs.CARDS, inputs.NODE), np.zeros(DECK, np.int64)
+    listed, node_at = np.empty(len(states) * inputs.CARDS, inputs.NODE), np.zeros(DECK, np.int64)
+    x, starts = _vectors(layers, states, listed)
+    pooled = np.zeros((len(states), len(layers.pooled.weights)), np.float32)
     for game in range(len(states)):
-        state = states[game]
-        nodes = listed[: inputs.list_nodes(state, listed)]
-        x, pooled = _vectors(layers, state, nodes), np.zeros((1, len(layers.pooled.weights)), np.float32)
-        _pool(nodes, x, pooled[0])
-        pooled = linear(pooled, layers.pooled)
-        gelu(pooled, pooled)
-        whole, each = linear(pooled, layers.table_head)[0], linear(x, layers.card_head)
+        _pool(listed[starts[game] : starts[game + 1]], x[starts[game] :], pooled[game])
+    pooled = linear(pooled, layers.pooled)
+    for index in np.ndindex(pooled.shape):
+        pooled[index] = gelu(pooled[index])
+    table_outputs, card_outputs = linear(pooled, layers.table_head), linear(x, layers.card_head)
+    for game in range(len(states)):
+        state, nodes = states[game], listed[starts[game] : starts[game + 1]]
+        whole, each = table_outputs[game], card_outputs[starts[game] :]
         values[game] = _sigmoid(whole[inputs.WINNING])
         for node in range(len(nodes)):
             if nodes[node].where == inputs.IN_PYRAMID:

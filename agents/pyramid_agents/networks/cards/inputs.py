@@ -22,7 +22,7 @@ from pyramid_env.game.step import (
     removed_by,
     source_place,
 )
-from pyramid_env.support.jit import inner, kernel
+from pyramid_env.support.jit import inner
 
 CARDS = 48
 IN_PYRAMID, IN_STOCK, IN_WASTE, UNSEEN = range(1, 5)  # 0 is no card
@@ -50,7 +50,7 @@ TABLE_INPUTS = AT_UNSEEN + 24
 # Two pyramid cards are no partners if one is before the other, unless `overlap` lets them pair.
 RELATIONS = 8
 PYRAMID_PARTNERS, TALON_PARTNERS, SAME_RANK, JUST_BEFORE, JUST_AFTER, BEFORE, AFTER, EVERYONE = range(RELATIONS)
-ORDER_WEIGHT, EVERYONE_WEIGHT = 1 / 4, 1 / 16  # of one message, in the sums that have many
+RELATION_WEIGHTS = (1.0, 1.0, 1.0, 1.0, 1.0, 1 / 4, 1 / 4, 1 / 16)  # of one message: less in the sums that have many
 
 # What the heads give. A pair's logit is both cards' biases, and each one's query times the other's key.
 REMOVAL, PAIR_BIAS, AT_QUERY, AT_KEY, CARD_OUTPUTS = 0, 1, 8, 24, 40
@@ -152,32 +152,3 @@ def write_inputs(state: State, nodes: np.ndarray, cards: np.ndarray) -> None:
         _thermometer(table, AT_TALON, AT_STOCK, talon)
         _thermometer(table, AT_STOCK, AT_UNSEEN, stock)
         _thermometer(table, AT_UNSEEN, TABLE_INPUTS, unseen)
-
-
-@inner
-def _may_overlap(one: Any, other: Any) -> bool:
-    """For a pyramid card and a card before or after it."""
-    return one.overlap != 0 and abs(ROW[one.place] - ROW[other.place]) == 1
-
-
-@kernel
-def write_relations(nodes: np.ndarray, row: np.ndarray) -> None:
-    """Fill the start of a zeroed float32 row with [speaker, listener, relation]."""
-    relations = row[: len(nodes) * len(nodes) * RELATIONS].reshape((len(nodes), len(nodes), RELATIONS))
-    for i in range(len(nodes)):
-        one, further = nodes[i], 0
-        for j in range(len(nodes)):
-            further |= nodes[j].before * (one.before >> nodes[j].place & 1)
-        for j in range(len(nodes)):
-            other = nodes[j]
-            before, after = one.before >> other.place & 1, other.before >> one.place & 1
-            relations[j, i, EVERYONE] = EVERYONE_WEIGHT * other.copies
-            if before:
-                relations[j, i, BEFORE] = relations[i, j, AFTER] = ORDER_WEIGHT
-                relations[j, i, JUST_BEFORE] = relations[i, j, JUST_AFTER] = ~further >> other.place & 1
-            if one.rank == other.rank:
-                relations[j, i, SAME_RANK] = other.copies - (i == j)
-            elif one.rank + other.rank == KING and other.where != IN_PYRAMID:
-                relations[j, i, TALON_PARTNERS] = other.copies
-            elif one.rank + other.rank == KING and (not (before or after) or _may_overlap(one, other)):
-                relations[j, i, PYRAMID_PARTNERS] = 1

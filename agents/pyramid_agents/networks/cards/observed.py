@@ -198,8 +198,8 @@ def relations(cards: Tensor, dtype: torch.dtype) -> Tensor:
         others * positive(1 - less(rank).abs()),
         just_before,
         just_before.transpose(1, 2),
-        before * inputs.ORDER_WEIGHT,
-        before.transpose(1, 2) * inputs.ORDER_WEIGHT,
-        everyone * inputs.EVERYONE_WEIGHT,
+        before * inputs.RELATION_WEIGHTS[inputs.BEFORE],
+        before.transpose(1, 2) * inputs.RELATION_WEIGHTS[inputs.AFTER],
+        everyone * inputs.RELATION_WEIGHTS[inputs.EVERYONE],
     ]
     return torch.stack(parts, 2)

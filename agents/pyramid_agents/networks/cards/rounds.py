@@ -1,16 +1,16 @@
 """The rounds of `network.py` and their gradients, as compiled code. Play uses it, and so does training on a CPU.
 
-A batch is ragged: game g has the rows `starts[g]` to `starts[g + 1]` of every array of vectors, one for each node.
-Each game is worked on alone, so that its matrices stay in the cache and no result depends on the batch.
+A batch goes through one round at a time, so that the round's weights stay in the cache. Within it each game is worked
+on alone, so that its own matrices do too, and no result depends on the batch.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
+from pyramid_agents.networks.cards.graphs import Graphs
 from pyramid_agents.networks.cards.inputs import RELATIONS
-from pyramid_agents.networks.matmul import matmul
+from pyramid_agents.networks.matmul import aligned, matmul
 from pyramid_env.support.jit import inner, kernel
 
 EPSILON = np.finfo(np.float32).eps
@@ -25,15 +25,10 @@ class RoundWeights(NamedTuple):
     """Each is float32[rounds, inputs, outputs]."""
 
     send: np.ndarray
-    own: np.ndarray  # the part of the first layer that reads the card itself
-    heard: np.ndarray  # the part that reads the sums along the relations
+    own: np.ndarray  # the part of the first layer that reads the card itself, less what it hears of itself as SAME_RANK
+    heard: np.ndarray  # [rounds, RELATIONS, inputs, outputs]: the parts that read the sums along the relations
     bias: np.ndarray  # with one input
     out: np.ndarray
-
-
-class Graphs(NamedTuple):
-    starts: np.ndarray  # int64[games + 1]
-    relations: np.ndarray  # float32[games, any]. A row starts with its game's [speaker, listener, relation]
 
 
 class Activations(NamedTuple):
@@ -41,25 +36,27 @@ class Activations(NamedTuple):
 
     normed: np.ndarray
     scales: np.ndarray
-    heard: np.ndarray
+    heard: np.ndarray  # for groups, not nodes
     hidden: np.ndarray  # before the GELU
 
 
 @kernel
 def normalize(x: np.ndarray, normed: np.ndarray, scales: np.ndarray) -> None:
-    """RMS normalization of each row. `scales` gets the factors."""
+    """RMS normalization of each row, into another array. `scales` gets the factors."""
+    _row_dots(x, x, normed, scales)
     for row in range(len(x)):
-        scale = scales[row] = np.float32(1 / math.sqrt(_dot(x[row], x[row]) / x.shape[1] + EPSILON))
+        scale = scales[row] = _ONE / np.sqrt(scales[row] / np.float32(x.shape[1]) + EPSILON)
         for unit in range(x.shape[1]):
             normed[row, unit] = x[row, unit] * scale
 
 
-@inner
-def _dot(one: np.ndarray, other: np.ndarray) -> np.float32:
-    total = _ZERO
-    for unit in range(len(one)):
-        total += one[unit] * other[unit]
-    return total
+@kernel
+def _row_dots(one: np.ndarray, other: np.ndarray, scratch: np.ndarray, dots: np.ndarray) -> None:
+    """A plain sum would wait for each of its additions. `matmul` works on many rows at once."""
+    for row in range(len(one)):
+        for unit in range(one.shape[1]):
+            scratch[row, unit] = one[row, unit] * other[row, unit]
+    matmul(dots.reshape((len(dots), 1)), scratch, np.ones((one.shape[1], 1), np.float32), False)
 
 
 @inner
@@ -73,12 +70,10 @@ def _tail(x: np.float32) -> tuple[np.float32, np.float32]:
     return _HALF * power, power * root * (_D1 + x * (_D2 + x * (_D3 + x * (_D4 + x * (_D5 + x * _D6)))))
 
 
-@kernel
-def gelu(values: np.ndarray, out: np.ndarray) -> None:
-    for row in range(len(values)):
-        for unit in range(values.shape[1]):
-            x = min(abs(values[row, unit]), _FLAT)
-            out[row, unit] = max(values[row, unit], _ZERO) - x * _tail(x)[0]
+@inner
+def gelu(value: np.float32) -> np.float32:
+    x = min(abs(value), _FLAT)
+    return max(value, _ZERO) - x * _tail(x)[0]
 
 
 @kernel
@@ -95,20 +90,22 @@ def _gelu_backward(values: np.ndarray, out: np.ndarray, gradient: np.ndarray) ->
 
 
 @kernel
-def _relations_of(graphs: Graphs, game: int) -> np.ndarray:
-    size = graphs.starts[game + 1] - graphs.starts[game]
-    return graphs.relations[game, : size * RELATIONS * size].reshape((size, size * RELATIONS))
+def _parts_of(graphs: Graphs, game: int) -> tuple[slice, np.ndarray, np.ndarray]:
+    """Its nodes, the first group of each relation and of the next game, and its speakers."""
+    start, end = graphs.starts[game], graphs.starts[game + 1]
+    firsts = graphs.groups[game * RELATIONS : (game + 1) * RELATIONS + 1]
+    groups = firsts[-1] - firsts[0]
+    return slice(start, end), firsts, graphs.speakers[game, : groups * (end - start)].reshape((groups, end - start))
 
 
-@kernel
-def _hear(heard: np.ndarray, relations: np.ndarray, sent: np.ndarray, scratch: np.ndarray) -> None:
-    """Sum the messages along each relation. The product is transposed, since one with long rows is far faster."""
-    message, sums = sent.shape[1], relations.shape[1]
-    transposed, out = scratch[: message * sums].reshape((message, sums)), heard.reshape((sums, message))
-    matmul(transposed, sent.T, relations, False)
-    for unit in range(message):
-        for index in range(sums):
-            out[index, unit] = transposed[unit, index]
+@inner
+def _activate(hidden: np.ndarray, read: np.ndarray, groups: np.ndarray, first: int, active: np.ndarray) -> None:
+    """For one node: add what its eight groups have read, and take the GELU. In one pass, memory costs no time."""
+    a, b, c, d = read[groups[0] - first], read[groups[1] - first], read[groups[2] - first], read[groups[3] - first]
+    e, f, g, h = read[groups[4] - first], read[groups[5] - first], read[groups[6] - first], read[groups[7] - first]
+    for unit in range(len(hidden)):
+        total = hidden[unit] + ((a[unit] + b[unit]) + (c[unit] + d[unit]) + ((e[unit] + f[unit]) + (g[unit] + h[unit])))
+        hidden[unit], active[unit] = total, gelu(total)
 
 
 @kernel
@@ -116,29 +113,32 @@ def forward_rounds(weights: RoundWeights, graphs: Graphs, x: np.ndarray, for_bac
     """Take the vectors x through the rounds, in place. The result means something only `for_backward`."""
     rounds, width, message = weights.send.shape
     most, units = np.diff(graphs.starts).max(), weights.out.shape[1]
-    kept = (rounds, len(x)) if for_backward else (1, most)
+    slots, nodes, groups = (rounds, len(x), graphs.groups[-1]) if for_backward else (1, most, most * RELATIONS)
     saved = Activations(
-        np.empty((*kept, width), np.float32),
-        np.empty(kept, np.float32),
-        np.empty((*kept, RELATIONS * message), np.float32),
-        np.empty((*kept, units), np.float32),
+        np.empty((slots, nodes, width), np.float32),
+        np.empty((slots, nodes), np.float32),
+        np.empty((slots, groups, message), np.float32),
+        aligned((slots, nodes, units)),
     )
-    sent, active = np.empty((most, message), np.float32), np.empty((most, units), np.float32)
-    ones, scratch = np.ones((most, 1), np.float32), np.empty(most * RELATIONS * message, np.float32)
+    sent, active = aligned((most, message)), aligned((most, units))
+    ones, read = np.ones((most, 1), np.float32), aligned((most * RELATIONS, units))
     for index in range(rounds):
-        for game in range(len(graphs.relations)):
-            start, end = graphs.starts[game], graphs.starts[game + 1]
-            size = end - start
-            slot, rows = (index, slice(start, end)) if for_backward else (0, slice(0, size))
-            normed, heard, hidden = saved.normed[slot][rows], saved.heard[slot][rows], saved.hidden[slot][rows]
-            normalize(x[start:end], normed, saved.scales[slot][rows])
+        for game in range(len(graphs.speakers)):
+            own, firsts, speakers = _parts_of(graphs, game)
+            size, first = own.stop - own.start, firsts[0]
+            slot, rows, at = (index, own, first) if for_backward else (0, slice(0, size), 0)
+            normed, heard, hidden = saved.normed[slot][rows], saved.heard[slot][at:], saved.hidden[slot][rows]
+            normalize(x[own], normed, saved.scales[slot][rows])
             matmul(sent[:size], normed, weights.send[index], False)
-            _hear(heard, _relations_of(graphs, game), sent[:size], scratch)
+            matmul(heard[: len(speakers)], speakers, sent[:size], False)
+            for relation in range(RELATIONS):
+                along = slice(firsts[relation] - first, firsts[relation + 1] - first)
+                matmul(read[along], heard[along], weights.heard[index, relation], False)
             matmul(hidden, ones[:size], weights.bias[index], False)
             matmul(hidden, normed, weights.own[index], True)
-            matmul(hidden, heard, weights.heard[index], True)
-            gelu(hidden, active[:size])
-            matmul(x[start:end], active[:size], weights.out[index], True)
+            for node in range(size):
+                _activate(hidden[node], read, graphs.group_of[own.start + node], first, active[node])
+            matmul(x[own], active[:size], weights.out[index], True)
     return saved
 
 
@@ -152,37 +152,51 @@ def backward_rounds(
     scratch = (
         np.empty((most, units), np.float32),
         np.empty((most, units), np.float32),
-        np.empty((most, RELATIONS * message), np.float32),
         np.empty((most, message), np.float32),
         np.empty((most, width), np.float32),
     )
-    ones = np.ones((1, most), np.float32)
+    ones, d_heard = np.ones((1, most), np.float32), np.empty((most * RELATIONS, message), np.float32)
     for index in range(rounds - 1, -1, -1):
-        for game in range(len(graphs.relations)):
-            rows = slice(graphs.starts[game], graphs.starts[game + 1])
+        for game in range(len(graphs.speakers)):
+            rows, firsts, speakers = _parts_of(graphs, game)
             normed, d_out, size = saved.normed[index][rows], d_x[rows], rows.stop - rows.start
-            active, d_hidden, d_heard = scratch[0][:size], scratch[1][:size], scratch[2][:size]
-            d_sent, d_normed = scratch[3][:size], scratch[4][:size]
+            active, d_hidden = scratch[0][:size], scratch[1][:size]
+            d_sent, d_normed = scratch[2][:size], scratch[3][:size]
 
             matmul(d_hidden, d_out, transposed.out[index], False)
             _gelu_backward(saved.hidden[index][rows], active, d_hidden)
-            matmul(d_heard, d_hidden, transposed.heard[index], False)
-            matmul(d_sent, _relations_of(graphs, game), d_heard.reshape((size * RELATIONS, message)), False)
+            matmul(d_weights.out[index], active.T, d_out, True)
+            for relation in range(RELATIONS):
+                first, end = firsts[relation], firsts[relation + 1]
+                d_read = active[: end - first]
+                _collect(d_read, d_hidden, graphs.group_of[rows, relation], first)
+                matmul(d_heard[first - firsts[0] : end - firsts[0]], d_read, transposed.heard[index, relation], False)
+                matmul(d_weights.heard[index, relation], saved.heard[index][first:end].T, d_read, True)
+            matmul(d_sent, speakers.T, d_heard[: len(speakers)], False)
             matmul(d_normed, d_hidden, transposed.own[index], False)
             matmul(d_normed, d_sent, transposed.send[index], True)
 
-            matmul(d_weights.out[index], active.T, d_out, True)
             matmul(d_weights.bias[index], ones[0, :size].reshape((1, size)), d_hidden, True)
             matmul(d_weights.own[index], normed.T, d_hidden, True)
-            matmul(d_weights.heard[index], saved.heard[index][rows].T, d_hidden, True)
             matmul(d_weights.send[index], normed.T, d_sent, True)
             _normalize_backward(normed, saved.scales[index][rows], d_normed, d_out)
 
 
+@inner
+def _collect(d_read: np.ndarray, d_hidden: np.ndarray, group_of: np.ndarray, first: int) -> None:
+    """Sum the gradients of each group's nodes."""
+    d_read.fill(0)
+    for node in range(len(d_hidden)):
+        total = d_read[group_of[node] - first]
+        for unit in range(len(total)):
+            total[unit] += d_hidden[node, unit]
+
+
 @kernel
 def _normalize_backward(normed: np.ndarray, scales: np.ndarray, d_normed: np.ndarray, d_x: np.ndarray) -> None:
-    width = normed.shape[1]
+    width, dots = normed.shape[1], np.empty_like(scales)
+    _row_dots(d_normed, normed, np.empty_like(normed), dots)
     for row in range(len(normed)):
-        along, scale = _dot(d_normed[row], normed[row]) / np.float32(width), scales[row]
+        along, scale = dots[row] / np.float32(width), scales[row]
         for unit in range(width):
             d_x[row, unit] += scale * (d_normed[row, unit] - along * normed[row, unit])
