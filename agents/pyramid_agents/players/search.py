@@ -24,7 +24,6 @@ _UNDECIDED_VALUE = 0.3  # of a search that ran out of nodes: a win that is hard 
 _HOPELESS = 0.003  # below this chance of winning, the network plays alone
 _EVEN = 0.5  # the chance of winning, for a network that gives none
 _WHEN_SURE = 30  # where the network is sure of its move or of the outcome, the fair solver's nodes are divided by this
-_SOLVER_WEIGHT = 0.4  # in a move's value; playouts have the rest. Fitted to whole playouts on validation deals
 _TOP_MOVE_MARGIN = 0.06  # the network's top move gets playouts unless the solver has put it this far behind
 _TEMPERATURE = 0.01  # a move whose value is this much lower gets e times less probability
 
@@ -46,6 +45,7 @@ class SearchAgent(SearchingAgent):
     confidence = 2.0  # a move is eliminated once it trails by this many standard errors
     playout_margin = 0.01  # a move gets playouts if it trails by less than this, in an even game
     horizon = 3  # the cards that a playout turns up
+    solver_weight = 0.4  # in a move's value; playouts have the rest
 
     def __init__(self, network: NetworkAgent, budget: int | None = None) -> None:
         self.network = network
@@ -78,13 +78,25 @@ class SearchAgent(SearchingAgent):
         actions = ranked[plausible]
         if len(actions) == 1 or chance < _HOPELESS:
             return advice
+        return self._weigh(view, actions, log_odds[plausible], chance, advice, rng)
+
+    def _weigh(
+        self,
+        view: View,
+        actions: np.ndarray,
+        log_odds: np.ndarray,
+        chance: float,
+        advice: Advice,
+        rng: np.random.Generator,
+    ) -> Advice:
+        """Value the `actions` by sampling. experiments/benchmarks/tune_search.py fits the weights and margins."""
         stakes = max(0.05, 4 * chance * (1 - chance))  # 1 in an even game: moves differ less in a lopsided one
-        prior = self.prior_weight * stakes * log_odds[plausible] / _SOLVER_WEIGHT
-        values = self._successive_elimination(view, actions, prior, rng) * _SOLVER_WEIGHT
+        prior = self.prior_weight * stakes * log_odds / self.solver_weight
+        values = self._successive_elimination(view, actions, prior, rng) * self.solver_weight
         close = values > -self.playout_margin * stakes**2
         close[0] |= values[0] > -_TOP_MOVE_MARGIN
         if advice.win_estimate is not None and close.sum() > 1:
-            values[close] += (1 - _SOLVER_WEIGHT) * self._mean_playout_values(view, actions[close], rng)
+            values[close] += (1 - self.solver_weight) * self._mean_playout_values(view, actions[close], rng)
             values[close] -= values[close].max()
         probabilities = np.zeros(ACTIONS)
         probabilities[actions] = softmax(values / (_TEMPERATURE * stakes))

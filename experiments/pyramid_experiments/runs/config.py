@@ -28,7 +28,7 @@ from pyramid_experiments.runs.start_from import with_inherited_keys
 MAX_ROLLOUT = 2**20
 DEFAULT_MINUTES = 5.0
 # These bring a good game's return near 1. A stored "auto" means them, so they never change.
-_SCORE_SCALES = {"standard": 1 / 250, "timed": 1 / 5000}
+_SCORE_SCALES = {"standard": 1 / 250, "timed": 1 / 5000, "microsoft": 1 / 1250}
 
 _LENGTHS = {"steps", "minutes"}
 _RESOLVED = {"format", "stock", "redeals", "policy", "hidden", "learning_rate"}  # every stored config has these
@@ -58,7 +58,7 @@ class Config(StoredRules):
     policy: str = "scorer"  # one of KINDS, or a user's module:Class
     observe: Literal["table", "memory", "all"] = "memory"
     reward: Literal["win", "score", "cards"] = "win"
-    scoring: Literal["timed", "standard"] = "timed"
+    scoring: Literal["timed", "standard", "microsoft"] = "timed"
     reward_scale: Annotated[float, Field(gt=0)] | Literal["auto"] = "auto"
     best_by: Literal["auto", "win_rate", "mean_score"] = "auto"
     deals: DealsKey | None = None  # by default the whole training range
