@@ -97,8 +97,7 @@ DealLike = Deal | int | str
 def parse_deals(text: str, reading: "Reading | None" = None) -> Iterator[Deal]:
     """Returns an iterator over the deals in `text`. A wrong deal raises `InputError` when it is reached."""
     # Imported here, so that the reader is not among the sources that a kernel's cache is named after.
-    from pyramid_env.game.reader.documents import require_size
-    from pyramid_env.game.reader.parse import deals_in
+    from pyramid_env.game.reader.parse import deals_in, require_size
 
     require_size(len(text))
     return (Deal(**fields) for fields in deals_in(io.StringIO(text, None), reading))

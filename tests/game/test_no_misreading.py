@@ -114,6 +114,9 @@ def test_what_is_not_understood_is_refused_by_name(text, words):
     (f"{TRIANGLE}{CARDS[28]}\n{line(CARDS[29:])}", "fit no layout"),
     (f"{TRIANGLE}Stock (oben zuletzt): {REVERSED}", "'(oben zuletzt)'"),
     (f"{TRIANGLE}Stock: {REVERSED} <- top", "'<- top'"),
+    (lines([f"{TRIANGLE}Stock:", *CARDS[:28:-1], f"{CARDS[28]} <- top"]), "line 32: cannot tell what '<- top'"),
+    (lines([f"{TRIANGLE}Stock:", f"{CARDS[51]} <- bottom", *CARDS[50:27:-1]]), "'<- bottom'"),
+    (f"{PYRAMID} {REVERSED} <- top", "'<- top'"),
     (f"{TRIANGLE}{REVERSED} (top)", "'(top)'"),
     (json.dumps({str(n): card for n, card in enumerate(CARDS, 1)}, sort_keys=True), "'2' comes after a higher"),
     (lines(["position,card", *(f"{CARDS.index(card)},{card}" for card in DECK)]), "comes after a higher"),
@@ -128,6 +131,8 @@ def test_an_order_is_never_guessed(text, words):
 
 @with_words(
     (f"{TRIANGLE}Pioche: {STOCK}", "'Pioche'"),
+    (f"{TRIANGLE.rstrip()} <- bottom\n{STOCK}", "'<- bottom'"),
+    (lines([f"{TRIANGLE}Stock:", f"{CARDS[28]} <- top", *CARDS[29:]]), "'<- top'"),
     (f"deal,stock,redeals\n{A},face-down,1", "has stock = face-down and redeals = 1, but is played as asked"),
 )
 def test_text_that_is_not_obeyed_is_announced(text, words):

@@ -206,7 +206,7 @@ def test_hashes_that_begin_a_heading_are_no_gap(text):
 
 
 def test_a_title_in_brackets_is_not_held_as_json(monkeypatch):
-    monkeypatch.setattr("pyramid_env.game.reader.documents.MAX_JSON", 300)
+    monkeypatch.setattr("pyramid_env.game.reader.parse.MAX_JSON", 300)
     for title in ("[Daily] challenge", "[1] first", "{x} y"):
         assert read(f"{title}\n{PYRAMID}\n{STOCK}\n{A}\n{A}")[0] == [FIRST] * 3
 

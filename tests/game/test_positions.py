@@ -171,8 +171,11 @@ def test_unknown_cards_need_the_removed_ones_and_are_never_played():
     [
         (typed(ROWS, STOCK, WASTE), "first pass"),
         (typed("Kh", "6d 7s", "Stock: 2c Jd", "Waste:", REDEALS), "taken to be cleared"),
+        (typed(ROWS, STOCK, f"{WASTE} <- top", REDEALS), "'<- top'"),
+        (typed(ROWS, WASTE + STOCK[6:]), "first pass"),
+        (typed(DEAL[:83], "Stock:" + DEAL[98:], "Waste: 4h 2d 2c 8s").replace(" 7s", ""), "first pass"),
     ],
-    ids=range(2),
+    ids=range(5),
 )
 def test_what_a_position_leaves_out_is_announced(text, notice):
     notices = []

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from game.typing_deals import BARE, LAYOUTS, SUITED, SYMBOLS, line, table
 from model import DECK, value
 from pyramid_env import Deal, InputError, Rules
-from pyramid_env.game.reader import documents, json_values, parse_deal, parse_deals, read_deals
+from pyramid_env.game.reader import json_values, parse, parse_deal, parse_deals, read_deals
 from pyramid_env.game.small_boards import board_deal
 
 FIRST, SECOND = Deal.numbered(1), Deal.numbered(42)
@@ -143,10 +143,10 @@ def test_size_limits(tmp_path, monkeypatch):
         parse_deal("\n" + "Kh " * 4000)
     with pytest.raises(InputError, match="nested too deeply"):
         parse_deal("[" * 20 + json.dumps(CARDS) + "]" * 20)
-    monkeypatch.setattr(documents, "MAX_JSON", 300)
+    monkeypatch.setattr(parse, "MAX_JSON", 300)
     with pytest.raises(InputError, match="JSON at line 1 is larger than the limit"):
         parse_deal(json.dumps(CARDS, indent=4))
-    monkeypatch.setattr(documents, "MAX_INPUT", 1000)
+    monkeypatch.setattr(parse, "MAX_INPUT", 1000)
     text = f"{FIRST}\n" * 7
     (tmp_path / "deals").write_text(text)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))

@@ -61,7 +61,7 @@ def test_rules_as_columns_and_keys(spell):
             ALL,
             ["Win: all 52 cards", "win=all", "Goal: remove all cards", "To win, clear all 52 cards"],
         ),
-        (ALL, ["Rules: all 52", "face-up, all 52 cards"]),
+        (ALL, ["Rules: all 52", "Mode: all 52", "face-up, all 52 cards"]),
         (OVERLAP, ["Rules: overlap allowed", "Overlap: yes", "# with overlap", "Rules: overlap, 2 redeals"]),
         (Rules(), ["Win: pyramid", "Goal: clear the pyramid", "No overlap", "Overlap: off"]),
         (Rules(redeals=0, overlap=True), ["Rules: overlap, no redeal", "Overlap: on\nRedeals: 0"]),
@@ -77,6 +77,7 @@ def test_ways_to_say_a_rule(rules, texts):
     *("Rules: draw three", "Rules: deal 3", "Rules: Microsoft", "Rules:", "Rules: face-up, 3 cards", "Variant: Giza"),
     *("Win: any two rows", "Win: 1000 points", "Win: 28 cards", "Goal: 2 boards", "All 52 cards", "Overlap: maybe"),
     *("Rules: face-up, face-down", "You must clear the whole deck", "Stock is face up at times"),
+    *("Mode: relaxed", "Game mode: hard", "Strict Pyramid"),
 )
 def test_a_rule_that_is_not_understood_is_refused(text):
     for typed in (f"{text}\n{A}", f"{A}\n{text}", f"{text} / Deal: {A}"):

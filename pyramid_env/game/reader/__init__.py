@@ -6,12 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pyramid_env.game.cards import DECK, rank_of, suit_of
 from pyramid_env.game.deals import Deal, parse_deal, parse_deals
-from pyramid_env.game.reader.documents import require_size
-from pyramid_env.game.reader.parse import deals_in
+from pyramid_env.game.reader.parse import deals_in, require_size
 from pyramid_env.game.reader.reading import DEFAULT_READING, Reading
-from pyramid_env.game.reader.words import Card, cards_of, is_cards, words_of
+from pyramid_env.game.reader.words import CARD_BY_NAME, Card, cards_of, is_cards, words_of
 from pyramid_env.support.errors import InputError
 from pyramid_env.support.files import as_text
 
@@ -39,9 +37,9 @@ def read_deals(path: str | Path, reading: Reading = DEFAULT_READING) -> Iterator
 def cards_named(text: str) -> list[set[int]]:
     """For each word of a short text, the cards that it may be: one, the four of a rank, or none."""
     return [
-        {card for card in range(DECK) if rank_of(card) == typed.rank and typed.suit in (None, suit_of(card))}
+        {card for name, card in CARD_BY_NAME.items() if typed.name in (name, name[0])}
         for word in words_of(text)
-        for typed in (cards_of(0, word) if is_cards(word) else [Card(0, word)])
+        for typed in (cards_of(0, [word]) if is_cards(word) else [Card(0, word)])
     ]
 
 

@@ -25,7 +25,6 @@ _COMMENT = re.compile(
     r"|//|<-|←|###"
     r"|^\s*##(?=\s*(?:$|[^\W\d]{3}|[^#:]{99})|\s[^#:]*\b[a-z]{3}[^#:]*$)).*"  # a heading. Elsewhere, ## is a card
 )
-_POINTER = re.compile(r"(?i)(<-+|←)\s*(the )?(top|next|first|last|bottom)\b")  # it marks a card, so it is no comment
 _INLINE_REMARK = re.compile(
     r"(?P<brackets>\([^()]*\))"
     r"|\b(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?:\d\d(?::\d\d)?)\b"  # a date or a time
@@ -62,25 +61,19 @@ def _line_parts(number: int, line: str) -> Block:
     rules, line = (rules, rest) if rest and phrases.names_rules(rules) else ("", line)
     *segments, last = [line] if phrases.names_rules(line) else _segments(line)
     parts = [part for segment in segments for part in _segment_parts(number, segment, "")]
-    parts += _segment_parts(number, last, comment if _comment_matters(comment, bool(line.strip())) else "")
+    # A comment matters if it is a phrase, holds a pile of cards, or may be about the cards that it stands beside.
+    about_cards = line.strip() and phrases.could_change_game(comment, beside_cards=True)
+    matters = about_cards or phrases.meaning_of(comment) or count_cards(words_of(comment)) >= TALON_SIZE
+    parts += _segment_parts(number, last, comment if matters else "")
     parts[0].meaning = merged(parts[0].meaning, phrases.meaning_of(rules) or {}, number)
-    for part in parts if comment and not _POINTER.match(comment) else ():
+    for part in parts:
         part.comment = comment
-    if comment and not line.strip():  # the links are commented out
-        return parts
-
-    for link in links:
+    for link in links if line.strip() or not comment else ():  # or else they are commented out
         pieces = map(unquote_plus, re.split(r"[/&#]|(?<!\?)\?(?!\?)", link))
         linked = text_parts(number, "\n".join(piece for piece in pieces if "=" in piece or len(piece) >= DECK))
         only_link_has_deal = cards_in(parts) <= ROWS < cards_in(linked)
         parts += linked if only_link_has_deal else [Part(number, ignored=[link])]
     return parts
-
-
-def _comment_matters(comment: str, beside_text: bool) -> bool:
-    """Whether a comment is a phrase, holds a pile of cards, or may be about the cards that it stands beside."""
-    about_cards = beside_text and (phrases.could_change_game(comment) or phrases.count_place_words(comment))
-    return bool(phrases.meaning_of(comment) or about_cards or count_cards(words_of(comment)) >= TALON_SIZE)
 
 
 def _segments(line: str) -> Iterator[str]:

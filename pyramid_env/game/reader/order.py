@@ -8,10 +8,10 @@ from textwrap import shorten
 from pyramid_env.game.board import COLUMN, PYRAMID_SIZE, ROW, ROWS, TALON_SIZE
 from pyramid_env.game.progress import EMPTY
 from pyramid_env.game.reader.deck import Row, joined, odd_row_line
-from pyramid_env.game.reader.notices import Notices
+from pyramid_env.game.reader.parts import NO_PILE, TRIANGLE, TRIANGLES
 from pyramid_env.game.reader.phrases import FIRST, LAYOUT, PYRAMID, REDEALS, REVERSED, STOCK, WASTE, Meaning
-from pyramid_env.game.reader.piles import NO_PILE, TRIANGLE, TRIANGLES
 from pyramid_env.game.reader.reading import BASE_FIRST, BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST, Reading
+from pyramid_env.game.reader.remarks import Notices
 from pyramid_env.game.reader.words import Card
 from pyramid_env.support.errors import InputError
 
@@ -49,7 +49,7 @@ class CardOrder:
             stock, pyramid = self._cut(unlabelled, TALON_SIZE)
         else:
             pyramid, stock = self._cut(pyramid + unlabelled, PYRAMID_SIZE)
-        if not (stock or STOCK in rows):
+        if not (stock or STOCK in rows or WASTE in rows):
             raise InputError("the position has no stock: add 'Stock:' and its cards, if any")
         if len(stock) > 1:
             apart = any(stock[0][0].line < row[0].line < stock[-1][0].line for row in pyramid)

@@ -4,11 +4,16 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from pyramid_env.game.board import ROWS
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.reader import phrases
 from pyramid_env.game.reader.phrases import DIRECTIVES, LAYOUT, PILE, REMOVED, RULES_LINE, TOPIC, Meaning, meaning_of
 from pyramid_env.game.reader.words import count_cards, count_places
 from pyramid_env.support.errors import InputError
+
+NO_PILE = ""  # the pile of the rows that no label claims
+TRIANGLE = list(range(1, ROWS + 1))  # the places in each row
+TRIANGLES = (TRIANGLE, TRIANGLE[::-1])
 
 
 @dataclass
@@ -18,7 +23,7 @@ class Part:
     line: int
     words: list[str] = field(default_factory=list)  # cards, marks, and any that cannot be read
     label: str = ""  # it holds for the rows after this one too
-    pile: str = ""
+    pile: str = NO_PILE
     meaning: Meaning = field(default_factory=dict)  # of the label and the remarks
     unknown: list[str] = field(default_factory=list)  # text that is not in the table of phrases
     ignored: list[str] = field(default_factory=list)  # text that is never read, such as moves
@@ -69,12 +74,6 @@ def merged(meaning: Meaning, more: Meaning, line: int) -> Meaning:
     return {**meaning, **more}
 
 
-def over_defaults(meaning: Meaning, defaults: Meaning) -> Meaning:
-    """A line that begins with "Rules:" replaces all earlier rules. Any other setting replaces only itself."""
-    replaced = {phrases.REDEALS, *phrases.RULES} if RULES_LINE in meaning else ()
-    return {key: value for key, value in defaults.items() if key not in replaced} | dict(meaning)
-
-
 def cards_in(parts: Block) -> int:
     return sum(part.cards for part in parts)
 
@@ -82,7 +81,3 @@ def cards_in(parts: Block) -> int:
 def places_in(parts: Block) -> int:
     """Cards, and the marks for removed ones."""
     return sum(part.places for part in parts)
-
-
-def row_indexes(parts: Block) -> list[int]:
-    return [index for index, part in enumerate(parts) if part.words]

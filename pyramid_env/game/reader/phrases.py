@@ -46,7 +46,7 @@ PHRASES: dict[str, Meaning | Callable[..., Meaning | None]] = {
     "N redeals left, N redeal left, N redeals remaining, N redeal remaining": lambda left: {REDEALS: left},
     "pass N of N, pass N/N": lambda now, of: {REDEALS: of - now, REDEALS_RULE: of - 1} if 0 < now <= of else None,
     "unseen N": lambda unseen: {UNSEEN: unseen},
-    "rules, rule, game rules, variant": {RULES_LINE: True},
+    "rules, rule, game rules, variant, variation, mode, game mode": {RULES_LINE: True},
     "face-up, faceup": {STOCK_RULE: "face-up"},
     "face-down, facedown": {STOCK_RULE: "face-down"},
     "N redeals, N redeal": lambda redeals: {REDEALS_RULE: redeals} if redeals <= MOST_REDEALS else None,
@@ -65,13 +65,14 @@ RESULTS = (
     "blunder pass, blunder kind, blunder stock seen, blunder mistake, blunder verdict, blunder cost"
 )
 CARD = "card, rank, value, suit"
-CARD_KEYS = f"{CARD}, id, code, name, color, colour, symbol, image, images"
-# One of the first list, or two of the second, and a text could change a game.
+CARD_KEYS = f"{CARD}, id, code, name, color, colour, symbol, image, images, note, notes, remarks, comment"
+# A text could change a game if it has one of the first list, or two of the others. Beside cards, one is enough.
 GAME_WORDS = (
     "stock, talon, waste, pile, piles, discard, discards, discarded, foundation, order, reverse, reversed, backward, "
     "backwards, inverted, flipped, mirrored, upside, bottom, topmost, newest, oldest, diagonal, diagonals, redeal, "
     "redeals, redealt, recycle, recycles, recycled, resets, pass, passes, left, remaining, draw, draws, drawn, drew, "
-    "unseen, remove, removed, gone, rule, rules, variant, overlap, overlaps, overlapping, face, faceup, facedown"
+    "unseen, remove, removed, gone, rule, rules, variant, overlap, overlaps, overlapping, face, faceup, facedown, "
+    "relaxed, strict, reshuffle, reshuffles"
 )
 PLACE_WORDS = "top, down, first, last, next, end, right, card, cards, row, rows, column, deck, base, apex, turned"
 GOAL_WORDS = "win, goal, objective, clear, cleared, all"
@@ -153,12 +154,9 @@ def is_result(name: str) -> bool:
     return is_among(name, MOVES) or is_among(name, RESULTS)
 
 
-def count_place_words(text: str) -> int:
-    return sum(is_among(term, PLACE_WORDS) for term in set(terms_of(text)))
-
-
 @lru_cache(maxsize=1024)
-def could_change_game(text: str) -> bool:
+def could_change_game(text: str, beside_cards: bool = False) -> bool:
     terms, label = set(terms_of(text)), terms_of(re.split("[:=]", text)[0])
-    weak = sum(is_among(term, f"{PLACE_WORDS}, {GOAL_WORDS}") for term in terms)
-    return any(is_among(term, GAME_WORDS) for term in terms) or weak > 1 or GOAL in (_phrases(label) or {})
+    is_rule = not {RULES_LINE, GOAL}.isdisjoint(_phrases(label) or ())
+    weak = beside_cards + sum(is_among(term, f"{PLACE_WORDS}, {GOAL_WORDS}") for term in terms)
+    return is_rule or weak > 1 or any(is_among(term, GAME_WORDS) for term in terms)

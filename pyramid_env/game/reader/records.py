@@ -8,9 +8,9 @@ from pyramid_env.game.board import TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.reader import phrases
 from pyramid_env.game.reader.lines import text_parts
-from pyramid_env.game.reader.notices import quoted
 from pyramid_env.game.reader.parts import Part, merged, part_of, places_in
 from pyramid_env.game.reader.phrases import Meaning, could_change_game, is_among, is_result, meaning_of, names_cards
+from pyramid_env.game.reader.remarks import quoted
 from pyramid_env.game.reader.words import has_suits
 from pyramid_env.support.errors import InputError
 

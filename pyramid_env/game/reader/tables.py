@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from pyramid_env.game.board import PYRAMID_SIZE, TALON_SIZE
 from pyramid_env.game.cards import DECK
@@ -17,14 +17,8 @@ from pyramid_env.support.errors import InputError
 
 _COMMENT = re.compile(r"\s*(//|#(?![^\s,;]{0,20}[,;\t|])|Rules:)")  # or printed rules. "#N/A," and "#7," are cells
 _NUMPY_HEADER = re.compile(r"# \w+([,;\t|]\w+)+\s*")
-_INDEX = r"(?i)|#|n|no\.?|id|number|index|position|order|deal|game"  # the name of a column that counts
+_INDEX = r"(?i)|#|n|no\.?|id|number|index|pos|position|place|slot|order|deal|game"  # a column that counts
 _OPEN_CELL = re.compile(r'[^"]*+(?:"[^"]*+"[^"]*+)*+(?<![^,;\t"])"[^"]*$')
-
-
-def delimiter_of(line: str) -> str:
-    """A comma comes last, since it is also typed between cards."""
-    unquoted = re.sub('"[^"]*"?', "", line).strip(" \n")
-    return next((mark for mark in "\t;|" if mark in unquoted), ",")
 
 
 class TableReader:
@@ -42,7 +36,9 @@ class TableReader:
             return text_parts(number, line)
         while len(line) <= MAX_LINE and _OPEN_CELL.match(line) and (more := next(following, "")):
             line += more
-        delimiter = self._delimiter if self._names and self._delimiter in line else delimiter_of(line)
+        unquoted = re.sub('"[^"]*"?', "", line).strip(" \n")
+        delimiter = next((mark for mark in "\t;|" if mark in unquoted), ",")  # commas are also typed between cards
+        delimiter = self._delimiter if self._names and self._delimiter in line else delimiter
         cells = _cells(number, line, delimiter) if delimiter in line and len(line) <= MAX_LINE else []
         if not (comment and self._names) and _is_header(cells, first=not (self._names or comment)):
             parts, self.pending_header = self.pending_header, text_parts(number, line)
@@ -91,8 +87,7 @@ def _one_card(number: int, fields: list[Field]) -> Block:
     """A row of a table that has a row for each card, perhaps with its pile and its number."""
     numbers = [(name, text) for name, text in fields if re.fullmatch(_INDEX, name) and text.isdecimal()]
     piles = [(name, text) for name, text in fields if pile_of(text)][:1]
-    notes = [(name, text) for name, text in fields if not text or is_among(name, "note, notes, remarks, comment")]
-    card = card_text(number, [field for field in fields if field not in numbers + piles + notes])
+    card = card_text(number, [field for field in fields if field[1] and field not in numbers + piles])
     part = part_of(number, words_of(card), "".join(text for _, text in piles), text=card)
     return [replace(part, label=" ".join(text for _, text in numbers))]
 
@@ -115,7 +110,7 @@ def _is_header(cells: list[str], first: bool) -> bool:
 
 
 def _column_names(number: int, cells: list[str]) -> list[str]:
-    """Numbered columns for single cards get the name of their pile. So do those without a name, right of a pile."""
+    """Numbered columns for single cards get the name of their pile."""
     names = ["" if re.fullmatch(r"(?i)col(umn)? ?\d+", cell) else cell for cell in cells]  # a spreadsheet's own
     numbered = {index: found for index, cell in enumerate(cells) if (found := re.fullmatch(r"(.*?)(\d{1,9})\W*", cell))}
     if len(numbered) >= TALON_SIZE:
@@ -124,18 +119,18 @@ def _column_names(number: int, cells: list[str]) -> list[str]:
                 raise InputError(f"line {number}: cannot tell the order of the cards from {left[0]!r}, {right[0]!r}")
         for index, found in numbered.items():
             names[index] = found[1] if pile_of(found[1]) else "cards"
-    for index in range(1, len(names)):
-        if not names[index] and pile_of(names[index - 1]):
-            names[index] = names[index - 1]
     return names
 
 
 def _joined(cells: Iterable[Field]) -> list[Field]:
-    """Neighbours that have the name of one pile are one field."""
+    """A pile or a deal goes on in the next cell if that has its name. So does a pile, if the next has no name."""
     fields: list[Field] = []
-    for name, run in groupby(cells, key=lambda field: field[0]):
-        texts = [text for _, text in run]
-        fields += [(name, "\t".join(texts).strip())] if names_cards(name) else [(name, text) for text in texts]
+    for name, text in cells:
+        left, before = fields[-1] if fields else ("", "")
+        if (name == left and names_cards(name)) or (not name and pile_of(left)):
+            fields[-1] = left, f"{before}\t{text}".strip()
+        else:
+            fields.append((name, text))
     return fields
 
 

@@ -5,17 +5,18 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from pyramid_env.game.cards import DECK, RANKS, SUITS, card_name
+from pyramid_env.game.cards import DECK, RANKS, card_name
 from pyramid_env.game.progress import EMPTY, UNKNOWN
+from pyramid_env.support.errors import InputError
 
 BLANK = "xx"  # a removed card in the pyramid, an unknown card elsewhere
 MARKS = (EMPTY, UNKNOWN, BLANK)
 MANY_CARDS = 8  # more cards than any title has, or any pyramid row
 CARD_BY_NAME = {card_name(card): card for card in range(DECK)}
 
-_RANK_OF = {rank: index for index, rank in enumerate(RANKS.lower(), 1)} | {str(rank): rank for rank in range(1, 14)}
-_RANK_OF |= {"0": 10, "x": 10}
-_SUIT_OF = {mark: SUITS.index(marks[0]) for marks in ("c♣♧", "d♦♢", "h♥♡", "s♠♤") for mark in marks}
+_RANK_OF = {typed: rank for value, rank in enumerate(RANKS, 1) for typed in (rank.lower(), str(value))}
+_RANK_OF |= {"0": "T", "x": "T"}
+_SUIT_OF = {mark: marks[0] for marks in ("c♣♧", "d♦♢", "h♥♡", "s♠♤") for mark in marks}
 _NAMES = ("ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king")
 _RANK_NAMED = dict(zip(_NAMES, RANKS, strict=True)) | {"deuce": "2"}
 
@@ -56,8 +57,7 @@ _PICTURES = {0x1F0A0: UNKNOWN} | {  # Unicode's playing cards: a back, and each 
 class Card(NamedTuple):
     line: int
     text: str
-    rank: int = 0  # 0 for one of the MARKS
-    suit: int | None = None
+    name: str = ""  # such as "Td", or "T" without a suit. Empty for one of the MARKS
 
 
 def normalize(text: str) -> str:
@@ -102,15 +102,17 @@ def has_suits(text: str) -> bool:
     return UNKNOWN in text or any(map(is_suited, words_of(text)))
 
 
-def unreadable_piece(word: str) -> str:
-    """Of a long packed word, the place where reading stops."""
-    return word if len(word) <= 12 else re.sub(rf"^(?:{_CARD.pattern})*+", "", word, flags=_FLAGS)[:6]
-
-
-def cards_of(line: int, word: str) -> list[Card]:
-    if word in MARKS:
-        return [Card(line, word)]
-    return [Card(line, c[0], _RANK_OF[c[1].lower()], _SUIT_OF.get(c[2].lower())) for c in _CARD.finditer(word)]
+def cards_of(line: int, words: list[str]) -> list[Card]:
+    """Raises `InputError` at a word that is no card. Of a long packed one, it names the place where reading stops."""
+    cards: list[Card] = []
+    for word in words:
+        if not (word in MARKS or is_cards(word)):
+            wrong = word if len(word) <= 12 else re.sub(rf"^(?:{_CARD.pattern})*+", "", word, flags=_FLAGS)[:6]
+            place = len(cards) + _count(word[: word.find(wrong)]) + 1
+            raise InputError(f"line {line}: cannot read {wrong!r} as a card (card {place} of the line)")
+        names = ((c[0], _RANK_OF[c[1].lower()] + _SUIT_OF.get(c[2].lower(), "")) for c in _CARD.finditer(word))
+        cards += [Card(line, text, name) for text, name in names] or [Card(line, word)]
+    return cards
 
 
 def count_cards(words: list[str]) -> int:
