@@ -14,13 +14,15 @@ from pyramid_env.game.board import ROW
 from pyramid_env.game.cards import KING
 from pyramid_env.support.jit import inner, kernel
 
+NO_GROUP = -1  # for a node that hears nobody along a relation
+
 
 class Graphs(NamedTuple):
     """A ragged batch. Nodes and groups are both numbered through all its games."""
 
     starts: np.ndarray  # int64[games + 1]: each game's first node
     groups: np.ndarray  # int64[games * RELATIONS + 1]: the first group of each game's each relation
-    group_of: np.ndarray  # int64[any, RELATIONS]: for each node
+    group_of: np.ndarray  # int64[any, RELATIONS]: for each node, counted within its game
     speakers: np.ndarray  # float32[games, any]. A row starts with its game's [group, node]: the weights in the sums
 
 
@@ -35,23 +37,24 @@ def empty_graphs(games: int) -> Graphs:
 def add_graph(graphs: Graphs, game: int, nodes: np.ndarray) -> None:
     """Fill in a game, after those before it."""
     size, start, first = len(nodes), graphs.starts[game], graphs.groups[game * RELATIONS]
-    heard, group = np.zeros((RELATIONS, size), np.int64), first
+    heard, group = np.zeros((RELATIONS, size), np.int64), 0
     _relate(nodes, heard)
     for relation in range(RELATIONS):
-        weight = inputs.RELATION_WEIGHTS[relation]
+        weight, group_of = inputs.RELATION_WEIGHTS[relation], graphs.group_of[start:, relation]
         for node in range(size):
-            alike = 0
-            while heard[relation, alike] != heard[relation, node]:
+            speakers, alike = heard[relation, node], 0
+            while heard[relation, alike] != speakers:
                 alike += 1
-            if alike < node:
-                graphs.group_of[start + node, relation] = graphs.group_of[start + alike, relation]
+            if not speakers or alike < node:
+                group_of[node] = group_of[alike] if speakers else NO_GROUP
                 continue
             for speaker in range(size):
-                copies = nodes[speaker].copies * (heard[relation, node] >> speaker & 1)
-                graphs.speakers[game, (group - first) * size + speaker] = weight * copies
-            graphs.group_of[start + node, relation] = group
+                graphs.speakers[game, group * size + speaker] = (
+                    weight * nodes[speaker].copies * (speakers >> speaker & 1)
+                )
+            group_of[node] = group
             group += 1
-        graphs.groups[game * RELATIONS + relation + 1] = group
+        graphs.groups[game * RELATIONS + relation + 1] = first + group
     graphs.starts[game + 1] = start + size
 
 

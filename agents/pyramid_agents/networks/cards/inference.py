@@ -19,7 +19,7 @@ from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.step import ACTIONS, DRAW, rank_at, removed_by
 from pyramid_env.support.jit import inner, kernel
 
-_BATCH = 32  # positions that go through the rounds together
+_BATCH = 16  # positions that go through the rounds together
 
 
 class _Layers(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyramid_agents.networks.cards.graphs import Graphs
+from pyramid_agents.networks.cards.graphs import NO_GROUP, Graphs
 from pyramid_agents.networks.cards.inputs import RELATIONS
 from pyramid_agents.networks.matmul import aligned, matmul
 from pyramid_env.support.jit import inner, kernel
@@ -99,13 +99,14 @@ def _parts_of(graphs: Graphs, game: int) -> tuple[slice, np.ndarray, np.ndarray]
 
 
 @inner
-def _activate(hidden: np.ndarray, read: np.ndarray, groups: np.ndarray, first: int, active: np.ndarray) -> None:
+def _activate(hidden: np.ndarray, bias: np.ndarray, read: np.ndarray, groups: np.ndarray, active: np.ndarray) -> None:
     """For one node: add what its eight groups have read, and take the GELU. In one pass, memory costs no time."""
-    a, b, c, d = read[groups[0] - first], read[groups[1] - first], read[groups[2] - first], read[groups[3] - first]
-    e, f, g, h = read[groups[4] - first], read[groups[5] - first], read[groups[6] - first], read[groups[7] - first]
+    a, b, c, d = read[groups[0]], read[groups[1]], read[groups[2]], read[groups[3]]
+    e, f, g, h = read[groups[4]], read[groups[5]], read[groups[6]], read[groups[7]]
     for unit in range(len(hidden)):
-        total = hidden[unit] + ((a[unit] + b[unit]) + (c[unit] + d[unit]) + ((e[unit] + f[unit]) + (g[unit] + h[unit])))
-        hidden[unit], active[unit] = total, gelu(total)
+        heard = (a[unit] + b[unit]) + (c[unit] + d[unit]) + ((e[unit] + f[unit]) + (g[unit] + h[unit]))
+        total = hidden[unit] = hidden[unit] + bias[unit] + heard
+        active[unit] = gelu(total)
 
 
 @kernel
@@ -121,7 +122,8 @@ def forward_rounds(weights: RoundWeights, graphs: Graphs, x: np.ndarray, for_bac
         aligned((slots, nodes, units)),
     )
     sent, active = aligned((most, message)), aligned((most, units))
-    ones, read = np.ones((most, 1), np.float32), aligned((most * RELATIONS, units))
+    read = aligned((most * RELATIONS + 1, units))
+    read[NO_GROUP] = 0
     for index in range(rounds):
         for game in range(len(graphs.speakers)):
             own, firsts, speakers = _parts_of(graphs, game)
@@ -134,10 +136,9 @@ def forward_rounds(weights: RoundWeights, graphs: Graphs, x: np.ndarray, for_bac
             for relation in range(RELATIONS):
                 along = slice(firsts[relation] - first, firsts[relation + 1] - first)
                 matmul(read[along], heard[along], weights.heard[index, relation], False)
-            matmul(hidden, ones[:size], weights.bias[index], False)
-            matmul(hidden, normed, weights.own[index], True)
+            matmul(hidden, normed, weights.own[index], False)
             for node in range(size):
-                _activate(hidden[node], read, graphs.group_of[own.start + node], first, active[node])
+                _activate(hidden[node], weights.bias[index, 0], read, graphs.group_of[own.start + node], active[node])
             matmul(x[own], active[:size], weights.out[index], True)
     return saved
 
@@ -169,7 +170,7 @@ def backward_rounds(
             for relation in range(RELATIONS):
                 first, end = firsts[relation], firsts[relation + 1]
                 d_read = active[: end - first]
-                _collect(d_read, d_hidden, graphs.group_of[rows, relation], first)
+                _collect(d_read, d_hidden, graphs.group_of[rows, relation], first - firsts[0])
                 matmul(d_heard[first - firsts[0] : end - firsts[0]], d_read, transposed.heard[index, relation], False)
                 matmul(d_weights.heard[index, relation], saved.heard[index][first:end].T, d_read, True)
             matmul(d_sent, speakers.T, d_heard[: len(speakers)], False)
@@ -187,9 +188,10 @@ def _collect(d_read: np.ndarray, d_hidden: np.ndarray, group_of: np.ndarray, fir
     """Sum the gradients of each group's nodes."""
     d_read.fill(0)
     for node in range(len(d_hidden)):
-        total = d_read[group_of[node] - first]
-        for unit in range(len(total)):
-            total[unit] += d_hidden[node, unit]
+        if group_of[node] != NO_GROUP:
+            total = d_read[group_of[node] - first]
+            for unit in range(len(total)):
+                total[unit] += d_hidden[node, unit]
 
 
 @kernel
