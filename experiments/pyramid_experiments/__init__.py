@@ -8,16 +8,32 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pyramid_experiments import plots
-    from pyramid_experiments.evaluation.evaluate import evaluate
+    from pyramid_experiments.benchmarking.playing import benchmark
+    from pyramid_experiments.benchmarking.results import BenchmarkResult, leaderboard
+    from pyramid_experiments.evaluation.evaluate import evaluate, load_evaluation
     from pyramid_experiments.evaluation.results import Evaluation
     from pyramid_experiments.offline.collect import collect
     from pyramid_experiments.training.loop import Run, resume, train
 
-__all__ = ["Evaluation", "Run", "collect", "evaluate", "plots", "resume", "train"]
+__all__ = [
+    "BenchmarkResult",
+    "Evaluation",
+    "Run",
+    "benchmark",
+    "collect",
+    "evaluate",
+    "leaderboard",
+    "load_evaluation",
+    "plots",
+    "resume",
+    "train",
+]
 
 _MODULES = {
     "collect": "offline.collect",
-    "evaluate": "evaluation.evaluate",
+    "benchmark": "benchmarking.playing",
+    **dict.fromkeys(("BenchmarkResult", "leaderboard"), "benchmarking.results"),
+    **dict.fromkeys(("evaluate", "load_evaluation"), "evaluation.evaluate"),
     "Evaluation": "evaluation.results",
     **dict.fromkeys(("Run", "resume", "train"), "training.loop"),
 }

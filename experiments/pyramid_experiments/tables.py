@@ -1,8 +1,11 @@
-"""A table for a terminal, a notebook or a page."""
+"""A table for a terminal, a notebook, a page or a paper. In each, a name stays text."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
+
+from tabulate import LATEX_ESCAPE_RULES, tabulate
 
 from pyramid_env.support.terminal import printable
 
@@ -16,32 +19,39 @@ def marked(name: str, marks: Mapping[str, object]) -> str:
 
 @dataclass(frozen=True, repr=False)
 class Table:
+    """A `title`, a `header`, `rows` and `notes`, all as text. It prints, and displays in Jupyter."""
+
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     notes: Sequence[str] = ()
 
+    def to_markdown(self) -> str:
+        """Returns it as Markdown."""
+        return "\n\n".join([f"**{_markdown(self.title)}**", self._grid("pipe", _markdown), *map(_markdown, self.notes)])
+
+    def to_latex(self) -> str:
+        """Returns it as a LaTeX `table`, which needs the package booktabs."""
+        caption = " ".join([f"{self.title}.", *self.notes]).translate(str.maketrans(LATEX_ESCAPE_RULES))
+        grid = re.sub(r"(?m)^ ([\[*])", r" {}\1", self._grid("latex_booktabs"))  # or the line above would take it
+        return "\n".join([r"\begin{table}", r"\centering", rf"\caption{{{caption}}}", grid, r"\end{table}"])
+
     def __repr__(self) -> str:
-        header, *rows = (list(map(printable, row)) for row in (self.header, *self.rows))
-        widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-
-        def line(cells: Sequence[str]) -> str:
-            rest = (cell.rjust(width) for cell, width in zip(cells[1:], widths[1:], strict=True))
-            return "   ".join([cells[0].ljust(widths[0]), *rest]).rstrip()
-
-        rule = line(["-" * width for width in widths])
-        return "\n".join([self.title, "", line(header), rule, *map(line, rows), *self.notes])
+        return "\n".join([self.title, "", self._grid("simple"), *self.notes])
 
     def _repr_html_(self) -> str:
-        def line(cells: Sequence[str], tag: str) -> str:
-            sides = ["left", *["right"] * (len(cells) - 1)]
-            tagged = (
-                f'<{tag} style="text-align:{side}">{escape(cell)}</{tag}>'
-                for cell, side in zip(cells, sides, strict=True)
-            )
-            return f"<tr>{''.join(tagged)}</tr>"
-
-        body = "".join(line(row, "td") for row in self.rows)
         notes = "".join(f"<p><small>{escape(note)}</small></p>" for note in self.notes)
-        table = f"<table><thead>{line(self.header, 'th')}</thead><tbody>{body}</tbody></table>"
-        return f"<p><b>{escape(self.title)}</b></p>{table}{notes}"
+        return f"<p><b>{escape(self.title)}</b></p>{self._grid('html')}{notes}"
+
+    def _grid(self, style: str, escaped: Callable[[str], str] = str) -> str:
+        header, *rows = ([escaped(printable(cell)) for cell in row] for row in (self.header, *self.rows))
+        sides = ["left", *["right"] * (len(header) - 1)] if rows else None
+        return str(tabulate(rows, header, style, colalign=sides, disable_numparse=True))
+
+
+def formatted(tables: Iterable[Table], form: str) -> str:
+    return "\n\n".join(map({"text": repr, "markdown": Table.to_markdown, "latex": Table.to_latex}[form], tables))
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]|]", r"\\\g<0>", escape(text, quote=False))

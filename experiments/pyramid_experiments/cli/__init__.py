@@ -10,7 +10,17 @@ from typing import Annotated, Any, NoReturn
 
 import typer
 
-from pyramid_experiments.cli import advising, collecting, comparing, demo, options, playing, solving, training
+from pyramid_experiments.cli import (
+    advising,
+    benchmarking,
+    collecting,
+    comparing,
+    demo,
+    options,
+    playing,
+    solving,
+    training,
+)
 from pyramid_experiments.cli.streams import prepare_streams
 
 # As torch, C++ and Python's threads word it.
@@ -18,7 +28,7 @@ _NO_MEMORY = re.compile("allocate memory|out of memory|not enough memory|bad_all
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF, errno.EINVAL)  # last: Windows' EPIPE
 _COMMANDS = (
     *(demo.demo, playing.play, playing.watch, playing.versus, solving.solve, advising.advise),
-    *(training.train, comparing.evaluate, training.sweep, comparing.report, collecting.collect),
+    *(training.train, comparing.evaluate, training.sweep, comparing.report, benchmarking.benchmark, collecting.collect),
 )
 
 

@@ -9,7 +9,7 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO
+from typing import Annotated, Any, BinaryIO, Literal
 
 import typer
 from typer import Option
@@ -26,6 +26,8 @@ RuleFlags = Mapping[str, Any]  # a command's `rules`: the fields of `Rules` that
 NO_RULE_FLAGS: RuleFlags = {}
 Rows = Annotated[int | None, Option(metavar="4|5|6|7", help="Rows of the pyramid (default: 7, or a run's own).")]
 Json = Annotated[bool, Option("--json", help="Print the results as JSON, one object a line.")]
+Format = Annotated[Literal["text", "markdown", "latex"], Option("--format", help="How to print the tables.")]
+OtherRules = Annotated[bool, Option("--other-rules", help="Let a run play rules that it was not trained for.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="How many workers to use (default: one for each core).")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")]
 Device = Annotated[str | None, Option(metavar="NAME", help="Where networks run: cpu (default), cuda, mps or auto.")]
@@ -51,7 +53,9 @@ def with_rule_flags(command: Callable, chosen: bool) -> Callable:
 
     The table of fields takes Numba's time to load, so only the command that was `chosen` gets its flags.
     """
-    flags = {}
+    flags, own = {}, inspect.signature(command).parameters
+    if "rules" not in own:
+        return command
     if chosen:
         from pyramid_env.game.rules import FIELDS
 
@@ -69,7 +73,6 @@ def with_rule_flags(command: Callable, chosen: bool) -> Callable:
 
         return command(rules=given_rules({name: arguments.pop(name) for name in flags}), **arguments)
 
-    own = inspect.signature(command).parameters
     parameters = [each for name in own for each in (flags.values() if name == "rules" else [own[name]])]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}

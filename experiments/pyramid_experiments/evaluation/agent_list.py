@@ -1,9 +1,9 @@
-"""The agents that a caller lists, with their names and groups. Nothing is loaded here, and nothing imported."""
+"""The agents that a caller lists, with their names and groups. No agent is made here, and nothing imported."""
 
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from pyramid_agents.sources import is_stored
 from pyramid_env import InputError
 from pyramid_env.support.terminal import printable
+from pyramid_experiments.evaluation.games_file import is_games_file, read_evaluations
 from pyramid_experiments.runs.config_file import read_toml
 from pyramid_experiments.runs.run_folder import RunFolder
 
@@ -25,7 +26,7 @@ class Training(NamedTuple):
 
 
 class ListedAgent(NamedTuple):
-    agent: Any  # what `resolve` takes
+    agent: Any  # what `resolve` takes, or the `Evaluation` of one agent in a games file
     name: str | None = None  # None for an object that goes by its own
     group: str | None = None
     training: Training | None = None  # for a run that may be pooled with others
@@ -38,9 +39,19 @@ class ListedAgent(NamedTuple):
         return self.no_seed and printable(f"{self.name} does not count as a seed: {self.no_seed}.")
 
 
-def list_agents(agents: Any) -> list[ListedAgent]:
-    """From one agent, a list, or a dict by name, whose values can be lists. A sweep's folder stands for its runs."""
-    listed = list(_flatten(agents))
+def list_agents(agents: Any, task: str | None = None, only_files: bool = False) -> list[ListedAgent]:
+    """From one agent, a list, or a dict by name, whose values can be lists.
+
+    A sweep's folder stands for its runs, and a games file for its agents, on this `task` of a benchmark.
+    """
+
+    def expand(source: Any) -> list[ListedAgent]:
+        if not (only_files or is_games_file(os.fspath(source))):
+            return _stored(source)
+        found = ((each, each.results[0]) for each in read_evaluations(os.fspath(source), task))
+        return [ListedAgent(each, own.agent, own.group, None, own.agent, own.is_seed) for each, own in found]
+
+    listed = list(_flatten(agents, expand))
     alike: dict[str, dict[int, Training]] = defaultdict(dict)
     for index, each in enumerate(listed):
         if each.training:
@@ -77,33 +88,33 @@ def _group_name(runs: list[ListedAgent], listed: list[ListedAgent]) -> str:
     return ", ".join(names) if any(each.group == pattern for each in listed) else pattern
 
 
-def _flatten(agents: Any) -> Iterator[ListedAgent]:
-    if isinstance(agents, Mapping):
+def _flatten(agents: Any, expand: Callable[[Any], list[ListedAgent]]) -> Iterator[ListedAgent]:
+    if isinstance(agents, ListedAgent):
+        yield agents
+    elif isinstance(agents, Mapping):
         for name, members in agents.items():
-            yield from _named(str(name), members)
+            yield from _named(str(name), list(_flatten(members, expand)), isinstance(members, str | os.PathLike))
     elif isinstance(agents, list | tuple):
         for agent in agents:
-            yield from _flatten(agent)
+            yield from _flatten(agent, expand)
     elif isinstance(agents, str | os.PathLike):
-        yield from _stored(agents)
+        yield from expand(agents)
     else:
         yield ListedAgent(agents)
 
 
-def _named(name: str, members: Any) -> list[ListedAgent]:
-    found = list(_flatten(members))
+def _named(name: str, found: list[ListedAgent], is_sweep: bool) -> list[ListedAgent]:
     if not found:
         raise InputError(f"the group {name!r} is empty")
     if len(found) == 1:
         return [ListedAgent(found[0].agent, name)]
-    is_sweep = isinstance(members, str | os.PathLike)
     if is_sweep and len({each.variant for each in found}) > 1:  # each variant becomes a group of its own
         return [
-            each._replace(name=f"{name}/{Path(each.agent).name}", variant=f"{name}/{Path(str(each.variant)).name}")
+            each._replace(name=f"{name}/{Path(str(each.name)).name}", variant=f"{name}/{Path(str(each.variant)).name}")
             for each in found
         ]
     group = None if is_sweep else name  # a sweep's runs are pooled only if they are seeds
-    return [each._replace(name=f"{name}/{index}", group=group, variant=name) for index, each in enumerate(found)]
+    return [ListedAgent(each.agent, f"{name}/{index}", group, each.training, name) for index, each in enumerate(found)]
 
 
 def _stored(source: Any) -> list[ListedAgent]:

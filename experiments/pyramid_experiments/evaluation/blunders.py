@@ -20,6 +20,9 @@ class Blunder(NamedTuple):
     matters: str = ""  # the move at which that win parts from the game: `better`, unless that only puts the choice off
 
 
+COLUMNS = tuple(f"blunder_{name.removeprefix('in_')}" for name in Blunder._fields)  # in a games file or a DataFrame
+
+
 def find_blunder(game: Game) -> Blunder | None:
     """None if the game never was winnable, or still is."""
     if (before := before_loss(game)) is None:

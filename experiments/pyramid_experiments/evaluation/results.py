@@ -1,8 +1,9 @@
 """What an evaluation found."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 from typing import Any
 
 import numpy as np
@@ -12,11 +13,11 @@ from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import setting_text
 from pyramid_experiments import intervals
-from pyramid_experiments.evaluation.blunders import Blunder
+from pyramid_experiments.evaluation.blunders import COLUMNS, Blunder
 from pyramid_experiments.evaluation.summary import summary_tables
 from pyramid_experiments.extras import import_extra
 from pyramid_experiments.intervals import TOP_SCORES, Estimate, ScoreEstimate, proportion
-from pyramid_experiments.tables import SEES_ALL, Table, marked
+from pyramid_experiments.tables import SEES_ALL, Table, formatted, marked
 
 UNPLAYED = GameResult(b"", False, 0)  # an unwinnable deal that was skipped
 _CEILINGS = {  # by the origin, and whether it is fair
@@ -26,23 +27,19 @@ _CEILINGS = {  # by the origin, and whether it is fair
 }
 
 
-def blunder_columns(blunder: Blunder | None) -> dict[str, Any]:
-    return {f"blunder_{name.removeprefix('in_')}": getattr(blunder, name, None) for name in Blunder._fields}
-
-
 @dataclass
 class Result:
     """One agent's games, in the order of the deals."""
 
     agent: str
-    fair: bool
+    fair: bool | None  # None if a games file does not say
     searches: bool
     origin: str  # the AGENT, whatever it is called here
     group: str | None = None
     is_seed: bool = False  # whether its group differs in nothing but the seed
     games: list[GameResult] = field(default_factory=list, repr=False)
     blunders: dict[int, Blunder] = field(default_factory=dict, repr=False)  # by the index of the deal
-    seconds: float = 0  # of CPU, for all games
+    seconds: float = 0  # of CPU, for all games; 0 for those of a file
     other_rules: bool = False  # whether it played rules that it was not trained for
     notes: tuple[str, ...] = ()  # for under the table
 
@@ -65,7 +62,7 @@ class Result:
 
 @dataclass(repr=False)
 class Evaluation:
-    """What `evaluate` found. It prints, and displays in Jupyter, as its tables.
+    """What `evaluate` found, or `load_evaluation` read. It prints, and displays in Jupyter, as its tables.
 
     A method's `agent` is the name of an agent or of a group, and an unknown name raises `InputError`. A figure is a
     named tuple `(value, low, high)`, with its 95% interval. A group's is the mean over its members, with an interval
@@ -89,9 +86,9 @@ class Evaluation:
     deals: list[Deal]
     winnable: np.ndarray
     results: list[Result]
-    scoring: str
-    seed: int
-    has_blunders: bool
+    scoring: str = "standard"
+    seed: int = 0
+    has_blunders: bool = False
     rows: int = ROWS
     fair_won: np.ndarray | None = None
 
@@ -105,6 +102,12 @@ class Evaluation:
     def setting(self) -> str:
         """For titles: the rules, and the board if it is a small one."""
         return setting_text(self.rules, self.rows)
+
+    @property
+    def sample(self) -> str:
+        """For titles: the number of deals. A benchmark's are all winnable, which raises every win rate."""
+        count = len(self.deals)
+        return f"{count:,} {'winnable ' * bool(self.winnable.all())}deal{'s' * (count > 1)}"
 
     @property
     def ceiling(self) -> Estimate:
@@ -131,7 +134,7 @@ class Evaluation:
             return marked(name, {_CEILINGS[first.origin, first.fair]: True})
         marks = {
             f"mean of {len(members)}": counted and others,
-            SEES_ALL: not all(each.fair for each in members),
+            SEES_ALL: any(each.fair is False for each in members),
             "searches": any(each.searches for each in members),
             "trained for other rules": any(each.other_rules for each in members),
         }
@@ -187,26 +190,35 @@ class Evaluation:
         Its columns are `agent`, `group`, `index`, `number`, `won`, `winnable`, `score`, `moves` and any `blunder_*`.
         `game(agent, index)` gives a row's game.
         """
-        pandas = import_extra("pandas", "notebooks", "to_pandas")
-        return pandas.DataFrame(
-            {
-                **{"agent": result.agent, "group": side, "index": index, "number": deal.number},
-                **{"won": played.won, "winnable": bool(self.winnable[index])},
-                **{"score": played.score, "moves": len(played.actions)},
-                **(blunder_columns(result.blunders.get(index)) if self.has_blunders else {}),
-            }
-            for side, members in self.sides.items()
-            for result in members
-            for index, (deal, played) in enumerate(zip(self.deals, result.games, strict=True))
-            if played != UNPLAYED
+        return import_extra("pandas", "notebooks", "to_pandas").DataFrame(
+            {"agent": each.agent, "group": each.group or each.agent, "index": at, "moves": len(each.games[at].actions)}
+            | outcome
+            for each, at, outcome in self.outcomes()
         )
 
     def tables(self) -> list[Table]:
         """The tables that it prints: agents, groups, differences and blunders, without those that are empty."""
         return summary_tables(self)
 
+    def to_markdown(self) -> str:
+        """Its tables as Markdown."""
+        return formatted(self.tables(), "markdown")
+
+    def to_latex(self) -> str:
+        """Its tables as LaTeX, which needs the package booktabs."""
+        return formatted(self.tables(), "latex")
+
+    def outcomes(self) -> Iterator[tuple[Result, int, dict[str, Any]]]:
+        """For each game that was played, agent by agent: its result, the index of its deal, and how it went."""
+        for result in self.results:
+            for index, (deal, game) in enumerate(zip(self.deals, result.games, strict=True)):
+                outcome = {"won": game.won, "winnable": bool(self.winnable[index]), "score": game.score}
+                blunder = zip_longest(COLUMNS, result.blunders.get(index, ())) if self.has_blunders else ()
+                if game != UNPLAYED:
+                    yield result, index, outcome | {"number": deal.number} | dict(blunder)
+
     def __repr__(self) -> str:
-        return "\n\n".join(map(repr, self.tables()))
+        return formatted(self.tables(), "text")
 
     def _repr_html_(self) -> str:
         return "".join(table._repr_html_() for table in self.tables())
@@ -253,5 +265,5 @@ class Evaluation:
             "illegal": result.stopped_by("illegal"),
             "cut_short": result.stopped_by("wrapper"),
             "mean_moves": sum(len(game.actions) for game in result.games) / max(1, len(result.played)),
-            "seconds": round(result.seconds, 3),
+            "seconds": round(result.seconds, 3) if result.seconds else None,
         }

@@ -36,7 +36,7 @@ def _agents(evaluation: Any) -> Table:
     if "solver" not in scores:
         rows.append(("solver (ceiling)", str(evaluation.ceiling), "100%" if winnable else "-", "-"))
     numbered = all((deal.number, rows_of(deal)) == (n, evaluation.rows) for n, deal in enumerate(evaluation.deals, 1))
-    deals = f"Deals 1 to {count:,}" if numbered else f"{count:,} {'deals' if count > 1 else 'deal'}"
+    deals = f"Deals 1 to {count:,}" if numbered else evaluation.sample
     title = f"{deals} ({evaluation.setting}), with 95% intervals"
     notes = [note for result in evaluation.results for note in result.notes]
     if outscored:
@@ -58,7 +58,7 @@ def _groups(evaluation: Any) -> Table:
     rows = []
     for name in evaluation.over_seeds():
         members = evaluation.sides[name]
-        size = f"{len(members)} {'seeds' if members[0].is_seed else 'agents'}"
+        size = f"{len(members)} {'seeds' if all(each.is_seed for each in members) else 'agents'}"
         rows.append((evaluation.label(name, counted=False), size, *_figures(evaluation, name)))
     return Table("Means of groups, with 95% intervals", ("group", "mean of", *_header(evaluation)), rows)
 

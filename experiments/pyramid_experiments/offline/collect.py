@@ -12,7 +12,7 @@ from pyramid_env import InputError, Rules
 from pyramid_env.game import TRAINING_DEALS
 from pyramid_env.game.small_boards import setting_text
 from pyramid_env.support.errors import reporting_os_errors
-from pyramid_experiments.evaluation.agent_handles import AgentHandle
+from pyramid_experiments.evaluation.players import Player
 from pyramid_experiments.extras import import_extra
 from pyramid_experiments.offline.episodes import episodes_of
 from pyramid_experiments.offline.reference import reference_scores
@@ -23,7 +23,7 @@ from pyramid_experiments.workers.executor import Executor
 FORMAT = 1
 MAX_DEALS = 10**8
 _SEEDS = len(TRAINING_DEALS) // MAX_DEALS  # each has a stretch of the training range to itself
-_CHUNK, _SEARCH_CHUNK = 100, 10  # games in a task
+_BATCH = 100  # games
 _DESCRIPTION = """Games of Pyramid solitaire ({setting}) by {agent}. In `infos`, `action_mask` marks the legal \
 actions, and `winning_actions` those after which the game can still be won. The exact solver made those labels \
 seeing the hidden cards, so no fair player can match them all.{unfair}"""
@@ -75,19 +75,19 @@ def collect(
     path, wins, started = new_set_path(dataset_id), 0, time.monotonic()
     source = resolve(agent, budget=budget, policy=[policy, wrapper])
     setting, rows = Rules.asked(usual=usual_rules([source]), **rules), rows_for([source], rows)
-    handle = AgentHandle(source.name, source, setting)
-    player = handle.agent()
+    source.require_trained(setting)
+    player, numbers = Player(source, setting, seed), TRAINING_DEALS[seed * MAX_DEALS :][:deals]
+    agent = player.agent()
     options: dict[str, Any] = setting.fields | {"rows": rows, "observe": observe, "reward": reward, "scoring": scoring}
     options["dtype"] = "int8"  # TorchRL refuses that, and would read a set of floats as all zeros
     env = gymnasium.make(setting.env_id, **options)
-    numbers, size = TRAINING_DEALS[seed * MAX_DEALS :][:deals], _SEARCH_CHUNK if player.searches else _CHUNK
     with (
-        Executor(1 if jobs is None and deals <= size else jobs, scheduler) as executor,
+        Executor(1 if jobs is None and deals <= _BATCH and not agent.searches else jobs, scheduler) as executor,
         drafting(path, dataset_id) as data,
         progress_bar("Collecting", deals, progress) as show,
     ):
         scores, scale = reference_scores(setting, options)
-        unfair = "" if player.fair else " The player saw those cards too."
+        unfair = "" if agent.fair else " The player saw those cards too."
         description = _DESCRIPTION.format(setting=setting_text(setting, rows), agent=source.name, unfair=unfair)
         about = {
             "dataset_id": dataset_id,
@@ -99,10 +99,8 @@ def collect(
         with reporting_os_errors(f"write {path}"):
             storage = minari.dataset.minari_storage.MinariStorage.new(data, env_spec=env.spec)
             storage.update_metadata(about | scores)
-        tasks = (numbers[first : first + size] for first in range(0, deals, size))
-        run = executor.map if source.portable else map
         with episode_writer(storage) as write:
-            for episodes in run(partial(episodes_of, handle, seed, options), tasks):
+            for episodes in player.in_batches(executor, partial(episodes_of, player, options), numbers, _BATCH):
                 with reporting_os_errors(f"write {path}"):
                     write([minari.data_collector.EpisodeBuffer(**episode) for episode in episodes])
                 wins += sum(int(each["infos"]["winning_actions"][-2, each["actions"][-1]]) for each in episodes)

@@ -10,19 +10,19 @@ from pyramid_env import Deal, Game, InputError
 from pyramid_env.envs import PyramidVectorEnv
 from pyramid_env.game import ACTIONS, DRAW, board_deal
 from pyramid_env.planning import Games
-from pyramid_experiments.evaluation.agent_handles import AgentHandle
+from pyramid_experiments.evaluation.players import Player
 
 
-def episodes_of(handle: AgentHandle, seed: int, options: dict[str, Any], numbers: Sequence[int]) -> list[dict]:
+def episodes_of(player: Player, options: dict[str, Any], numbers: Sequence[int]) -> list[dict]:
     """For each deal, the arguments of Minari's `EpisodeBuffer`. `options` are the env's."""
     deals = [board_deal(number, options["rows"]) for number in numbers]
-    games = play_games(handle.agent(), deals, handle.rules, seed, numbers)
+    games = play_games(player.agent(), deals, player.rules, player.seed, numbers)
     if any(game.stopped for game in games):
         raise InputError("a data set holds whole games, and an illegal move or a wrapper stopped one before its end")
     actions, lengths = padded_actions(games)
     steps = replay(deals, actions, lengths, options)
     rewards, observations, masks = (np.stack(part, axis=1) for part in zip(*steps, strict=True))
-    winning = _winning_actions(Games(Game(deal, handle.rules) for deal in deals), actions)
+    winning = _winning_actions(Games(Game(deal, player.rules) for deal in deals), actions)
     return [
         {
             "options": {"deal": number},

@@ -33,7 +33,7 @@ def calibration(evaluation: Evaluation, *agents: Any, policy: Any = None, ax: Ax
     Raises:
         InputError: If an agent did not play every deal of the evaluation, or gives no estimate.
     """
-    area = PlotArea(ax, f"Estimates of winning, on {len(evaluation.deals):,} deals ({evaluation.setting})", 4.6, "xy")
+    area = PlotArea(ax, f"Estimates of winning, on {evaluation.sample} ({evaluation.setting})", 4.6, "xy")
     axes = area.axes
     entries: list[tuple[Any, str]] = [(axes.plot([0, 1], [0, 1], **CEILING)[0], "perfect")]
     for each in list_agents(agents):

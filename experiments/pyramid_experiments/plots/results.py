@@ -6,16 +6,28 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from pyramid_experiments.evaluation.results import Evaluation
-from pyramid_experiments.plots.style import CEILING, DARK, GREY, Figure, PlotArea, agent_style, error_bars, short_label
+from pyramid_experiments.intervals import Estimate
+from pyramid_experiments.plots.style import (
+    CEILING,
+    DARK,
+    GREY,
+    Figure,
+    PlotArea,
+    agent_style,
+    error_bars,
+    line_style,
+    short_label,
+)
 
 
 def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
     """Plot each win rate against the ceiling: an agent's with its 95% interval, a group's with a dot for each run."""
-    sides, title = evaluation.sides, f"Win rate on {len(evaluation.deals):,} deals ({evaluation.setting})"
+    sides, title = evaluation.sides, f"Win rate on {evaluation.sample} ({evaluation.setting})"
     area = PlotArea(ax, title, 1.6 + 0.36 * len(sides), percent="x")
     axes, white = area.axes, {"facecolor": "white", "edgecolor": "none", "pad": 1}
-    ends = [_bar(axes, evaluation, name, row, 0.62, agent_style(evaluation, name)) for row, name in enumerate(sides)]
-    for row, (name, end) in enumerate(zip(sides, ends, strict=True)):
+    ends = []
+    for row, name in enumerate(sides):
+        ends.append(end := _bar(axes, *_figures(evaluation, name), row, 0.62, agent_style(evaluation, name)["color"]))
         rate = f"{evaluation.win_rate(name).value:.1%}"
         axes.annotate(rate, (end, row), (6, 0), textcoords="offset points", va="center", bbox=white)
     axes.axvline(evaluation.ceiling.value, **CEILING)
@@ -30,24 +42,26 @@ def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
 
 
 def by_rules(evaluations: Sequence[Evaluation], *, ax: Axes | None = None) -> Figure:
-    """Plot win rates and ceilings from `evaluations`, one for each setting. Each must hold the agents of the first."""
-    first = evaluations[0]
-    fair = [each.fair_ceiling for each in evaluations if each.fair_ceiling]
-    ceilings = {"solver-fair (fair ceiling)": (fair, "#707070")} if len(fair) == len(evaluations) else {}
-    ceilings["solver (ceiling)"] = ([each.ceiling for each in evaluations], GREY)
-    labels = {name: max((each.label(name) for each in evaluations), key=len) for name in first.sides}  # all marks
-    agents = {label: name for name, label in labels.items() if label not in ceilings}
-    count, rows = len(agents) + len(ceilings), np.arange(len(evaluations))
-    area = PlotArea(ax, "Win rate by rules", 1.6 + 0.17 * count * len(rows), percent="x")
-    axes, height, entries = area.axes, 0.8 / count, []
-    for index, label in enumerate([*agents, *ceilings]):
-        places = rows + height * (index + 0.5) - 0.4
-        if label in ceilings:
-            rates, colour = ceilings[label]
-            axes.barh(places, [rate.value for rate in rates], height, xerr=error_bars(rates), color=colour)
-        else:
-            for evaluation, place in zip(evaluations, places, strict=True):
-                _bar(axes, evaluation, agents[label], place, height, agent_style(first, agents[label]))
+    """Plot win rates and ceilings from `evaluations`, one for each setting. An agent may be missing from some."""
+    first = max(evaluations, key=lambda each: len(each.sides))  # an agent gets the colour that it has there
+    names = list(dict.fromkeys(name for each in (first, *evaluations) for name in each.sides))
+    bars: dict[str, tuple[list, str]] = {}  # for each entry of the legend, what it draws in each setting
+    for index, name in enumerate(names):
+        label = max((each.label(name) for each in evaluations if name in each.sides), key=len)  # with all its marks
+        bars[label] = (
+            [_figures(each, name) if name in each.sides else None for each in evaluations],
+            line_style(index)["color"],
+        )
+    if all(each.fair_ceiling for each in evaluations):
+        bars["solver-fair (fair ceiling)"] = [(each.fair_ceiling, []) for each in evaluations], "#707070"
+    bars["solver (ceiling)"] = [(each.ceiling, []) for each in evaluations], GREY
+    rows, height, entries = range(len(evaluations)), 0.8 / len(bars), []
+    title = "Share of the winnable deals won" if all(each.winnable.all() for each in evaluations) else "Win rate"
+    area = PlotArea(ax, f"{title} by rules", 1.6 + 0.17 * len(bars) * len(rows), percent="x")
+    axes = area.axes
+    for index, (label, (figures, colour)) in enumerate(bars.items()):
+        for row in filter(figures.__getitem__, rows):
+            _bar(axes, *figures[row], row + height * (index + 0.5) - 0.4, height, colour)
         entries.append((axes.patches[-1], label))
     axes.set_yticks(rows, [evaluation.setting for evaluation in evaluations])
     axes.set_xlabel(_key(first))
@@ -56,11 +70,14 @@ def by_rules(evaluations: Sequence[Evaluation], *, ax: Axes | None = None) -> Fi
     return area.figure
 
 
-def _bar(axes: Axes, evaluation: Evaluation, name: str, place: float, height: float, style: dict) -> float:
+def _figures(evaluation: Evaluation, name: str) -> tuple[Estimate, list[float]]:
+    return evaluation.win_rate(name), [each.won.mean() for each in evaluation.sides[name]]
+
+
+def _bar(axes: Axes, rate: Estimate, seeds: list[float], place: float, height: float, colour: str) -> float:
     """Returns where its marks end. A group gets no whisker: with few seeds, that would reach past the ceiling."""
-    rate, seeds = evaluation.win_rate(name), [each.won.mean() for each in evaluation.sides[name]]
-    axes.barh(place, rate.value, height, xerr=error_bars([rate]) if len(seeds) == 1 else None, color=style["color"])
-    if len(seeds) == 1:
+    axes.barh(place, rate.value, height, xerr=error_bars([rate]) if len(seeds) < 2 else None, color=colour)
+    if len(seeds) < 2:
         return rate.high
     spread = np.linspace(-height / 4, height / 4, len(seeds))  # so that equal seeds do not hide each other
     axes.scatter(seeds, place + spread, 18, DARK, edgecolors="white", linewidths=0.5, zorder=3)

@@ -48,14 +48,19 @@ def first_weights_note(run: str | Path) -> str:
     )
 
 
+def versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
+
+
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Keep other processes out. The system lets go of the lock if this one dies."""
+def locked(path: Path) -> Iterator[None]:
+    """Keep other processes out of a folder or a file. The system lets go of the lock if this one dies."""
     try:
-        lock = filelock.FileLock(folder / ".lock").acquire(blocking=False)
+        lock = filelock.FileLock(path / ".lock" if path.is_dir() else path.with_name(f".{path.name}.lock"))
+        held = lock.acquire(blocking=False)
     except filelock.Timeout:
-        raise InputError(f"{folder} is in use by another process") from None
-    with lock:
+        raise InputError(f"{path} is in use by another process") from None
+    with held:
         yield
 
 
@@ -104,7 +109,7 @@ class RunFolder:
             "length": config.steps or config.minutes,
             "callbacks": callbacks,
             "command": " ".join(map(quoted, [Path(sys.argv[0]).name, *sys.argv[1:]])),
-            "versions": {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES},
+            "versions": versions(),
         }
         about = {"format": FORMAT, "seed": config.seed, "starts": [*self.starts(), start]}
         write_atomic(self.path / "run.json", json.dumps(about, indent=2) + "\n")

@@ -62,7 +62,8 @@ PHRASES: dict[str, Meaning | Callable[..., Meaning | None]] = {
 MOVES = "moves, solution, steps, clearing moves"
 RESULTS = (
     "agent, number, won, winnable, score, seconds, nodes, format, most cleared, chance, chances, blunder move, "
-    "blunder pass, blunder kind, blunder stock seen, blunder mistake, blunder verdict, blunder cost"
+    "blunder pass, blunder kind, blunder stock seen, blunder mistake, blunder verdict, blunder cost, "
+    "stopped, scoring, seed, fair, searches, other rules, group, is seed, task"
 )
 CARD = "card, rank, value, suit"
 CARD_KEYS = f"{CARD}, id, code, name, color, colour, symbol, image, images, note, notes, remarks, comment"
