@@ -18,6 +18,7 @@ nav:
       - networks.md
       - experiments.md
       - research.md
+      - benchmark.md
       - results.md
   - Playing:
       - window.md

@@ -1,8 +1,8 @@
 """The agents' tables in docs/results.md: python experiments/benchmarks/win_rates.py [AGENT...]
 
-Each agent named plays the six usual settings, or with `--rules new` those with all 52 or overlap. Its records replace
-those in experiments/results/win-rates.jsonl, and the tables are then printed from that file. Only the winnable deals
-are played. "plain-mlp" is first trained.
+They hold what the benchmark does not. Each agent named plays the usual settings that are no task of it, those of
+`--rules KEY...`, or with `--rules new` those with all 52 or overlap. Its records replace those in
+experiments/results/win-rates.jsonl, and the tables are then printed from that file. "plain-mlp" is first trained.
 """
 
 import argparse
@@ -32,10 +32,9 @@ SEARCHING = ("ppo-lookahead", "search")
 SEARCH_DEALS = dict(zip(ALL_RULES, (2000, 5200, 1000, 2000, 6200, 1000), strict=True))
 NEW_RULES = [rules for rules in RULES_BY_KEY.values() if rules not in ALL_RULES]
 NEW_AGENTS, NEW_DEALS, FEWEST_WINNABLE = ("careful", "ppo-v2", "ppo"), 2000, 50
-AGENTS = (
-    *("random", "greedy", "careful", "plain-mlp-untrained", "plain-mlp", "ppo-v1-untrained", "ppo-v1"),
-    *("ppo-untrained", "ppo", "ppo-lookahead", "search", "solver"),
-)
+AGENTS = ("random", "greedy", "careful", "ppo-v1", "ppo", *SEARCHING)
+OTHER_RULES = [Rules("face-up", 0), Rules("face-down", 0), Rules("face-down", 2)]
+NETWORKS = [name + stage for name in ("plain-mlp", "ppo-v1", "ppo") for stage in ("-untrained", "")]
 
 
 def player(name: str, rules: Rules, folder: Path) -> Any:
@@ -74,17 +73,13 @@ def difference_text(records: list[dict[str, Any]]) -> str:
 
 
 def print_tables() -> None:
-    tables = {
-        "Share of the winnable deals won, %": ("share_of_winnable", "share_interval"),
-        "Win rate, %": ("win_rate", "interval"),
-    }
     records = {(record["agent"], StoredRules.model_validate(record).rules): record for record in stored_records(FILE)}
-    for title, keys in tables.items():
-        print(f"\n**{title}**\n\n| agent | {' | '.join(map(str, ALL_RULES))} |\n{'|---' * 7}|")
-        for agent in AGENTS:
-            row = (records.get((agent, rules)) for rules in ALL_RULES)
-            cells = (percent(*map(record.get, keys)) if record else "–" for record in row)
-            print(f"| `{agent}` | {' | '.join(cells)} |")
+    for agents, settings in ((AGENTS, OTHER_RULES), (NETWORKS, [Rules("face-up"), Rules("face-down")])):
+        print(f"\n| agent | {' | '.join(map(str, settings))} |\n{'|---' * (len(settings) + 1)}|")
+        for agent in agents:
+            row = (records[agent, rules] for rules in settings)
+            cells = (percent(record["share_of_winnable"], record["share_interval"]) for record in row)
+            print(f"| `{agent}`{' (searches)' * (agent in SEARCHING)} | {' | '.join(cells)} |")
     print(f"\n| rules | deals | winnable | {' | '.join(f'`{agent}`' for agent in NEW_AGENTS)} |\n{'|---' * 6}|")
     for rules in sorted(NEW_RULES, key=lambda rules: (rules.win, rules.overlap)):
         found = [records[agent, rules] for agent in NEW_AGENTS if (agent, rules) in records]
@@ -102,7 +97,7 @@ def print_tables() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("agents", nargs="*", metavar="AGENT")
-    parser.add_argument("--rules", nargs="+", choices=[*RULES_BY_KEY, "new"], default=[each.key for each in ALL_RULES])
+    parser.add_argument("--rules", nargs="+", choices=[*RULES_BY_KEY, "new"], default=[one.key for one in OTHER_RULES])
     parser.add_argument("--deals", type=int)
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()

@@ -156,11 +156,11 @@ class Position:
 
     def action_of(self, move: str) -> int:
         """Returns the action for a move's name, in any letter case or order. Raises `InputError` if it is illegal."""
-        names = {action: self.move_name(action) for action in self.legal_actions}
-        for action, name in names.items():
-            if sorted(name.lower().split()) == sorted(move.lower().split()):
+        for action in reversed(self.legal_actions):  # most moves are draws
+            if sorted(self.move_name(action).lower().split()) == sorted(move.lower().split()):
                 return action
-        raise InputError(f"{move!r} is not a legal move here (legal: {', '.join(names.values()) or 'none'})")
+        legal = ", ".join(map(self.move_name, self.legal_actions))
+        raise InputError(f"{move!r} is not a legal move here (legal: {legal or 'none'})")
 
     def _require_legal(self, action: int) -> None:
         if not (0 <= action < ACTIONS and self._field("legal") >> int(action) & 1):

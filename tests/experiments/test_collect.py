@@ -26,7 +26,7 @@ def own_data_sets(tmp_path, monkeypatch):
 
 
 def test_episodes_replay_in_the_env_and_carry_the_solvers_verdicts(pyramid, monkeypatch):
-    monkeypatch.setattr(module, "_CHUNK", 4)
+    monkeypatch.setattr(module, "_BATCH", 4)
     command = "collect careful --deals 6 --id a/b/mine-v0 --stock face-down --reward cards --seed 1 --jobs 1 --json"
     (written,) = pyramid(command).records
     data = minari.load_dataset("a/b/mine-v0")

@@ -33,7 +33,7 @@ def legend_colours(figure):
 
 def test_an_agent_keeps_its_colour_across_a_report(evaluation, monkeypatch):
     figures = []
-    monkeypatch.setattr(report, "_image", lambda figure: figures.append(figure) or "")
+    monkeypatch.setattr(plots.style.Figure, "_repr_png_", lambda figure: figures.append(figure) or b"")
     report.report_page(evaluation)
     bars, curves, moves, kinds = figures
     colours = {

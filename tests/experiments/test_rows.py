@@ -60,7 +60,10 @@ def test_a_run_keeps_its_rows_and_is_validated_and_shown_on_them(pyramid, monkey
     assert "Deal 1 on 4 rows" in pyramid(f"watch {path}").out
     assert "Deal 3 on 6 rows" in pyramid(f"watch {path} --rows 6 --deal 3").out
     legend = plots.learning_curves(run, "ppo-v1").legends[0]
-    assert [text.get_text().split("\n")[1] for text in legend.get_texts()[1:]] == [f"4 rows, {Rules()}", str(Rules())]
+    assert [text.get_text().partition("(")[2] for text in legend.get_texts()[1:]] == [
+        f"4 rows, {Rules()})",
+        f"{Rules()})",
+    ]
     with pytest.raises(InputError, match="keeps its rows"):
         resume(run, rows=5)
     with pytest.raises(InputError, match="different boards"):
@@ -68,7 +71,7 @@ def test_a_run_keeps_its_rows_and_is_validated_and_shown_on_them(pyramid, monkey
 
 
 def test_a_sweep_and_a_report_take_rows(pyramid):
-    assert "deals of 4 rows" in pyramid("sweep tiny.toml --rows 4 --seeds 1 --steps 1 --jobs 1 --out s").out
+    assert "deals (4 rows" in pyramid("sweep tiny.toml --rows 4 --seeds 1 --steps 1 --jobs 1 --out s").out
     assert pyramid("report s --rows 5 --deals 3").status == 0
     assert "<h1>Pyramid solitaire: 5 rows, face-up" in Path("report.html").read_text()
 

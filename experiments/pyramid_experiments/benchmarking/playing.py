@@ -16,7 +16,7 @@ from pyramid_agents.sources import resolve, usual_rules
 from pyramid_agents.storage.shipped import FILES, shipped_file
 from pyramid_env import InputError
 from pyramid_env.support.errors import reporting_os_errors, require_choice
-from pyramid_experiments.benchmarking.results import BenchmarkResult, Lines, TaskResult, load, require_same, save
+from pyramid_experiments.benchmarking.results import BenchmarkResult, TaskResult, load, require_same, save
 from pyramid_experiments.benchmarking.suite import TASKS
 from pyramid_experiments.evaluation.evaluate import FAIR_ROWS, FAIR_SOLVER
 from pyramid_experiments.evaluation.games_file import game_records
@@ -80,23 +80,16 @@ def benchmark(
     if out.exists() and not out.is_file():
         raise InputError(f"cannot write {out}: it is not a file")
     with locked(out), Executor(jobs, scheduler) as executor:
-        lines: Lines = defaultdict(list)
-        stored, lines = load(out, replay=False) if out.exists() and out.stat().st_size else (result, lines)
-        refusal = f"{out} was begun by another agent or with other settings (choose another file)"
-        require_same(refusal, _identity(stored), _identity(result), "this run")
+        stored, lines = load(out, replay=False) if out.exists() and out.stat().st_size else (result, defaultdict(list))
         chosen = [task for task in TASKS if task in asked or task in stored.tasks]
         result.tasks = {task: _unplayed(task, players[task], other_rules, weights) for task in chosen}
-        for task, before in stored.tasks.items():
-            if lines[task]:
-                require_same(
-                    refusal, before.model_dump(include={"weights", "skipped"}), dict(result.tasks[task]), "this run"
-                )
-                result.tasks[task] = before
-                if not before.weights and next(play(task, 0, _PLAYED_AGAIN))[1] != lines[task][:_PLAYED_AGAIN]:
-                    hint = (
-                        "If it only draws at random outside its `rng`, begin anew with --weights, which identifies it"
-                    )
-                    raise InputError(f"{refusal}: this agent plays the first games of {task} differently. {hint}")
+        refusal = f"{out} was begun by another agent or with other settings, so choose another file"
+        for task, before in ((task, stored.tasks[task]) for task in [*lines]):
+            require_same(refusal, _identity(stored, task), _identity(result, task), "this run")
+            result.tasks[task] = before
+            if not before.weights and next(play(task, 0, _PLAYED_AGAIN))[1] != lines[task][:_PLAYED_AGAIN]:
+                hint = "An agent that does not repeat its moves needs --weights from the start"
+                raise InputError(f"{refusal}: this one plays the first games of {task} differently. {hint}")
         save(out, result, lines)
         to_play = [each for task, each in result.tasks.items() if task in asked and not each.skipped]
         with progress_bar("Benchmark", sum(len(TASKS[each.task].numbers) for each in to_play), progress) as show:
@@ -110,8 +103,9 @@ def benchmark(
     return result
 
 
-def _identity(result: BenchmarkResult) -> dict[str, Any]:
-    return result.model_dump(exclude={"tasks", "checksum"})
+def _identity(result: BenchmarkResult, task: str) -> dict[str, Any]:
+    own = result.tasks[task].model_dump(include={"weights", "skipped"})
+    return result.model_dump(exclude={"tasks", "checksum", "versions"}) | result.versions | own
 
 
 def _unplayed(task: str, player: Player, other_rules: bool, weights: str | Path | None) -> TaskResult:

@@ -29,7 +29,7 @@ class TaskResult(BaseModel, extra="forbid"):
     wins: int | None = None
     deals: int = 0  # those played so far
     interval: list[float] | None = None
-    seconds: float = 0  # of CPU
+    seconds: float = 0.0  # of CPU
     skipped: str | None = None  # why the agent cannot play it
     other_rules: bool = False
     weights: str | None = None  # their SHA-256, if they are known
@@ -155,8 +155,8 @@ def verify(path: str | os.PathLike) -> BenchmarkResult:
 
 def require_same(place: str, stored: dict[str, Any], true: dict[str, Any], source: str) -> None:
     for key in stored:
-        if stored[key] != true[key]:
-            raise InputError(f"{place}: the file has {key} {stored[key]!r}, and {source} {true[key]!r}")
+        if stored[key] != true.get(key):
+            raise InputError(f"{place}: the file has {key} {stored[key]!r}, and {source} {true.get(key)!r}")
 
 
 def _replay(fields: dict[str, Any], result: BenchmarkResult, index: int) -> bool:

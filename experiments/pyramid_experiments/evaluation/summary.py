@@ -28,7 +28,7 @@ def summary_tables(evaluation: Any) -> list[Table]:
 def _agents(evaluation: Any) -> Table:
     rows = [(evaluation.label(result.agent), *_figures(evaluation, result.agent)) for result in evaluation.results]
     scores = {result.origin: result.mean_score or 0 for result in evaluation.results}
-    outscored = "solver" in scores and scores["solver"] < max(scores.values())
+    outscored = "solver" in scores and any(scores["solver"] < (each.mean_score or 0) for each in evaluation.results)
     count, winnable = len(evaluation.deals), int(evaluation.winnable.sum())
     if evaluation.fair_ceiling and "solver-fair" not in scores:
         share = proportion(int(evaluation.fair_won.sum()), winnable) if winnable else "-"

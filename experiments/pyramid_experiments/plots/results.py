@@ -48,10 +48,8 @@ def by_rules(evaluations: Sequence[Evaluation], *, ax: Axes | None = None) -> Fi
     bars: dict[str, tuple[list, str]] = {}  # for each entry of the legend, what it draws in each setting
     for index, name in enumerate(names):
         label = max((each.label(name) for each in evaluations if name in each.sides), key=len)  # with all its marks
-        bars[label] = (
-            [_figures(each, name) if name in each.sides else None for each in evaluations],
-            line_style(index)["color"],
-        )
+        style = agent_style(first, name) if name in first.sides else line_style(index)
+        bars[label] = [_figures(each, name) if name in each.sides else None for each in evaluations], style["color"]
     if all(each.fair_ceiling for each in evaluations):
         bars["solver-fair (fair ceiling)"] = [(each.fair_ceiling, []) for each in evaluations], "#707070"
     bars["solver (ceiling)"] = [(each.ceiling, []) for each in evaluations], GREY
