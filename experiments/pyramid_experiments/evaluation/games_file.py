@@ -23,7 +23,6 @@ from pyramid_env.game.deals import MAX_DEAL
 from pyramid_env.game.notation import move_names
 from pyramid_env.game.openings import opening_states
 from pyramid_env.game.reader import Reading
-from pyramid_env.game.reader.tables import delimiter_of
 from pyramid_env.game.small_boards import board_deal, rows_of
 from pyramid_env.game.stored_rules import StoredRules
 from pyramid_env.support.errors import reporting_os_errors
@@ -199,7 +198,7 @@ def _fields(lines: Iterator[str]) -> Iterator[dict[str, Any]]:
         if line.lstrip().startswith("{"):
             yield from map(dict, map(json.loads, chain([line], lines)))
             return
-        delimiter = delimiter_of(line)
+        delimiter = next((mark for mark in "\t;|" if mark in line), ",")
         names = ["_".join(name.lower().split()) for name in next(csv.reader([line], delimiter=delimiter))]
         if "deal" in names:
             break
