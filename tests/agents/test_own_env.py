@@ -198,9 +198,9 @@ def peek(env):
 )
 def test_a_wrapper_that_shows_unseen_cards_is_not_fair(read):
     model = trained(Adds(make(), read))
-    result = evaluate(model, DEALS, fair_ceiling=False)["model"]
-    assert "sees all cards" in result.label
-    assert [list(game.actions) for game in result.games] == [in_its_env(model, deal)[0] for deal in DEALS]
+    found = evaluate(model, DEALS, fair_ceiling=False)
+    assert "sees all cards" in found.label("model")
+    assert [list(game.actions) for game in found["model"].games] == [in_its_env(model, deal)[0] for deal in DEALS]
 
 
 class Spy(gymnasium.Wrapper):

@@ -52,6 +52,7 @@ def test_training_and_play_deduce_the_same_features(rules, mode):
 def test_the_loaded_model_judges_as_the_agent_does(rules, name):
     model, agent = load_model(name, rules), load_agent(name, rules)
     assert type(model) is MaskablePPO
+    model.env.set_attr("end_at_deadlock", name == "ppo-v1")  # as its last training had it
     for view in list(sampled_views(rules))[::29]:
         ours, theirs = agent.advise(view, None), ModelAgent(model).advise(view, None)
         np.testing.assert_allclose(ours.probabilities, theirs.probabilities, atol=1e-3)
