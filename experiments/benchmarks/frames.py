@@ -53,12 +53,12 @@ def frames(app: App, surface: Surface, count: int, first: Callable[[], object] =
 
 
 def winning(app: App, surface: Surface, hints: bool) -> Iterator[tuple]:
-    human = app.tabs.screen.human
+    human = app.tabs.screen
 
     def move(action: int) -> None:
         human.play(action)
         if hints and human.can_move:
-            human.hints.ask()
+            human.hint()
 
     yield from frames(app, surface, 60)
     for action in solve(human.game).actions:
@@ -98,16 +98,16 @@ def advised(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
     def answer() -> None:
         press(app, pygame.K_SPACE, stock.pop(0) if screen.takes_ranks else "")
 
-    while screen.takes_ranks or app.context.jobs.busy or (app.layout and screen.lit):
+    while screen.takes_ranks or app.context.jobs.busy or (app.layout and screen.table.marks.glows):
         yield from frames(app, surface, FRAMES_PER_MOVE, answer)
 
 
 def following(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
     app.tabs.take_over(game.copy())
     app.tabs.screen.solver.ask(show=True)
-    while not app.tabs.screen.human.game.won:
+    while not app.tabs.screen.game.won:
         yield from frames(app, surface, FRAMES_PER_MOVE, partial(press, app, pygame.K_SPACE))
-    app.tabs.screen.game_over.cancel()
+    app.context.close_panel()
 
 
 def typing(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
@@ -119,10 +119,10 @@ def typing(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
 
 
 def scenes(app: App, surface: Surface, game: Game, search: Opponent) -> Iterator[tuple[str, Iterator[tuple]]]:
-    app.tabs.solo(game.copy())
+    app.tabs.play("solo", game.copy())
     yield "play, with hints", winning(app, surface, hints=True)
     yield "win screen", frames(app, surface, 240)
-    app.tabs.versus(game.copy(), opponent=search)
+    app.tabs.play("versus", game.copy(), search)
     yield "versus search", winning(app, surface, hints=False)
     app.tabs.watch_playlist(Playlist(deals_from(game.deal), search, RULES).started())
     app.tabs.screen.playback.speed = 4

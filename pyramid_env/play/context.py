@@ -10,7 +10,7 @@ from pyramid_env.game.reader.reading import Reading
 from pyramid_env.game.small_boards import board_deal
 from pyramid_env.play.agents import AgentRegistry
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.playlist import first_deal
+from pyramid_env.play.playlist import Playlist, first_deal
 from pyramid_env.play.record.profile import Profile
 from pyramid_env.play.record.saved import Options
 from pyramid_env.play.record.store import Store
@@ -42,9 +42,9 @@ class Context(ABC):
     def say(self, text: str, seconds: float = 0) -> None:
         """Tell the player."""
 
-    @abstractmethod
     def save_failed(self, cause: str) -> None:
-        """Tell the player. The game goes on."""
+        """The game goes on."""
+        self.say(f"Not saved: {cause}", 7)
 
     def change_rules(self, rules: Rules) -> None:
         """The player's choice, which is remembered. It ends the flags' say."""
@@ -60,6 +60,10 @@ class Context(ABC):
             game = Game(board_deal(self.random.choice(RANDOM_DEALS), rows), rules)
             if not winnable_only or solve(game, "win", _QUICK).winnable or self.jobs.closing.is_set():
                 return game
+
+    def random_playlist(self, rules: Rules) -> Playlist:
+        """Not from the player's deal on, which watching would spoil."""
+        return Playlist.winnable(self.random.choice(RANDOM_DEALS), self.registry.get_or_default(""), rules)
 
     def close(self) -> None:
         """Finish the saves, and let another window take the game."""

@@ -1,6 +1,5 @@
 """A person's game, alone or in a match. The window's board and the text prompt are its two faces."""
 
-from abc import ABC, abstractmethod
 from copy import copy
 from functools import partial
 
@@ -8,13 +7,14 @@ from pyramid_env.game import Game
 from pyramid_env.game.board import ROWS
 from pyramid_env.play.agents import AgentRunner, Opponent
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
-from pyramid_env.play.analysis.hints import is_dead_end
+from pyramid_env.play.analysis.dead_end import is_dead_end
 from pyramid_env.play.context import Context
 from pyramid_env.play.match import Match
 from pyramid_env.play.playlist import board_notice, on_board
-from pyramid_env.play.record.saved import MAX_SECONDS, Mode, Result, SavedGame
+from pyramid_env.play.record.saved import MAX_SECONDS, Mode, Result, SavedGame, Scoring
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.record.stats import achievements
+from pyramid_env.render.text import spelled
 
 
 def review_of(session: Session, context: Context) -> AnalysedGame:
@@ -23,15 +23,16 @@ def review_of(session: Session, context: Context) -> AnalysedGame:
     return AnalysedGame(session.game, "Your game", context.registry.adviser, scoring=scoring)
 
 
-class Controller(ABC):
+class Controller:
     """Each move makes a new `game`, so another thread may keep the old one, and Ctrl-C cannot save half a move."""
 
+    mode: Mode
     match: Match  # in versus, once a game has begun
 
-    def __init__(self, context: Context, mode: Mode) -> None:
-        self.context, self.profile, self.mode = context, context.profile, mode
+    def __init__(self, context: Context) -> None:
+        self.context, self.profile = context, context.profile
         self.opponent = context.registry.get_or_default(context.options.opponent)  # of the next match
-        self.session = Session(Game(0), mode, context.options.scoring)  # until the first deal, which may take a search
+        self.session = Session(Game(0), self.mode, self.next_scoring)  # until the first deal, which may take a search
         self.dealing = True
         self.ended = False  # no card can be removed any more
         self.done = False  # the player has left the rest to an opponent
@@ -40,11 +41,9 @@ class Controller(ABC):
         self._hinted = False  # in this position
         self._search: object = None  # the one for a winnable deal whose result is wanted
 
-    @abstractmethod
     def began(self) -> None:
         """Called for each new game, before `changed`."""
 
-    @abstractmethod
     def changed(self, just_ended: bool) -> None:
         """Called after every change of position."""
 
@@ -55,6 +54,10 @@ class Controller(ABC):
     @property
     def leaving_loses(self) -> bool:
         return self.session.under_way and not self.session.practice
+
+    @property
+    def next_scoring(self) -> Scoring:
+        return self.context.options.scoring if self.mode == "solo" else "standard"
 
     # From one game to the next.
 
@@ -141,11 +144,12 @@ class Controller(ABC):
         if self._clock_started and self.session.under_way and not (self.ended or self.done):
             self.session.seconds = min(self.session.seconds + seconds, MAX_SECONDS)
 
-    def count_hint(self) -> None:
-        """Once in a position, however often it is asked for."""
+    def give_hint(self, action: int) -> str:
+        """The adviser's own move, be it a draw, in words. It counts once in a position, however often it is given."""
         self.session.hints += not self._hinted
         self._hinted = True
         self.save()
+        return f"Hint: {spelled(self.game, self.game.move_name(action))}"
 
     def note_solved(self) -> None:
         """The player has been told what the solver knows of this deal."""
@@ -160,6 +164,7 @@ class Controller(ABC):
         """Leave the rest of the match to the opponent."""
         self.done = self.session.started = True
         self.match.ask_solver(self.context.jobs)
+        self.changed(False)
 
     def finish(self, result: Result) -> None:
         """Enter the game in the record."""
@@ -171,10 +176,8 @@ class Controller(ABC):
         return self.opponent.rows if self.mode == "versus" else ROWS
 
     def _deal(self, game: Game) -> None:
-        """A match always has standard scoring."""
         game = Game(on_board(game.deal, self._rows), game.rules)
-        scoring = self.context.options.scoring if self.mode == "solo" else "standard"
-        self.begin(Session(game, self.mode, scoring, practice="joined" if game.deal.in_progress else None))
+        self.begin(Session(game, self.mode, self.next_scoring, practice="joined" if game.deal.in_progress else None))
 
     def _go_to(self, game: Game) -> None:
         self.session.game, self.session.started, self._clock_started = game, True, True
@@ -185,6 +188,7 @@ class Controller(ABC):
         self.save()
         if self.mode == "solo" and self.ended:
             self.finish("won" if self.session.cleared else "lost")
-        elif self.game.won:
+        if self.mode == "versus" and self.game.won:
             self.end()
-        self.changed(self.ended and not ended_before)
+        else:
+            self.changed(self.ended and not ended_before)

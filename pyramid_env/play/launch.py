@@ -13,14 +13,16 @@ from pyramid_env.game.board import ROWS
 from pyramid_env.game.reader.reading import DEFAULT_READING, Reading
 from pyramid_env.game.rules import given_rules
 from pyramid_env.play.agents import AgentFactory, AgentRegistry, Opponent, no_agent
+from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.play.analysis.narration import transcript
 from pyramid_env.play.analysis.partial_game import has_unknown_cards
 from pyramid_env.play.context import Context
 from pyramid_env.play.jobs import Jobs
-from pyramid_env.play.playlist import Playlist, RecordedGame, deals_from, first_deal
+from pyramid_env.play.playlist import Playlist, deals_from, first_deal
 from pyramid_env.play.record.store import Store
 from pyramid_env.play.text.console import at_terminal
 from pyramid_env.play.text.context import TextContext
+from pyramid_env.play.text.human import GamePrompt
 from pyramid_env.play.text.solo import SoloPrompt
 from pyramid_env.play.text.versus import VersusPrompt
 from pyramid_env.play.text.watch import WatchPrompt
@@ -30,6 +32,7 @@ from pyramid_env.support.errors import InputError
 if TYPE_CHECKING:
     from pyramid_env.play.window.app import ShowFirstScreen
 
+_NO_DISPLAY = "there is no display to open a window on: set DISPLAY, or give --text (in Python, text=True)"
 _Prepare = Callable[[Context], "ShowFirstScreen"]  # runs in the background once the window is open
 _Prompt = Callable[[TextContext], None]
 _Plan = Callable[[Reading], Playlist]
@@ -57,19 +60,7 @@ def play(
     Raises:
         InputError: If the deal or the rules are invalid, or there is neither a display nor a terminal.
     """
-
-    def prepare(context: Context) -> "ShowFirstScreen":
-        found = None if deal is None else first_deal(deal, replace(context.reading, unknown=True))
-        if found and has_unknown_cards(found):
-            return lambda tabs: tabs.advise(found)
-        game = context.read_game(found) if found else None
-        return lambda tabs: tabs.solo(game)
-
-    def prompt(context: TextContext) -> None:
-        SoloPrompt(context, "solo").run(None if deal is None else context.read_game(deal))
-
-    reading = _with_flags(reading, rules)
-    _run(AgentRegistry(adviser, agents), reading, prepare, prompt, text or _falls_back_to_text(deal, reading))
+    _sit_down(SoloPrompt, AgentRegistry(adviser, agents), deal, None, _with_flags(reading, rules), text)
 
 
 def versus(
@@ -87,20 +78,7 @@ def versus(
     Args:
         opponent: With None, an unfinished match against any of `agents` resumes, or the one last chosen plays.
     """
-
-    def match(context: Context) -> tuple[Game | None, Opponent | None]:
-        game = None if deal is None else context.read_game(deal)
-        return game, opponent and context.registry.add(_as_opponent(opponent, (game or context.options).rules))
-
-    def prepare(context: Context) -> "ShowFirstScreen":
-        asked = match(context)
-        return lambda tabs: tabs.versus(*asked)
-
-    def prompt(context: TextContext) -> None:
-        VersusPrompt(context, "versus").run(*match(context))
-
-    reading = _with_flags(reading, rules)
-    _run(AgentRegistry(adviser, agents), reading, prepare, prompt, text or _falls_back_to_text(deal, reading))
+    _sit_down(VersusPrompt, AgentRegistry(adviser, agents), deal, opponent, _with_flags(reading, rules), text)
 
 
 def watch(
@@ -162,9 +140,9 @@ def replay_each(
     text: bool = False,
 ) -> None:
     """`replay` for names and games that are read as they are reached. `adviser` comments on them."""
-    registry, items = AgentRegistry(adviser or no_agent, agents), (RecordedGame(*each) for each in games)
-    playlist = Playlist(items, registry.get_or_default(""), Rules(), adviser=adviser and registry.adviser)
-    _show(registry, DEFAULT_READING, lambda _: playlist, record, text)
+    registry = AgentRegistry(adviser or no_agent, agents)
+    items = (AnalysedGame(game.copy(), name, adviser and registry.adviser) for name, game in games)
+    _show(registry, DEFAULT_READING, lambda _: Playlist(items, registry.get_or_default(""), Rules()), record, text)
 
 
 def _as_opponent(opponent: AgentFactory | Opponent, rules: Rules) -> Opponent:
@@ -187,16 +165,35 @@ def _has_display() -> bool:
     return has_display()
 
 
-def _falls_back_to_text(deal: DealLike | Path | None, reading: Reading) -> bool:
-    """Whether there is no display. Then a person must be at a terminal: a script would wait at the prompt for ever."""
-    if _has_display():
-        return False
-    if not at_terminal():
-        if deal is not None:
-            first_deal(deal, reading)  # a bad one is named first
-        raise InputError("there is no display to open a window on: set DISPLAY, or give --text (in Python, text=True)")
-    print("There is no display, so the game is played as text.", file=sys.stderr)
-    return True
+def _sit_down(
+    kind: type[GamePrompt],
+    registry: AgentRegistry,
+    deal: DealLike | Path | None,
+    opponent: AgentFactory | Opponent | None,
+    reading: Reading,
+    text: bool,
+) -> None:
+    """With no display a person must be at a terminal: a script would wait at the prompt for ever."""
+
+    def opening(context: Context, deal: DealLike | Path | None) -> tuple[Game | None, Opponent | None]:
+        game = None if deal is None else context.read_game(deal)
+        return game, opponent and registry.add(_as_opponent(opponent, (game or context.options).rules))
+
+    def prepare(context: Context) -> "ShowFirstScreen":
+        found = None if deal is None else first_deal(deal, replace(context.reading, unknown=kind.mode == "solo"))
+        if found and has_unknown_cards(found):
+            return lambda tabs: tabs.advise(found)
+        asked = opening(context, found)
+        return lambda tabs: tabs.play(kind.mode, *asked)
+
+    if not (text or _has_display()):
+        if not at_terminal():
+            if deal is not None:
+                first_deal(deal, reading)  # a bad one is named first
+            raise InputError(_NO_DISPLAY)
+        print("There is no display, so the game is played as text.", file=sys.stderr)
+        text = True
+    _run(registry, reading, prepare, lambda context: kind(context).run(*opening(context, deal)), text)
 
 
 def _run(registry: AgentRegistry, reading: Reading, prepare: _Prepare, prompt: _Prompt, text: bool) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import chain, count
 from pathlib import Path
-from typing import NamedTuple
 
 from pyramid_env.game import Deal, DealLike, Game, Rules
 from pyramid_env.game.board import ROWS
@@ -12,21 +11,14 @@ from pyramid_env.game.deals import MAX_DEAL
 from pyramid_env.game.reader import read_deals
 from pyramid_env.game.reader.reading import DEFAULT_READING, Reading
 from pyramid_env.game.small_boards import board_deal, checked_rows, rows_of
-from pyramid_env.play.agents import AgentFactory, Opponent
+from pyramid_env.play.agents import Opponent
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.render.text import count_text
 from pyramid_env.solver import Limits, solve
 from pyramid_env.support.errors import InputError
 
 _PROOF = Limits(nodes=2_000_000)  # a deal that takes more to be proved lost is not skipped
-
-
-class RecordedGame(NamedTuple):
-    name: str
-    game: Game
-
-
-Item = Deal | RecordedGame  # for the agent to play, or already played
+Item = Deal | AnalysedGame  # for the agent to play, or already played
 
 
 def deals_from(
@@ -69,20 +61,9 @@ def board_notice(deal: Deal, agent: str, rows: int) -> str:
 class Playlist:
     """Entries are read as they are reached. Before the first, numbered deals count down."""
 
-    def __init__(
-        self,
-        items: Iterable[Item],
-        agent: Opponent,
-        rules: Rules,
-        seed: int = 0,
-        adviser: AgentFactory | None = None,
-        rows: int = ROWS,
-    ) -> None:
-        """`adviser` comments on the games that are already played. The others are dealt for a board of `rows`,
-        and are played under `rules` unless they have their own.
-        """
-        self._rows = checked_rows(rows)
-        self.agent, self.rules, self._seed, self._adviser = agent, rules, seed, adviser
+    def __init__(self, items: Iterable[Item], agent: Opponent, rules: Rules, seed: int = 0, rows: int = ROWS) -> None:
+        """Deals are dealt for a board of `rows`, and are played under `rules` unless they have their own."""
+        self.agent, self.rules, self._seed, self._rows = agent, rules, seed, checked_rows(rows)
         self._start(items)
 
     @classmethod
@@ -96,7 +77,7 @@ class Playlist:
         self._first: int | None = None  # the number of the deal with index 0, if deals are skipped
         self.skipped = ""  # what to say of those that were passed on the way to the current one
         self._rest: Iterator[Item] | None = iter(items)
-        self._read: dict[int, Item] = {}
+        self._read: list[Item] = []
         self.index = -1
         self.wins: dict[int, bool] = {}  # by index, for the games that were watched to their end
 
@@ -106,16 +87,11 @@ class Playlist:
 
     @property
     def has_next(self) -> bool:
-        return self._rest is not None or self.index + 1 in self._read
+        return self._rest is not None or self.index + 1 < len(self._read)
 
     @property
     def has_previous(self) -> bool:
-        return self.index - 1 in self._read or bool(self._number)
-
-    @property
-    def _number(self) -> int | None:
-        item = self._read.get(self.index)
-        return item.number if isinstance(item, Deal) else None
+        return self._item(self.index - 1) is not None
 
     def started(self) -> "Playlist":
         """Itself, at its first game. If it skips deals, the solver has to find that."""
@@ -124,14 +100,12 @@ class Playlist:
         return self
 
     def current(self) -> AnalysedGame:
-        """The current game, afresh. An agent has the random stream that `evaluate` gives it at this index."""
-        item = self._read[self.index]
-        if isinstance(item, RecordedGame):
-            return AnalysedGame(item.game.copy(), item.name, self._adviser)
-        seed = (self._seed, abs(self.index))
-        return AnalysedGame(
-            Game(item, item.rules or self.rules), self.agent.name, self.agent.make, plays=True, seed=seed
-        )
+        """An agent plays afresh, with the random stream that `evaluate` gives it at this index."""
+        item = self._now
+        if isinstance(item, AnalysedGame):
+            return item
+        game, seed = Game(item, item.rules or self.rules), (self._seed, abs(self.index))
+        return AnalysedGame(game, self.agent.name, self.agent.make, plays=True, seed=seed)
 
     def forward(self) -> bool:
         """To the next game to show, for those who can wait for the solver. Returns whether there was one."""
@@ -151,38 +125,33 @@ class Playlist:
 
     def move(self, direction: int, distance: int) -> bool:
         """To the game that `search` found. Returns whether there was one."""
-        if not distance or not all(self._read_on() if direction > 0 else self._read_back() for _ in range(distance)):
+        if not distance or (item := self._item(self.index + direction * distance)) is None:
             return False
+        self._now, self.index = item, self.index + direction * distance
         self.skipped = f"Skipped {count_text(distance - 1, 'deal')} that cannot be won" if distance > 1 else ""
         return True
 
-    def _read_on(self) -> bool:
-        """Returns whether there was another. One that cannot be read raises `InputError`, and ends the list."""
-        if self.index + 1 not in self._read:
-            rest, self._rest = self._rest or iter(()), None
-            if (item := next(rest, None)) is None:
-                return False
-            item = item if isinstance(item, RecordedGame) else board_deal(item, self._rows)
-            self._rest, self._read[self.index + 1] = rest, item
-        self.index += 1
-        return True
-
-    def _read_back(self) -> bool:
-        item = self._read.get(self.index)
-        if isinstance(item, Deal) and item.number:
-            self._read.setdefault(self.index - 1, board_deal(item.number - 1, rows_of(item)))
-        self.index -= 1
-        return True
+    def _item(self, index: int) -> Item | None:
+        """One that cannot be read raises `InputError`, and ends the list."""
+        while index >= len(self._read) and (rest := self._rest):
+            self._rest = None
+            if (item := next(rest, None)) is not None:
+                self._read.append(item if isinstance(item, AnalysedGame) else board_deal(item, self._rows))
+                self._rest = rest
+        first = self._read[0] if self._read else None
+        if index < 0 and isinstance(first, Deal) and first.number and first.number + index >= 0:
+            return board_deal(first.number + index, rows_of(first))
+        return self._read[index] if 0 <= index < len(self._read) else None
 
     def restart(self, deal: Deal, agent: Opponent, rules: Rules) -> None:
         """Have this agent play this deal, and then the rest of the list if the deal is its current one."""
-        deal, listed = board_deal(deal, self._rows).under(rules), self._read.get(self.index)
+        deal, listed = board_deal(deal, self._rows).under(rules), self._item(self.index)
         Game(deal, rules)  # a game in progress may not fit the rules
         self.agent, self.wins, self.skipped = agent, {}, ""
         if isinstance(listed, Deal) and listed == deal and listed.rules:
-            self._read[self.index] = listed.under(rules)
+            self._now = self._read[self.index] = listed.under(rules)
             return
         self.rules = rules
         if listed != deal:
             self._start(deals_from(deal))
-            self._read_on()
+            self.move(1, 1)

@@ -20,7 +20,7 @@ def render_rgb(
 
     Args:
         game: The position to draw.
-        scoring: `"timed"` or `"standard"`, for the score that is shown.
+        scoring: `"timed"`, `"standard"` or `"microsoft"`, for the score that is shown.
         seconds: The time on the clock. By default, two seconds for each move.
         size: Width and height in pixels, each from 64 to 8192.
 
@@ -50,7 +50,8 @@ def write_gif(game: Game, path: str | Path, scoring: str = "timed", caption: str
     file that cannot be written raises `InputError` too.
     """
     require_pygame()
-    from pyramid_env.render.pictures import game_frames, save_gif
+    from pyramid_env.render.pictures import animation, save_gif
     from pyramid_env.render.scene import Scene
 
-    save_gif(game_frames(Scene(scoring, caption), game), path)
+    scene = Scene(scoring, caption)
+    save_gif(animation(len(game.actions), lambda at, now: scene.show(game.copy(at), now, 1), scene.paint), path)

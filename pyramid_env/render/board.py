@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 import pygame
@@ -10,12 +10,12 @@ from pygame import Rect, Surface, Vector2
 from pygame.typing import Point
 
 from pyramid_env.game import DRAW, Game, rank_of, suit_of
-from pyramid_env.game.board import PYRAMID_SIZE, ROW
+from pyramid_env.game.board import PYRAMID_SIZE, ROW, ROWS
 from pyramid_env.game.cards import DECK
-from pyramid_env.render import cards, gfx
+from pyramid_env.render import cards, gfx, motion
 from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.layout import REMOVED, STOCK, WASTE, BoardLayout
-from pyramid_env.render.motion import FLIGHT_SECONDS, SHAKE_SECONDS, Flight, Spot, dealing, shake_offset, spots_of
+from pyramid_env.render.motion import FLIGHT_SECONDS, SHAKE_SECONDS, Flight, Spot
 from pyramid_env.render.text import pass_text, percent, suitless_cards
 from pyramid_env.render.themes import FELT, Theme
 
@@ -34,6 +34,13 @@ class Marks:
     labels: Mapping[int, str] = field(default_factory=dict)
     chances: Mapping[int, float] = field(default_factory=dict)  # of being removed
     hardest: int | None = None
+    draw: str = ""  # the colour of the Draw button
+
+    @classmethod
+    def lit(cls, game: Game, colours: Mapping[int, str]) -> "Marks":
+        """The cards of these actions. Where they share one, the later colour shows."""
+        glows = {slot: colour for action, colour in colours.items() for slot in motion.action_slots(game, action)}
+        return cls(glows=glows, draw=colours.get(DRAW, ""))
 
 
 @lru_cache(maxsize=2)
@@ -45,16 +52,19 @@ def _chance_badges(size: float) -> dict[str, Surface]:
     }
 
 
+def _covering(slot: int) -> set[int]:
+    return {slot + int(ROW[slot]) + side for side in (1, 2)} if slot < PYRAMID_SIZE - ROWS else set()
+
+
 class Board:
     """A position as it lies on the table. Times are seconds on any clock."""
 
-    def __init__(self, area: Rect, spread: bool = False) -> None:
-        self.layout, self._spread = BoardLayout.of(area, spread), spread
+    def __init__(self, spread: bool = False) -> None:
+        self.layout, self._spread = BoardLayout.of(Rect(0, 0, 800, 500), spread), spread
         self.spots: dict[int, Spot] = {}
         self.tops: dict[int, int] = {}  # the top card of each slot that has one
         self._flights: dict[int, Flight] = {}
         self._shakes: dict[int, float] = {}
-        self.free: list[int] = []
         self._counter = ""
         self.can_redeal = False
         self._suitless: Collection[int] = ()
@@ -74,26 +84,26 @@ class Board:
         suitless: Collection[int] | None = None,
     ) -> None:
         """Take this position; the cards that moved fly for `seconds`. `hidden` and `removed` are as for `spots_of`."""
-        spots = spots_of(game, hidden, removed)
+        spots = motion.spots_of(game, hidden, removed)
         self._flights = {card: flight for card, flight in self._flights.items() if seconds and not flight.landed(now)}
         for card, old in self.spots.items() if seconds else ():
             if old.slot != spots[card].slot:
                 face_up = old.face_up and card not in hidden
                 self._flights[card] = Flight(self._position(card, now), face_up, now, seconds)
         self.lay(spots, suitless_cards(game.deal) if suitless is None else suitless)
-        self.free, self._counter = game.free_places, pass_text(game)
+        self._counter = pass_text(game)
         self.can_redeal = not game.stock and DRAW in game.legal_actions
 
     def lay(self, spots: dict[int, Spot], suitless: Collection[int]) -> None:
         """Put down cards, which need not be a game yet."""
         self.spots, self._suitless = dict(sorted(spots.items(), key=lambda item: item[1])), suitless
         self.tops = {spot.slot: card for card, spot in self.spots.items()}
-        self.free, self._counter, self.can_redeal = list(self.tops), "", False
+        self._counter, self.can_redeal = "", False
 
     def deal(self, game: Game, now: float, hidden: Collection[int] = ()) -> None:
         """Take this position, laying its pyramid out from the stock."""
         self.show(game, hidden=hidden)
-        self._flights = dealing(self.spots, Vector2(self.layout.slots[STOCK].topleft), now)
+        self._flights = motion.dealing(self.spots, Vector2(self.layout.slots[STOCK].topleft), now)
 
     def release(self, slot: int, corner: Point, now: float) -> None:
         """Let go of a dragged card: it flies from there to wherever it belongs."""
@@ -108,10 +118,6 @@ class Board:
 
     def moving(self, now: float) -> bool:
         return bool(self.shaking(now)) or not all(flight.landed(now) for flight in self._flights.values())
-
-    def just_moved(self, now: float) -> bool:
-        """Whether a move was made at this very moment, so that its cards have yet to leave their places."""
-        return any(flight.start == now for flight in self._flights.values())
 
     def slot_at(self, point: Point) -> int | None:
         """The pile or the topmost pyramid card under a point."""
@@ -129,13 +135,14 @@ class Board:
                 resting.setdefault(spot.slot, []).append(card)
         for slot in (STOCK, WASTE, REMOVED):
             self._paint_pile(surface, slot, len(resting.get(slot, ())), now, theme)
+        marks = replace(marks, glows={}, labels={}) if flying else marks  # they are for cards that have landed
         still = resting.keys() - self.shaking(now)
         for slot, pile in resting.items():
-            covered = slot < PYRAMID_SIZE and slot not in self.free
-            picture = self._picture(pile[-1], self.spots[pile[-1]].face_up, theme, covered)
+            over, face_up = _covering(slot), self.spots[pile[-1]].face_up
+            picture = self._picture(pile[-1], face_up, theme, not over.isdisjoint(self.tops))
             gfx.blit_at(surface, cards.with_shadow(picture, False), center=self._rect(slot, now).center)
-            if covered:
-                self._paint_gap(surface, slot, still)
+            if over and face_up and still >= {slot, *over}:
+                self._paint_gap(surface, self.layout.slots[slot], self.layout.slots[min(over)].y)
         for slot, colour in marks.glows.items():
             self._paint_ring(surface, self._rect(slot, now), colour)
         self._paint_counts(surface, marks)
@@ -148,7 +155,7 @@ class Board:
         self._paint_labels(surface, now, marks)
 
     def _rect(self, slot: int, now: float) -> Rect:
-        shift = shake_offset(now - self._shakes[slot]) if slot in self._shakes else 0
+        shift = motion.shake_offset(now - self._shakes[slot]) if slot in self._shakes else 0
         return self.layout.slots[slot].move(round(shift * self.layout.card[0]), 0)
 
     def _position(self, card: int, now: float) -> Vector2:
@@ -160,12 +167,9 @@ class Board:
         size, suit = self.layout.card, None if card in self._suitless else suit_of(card)
         return cards.face(rank_of(card), suit, size, theme, covered) if face_up else cards.back(size, theme)
 
-    def _paint_gap(self, surface: DrawTarget, slot: int, still: Collection[int]) -> None:
+    def _paint_gap(self, surface: DrawTarget, rect: Rect, top: int) -> None:
         """Blank what shows between the two cards that cover this one: slivers of pips would look like smudges."""
-        left = slot + int(ROW[slot]) + 1
-        if slot in still and left in still and left + 1 in still:
-            rect, top = self.layout.slots[slot], self.layout.slots[left].y
-            surface.fill("#b9b7b0", (rect.x + rect.w // 3, top, rect.w // 3, rect.bottom - top - 1))
+        surface.fill("#b9b7b0", (rect.x + rect.w // 3, top, rect.w // 3, rect.bottom - top - 1))
 
     def _paint_pile(self, surface: DrawTarget, slot: int, count: int, now: float, theme: Theme) -> None:
         """What lies under a pile's top card: the edges of the others, or the mark on the table."""

@@ -17,7 +17,7 @@ from pyramid_env.render.display_list import DrawTarget
 WHITE, MUTED, GOLD, DARK = "#f7f4ec", "#b9c2c0", "#f5c451", "#14191d"
 GREEN, RED, BLUE, HINT = "#62d68b", "#ff7468", "#5cc8ff", "#ff8f1f"
 SHADE = "#0a0e1299"
-REGULAR, BOLD, SERIF = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif-Bold"
+REGULAR, BOLD, SERIF, MONO = "DejaVuSans", "DejaVuSans-Bold", "DejaVuSerif-Bold", "DejaVuSansMono"
 
 
 @lru_cache(maxsize=64)
@@ -55,10 +55,6 @@ def _glyph(letter: str, size: int, font: str) -> Surface:
     image = Image.new("LA", (math.ceil(_advance(letter, size, font)) + 2 * size, sum(loaded.getmetrics())))
     ImageDraw.Draw(image).text((size, 0), letter, (0, 255), loaded)
     return surface_of(image)
-
-
-def letter_width(letter: str, size: float) -> float:
-    return _advance(letter, round(size), REGULAR)
 
 
 @lru_cache(maxsize=2048)

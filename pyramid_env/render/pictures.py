@@ -1,9 +1,10 @@
 """Stills and GIFs, painted without a display."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from PIL import Image
+from pygame import Surface
 
 from pyramid_env.game import Game
 from pyramid_env.render import cards, gfx
@@ -14,7 +15,7 @@ from pyramid_env.support.files import atomic_open
 
 SMALL = (640, 480)
 MIN_SIDE, MAX_SIDE = 64, 8192
-FLIGHT_FRAMES, FLIGHT_MS, HOLD_MS, FIRST_MS, LAST_MS = 4, 50, 450, 1200, 3000
+FLIGHT_FRAMES, FLIGHT_MS, HOLD_MS, FIRST_MS, LAST_MS, SLOW_MS = 4, 50, 450, 1200, 3000, 5000
 
 GifFrame = tuple[Image.Image, int]  # a picture, and the milliseconds for which it stays
 
@@ -28,18 +29,19 @@ def still(game: Game, scoring: str, seconds: float | None, size: tuple[int, int]
     return gfx.image_of(surface)
 
 
-def frame_times(move: int, moves: int) -> list[tuple[float, int]]:
-    """The frames that show a move (0 is the deal): the part of its flight that is done, and how long each stays."""
-    flight = [(frame / (FLIGHT_FRAMES + 1), FLIGHT_MS) for frame in range(1, FLIGHT_FRAMES + 1)] if move else []
-    return [*flight, (1.5, LAST_MS if move == moves else HOLD_MS if move else FIRST_MS)]
+def animation(
+    moves: int, show: Callable[[int, float], None], paint: Callable[[Surface, float], None], slow: int | None = None
+) -> Iterator[GifFrame]:
+    """`show` takes the position after some moves, at a time from which its cards fly for a second.
 
-
-def game_frames(scene: Scene, game: Game) -> Iterator[GifFrame]:
+    The one after `slow` moves stays long enough for a verdict to be read.
+    """
     surface = gfx.new_surface(SMALL)
-    for move in range(len(game.actions) + 1):
-        scene.show(game.copy(move), now=2 * move, seconds=1)
-        for part, milliseconds in frame_times(move, len(game.actions)):
-            scene.paint(surface, 2 * move + part)
+    for move in range(moves + 1):
+        show(move, 2 * move)
+        flight = [(frame / (FLIGHT_FRAMES + 1), FLIGHT_MS) for frame in range(1, FLIGHT_FRAMES + 1)] if move else []
+        for part, milliseconds in [*flight, (1.5, {0: FIRST_MS, moves: LAST_MS, slow: SLOW_MS}.get(move, HOLD_MS))]:
+            paint(surface, 2 * move + part)
             yield gfx.image_of(surface), milliseconds
 
 

@@ -1,11 +1,9 @@
 """A whole frame without controls: the table, the status bar and one board."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
-import pygame
-from pygame import Rect, Surface
+from pygame import Rect
 
 from pyramid_env.game import Game
 from pyramid_env.game.scoring import SCORINGS
@@ -18,15 +16,8 @@ from pyramid_env.render.themes import FELT, background
 from pyramid_env.support.errors import require_choice
 
 
-@lru_cache(maxsize=8)
-def _overlay(size: tuple[int, int], alpha: int) -> Surface:
-    veil = Surface(size, pygame.SRCALPHA, 32)
-    veil.fill((8, 11, 14, alpha))
-    return veil
-
-
 def darken(surface: DrawTarget, rect: Rect, alpha: int = 165) -> None:
-    surface.blit(_overlay(rect.size, alpha), rect)
+    surface.blit(gfx.rounded_rect(rect.size, 0, f"#080b0e{alpha:02x}"), rect)
 
 
 class Status(NamedTuple):
@@ -57,7 +48,7 @@ class Scene:
     def __init__(self, scoring: str, caption: str = "") -> None:
         require_choice("scoring", scoring, SCORINGS)
         self.scoring, self.caption = scoring, caption
-        self.board = Board(Rect(0, 0, 800, 600))
+        self.board = Board()
 
     def show(self, game: Game, now: float = 0, seconds: float = 0, clock: float | None = None) -> None:
         """Take this position; the cards that moved fly for `seconds`."""

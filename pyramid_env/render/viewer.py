@@ -23,7 +23,7 @@ _open_viewers: "weakref.WeakSet[Viewer]" = weakref.WeakSet()
 class Viewer:
     """A window that shows `fps` positions a second. With no display it says so once, and prints them.
 
-    `scoring` is "timed" or "standard", for the score that is shown. A bad argument raises `InputError`.
+    `scoring` is that of the score that is shown, as for `render_rgb`. A bad argument raises `InputError`.
     """
 
     def __init__(self, scoring: str = "timed", fps: float = 2) -> None:

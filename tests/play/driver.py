@@ -12,8 +12,9 @@ import pygame
 
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.game import ACTIONS, DRAW, card_name
-from pyramid_env.play.analysis.hints import is_dead_end
+from pyramid_env.play.analysis.dead_end import is_dead_end
 from pyramid_env.play.window.app import App
+from pyramid_env.play.window.screens.table import Table
 from pyramid_env.play.window.ui.widgets import Grid, Text
 from pyramid_env.render import gfx
 from pyramid_env.render.motion import action_slots
@@ -111,28 +112,36 @@ class Driver:
         return self.app.tabs.screen
 
     @property
-    def human(self):
-        return self.screen.human
-
-    @property
     def session(self):
-        return self.human.session
+        return self.screen.session
 
     @property
     def pane(self):
         return self.screen.pane
 
     @property
-    def _at_the_board(self):
-        return self.human if self.screen.is_played else getattr(self.screen, "pane", self.screen)
+    def cards(self):
+        return next(each for each in self.screen.components if isinstance(each, Table))
 
     @property
     def game(self):
-        return self.screen.step.position.game if self.screen.tab == "Advice" else self._at_the_board.game
+        if self.screen.tab == "Advice":
+            return self.screen.step.position.game
+        return getattr(self.screen, "pane", self.screen).game
 
     @property
     def board(self):
-        return self._at_the_board.board
+        return self.cards.board
+
+    @property
+    def side(self):
+        """The panel beside the board."""
+        return self.app.layout.side and self.app.layout.side.panel
+
+    @property
+    def sidebar(self):
+        assert self.app.layout.explained
+        return self.app.sidebar
 
     @property
     def panel(self):
@@ -242,4 +251,4 @@ class Driver:
 
     @property
     def shaking(self):
-        return self.human.board.shaking(self.context.now)
+        return self.board.shaking(self.context.now)

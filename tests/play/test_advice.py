@@ -69,7 +69,7 @@ def paste(table, text):
 
 def test_it_advises_by_exact_chance_and_asks_for_each_card_as_it_is_turned(solo, copied):
     table = solo(STUCK, redeals=1)
-    info = table.screen.explanation
+    info = table.sidebar.info
     assert (table.screen.tab, info.verdict.title, info.estimates) == ("Advice", "Best move: 4♣ 9♠", [(0.75, True)])
     assert [choice.chance for choice in info.choices] == ["75%", "75%", "0%", "0%", "0%"]
     table.press("Make this move", "Draw")
@@ -104,7 +104,7 @@ def test_unknown_cards_of_the_waste_show_nowhere_and_are_asked_for_when_uncovere
     monkeypatch.setattr("pyramid_env.play.analysis.partial_game._EXACT_NODES", 100)
     adviser = Greedy()
     table = solo(STUCK.replace("3c 7s 3s", "?? ?? 5c"), redeals=1, adviser=lambda rules: adviser)
-    info = table.screen.explanation
+    info = table.sidebar.info
     assert (info.waste[-3:-1], {choice.chance for choice in info.choices}) == ([None, None], {"unknown"})
     assert info.estimates == [(pytest.approx(0.5, abs=0.3), False)] and len({view.key for view in adviser.views}) > 1
     table.press("8♦ 5♣")
@@ -154,7 +154,7 @@ def test_a_game_in_progress_is_entered_as_it_lies(empty, copied, rules, all_know
     while real.move_count < 14 + 15 * rules.redeals:
         real.play(rng.choice(real.legal_actions))
     while "Stock" not in labels(table):
-        table.key(keys(real.pyramid)[table.screen.lit[0]])
+        table.key(keys(real.pyramid)[min(table.cards.marks.glows)])
     seen = real.view(fair=not all_known)
     waste = seen.waste if all_known else [*[None] * (len(seen.waste) - 1), *seen.waste[-1:]]
     table.key(*"".join(keys(seen.stock)).rstrip("-"), "enter", *"".join(keys(waste[::-1])).replace("-", "?"), "enter")
@@ -177,7 +177,7 @@ def test_no_suit_is_shown_where_none_was_given(empty, copied):
     table.key(*keys(Game(5).pyramid), "enter", "6", "d", "7")
     table.wait()
     table.press("Make this move", "Copy position")
-    info = table.screen.explanation
+    info = table.sidebar.info
     assert not SUIT.search(str([copied, labels(table), info.verdict, info.moves, info.choices]))
     assert info.moves[-1] == "4 + 9"
     assert len({table.board._picture(ace, True, table.context.theme) for ace in range(4)}) == 1

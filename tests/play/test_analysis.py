@@ -49,7 +49,7 @@ def test_every_winning_move_is_marked_and_the_one_that_evaluate_names_is_named(s
     assert f"At move 30, {named} would have won" in table.words
     table.press("Go back there")
     glows = {STOCK: gfx.RED, WASTE: gfx.GREEN, 24: gfx.GREEN, 27: gfx.GREEN}
-    assert (len(table.game.actions), table.human.hints.glows) == (29, glows)
+    assert (len(table.game.actions), table.cards.marks.glows) == (29, glows)
     assert f"in green: {named}, " in table.message
     table.key("y")
     table.press("Can I still win?", "Review")
@@ -113,12 +113,10 @@ def test_a_move_is_explored_by_list_cards_or_keys_and_going_back_leaves_the_vari
 
 def test_every_legal_move_and_every_move_of_the_game_can_be_reached(watching, drive):
     table = watching(stacked("6d 7c 6h 7s 6s 7d Kh"))
-    reached = set()
-    for _ in range(4):
-        labels = [button.label for button, _ in table.app.layout.buttons]
-        reached |= {choice.action for choice in table.pane.explanation.choices if choice.name in labels}
-        table.press(next(label for label in labels if label.endswith("more…")))
-    assert len(reached) > 10 and reached == set(table.game.legal_actions)
+    rows = {button.label: rect for button, rect in table.app.layout.buttons}
+    listed = [rows[choice.name] for choice in table.pane.explanation.choices]
+    assert len(listed) == len(table.game.legal_actions) > 10 and all(rect.h >= 12 for rect in listed)
+    assert table.sidebar.game_moves.rect.collidelist(listed) == -1
     table = drive(entry.replay, [Game(2, moves=[DRAW] * 40)], ["someone"])
     table.press("8. Draw")
     assert table.pane.at == 7
@@ -154,7 +152,7 @@ def test_with_no_deal_named_only_winnable_deals_are_shown_and_it_says_so(watchin
 def test_the_longest_verdict_leaves_room_for_the_moves(watching, size):
     table, before = watching(4), SimpleNamespace(actions=[DRAW] * 103, move_name=lambda _: "Th 3h", deal=Game(4).deal)
     table.frame(size)
-    sidebar, need = table.pane.sidebar, Need(44, (36, 37, 38))
+    sidebar, need = table.sidebar, Need(44, (36, 37, 38))
     for verdict, stocks, before.stock_known in product(("mistake", "bad-luck", "unclear"), (0, 1024), (True, False)):
         judged = Judgement(verdict, ACTIONS - 2, (0.999, 0.996), stocks)
         found = SimpleNamespace(before=before, judgement=judged, win=(0,), shared=20, need=need, better=["Th 3h"])

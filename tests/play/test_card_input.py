@@ -25,7 +25,7 @@ def test_a_whole_game_is_won_by_one_means_alone(solo, rules, means):
         elif means == "keyboard":
             for slot in slots:
                 for _ in range(10):
-                    if table.human.cards.focus != slot:
+                    if table.cards.focus != slot:
                         table.key("right")
                 table.key("enter")
         elif means == "drag" and action != DRAW:
@@ -48,7 +48,7 @@ def test_a_card_pairs_with_the_one_that_it_alone_covers(solo, means):
     table.click(22)
     if means == "keyboard":
         for slot in (free, covered):
-            while table.human.cards.focus != slot:
+            while table.cards.focus != slot:
                 table.key("right")
             table.key("enter")
     elif means == "drag":
@@ -72,7 +72,7 @@ def test_a_click_lifts_a_card_and_another_puts_it_back(solo):
     table.wait()
     resting = table.frame()
     table.click(SIX)
-    assert table.human.cards.lifted == SIX
+    assert table.cards.lifted == SIX
     assert not np.array_equal(table.frame(), resting)
     table.click(SIX)
     assert np.array_equal(table.frame(), resting)
@@ -83,7 +83,7 @@ def test_a_pair_takes_two_clicks_and_a_king_one(solo):
     table = solo(DEAL)
     table.click(SIX, SEVEN, NINE, KING)
     assert table.game.moves == ["6d 7c", "Kh"]
-    assert table.human.cards.lifted is None
+    assert table.cards.lifted is None
 
 
 @pytest.mark.parametrize("means", ["click", "drag"])
@@ -102,7 +102,7 @@ def test_a_covered_card_shakes_and_never_moves(solo):
     assert table.game.pyramid[covered_six] // 4 + 1 == 6
     table.click(covered_six)
     assert table.shaking == {covered_six}
-    assert table.human.cards.lifted is None
+    assert table.cards.lifted is None
     table.drag(covered_six, SEVEN)
     table.drag(SEVEN, covered_six)
     table.click(SEVEN, covered_six)
@@ -112,7 +112,7 @@ def test_a_covered_card_shakes_and_never_moves(solo):
 def test_a_card_dropped_on_nothing_goes_back_and_a_small_slip_is_a_click(solo):
     table = solo(DEAL)
     table.stroke(table.point(SIX), (700, 250))
-    assert (table.human.cards.lifted, table.shaking, table.game.actions) == (None, set(), [])
+    assert (table.cards.lifted, table.shaking, table.game.actions) == (None, set(), [])
     table.click(SIX)
     x, y = table.point(SEVEN)
     table.stroke((x, y), (x + 9, y + 6))
@@ -123,7 +123,7 @@ def test_a_click_on_a_face_up_stock_pairs_removes_a_king_or_draws(solo):
     table = solo(DEAL, "face-up")
     table.click(SIX, STOCK, STOCK, SEVEN, STOCK)
     assert table.game.moves == ["6d 7h", "Ks", "draw"]
-    assert table.human.cards.lifted is None
+    assert table.cards.lifted is None
 
 
 def test_draw_and_d_always_draw(solo):
@@ -144,7 +144,7 @@ def test_an_undone_draw_leaves_the_card_out_of_play(solo):
     table = solo(DEAL, "face-down")
     table.click(STOCK, WASTE)
     table.key("u")
-    assert table.human.cards.lifted is None
+    assert table.cards.lifted is None
     table.click(SIX, WASTE)
     table.drag(WASTE, SIX)
     assert not table.game.actions
@@ -155,12 +155,12 @@ def test_the_last_stock_card_redeals_and_an_empty_stock(solo, rules):
     table = solo(DEAL, rules.stock, rules.redeals)
     for current in range(1, rules.passes + 1):
         for _ in range(24):
-            assert not table.human.board.can_redeal
+            assert not table.board.can_redeal
             table.key("d")
         table.wait()
         table.frame()
         assert (table.game.current_pass, table.game.stock) == (current, [])
-        assert table.human.board.can_redeal == (current < rules.passes)
+        assert table.board.can_redeal == (current < rules.passes)
         table.click(STOCK)
     assert table.shaking == {STOCK} and not table.enabled("Draw")
     assert table.game.move_count == 25 * rules.passes - 1
@@ -177,12 +177,12 @@ def test_arrows_walk_only_what_is_in_play(solo):
     visited = []
     for _ in range(9):
         table.key("right")
-        visited.append(table.human.cards.focus)
+        visited.append(table.cards.focus)
     assert visited == [*range(21, 28), STOCK, WASTE]
     table.key("down")
-    assert table.human.cards.focus in table.game.free_places
+    assert table.cards.focus in table.game.free_places
     table.key("up")
-    assert table.human.cards.focus == WASTE
+    assert table.cards.focus == WASTE
 
 
 @pytest.mark.parametrize("mode", ["solo", "match", "watching", "advised"])
@@ -217,7 +217,7 @@ def test_random_input_never_breaks_the_game(request, mode, tmp_path, monkeypatch
             table.app.paint(window)
         if turn % 100 == 0:  # painting only the changes comes to the same
             assert np.array_equal(pygame.surfarray.array3d(window), table.frame())
-        assert not table.screen.is_played or table.human.cards.lifted in (None, *table.human.cards.stops)
+        assert getattr(table.screen, "dealing", False) or table.cards.lifted in (None, *table.cards.stops)
     table.wait()
     for saved in table.context.profile.store.record().games:
         assert saved.replay().score(saved.scoring, saved.seconds) == saved.score

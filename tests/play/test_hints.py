@@ -7,8 +7,7 @@ import pytest
 from play.driver import Greedy, greedy_game
 from pyramid_env import Game, Rules
 from pyramid_env.game import ALL_RULES, DRAW
-from pyramid_env.play.agents import AgentRunner
-from pyramid_env.play.analysis.hints import hint_from, hint_text, is_dead_end
+from pyramid_env.play.analysis.dead_end import is_dead_end
 from pyramid_env.render.text import symbol_text
 
 
@@ -34,16 +33,16 @@ def test_a_dead_end_is_one_in_every_order_of_the_unseen_cards(rules):
     assert answers == {True, False}
 
 
-def test_whoever_follows_the_hints_plays_the_advisers_game():
+def test_whoever_follows_the_hints_plays_the_advisers_game(solo):
     for number in (3, 4):
-        game, adviser = Game(number, Rules("face-down")), AgentRunner(Patient, fair=True)
-        expected = game.copy()
-        while not game.over:
-            action = hint_from(game, adviser)
-            assert hint_text(game, action) == f"Hint: {symbol_text(game.move_name(action))}"
-            game.play(action)
-            expected.play(Patient().choose(expected.view(), None))
-        assert game.actions == expected.actions
+        table, expected = solo(number, "face-down", adviser=Patient), Game(number, Rules("face-down"))
+        while not table.screen.ended:
+            table.press("Hint")
+            action = Patient().choose(expected.view(), None)
+            assert table.message == f"Hint: {symbol_text(expected.move_name(action))}"
+            table.click(*sorted(table.cards.marks.glows))
+            expected.play(action)
+        assert table.game.actions == expected.actions
 
 
 class Patient(Greedy):

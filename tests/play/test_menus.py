@@ -55,7 +55,7 @@ def test_the_past_games_are_listed_latest_first_and_each_opens_in_review(solo):
     table.press("Past games")
     assert table.panel.rect.top == top  # or a double click on the tab would open a game
     assert [line[1] for line in table.table] == ["Deal", *map(str, range(10, 2, -1))]
-    assert table.table[1][2:5] == ("Face-up, 2 redeals, all 52 cards, overlap", "Solo, microsoft", "Lost")
+    assert table.table[1][2:5] == ("Face-up, 2 redeals, all 52 cards, overlap", "Solo, Microsoft", "Lost")
     table.press("Next", "Game 2")
     shown = table.pane.analysed
     assert (table.screen.tab, table.panel, shown.game.key, shown.scoring) == ("Watch", None, games[1].key, "microsoft")
@@ -87,13 +87,13 @@ def test_a_past_game_that_does_not_replay_is_refused(solo):
 def test_how_to_play_follows_the_rules_and_the_scoring_in_force(drive):
     Store().change_options(scoring="microsoft")
     table = drive(entry.play, Greedy, deal=str(Game(1, Rules("face-down", 0, "all", True))))
-    lines = " ".join(table.app.how_to_play.lines)
+    lines = " ".join(row.text for row in table.side.rows[:-1])
     assert all(words in lines for words in ("clear all 52 cards", "one that it covers", "no redeal"))
     assert "face-up" not in lines
     table.press("Scoring and tips")
     assert "A pair earns 5 points" in table.words and "25, 50, 75, 100, 150, 250, 500" in table.words
     table.press("Done", "Versus")
-    lines = " ".join(table.app.how_to_play.lines)
+    lines = " ".join(row.text for row in table.side.rows[:-1])
     assert "clear the pyramid" in lines and "You may redeal twice" in lines and "covers" not in lines
     table.press("Scoring and tips")
     assert "A pair earns 10 points" in table.words

@@ -13,6 +13,7 @@ from pyramid_env.game.rules import NAMED_RULES
 from pyramid_env.play import export_record, import_record
 from pyramid_env.play.record.store import Store
 from pyramid_env.play.window.ui import widgets
+from pyramid_env.render import gfx
 from pyramid_env.render.layout import STOCK
 from pyramid_env.render.text import symbol_text
 from pyramid_env.render.themes import THEMES
@@ -94,7 +95,7 @@ def test_a_deal_from_a_chosen_or_dropped_file(solo, tmp_path, monkeypatch):
     table = solo(1)
     (tmp_path / "photo.png").touch()
     table.press("Deal…", "From a file…")
-    assert [button.label for button, _ in table.panel.buttons[:-5]] == ["data/", "deals/", "bad.txt"]
+    assert [button.label for button, _ in table.panel.buttons[:-6]] == ["data/", "deals/", "bad.txt"]
     table.press("deals/", "nine.txt")
     assert table.game.deal == Deal.of(9)
     table.send(pygame.DROPFILE, file=str(tmp_path / "bad.txt"))
@@ -110,10 +111,10 @@ def test_hints_light_the_advisers_move_and_show_it_no_hidden_card(solo):
     for _ in range(12):
         table.press("Hint")
         action = table.game.legal_actions[0]
-        assert sorted(table.human.hints.glows) == table.slots(action)
+        assert sorted(table.cards.marks.glows) == table.slots(action)
         assert adviser.views[-1].state.tobytes() == table.game.view(fair=True).state.tobytes()
         table.play([action])
-        assert table.human.hints.glows == {}
+        assert table.cards.marks.glows == {}
     assert not table.session.used_solver
 
 
@@ -129,7 +130,7 @@ def test_play_goes_on_while_the_adviser_thinks_and_its_late_hint_is_dropped(solo
     assert table.game.moves == ["draw", "draw"]
     go.set()
     table.wait()
-    assert table.human.hints.glows == {}
+    assert table.cards.marks.glows == {}
 
 
 def test_an_adviser_that_cannot_load_is_reported(solo):
@@ -168,7 +169,7 @@ def test_the_key_beside_draw_asks_before_it_marks_the_deal(solo):
     table = solo(deal_where(winnable=True))
     table.key("d", "s", "s", "d", "enter")
     table.wait()
-    assert (table.title, table.game.moves, table.screen.solver.side) == (None, ["draw"], None)
+    assert (table.title, table.game.moves, table.screen.solver.line) == (None, ["draw"], None)
     assert not (table.session.used_solver or Store().record().solved)
 
 
@@ -177,10 +178,10 @@ def test_the_solution_waits_for_each_move_and_is_no_win(solo):
     table.press("Show solution", "Show solution")
     table.wait(100)
     table.frame()
-    assert not table.game.actions and table.human.hints.glows
-    table.play([table.screen.solver.side.action])
+    assert not table.game.actions and table.cards.marks.glows
+    table.play([table.screen.solver.line.moves[table.game.key].action])
     table.press("Hide")
-    assert len(table.game.actions) == 1 and not table.human.hints.glows
+    assert len(table.game.actions) == 1 and not table.cards.marks.glows
     table.press("Show solution", "Show solution")
     while not table.game.won:
         table.key(" ")
@@ -345,7 +346,7 @@ def test_every_panel_and_button_fits_the_window(solo, size):
         assert window.contains(table.panel.rect)
         table.key("escape")
         assert all(window.contains(rect) for _, rect in table.app.layout.buttons)
-        assert widgets.message_rect(size).collidelist(table.human.board.layout.slots) == -1
+        assert widgets.message_rect(size).collidelist(table.board.layout.slots) == -1
         table.key(key)
         table.wait()
     assert len(frames) == 5
@@ -353,6 +354,7 @@ def test_every_panel_and_button_fits_the_window(solo, size):
 
 def test_every_table_can_be_chosen_and_looks_different(solo):
     table, colours = solo(1), set()
+    table.press("Got it")
     for theme in THEMES.values():
         table.press("Options", theme.label, "Done")
         colours.add(tuple(np.round(table.frame()[720:790, 200:300].mean(axis=(0, 1)) / 8)))
@@ -361,31 +363,31 @@ def test_every_table_can_be_chosen_and_looks_different(solo):
 
 def test_a_first_visit_says_how_to_play_without_getting_in_the_way(solo):
     table = solo(1)
-    assert table.app.how_to_play.shown and table.app.how_to_play.rect.collidelist(table.human.board.layout.slots) == -1
+    assert table.side.title == "How to play" and table.app.layout.side.rect.collidelist(table.board.layout.slots) == -1
     table.key("d")
     assert table.game.moves == ["draw"]
-    assert not solo(2).app.how_to_play.shown
+    assert not solo(2).side
     table.wait()
     stock = table.board.layout.slots[STOCK]
     with_label = table.frame()[stock.x : stock.right, stock.y : stock.bottom]
     table.context.piles_labelled = False
     assert not np.array_equal(with_label, table.frame()[stock.x : stock.right, stock.y : stock.bottom])
     table.press("Got it")
-    assert not table.app.how_to_play.shown
+    assert not table.side
     table.press("How to play", "Controls")
-    assert (table.app.how_to_play.shown, table.context.piles_labelled, table.title) == (True, True, "Controls")
+    assert (table.side.title, table.context.piles_labelled, table.title) == ("How to play", True, "Controls")
 
 
 def test_a_hint_to_draw_lights_no_pair(solo):
     table = solo(stacked("6d 7c 9h 9s 9d 9c 5h", stock="2s"), adviser=Drawer)
     table.press("Hint")
-    assert (set(table.human.hints.glows) - {STOCK}, table.human.hints.draw, table.message) == (
+    assert (set(table.cards.marks.glows) - {STOCK}, table.cards.marks.draw, table.message) == (
         set(),
-        True,
+        gfx.HINT,
         "Hint: Draw",
     )
     table.press("Draw")
-    assert not table.human.hints.draw
+    assert not table.cards.marks.draw
 
 
 def test_a_look_at_the_solver_is_remembered_after_quitting_and_in_an_export(solo, tmp_path, monkeypatch):
@@ -426,7 +428,7 @@ def test_a_game_in_progress_is_played_saved_and_resumed_and_sets_no_record(solo)
     line = winning_line(deal)
     position = Game(deal, moves=line[:20])
     table = solo(str(position))
-    assert (table.game.key, len(table.human.board.spots), table.enabled("Undo")) == (position.key, 52, False)
+    assert (table.game.key, len(table.board.spots), table.enabled("Undo")) == (position.key, 52, False)
     table.play(line[20:22])
     table.close()
     again = solo()

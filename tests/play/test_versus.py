@@ -80,8 +80,12 @@ def test_ending_early_loses_to_the_higher_score(match):
     table.press("End my game", "Finish the match")
     table.wait_until(lambda: table.title)
     assert table.title == "greedy wins"
-    slots = [*table.human.board.layout.slots, *table.screen.agent.board.layout.slots]
-    assert table.screen.divider.collidelist(slots) == -1 and slots[0].x < table.screen.divider.x < slots[-1].x
+    table.key("escape", "i", "e")
+    table.frame()
+    slots = [*table.board.layout.slots, *table.screen.agent.board.layout.slots]
+    assert (
+        table.screen.agent.divider.collidelist(slots) == -1 and slots[0].x < table.screen.agent.divider.x < slots[-1].x
+    )
     table.press("Watch the agent's game")
     table.key("end")
     table.wait(0)
@@ -177,7 +181,7 @@ def test_both_boards_use_the_height(match):
     table.press("Got it")
     for size in ((800, 600), (1920, 1080)):
         table.frame(size)
-        for board in (table.human.board, table.screen.agent.board):
+        for board in (table.board, table.screen.agent.board):
             assert board.layout.slots[0].unionall(board.layout.slots).h > 0.85 * board.layout.area.h
 
 

@@ -114,7 +114,7 @@ def test_the_losing_move_is_judged_and_the_win_that_it_missed_can_be_followed(wa
     assert blunder.matters in table.game.moves and f"{symbol_text(blunder.matters)} would have won" in info.verdict.text
     table.press("Back to the game as played")
     assert table.pane.explanation == info
-    plot = table.pane.sidebar.plot
+    plot = table.sidebar.plot
     table.stroke(plot.center, (plot.x - 50, plot.y))
     assert table.pane.at == 0
 
@@ -201,9 +201,9 @@ def test_a_player_with_a_memory_sees_each_position_of_its_game_once_and_in_order
 def test_the_explanation_fits_beside_the_board(watching, size):
     table, window = watching(4, Fearful), pygame.Rect((0, 0), size)
     table.frame(size)
-    sidebar = table.pane.sidebar
+    sidebar = table.sidebar
     assert window.contains(sidebar.rect) and sidebar.rect.contains(sidebar.plot) and sidebar.plot.h > 50
-    assert sidebar.rect.collidelist(table.pane.board.layout.slots) == -1
+    assert sidebar.rect.collidelist(table.board.layout.slots) == -1
     assert all(window.contains(rect) for _, rect in table.app.layout.buttons)
 
 

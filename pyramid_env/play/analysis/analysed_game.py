@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from pyramid_env.game import Game
 from pyramid_env.play.agents import AgentFactory, AgentRunner, CheckedAdvice
@@ -14,6 +14,11 @@ from pyramid_env.solver.blame import SOLVER_LIMITS, Analysis, Blame, analyse, bl
 from pyramid_env.support.errors import InputError
 
 T = TypeVar("T")
+_Topic = Literal["advice", "verdict", "analysis"]
+
+
+def _winnable(game: Game, cancel: threading.Event) -> bool | None:
+    return solve(game, "win", SOLVER_LIMITS, cancel).winnable
 
 
 class AnalysedGame:
@@ -42,7 +47,7 @@ class AnalysedGame:
         self.blame: Blame | None = None
         self.error: str | None = None
         self._make, self._runner = make, make and AgentRunner(make, seed)
-        self._advising = self._solving = self._analysing = False
+        self._asked: set[_Topic] = set()
         self._names: list[str] = []
         self._cancelled = threading.Event()  # for good
 
@@ -64,7 +69,7 @@ class AnalysedGame:
         return self.advices[moves] if moves < len(self.advices) else None
 
     def seek(self, game: Game, moves: int) -> None:
-        """Play or undo in a copy of the game until it stands after this many moves."""
+        """Play or undo in a copy of the game until it stands after this many moves. A new copy would take a frame."""
         while len(game.actions) > moves:
             game.undo()
         for action in self.game.actions[len(game.actions) : moves]:
@@ -92,30 +97,27 @@ class AnalysedGame:
     def request_advice(self, jobs: Jobs, positions: int) -> None:
         """Ask the agent about the next position, unless it has had this many."""
         at, runner = len(self.advices), self._runner
-        if runner is None or self._advising or at >= min(positions, len(self) + (not self.game.over)):
-            return
 
         def note(advice: CheckedAdvice) -> None:
             self.advices.append(advice)
             if self.plays and at == len(self):
                 self.game.play(advice.action)
-            self._advising = False
 
-        position, self._advising = self._position(at), True
-        jobs.run("agent", lambda: runner.advise(position()), note, partial(setattr, self, "error"))
+        if runner and at < min(positions, len(self) + (not self.game.over)):
+            self._ask(jobs, "advice", at, lambda game, _: runner.advise(game), note)
 
     def request_verdict(self, jobs: Jobs) -> None:
-        """Ask the solver about the next position, and about the blunder once it is found."""
+        """Ask the solver about the next position; and about the blunder, once that is found and analysed."""
         at, blunder = len(self.winnable), self.blunder
-        if self._solving:
-            return
         if blunder is not None and self.blame is None:
-            self._judge_blunder(jobs, blunder)
+            self._analyse_first(jobs, [blunder])
+            if analysis := self.analyses.get(blunder):
+                judge = partial(blame, action=self.game.actions[blunder], analysis=analysis, limits=SOLVER_LIMITS)
+                self._ask(jobs, "verdict", blunder, lambda game, _: judge(game), partial(setattr, self, "blame"))
         elif False in self.winnable:  # what is lost stays lost
             self.winnable += [False] * (len(self) + 1 - at)
         elif at <= len(self):
-            self._solving = True
-            self._ask(jobs, at, lambda game, cancel: solve(game, "win", SOLVER_LIMITS, cancel).winnable, self._decided)
+            self._ask(jobs, "verdict", at, _winnable, self._decided)
 
     def request_analysis(self, jobs: Jobs, at: int) -> None:
         """Ask the solvers about each legal move here and in the next position; unless in a variation, then in all."""
@@ -137,42 +139,32 @@ class AnalysedGame:
         if self.winnable[-1:] == [True] and verdict is False:
             self.blunder = len(self.winnable) - 1
         self.winnable.append(verdict)
-        self._solving = False
 
     def _analyse_first(self, jobs: Jobs, positions: list[int]) -> None:
-        """The first of these positions that has no analysis yet, unless one is being made."""
-        missing = [at for at in positions if at <= len(self) and at not in self.analyses]
+        """The first of these positions that has no analysis yet."""
+        if missing := [at for at in positions if at <= len(self) and at not in self.analyses]:
+            self._ask(jobs, "analysis", missing[0], analyse, partial(self.analyses.__setitem__, missing[0]))
 
-        def note(analysis: Analysis) -> None:
-            self.analyses[missing[0]], self._analysing = analysis, False
-
-        if missing and not self._analysing:
-            self._analysing = True
-            self._ask(jobs, missing[0], analyse, note)
-
-    def _judge_blunder(self, jobs: Jobs, blunder: int) -> None:
-        """It waits for the analysis of that position."""
-        self._analyse_first(jobs, [blunder])
-        analysis, action = self.analyses.get(blunder), self.game.actions[blunder]
-
-        def note(found: Blame) -> None:
-            self.blame, self._solving = found, False
-
-        if analysis is not None:
-            self._solving = True
-            self._ask(jobs, blunder, lambda before, _: blame(before, action, analysis, SOLVER_LIMITS), note)
-
-    def _position(self, moves: int) -> Callable[[], Game]:
-        """The game after this many moves, for another thread to make."""
-        return partial(Game.at, self.game.copy(0).state, self.game.deal, self.game.actions[:moves])
-
-    def _ask(self, jobs: Jobs, at: int, work: Callable[[Game, threading.Event], T], done: Callable[[T], None]) -> None:
-        """Have the solver work on the position after `at` moves."""
-        position, cancel = self._position(at), jobs.closing if self.branch_at is None else self._cancelled
+    def _ask(
+        self, jobs: Jobs, topic: _Topic, at: int, work: Callable[[Game, threading.Event], T], done: Callable[[T], None]
+    ) -> None:
+        """About the position after `at` moves, unless an answer on this topic is still to come."""
+        if topic in self._asked:
+            return
+        position = partial(Game.at, self.game.copy(0).state, self.game.deal, self.game.actions[:at])
+        cancel = jobs.closing if self.branch_at is None else self._cancelled
 
         def unless_cancelled() -> T:
             if cancel.is_set():
                 raise InputError("it was cancelled")
             return work(position(), cancel)
 
-        jobs.run("solver", unless_cancelled, done, lambda cause: setattr(self, "error", f"the solver failed: {cause}"))
+        def answered(answer: T) -> None:
+            self._asked.remove(topic)
+            done(answer)
+
+        def failed(cause: str) -> None:
+            self.error = cause if topic == "advice" else f"the solver failed: {cause}"
+
+        self._asked.add(topic)
+        jobs.run("agent" if topic == "advice" else "solver", unless_cancelled, answered, failed)

@@ -28,6 +28,12 @@ class Category(NamedTuple):
     def of(cls, game: SavedGame) -> "Category":
         return cls(game.mode, game.scoring, game.opponent, game.rules)
 
+    @property
+    def title(self) -> str:
+        """Without the rules."""
+        solo = f"Solo, {self.scoring.replace('microsoft', 'Microsoft')}"
+        return solo if self.mode == "solo" else f"Versus {self.opponent or 'an unrecorded opponent'}"
+
 
 @dataclass(frozen=True)
 class Stats:
@@ -95,7 +101,7 @@ def game_cells(game: SavedGame) -> tuple[str, ...]:
         time.strftime("%Y-%m-%d %H:%M", time.localtime(min(max(game.updated, 0), _LATEST))),
         str(game.deal) if isinstance(game.deal, int) else "Custom",
         str(game.rules).capitalize(),
-        f"Versus {game.opponent}".strip() if game.mode == "versus" else f"Solo, {game.scoring}",
+        Category.of(game).title,
         result,
         f"{game.score:,}",
     )

@@ -5,10 +5,8 @@ from abc import abstractmethod
 
 from pyramid_env.game import DRAW, Game, Rules
 from pyramid_env.play.agents import Opponent
-from pyramid_env.play.analysis.hints import hint_from, hint_text
 from pyramid_env.play.controller import Controller
 from pyramid_env.play.jobs import error_text
-from pyramid_env.play.record.saved import Mode
 from pyramid_env.play.text.context import TextContext
 from pyramid_env.play.text.prompt import Command, Question, Unchanged, confirmed, run_prompt, typed_action
 from pyramid_env.play.text.reports import AWARD, show_loss, show_record
@@ -32,19 +30,13 @@ def _how_to_play(rules: Rules) -> list[str]:
 class GamePrompt(Controller):
     context: TextContext
 
-    def __init__(self, context: TextContext, mode: Mode) -> None:
-        super().__init__(context, mode)
+    def __init__(self, context: TextContext) -> None:
+        super().__init__(context)
         self.console, self._clock_read = context.console, time.monotonic()
 
     @abstractmethod
     def show(self) -> Question:
         """Print the position, and return what to ask."""
-
-    def began(self) -> None:
-        pass
-
-    def changed(self, just_ended: bool) -> None:
-        """`show` prints the position before the next question."""
 
     def converse(self) -> None:
         def show() -> Question:
@@ -135,14 +127,13 @@ class GamePrompt(Controller):
         self.require_playable()
         self._update_clock()
         try:
-            hint = hint_from(self.game, self.adviser)
+            hint = self.adviser.advise(self.game)
         except Exception as error:  # the adviser may be anybody's
             raise InputError(f"No hint: {error_text(error)}") from error
         finally:  # the first hint loads the adviser, so the wait is not on the player's clock
             self._clock_read = time.monotonic()
-        self.count_hint()
+        self.console.say(self.give_hint(hint.action))
         self.context.wait()
-        self.console.say(hint_text(self.game, hint))
         return True
 
     def _new(self, number: str | None = None) -> Unchanged:

@@ -15,8 +15,9 @@ def show_record(record: Record, console: Console) -> None:
     """A table for each kind of scoring and each opponent."""
     tables: dict[str, list[tuple[str, ...]]] = {}
     for category, row in stats_by_category(record).items():
-        solo, versus = f"Solo, {category.scoring} scoring", f"Versus {category.opponent or 'an unrecorded opponent'}"
-        tables.setdefault(solo if category.mode == "solo" else versus, []).append(cells(category, row))
+        tables.setdefault(category.title + (" scoring" if category.mode == "solo" else ""), []).append(
+            cells(category, row)
+        )
     for title, rows in tables.items():
         console.say("", title)
         console.table(HEADER, rows)

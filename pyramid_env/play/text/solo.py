@@ -8,6 +8,8 @@ from pyramid_env.render.text import ending_text, left_text
 
 
 class SoloPrompt(GamePrompt):
+    mode = "solo"
+
     def show(self) -> Question:
         self.console.say("", self.heading(), "", *self.console.board(self.game), self.status_line(), "")
         if not self.ended:

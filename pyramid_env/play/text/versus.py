@@ -11,6 +11,8 @@ from pyramid_env.support.errors import InputError
 class VersusPrompt(GamePrompt):
     """The agent makes a move for each of the person's, and the rest once they are done."""
 
+    mode = "versus"
+
     def began(self) -> None:
         self.context.say(
             f"{self.opponent.name} plays the same deal, one move for each of yours. A win comes first, then the "

@@ -5,7 +5,9 @@ It needs no window itself. Its owner calls `tick` with the time, `handle` with e
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NoReturn
 
@@ -15,21 +17,21 @@ from pygame import Event, Rect, Surface
 from pyramid_env.game import DRAW, Deal, Game
 from pyramid_env.planning import Games
 from pyramid_env.play.analysis.partial_game import has_unknown_cards
-from pyramid_env.play.record.session import Session
 from pyramid_env.play.window.compiler import CompilerWatch
 from pyramid_env.play.window.screens.base import Component
-from pyramid_env.play.window.screens.human import HumanSide
+from pyramid_env.play.window.screens.human import PlayScreen
 from pyramid_env.play.window.screens.tabs import Tabs
 from pyramid_env.play.window.ui import keyboard, menus, painter, text_field, widgets
 from pyramid_env.play.window.ui.context import WindowContext
+from pyramid_env.play.window.ui.explanation import Explanation
 from pyramid_env.play.window.ui.how_to_play import HowToPlay
 from pyramid_env.play.window.ui.pointer import Pointer
-from pyramid_env.play.window.ui.record_menu import RecordMenu
-from pyramid_env.play.window.ui.widgets import Button, WindowLayout
+from pyramid_env.play.window.ui.sidebar import Sidebar, sidebar_rect
+from pyramid_env.play.window.ui.widgets import Button, Buttons, Panel, WindowLayout
 from pyramid_env.render import render_text
 from pyramid_env.render.display_list import DirtyRects
 from pyramid_env.render.layout import unit_of
-from pyramid_env.render.scene import Status, darken
+from pyramid_env.render.scene import darken, paint_status
 from pyramid_env.render.themes import background
 from pyramid_env.support.errors import InputError
 from pyramid_env.support.jit import COMPILING
@@ -43,7 +45,7 @@ ShowFirstScreen = Callable[[Tabs], object]
 class App:
     def __init__(self, context: WindowContext) -> None:
         self.context, self.tabs = context, Tabs(context)
-        self.how_to_play, self.visible = HowToPlay(context), True
+        self.how_to_play, self.sidebar, self.visible = HowToPlay(context), Sidebar(), True
         self._pointer, self._compiler, self._dirty_rects = Pointer(), CompilerWatch(), DirtyRects()
         self.fullscreen = self.closed = False
         self._stale = self._was_moving = self._compiling = False
@@ -67,8 +69,7 @@ class App:
         self.context.jobs.run("agent", work, lambda show_first: show_first(self.tabs), refuse)
 
     def close(self) -> None:
-        for component in self._components:
-            component.leave()
+        self.tabs.screen.leave()
         self._compiler.close()
         self.context.close()
 
@@ -78,12 +79,12 @@ class App:
 
     @property
     def moving(self) -> bool:
-        return any(component.moving for component in self._components)
+        return self._confetti or any(component.moving for component in self._components)
 
     @property
     def layout(self) -> WindowLayout:
         if self.context.changed:
-            self._layout, self._stale = self._lay_out(), True
+            self._layout, self._stale, self._laid_out_at = self._lay_out(), True, self.context.now
             self.context.changed = False
         return self._layout
 
@@ -134,85 +135,98 @@ class App:
         self._stale = False
         canvas.begin(surface)
         canvas.blit(background(context.theme, context.size), (0, 0))
-        self.how_to_play.paint(canvas)
-        for component in self._components:
-            component.paint_background(canvas)
-        painter.paint_bars(canvas, layout, hover)
-        for component in () if layout.panel and layout.panel.panel.hides else self._components:
+        panel, tabs_end = layout.panel and layout.panel.panel, layout.tabs[-1][1].right if layout.tabs else 0
+        paint_status(canvas, layout.status, tabs_end)
+        darken(canvas, widgets.toolbar_rect(context.size), 190)
+        if layout.side:
+            painter.paint_panel(canvas, layout.side)
+        elif layout.explained:
+            self.sidebar.paint(canvas, context.theme, may_lag=self._laid_out_at == context.now and self.moving)
+        painter.paint_buttons(canvas, [*layout.tabs, *layout.tools, *layout.board_buttons], hover)
+        for component in () if panel and panel.hides else self._components:
             component.paint(canvas)
         painter.paint_message(canvas, layout.message, widgets.message_rect(context.size))
-        if layout.panel and layout.panel.panel.dims:
+        if panel and panel.kind == "dialog":
             darken(canvas, surface.get_rect(), 120)
-        for component in self._components:
-            component.paint_effects(canvas)
+        if self._confetti:
+            painter.paint_confetti(canvas, context.now - context.confetti_from)
         if layout.panel:
-            painter.paint_panel(canvas, layout.panel, hover, context.focus)
+            painter.paint_panel(canvas, layout.panel)
+            painter.paint_buttons(canvas, layout.panel.buttons, hover, context.focus)
         canvas.finish(surface)
 
     @property
     def _components(self) -> Sequence[Component]:
-        return self.tabs.screen.components
+        return [self.tabs.screen] if self.tabs.screen.dealing else self.tabs.screen.components
 
     @property
-    def _session(self) -> Session | None:
-        """The game that a person plays on the screen in view."""
-        return next((each.session for each in self._components if isinstance(each, HumanSide)), None)
+    def _confetti(self) -> bool:
+        return self.context.now < self.context.confetti_from + painter.CONFETTI_SECONDS
 
     @property
     def _hover(self) -> Rect | None:
         return self._pointer.hover(self.layout.buttons)
 
     def _lay_out(self) -> WindowLayout:
-        context, screen, area = self.context, self.tabs.screen, widgets.play_area(self.context.size)
-        self.how_to_play.offer(self._session, self._compiling and not screen.tab)
-        area.h -= self.how_to_play.rect.h
+        context, screen, size = self.context, self.tabs.screen, self.context.size
+        area, beside, side, buttons = widgets.play_area(size), self._beside(), None, []
+        if isinstance(beside, Explanation):
+            self.sidebar.place(area, size, beside)
+            buttons = self.sidebar.buttons
+        elif beside:
+            side = widgets.place_panel(beside, size, context.close_panel, sidebar_rect(area, size))
+            buttons = side.buttons
+        area.w = sidebar_rect(area, size).x if beside else area.w
         for component in self._components:
             component.arrange(area)
-        message = context.message or next(filter(None, (each.idle_message() for each in screen.components)), "")
-        message = message or ("" if screen.tab else "Shuffling…")
-        buttons = [button for each in screen.components for button in each.board_buttons()]
         tools, menu = self._tools() if screen.tab else ([], [])
-        placed_tools, panel = widgets.place_toolbar(tools, context.size), None
-        if context.build_panel and (built := context.build_panel()).menu:
-            panel = widgets.place_menu(built, context.size, placed_tools[-1][1], context.close_panel)
-        elif context.build_panel:
-            panel = widgets.place_panel(built, context.size, context.close_panel)
+        tabs, placed_tools = widgets.place_bars(self.tabs.buttons() if screen.tab else [], tools, size)
+        last_tool, panel = (
+            placed_tools[-1][1] if tools else area,
+            context.build_panel() if context.build_panel else None,
+        )
+        messages = context.message or screen.idle_message(), COMPILING if self._compiling else ""
         return WindowLayout(
-            status=next(filter(None, (component.status() for component in self._components)), Status("Pyramid")),
-            tabs=widgets.place_tabs(self.tabs.buttons(), context.size),
+            status=screen.status(),
+            tabs=tabs,
             tools=placed_tools,
             menu=menu,
-            board_buttons=[*self.how_to_play.buttons, *buttons],
-            panel=panel,
-            message=" · ".join(filter(None, [message, COMPILING if self._compiling else ""])),
+            board_buttons=[*buttons, *(button for each in self._components for button in each.board_buttons())],
+            side=side,
+            explained=isinstance(beside, Explanation),
+            panel=widgets.place_panel(panel, size, context.close_panel, last_tool) if panel else None,
+            message=" · ".join(filter(None, messages)),
         )
+
+    def _beside(self) -> Panel | Explanation | None:
+        """The screen's own; or else How to play, where a person plays or waits for the first screen."""
+        context, screen = self.context, self.tabs.screen
+        own, session = screen.side(), screen.session if isinstance(screen, PlayScreen) else None
+        fitting = session is not None or (self._compiling and not screen.tab)
+        context.piles_labelled = self.how_to_play.wanted and fitting and not own
+        return self.how_to_play.panel(session) if context.piles_labelled else own
 
     def _tools(self) -> tuple[list[Button], list[Button]]:
         """The toolbar and the menu."""
         context, screen = self.context, self.tabs.screen
 
-        def options() -> widgets.Panel:
-            return menus.options_panel(context, screen.rules, self._option_changed, *screen.options_footer())
+        def options() -> Panel:
+            return menus.options_panel(context, screen.rules, screen.option_changed, *screen.options_footer())
 
-        def menu_panel() -> widgets.Panel:
-            return widgets.Panel("Menu", [], dims=False, menu=self._tools()[1])
+        def menu() -> Panel:
+            items = [Buttons([replace(button, primary=True)], height=30) for button in self._tools()[1]]
+            return Panel("Menu", items, 220, kind="menu")
 
-        tools, room, session = screen.toolbar(), widgets.MOST_TOOLS - 1, self._session
-        record = (
-            [Button("Record", RecordMenu(context, session, self.tabs.watch).open, "t", "record")] if session else []
-        )
-        return [*tools[:room], Button("Menu", partial(context.open_panel, menu_panel), "f10 menu", "menu")], [
-            *tools[room:],
+        return [*screen.toolbar(), Button("Menu", partial(context.open_panel, menu), "f10 menu", "menu")], [
             *screen.menu(),
-            *record,
             Button("Deal…", lambda: self._deal_menu().open(), "g", "deal"),
             Button("Options", partial(context.open_panel, options), "o", "options"),
-            *([self.how_to_play.tool] if session else []),
+            *([self.how_to_play.tool] if isinstance(screen, PlayScreen) else []),
             Button("Controls", self._show_controls, "?", "help"),
         ]
 
     def _show_controls(self) -> None:
-        self.context.open_panel(partial(menus.controls_panel, self.tabs.screen.controls))
+        self.context.open_panel(partial(menus.controls_panel, self.tabs.screen.controls, [*chain(*self._tools())]))
 
     def _deal_menu(self) -> menus.DealMenu:
         return menus.DealMenu(self.context, self.tabs.screen.rules, self._use_deal)
@@ -222,21 +236,18 @@ class App:
             if has_unknown_cards(deal):
                 self.tabs.advise(deal)
             else:
-                for component in self._components:
-                    component.use_deal(deal)
-
-    def _option_changed(self, name: str) -> None:
-        for component in self._components:
-            component.option_changed(name)
+                self.tabs.screen.use_deal(deal)
 
     def _escape(self) -> bool:
+        self.sidebar.scrubbing = False
         return any(component.escape() for component in self._components)
 
     def _pass_on(self, event: Event) -> None:
         layout = self.layout
         if not layout.panel:
-            any(component.handle(event) for component in self._components)
-        elif layout.panel.panel.menu and event.type == pygame.MOUSEBUTTONUP:  # beside it
+            if not (layout.explained and self.sidebar.handle(event)):
+                any(component.handle(event) for component in self._components)
+        elif layout.panel.panel.kind == "menu" and event.type == pygame.MOUSEBUTTONUP:  # beside it
             self.context.close_panel()
         elif layout.entry and (rect := layout.entry_rect) and hasattr(event, "pos") and rect.collidepoint(event.pos):
             dragging = event.type == pygame.MOUSEMOTION and any(getattr(event, "buttons", ()))

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import partial
 
 import pygame
-from pygame import Event, Rect
+from pygame import Event
 
-from pyramid_env.game import DRAW, Deal, Game, Rules, rank_of
+from pyramid_env.game import Deal, Rules, rank_of
 from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.game.cards import DECK, RANKS
 from pyramid_env.play.agents import player_for_game
@@ -17,23 +17,20 @@ from pyramid_env.play.analysis.lines import Goal, Line
 from pyramid_env.play.analysis.partial_game import PartialGame, Recommendation, pile_name, recommend
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.window.screens.advice_steps import Step, steps_of
-from pyramid_env.play.window.screens.base import Screen
-from pyramid_env.play.window.screens.human import CARD_CONTROLS
+from pyramid_env.play.window.screens.base import Component, Screen
 from pyramid_env.play.window.screens.palette import PILE_SLOTS, RANK_KEYS, draft_panel, draft_spots, naming_panel
-from pyramid_env.play.window.screens.solution import SolutionPanel, choose_goal
+from pyramid_env.play.window.screens.solution import choose_goal, solution_panel
+from pyramid_env.play.window.screens.table import CARD_CONTROLS, Table
 from pyramid_env.play.window.sounds import action_sound
-from pyramid_env.play.window.ui.card_input import CardInput
-from pyramid_env.play.window.ui.context import BackgroundTask, WindowContext
+from pyramid_env.play.window.ui.context import BackgroundTask
+from pyramid_env.play.window.ui.explanation import Explanation
 from pyramid_env.play.window.ui.keyboard import key_name
-from pyramid_env.play.window.ui.menus import confirm, copy_button
-from pyramid_env.play.window.ui.side_panel import SidePanel
-from pyramid_env.play.window.ui.sidebar import Sidebar, sidebar_rect
-from pyramid_env.play.window.ui.widgets import Button, Placed
+from pyramid_env.play.window.ui.menus import copy_button
+from pyramid_env.play.window.ui.widgets import Button, Panel
 from pyramid_env.render import gfx
-from pyramid_env.render.board import Board, Marks
+from pyramid_env.render.board import Marks
 from pyramid_env.render.cards import RANK_LABELS
-from pyramid_env.render.display_list import DrawTarget
-from pyramid_env.render.motion import FLIGHT_SECONDS, action_slots
+from pyramid_env.render.motion import FLIGHT_SECONDS
 from pyramid_env.render.scene import Status
 from pyramid_env.render.text import ending_text, labelled_score
 
@@ -45,28 +42,24 @@ class AdviceScreen(Screen):
 
     tab = "Advice"
     controls = (
-        ("A, 2 to 9, T, J, Q, K", "Enter a card by its rank. Space leaves a gap"),
+        ("A, 2, … T, J, Q, K", "Enter a card by its rank. Space leaves a gap"),
         *CARD_CONTROLS,
         ("Space", "Make the advised move"),
-        ("U, Backspace", "Take back a move or a card"),
-        ("N, G, C", "Enter a new game, Paste one, Choose a challenge"),
     )
 
-    def __init__(self, context: WindowContext) -> None:
-        super().__init__(context)
-        self.board, self.sidebar = Board(Rect(0, 0, 800, 500), spread=True), Sidebar()
-        self._cards = CardInput(context, self.board, Game(0), self._play)
+    def build(self) -> Sequence[Component]:
+        context, self.table = self.context, Table(self.context, self._play)
         self._advising = BackgroundTask[Recommendation](context, "agent", "Looking for the best move…", "No advice")
         self._solving = BackgroundTask[Line](context, "solver", "Asking the solver…", "The solver has no answer")
         self.advice: Recommendation | None = None
         self.line: Line | None = None
-        self._side: SidePanel | None = None  # in the sidebar's place
         self._past: _Past = [Draft()]  # after each of the player's answers
         self._before_one: _Past | None = None  # if the last answer was the key 1, which may begin a 10
         self._id, self._goal = uuid.uuid4().hex, Goal()
         with context.alerting("About your saved files"):
             if saved := context.profile.store.resume("advice"):
                 self._id, self._past = saved.id, steps_of(saved.start, saved.rules, saved.move_list)
+        return [self.table]
 
     @property
     def step(self) -> Step | None:
@@ -134,7 +127,7 @@ class AdviceScreen(Screen):
             drop()
         else:
             text = "Advice keeps one game at a time, and this one is not over."
-            confirm(self.context, "Drop this game?", text, "Drop it", drop)
+            self.context.confirm("Drop this game?", text, "Drop it", drop)
 
     def _aim(self, goal: Goal) -> None:
         self._goal, self.line = goal, None
@@ -144,14 +137,13 @@ class AdviceScreen(Screen):
         """The cards fly for `seconds`. They must not when stand-ins have changed places."""
         context, now, self.advice = self.context, self._past[-1], None
         self.leave()
-        self._cards.put_back()
         if isinstance(now, Draft):
-            self.board.lay(draft_spots(now), range(DECK))
-            self._cards.focus = None
+            self.table.board.lay(draft_spots(now), range(DECK))
+            self.table.follow(None)
             return
         game, unknown, suitless = position = now.position
-        self.board.show(game, context.now, seconds, position.candidates, now.removed, suitless)
-        self._cards.follow(game)
+        self.table.board.show(game, context.now, seconds, position.candidates, now.removed, suitless)
+        self.table.follow(game, now.can_move)
         if unknown or (self.line and game.key not in self.line.moves):
             self.line = None
         if now.can_move and unknown:
@@ -192,47 +184,30 @@ class AdviceScreen(Screen):
         now = self._past[-1]
         if event.type == pygame.KEYDOWN and key_name(event) in RANK_KEYS and (self.takes_ranks or self._before_one):
             self._type(key_name(event))
-        elif isinstance(now, Draft):
-            slot = self.board.slot_at(event.pos) if event.type == pygame.MOUSEBUTTONUP else None
-            if slot is not None and slot < PYRAMID_SIZE and now.pyramid[slot]:
-                self._add(now.without(slot))
-        elif event.type == pygame.MOUSEWHEEL:
-            self.sidebar.game_moves.scroll(-event.y)
-        elif now.can_move:
-            self._cards.handle(event)
-        return True
+            return True
+        slot = self.table.board.slot_at(event.pos) if event.type == pygame.MOUSEBUTTONUP else None
+        if isinstance(now, Draft) and slot is not None and slot < PYRAMID_SIZE and now.pyramid[slot]:
+            self._add(now.without(slot))
+        return False
 
-    def escape(self) -> bool:
-        return self._cards.put_back()
-
-    @property
-    def moving(self) -> bool:
-        return self._cards.moving
-
-    def arrange(self, area: Rect) -> None:
-        context, now, self._side = self.context, self._past[-1], None
-        self.board.place(Rect(area.x, area.y, sidebar_rect(area, context.size).x - area.x, area.h))
+    def side(self) -> Panel | Explanation:
+        """What it asks for or advises is lit on the table."""
+        now, table = self._past[-1], self.table
         if isinstance(now, Draft):
-            self._side = SidePanel(draft_panel(now, self.rules, self._add, self._begin), area, context.size)
-            self.lit: Sequence[int] = [PILE_SLOTS[now.pile] if now.place is None else now.place]
-            self._buttons = self._side.buttons
-            return
-        game, advised = now.position.game, self.advice.action if self.advice else None
+            table.marks = Marks(glows={PILE_SLOTS[now.pile] if now.place is None else now.place: gfx.HINT})
+            return draft_panel(now, self.rules, self._add, self._begin)
         if source := now.position.to_ask:
-            panel = naming_panel(now.position, source, lambda card: self._add(now.named(card)), not now.answers)
-            self._side = SidePanel(panel, area, context.size)
-        elif self.line:
-            self._side = SolutionPanel(context, area, self.line, game.key, self._play, self._goal_button(""))
-            advised = self._side.action
-        else:
-            self.explanation = now.explanation(self.advice)
-            self.sidebar.place(area, context.size, self.explanation)
-        self._buttons = self._side.buttons if self._side else self.sidebar.legal_moves.buttons(self._play)
-        if advised is not None and not self._side:
-            make = Button("Make this move", partial(self._play, advised), "space", primary=True)
-            self._buttons.append((make, self.sidebar.button))
-        self._buttons.append(self._cards.draw_button(now.can_move, advised == DRAW))
-        self.lit = [PILE_SLOTS[pile_name(source)]] if source else () if advised is None else action_slots(game, advised)
+            table.marks = Marks(glows={PILE_SLOTS[pile_name(source)]: gfx.HINT})
+            return naming_panel(now.position, source, lambda card: self._add(now.named(card)), not now.answers)
+        move = self.line.moves[now.position.game.key] if self.line else None
+        advised = move or self.advice
+        table.marks = Marks.lit(now.position.game, {advised.action: gfx.HINT} if advised else {})
+        if self.line:
+            return solution_panel(self.context, self.line, move, self._play, self._goal_button(""))
+        make = Button("Make this move", keys="space", enabled=False)
+        if advised:
+            make = Button(make.label, partial(self._play, advised.action), make.keys, primary=True)
+        return replace(now.explanation(self.advice), button=make, play=self._play)
 
     def status(self) -> Status:
         step = self.step
@@ -249,19 +224,6 @@ class AdviceScreen(Screen):
             self._goal_button("c"),
             replace(copy_button(self.context, self.step and self.step.position), enabled=bool(self.step)),
         ]
-
-    def board_buttons(self) -> Placed:
-        return self._buttons
-
-    def paint_background(self, surface: DrawTarget) -> None:
-        if self._side:
-            self._side.paint(surface)
-        else:
-            self.sidebar.paint(surface, self.context.theme, self.board.just_moved(self.context.now))
-
-    def paint(self, surface: DrawTarget) -> None:
-        labels = {} if self.step else {slot: pile.capitalize() for pile, slot in PILE_SLOTS.items()}
-        self._cards.paint(surface, Marks(glows=dict.fromkeys(self.lit, gfx.HINT), labels=labels))
 
     def _goal_button(self, keys: str) -> Button:
         choose = partial(choose_goal, self.context, self._aim)

@@ -49,7 +49,7 @@ class Step(NamedTuple):
         }
         return Explanation(
             verdict=self._verdict(advice, names),
-            by=advice.by if advice else "",
+            by="the computer",
             choices=self._choices(advice, names),
             waste=waste,
             stock=stock,
@@ -72,8 +72,8 @@ class Step(NamedTuple):
             return Verdict("lost", "This game cannot be won", "No order of the unknown cards lets it be cleared.")
         if advice.exact:
             return Verdict("winnable", f"Best move: {move}", "By exact chance, over every order of the unknown cards.")
-        why = "Too many unknown cards for exact chances."
-        return Verdict("winnable", f"Advice: {move}", f"{why} This is the choice of {advice.by}.")
+        why = "Too many unknown cards for exact chances. This is what the computer would play."
+        return Verdict("winnable", f"Advice: {move}", why)
 
     def _choices(self, advice: Recommendation | None, names: dict[int, str]) -> list[Choice]:
         def choice(action: int) -> Choice:

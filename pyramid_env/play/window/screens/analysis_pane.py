@@ -1,37 +1,27 @@
-"""One position of a game, on a board and explained beside it."""
+"""One position of a game, with what to mark on its cards and to say beside them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pygame import Rect
-from pygame.typing import Point
-
-from pyramid_env.game import DRAW
 from pyramid_env.play.agents import CheckedAdvice
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.play.analysis.narration import kind_after, verdict_at
 from pyramid_env.play.window.screens.badges import card_badges, move_badges
 from pyramid_env.play.window.ui.explanation import COLOURS, PENDING, UNKNOWN, Chance, Choice, Explanation
-from pyramid_env.play.window.ui.sidebar import Sidebar
 from pyramid_env.render import gfx
-from pyramid_env.render.board import Board, Marks
-from pyramid_env.render.display_list import DrawTarget
-from pyramid_env.render.motion import action_slots
+from pyramid_env.render.board import Marks
 from pyramid_env.render.scene import Status
 from pyramid_env.render.text import deal_text, percent, spelled, status_numbers, suitless_cards
-from pyramid_env.render.themes import Theme
 
 _OUTCOMES = {True: "wins", False: "loses", None: UNKNOWN}
 
 
 class AnalysisPane:
-    """`game` is the position after `at` moves. Call `arrange` after any change, and before painting."""
+    """`game` is the position after `at` moves. Call `explain` after any change."""
 
     def __init__(self, analysed: AnalysedGame, at: int = 0) -> None:
         self.analysed, self.game = analysed, analysed.game.copy(at)
-        self.board, self.sidebar = Board(Rect(0, 0, 800, 500), spread=True), Sidebar()
         self.pointed: int | None = None  # a legal move that the player is looking at
-        self._show(0, 0)
 
     @property
     def at(self) -> int:
@@ -41,13 +31,13 @@ class AnalysisPane:
     def at_end(self) -> bool:
         return self.analysed.complete and self.at == len(self.analysed)
 
-    def go_to(self, moves: int, now: float, seconds: float) -> None:
+    def go_to(self, moves: int) -> None:
         """Going back to where a variation began leaves it."""
         if self.analysed.branch_at is not None and moves <= self.analysed.branch_at:
             self.analysed.seek(self.game, self.analysed.branch_at)
             self._turn_to(self.analysed.main)
-        self.analysed.seek(self.game, min(max(moves, 0), len(self.analysed)))
-        self._show(now, seconds)
+        self.analysed.seek(self.game, max(moves, 0))
+        self.pointed = None
 
     def explore(self, actions: Sequence[int], name: str) -> None:
         """Turn to a variation that goes on from here with these moves."""
@@ -60,50 +50,28 @@ class AnalysisPane:
         name = f"{self.analysed.name} (sees every card)" if unfair else self.analysed.name
         return Status(name, f"{deal_text(self.game)} · {self.game.rules}{more}", [score])
 
-    def arrange(self, area: Rect, window: tuple[int, int], overlay: bool = True, with_button: bool = True) -> None:
+    def explain(self, overlay: bool = True) -> None:
         """With `overlay`, the cards show their chances of being removed, where the agent gives any."""
         advice, lit = self.analysed.advice_at(self.at), self._lit()
-        self.explanation = self._explain(advice, lit)
-        button = with_button and (self.analysed.branch_at is not None or self.analysed.blame is not None)
-        self.sidebar.place(area, window, self.explanation, button)
-        self.board.place(Rect(area.x, area.y, self.sidebar.rect.x - area.x, area.h))
-        marks, self.legend = self._badges(advice, overlay)
-        if self.pointed is not None:
-            lit = {self.pointed: gfx.HINT}
-        self.marks = replace(marks, glows={slot: lit[action] for action in lit for slot in self._slots[action]})
-        self._draw = lit.get(DRAW)
-
-    def paint_board(
-        self, surface: DrawTarget, now: float, theme: Theme, lifted: int | None = None, dragged_to: Point | None = None
-    ) -> None:
-        marks = replace(self.marks, lifted=lifted, dragged_to=dragged_to)
-        if self.board.moving(now) or lifted is not None:
-            marks = replace(marks, glows={}, labels={})
-        elif self._draw:
-            pill = gfx.pill(self._names[DRAW], max(self.board.layout.card[0] * 0.15, 10), gfx.DARK, self._draw)
-            gfx.blit_at(surface, pill, center=self.board.layout.draw.center)
-        self.board.paint(surface, now, theme, marks)
+        self.explanation = self._explanation(advice, lit)
+        badges, self.legend = self._badges(advice, overlay)
+        lights = Marks.lit(self.game, lit if self.pointed is None else {self.pointed: gfx.HINT})
+        self.marks = replace(badges, glows=lights.glows, draw=lights.draw)
 
     def _turn_to(self, analysed: AnalysedGame) -> None:
         self.analysed.cancel()
         self.analysed = analysed
 
-    def _show(self, now: float, seconds: float) -> None:
-        game = self.game
-        self.board.show(game, now, seconds)
-        self._names = {action: spelled(game, game.move_name(action)) for action in game.legal_actions}
-        self._slots = {action: action_slots(game, action) for action in self._names}
-
     def _badges(self, advice: CheckedAdvice | None, overlay: bool) -> tuple[Marks, str]:
         if advice is None:
             return Marks(), ""
         if not overlay or advice.card_chances is None:
-            return move_badges(self._slots, advice, self.explanation.by)
+            return move_badges(self.game, advice, self.explanation.by)
         if (chance := self._chance(self.at)) and chance.exact:
             return Marks(), ""
         return card_badges(self.game, advice, self.explanation.by)
 
-    def _explain(self, advice: CheckedAdvice | None, lit: dict[int, str]) -> Explanation:
+    def _explanation(self, advice: CheckedAdvice | None, lit: dict[int, str]) -> Explanation:
         analysed, fair = self.analysed, all(each.fair for each in self.analysed.advices[:1])
         view = self.game.view(fair)
         return Explanation(
@@ -156,7 +124,7 @@ class AnalysisPane:
                 outcome = _OUTCOMES[analysis.wins[action]]
                 chance = percent(analysis.chances[action]) if analysis.chances else UNKNOWN
             probability = float(advice.probabilities[action]) if advice else None
-            name = self._names[action]
+            name = spelled(self.game, self.game.move_name(action))
             return Choice(action, name, probability, outcome, chance, lit.get(action), action in following)
 
-        return sorted(map(choice, self._names), key=lambda each: -(each.probability or 0))
+        return sorted(map(choice, self.game.legal_actions), key=lambda each: -(each.probability or 0))

@@ -1,11 +1,10 @@
 """The figures on the cards of a watched position, and the legend that says whose they are."""
 
-from collections.abc import Mapping, Sequence
-
 from pyramid_env.game import DRAW, Game, card_name
 from pyramid_env.game.board import ROW
 from pyramid_env.play.agents import CheckedAdvice
 from pyramid_env.render.board import Marks
+from pyramid_env.render.motion import action_slots
 from pyramid_env.render.text import as_estimate, percent, spelled
 
 SAFE = 0.95  # a card whose chance is higher gets no badge
@@ -39,11 +38,11 @@ def card_badges(game: Game, advice: CheckedAdvice, by: str) -> tuple[Marks, str]
     return Marks(chances={place: each for place, each in chances.items() if each <= SAFE}, hardest=hardest), legend
 
 
-def move_badges(slots: Mapping[int, Sequence[int]], advice: CheckedAdvice, by: str) -> tuple[Marks, str]:
-    """For the card in each slot, the probability of the moves that remove it. `slots` has those of each action."""
+def move_badges(game: Game, advice: CheckedAdvice, by: str) -> tuple[Marks, str]:
+    """For the card in each slot, the probability of the moves that remove it."""
     shares: dict[int, float] = {}
-    for action in slots.keys() - {DRAW}:
-        for slot in slots[action]:
+    for action in set(game.legal_actions) - {DRAW}:
+        for slot in action_slots(game, action):
             shares[slot] = shares.get(slot, 0) + advice.probabilities[action]
     legend = f"Figures: the probability that {by} removes each card with this move"
     return Marks(labels={slot: percent(share) for slot, share in shares.items()}), legend

@@ -1,25 +1,19 @@
-"""What the window asks of a screen and its components, and what a screen may ask of the window."""
+"""What the window asks of a screen and its components."""
 
 from collections.abc import Sequence
-from typing import ClassVar, Protocol
+from typing import TYPE_CHECKING, ClassVar
 
 from pygame import Event, Rect
 
-from pyramid_env.game import Deal, Game, Rules
-from pyramid_env.play.analysis.analysed_game import AnalysedGame
+from pyramid_env.game import Deal, Rules
 from pyramid_env.play.window.ui.context import WindowContext
-from pyramid_env.play.window.ui.widgets import Button, Placed
+from pyramid_env.play.window.ui.explanation import Explanation
+from pyramid_env.play.window.ui.widgets import Button, Panel, Placed
 from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.scene import Status
 
-
-class Navigator(Protocol):
-    """From one screen to another."""
-
-    def watch(self, analysed: AnalysedGame, at: int | None = None) -> None:
-        """Play the game from move `at`. Without it, wait at the move that lost the game."""
-
-    def take_over(self, game: Game) -> None: ...
+if TYPE_CHECKING:
+    from pyramid_env.play.window.screens.tabs import Tabs
 
 
 class Component:
@@ -30,28 +24,11 @@ class Component:
         """Whether the next frame differs from this one."""
         return False
 
-    # Asked after every change. The first status and the first message that any component gives are shown.
-
     def arrange(self, area: Rect) -> None:
-        """Fit into the area, and work out what `paint` needs."""
-
-    def status(self) -> Status | None:
-        return None
-
-    def idle_message(self) -> str:
-        """For the message line, while that has nothing else to say."""
-        return ""
+        """After every change: fit into the area, which it may shrink for the later components."""
 
     def board_buttons(self) -> Placed:
         return []
-
-    # What happens to it.
-
-    def enter(self) -> None:
-        """The screen comes into view."""
-
-    def leave(self) -> None:
-        """The screen goes out of view, perhaps for good."""
 
     def advance(self, seconds: float) -> None:
         """Called for every frame. No time passes under a panel, or while the window is out of sight."""
@@ -64,37 +41,44 @@ class Component:
         """Call off whatever is under way. Returns whether anything was."""
         return False
 
-    def use_deal(self, deal: Deal) -> None:
-        """The player chose it."""
-
-    def option_changed(self, name: str) -> None: ...
-
-    def paint_background(self, surface: DrawTarget) -> None:
-        """What lies under the buttons, as those lie under the cards."""
-
     def paint(self, surface: DrawTarget) -> None: ...
-
-    def paint_effects(self, surface: DrawTarget) -> None:
-        """What flies over the dimmed table, behind a panel."""
 
 
 class Screen(Component):
-    """Components under one toolbar. It is the last of them itself. With no others it is an empty table."""
+    """Components under one toolbar. It is the first of them itself. With no others it is an empty table."""
 
     tab: ClassVar[str] = ""
-    controls: ClassVar[Sequence[tuple[str, str]]] = ()
-    is_played: ClassVar[bool] = False  # by a person
+    controls: ClassVar[Sequence[tuple[str, str]]] = ()  # those that are no button's
+    dealing = False  # it has no game yet, so its other components wait
 
-    def __init__(self, context: WindowContext, *components: Component) -> None:
-        self.context, self.components = context, (*components, self)
+    def __init__(self, context: WindowContext, tabs: "Tabs") -> None:
+        self.context, self.tabs = context, tabs
+        self.components = [self, *self.build()]
+
+    def build(self) -> Sequence[Component]:
+        """Set the screen up, and make its other components."""
+        return []
 
     @property
     def rules(self) -> Rules:
         """Of its next game."""
         return self.context.options.rules
 
+    # Asked after every change.
+
+    def side(self) -> Panel | Explanation | None:
+        """What stands beside the board."""
+        return None
+
+    def status(self) -> Status:
+        return Status("Pyramid")
+
+    def idle_message(self) -> str:
+        """For the message line, while that has nothing else to say."""
+        return "Shuffling…"
+
     def toolbar(self) -> list[Button]:
-        """The buttons in most use. Seven fit beside Menu, and any more go into it."""
+        """The buttons in most use: at most seven, beside Menu."""
         return []
 
     def menu(self) -> list[Button]:
@@ -104,3 +88,16 @@ class Screen(Component):
     def options_footer(self) -> tuple[str, list[Button]]:
         """A note and buttons of its own, for the foot of the options."""
         return "", []
+
+    # What happens to it.
+
+    def enter(self) -> None:
+        """It comes into view."""
+
+    def leave(self) -> None:
+        """It goes out of view, perhaps for good."""
+
+    def use_deal(self, deal: Deal) -> None:
+        """The player chose it."""
+
+    def option_changed(self, name: str) -> None: ...

@@ -34,20 +34,21 @@ def _palette(buttons: Sequence[Button]) -> list[Row]:
 def draft_panel(draft: Draft, rules: Rules, change: Callable[[Draft], None], begin: Callable[[Draft], None]) -> Panel:
     """A fresh deal can begin at its stock. A game in progress goes on to the other piles."""
 
-    def to(label: str, new: Draft | None, keys: str = "", **look: bool) -> Button:
-        return Button(label, lambda: new and change(new), keys, enabled=new is not None, **look)
+    def to(label: str, new: Draft | None, keys: str = "", chosen: bool = False) -> Button:
+        return Button(label, partial(change, new or draft), keys, enabled=new is not None, chosen=chosen)
 
     part = draft.pile if draft.place is None else "pyramid"
     labels = (*enumerate(RANK_LABELS, 1), (GAP, "–" if part == "pyramid" else "?"))
     cards = [to(label, draft.with_rank(rank), "?" if label == "?" else "") for rank, label in labels]
     rows = [*_palette(cards), Text(_ASKS[part], size=12)]
     if part == "pyramid":
-        return Panel("The pyramid", [*rows, Text(f"Rules: {rules}. Options (O) has others.", gfx.MUTED, 12)])
+        rows.append(Text(f"Rules: {rules}. Options (O) has others.", gfx.MUTED, 12))
+        return Panel("The pyramid", rows, kind="side")
     piles = [to(pile.capitalize(), draft._replace(pile=pile), chosen=pile == part) for pile in PILES]
     onward = Button("Begin", partial(begin, draft), "return enter", enabled=not draft.unaccounted, primary=True)
     if part == "waste" or (part == "stock" and (GAP in draft.pyramid or draft.piles["waste"])):
         after = PILES[PILES.index(part) + 1]
-        onward = to(f"Next: {after}", draft._replace(pile=after), onward.keys, primary=True)
+        onward = Button(f"Next: {after}", partial(change, draft._replace(pile=after)), onward.keys, primary=True)
     if part == "removed":
         used = min(draft.redeals_used, rules.redeals)
         redeals = [
@@ -59,7 +60,8 @@ def draft_panel(draft: Draft, rules: Rules, change: Callable[[Draft], None], beg
     note = f"{so_far}. That leaves {count_text(len(draft.piles['stock']) + draft.spare, 'card')} in the stock."
     if draft.unaccounted and part == "removed":
         note = f"{so_far}. At least {count_text(draft.unaccounted, 'more card')} must be gone."
-    return Panel("The piles", [Buttons(piles, height=26), *rows, Buttons([onward]), Text(note, gfx.GOLD, 11)])
+    rows += [Buttons([onward]), Text(note, gfx.GOLD, 11)]
+    return Panel("The piles", [Buttons(piles, height=26), *rows], kind="side")
 
 
 def draft_spots(draft: Draft) -> dict[int, Spot]:
@@ -79,4 +81,4 @@ def naming_panel(position: PartialGame, source: int, name: Callable[[str], None]
     cards = _palette([Button(symbol_text(each), partial(name, each), enabled=each in names) for each in shown])
     text = Text(f"Click the card on top of the {pile_name(source)}, or type its rank.", size=12)
     note = "If your stock lies face down, say so under Options (O)." if first and pile_name(source) == "stock" else ""
-    return Panel("Which card?", [*cards, text, Text(note, gfx.MUTED, 12)])
+    return Panel("Which card?", [*cards, text, Text(note, gfx.MUTED, 12)], kind="side")

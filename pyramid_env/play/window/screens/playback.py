@@ -1,4 +1,4 @@
-"""Moving through a game: by itself at some speed, by steps, or along the timeline."""
+"""Moving through a game: by itself at some speed, by steps, or off into a variation."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,6 +8,7 @@ from pygame import Event
 
 from pyramid_env.play.window.screens.analysis_pane import AnalysisPane
 from pyramid_env.play.window.screens.base import Component
+from pyramid_env.play.window.screens.table import Table
 from pyramid_env.play.window.sounds import action_sound
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.widgets import Button
@@ -25,16 +26,12 @@ class Playback(Component):
 
     def __init__(self, context: WindowContext, auto_advances: Callable[[], bool], go_on: Callable[[], None]) -> None:
         self._context, self._auto_advances, self._go_on = context, auto_advances, go_on
-        self.speed, self.paused = 1.0, False
+        self.speed, self.paused, self.table = 1.0, False, Table(context, self.play)
 
     def begin(self, pane: AnalysisPane, paused: bool, find_blunder: bool = False) -> None:
-        self.pane, self.paused, self._finding = pane, paused, find_blunder
-        self._waited = 1.0 - OPENING_WAIT
-        self._stepping = self._scrubbing = False
-
-    @property
-    def moving(self) -> bool:
-        return self.pane.board.moving(self._context.now)
+        self.pane, self.paused, self._stepping = pane, paused, False
+        self._show(0)
+        self._waited, self._finding = 1.0 - OPENING_WAIT, find_blunder
 
     def seek(self, moves: int) -> None:
         self.pause()
@@ -66,19 +63,19 @@ class Playback(Component):
             Button("Faster", partial(self._shift_speed, 1), "up + =", "faster", self.speed < SPEEDS[-1]),
         ]
 
-    def handle(self, event: Event) -> bool:
-        sidebar, moves = self.pane.sidebar, len(self.pane.analysed)
-        if event.type == pygame.KEYDOWN and event.key in (pygame.K_HOME, pygame.K_END):
-            self.seek(moves if event.key == pygame.K_END else 0)
-        elif event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
-            self._scrubbing = event.type == pygame.MOUSEBUTTONDOWN and sidebar.plot.collidepoint(event.pos)
-        if self._scrubbing and hasattr(event, "pos"):
-            self.seek(sidebar.position_at(event.pos[0], moves))
-        return False
+    def point(self, action: int | None) -> None:
+        self._context.changed |= action != self.pane.pointed
+        self.pane.pointed = action
 
-    def escape(self) -> bool:
-        self._scrubbing = False
-        return False
+    def handle(self, event: Event) -> bool:
+        """To look at a move or to take a card pauses. The cards get no keys, which step through the game here."""
+        key = getattr(event, "key", None)
+        on_card = event.type == pygame.MOUSEBUTTONDOWN and self.table.board.slot_at(event.pos) is not None
+        if key in (pygame.K_HOME, pygame.K_END):
+            self.seek(len(self.pane.analysed) if key == pygame.K_END else 0)
+        elif key == pygame.K_TAB or on_card:
+            self.pause()
+        return key is not None
 
     def advance(self, seconds: float) -> None:
         pane, analysed, jobs = self.pane, self.pane.analysed, self._context.jobs
@@ -102,8 +99,14 @@ class Playback(Component):
             self._go_on()
 
     def _go_to(self, moves: int) -> None:
-        self._waited, self._finding, self._context.changed = 0.0, False, True
-        self.pane.go_to(moves, self._context.now, min(FLIGHT_SECONDS, 0.7 / self.speed))
+        self._waited, self._finding = 0.0, False
+        self.pane.go_to(moves)
+        self._show(min(FLIGHT_SECONDS, 0.7 / self.speed))
+
+    def _show(self, seconds: float) -> None:
+        self.table.board.show(self.pane.game, self._context.now, seconds)
+        self.table.follow(self.pane.game)
+        self._context.changed = True
 
     def _step(self) -> None:
         self.paused = self._stepping = True  # the move is made as soon as the agent has it

@@ -1,27 +1,22 @@
 """Watching a game explained: an agent's as it plays, a recorded one, or the player's own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
-
-from pygame import Rect
 
 from pyramid_env.game import Deal, Rules
 from pyramid_env.play.agents import Opponent
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.play.playlist import Playlist
 from pyramid_env.play.window.screens.analysis_pane import AnalysisPane
-from pyramid_env.play.window.screens.base import Navigator, Screen
-from pyramid_env.play.window.screens.explorer import Explorer
+from pyramid_env.play.window.screens.base import Component, Screen
 from pyramid_env.play.window.screens.playback import Playback
-from pyramid_env.play.window.ui.context import BackgroundTask, WindowContext
+from pyramid_env.play.window.ui.context import FINDING, BackgroundTask
+from pyramid_env.play.window.ui.explanation import Explanation
 from pyramid_env.play.window.ui.menus import choose_agent, copy_button
-from pyramid_env.play.window.ui.widgets import Button, Placed
-from pyramid_env.render.display_list import DrawTarget
-from pyramid_env.render.motion import FLIGHT_SECONDS
+from pyramid_env.play.window.ui.widgets import Button
 from pyramid_env.render.scene import Status
 from pyramid_env.render.text import ending_text
-
-FINDING = "Finding a winnable deal…"
 
 
 class WatchScreen(Screen):
@@ -29,27 +24,20 @@ class WatchScreen(Screen):
 
     tab = "Watch"
     controls = (
-        ("Space", "Pause or resume"),
-        ("Right, Left", "Step, Back. Home and End go all the way"),
-        ("Up, Down", "Faster, Slower"),
+        ("Home, End", "Go to the deal, or to the last move"),
         ("Legal moves", "Click one, or its cards, to explore it. Or Tab, then Enter"),
         ("The game", "Click a move to go to it. The wheel scrolls the list"),
         ("Timeline", "Click or drag. Red is a mistake, blue bad luck, and gold unclear"),
         ("W", "Go to the losing move, show the win from there, and return"),
-        ("C", "Show or hide each card's chance of being removed"),
-        ("X, Ctrl+C", "Take over from here, Copy position"),
-        ("B, N", "Previous deal, Next deal"),
-        ("A, G, O", "Choose the agent, the deal, the rules"),
     )
 
-    def __init__(self, context: WindowContext, navigator: Navigator, playlist: Playlist) -> None:
-        self._navigator, self.playlist = navigator, playlist
-        self.playback = Playback(context, self._auto_advances, self._go_on)
-        super().__init__(context, Explorer(context, self.playback), self.playback)
-        self.overlay = True
+    def build(self) -> Sequence[Component]:
+        self.playlist, self.overlay = self.context.random_playlist(self.tabs.screen.rules), True
+        self.playback = Playback(self.context, self._auto_advances, self._go_on)
         self._current: AnalysedGame | None = None  # the playlist's current game
-        self._search = BackgroundTask[int](context, "solver", FINDING, "Cannot find another deal")
+        self._search = BackgroundTask[int](self.context, "solver", FINDING, "Cannot find another deal")
         self._reported: AnalysedGame | None = None
+        return [self.playback, self.playback.table]
 
     @property
     def pane(self) -> AnalysisPane:
@@ -60,14 +48,14 @@ class WatchScreen(Screen):
         return self.pane.game.rules
 
     def show(self, analysed: AnalysedGame, at: int | None = None) -> None:
-        """As `Navigator.watch`. From now on the player knows what the solver knows of the deal."""
+        """As `Tabs.watch`. From now on the player knows what the solver knows of the deal."""
         self.context.profile.note_solved(analysed.game.deal)
         self._search.cancel()
-        self.context.changed = True
         self.playback.begin(AnalysisPane(analysed, at or 0), paused=at is None, find_blunder=at is None)
 
-    def show_current(self) -> None:
-        self._current = self.playlist.current()
+    def show_playlist(self, playlist: Playlist) -> None:
+        """At its current game."""
+        self.playlist, self._current = playlist, playlist.current()
         self.show(self._current, 0)
         if self.playlist.skipped:
             self.context.say(self.playlist.skipped, 6)
@@ -89,15 +77,15 @@ class WatchScreen(Screen):
             if change() is False:
                 self.context.say("There are no more deals in that direction")
             else:
-                self.show_current()
+                self.show_playlist(self.playlist)
 
     def _go_on(self) -> None:
         """From the playlist's game to its next, and from any other back to its deal."""
         if self.pane.analysed is self._current:
             self._step(1)
         else:
+            self.pane.go_to(0)
             self.playback.begin(self.pane, paused=False)
-            self.pane.go_to(0, self.context.now, FLIGHT_SECONDS)
 
     def _auto_advances(self) -> bool:
         return self.pane.analysed is self._current and self.pane.game.won and self.playlist.has_next
@@ -122,8 +110,13 @@ class WatchScreen(Screen):
 
     # The screen.
 
-    def arrange(self, area: Rect) -> None:
-        self.pane.arrange(area, self.context.size, self.overlay)
+    def side(self) -> Explanation:
+        pane, playback = self.pane, self.playback
+        pane.explain(self.overlay)
+        playback.table.marks = pane.marks
+        return replace(
+            pane.explanation, button=self._why(), play=playback.play, point=playback.point, seek=playback.seek
+        )
 
     def status(self) -> Status:
         wins, notes = self.playlist.wins, [""]
@@ -151,27 +144,24 @@ class WatchScreen(Screen):
 
     def menu(self) -> list[Button]:
         context, game, restart = self.context, self.pane.game, partial(self._restart, None)
-        agents = partial(choose_agent, context, "Who plays this deal?", self.playlist.agent.name, restart)
+        agents = partial(choose_agent, context, "Who plays this deal?", self.playlist.agent.name, restart, "")
         return [
             *self.playback.menu(),
             Button("Chances", partial(setattr, self, "overlay", not self.overlay), "c", "chances", chosen=self.overlay),
             copy_button(context, game),
-            Button("Take over", lambda: self._navigator.take_over(game.copy()), "x", "swap", not game.over),
+            Button("Take over", lambda: self.tabs.take_over(game.copy()), "x", "swap", not game.over),
             Button("Agent…", agents, "a", "agent"),
         ]
 
-    def board_buttons(self) -> Placed:
-        analysed, at = self.pane.analysed, self.pane.at
+    def _why(self) -> Button | None:
+        analysed, seek = self.pane.analysed, self.playback.seek
         if analysed.branch_at is not None:
-            button = Button("Back to the game as played", partial(self.playback.seek, analysed.branch_at), "w")
-        elif analysed.blunder is None or not analysed.blame:
-            return []
-        elif at == analysed.blunder:
-            has_win = bool(analysed.blame.win)
-            button = Button("Show the winning moves", self._show_win, "w", enabled=has_win, primary=True)
-        else:
-            button = Button("Go to the losing move", partial(self.playback.seek, analysed.blunder), "w")
-        return [(button, self.pane.sidebar.button)]
+            return Button("Back to the game as played", partial(seek, analysed.branch_at), "w")
+        if analysed.blunder is None or not analysed.blame:
+            return None
+        if self.pane.at == analysed.blunder:
+            return Button("Show the winning moves", self._show_win, "w", enabled=bool(analysed.blame.win), primary=True)
+        return Button("Go to the losing move", partial(seek, analysed.blunder), "w")
 
     def advance(self, seconds: float) -> None:
         analysed = self.pane.analysed
@@ -181,6 +171,3 @@ class WatchScreen(Screen):
             self._reported = analysed
             title = "The agent cannot play" if analysed.plays else "This game cannot be analysed"
             self.context.alert(title, analysed.error)
-
-    def paint_background(self, surface: DrawTarget) -> None:
-        self.pane.sidebar.paint(surface, self.context.theme, self.pane.board.just_moved(self.context.now))

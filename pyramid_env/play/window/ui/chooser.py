@@ -1,6 +1,5 @@
 """A panel for picking a file."""
 
-import math
 import os
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.entry import Entry
-from pyramid_env.play.window.ui.widgets import Button, Buttons, Panel, Row, Text
+from pyramid_env.play.window.ui.widgets import Button, Buttons, Pager, Panel, Text
 from pyramid_env.render import gfx
 
 ROWS, COLUMNS = 6, 2
@@ -28,7 +27,7 @@ class FileChooser:
     suffixes: Collection[str]
     suggest: str = ""
     entry: Entry = field(default_factory=lambda: Entry(prompt="The path of a file"))
-    page: int = 0
+    pager: Pager = field(default_factory=lambda: Pager(ROWS * COLUMNS))
 
     def open(self) -> None:
         self._enter(Path.cwd())
@@ -40,7 +39,7 @@ class FileChooser:
 
     def _enter(self, folder: Path) -> None:
         self.entry.set(os.path.join(os.path.abspath(folder), self.suggest))
-        self.page = 0
+        self.pager.page = 0
 
     def _names(self, folder: Path) -> list[str]:
         """Folders first, with a slash. Only files of the right kinds, until the start of a name is typed."""
@@ -58,23 +57,16 @@ class FileChooser:
 
     def _panel(self) -> Panel:
         folder = Path(os.path.dirname(self._typed))
-        names = self._names(folder)
-        pages = max(math.ceil(len(names) / (ROWS * COLUMNS)), 1)
-        self.page %= pages
-        listed = names[self.page * ROWS * COLUMNS :][: ROWS * COLUMNS]
-        files = [Button(name, partial(self._pick, folder / name)) for name in listed]
-        rows: list[Row] = [self.entry]
-        rows += [Buttons(files[row * COLUMNS : (row + 1) * COLUMNS], columns=COLUMNS, height=28) for row in range(ROWS)]
-        note = f"Page {self.page + 1} of {pages}." if names else "Nothing to list here."
-        note += f" Listed: {' '.join(self.suffixes)}." + ("" if self.suggest else " Type the name of any other file.")
-        rows.append(Text(self.entry.error or note, gfx.RED if self.entry.error else gfx.MUTED, 13))
-        buttons = [
+        names, turns = self.pager.of(self._names(folder))
+        files = [Button(name, partial(self._pick, folder / name)) for name in names]
+        lines = [Buttons(files[row::ROWS], columns=COLUMNS, height=28, stays=True) for row in range(ROWS)]
+        note = f"Listed: {' '.join(self.suffixes)}." + ("" if self.suggest else " Type the name of any other file.")
+        remark = Text(self.entry.error or note, gfx.RED if self.entry.error else gfx.MUTED, 13)
+        up, use = (
             Button("Up a folder", partial(self._enter, folder / "..")),
-            Button("Previous", partial(setattr, self, "page", self.page - 1), enabled=pages > 1),
-            Button("Next", partial(setattr, self, "page", self.page + 1), enabled=pages > 1),
             Button(self.verb, self._submit, primary=True),
-        ]
-        return Panel(self.title, [*rows, Buttons(buttons)], 640)
+        )
+        return Panel(self.title, [self.entry, *lines, turns, remark, Buttons([up, use], stays=True)], 640)
 
     def _pick(self, path: Path) -> None:
         self.entry.set(str(path))
@@ -88,7 +80,8 @@ class FileChooser:
             self.entry.error = "There is no such file."
         elif self.suggest and os.path.exists(path):
             back = Button("Back", lambda: self.context.open_panel(self._panel), primary=True)
-            rows: list[Row] = [Text(f"{path} exists."), Buttons([Button("Replace it", partial(self.use, path)), back])]
-            self.context.open_panel(lambda: Panel("Replace this file?", rows))
+            self.context.ask(
+                "Replace this file?", f"{path} exists.", Button("Replace it", partial(self.use, path)), back
+            )
         else:
             self.use(path)

@@ -1,7 +1,7 @@
 """What all screens share: a `Context` with the time, one panel and one message."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -17,6 +17,7 @@ from pyramid_env.render.themes import THEMES, Theme
 from pyramid_env.support.errors import InputError
 
 MESSAGE_SECONDS = 3.5
+FINDING = "Finding a winnable deal…"
 T = TypeVar("T")
 
 
@@ -29,6 +30,7 @@ class WindowContext(Context):
         self.sounds: list[str] = []
         self.build_panel: Callable[[], Panel] | None = None
         self.focus: int | None = None  # among the panel's buttons
+        self.confetti_from = -math.inf  # the time since which it falls behind the panel
         self.message, self._message_ends = "", 0.0
         self.piles_labelled = False  # while How to play is open
 
@@ -47,20 +49,23 @@ class WindowContext(Context):
             notices = [self._notices.pop(0) for _ in range(len(self._notices))]
             self.alert("How the deal was read", "; ".join(notices))
 
-    def save_failed(self, cause: str) -> None:
-        self.say(f"Not saved: {cause}", 2 * MESSAGE_SECONDS)
-
-    def open_panel(self, build: Callable[[], Panel]) -> None:
+    def open_panel(self, build: Callable[[], Panel], confetti: bool = False) -> None:
         """Show what `build` returns. It is called again whenever something may have changed."""
         self.build_panel, self.focus, self.changed = build, None, True
+        self.confetti_from = self.now if confetti else -math.inf
 
     def close_panel(self) -> None:
-        self.build_panel, self.changed = None, True
+        self.build_panel, self.changed, self.confetti_from = None, True, -math.inf
+
+    def ask(self, title: str, text: str, *answers: Button, more: Sequence[Row] = (), hides: bool = False) -> None:
+        self.open_panel(lambda: Panel(title, [Text(text), *more, Buttons(answers)], 520, hides))
 
     def alert(self, title: str, text: str) -> None:
-        okay = Button("OK", self.close_panel, primary=True)
-        rows: list[Row] = [Text(text[:1].upper() + text[1:600]), Buttons([okay])]
-        self.open_panel(lambda: Panel(title, rows, 560))
+        self.ask(title, text[:1].upper() + text[1:600], Button("OK", primary=True))
+
+    def confirm(self, title: str, text: str, yes: str, action: Callable[[], object]) -> None:
+        """Enter declines, so that no slip of a key does what cannot be undone."""
+        self.ask(title, text, Button("Cancel", primary=True), Button(yes, action))
 
     @contextmanager
     def alerting(self, title: str = "That deal does not fit these rules") -> Iterator[None]:

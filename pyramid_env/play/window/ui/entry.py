@@ -24,7 +24,7 @@ class Entry:
 
     def __post_init__(self) -> None:
         self.cursor = self.anchor = len(self.text)
-        self.scroll = (0, 0)  # the first line in sight, and the first character of the cursor's line
+        self.scroll = (0, 0)  # the first line and the first column in sight
 
     @property
     def selection(self) -> tuple[int, int]:

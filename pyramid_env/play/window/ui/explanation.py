@@ -1,10 +1,11 @@
-"""All that the sidebar says of one position."""
+"""All that the sidebar says of one position, and what can be done in it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from pyramid_env.play.analysis.narration import Verdict, VerdictKind
+from pyramid_env.play.window.ui.widgets import Button
 from pyramid_env.render import gfx
 
 COLOURS: dict[VerdictKind, str] = {
@@ -53,3 +54,7 @@ class Explanation:
     pointed: int | None = None  # the legal move that the player is looking at
     fair: bool = True  # whether the agent sees no hidden card
     suitless: frozenset[int] = frozenset()  # the cards whose suits are made up
+    button: Button | None = None  # under the verdict
+    play: Callable[[int], object] = lambda action: None
+    point: Callable[[int | None], object] = lambda action: None
+    seek: Callable[[int], object] | None = None  # to the position after this many moves

@@ -1,16 +1,13 @@
-"""How to play: a few lines under the board, on a first visit and whenever asked for, and a panel with the rest."""
+"""How to play: a few lines beside the board, on a first visit and whenever asked for, and a panel with the rest."""
 
-from pygame import Rect
+from functools import partial
 
 from pyramid_env.game import Rules
 from pyramid_env.game.scoring import BONUS, BONUS_MIN_SECONDS, PENALTY, PENALTY_SECONDS, SCORINGS
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.window.ui.context import WindowContext
-from pyramid_env.play.window.ui.widgets import Button, Buttons, Panel, Placed, Row, Text, play_area
+from pyramid_env.play.window.ui.widgets import Button, Buttons, Panel, Text
 from pyramid_env.render import gfx
-from pyramid_env.render.display_list import DrawTarget
-from pyramid_env.render.layout import unit_of
-from pyramid_env.render.scene import darken
 from pyramid_env.render.text import goal_text
 
 WARNING = "Clicking the face-up stock card first draws it. To pair it, click its partner first, or drag."
@@ -24,7 +21,6 @@ _TIPS = (
     "Before you take a pair, look up the pyramid: a card that buries its other partners may need one of the two.",
     "You need not take every pair that you see, and some deals cannot be won at all.",
 )
-_LINE, _MARGIN = 18, 12
 
 
 def basics(rules: Rules) -> list[str]:
@@ -54,60 +50,24 @@ class HowToPlay:
     """It stays until it is dismissed or the window is closed, and the game can be played meanwhile."""
 
     def __init__(self, context: WindowContext) -> None:
-        self._context = context
-        self._wanted, self.shown = not context.options.introduced, False
-
-    def offer(self, playing: Session | None, waiting: bool) -> None:
-        """It is shown where a person plays, and to one who waits for the first screen, which does not use it up."""
-        options = self._context.options
-        self._rules, self._scoring = (
-            (playing.game.rules, playing.scoring) if playing else (options.rules, options.scoring)
-        )
-        self.shown = self._context.piles_labelled = self._wanted and bool(playing or waiting)
-        self.lines = basics(self._rules) if self.shown else []
-        if self.shown and playing and not options.introduced:
-            self._context.profile.change_options(introduced=True)
-
-    @property
-    def rect(self) -> Rect:
-        area = play_area(self._context.size)
-        height = round((len(self.lines) * _LINE + _MARGIN) * unit_of(self._context.size)) if self.shown else 0
-        return Rect(0, area.bottom - height, area.w, height)
+        self._context, self.wanted = context, not context.options.introduced
 
     @property
     def tool(self) -> Button:
-        return Button("How to play", self._toggle, "i", "help", chosen=self.shown)
+        return Button("How to play", partial(setattr, self, "wanted", not self.wanted), "i", "help", chosen=self.wanted)
 
-    @property
-    def buttons(self) -> Placed:
-        unit = unit_of(self._context.size)
-        upper = Rect(self.rect.centerx + 245 * unit, self.rect.centery - 35 * unit, 130 * unit, 32 * unit)
-        more = Button("Scoring and tips", lambda: self._context.open_panel(self._more))
-        return (
-            [(more, upper), (Button("Got it", self._toggle, primary=True), upper.move(0, 38 * unit))]
-            if self.shown
-            else []
-        )
+    def panel(self, playing: Session | None) -> Panel:
+        """To show it to one who waits for the first screen, and is not `playing`, does not use it up."""
+        context, options = self._context, self._context.options
+        rules, scoring = (playing.game.rules, playing.scoring) if playing else (options.rules, options.scoring)
+        if playing and not options.introduced:
+            context.profile.change_options(introduced=True)
+        lines = [Text(line, gfx.GOLD if line == WARNING else gfx.WHITE, 12) for line in basics(rules)]
+        more = Button("Scoring and tips", partial(context.open_panel, partial(_scoring_and_tips, scoring)))
+        buttons = Buttons([more, Button("Got it", self.tool.action, primary=True)], height=30)
+        return Panel("How to play", [*lines, buttons], kind="side")
 
-    def paint(self, surface: DrawTarget) -> None:
-        rect, unit = self.rect, unit_of(surface.size)
-        if not self.shown:
-            return
-        darken(surface, rect)
-        for index, line in enumerate(self.lines):
-            words = gfx.text_image(line, 13 * unit, gfx.GOLD if line == WARNING else gfx.WHITE)
-            gfx.blit_at(surface, words, topleft=(rect.centerx - 375 * unit, rect.y + (7 + index * _LINE) * unit))
 
-    def _more(self) -> Panel:
-        topics = {
-            "Redeals": [_REDEALS[self._rules.redeals]],
-            f"{self._scoring.capitalize()} score": [scoring_text(self._scoring)],
-            "Tips": _TIPS,
-        }
-        rows: list[Row] = []
-        for title, sentences in topics.items():
-            rows += [Text(title, gfx.GOLD), *(Text(sentence, size=13) for sentence in sentences)]
-        return Panel("How to play", [*rows, Buttons([Button("Done", self._context.close_panel, primary=True)])], 640)
-
-    def _toggle(self) -> None:
-        self._wanted = not self._wanted
+def _scoring_and_tips(scoring: str) -> Panel:
+    rows = [Text(f"{scoring.capitalize()} score", gfx.GOLD), Text(scoring_text(scoring)), Text("Tips", gfx.GOLD)]
+    return Panel("Scoring and tips", [*rows, *map(Text, _TIPS), Buttons([Button("Done", primary=True)])], 640)

@@ -5,11 +5,17 @@ import math
 import pygame
 from pygame import Event
 
-from pyramid_env.play.window.ui.widgets import Placed
+from pyramid_env.play.window.ui.widgets import Button, Placed
 
 ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1), pygame.K_DOWN: (0, 1)}
 ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER, pygame.K_SPACE)
 COMMAND = pygame.KMOD_CTRL | pygame.KMOD_GUI
+_LABELS = {"copy": "Ctrl+C", "up": "↑", "down": "↓", "left": "←", "right": "→"}
+
+
+def key_label(button: Button) -> str:
+    key = button.keys.partition(" ")[0]
+    return _LABELS.get(key, key.capitalize())
 
 
 def held(event: Event, modifiers: int) -> bool:

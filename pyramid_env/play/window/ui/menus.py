@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,7 +13,7 @@ from pyramid_env.game.rules import FIELDS, NAMED_RULES
 from pyramid_env.play.agents import Opponent
 from pyramid_env.play.playlist import first_deal
 from pyramid_env.play.record.saved import Scoring
-from pyramid_env.play.window.ui import clipboard
+from pyramid_env.play.window.ui import clipboard, keyboard
 from pyramid_env.play.window.ui.chooser import FileChooser
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.entry import Entry, many_lines
@@ -29,15 +30,18 @@ _DEAL_NOTE = (
 )
 _EVERYWHERE = (
     ("1, 2, 3, 4", "Play, Watch, Versus, Advice"),
-    ("F, M, ?", "Full screen, Mute, this list"),
+    ("F, M", "Full screen, Mute"),
     ("Esc", "Close a panel, or leave full screen"),
 )
 _OPTION_HEIGHT = 30  # of a row, so that all fit the smallest window
-_Choose = Callable[[Opponent], None]
 
 
-def controls_panel(controls: Sequence[tuple[str, str]]) -> Panel:
-    return Panel("Controls", [Grid([*controls, *_EVERYWHERE], (1, 3.6), labels=2)], 640)
+def controls_panel(controls: Sequence[tuple[str, str]], buttons: Sequence[Button]) -> Panel:
+    """A screen's `controls` are those that none of its `buttons` has."""
+    keys, half = [(keyboard.key_label(button), button.label) for button in buttons], (len(buttons) + 1) // 2
+    pairs = [(*left, *right) for left, right in zip_longest(keys[:half], keys[half:], fillvalue=("", ""))]
+    general = Grid([*controls, *_EVERYWHERE], (1, 3.6), labels=2)
+    return Panel("Controls", [general, Grid(pairs, (1, 1.5, 0.6, 1.5), labels=4)], 640)
 
 
 def options_panel(
@@ -72,7 +76,7 @@ def options_panel(
         buttons = [
             Button(text, partial(choose, name, value), chosen=value == current) for value, text in choices.items()
         ]
-        return Buttons(buttons, label, height=_OPTION_HEIGHT)
+        return Buttons(buttons, label, height=_OPTION_HEIGHT, stays=True)
 
     name = next((name for name, named in NAMED_RULES.items() if named == rules), "Your own")
     rows: list[Row] = [
@@ -86,22 +90,20 @@ def options_panel(
         row("Sound", "sound", {True: "On", False: "Off"}),
         row("Table", "table", {name: theme.label for name, theme in THEMES.items()}),
         Text(note, gfx.GOLD, 13),
-        Buttons([*more, Button("Done", context.close_panel, primary=True)]),
+        Buttons([*more, Button("Done", primary=True)]),
     ]
     return Panel("Options", rows, 680)
 
 
-def choose_agent(context: WindowContext, title: str, current: str, choose: _Choose, note: str = "") -> None:
-    def pick(opponent: Opponent) -> None:
-        context.close_panel()
-        choose(opponent)
-
+def choose_agent(
+    context: WindowContext, title: str, current: str, choose: Callable[[Opponent], None], note: str
+) -> None:
     rows: list[Row] = []
     for name, opponent in context.registry.opponents.items():
         label = f"{name}: {opponent.about}" if opponent.about else name
-        button = Button(label, partial(pick, opponent), chosen=name == current)
+        button = Button(label, partial(choose, opponent), chosen=name == current)
         rows.append(Buttons([button], opponent.level or "Yours"))
-    context.open_panel(lambda: Panel(title, [*rows, Text(note, gfx.MUTED, 13)] if note else rows, 620))
+    context.open_panel(lambda: Panel(title, [*rows, Text(note, gfx.MUTED, 13)], 620))
 
 
 def copy_button(context: WindowContext, thing: object, name: str = "position", keys: str = "copy") -> Button:
@@ -113,19 +115,9 @@ def copy_button(context: WindowContext, thing: object, name: str = "position", k
     return Button(f"Copy {name}", copy, keys, "copy")
 
 
-def confirm(context: WindowContext, title: str, text: str, yes: str, action: Callable[[], object]) -> None:
-    """Enter declines, so that no slip of a key does what cannot be undone."""
-
-    def agree() -> None:
-        context.close_panel()
-        action()
-
-    choices = Buttons([Button("Cancel", context.close_panel, primary=True), Button(yes, agree)])
-    context.open_panel(lambda: Panel(title, [Text(text), choices]))
-
-
 def digit_keys(entry: Entry) -> Buttons:
-    return Buttons([*(Button(digit, partial(entry.add, digit)) for digit in "1234567890"), Button("←", entry.erase)])
+    digits = [Button(digit, partial(entry.add, digit)) for digit in "1234567890"]
+    return Buttons([*digits, Button("←", entry.erase)], stays=True)
 
 
 class DealMenu:
@@ -146,7 +138,7 @@ class DealMenu:
             entry,
             digit_keys(entry),
             Text(entry.error or _DEAL_NOTE, gfx.RED if entry.error else gfx.MUTED, 13),
-            Buttons([Button("From a file…", chooser.open), Button("Deal", self._submit, primary=True)]),
+            Buttons([Button("From a file…", chooser.open), Button("Deal", self._submit, primary=True)], stays=True),
         ]
         return Panel("Choose a deal", rows, 700)
 

@@ -9,83 +9,62 @@ from pygame import Rect, Surface, Vector2
 
 from pyramid_env.play.window.ui import keyboard, text_field, widgets
 from pyramid_env.play.window.ui.entry import Entry
-from pyramid_env.play.window.ui.widgets import Award, Button, Buttons, Grid, PlacedPanel, Row, Text, WindowLayout
+from pyramid_env.play.window.ui.widgets import Award, Button, Buttons, Grid, Placed, PlacedPanel, Row, Steps, Text
 from pyramid_env.render import gfx
 from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.layout import unit_of
-from pyramid_env.render.scene import darken, paint_status
 
 PANEL, RAISED, HOVERED, SUNKEN, DISABLED = "#1c242b", "#33404a", "#465764", "#10151a", "#77828a"
 CONFETTI_SECONDS = 3.5
-_KEY_LABELS = {"copy": "Ctrl+C", "up": "↑", "down": "↓"}
+_STEP_HEIGHT = 19  # at the most
 _TURNS = 48  # the angles at which a scrap of confetti is drawn
 
 
-def paint_bars(surface: DrawTarget, layout: WindowLayout, hover: Rect | None) -> None:
-    """The status bar, the toolbar and the buttons on the table."""
-    paint_status(surface, layout.status, layout.tabs[-1][1].right if layout.tabs else 0)
-    darken(surface, widgets.toolbar_rect(surface.size), 190)
-    groups = (layout.tabs, _paint_tab), (layout.tools, _paint_tool), (layout.board_buttons, _paint_button)
-    for placed, paint in groups:
-        for button, rect in placed:
-            paint(surface, button, rect, rect == hover)
-
-
-def _paint_tool(surface: DrawTarget, button: Button, rect: Rect, hovered: bool) -> None:
-    """A toolbar button: an icon over its label."""
+def paint_buttons(surface: DrawTarget, placed: Placed, hover: Rect | None, focus: int | None = None) -> None:
+    """The menu lights one item: the one under the pointer, or else the one that Enter would press."""
     unit = unit_of(surface.size)
-    if hovered and button.enabled:
-        pad = rect.inflate(-2, -round(6 * unit))
-        surface.blit(gfx.rounded_rect(pad.size, 6 * unit, "#ffffff26"), pad)
-    colour = DISABLED if not button.enabled else gfx.GOLD if button.chosen else gfx.WHITE
-    gfx.blit_at(surface, gfx.icon(button.icon, round(21 * unit), colour), center=(rect.centerx, rect.y + 17 * unit))
-    label = gfx.text_image(button.label, widgets.TOOL_TEXT * unit, colour)
-    gfx.blit_at(surface, label, center=(rect.centerx, rect.y + 37 * unit))
+    if placed and placed[0][0].look == "item":
+        hover, focus = hover if hover and focus is None else placed[keyboard.focused(placed, focus)][1], None
+    for index, (button, rect) in enumerate(placed):
+        fill, ink = _colours(button, rect == hover)
+        if fill:
+            surface.blit(gfx.rounded_rect(rect.size, min(7 * unit, rect.h / 4), fill), rect)
+        if button.look != "flat":
+            _paint_label(surface, button, rect, unit, ink)
+        if index == focus:
+            ring = rect.inflate(round(3 * unit) * 2, round(3 * unit) * 2)
+            surface.blit(gfx.rounded_rect(ring.size, 9 * unit, None, gfx.BLUE, 2 * unit), ring)
 
 
-def _paint_tab(surface: DrawTarget, button: Button, rect: Rect, hovered: bool) -> None:
-    unit = unit_of(surface.size)
-    if button.chosen or hovered:
-        pad = rect.inflate(-2, -round(8 * unit))
-        surface.blit(gfx.rounded_rect(pad.size, 6 * unit, "#dfe6e4" if button.chosen else "#ffffff26"), pad)
-    colour = gfx.DARK if button.chosen else gfx.WHITE
-    gfx.blit_at(surface, gfx.text_image(button.label, widgets.TAB_TEXT * unit, colour, gfx.BOLD), center=rect.center)
+def _colours(button: Button, hovered: bool) -> tuple[str | None, str]:
+    """Of its face, if it has one, and of its label."""
+    raised = button.look == "raised"
+    lit = button.colour or (gfx.GOLD if button.primary else "#dfe6e4" if button.chosen else "")
+    if not button.enabled:
+        return RAISED if raised else None, DISABLED
+    if lit and button.look in ("raised", "tab"):
+        return "#ffd978" if hovered and raised else lit, gfx.DARK
+    if raised:
+        return HOVERED if hovered else RAISED, gfx.WHITE
+    return "#ffffff26" if hovered else None, gfx.GOLD if button.chosen else gfx.WHITE
 
 
-def _paint_button(surface: DrawTarget, button: Button, rect: Rect, hovered: bool, focused: bool = False) -> None:
-    unit = unit_of(surface.size)
-    if button.flat:
-        if (hovered or focused) and button.enabled:
-            surface.blit(gfx.rounded_rect(rect.size, 3 * unit, "#ffffff26"), rect)
-        return
-    lit, hovered = button.enabled and (button.primary or button.chosen), hovered and button.enabled
-    if lit:
-        fill = "#ffd978" if hovered else gfx.GOLD if button.primary else "#dfe6e4"
+def _paint_label(surface: DrawTarget, button: Button, rect: Rect, unit: float, ink: str) -> None:
+    size = widgets.TEXT_SIZES[button.look] * unit
+    if button.look == "tool":
+        gfx.blit_at(surface, gfx.icon(button.icon, round(21 * unit), ink), center=(rect.centerx, rect.y + 15 * unit))
+        gfx.blit_at(surface, gfx.text_image(button.label, size, ink), center=(rect.centerx, rect.y + 35 * unit))
+    elif button.look == "item":
+        inner = rect.inflate(-16 * unit, 0)
+        gfx.blit_at(surface, gfx.icon(button.icon, round(17 * unit), ink), midleft=inner.midleft)
+        paint_line(surface, button.label, inner.move(27 * unit, 0), size, ink)
+        paint_line(surface, keyboard.key_label(button), inner, 11 * unit, gfx.MUTED, right=True)
+    elif button.label:
+        size = min(size, rect.w / 4.2) if len(button.label) > 2 else size
+        words = gfx.text_image(gfx.shorten(button.label, size, rect.w - 4, gfx.BOLD), size, ink, gfx.BOLD)
+        gfx.blit_at(surface, words, center=rect.center)
     else:
-        fill = HOVERED if hovered else RAISED if button.label else PANEL
-    surface.blit(gfx.rounded_rect(rect.size, 7 * unit, fill), rect)
-    colour = gfx.DARK if lit else gfx.WHITE if button.enabled else DISABLED
-    if not button.label:
-        picture = gfx.icon(button.icon, rect.h // 2, colour)
-    else:
-        size = min(13 * unit, rect.w / 4.6) if len(button.label) > 2 else 13 * unit
-        picture = gfx.text_image(gfx.shorten(button.label, size, rect.w - 4, gfx.BOLD), size, colour, gfx.BOLD)
-    gfx.blit_at(surface, picture, center=rect.center)
-    if focused:
-        ring = rect.inflate(round(3 * unit) * 2, round(3 * unit) * 2)
-        surface.blit(gfx.rounded_rect(ring.size, 9 * unit, None, gfx.BLUE, 2 * unit), ring)
-
-
-def _paint_menu_item(surface: DrawTarget, button: Button, rect: Rect, lit: bool) -> None:
-    """An icon, the label, and the key."""
-    unit = unit_of(surface.size)
-    if lit and button.enabled:
-        surface.blit(gfx.rounded_rect(rect.size, 6 * unit, HOVERED), rect)
-    colour = DISABLED if not button.enabled else gfx.GOLD if button.chosen else gfx.WHITE
-    inner, key = rect.inflate(-16 * unit, 0), button.keys.partition(" ")[0]
-    gfx.blit_at(surface, gfx.icon(button.icon, round(17 * unit), colour), midleft=inner.midleft)
-    paint_line(surface, button.label, inner.move(27 * unit, 0), 13 * unit, colour)
-    paint_line(surface, _KEY_LABELS.get(key, key.capitalize()), inner, 11 * unit, gfx.MUTED, right=True)
+        gfx.blit_at(surface, gfx.icon(button.icon, rect.h // 2, ink), center=rect.center)
 
 
 def paint_line(
@@ -108,21 +87,17 @@ def paint_text(surface: DrawTarget, text: str, rect: Rect, size: float, colour: 
         surface.blit(gfx.text_image(line, size, colour), (rect.x, rect.y + index * size * widgets.LEADING))
 
 
-def paint_panel(surface: DrawTarget, placed: PlacedPanel, hover: Rect | None, focus: int | None) -> None:
-    unit, rect = unit_of(surface.size), placed.rect
-    surface.blit(gfx.rounded_rect(rect.size, 14 * unit, PANEL, "#5b6973", 1.5), rect)
-    if placed.panel.menu:
-        lit = hover if hover and focus is None else placed.buttons[keyboard.focused(placed.buttons, focus)][1]
-        for button, area in placed.buttons:
-            _paint_menu_item(surface, button, area, area == lit)
-        return
-    title = gfx.shorten(placed.panel.title, 21 * unit, rect.w - 76 * unit, gfx.SERIF)
-    corner = (rect.x + widgets.PADDING * unit - 1, rect.y + 18 * unit)
-    surface.blit(gfx.text_image(title, 21 * unit, gfx.GOLD, gfx.SERIF), corner)
+def paint_frame(surface: DrawTarget, rect: Rect) -> None:
+    surface.blit(gfx.rounded_rect(rect.size, 10 * unit_of(surface.size), PANEL, "#5b6973", 1.5), rect)
+
+
+def paint_panel(surface: DrawTarget, placed: PlacedPanel) -> None:
+    """Without its buttons."""
+    unit = unit_of(surface.size)
+    paint_frame(surface, placed.rect)
+    paint_line(surface, placed.panel.title if placed.title.h else "", placed.title, 21 * unit, gfx.GOLD, gfx.SERIF)
     for row, area in placed.rows:
         _paint_row(surface, row, area, unit)
-    for index, (button, area) in enumerate(placed.buttons):
-        _paint_button(surface, button, area, area == hover, index == focus)
 
 
 def _paint_row(surface: DrawTarget, row: Row, rect: Rect, unit: float) -> None:
@@ -133,6 +108,8 @@ def _paint_row(surface: DrawTarget, row: Row, rect: Rect, unit: float) -> None:
             gfx.blit_at(surface, gfx.text_image(row.label, 14 * unit), midleft=rect.midleft)
         case Grid():
             _paint_grid(surface, row, rect, unit)
+        case Steps():
+            _paint_steps(surface, row, rect, unit)
         case Entry():
             surface.blit(gfx.rounded_rect(rect.size, 6 * unit, SUNKEN, gfx.RED if row.error else DISABLED), rect)
             text_field.paint(surface, row, rect, unit)
@@ -156,12 +133,31 @@ def _paint_grid(surface: DrawTarget, grid: Grid, rect: Rect, unit: float) -> Non
         left = float(line.x)
         for column, (cell, share) in enumerate(zip(cells, grid.widths, strict=True)):
             width, right = line.w * share / sum(grid.widths), column >= grid.labels
-            colour = (
-                gfx.MUTED if heading else gfx.GOLD if not (grid.header or column) and grid.labels > 1 else gfx.WHITE
-            )
+            is_key = grid.labels > 1 and not (grid.header or column % 2)
+            colour = gfx.MUTED if heading else gfx.GOLD if is_key else gfx.WHITE
             area = Rect(left if right else left + inset, line.y, width - inset, line.h)
             paint_line(surface, cell, area, size, colour, right=right)
             left += width
+
+
+def _paint_steps(surface: DrawTarget, steps: Steps, rect: Rect, unit: float) -> None:
+    """All are in view, in two columns."""
+    rows = max(math.ceil(len(steps.names) / 2), 1)
+    height = min(rect.h // rows, round(_STEP_HEIGHT * unit))
+    for index, name in enumerate(steps.names):
+        cell = Rect(rect.x + index // rows * rect.w // 2, rect.y + index % rows * height, rect.w // 2, height)
+        colour = gfx.MUTED if index < steps.at else gfx.GOLD if index == steps.at else gfx.WHITE
+        paint_move(surface, cell, str(index + 1), name, min(0.8 * height, cell.w / 9.8), colour, index == steps.at)
+
+
+def paint_move(
+    surface: DrawTarget, cell: Rect, number: str, name: str, size: float, colour: str, current: bool
+) -> None:
+    """A cell of a list of moves."""
+    if current:
+        surface.fill(HOVERED, cell)
+    paint_line(surface, number, Rect(cell.topleft, (1.8 * size, cell.h)), 0.82 * size, gfx.MUTED, right=True)
+    paint_line(surface, name, cell.clip(cell.move(2.1 * size, 0)), size, colour)
 
 
 def paint_message(surface: DrawTarget, text: str, strip: Rect) -> None:

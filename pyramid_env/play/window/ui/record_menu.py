@@ -1,11 +1,9 @@
 """The record's panel: the results and the past games, with the initials, export and import."""
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 from string import ascii_uppercase
-from typing import TypeVar
 
 from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.play.controller import review_of
@@ -15,7 +13,7 @@ from pyramid_env.play.record.stats import GAMES_HEADER, HEADER, cells, game_cell
 from pyramid_env.play.window.ui.chooser import FileChooser
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.entry import Entry
-from pyramid_env.play.window.ui.widgets import Award, Button, Buttons, Grid, Panel, Row, Text
+from pyramid_env.play.window.ui.widgets import Award, Button, Buttons, Grid, Pager, Panel, Row, Text
 from pyramid_env.render import gfx
 
 GAMES = ("games", "")
@@ -29,7 +27,7 @@ TABS = {
 ROWS = 8  # on a page
 _SUFFIXES = (".json",)
 _NOTE = "Games that used the solver cannot set a best score or time."
-T = TypeVar("T")
+_Line = tuple[str, ...]
 
 
 class RecordMenu:
@@ -44,8 +42,8 @@ class RecordMenu:
         self.context.profile.update(self.context.profile.store.record)  # another window may have added to it
         self.context.open_panel(self._panel)
 
-    def _turn_to(self, tab: tuple[str, str], page: int = 0) -> None:
-        self.tab, self.page = tab, page
+    def _turn_to(self, tab: tuple[str, str]) -> None:
+        self.tab, self._pager = tab, Pager(ROWS)
 
     def _panel(self) -> Panel:
         context, record = self.context, self.context.profile.record
@@ -57,50 +55,32 @@ class RecordMenu:
             Button(f"Initials: {record.initials or '–'}", partial(ask_initials, context, self._panel), "i"),
             Button("Export…", export.open),
             Button("Import…", FileChooser(context, "Import a record", "Import", load, _SUFFIXES).open),
-            Button("Done", context.close_panel, primary=True),
+            Button("Done", primary=True),
         ]
         note = "Click a game to review it. The solver then counts as used on its deal." if self.tab == GAMES else _NOTE
         remark = Text(self.notice or note, gfx.GREEN if self.notice else gfx.MUTED, 12)
         rows = [*self._games(), remark] if self.tab == GAMES else [*self._results(), remark, Award(has_award(record))]
-        return Panel("Record", [Buttons(tabs), *rows, Buttons(buttons)], 780, room=510)
+        return Panel("Record", [Buttons(tabs, stays=True), *rows, Buttons(buttons)], 780, room=510)
 
     def _results(self) -> list[Row]:
         found = [line for line in stats_by_category(self.context.profile.record).items() if line[0][:2] == self.tab]
+        page, turns = self._pager.of(found)
         if self.tab[0] == "solo":
-            return self._table(HEADER, [cells(*line) for line in self._on_page(found)], len(found), 1)
-        lines = [(line[0].opponent or "Unrecorded", *cells(*line)) for line in self._on_page(found)]
-        return self._table(("Opponent", *HEADER), lines, len(found), 2)
+            return _table(HEADER, [cells(*line) for line in page], turns, 1)
+        return _table(
+            ("Opponent", *HEADER), [(line[0].opponent or "Unrecorded", *cells(*line)) for line in page], turns, 2
+        )
 
     def _games(self) -> list[Row]:
         """The latest first."""
-        games = sorted(self.context.profile.record.games, key=lambda game: game.updated, reverse=True)
-        buttons = [
-            Button(f"Game {len(games) - index}", partial(self._open_game, game), flat=True)
-            for index, game in enumerate(self._on_page(games), self.page * ROWS)
-        ]
-        return self._table(GAMES_HEADER, [*map(game_cells, self._on_page(games))], len(games), 5, buttons)
+        games = sorted(self.context.profile.record.games, key=lambda game: game.updated)
+        page, turns = self._pager.of(range(len(games))[::-1])
+        links = (Button(f"Game {index + 1}", partial(self._open_game, games[index]), look="flat") for index in page)
+        return _table(GAMES_HEADER, [game_cells(games[index]) for index in page], turns, 5, links)
 
     def _open_game(self, saved: SavedGame) -> None:
         with self.context.alerting("That game cannot be shown"):
             self._review(review_of(Session.of(saved), self.context))
-
-    def _on_page(self, lines: list[T]) -> list[T]:
-        return lines[self.page * ROWS :][:ROWS]
-
-    def _table(
-        self, header: Sequence[str], lines: list[tuple[str, ...]], total: int, labels: int, links: Sequence[Button] = ()
-    ) -> list[Row]:
-        """One page of `total` lines. A column is as wide as it needs, and every page as high as the first."""
-        if not total:
-            return [Text(f"No {'matches' if self.tab[0] == 'versus' else 'games'} yet. Finish one to see it here.")]
-        rows, pages = [header, *lines, *[[""] * len(header)] * (min(total, ROWS) - len(lines))], math.ceil(total / ROWS)
-        widths = [min(max(gfx.text_width(cell, 13) for cell in column), 300) + 9 for column in zip(*rows, strict=True)]
-        turns = [
-            Button("Previous", partial(self._turn_to, self.tab, self.page - 1), enabled=self.page > 0),
-            Button(f"Page {self.page + 1} of {pages}", lambda: None, enabled=False),
-            Button("Next", partial(self._turn_to, self.tab, self.page + 1), enabled=self.page + 1 < pages),
-        ]
-        return [Grid(rows, widths, True, labels, links), *([Buttons(turns, height=26)] if pages > 1 else [])]
 
     def _transfer(self, work: Callable[[Path], int], success: str, failure: str, path: Path) -> None:
         def done(games: int) -> None:
@@ -108,6 +88,16 @@ class RecordMenu:
 
         self.open("Working…")
         self.context.jobs.run("disk", partial(work, path), done, partial(self.context.alert, failure))
+
+
+def _table(header: _Line, lines: list[_Line], turns: Buttons, labels: int, links: Iterable[Button] = ()) -> list[Row]:
+    """A column is as wide as it needs, and every page as high as the first."""
+    if not lines:
+        return [Text("No games yet. Finish one to see it here.")]
+    paged = any(button.enabled for button in turns.buttons)
+    rows = [header, *lines, *[("",) * len(header)] * (ROWS - len(lines) if paged else 0)]
+    widths = [min(max(gfx.text_width(cell, 13) for cell in column), 300) + 9 for column in zip(*rows, strict=True)]
+    return [Grid(rows, widths, True, labels, [*links]), *([turns] if paged else [])]
 
 
 def ask_initials(context: WindowContext, back: Callable[[], Panel], game_id: str | None = None) -> None:
@@ -119,9 +109,9 @@ def ask_initials(context: WindowContext, back: Callable[[], Panel], game_id: str
         context.open_panel(back)
 
     letters = [Button(letter, partial(entry.add, letter)) for letter in ascii_uppercase]
-    last = [Button("←", entry.erase), Button("Save", keep, primary=True)]
-    rows: list[Row] = [entry, Buttons(letters[:13]), Buttons(letters[13:])]
-    context.open_panel(lambda: Panel("Your initials", [*rows, Text(entry.error, gfx.RED, 13), Buttons(last)], 600))
+    last = Buttons([Button("←", entry.erase), Button("Save", keep, primary=True)], stays=True)
+    rows: list[Row] = [entry, Buttons(letters[:13], stays=True), Buttons(letters[13:], stays=True)]
+    context.open_panel(lambda: Panel("Your initials", [*rows, Text(entry.error, gfx.RED, 13), last], 600))
 
 
 def _initials(text: str) -> str:

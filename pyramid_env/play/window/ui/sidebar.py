@@ -5,15 +5,15 @@ from functools import lru_cache
 from itertools import pairwise, product
 
 import pygame
-from pygame import Rect, Surface
+from pygame import Event, Rect, Surface
 
 from pyramid_env.game import card_name, suit_of
 from pyramid_env.game.cards import DECK
 from pyramid_env.play.analysis.narration import VerdictKind
 from pyramid_env.play.window.ui.explanation import COLOURS, Chance, Explanation
 from pyramid_env.play.window.ui.move_tables import HEADER_HEIGHT, LEGAL_ROWS, ROW_HEIGHT, GameMoves, LegalMoves
-from pyramid_env.play.window.ui.painter import DISABLED, PANEL, RAISED, SUNKEN, paint_line, paint_text
-from pyramid_env.play.window.ui.widgets import LEADING
+from pyramid_env.play.window.ui.painter import DISABLED, RAISED, SUNKEN, paint_frame, paint_line, paint_text
+from pyramid_env.play.window.ui.widgets import LEADING, Placed
 from pyramid_env.render import gfx
 from pyramid_env.render.artwork import INK, PAPER
 from pyramid_env.render.display_list import DisplayList, DrawTarget
@@ -40,33 +40,55 @@ class Sidebar:
     """It has a unit of its own, to fit its rectangle."""
 
     def __init__(self) -> None:
-        self.legal_moves, self.game_moves = LegalMoves(), GameMoves()
+        self.game_moves = GameMoves()
         self._painted: tuple[object, Explanation, DisplayList] | None = None  # under what conditions, what, and how
+        self.scrubbing = False  # along the timeline
 
-    def place(self, area: Rect, window: tuple[int, int], info: Explanation, button: bool = True) -> None:
-        """The verdict takes the room that it needs, over a `button`, and the game's moves all that the rest leave."""
-        self.rect, self._info = sidebar_rect(area, window), info
+    def place(self, area: Rect, window: tuple[int, int], info: Explanation) -> None:
+        """The verdict and the legal moves take the room that they need, and the game's moves all that is left."""
+        self.rect, self.info = sidebar_rect(area, window), info
         self.unit = unit = min(self.rect.w / _SIZE[0], self.rect.h / _SIZE[1], unit_of(window))
         for size, font in product((9, 10, 11, 13), (gfx.REGULAR, gfx.BOLD)):
             gfx.text_image("0123456789%AJQK♣♦♥♠", size * unit, font=font)  # so that no later frame draws a glyph
         self._free = self.rect.inflate(-round(20 * unit), -round(14 * unit))
         self.plot = self._take_last(_PLOT + (self.rect.h / unit - _SIZE[1]) / 4, _HEADING)
         self._talon = self._take_last(_TALON, _HEADING)
-        self.legal_moves.place(self._take_last(HEADER_HEIGHT + LEGAL_ROWS * ROW_HEIGHT, 5), unit, info)
         lines = len(gfx.wrap(info.verdict.text, VERDICT_TEXT * unit, self._free.w))
         self.title, self.text = self._take(19), self._take(max(lines, 2) * VERDICT_TEXT * LEADING)
-        self.button = self._take(22, 2) if button else self._take(0)
+        self.button = self._take(22, 2) if info.button else self._take(0)
+        wanted = HEADER_HEIGHT + max(len(info.choices), LEGAL_ROWS) * ROW_HEIGHT
+        self.legal_moves = LegalMoves(self._take_last(min(wanted, self._free.h / unit - 26), 5), unit, info)
         self.game_moves.place(self._take(self._free.h / unit - 6, 6), unit, info)
 
-    def position_at(self, x: float, moves: int) -> int:
-        """The place on the timeline of a game of this many moves."""
-        return min(max(int((x - self.plot.x) * moves / self.plot.w), 0), moves)
+    @property
+    def buttons(self) -> Placed:
+        own = [(self.info.button, self.button)] if self.info.button else []
+        return [*own, *self.legal_moves.buttons(), *self.game_moves.buttons()]
+
+    def handle(self, event: Event) -> bool:
+        """Returns whether it used the event up."""
+        info, key = self.info, getattr(event, "key", None)
+        actions = [choice.action for choice in info.choices]
+        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            self.scrubbing = event.type == pygame.MOUSEBUTTONDOWN and self.plot.collidepoint(event.pos)
+        if self.scrubbing and info.seek and hasattr(event, "pos"):
+            info.seek(int((event.pos[0] - self.plot.x) * len(info.moves) / self.plot.w))
+        elif event.type == pygame.MOUSEWHEEL:
+            self.game_moves.scroll(-event.y)
+        elif event.type == pygame.MOUSEMOTION:
+            info.point(self.legal_moves.action_at(event.pos))
+        elif key == pygame.K_TAB and actions:
+            info.point(actions[(actions.index(info.pointed) + 1) % len(actions) if info.pointed in actions else 0])
+        elif key in (pygame.K_RETURN, pygame.K_KP_ENTER) and info.pointed is not None:
+            info.play(info.pointed)
+            return True
+        return False
 
     def paint(self, surface: DrawTarget, theme: Theme, may_lag: bool = False) -> None:
         """With `may_lag` it stays as it was last painted, which spreads the work of a move over two frames."""
         conditions, last = (theme, self.rect), self._painted
-        if last is None or last[0] != conditions or not (may_lag or last[1] is self._info):
-            self._painted = last = conditions, self._info, self._record(DisplayList(surface.size), theme)
+        if last is None or last[0] != conditions or not (may_lag or last[1] is self.info):
+            self._painted = last = conditions, self.info, self._record(DisplayList(surface.size), theme)
         last[2].paint(surface)
 
     def _take(self, height: float, spacing: float = 0) -> Rect:
@@ -83,12 +105,8 @@ class Sidebar:
         return Rect(free.x, free.bottom - tall, free.w, tall)
 
     def _record(self, surface: DisplayList, theme: Theme) -> DisplayList:
-        unit, info = self.unit, self._info
-        edge = Rect(0, 0, self.rect.w, round(14 * unit))
-        rounded = gfx.rounded_rect(edge.size, round(6 * unit), PANEL)  # the rest is a plain fill, which is quicker
-        gfx.blit_at(surface, rounded, midtop=self.rect.midtop)
-        gfx.blit_at(surface, rounded, midbottom=self.rect.midbottom)
-        surface.fill(PANEL, self.rect.inflate(0, -edge.h))
+        unit, info = self.unit, self.info
+        paint_frame(surface, self.rect)
         paint_line(surface, info.verdict.title, self.title, TITLE_TEXT * unit, COLOURS[info.verdict.kind], gfx.BOLD)
         paint_text(surface, info.verdict.text, self.text, VERDICT_TEXT * unit)
         self.legal_moves.paint(surface)

@@ -1,10 +1,5 @@
 """A text field on the screen: its keys, its clicks and its picture."""
 
-from collections.abc import Iterator
-from functools import lru_cache, partial
-from itertools import accumulate
-from typing import NamedTuple
-
 import pygame
 from pygame import Event, Rect
 from pygame.typing import Point
@@ -17,8 +12,7 @@ from pyramid_env.render import gfx
 from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.support.errors import InputError
 
-_TEXT, _INSET = 14, 10
-_WIDEST = 250  # more characters than fit on a line
+_TEXT, _INSET = 13, 10
 
 
 def type_into(entry: Entry, event: Event, active: bool) -> bool:
@@ -77,61 +71,40 @@ def _destination(entry: Entry, event: Event) -> int | None:
     return None
 
 
-class _Shown(NamedTuple):
-    """The part of one line that is in sight."""
-
-    start: int  # in the whole text
-    text: str
-    edges: list[float]  # the x before each character, and after the last
-    rect: Rect
-
-
-def _shown(entry: Entry, rect: Rect, unit: float) -> Iterator[_Shown]:
-    """It scrolls as little as keeps the cursor in sight: down, and along the cursor's line."""
-    lines, (line, column), (top, left) = entry.lines, entry.place, entry.scroll
-    rows, height, room = min(len(lines), ENTRY_LINES), round(ENTRY_LINE * unit), rect.w - 2 * _INSET * unit
-    fitting = partial(_fitting, size=_TEXT * unit, room=room)
-    top = min(max(top, line + 1 - rows), line, len(lines) - rows)
-    earliest, latest = (end - len(fitting(lines[line][:end][::-1])) + 1 for end in (column, len(lines[line])))
-    left = min(max(left, earliest), column, latest)
+def _grid(entry: Entry, rect: Rect, unit: float) -> tuple[Rect, range, range]:
+    """The cell of the text's first character, and the lines and columns in sight, which follow the cursor."""
+    (line, column), (top, left), lines = entry.place, entry.scroll, len(entry.lines)
+    width, height = gfx.text_width("0", _TEXT * unit, gfx.MONO), round(ENTRY_LINE * unit)
+    rows, columns = min(lines, ENTRY_LINES), int((rect.w - 2 * _INSET * unit) / width)
+    longest = max(map(len, entry.lines))
+    top = min(max(top, line + 1 - rows), line, lines - rows)
+    left = min(max(left, column - columns), column, max(longest - columns, 0))
     entry.scroll = top, left
-    for row in range(rows):
-        first = left if top + row == line else 0
-        edges, y = fitting(lines[top + row][first:]), rect.centery + (row - rows / 2) * height
-        area = Rect(rect.x + _INSET * unit, y, room, height)
-        text = _visible(lines[top + row][first : first + len(edges) - 1])
-        yield _Shown(entry.index(top + row, first), text, [area.x + edge for edge in edges], area)
-
-
-@lru_cache(maxsize=64)
-def _fitting(text: str, size: float, room: float) -> tuple[float, ...]:
-    """The width of each beginning of the text that fits, from the empty one on."""
-    widths = accumulate((gfx.letter_width(letter, size) for letter in _visible(text[:_WIDEST])), initial=0)
-    return tuple(width for width in widths if width <= room)
-
-
-def _visible(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+    first = Rect(rect.x + _INSET * unit - left * width, rect.centery - (rows / 2 + top) * height, width, height)
+    return first, range(top, top + rows), range(left, left + columns)
 
 
 def point_at(entry: Entry, rect: Rect, unit: float, point: Point, select: bool) -> None:
     """Put the cursor as near as it goes."""
-    line = min(_shown(entry, rect, unit), key=lambda each: abs(each.rect.centery - point[1]))
-    entry.move(line.start + min(range(len(line.edges)), key=lambda at: abs(line.edges[at] - point[0])), select)
+    first, rows, columns = _grid(entry, rect, unit)
+    line = min(max(int((point[1] - first.y) / first.h), rows.start), rows[-1])
+    entry.move(entry.index(line, max(round((point[0] - first.x) / first.w), columns.start)), select)
 
 
 def paint(surface: DrawTarget, entry: Entry, rect: Rect, unit: float) -> None:
     """What lies in the field's frame. Dots show where a line goes on out of sight."""
-    for start, text, edges, area in _shown(entry, rect, unit):
-        left, right = (edges[min(max(index - start, 0), len(text))] for index in entry.selection)
-        if right > left:
-            surface.fill("#2a5d86", (left, area.y, right - left + 1, area.h))
+    (first, rows, columns), more = _grid(entry, rect, unit), gfx.text_image("…", 9 * unit, gfx.GOLD)
+    for row in rows:
+        line, start = entry.lines[row], entry.index(row, 0)
+        text = "".join(letter if letter.isprintable() else " " for letter in line[columns.start : columns.stop])
+        area = Rect(first.x + columns.start * first.w, first.y + row * first.h, len(columns) * first.w, first.h)
+        left, right = (first.x + min(max(index - start, 0), len(line)) * first.w for index in entry.selection)
+        surface.fill("#2a5d86", area.clip(left, area.y, right - left, area.h))
         words, colour = (text, gfx.WHITE) if entry.text else (entry.prompt, "#77828a")
-        gfx.blit_at(surface, gfx.text_image(words, _TEXT * unit, colour), midleft=area.midleft)
-        more = gfx.text_image("…", 9 * unit, gfx.GOLD)
-        if entry.text[:start][-1:] not in ("", "\n"):
+        gfx.blit_at(surface, gfx.text_image(words, _TEXT * unit, colour, gfx.MONO), midleft=area.midleft)
+        if line[: columns.start]:
             gfx.blit_at(surface, more, midright=area.midleft)
-        if entry.text[start + len(text) :][:1] not in ("", "\n"):
+        if line[columns.stop :]:
             gfx.blit_at(surface, more, midleft=area.midright)
-        if 0 <= entry.cursor - start <= len(text):
-            surface.fill(gfx.GOLD, (edges[entry.cursor - start], area.y, max(unit * 1.5, 1), area.h))
+    row, column = entry.place
+    surface.fill(gfx.GOLD, (first.x + column * first.w, first.y + row * first.h, max(unit * 1.5, 1), first.h))

@@ -1,8 +1,10 @@
 """What toolbars and panels are made of, and where their parts go. Lengths are in units (`layout.unit_of`)."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Literal, TypeVar
 
 from pygame import Rect
 
@@ -11,23 +13,28 @@ from pyramid_env.render import gfx
 from pyramid_env.render.layout import status_bar, unit_of
 from pyramid_env.render.scene import Status
 
-TOOLBAR_HEIGHT, TOOL_TEXT, MESSAGE_HEIGHT, TAB_TEXT = 48, 11, 24, 12
-PADDING, SPACING, TITLE_HEIGHT, BUTTON_HEIGHT, LABEL_WIDTH, LINE_HEIGHT = 22, 9, 38, 36, 136, 24
+TOOLBAR_HEIGHT, TOOL_WIDTH, MESSAGE_HEIGHT, TABS_WIDTH = 48, 104, 24, 236
+BUTTON_HEIGHT, LABEL_WIDTH, LINE_HEIGHT = 36, 136, 24
 ENTRY_LINE, ENTRY_LINES = 18, 13  # a text field grows to this many lines, which hold a game in progress
-MOST_TOOLS, MENU_WIDTH, MENU_LINE = 8, 220, 30
 LEADING = 1.4
+T = TypeVar("T")
+
+Look = Literal["raised", "tab", "tool", "item", "flat"]  # an item is the menu's. A flat one is painted by its owner
+TEXT_SIZES: dict[Look, int] = {"raised": 13, "tab": 12, "tool": 11, "item": 13}
+_SPACES = {"dialog": (22, 9, 38), "side": (14, 8, 38), "menu": (6, 0, 0)}  # the padding, between rows, for the title
 
 
 @dataclass(frozen=True)
 class Button:
     label: str
-    action: Callable[[], object]
+    action: Callable[[], object] = lambda: None
     keys: str = ""  # pygame's names of the keys that press it, with spaces between
     icon: str = ""
     enabled: bool = True
     chosen: bool = False  # the current one of several choices
     primary: bool = False  # what Enter presses when a panel opens
-    flat: bool = False  # its owner paints it, and it only lights up under the pointer
+    look: Look = "raised"
+    colour: str = ""  # in which it is lit
 
 
 @dataclass(frozen=True)
@@ -39,10 +46,13 @@ class Text:
 
 @dataclass(frozen=True)
 class Buttons:
+    """Each closes its dialog before it acts, unless the row `stays`."""
+
     buttons: Sequence[Button]
     label: str = ""
     columns: int = 0  # room is left for this many
     height: float = BUTTON_HEIGHT
+    stays: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,7 +71,15 @@ class Award:
     unlocked: bool
 
 
-Row = Text | Buttons | Grid | Award | Entry
+@dataclass(frozen=True)
+class Steps:
+    """A numbered list that fills the rest of a side panel."""
+
+    names: Sequence[str]
+    at: int
+
+
+Row = Text | Buttons | Grid | Award | Entry | Steps
 
 
 @dataclass(frozen=True)
@@ -70,9 +88,25 @@ class Panel:
     rows: Sequence[Row]
     width: float = 480
     hides: bool = False  # the cards
-    dims: bool = True  # the table
     room: float = 0  # its top is where that of a panel this high would be, and stays there as its rows change
-    menu: Sequence[Button] = ()  # with these, it is only a list of them, over the toolbar's last button
+    kind: Literal["dialog", "side", "menu"] = "dialog"  # over the table, beside the board, or over the toolbar's end
+
+
+@dataclass
+class Pager:
+    """A long list, a page at a time. It outlives the panels that are built around it."""
+
+    size: int
+    page: int = 0
+
+    def of(self, items: Sequence[T]) -> tuple[Sequence[T], Buttons]:
+        """Those on the page, and the buttons that turn it."""
+        pages = max(math.ceil(len(items) / self.size), 1)
+        self.page = page = min(self.page, pages - 1)
+        back = Button("Previous", partial(setattr, self, "page", page - 1), enabled=page > 0)
+        on = Button("Next", partial(setattr, self, "page", page + 1), enabled=page + 1 < pages)
+        turns = Buttons([back, Button(f"Page {page + 1} of {pages}", enabled=False), on], height=26, stays=True)
+        return items[page * self.size :][: self.size], turns
 
 
 Placed = list[tuple[Button, Rect]]
@@ -82,8 +116,9 @@ Placed = list[tuple[Button, Rect]]
 class PlacedPanel:
     panel: Panel
     rect: Rect
+    title: Rect
     rows: list[tuple[Row, Rect]] = field(default_factory=list)
-    buttons: Placed = field(default_factory=list)  # the close button comes last
+    buttons: Placed = field(default_factory=list)  # a dialog's close button comes last
 
 
 @dataclass(frozen=True)
@@ -95,6 +130,8 @@ class WindowLayout:
     tools: Placed
     menu: Sequence[Button]
     board_buttons: Placed
+    side: PlacedPanel | None
+    explained: bool  # the sidebar stands in its place
     panel: PlacedPanel | None
     message: str
 
@@ -133,40 +170,26 @@ def play_area(size: tuple[int, int]) -> Rect:
     return Rect(0, top, size[0], message_rect(size).top - top)
 
 
-def place_tabs(buttons: Sequence[Button], size: tuple[int, int]) -> Placed:
-    """On the left of the status bar."""
-    unit, height = unit_of(size), status_bar(size).h
-    x, placed = round(4 * unit), []
-    for button in buttons:
-        width = round(gfx.text_width(button.label, TAB_TEXT * unit, gfx.BOLD) + 18 * unit)
-        placed.append((button, Rect(x, 0, width, height)))
-        x += width
+def place_row(buttons: Sequence[Button], rect: Rect, unit: float, look: Look = "raised", columns: int = 0) -> Placed:
+    """Equal widths, unless a label needs more."""
+    spacing, count = (6 if look == "raised" else 2) * unit, max(columns, len(buttons), 1)
+    left, room = float(rect.x), rect.w - spacing * (count - 1)
+    needs = [gfx.text_width(button.label, TEXT_SIZES[look] * unit, gfx.BOLD) + 12 * unit for button in buttons]
+    even = columns or max(needs, default=0) <= room / count
+    placed = []
+    for button, need in zip(buttons, needs, strict=True):
+        width = room / count if even else need + (room - sum(needs)) / count
+        placed.append((replace(button, look=look), Rect(round(left), rect.y, round(width), rect.h)))
+        left += width + spacing
     return placed
 
 
-def place_toolbar(buttons: Sequence[Button], size: tuple[int, int]) -> Placed:
-    unit, bar = unit_of(size), toolbar_rect(size)
-    widths = [max(gfx.text_width(button.label, TOOL_TEXT * unit), 54 * unit) for button in buttons]
-    spare = min((bar.w - 8 * unit - sum(widths)) / max(len(buttons), 1), 30 * unit)
-    x, placed = bar.centerx - (sum(widths) + spare * len(buttons)) / 2, []
-    for button, width in zip(buttons, widths, strict=True):
-        placed.append((button, Rect(x, bar.y, width + spare, bar.h)))
-        x += width + spare
-    return placed
-
-
-def place_menu(panel: Panel, size: tuple[int, int], under: Rect, close: Callable[[], None]) -> PlacedPanel:
-    def choose(button: Button) -> None:
-        close()
-        button.action()
-
-    unit = unit_of(size)
-    line, inset = round(MENU_LINE * unit), round(6 * unit)
-    rect = Rect(0, 0, MENU_WIDTH * unit, len(panel.menu) * line + 2 * inset)
-    rect.bottomright = under.topright
-    first = Rect(rect.x + inset, rect.y + inset, rect.w - 2 * inset, line)
-    items = [replace(button, action=partial(choose, button), primary=True) for button in panel.menu]
-    return PlacedPanel(panel, rect, [], [(item, first.move(0, index * line)) for index, item in enumerate(items)])
+def place_bars(tabs: Sequence[Button], tools: Sequence[Button], size: tuple[int, int]) -> tuple[Placed, Placed]:
+    """The tabs on the left of the status bar, and the tools in the middle of theirs."""
+    unit, top, bottom = unit_of(size), status_bar(size), toolbar_rect(size)
+    left = Rect(4 * unit, 4 * unit, TABS_WIDTH * unit, top.h - 8 * unit)
+    middle = bottom.inflate(min(len(tools) * TOOL_WIDTH * unit - bottom.w, 0), -4 * unit)
+    return place_row(tabs, left, unit, "tab"), place_row(tools, middle, unit, "tool")
 
 
 def _height(row: Row, width: int, unit: float) -> int:
@@ -179,41 +202,41 @@ def _height(row: Row, width: int, unit: float) -> int:
             return round(row.height * unit)
         case Award():
             return round(50 * unit)
+        case Steps():
+            return 0
     return round(BUTTON_HEIGHT * unit) + (min(len(row.lines), ENTRY_LINES) - 1) * round(ENTRY_LINE * unit)
 
 
-def _place_buttons(row: Buttons, rect: Rect, unit: float) -> Placed:
-    """Equal widths, unless a label needs more."""
-    spacing, left = 6 * unit, rect.x + (LABEL_WIDTH * unit if row.label else 0)
-    count = max(row.columns, len(row.buttons), 1)
-    room = rect.right - left - spacing * (count - 1)
-    needs = [gfx.text_width(button.label, 13 * unit, gfx.BOLD) + 12 * unit for button in row.buttons]
-    even = row.columns or max(needs, default=0) <= room / count
-    placed = []
-    for button, need in zip(row.buttons, needs, strict=True):
-        width = room / count if even else need + (room - sum(needs)) / count
-        placed.append((button, Rect(round(left), rect.y, round(width), rect.h)))
-        left += width + spacing
-    return placed
+def place_panel(panel: Panel, size: tuple[int, int], close: Callable[[], None], near: Rect) -> PlacedPanel:
+    """A side panel fills the rectangle `near`, and a menu stands on it."""
 
+    def choose(button: Button) -> None:
+        close()
+        button.action()
 
-def place_panel(panel: Panel, size: tuple[int, int], close: Callable[[], None]) -> PlacedPanel:
     unit = unit_of(size)
-    padding, spacing, title = round(PADDING * unit), round(SPACING * unit), round(TITLE_HEIGHT * unit)
-    width = round(panel.width * unit) - 2 * padding
+    padding, spacing, title = (round(space * unit) for space in _SPACES[panel.kind])
+    width = (near.w if panel.kind == "side" else round(panel.width * unit)) - 2 * padding
     heights = [_height(row, width, unit) for row in panel.rows]
     rect = Rect(0, 0, width + 2 * padding, title + sum(heights) + spacing * (len(heights) - 1) + 2 * padding)
     rect.midtop = (size[0] // 2, (size[1] - max(rect.h, round(panel.room * unit))) // 2)
-    placed, y = PlacedPanel(panel, rect), rect.y + padding + title
+    rect = {"dialog": rect, "side": near, "menu": rect.move_to(bottomright=near.topright)}[panel.kind]
+    inner = rect.inflate(-2 * padding, -2 * padding)
+    placed, y = PlacedPanel(panel, rect, Rect(inner.topleft, (width, title * 0.6))), inner.y + title
     for row, height in zip(panel.rows, heights, strict=True):
-        area = Rect(rect.x + padding, y, width, height)
+        area = Rect(inner.x, y, width, height or inner.bottom - y)
         placed.rows.append((row, area))
         if isinstance(row, Buttons):
-            placed.buttons.extend(_place_buttons(row, area, unit))
+            stay = row.stays or panel.kind == "side"
+            buttons = [each if stay else replace(each, action=partial(choose, each)) for each in row.buttons]
+            room = area.clip(area.move(LABEL_WIDTH * unit * bool(row.label), 0))
+            placed.buttons.extend(place_row(buttons, room, unit, "raised" if title else "item", row.columns))
         elif isinstance(row, Grid):
             line = Rect(area.x, area.y, width, height // len(row.rows))
             placed.buttons.extend((button, line.move(0, index * line.h)) for index, button in enumerate(row.buttons, 1))
         y += height + spacing
-    corner = Rect(rect.right - title - spacing, rect.y + spacing, title, title)
-    placed.buttons.append((Button("", close, icon="close"), corner))
+    if panel.kind == "dialog":
+        corner = Rect(rect.right - title - spacing, rect.y + spacing, title, title)
+        placed.buttons.append((Button("", close, icon="close", look="tab"), corner))
+        placed.title.w -= title
     return placed

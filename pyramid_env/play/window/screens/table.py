@@ -1,4 +1,4 @@
-"""Clicks, drags and keys on the cards become moves."""
+"""A board on which clicks, drags and keys on the cards become moves."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -9,55 +9,71 @@ from pygame.typing import Point
 
 from pyramid_env.game import DRAW, Game
 from pyramid_env.game.board import PYRAMID_SIZE
+from pyramid_env.play.window.screens.base import Component
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.keyboard import ARROWS, ENTER
-from pyramid_env.play.window.ui.widgets import Button
+from pyramid_env.play.window.ui.widgets import Button, Placed
 from pyramid_env.render.board import Board, Marks
 from pyramid_env.render.display_list import DrawTarget
-from pyramid_env.render.layout import STOCK, WASTE
+from pyramid_env.render.layout import REMOVED, STOCK, WASTE
 from pyramid_env.render.motion import action_slots
 
 DRAG_START = 0.07  # card widths that the pointer moves before a press becomes a drag
 SLOPPY_CLICK = 0.25  # a drag that ends this near its start was meant as a click
+CARD_CONTROLS = (
+    ("Click", "Lift a card, then click its partner: they add up to 13"),
+    ("Drag", "Drop a card on its partner"),
+    ("Values", "A is 1, J is 11, Q is 12; a King is removed alone"),
+    ("Arrows, Enter", "Move between the playable cards, and pick one"),
+    ("D", "Draw, or redeal"),
+)
+_PILE_NAMES = {STOCK: "Stock", WASTE: "Waste", REMOVED: "Removed"}
 
 
-class CardInput:
-    """It reads `game` and asks for moves through `play`; its owner calls `follow` after each `board.show`."""
+class Table(Component):
+    """It asks for moves through `play`. Its owner sets the `marks`, and calls `follow` after each `board.show`."""
 
-    def __init__(self, context: WindowContext, board: Board, game: Game, play: Callable[[int], None]) -> None:
-        self._context, self.board, self._play = context, board, play
+    def __init__(self, context: WindowContext, play: Callable[[int], None]) -> None:
+        self._context, self.board, self._play = context, Board(spread=True), play
+        self.marks = Marks()
+        self._game: Game | None = None
+        self.stops: list[int] = []  # what is in play, in the order that the arrow keys walk it
         self.lifted: int | None = None
         self.focus: int | None = None
         self.dragged_to: Vector2 | None = None
         self._press: tuple[int, Vector2] | None = None
         self._lifted_before: int | None = None  # the drag began
-        self.follow(game)
 
     @property
     def moving(self) -> bool:
         return self.board.moving(self._context.now) or self.dragged_to is not None
 
-    def follow(self, game: Game) -> None:
+    def follow(self, game: Game | None, live: bool = True) -> None:
+        """With no game, the cards are still being laid out. Unless it is `live`, no move can be made."""
+        self._game, self._can_draw, self.stops = game, False, []
+        self.escape()
+        if game is None or game.over or not live:
+            self.focus = None
+            return
         self._moves = {frozenset(action_slots(game, action)): action for action in game.legal_actions if action != DRAW}
         self._can_draw = DRAW in game.legal_actions
         self._stock_in_play = game.rules.face_up and bool(game.stock)
-        in_play = set(self.board.free).union(*self._moves) - {STOCK, WASTE}  # under `overlap`, some are covered
+        in_play = set(game.free_places).union(*self._moves) - {STOCK, WASTE}  # under `overlap`, some are covered
         pyramid = sorted(in_play, key=self._across)
         piles = [STOCK, WASTE] if game.waste else [STOCK]
-        self.stops = [] if game.over else [*piles, *pyramid]  # what the arrow keys walk
-        self.put_back()
+        self.stops = [*piles, *pyramid]
         if self.focus is not None and self.focus not in self.stops:
             self.focus = self._nearest(pyramid if pyramid and self.focus < PYRAMID_SIZE else self.stops)
 
-    def put_back(self) -> bool:
-        """Returns whether a card was lifted."""
+    def escape(self) -> bool:
+        """Put the lifted card back."""
         held = self.lifted is not None
         self.lifted = self.dragged_to = self._press = None
         return held
 
-    def handle(self, event: Event) -> None:
+    def handle(self, event: Event) -> bool:
         if not self.stops:
-            return
+            return False
         if event.type == pygame.MOUSEBUTTONDOWN:
             self._press_at(event.pos)
         elif event.type == pygame.MOUSEMOTION:
@@ -72,14 +88,19 @@ class CardInput:
                 self._take(self.focus)
             elif event.key in ENTER:
                 self.focus = STOCK
+        return True
 
-    def draw_button(self, enabled: bool, lit: bool) -> tuple[Button, Rect]:
+    def arrange(self, area: Rect) -> None:
+        self.board.place(area)
+
+    def board_buttons(self) -> Placed:
         label = "Redeal" if self.board.can_redeal else "Draw"
-        return Button(label, self._draw, "d", enabled=enabled and self._can_draw, primary=lit), self.board.layout.draw
+        draw = Button(label, self._draw, "d", enabled=self._can_draw, colour=self.marks.draw)
+        return [(draw, self.board.layout.draw)] if self._game else []
 
-    def paint(self, surface: DrawTarget, marks: Marks) -> None:
-        """The board, with the card that the player holds."""
-        marks = replace(marks, lifted=self.lifted, dragged_to=self.dragged_to, focus=self.focus)
+    def paint(self, surface: DrawTarget) -> None:
+        labels = _PILE_NAMES if self._context.piles_labelled or not self._game else self.marks.labels
+        marks = replace(self.marks, lifted=self.lifted, dragged_to=self.dragged_to, focus=self.focus, labels=labels)
         self.board.paint(surface, self._context.now, self._context.theme, marks)
 
     def _draw(self) -> None:
@@ -100,7 +121,7 @@ class CardInput:
             self.lifted = slot
             self._context.sound("lift")
         else:
-            self.put_back()
+            self.escape()
             if len(pair) == 2:
                 self._refuse(*pair)
 
@@ -116,7 +137,7 @@ class CardInput:
         elif slot in self.board.tops:
             self._refuse(slot)
         else:
-            self.put_back()
+            self.escape()
 
     def _drag_to(self, point: Point) -> None:
         if self._press is None or (self._press[0] == STOCK and not self._stock_in_play):
@@ -138,7 +159,7 @@ class CardInput:
             self.lifted = self.lifted if corner is None else self._lifted_before
             self._take(slot)
             return
-        self.put_back()
+        self.escape()
         self.board.release(slot, corner, self._context.now)
         card = Rect(corner, rects[slot].size)
         under = [other for other in self.stops if other != slot and card.colliderect(rects[other])]

@@ -1,22 +1,11 @@
-"""What a player can be told without being shown a hidden card: a hint, and that the game is at a dead end."""
+"""When a player can be told that a game is over, without being shown a hidden card."""
 
 from itertools import permutations
 
 import numpy as np
 
-from pyramid_env.game import DRAW, Game, View
+from pyramid_env.game import DRAW, View
 from pyramid_env.planning import Games
-from pyramid_env.play.agents import AgentRunner
-from pyramid_env.render.text import spelled
-
-
-def hint_from(game: Game, adviser: AgentRunner) -> int:
-    """The adviser's own move, be it a draw: whoever follows the hints plays as well as it does."""
-    return adviser.advise(game).action
-
-
-def hint_text(game: Game, action: int) -> str:
-    return f"Hint: {spelled(game, game.move_name(action))}"
 
 
 def is_dead_end(view: View) -> bool:
