@@ -1,8 +1,9 @@
 """How long the window takes to make a frame: python experiments/benchmarks/frames.py [--size 1920 1080]
 
 It plays on each screen in real time, at 60 frames a second, while agents and the solver think in the background. A
-frame's time is read off the wall clock, so it includes the player's move and any wait for another thread. It needs no
-display, so copying the frame to the screen is not counted.
+frame's time is read off the wall clock, so it includes the player's move and any wait for another thread. The last
+column leaves the waits out: it is the CPU time of the thread that paints, which other programs disturb less. It needs
+no display, so copying the frame to the screen is not counted.
 """
 
 import argparse
@@ -39,16 +40,16 @@ RULES = Rules("face-up", 1)  # with one redeal, search has more to think about
 
 
 def frames(app: App, surface: Surface, count: int, first: Callable[[], object] = lambda: None) -> Iterator[tuple]:
-    """For each of the next `count` frames that has to be painted: its milliseconds, and whether a job was under way."""
+    """For each of the next `count` frames that is painted: its wall and CPU milliseconds, and whether a job ran."""
     for frame in range(count):
-        start = time.perf_counter()
+        start, cpu = time.perf_counter(), time.thread_time()
         with app.context.jobs.paused():
             app.tick(app.context.now + FRAME_SECONDS)
             if frame == 0:
                 first()
             if app.stale:
                 app.paint(surface)
-                yield 1000 * (time.perf_counter() - start), app.context.jobs.busy
+                yield 1000 * (time.perf_counter() - start), 1000 * (time.thread_time() - cpu), app.context.jobs.busy
         time.sleep(max(start + FRAME_SECONDS - time.perf_counter(), 0.001))
 
 
@@ -83,11 +84,12 @@ def reviewing(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
 
 
 def entering(app: App, surface: Surface, game: Game) -> Iterator[tuple]:
-    """The pyramid is typed into the Advice tab, and nothing of the stock."""
+    """The pyramid is typed into the Advice tab, and nothing of the stock. Each card is taken back and typed again."""
     app.tabs.advise()
     app.context.change_rules(game.rules)
     for card in game.pyramid:
-        yield from frames(app, surface, 6, partial(press, app, 0, card_name(card)[0]))
+        for key in [card_name(card)[0], *["u", card_name(card)[0]] * 5]:
+            yield from frames(app, surface, 2, partial(press, app, 0, key))
     press(app, pygame.K_RETURN)
 
 
@@ -145,15 +147,15 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         Store(Path(folder)).change_options(introduced=True)
         app = App(WindowContext(Store(Path(folder)), AgentRegistry(partial(load_agent, "ppo-lookahead"), [search])))
-        ((first, _),) = frames(app, surface, 1)
+        ((first, *_),) = frames(app, surface, 1)
         print(
             f"{surface.width}x{surface.height}, ms a frame (target: 99% under {TARGET_MS}); the first took {first:.0f}"
         )
-        print(f"{'screen':18}{'frames':>8}{'busy':>8}{'median':>8}{'99%':>8}{'worst':>8}")
+        print(f"{'screen':18}{'frames':>8}{'busy':>8}{'median':>8}{'99%':>8}{'worst':>8}{'CPU 99%':>9}")
         for name, scene in scenes(app, surface, game, search):
-            times, busy = np.array(list(scene)).T
+            times, cpu, busy = np.array(list(scene)).T
             figures = "".join(f"{ms:8.1f}" for ms in np.percentile(times, (50, 99, 100)))
-            print(f"{name:18}{len(times):8}{busy.mean():8.0%}{figures}", flush=True)
+            print(f"{name:18}{len(times):8}{busy.mean():8.0%}{figures}{np.percentile(cpu, 99):9.1f}", flush=True)
         app.close()
 
 

@@ -1,19 +1,23 @@
-"""What the window asks of a screen and its components."""
+"""What the window asks of a screen and its components, and how a screen leads to another."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar, Protocol
 
 from pygame import Event, Rect
 
-from pyramid_env.game import Deal, Rules
+from pyramid_env.game import Deal, Game, Rules
+from pyramid_env.play.analysis.analysed_game import AnalysedGame
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.explanation import Explanation
 from pyramid_env.play.window.ui.widgets import Button, Panel, Placed
 from pyramid_env.render.display_list import DrawTarget
 from pyramid_env.render.scene import Status
 
-if TYPE_CHECKING:
-    from pyramid_env.play.window.screens.tabs import Tabs
+
+class Navigator(Protocol):
+    def watch(self, analysed: AnalysedGame, at: int | None = None) -> None: ...
+
+    def take_over(self, game: Game) -> None: ...
 
 
 class Component:
@@ -51,7 +55,7 @@ class Screen(Component):
     controls: ClassVar[Sequence[tuple[str, str]]] = ()  # those that are no button's
     dealing = False  # it has no game yet, so its other components wait
 
-    def __init__(self, context: WindowContext, tabs: "Tabs") -> None:
+    def __init__(self, context: WindowContext, tabs: Navigator) -> None:
         self.context, self.tabs = context, tabs
         self.components = [self, *self.build()]
 

@@ -32,7 +32,7 @@ class WatchScreen(Screen):
     )
 
     def build(self) -> Sequence[Component]:
-        self.playlist, self.overlay = self.context.random_playlist(self.tabs.screen.rules), True
+        self.playlist, self.overlay = self.context.random_playlist(super().rules), True
         self.playback = Playback(self.context, self._auto_advances, self._go_on)
         self._current: AnalysedGame | None = None  # the playlist's current game
         self._search = BackgroundTask[int](self.context, "solver", FINDING, "Cannot find another deal")
