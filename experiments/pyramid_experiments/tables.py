@@ -41,7 +41,8 @@ class Table:
 
     def _repr_html_(self) -> str:
         notes = "".join(f"<p><small>{escape(note)}</small></p>" for note in self.notes)
-        return f"<p><b>{escape(self.title)}</b></p>{self._grid('html')}{notes}"
+        grid = re.sub("<(t[dh])>", r'<\1 style="text-align: left;">', self._grid("html"))  # Jupyter's default is right
+        return f"<p><b>{escape(self.title)}</b></p>{grid}{notes}"
 
     def _grid(self, style: str, escaped: Callable[[str], str] = str) -> str:
         header, *rows = ([escaped(printable(cell)) for cell in row] for row in (self.header, *self.rows))

@@ -90,7 +90,7 @@ EDITS = {
     "a game dropped": lambda lines: lines.pop(5),
     "added": lambda lines: lines.insert(5, lines[5]),
     "no further game": lambda lines: lines.append(lines[-1]),
-    "has deals 12|has wins": lambda lines: lines.pop(),
+    "has deals 12": lambda lines: lines.pop(),
     "has won": lambda lines: lines[3].update(won=not lines[3]["won"]),
     "has score": lambda lines: lines[3].update(score=1),
     "has fair": lambda lines: lines[3].update(fair=False),
@@ -164,6 +164,7 @@ def test_a_run_skips_other_rules_and_its_weights_are_pinned(pyramid, short):
     assert "the file has weights" in pyramid("benchmark Mine=run --out g --other-rules").err
 
 
+@pytest.mark.slow
 def test_each_task_names_the_weights_that_played_it(short):
     tasks = ["face-up-1", "face-up-2-all", "face-up-2-overlap"]
     for name, task in benchmark("ppo", "ppo", tasks, jobs=1).tasks.items():
@@ -193,6 +194,12 @@ def test_bad_input_is_named_and_no_other_file_is_written_over(pyramid):
             answer = pyramid(f"benchmark {command}")
         assert answer.status == 2 and cause in answer.err
     assert before == {name: Path(name).read_bytes() for name in before} and not Path("g").exists()
+
+
+def test_the_file_of_release_0_3_replays(pyramid):
+    stored = Path(__file__).parents[1] / "release" / "0.3" / "benchmark.jsonl"
+    assert "right so far, but unfinished: 4-rows has 3 of" in pyramid("benchmark --verify", str(stored)).err
+    assert len(load_evaluation(stored).deals) == 3
 
 
 def test_a_report_shows_each_task_with_those_who_played_it(pyramid, short):

@@ -1,4 +1,3 @@
-import os
 import signal
 from functools import partial
 from pathlib import Path
@@ -144,11 +143,7 @@ def test_an_interrupt_that_numba_has_wrapped_is_still_a_stop(pyramid, monkeypatc
 
 def test_the_next_run_removes_the_drafts_of_dead_runs_only(collecting):
     (running,) = SETS.iterdir()
-    old, recent = SETS / ".draft-old", SETS / ".draft-recent"  # as a release that took no lock left them
-    for draft in (old, recent):
-        (draft / "set" / "data").mkdir(parents=True)
-    for path in (old, *old.rglob("*"), recent, running, *running.iterdir()):
-        os.utime(path, (0, 0))
+    (recent := SETS / ".draft-recent").mkdir()  # of a run that has yet to take its lock
     collect("greedy", 1, "first-v0")
     assert set(SETS.glob(".*")) == {running, recent}
     collecting.kill()

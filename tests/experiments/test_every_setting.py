@@ -50,7 +50,7 @@ every_setting = pytest.mark.parametrize("rules", EVERY_SETTING, ids=lambda rules
 def no_display_and_quick_references(monkeypatch, tmp_path):
     monkeypatch.setattr("pyramid_env.render.display.has_display", lambda: False)
     monkeypatch.setattr("pyramid_env.render.pictures.save_gif", lambda *_: None)
-    monkeypatch.setattr("pyramid_experiments.offline.reference.REFERENCE_DEALS", 2)
+    monkeypatch.setattr("pyramid_experiments.offline.episodes.REFERENCE_DEALS", 2)
     answers = cycle(["draw", "quit"])
     monkeypatch.setattr("builtins.input", lambda *_: next(answers))
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / "minari"))

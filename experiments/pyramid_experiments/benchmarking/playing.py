@@ -74,7 +74,7 @@ def benchmark(
         deals = {number - 1: deal for number, deal in [*zip(setting.numbers, setting.deals, strict=True)][first:stop]}
         for games, seconds in players[task].play(executor, deals.items(), _BATCH):
             own = replace(labels, games=[*games.values()], other_rules=result.tasks[task].other_rules)
-            batch = Evaluation(setting.rules, [*map(deals.get, games)], np.ones(len(games), bool), [own], seed=seed)
+            batch = Evaluation(setting.rules, [deals[at] for at in games], np.ones(len(games), bool), [own], seed=seed)
             yield own.won.tolist(), [json.dumps({"task": task} | record) for record in game_records(batch)], seconds
 
     if out.exists() and not out.is_file():
@@ -118,8 +118,8 @@ def _unplayed(task: str, player: Player, other_rules: bool, weights: str | Path 
     elif file := _weights_file(player) or weights:
         with reporting_os_errors(f"read {file}"), open(file, "rb") as opened:
             entry.weights, entry.weights_file = hashlib.file_digest(opened, "sha256").hexdigest(), Path(file).name
-    elif hasattr(policy := getattr(player.agent(), "policy", None), "state_dict"):  # an SB3 model, which has no file
-        tensors = {name: tensor.cpu().double().contiguous().numpy() for name, tensor in policy.state_dict().items()}
+    elif state_dict := getattr(getattr(player.agent(), "policy", None), "state_dict", None):  # an SB3 model's
+        tensors = {name: tensor.cpu().double().contiguous().numpy() for name, tensor in state_dict().items()}
         entry.weights = hashlib.sha256(safetensors.numpy.save(tensors)).hexdigest()
     entry.other_rules = untrained and other_rules
     return entry

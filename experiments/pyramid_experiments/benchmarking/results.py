@@ -11,7 +11,6 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from pyramid_env import InputError
-from pyramid_env.game.small_boards import setting_text
 from pyramid_env.support.errors import reporting_os_errors, require_choice
 from pyramid_env.support.files import as_text, write_atomic
 from pyramid_experiments.benchmarking.suite import SUITE, TASKS
@@ -21,7 +20,7 @@ from pyramid_experiments.tables import SEES_ALL, Table, marked
 
 Lines = dict[str, list[str]]  # each task's games, as JSON
 _TITLE = f"{SUITE}: share of the winnable deals won, with 95% intervals"
-_OTHER_RULES = "trained for other rules"
+_HEADER = ("task", "share", "wins", "CPU ms a game", "weights")
 
 
 class TaskResult(BaseModel, extra="forbid"):
@@ -44,10 +43,12 @@ class TaskResult(BaseModel, extra="forbid"):
     def share(self) -> str:
         if self.wins is None:
             return "skipped" if self.skipped else "-"
-        unfinished = self.deals < len(TASKS[self.task].numbers)
-        return marked(
-            str(proportion(self.wins, self.deals)), {"unfinished": unfinished, _OTHER_RULES: self.other_rules}
-        )
+        marks = {"unfinished": not self.finished, "trained for other rules": self.other_rules}
+        return marked(str(proportion(self.wins, self.deals)), marks)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.skipped) or self.deals == len(TASKS[self.task].numbers)
 
 
 class BenchmarkResult(BaseModel, extra="forbid"):
@@ -76,17 +77,11 @@ class BenchmarkResult(BaseModel, extra="forbid"):
 
     def table(self) -> Table:
         """A row for each task."""
-        rows = []
-        for name, each in self.tasks.items():
-            counts = (
-                (f"{each.wins:,} of {each.deals:,}", f"{1000 * each.seconds / each.deals:,.2f}") if each.deals else "--"
-            )
-            setting = setting_text(TASKS[name].rules, TASKS[name].rows)
-            rows.append((name, setting, each.share, *counts, (each.weights or "-")[:12]))
-        notes = [f"Skipped {name}: {each.skipped}." for name, each in self.tasks.items() if each.skipped]
-        return Table(
-            f"{self.label} on {_TITLE}", ("task", "rules", "share", "wins", "CPU ms a game", "weights"), rows, notes
-        )
+        rows, notes = [], [f"Skipped {each.task}: {each.skipped}." for each in self.tasks.values() if each.skipped]
+        for each in self.tasks.values():
+            played = each.deals and (f"{each.wins:,} of {each.deals:,}", f"{1000 * each.seconds / each.deals:,.2f}")
+            rows.append((each.task, each.share, *(played or ("-", "-")), (each.weights or "-")[:12]))
+        return Table(f"{self.label} on {_TITLE}", _HEADER, rows, notes)
 
     def __repr__(self) -> str:
         return repr(self.table())
@@ -110,7 +105,7 @@ def leaderboard(*results: str | os.PathLike | BenchmarkResult) -> Table:
 
 def save(path: str | os.PathLike, result: BenchmarkResult, lines: Lines) -> None:
     games = [line for name in result.tasks for line in lines[name]]
-    result.checksum = _checksum(result, games)
+    result.checksum = _checksum(result.model_dump(), games)
     with reporting_os_errors(f"write {path}"):
         write_atomic(os.fspath(path), "\n".join([json.dumps(result.model_dump()), *games, ""]))
 
@@ -122,7 +117,7 @@ def load(path: str | os.PathLike, replay: bool) -> tuple[BenchmarkResult, Lines]
     if '"suite"' not in first:
         raise InputError(f"{path} is not a benchmark's file, and is left as it is")
     with errors_at(f"{path}, line 1"):
-        require_choice("suite", json.loads(first)["suite"], [SUITE])
+        require_choice("suite", (head := json.loads(first))["suite"], [SUITE])
         result = BenchmarkResult.model_validate_json(first, strict=True)
         for name in result.tasks:
             require_choice("a task", name, TASKS)
@@ -135,11 +130,9 @@ def load(path: str | os.PathLike, replay: bool) -> tuple[BenchmarkResult, Lines]
             if replay:
                 counted[fields["task"]].add([_replay(fields, result, counted[fields["task"]].deals)])
     for name, figures in counted.items() if replay else ():
-        keys = {"task", "deals", "wins", "interval", "deals_sha256"}
-        require_same(
-            f"{path}, task {name}", result.tasks[name].model_dump(include=keys), dict(figures), "a replay gives"
-        )
-    if result.checksum != _checksum(result, chain(*lines.values())):
+        stated = result.tasks[name].model_dump(include={"task", "deals", "wins", "interval", "deals_sha256"})
+        require_same(f"{path}, task {name}", stated, dict(figures), "a replay gives")
+    if result.checksum != _checksum(head, chain(*lines.values())):
         raise InputError(f"{path} was changed after it was written: its checksum does not match")
     return result, lines
 
@@ -147,14 +140,14 @@ def load(path: str | os.PathLike, replay: bool) -> tuple[BenchmarkResult, Lines]
 def verify(path: str | os.PathLike) -> BenchmarkResult:
     result, _ = load(path, replay=True)
     for name, each in result.tasks.items():
-        if not each.skipped and each.deals < len(TASKS[name].numbers):
+        if not each.finished:
             so_far = f"{name} has {each.deals:,} of its {len(TASKS[name].numbers):,} games"
             raise InputError(f"{path} is right so far, but unfinished: {so_far}. Run its command again to go on")
     return result
 
 
 def require_same(place: str, stored: dict[str, Any], true: dict[str, Any], source: str) -> None:
-    for key in stored:
+    for key in sorted(stored):
         if stored[key] != true.get(key):
             raise InputError(f"{place}: the file has {key} {stored[key]!r}, and {source} {true.get(key)!r}")
 
@@ -169,11 +162,11 @@ def _replay(fields: dict[str, Any], result: BenchmarkResult, index: int) -> bool
     if not (game.over or record.stopped):
         raise InputError("its moves stop before the game's end")
     true = {"won": game.won, "score": game.score("standard"), "winnable": True, "number": deals[0].number}
-    require_same(f"deal {deals[0].number}", {key: fields[key] for key in true}, true, "a replay gives")
-    labels = result.model_dump(include={"agent", "fair", "searches"})
-    require_same(f"deal {deals[0].number}", {key: fields[key] for key in labels}, labels, "its first line")
+    true |= result.model_dump(include={"agent", "fair", "searches", "seed"})
+    require_same(f"deal {deals[0].number}", {key: fields[key] for key in true}, true, "should have")
     return game.won
 
 
-def _checksum(result: BenchmarkResult, games: Iterable[str]) -> str:
-    return hashlib.sha256("\n".join([json.dumps(result.model_dump(exclude={"checksum"})), *games]).encode()).hexdigest()
+def _checksum(head: dict[str, Any], games: Iterable[str]) -> str:
+    figures = json.dumps({key: value for key, value in head.items() if key != "checksum"})
+    return hashlib.sha256("\n".join([figures, *games]).encode()).hexdigest()

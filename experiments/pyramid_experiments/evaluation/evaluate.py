@@ -101,8 +101,6 @@ def evaluate(
         usual = Evaluation(usual_rules([*sources.values()]), [], np.zeros(0, bool), [])
     seed, scoring = usual.seed if seed is None else seed, scoring or usual.scoring
     require_choice("scoring", scoring, SCORINGS)
-    if seed < 0:
-        raise InputError(f"a seed is 0 or more, not {seed}")
     reading, rows = Reading(stock_order, layout, rules=rules, usual=usual.rules), rows_for([*sources.values()], rows)
     deal_list = _deal_list((usual.deals or 1000) if deals is None else deals, reading)
     setting = reading.one_setting(deal_list)

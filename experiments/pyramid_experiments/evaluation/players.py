@@ -19,6 +19,7 @@ from pyramid_experiments.runs.run_folder import first_weights_note
 from pyramid_experiments.workers.executor import Executor, chunks
 
 _SEARCH_BATCH = 25
+_TRIED = "and is tried here under other rules"
 _threads = threading.local()
 
 
@@ -30,6 +31,10 @@ class Player:
     scoring: str = "standard"
     warm_up: bool = False  # whether a worker first plays one game untimed, so that compiling does not count
     key: uuid.UUID = field(default_factory=uuid.uuid4)
+
+    def __post_init__(self) -> None:
+        if self.seed < 0:
+            raise InputError(f"a seed is 0 or more, not {self.seed}")
 
     def agent(self) -> Agent:
         """Made once for each thread of a worker, and not for each batch."""
@@ -44,12 +49,8 @@ class Player:
             source.require_trained(self.rules)
         except InputError as error:
             if not other_rules:
-                remedy = "To try it anyway, pass --other-rules (in Python: other_rules=True)"
-                raise InputError(f"{error}. {remedy}") from None
-            trained_for = settings_text(source.trained_for)
-            notes.append(
-                f"{printable(source.name)} was trained for {trained_for}, and is tried here under other rules."
-            )
+                raise InputError(f"{error}. To try it anyway, pass --other-rules (Python: other_rules=True)") from None
+            notes.append(printable(f"{source.name} was trained for {settings_text(source.trained_for)}, {_TRIED}."))
         agent, untrained, path = self.agent(), bool(notes), Path(source.name)
         if source.weights and source.weights.steps == 0 and (path.is_dir() or path.stem == "best"):
             notes.append(first_weights_note(path if path.is_dir() else path.parent))

@@ -20,7 +20,7 @@ from pyramid_experiments.intervals import TOP_SCORES, Estimate, ScoreEstimate, p
 from pyramid_experiments.tables import SEES_ALL, Table, formatted, marked
 
 UNPLAYED = GameResult(b"", False, 0)  # an unwinnable deal that was skipped
-_CEILINGS = {  # by the origin, and whether it is fair
+_CEILINGS: dict[tuple, str] = {  # by the origin, and whether it is fair
     ("solver", False): "ceiling",
     ("solver-score", False): "ceiling for standard score",
     ("solver-fair", True): "fair ceiling",

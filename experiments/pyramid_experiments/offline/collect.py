@@ -14,8 +14,7 @@ from pyramid_env.game.small_boards import setting_text
 from pyramid_env.support.errors import reporting_os_errors
 from pyramid_experiments.evaluation.players import Player
 from pyramid_experiments.extras import import_extra
-from pyramid_experiments.offline.episodes import episodes_of
-from pyramid_experiments.offline.reference import reference_scores
+from pyramid_experiments.offline.episodes import episodes_of, reference_scores
 from pyramid_experiments.offline.writer import episode_writer
 from pyramid_experiments.progress import progress_bar
 from pyramid_experiments.workers.executor import Executor

@@ -1,16 +1,21 @@
-"""An agent's games as the env would show them, with the solver's verdict on every action."""
+"""An agent's games as the env would show them, with the solver's verdict on every action, and reference scores."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from pyramid_agents import load_agent
 from pyramid_agents.playing import GameResult, play_games
-from pyramid_env import Deal, Game, InputError
+from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.envs import PyramidVectorEnv
 from pyramid_env.game import ACTIONS, DRAW, board_deal
 from pyramid_env.planning import Games
 from pyramid_experiments.evaluation.players import Player
+
+REFERENCE_DEALS = 1000
+_DESCRIPTION = """A normalized score of 0 is the mean return of `random`, which plays any legal move, on deals 1 to \
+{deals:,}. A score of 1 is that of `{expert}`, which sees the hidden cards."""
 
 
 def episodes_of(player: Player, options: dict[str, Any], numbers: Sequence[int]) -> list[dict]:
@@ -19,8 +24,8 @@ def episodes_of(player: Player, options: dict[str, Any], numbers: Sequence[int])
     games = play_games(player.agent(), deals, player.rules, player.seed, numbers)
     if any(game.stopped for game in games):
         raise InputError("a data set holds whole games, and an illegal move or a wrapper stopped one before its end")
-    actions, lengths = padded_actions(games)
-    steps = replay(deals, actions, lengths, options)
+    actions, lengths = _padded_actions(games)
+    steps = _replay(deals, actions, lengths, options)
     rewards, observations, masks = (np.stack(part, axis=1) for part in zip(*steps, strict=True))
     winning = _winning_actions(Games(Game(deal, player.rules) for deal in deals), actions)
     return [
@@ -37,13 +42,30 @@ def episodes_of(player: Player, options: dict[str, Any], numbers: Sequence[int])
     ]
 
 
-def padded_actions(games: Sequence[GameResult]) -> tuple[np.ndarray, np.ndarray]:
+def reference_scores(rules: Rules, options: dict[str, Any]) -> tuple[dict[str, Any], str]:
+    """Minari's metadata for an env with these `options`, and two sentences that say what it means.
+
+    The deals are always the same, so that all the sets of one env share a scale, however few games they hold.
+    """
+    deals = [board_deal(number, options["rows"]) for number in range(1, REFERENCE_DEALS + 1)]
+    expert = "solver-score" if (options["reward"], options["scoring"]) == ("score", "standard") else "solver"
+
+    def mean_return(agent: str) -> float:
+        actions, lengths = _padded_actions(play_games(load_agent(agent, rules), deals, rules))
+        rewards = (reward for reward, _, _ in _replay(deals, actions, lengths, options))
+        return float(sum(map(np.sum, rewards)) / len(deals))
+
+    scores = {"ref_min_score": mean_return("random"), "ref_max_score": mean_return(expert)}
+    return scores | {"num_episodes_average_score": len(deals)}, _DESCRIPTION.format(deals=len(deals), expert=expert)
+
+
+def _padded_actions(games: Sequence[GameResult]) -> tuple[np.ndarray, np.ndarray]:
     """int64[games, moves], in which draws fill up the shorter games, and int64[games] lengths."""
     lengths = np.array([len(game.actions) for game in games])
     return np.array([list(game.actions.ljust(lengths.max(), bytes([DRAW]))) for game in games]), lengths
 
 
-def replay(
+def _replay(
     deals: Sequence[Deal], actions: np.ndarray, lengths: np.ndarray, options: dict[str, Any]
 ) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """The env's rewards and observations, and the legal actions, at the start and after each move.

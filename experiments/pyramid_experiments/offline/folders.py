@@ -3,7 +3,6 @@
 import os
 import re
 import shutil
-import time
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -21,7 +20,6 @@ _ID = re.compile(r"(?:(?:[-\w]{2,}|[-\w]+(?:/[-\w]+)+)/)?[-\w]+-v(?P<version>\d+
 _MAX_ID_BYTES = 255  # the most that one folder's name can have
 _DATA = "data"  # Minari takes any folder that holds this name for a data set, and looks no further into it
 _DRAFT_PREFIX, _LOCKED_SET = ".draft-", "locked-set"
-_IDLE_SECONDS = 3600
 
 
 def new_set_path(dataset_id: str) -> Path:
@@ -84,15 +82,9 @@ def drafting(path: Path, dataset_id: str) -> Iterator[Path]:
 
 
 def _remove_abandoned_drafts(root: Path) -> None:
-    """Those of killed runs. A run makes `_LOCKED_SET` once it holds its draft's lock, so a free lock says it is gone.
-
-    A draft without that folder is just being made, or is an earlier release's, which took no lock. Its age decides.
-    """
-    for draft in root.glob(f"{_DRAFT_PREFIX}*"):
+    """Those of killed runs. A run makes `_LOCKED_SET` once it holds its draft's lock, so a free lock says it died."""
+    for abandoned in root.glob(f"{_DRAFT_PREFIX}*/{_LOCKED_SET}"):
         with suppress(OSError, InputError):  # it is another user's, or in use
-            if (draft / _LOCKED_SET).exists():
-                with locked(draft):
-                    pass
-                shutil.rmtree(draft)
-            elif time.time() - max(each.stat().st_mtime for each in (draft, *draft.rglob("*"))) > _IDLE_SECONDS:
-                shutil.rmtree(draft)
+            with locked(abandoned.parent):
+                pass
+            shutil.rmtree(abandoned.parent)

@@ -1,23 +1,14 @@
 """Win rates against the ceiling."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from pyramid_experiments.evaluation.results import Evaluation
 from pyramid_experiments.intervals import Estimate
-from pyramid_experiments.plots.style import (
-    CEILING,
-    DARK,
-    GREY,
-    Figure,
-    PlotArea,
-    agent_style,
-    error_bars,
-    line_style,
-    short_label,
-)
+from pyramid_experiments.plots.style import CEILING, DARK, GREY, Figure, PlotArea, agent_style, error_bars, short_label
 
 
 def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
@@ -43,26 +34,25 @@ def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
 
 def by_rules(evaluations: Sequence[Evaluation], *, ax: Axes | None = None) -> Figure:
     """Plot win rates and ceilings from `evaluations`, one for each setting. An agent may be missing from some."""
-    first = max(evaluations, key=lambda each: len(each.sides))  # an agent gets the colour that it has there
-    names = list(dict.fromkeys(name for each in (first, *evaluations) for name in each.sides))
-    bars: dict[str, tuple[list, str]] = {}  # for each entry of the legend, what it draws in each setting
-    for index, name in enumerate(names):
-        label = max((each.label(name) for each in evaluations if name in each.sides), key=len)  # with all its marks
-        style = agent_style(first, name) if name in first.sides else line_style(index)
-        bars[label] = [_figures(each, name) if name in each.sides else None for each in evaluations], style["color"]
+    results = {result.agent: result for each in evaluations for result in each.results}
+    everyone, rows = replace(evaluations[0], results=[*results.values()]), dict(enumerate(evaluations))
+    bars: dict[str, tuple[dict, str]] = {}  # for each entry of the legend: its figures by row, and its colour
+    for name in everyone.sides:
+        played = {row: each for row, each in rows.items() if name in each.sides}
+        label = max((each.label(name) for each in played.values()), key=len)  # with all its marks
+        bars[label] = {row: _figures(each, name) for row, each in played.items()}, agent_style(everyone, name)["color"]
     if all(each.fair_ceiling for each in evaluations):
-        bars["solver-fair (fair ceiling)"] = [(each.fair_ceiling, []) for each in evaluations], "#707070"
-    bars["solver (ceiling)"] = [(each.ceiling, []) for each in evaluations], GREY
-    rows, height, entries = range(len(evaluations)), 0.8 / len(bars), []
+        bars["solver-fair (fair ceiling)"] = {row: (each.fair_ceiling, []) for row, each in rows.items()}, "#707070"
+    bars["solver (ceiling)"] = {row: (each.ceiling, []) for row, each in rows.items()}, GREY
     title = "Share of the winnable deals won" if all(each.winnable.all() for each in evaluations) else "Win rate"
-    area = PlotArea(ax, f"{title} by rules", 1.6 + 0.17 * len(bars) * len(rows), percent="x")
-    axes = area.axes
+    area = PlotArea(ax, f"{title}, by rules", 1.6 + 0.17 * len(bars) * len(rows), percent="x")
+    axes, height, entries = area.axes, 0.8 / len(bars), []
     for index, (label, (figures, colour)) in enumerate(bars.items()):
-        for row in filter(figures.__getitem__, rows):
-            _bar(axes, *figures[row], row + height * (index + 0.5) - 0.4, height, colour)
+        for row, (rate, seeds) in figures.items():
+            _bar(axes, rate, seeds, row + height * (index + 0.5) - 0.4, height, colour)
         entries.append((axes.patches[-1], label))
-    axes.set_yticks(rows, [evaluation.setting for evaluation in evaluations])
-    axes.set_xlabel(_key(first))
+    axes.set_yticks([*rows], [evaluation.setting for evaluation in evaluations])
+    axes.set_xlabel(_key(everyone) + ". A gap: not played" * any(len(own) < len(rows) for own, _ in bars.values()))
     axes.invert_yaxis()
     area.legend(entries)
     return area.figure
