@@ -13,7 +13,7 @@ from pyramid_env.solver import winning_actions
 from pyramid_env.support.jit import COMPILING
 from pyramid_experiments import collect, evaluate
 from pyramid_experiments.offline import collect as module
-from pyramid_experiments.offline import reference
+from pyramid_experiments.offline import episodes
 
 SETS, REFERENCE_DEALS = Path("sets"), 30
 
@@ -21,7 +21,7 @@ SETS, REFERENCE_DEALS = Path("sets"), 30
 @pytest.fixture(autouse=True)
 def own_data_sets(tmp_path, monkeypatch):
     monkeypatch.setenv("MINARI_DATASETS_PATH", str(tmp_path / SETS))
-    monkeypatch.setattr(reference, "REFERENCE_DEALS", REFERENCE_DEALS)
+    monkeypatch.setattr(episodes, "REFERENCE_DEALS", REFERENCE_DEALS)
 
 
 def test_episodes_replay_in_the_env_and_carry_the_solvers_verdicts(pyramid, monkeypatch):
