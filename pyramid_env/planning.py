@@ -8,9 +8,9 @@ import numpy as np
 from pyramid_env.envs.observation import observe
 from pyramid_env.game import Game, View, Views
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import NOWHERE, PYRAMID_SIZE
+from pyramid_env.game.board import NOWHERE
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.position import Position, stock_known
+from pyramid_env.game.position import Position, keys_of, stock_known
 from pyramid_env.game.scoring import SECONDS_PER_MOVE, scores_of, scoring_code
 from pyramid_env.game.shuffle import shuffle_from
 from pyramid_env.game.soundness import as_actions, require_one
@@ -23,7 +23,6 @@ from pyramid_env.support.jit import kernel
 
 __all__ = ["Games", "Solved"]
 
-_LONGEST_KEY = DECK + 4  # three counts, and a mark between waste and stock
 _BYTES = np.dtype((np.void, STATE.itemsize))  # NumPy copies these many times faster than records
 
 
@@ -124,11 +123,7 @@ class Games:
 
     def keys(self, fair: bool = False) -> list[bytes]:
         """Returns each game's `key`. With `fair`, its view's: equal for games that a player could not tell apart."""
-        keys = np.empty((len(self), _LONGEST_KEY), np.uint8)
-        lengths = _write_keys(self.views().states if fair else self._states, keys)
-        whole = keys.tobytes()
-        starts = range(0, len(whole), _LONGEST_KEY)
-        return [whole[start : start + length] for start, length in zip(starts, lengths.tolist(), strict=True)]
+        return keys_of(self.views().states if fair else self._states)
 
     def solve(self, nodes: int | None = None) -> Solved:
         """Returns whether each game can be won, seeing every card: exactly, or as far as `nodes` for each can tell."""
@@ -189,22 +184,3 @@ def _pick_legal_actions(states: np.ndarray, shares: np.ndarray) -> np.ndarray:
             legal &= legal - 1
         actions[game] = min(lowest(legal), DRAW)
     return actions
-
-
-@kernel
-def _write_keys(states: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """`Position.key` in each row of `keys`. Returns their lengths."""
-    lengths = np.empty(len(states), np.int64)
-    for game in range(len(states)):
-        state, key, length = states[game], keys[game], 3
-        key[0], key[1], key[2] = state.rules, state.redeals_left, DECK - state.seen
-        for place in range(DECK + 1):
-            held = state.left >> place & 1
-            if place == state.gap or (place < PYRAMID_SIZE and not held):
-                key[length] = DECK
-                length += 1
-            if held:
-                key[length] = state.cards[place]
-                length += 1
-        lengths[game] = length
-    return lengths

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 from pyramid_env import Game, Rules
 from pyramid_env.solver import last_winnable
+from pyramid_env.solver.blame import fair_chances
 from pyramid_env.solver.verdicts import judge_move, sampled_judgement
 from pyramid_experiments import evaluate
 
@@ -42,7 +43,7 @@ def main() -> None:
     counts, seconds = Counter(), []
     for before, action in losing_moves(range(arguments.first, arguments.first + arguments.deals)):
         view, started = before.view(), time.thread_time()
-        judged = judge_move(view, action)
+        judged = judge_move(view, action, fair_chances(before))
         seconds.append(time.thread_time() - started)
         if judged.cost is None:
             counts["out of reach", judged.verdict] += 1

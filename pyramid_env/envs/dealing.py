@@ -1,6 +1,5 @@
 """Where an env's games come from. Each has a stream: one int64 that picks its deals in turn."""
 
-from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -17,8 +16,9 @@ from pyramid_env.game.position import Position
 from pyramid_env.game.reader.reading import Reading
 from pyramid_env.game.rules import Rules
 from pyramid_env.game.shuffle import deal_cards, splitmix
-from pyramid_env.game.small_boards import board_deal, cut_to_board, require_fit, rows_of, setting_text, start_on_board
+from pyramid_env.game.small_boards import board_deal, cut_to_board, require_fit, rows_of, setting_text
 from pyramid_env.game.soundness import require_one
+from pyramid_env.game.step import start
 from pyramid_env.solver import solve
 from pyramid_env.support.errors import InputError
 from pyramid_env.support.jit import kernel
@@ -27,15 +27,14 @@ _UNNUMBERED = -1
 _SAMPLE, _FEWEST_WINNABLE = 1000, 5
 
 
-@cache
-def require_winnable_deals(rules: Rules, rows: int) -> None:
-    """Refuse `winnable_only` in a setting where each game would take a long search for its deal."""
-    games = (Game(board_deal(deal, rows), rules) for deal in TRAINING_DEALS[:_SAMPLE])
-    wins = len([*islice((game for game in games if solve(game).winnable), _FEWEST_WINNABLE)])
-    if wins < _FEWEST_WINNABLE:
+def require_winnable_deals(rules: Rules, rows: int, deals: DealSet = TRAINING_DEALS) -> None:
+    """Refuse `winnable_only` where no deal can be won, or so few that each game would take a long search for one."""
+    sample, needed = (deals[:_SAMPLE], _FEWEST_WINNABLE) if isinstance(deals, range) and deals[_SAMPLE:] else (deals, 1)
+    games = (Game(board_deal(deal, rows), rules) for deal in sample)
+    if (wins := len([*islice((game for game in games if solve(game).winnable), needed)])) < needed:
         raise InputError(
-            f"winnable_only leaves too few deals ({setting_text(rules, rows)}): {wins} of {_SAMPLE:,} could be won. "
-            "Allow a redeal, or list winnable ones in `deals`"
+            f"winnable_only leaves too few deals ({setting_text(rules, rows)}): "
+            f"{wins} of {len(sample):,} could be won. Allow a redeal, or list winnable ones in `deals`"
         )
 
 
@@ -58,7 +57,7 @@ def _deal_in_range(
         deal_cards(states[game].cards, numbers[game])
         if rows != ROWS:
             cut_to_board(states[game].cards, rows)
-        start_on_board(states[game], rows)
+        start(states[game], rows)
 
 
 class Dealer:
@@ -75,14 +74,10 @@ class Dealer:
             self._listed_numbers = np.array([self._number(deal) for deal in self._deals])
             if not self._openings["legal"].all():
                 raise InputError("one of the deals is a game that is already over")
-        if options.winnable_only and isinstance(self._deals, range) and len(self._deals) > _SAMPLE:
-            require_winnable_deals(options.rules, options.rows)
         if options.deals:
             warn_if_held_out(options.deals)
-            games = (Game(board_deal(deal, options.rows), options.rules) for deal in self._deals)
-            if options.winnable_only and not any(solve(game).winnable for game in games):
-                setting = setting_text(options.rules, options.rows)
-                raise InputError(f"winnable_only leaves none of the deals ({setting})")
+        if options.winnable_only:
+            require_winnable_deals(options.rules, options.rows, self._deals)
 
     def deal(self, states: np.ndarray, games: np.ndarray, rng: np.random.Generator) -> None:
         """Start the next deal in each of `games` (int64 indices)."""

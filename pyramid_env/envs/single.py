@@ -22,7 +22,7 @@ from pyramid_env.game.step import ACTIONS, blank_states
 from pyramid_env.render.text import clock_text
 from pyramid_env.support.errors import InputError, require_choice
 
-_NO_ACTION = -1
+_NO_ACTION, _INT8 = -1, np.dtype(np.int8)
 
 
 class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
@@ -30,7 +30,8 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
 
     Actions are `Discrete(46)`. A card in play comes from one of nine sources: the pyramid's seven diagonals (0 to 6),
     the waste (7) and the stock (8). Actions 0 to 35 pair two sources, in the order (0, 1), (0, 2), ... (7, 8);
-    36 + s removes the King of source s; 45 draws, or redeals if the stock is empty.
+    36 + s removes the King of source s; 45 draws, or redeals if the stock is empty. Under `overlap`, the card of
+    diagonal d pairs with one that it covers by action 36 + d (up to the right) or the pair (d - 1, d) (to the left).
 
     An observation is a flat array of zeros and ones, and `observation_fields` names its parts. The env can be pickled
     or deep-copied in mid-game.
@@ -46,10 +47,13 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
     Keyword Args:
         stock (str): "face-up" or "face-down".
         redeals (int): 0, 1 or 2. By default 2 face-up and 1 face-down.
+        win (str): "pyramid" (the default), or "all": the stock and the waste must be cleared too.
+        overlap (bool): Whether a free card may pair with a card that only it covers. By default it may not.
         rows (int): 7, or 4, 5 or 6 for a small board, with the same spaces. It applies to `deals` and `reset` too.
         scoring (str): "timed" (the default), "standard" or "microsoft".
         seconds_per_move (float): The simulated clock of timed scoring: 0 to 86,400, and 2 by default.
-        reward (str): "win" (the default: 1 for a win), "cards" (that, and 1/28 a pyramid card) or "score" (its change).
+        reward (str): "win" (the default: 1 for a win), "cards" (that, and 1/28 a pyramid card; under `win="all"`, 1/52
+            any card) or "score" (its change).
         observe (str): "memory" (the default: 898 values), "table" (534: only what lies open) or "all" (898, unfair).
         illegal (str): What an illegal action does. "ignore" (the default): nothing, but the 500th in a row truncates.
             "terminate": it loses the game, with a reward of 0. "raise": an `InputError`.
@@ -99,7 +103,7 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
         else:
             self._dealer.place(self._state, 0, self._start)
         self._actions, self._illegal_in_a_row = [], 0
-        observation, mask = np.empty(self._size, self._dtype), np.zeros(ACTIONS, np.int8)
+        observation, mask = np.empty(self._size, self._dtype), np.zeros(ACTIONS, _INT8)
         score = observe_many(self._state, self._settings, observation[None], mask[None]).item()
         if self.render_mode == "human":
             self._render_to_window()
@@ -118,19 +122,18 @@ class PyramidEnv(JsonSpecMixin, gymnasium.Env[np.ndarray, Any]):
             action = operator.index(action)
         except TypeError:
             raise InputError(f"an action is a whole number from 0 to {ACTIONS - 1}, not {action!r}") from None
-        observation, mask = np.empty(self._size, self._dtype), np.zeros(ACTIONS, np.int8)
+        observation, mask = np.empty(self._size, self._dtype), np.zeros(ACTIONS, _INT8)
         checked = action if 0 <= action < ACTIONS else _NO_ACTION
         legal, reward, score, over, won = step_one(self._state, self._settings, checked, observation, mask)
-        mistake = not (legal or over)
+        info, stuck = {"action_mask": mask, "score": score, "illegal": not legal}, False
         if legal:
             self._actions.append(action)
-        elif mistake and self.options.illegal == "raise":
-            raise InputError(f"action {action} is not legal here (legal: {np.flatnonzero(mask).tolist()})")
-        if mistake or self._monitor.excess:  # masked play skips this
+        if not legal or self._monitor.excess:  # masked play skips this
+            if (mistake := not (legal or over)) and self.options.illegal == "raise":
+                raise InputError(f"action {action} is not legal here (legal: {np.flatnonzero(mask).tolist()})")
             self._monitor.note(mistake, legal)
             self._illegal_in_a_row = self._illegal_in_a_row + 1 if mistake else 0
-        stuck = mistake and self._illegal_in_a_row >= MOST_IN_A_ROW
-        info = {"action_mask": mask, "score": score, "illegal": not legal}
+            stuck = self._illegal_in_a_row >= MOST_IN_A_ROW
         if over or stuck:
             info["is_success"] = won
         closed = self.render_mode == "human" and self._render_to_window()

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from pyramid_env.envs.illegal import MOST_IN_A_ROW
 from pyramid_env.envs.observation import write_observation
 from pyramid_env.envs.options import CARDS, SCORE
 from pyramid_env.game.bits import count, lowest
@@ -13,7 +12,6 @@ from pyramid_env.game.soundness import require_in_range
 from pyramid_env.game.step import ACTIONS, State, cards_to_clear, step
 from pyramid_env.support.jit import inner, kernel
 
-STEPS, IN_A_ROW, COUNTS = range(3)  # of each game in a batch: its steps, and its illegal actions in a row
 _ALL_ACTIONS = (1 << ACTIONS) - 1
 
 
@@ -97,27 +95,3 @@ def masks_many(states: np.ndarray) -> np.ndarray:
     for game in range(len(states)):
         _write_mask(states[game], masks[game])
     return masks
-
-
-@kernel
-def step_flags(
-    states: np.ndarray,
-    counts: np.ndarray,
-    restarted: np.ndarray,
-    rewards: np.ndarray,
-    illegal: np.ndarray,
-    finished: np.ndarray,
-) -> np.ndarray:
-    """bool[5, n]: whether each game made a move, and whether that was illegal, was its last, won it, and truncates it.
-
-    It keeps int64[n, COUNTS] up to date. A game that was restarted has made no move, and its reward becomes 0.
-    """
-    flags = np.empty((5, len(states)), np.bool_)
-    for game in range(len(states)):
-        moved = not restarted[game]
-        flags[0, game], flags[1, game], flags[2, game] = moved, illegal[game] & moved, finished[game] & moved
-        counts[game, STEPS] = (counts[game, STEPS] + 1) * moved
-        counts[game, IN_A_ROW] = (counts[game, IN_A_ROW] + 1) * (illegal[game] & moved & (not finished[game]))
-        flags[3, game], flags[4, game] = states[game].won, counts[game, IN_A_ROW] >= MOST_IN_A_ROW
-        rewards[game] = rewards[game] if moved else 0
-    return flags

@@ -11,13 +11,13 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from pyramid_env.envs.dealing import Dealer, check_reset_options
-from pyramid_env.envs.illegal import IllegalActionMonitor
+from pyramid_env.envs.illegal import MOST_IN_A_ROW, IllegalActionMonitor
 from pyramid_env.envs.json_spec import JsonSpecMixin
 from pyramid_env.envs.observation import observation_size, observation_space
 from pyramid_env.envs.options import Options
 from pyramid_env.envs.randomness import deal_streams, seed_env, stream_of
 from pyramid_env.envs.single import PyramidEnv
-from pyramid_env.envs.transition import COUNTS, STEPS, masks_many, observe_many, step_flags, step_many
+from pyramid_env.envs.transition import masks_many, observe_many, step_many
 from pyramid_env.game.game import Game
 from pyramid_env.game.position import Position
 from pyramid_env.game.rules import FIELDS
@@ -74,7 +74,7 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
         self._size, self._monitor = observation_size(self.options.observe), IllegalActionMonitor()
         self._settings = self.options.settings()
         self._dealer = Dealer(self.num_envs, self.options)
-        self._counts = np.zeros((self.num_envs, COUNTS), np.int64)
+        self._steps, self._illegal_in_a_row = np.zeros((2, self.num_envs), np.int64)
         self._all_games = np.ones(self.num_envs, bool)
         self._ended: np.ndarray | None = None
         self._warn_if_not_reset = self.autoreset_mode is AutoresetMode.DISABLED  # until it has warned
@@ -106,7 +106,7 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
             if (start := starts[game]) is not None:
                 self._dealer.place(self.states, game, start)
         self.deal_games(chosen & [start is None for start in starts])
-        self._counts[chosen] = 0
+        self._steps[chosen] = self._illegal_in_a_row[chosen] = 0
         self._ended = ~chosen if self._ended is None else self._ended & ~chosen
         return self._observe(self.states, chosen)
 
@@ -125,14 +125,17 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
         finished = self.finished()
         if not rewards.shape == illegal.shape == finished.shape == self.states.shape:
             raise InputError("play_moves and finished must give one value for each game")
-        flags = step_flags(self.states, self._counts, restarting, rewards, illegal, finished)
-        moved, illegal, terminated, won, truncated = flags[0], flags[1], flags[2], flags[3], flags[4]
-        mistakes = int(np.count_nonzero(illegal & ~terminated)) if np.count_nonzero(illegal) else 0
+        moved, mistakes, truncated = ~restarting, 0, np.zeros(self.num_envs, bool)
+        rewards[restarting], illegal, terminated = 0, illegal & moved, finished & moved
+        if np.count_nonzero(illegal) or np.count_nonzero(self._illegal_in_a_row):  # masked play skips this
+            self._illegal_in_a_row = (self._illegal_in_a_row + 1) * (illegal & ~terminated)
+            mistakes, truncated = int(np.count_nonzero(self._illegal_in_a_row)), self._illegal_in_a_row >= MOST_IN_A_ROW
         self._monitor.note(mistakes, self.num_envs - mistakes)
-        self._ended = terminated | truncated
+        self._ended, won = terminated | truncated, self.states["won"].copy()
         outcome = {"illegal": illegal, "_illegal": moved, "is_success": won, "_is_success": self._ended.copy()}
         if self.max_episode_steps:
-            truncated |= self._counts[:, STEPS] >= self.max_episode_steps
+            self._steps = (self._steps + 1) * moved
+            truncated |= self._steps >= self.max_episode_steps
             self._ended |= truncated
         if self.autoreset_mode is AutoresetMode.SAME_STEP and self._ended.any():
             outcome = self._restart_now(self._ended, outcome)
@@ -215,7 +218,7 @@ class PyramidVectorEnv(JsonSpecMixin, VectorEnv):
             values[ended] = last[key]
             last[key] = values
         self.deal_games(ended)
-        self._counts[ended] = 0
+        self._steps[ended] = self._illegal_in_a_row[ended] = 0
         return {
             "illegal": outcome["illegal"] & ~ended,
             "_illegal": ~ended,

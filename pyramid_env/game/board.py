@@ -50,11 +50,6 @@ _ROWS_DOWN_TO = np.array([0, *ROW + 1])
 
 
 @inner
-def is_won(left: int) -> bool:
-    return left & PYRAMID == 0
-
-
-@inner
 def rows_left(left: int) -> int:
     """The rows of the pyramid that still hold a card."""
     return _ROWS_DOWN_TO[highest(left & PYRAMID) + 1]
@@ -94,11 +89,6 @@ def waste_cards(left: int, gap: int) -> int:
 @inner
 def stock_cards(left: int, gap: int) -> int:
     return left & ~below(gap)
-
-
-@inner
-def waste_top(left: int, gap: int) -> int:
-    return highest(waste_cards(left, gap))
 
 
 @inner

@@ -31,6 +31,7 @@ from pyramid_env.game.step import State, cards_to_clear, has_overlap, is_face_up
 from pyramid_env.support.jit import inner, kernel
 
 FAMILIES = 6
+ALL_FAMILIES = (1 << FAMILIES) - 1  # a bit for each
 # A node is a pyramid (28 bits) and each family's debt (3 bits). A memo entry is a deal's stamp, a node and its value.
 _DEBT_BITS, _VALUE_BITS = 3, 9
 MOST_COST = (1 << _VALUE_BITS) - 1
@@ -61,22 +62,16 @@ Dealt: TypeAlias = Any  # one DEALT record: where each rank was dealt, and the s
 @kernel
 def load_deal(dealt: Dealt, state: State) -> None:
     """Point a DEALT at a deal."""
-    for rank in range(KING + 1):
-        dealt.of_rank[rank] = 0
+    dealt.of_rank[:] = 0
     for place in range(DECK):
         dealt.of_rank[rank_at(state, place)] |= 1 << place
     dealt.overlap = has_overlap(state)
     dealt.spare_pairs_count = cards_to_clear(state) == FULL and not is_face_up(state)
     dealt.pyramid_only, dealt.must = False, 0
-    for family in range(FAMILIES + 1):
-        dealt.card_costs[family] = 2 if family < FAMILIES else 1
-    for rows in range(ROWS + 1):
-        dealt.row_costs[rows] = 0
+    dealt.card_costs[:], dealt.card_costs[FAMILIES], dealt.row_costs[:] = 2, 1, 0
     dealt.stamp += 1
     if dealt.stamp == _STAMPS:
-        dealt.stamp = 1
-        for slot in range(1 << _MEMO_BITS):
-            dealt.memo[slot] = 0
+        dealt.stamp, dealt.memo[:] = 1, 0
 
 
 @inner
@@ -141,12 +136,6 @@ def cost_of(dealt: Dealt, cards: int) -> int:
 
 
 @inner
-def _spare_cost(dealt: Dealt, left: int, family: int) -> int:
-    """A face-down talon card goes only with a pyramid card, so a family's spare talon pairs stay."""
-    return dealt.card_costs[family] * max(0, -debt(dealt, left, family)) if dealt.spare_pairs_count else 0
-
-
-@inner
 def _push_each(dealt: Dealt, node: int, cards: int, top: int) -> int:
     """Push the node without each of the cards in turn. Returns the new top."""
     while cards:
@@ -165,36 +154,34 @@ def _push_children(dealt: Dealt, node: int, top: int) -> int:
             singles = free & side if count(pyramid & side) > _debt_at(node, family) else 0
             top = _push_each(dealt, node, singles, top)
     for family in range(FAMILIES):
-        low = free & lows(dealt, family)
-        while low:
-            top = _push_each(dealt, (node ^ low & -low) - _debt_unit(family), free & highs(dealt, family), top)
-            low &= low - 1
-    for family in range(FAMILIES if dealt.overlap else 0):
-        for side, other in ((lows(dealt, family), highs(dealt, family)), (highs(dealt, family), lows(dealt, family))):
-            cards = free & side
-            while cards:
-                covered = covered_only_by(pyramid, lowest(cards)) & other
-                top = _push_each(dealt, (node ^ cards & -cards) - _debt_unit(family), covered, top)
-                cards &= cards - 1
+        low, high = lows(dealt, family), highs(dealt, family)
+        cards = free & (low | high if dealt.overlap else low)
+        while cards:
+            covered = covered_only_by(pyramid, lowest(cards)) if dealt.overlap else 0
+            partners = high & (free | covered) if low & cards & -cards else low & covered
+            top = _push_each(dealt, (node ^ cards & -cards) - _debt_unit(family), partners, top)
+            cards &= cards - 1
     return top
 
 
 @inner
-def fewest_stranded(dealt: Dealt, left: int) -> int:
-    """A lower bound on the cost of the cards that no order of the talon can remove. 0 means no deadlock."""
+def fewest_stranded(dealt: Dealt, left: int, families: int = ALL_FAMILIES) -> int:
+    """A lower bound on the cost of the cards that no order of the talon can remove. 0 means no deadlock.
+
+    A face-down talon card goes only with a pyramid card, so a family's spare talon pairs stay.
+    """
     root, spare = left & PYRAMID, 0
-    for family in range(FAMILIES if dealt.spare_pairs_count else 0):
-        spare += _spare_cost(dealt, left, family)
     for family in range(FAMILIES):
-        root += max(0, debt(dealt, left, family)) * _debt_unit(family)
+        pairs = debt(dealt, left, family) if families >> family & 1 else 0
+        root += max(0, pairs) * _debt_unit(family)
+        spare += max(0, -pairs) * dealt.card_costs[family] if dealt.spare_pairs_count else 0
     return spare + _search(dealt, root)
 
 
 @inner
 def family_can_clear(dealt: Dealt, left: int, family: int) -> bool:
     """Whether one family's cards could go as far as a win needs, if no other family were in the way."""
-    root = (left & PYRAMID) + max(0, debt(dealt, left, family)) * _debt_unit(family)
-    return _spare_cost(dealt, left, family) + _search(dealt, root) == 0
+    return fewest_stranded(dealt, left, 1 << family) == 0
 
 
 @kernel

@@ -101,11 +101,8 @@ class Game(Position):
 
     def __repr__(self) -> str:
         start = deal_at(self._first_state)
-        deal = (
-            self.deal.number
-            if start == self.deal and self.deal.number is not None
-            else repr(str(replace(start, rules=None)))
-        )
+        numbered = start == self.deal and self.deal.number is not None
+        deal = self.deal.number if numbered else repr(str(replace(start, rules=None)))
         return f"Game({deal}, {self.rules!r}, moves={self.moves})"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from pyramid_env.game.board import FULL, PYRAMID_SIZE
+from pyramid_env.game.board import FULL, PYRAMID_SIZE, ROWS
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.deals import Deal
 from pyramid_env.game.position import Position, as_seen
@@ -23,7 +23,7 @@ def opening_states(deals: Sequence[Deal], rules: Rules, allow_unknown: bool = Fa
     states = blank_states(len(deals), rules)
     if deals:
         states["cards"] = [deal.cards for deal in deals]
-    start_all(states)
+    start_all(states, ROWS)
     for index, deal in enumerate(deals):
         if deal.progress:
             if deal.progress.unknown and not allow_unknown:

@@ -13,6 +13,9 @@ from pyramid_env.game.scoring import SECONDS_PER_MOVE, scores_of, scoring_code
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import ACTIONS, SOURCES, masks_of, place_in_play
 from pyramid_env.support.errors import InputError
+from pyramid_env.support.jit import kernel
+
+_KEY_SIZE = DECK + 4  # three counts, and a mark between waste and stock
 
 
 def stock_known(states: np.ndarray) -> np.ndarray:
@@ -32,6 +35,25 @@ def as_seen(states: np.ndarray, fair: bool = True) -> np.ndarray:
     return states
 
 
+def keys_of(states: np.ndarray) -> list[bytes]:
+    """`Position.key` for each of the sound STATE[n]."""
+    return _key_bytes(states).view(f"V{_KEY_SIZE}")[:, 0].tolist()
+
+
+@kernel
+def _key_bytes(states: np.ndarray) -> np.ndarray:
+    keys = np.full((len(states), _KEY_SIZE), DECK, np.uint8)  # which also stands for a gap, and for the mark
+    for game in range(len(states)):
+        state, key, at = states[game], keys[game], 3
+        key[0], key[1], key[2] = state.rules, state.redeals_left, DECK - state.seen
+        for place in range(DECK):
+            at += place == state.gap
+            if state.left >> place & 1:
+                key[at] = state.cards[place]
+            at += place < PYRAMID_SIZE or state.left >> place & 1
+    return keys
+
+
 class Position:
     """What a `Game` and a `View` have in common. Cards are numbers from 0 to 51, and `state` is the compiled record."""
 
@@ -45,10 +67,7 @@ class Position:
     @property
     def key(self) -> bytes:
         """Hashable, and equal for equal positions, whatever moves led there. A view's tells no unseen card's place."""
-        counts = (self._field(name) for name in ("rules", "redeals_left"))
-        pyramid = (DECK if card is None else card for card in self.pyramid)
-        stock = self._cards_between(self._field("gap"), DECK)
-        return bytes([*counts, DECK - self._field("seen"), *pyramid, *self.waste, DECK, *stock])
+        return keys_of(require_one(self.state))[0]
 
     @property
     def rules(self) -> Rules:

@@ -27,6 +27,11 @@ class Progress(NamedTuple):
             raise InputError(f"'Redeals left: {self.redeals_left}' is more than the rules give ({rules})")
         return rules.redeals if self.redeals_left is None else self.redeals_left
 
+    def opening_rows(self, cards: Cards) -> int | None:
+        """The rows of the board on which no card of these has been drawn or removed, if there is one."""
+        boards = (rows for rows, opening in OPENINGS.items() if self[:2] == opening[:2])
+        return next((rows for rows in boards if not cards_of_other_ranks(cards, self.left, rows)), None)
+
 
 UNPLAYED = Progress(FULL, PYRAMID_SIZE)
 BOARD_RANKS = {4: "A2JQ", 5: "A23TJQ", 6: "A234589TJQ", ROWS: RANKS}
@@ -39,14 +44,6 @@ for _rows, _ranks in BOARD_RANKS.items():
     BOARD_GAP[_rows] = DECK - (COPIES * len(_ranks) - _pyramid)
     BOARD_PLACES[_rows] = below(_pyramid) | FULL & ~below(int(BOARD_GAP[_rows]))
 OPENINGS = {rows: Progress(int(BOARD_PLACES[rows]), int(BOARD_GAP[rows])) for rows in BOARD_RANKS}
-
-
-def opening_rows(cards: tuple[int, ...], progress: Progress) -> int | None:
-    """The rows of the board on which no card of these has been drawn or removed, if there is one."""
-    for rows, opening in OPENINGS.items():
-        if progress[:2] == opening[:2] and not cards_of_other_ranks(cards, progress.left, rows):
-            return rows
-    return None
 
 
 def cards_of_other_ranks(cards: tuple[int, ...], left: int, rows: int) -> list[int]:

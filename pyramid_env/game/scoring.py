@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyramid_env.game.bits import bytes_from, count, eight_bytes
+from pyramid_env.game.bits import count
 from pyramid_env.game.board import ROWS, rows_left
-from pyramid_env.game.cards import COPIES, DECK
-from pyramid_env.game.step import State
+from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.step import State, rank_at
 from pyramid_env.support.errors import require_choice
 from pyramid_env.support.jit import inner, kernel
 
@@ -29,6 +29,7 @@ PENALTY, PENALTY_SECONDS = 2, 10
 BONUS, BONUS_MIN_SECONDS = 700_000, 30
 _PAIR, _KING, _TIMED = np.array([(each.pair, each.king, each.timed) for each in SCORINGS.values()]).T.copy()
 _ROW_POINTS = np.array([[sum(each.rows[rows:]) for rows in range(ROWS + 1)] for each in SCORINGS.values()])
+_BY_CARD = (_PAIR == 2 * _KING) & ~_ROW_POINTS.any(axis=1)  # whether every card scores as a King, and no row scores
 
 
 def scoring_code(scoring: str) -> int:
@@ -38,20 +39,13 @@ def scoring_code(scoring: str) -> int:
 
 
 @inner
-def _king_places(state: State) -> int:
-    places = 0
-    for word in range((DECK + 7) // 8):
-        first = min(8 * word, DECK - 8)
-        places |= bytes_from(eight_bytes(state.cards, first), DECK - COPIES) << first
-    return places
-
-
-@inner
 def score_of(state: State, scoring: int, seconds: float) -> int:
-    pair, king, gone = _PAIR[scoring], _KING[scoring], DECK - count(state.left)
-    kings = COPIES - count(state.left & _king_places(state)) if pair != 2 * king else gone  # or all cards count alike
-    points = king * kings + pair * (gone - kings >> 1)
-    points += _ROW_POINTS[scoring, rows_left(state.left)]
+    points = _KING[scoring] * (DECK - count(state.left))
+    if not _BY_CARD[scoring]:
+        paired = 0
+        for place in range(DECK):
+            paired += (state.left >> place & 1 == 0) & (rank_at(state, place) != KING)
+        points += (_PAIR[scoring] - 2 * _KING[scoring]) * (paired >> 1) + _ROW_POINTS[scoring, rows_left(state.left)]
     if not _TIMED[scoring]:
         return points
     whole = int(seconds + 1e-9)  # 100 moves of 0.7 s are 70 s, whatever the rounding

@@ -11,19 +11,10 @@ import numpy as np
 from pyramid_env.game.board import PYRAMID, ROWS
 from pyramid_env.game.cards import DECK, card_name
 from pyramid_env.game.deals import Deal, DealLike
-from pyramid_env.game.progress import (
-    BOARD_CARDS,
-    BOARD_GAP,
-    BOARD_PLACES,
-    BOARD_RANKS,
-    OPENINGS,
-    cards_of_other_ranks,
-    opening_rows,
-)
+from pyramid_env.game.progress import BOARD_CARDS, BOARD_GAP, BOARD_PLACES, BOARD_RANKS, OPENINGS, cards_of_other_ranks
 from pyramid_env.game.rules import Rules
-from pyramid_env.game.step import State, settle, start
 from pyramid_env.support.errors import InputError, require_choice
-from pyramid_env.support.jit import inner, kernel
+from pyramid_env.support.jit import kernel
 
 
 def checked_rows(rows: int) -> int:
@@ -58,7 +49,7 @@ def board_deal(deal: DealLike, rows: int) -> Deal:
 
 def rows_of(deal: Deal) -> int:
     """The small board that this deal is the start of; 7 for any other deal or game in progress."""
-    return (deal.progress and opening_rows(deal.cards, deal.progress)) or ROWS
+    return (deal.progress and deal.progress.opening_rows(deal.cards)) or ROWS
 
 
 def require_fit(cards: tuple[int, ...], left: int, rows: int) -> None:
@@ -91,19 +82,3 @@ def cut_to_board(cards: np.ndarray, rows: int) -> None:
         if not own >> card & 1:
             cards[place] = card
             place += 1
-
-
-@inner
-def start_on_board(state: State, rows: int) -> None:
-    """`start`, for cards that are laid out for this board."""
-    start(state)
-    if rows != ROWS:
-        state.left = BOARD_PLACES[rows]
-        state.gap = state.seen = BOARD_GAP[rows]
-        settle(state)
-
-
-@kernel
-def start_all_on_board(states: np.ndarray, rows: int) -> None:
-    for state in states:
-        start_on_board(state, rows)

@@ -3,23 +3,13 @@
 from typing import Any
 
 import numpy as np
+from numba.core.unsafe.bytes import grab_uint64_t
 
-from pyramid_env.game.bits import bytes_from, eight_bytes
-from pyramid_env.game.board import BLOCKERS, FULL, PYRAMID_SIZE, stock_top
+from pyramid_env.game.bits import tops_from
+from pyramid_env.game.board import BLOCKERS, FULL, PYRAMID_SIZE
 from pyramid_env.game.cards import COPIES, DECK, KING
 from pyramid_env.game.rules import RULES_BY_CODE
-from pyramid_env.game.step import (
-    ACTIONS,
-    MOST_MOVES,
-    STATE,
-    State,
-    cards_to_clear,
-    is_face_up,
-    legal_actions,
-    rank_at,
-    ranks_in_play,
-    redeals_of,
-)
+from pyramid_env.game.step import ACTIONS, MOST_MOVES, STATE, State, rank_at, redeals_of, settle
 from pyramid_env.support.errors import InputError
 from pyramid_env.support.jit import inner, kernel
 
@@ -73,9 +63,9 @@ def require_in_range(state: State) -> None:
 
 @inner
 def _range_fault(state: State) -> int:
-    too_high = 0
-    for word in range((DECK + 7) // 8):
-        too_high |= bytes_from(eight_bytes(state.cards, min(8 * word, DECK - 8)), DECK)
+    too_high = tops_from(grab_uint64_t(state.cards.ctypes.data, DECK // 8) << 32, DECK)  # the last four cards
+    for word in range(DECK // 8):
+        too_high |= tops_from(grab_uint64_t(state.cards.ctypes.data, word), DECK)
     if too_high:
         return _CARDS
     if state.left & ~FULL or not PYRAMID_SIZE <= state.gap <= state.seen <= DECK:
@@ -90,11 +80,13 @@ def _range_fault(state: State) -> int:
 
 
 @inner
-def _fault_of(state: State) -> int:
+def _fault_of(state: State, twin: State) -> int:
+    """The `twin` is a copy, which shows whether settling the state would change it."""
     fault = _range_fault(state)
     if fault:
         return fault
-    if is_face_up(state) and stock_top(state.left, state.gap) >= state.seen:
+    settle(twin)
+    if twin.seen != state.seen:
         return _PLACES
     copies = 0  # four bits a rank
     for place in range(DECK):
@@ -107,14 +99,15 @@ def _fault_of(state: State) -> int:
     for rank in range(1, KING):
         if copies >> 4 * rank & 15 != copies >> 4 * (KING - rank) & 15:
             return _WRONG_RANKS
-    settled = state.won == (state.left & cards_to_clear(state) == 0) and state.in_play == ranks_in_play(state)
-    return _SOUND if settled and state.legal == legal_actions(state) else _UNSETTLED
+    return _SOUND if (twin.won, twin.in_play, twin.legal) == (state.won, state.in_play, state.legal) else _UNSETTLED
 
 
 @kernel
 def _first_fault(states: np.ndarray, unfinished: bool) -> tuple[int, int]:
+    twin = states[:1].copy()
     for game in range(len(states)):
-        fault = _fault_of(states[game])
+        twin[0] = states[game]
+        fault = _fault_of(states[game], twin[0])
         if fault:
             return fault, game
         if unfinished and not states[game].legal:

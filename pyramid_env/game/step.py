@@ -28,9 +28,9 @@ from pyramid_env.game.board import (
     stock_cards,
     stock_top,
     waste_cards,
-    waste_top,
 )
 from pyramid_env.game.cards import DECK, KING
+from pyramid_env.game.progress import BOARD_GAP, BOARD_PLACES
 from pyramid_env.game.rules import SHIFTS, Rules
 from pyramid_env.support.jit import inner, kernel
 
@@ -112,7 +112,7 @@ def rank_at(state: State, place: int) -> int:
 def _source_cards(state: State, source: int) -> int:
     """A set of places whose lowest is the card that the source has in play. It is empty if there is none."""
     if source == WASTE:
-        return state.left & TALON & 1 << max(waste_top(state.left, state.gap), 0)
+        return state.left & TALON & 1 << max(highest(waste_cards(state.left, state.gap)), 0)
     if source == STOCK:
         return stock_cards(state.left, state.gap) if is_face_up(state) else 0
     return free_cards(state.left) & DIAGONALS[source]
@@ -178,10 +178,10 @@ def settle(state: State) -> None:
 
 
 @inner
-def start(state: State) -> None:
-    """Begin a game on the state's cards and rules."""
-    state.left = FULL
-    state.gap = state.seen = PYRAMID_SIZE
+def start(state: State, rows: int) -> None:
+    """Begin a game under the state's rules, on cards that are laid out for a board of so many rows."""
+    state.left = BOARD_PLACES[rows]
+    state.gap = state.seen = BOARD_GAP[rows]
     state.moves = 0
     state.redeals_left = redeals_of(state)
     settle(state)
@@ -239,9 +239,9 @@ def step(state: State, action: int) -> bool:
 
 
 @kernel
-def start_all(states: np.ndarray) -> None:
+def start_all(states: np.ndarray, rows: int) -> None:
     for state in states:
-        start(state)
+        start(state, rows)
 
 
 @kernel

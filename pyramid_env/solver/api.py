@@ -17,12 +17,11 @@ from pyramid_env.game.position import Position
 from pyramid_env.game.soundness import require_one
 from pyramid_env.game.step import MOST_MOVES
 from pyramid_env.solver.challenges import Aim, Challenge, challenge_of
-from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, LimitTracker
-from pyramid_env.solver.nodes import CLEAR, OBJECTIVES, SCORE, SHORTEST, TARGET, WIN
-from pyramid_env.solver.search import FOUND, PAUSED, Workspace, advance, begin, new_workspace, play_line
+from pyramid_env.solver.limits import NO_LIMITS, PAUSED, LimitReached, Limits, LimitTracker
+from pyramid_env.solver.nodes import CLEAR, OBJECTIVES, SCORE, SHORTEST, TARGET, WIN, Workspace, new_workspace
+from pyramid_env.solver.search import FOUND, advance, begin, play_line
 from pyramid_env.support.errors import InputError, require_choice
 
-_NODES_PER_CALL = 200_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
 QUICK_NODES = 4000  # enough for most positions. After that, a proof of loss is sought in easier games
 _per_thread = threading.local()
 
@@ -70,10 +69,7 @@ class _Searches:
         if aim:
             search, dealt = self.space.search[0], self.space.dealt[0]
             dealt["card_costs"], dealt["row_costs"], search["enough"], dealt["must"] = aim
-        status = PAUSED
-        while status == PAUSED:
-            status = self.tracker.run(advance, self.space, _NODES_PER_CALL)
-        return status == FOUND
+        return self.tracker.run(advance, self.space) == FOUND
 
     def can_win(self) -> bool:
         begin(self.space, self.state, WIN, 0)
@@ -162,10 +158,9 @@ def solve(
             searches.search(CLEAR, DECK + 1)
         actions, end = searches.best_line(challenge, target, winnable) if challenge else searches.line()
     except LimitReached:
-        return Solution(None, (), start.score(scoring), searches.tracker.seconds, searches.tracker.nodes, start)
-    achieved = challenge.achieved(end) if challenge else None
-    seconds, nodes = searches.tracker.seconds, searches.tracker.nodes
-    return Solution(winnable, actions, end.score(scoring), seconds, nodes, start, achieved)
+        winnable, actions, end, challenge = None, (), start, None
+    tracker, achieved = searches.tracker, challenge.achieved(end) if challenge else None
+    return Solution(winnable, actions, end.score(scoring), tracker.seconds, tracker.nodes, start, achieved)
 
 
 def winning_actions(position: Position, limits: Limits = NO_LIMITS) -> dict[int, bool | None]:

@@ -6,9 +6,9 @@ import numpy as np
 
 from pyramid_env.game.position import Position
 from pyramid_env.solver.api import solve, workspace
-from pyramid_env.solver.limits import Limits
-from pyramid_env.solver.nodes import WIN
-from pyramid_env.solver.search import FOUND, PAUSED, Workspace, advance, begin
+from pyramid_env.solver.limits import PAUSED, Limits
+from pyramid_env.solver.nodes import WIN, Workspace
+from pyramid_env.solver.search import FOUND, advance, begin
 from pyramid_env.support.jit import kernel
 
 

@@ -10,7 +10,7 @@ from pyramid_env.solver import Limits, last_winnable, solve, solve_fair
 from pyramid_env.solver.fair.api import worth_trying
 from pyramid_env.solver.limits import NO_LIMITS
 from pyramid_env.solver.partners import Need, need_for
-from pyramid_env.solver.verdicts import NODES, Judgement, judgement_from, sampled_judgement
+from pyramid_env.solver.verdicts import NODES, Judgement, judge_move
 from pyramid_env.support.errors import InputError
 
 SOLVER_LIMITS = Limits(seconds=20)  # while a person waits
@@ -46,7 +46,7 @@ def analyse(game: Game, cancel: threading.Event | None = None) -> Analysis:
     afters = {action: Game.at(game.state, moves=[action]) for action in game.legal_actions}
     wins = {action: solve(after, "win", _MOVE_LIMITS, cancel).winnable for action, after in afters.items()}
     if not game.stock_known:
-        return Analysis(wins, _fair_chances(game, cancel))
+        return Analysis(wins, fair_chances(game, cancel))
     return Analysis(wins, None if None in wins.values() else {action: float(bool(won)) for action, won in wins.items()})
 
 
@@ -64,10 +64,8 @@ def blame(before: Game, action: int, analysis: Analysis | None = None, limits: L
     """
     others, judged, chances = [other for other in before.legal_actions if other != action], None, None
     if not before.stock_known:
-        chances = analysis.chances if analysis else _fair_chances(before)
-        judged = (
-            judgement_from(chances, action, others) if chances else sampled_judgement(before.view(), action, others)
-        )
+        chances = analysis.chances if analysis else fair_chances(before)
+        judged = judge_move(before, action, chances)
 
     def chance(move: int) -> float:
         return round(chances[move], 12) if chances else float(judged is not None and move == judged.best)
@@ -98,7 +96,7 @@ def _shared(before: Game, action: int, line: Sequence[int]) -> int:
     return len(line)
 
 
-def _fair_chances(game: Game, cancel: threading.Event | None = None) -> dict[int, float] | None:
+def fair_chances(game: Game, cancel: threading.Event | None = None) -> dict[int, float] | None:
     return solve_fair(game, worth_trying(game, NODES), cancel).chances
 
 

@@ -26,10 +26,7 @@ from pyramid_env.game.deadlock import FAMILIES, Dealt, debt, family_can_clear, h
 from pyramid_env.solver.nodes import Node, Search
 from pyramid_env.support.jit import inner
 
-ALL_FAMILIES = (1 << FAMILIES) - 1
-_MAY_MEET = np.array(
-    [~BLOCKERS, ~BLOCKERS | COVERS]
-)  # the cards that each could pair with: without `overlap`, and with
+_MAY_MEET = np.array([~BLOCKERS, ~BLOCKERS | COVERS])  # each card's possible partners: without `overlap`, and with
 
 
 @inner

@@ -75,15 +75,11 @@ class RankChallenge(NamedTuple):
             yield self.aim(target)._replace(must=must)
 
     def _places(self, position: Position) -> list[int]:
-        cards, left = position.state["cards"][0].tolist(), _left(position)
+        cards, left = position.state["cards"][0].tolist(), position.state["left"].item()
         return [place for place, card in enumerate(cards) if left >> place & 1 and rank_of(card) == self.rank]
 
 
 Challenge = ScoreChallenge | RankChallenge
-
-
-def _left(position: Position) -> int:
-    return position.state["left"].item()
 
 
 def challenge_of(
@@ -91,17 +87,15 @@ def challenge_of(
 ) -> Challenge | None:
     """Checks the arguments of `solve`. The other objectives have no challenge."""
     require_choice("scoring", scoring, _UNTIMED)
-    if (rank is None) == (objective == "rank"):
-        raise InputError(
-            "the objective rank needs a rank, such as A" if rank is None else "a rank needs the objective rank"
-        )
-    if target is not None:
-        if objective not in ("score", "rank"):
-            raise InputError("a target needs the objective score or rank")
-        if isinstance(target, bool) or not isinstance(target, Integral) or target < 0:
-            raise InputError(f"the target must be a whole number from 0 up, not {target!r}")
-    if rank is None:
+    if rank is not None and objective != "rank":
+        raise InputError("a rank needs the objective rank")
+    if target is not None and objective not in ("score", "rank"):
+        raise InputError("a target needs the objective score or rank")
+    if target is not None and (isinstance(target, bool) or not isinstance(target, Integral) or target < 0):
+        raise InputError(f"the target must be a whole number from 0 up, not {target!r}")
+    if objective != "rank":
         return ScoreChallenge(start, scoring) if objective == "score" else None
     if str(rank).upper() not in _RANK_NAMES:
-        raise InputError(f"rank must be A, 2 to 10, J, Q or K, not {rank!r}")
+        given = "" if rank is None else f", not {rank!r}"
+        raise InputError(f"the objective rank needs a rank, which must be A, 2 to 10, J, Q or K{given}")
     return RankChallenge(start, _RANK_NAMES[str(rank).upper()])

@@ -1,14 +1,16 @@
 """How far a search may go, and the tracker that stops it there."""
 
+import math
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from pyramid_env.support.errors import InputError
 
-Result = TypeVar("Result")
+PAUSED = -1  # from a kernel that has used up its nodes, in place of a result
+_NODES_PER_CALL = 100_000  # between looks at the clock and at Ctrl-C: some tens of milliseconds
 
 
 @dataclass(frozen=True)
@@ -51,15 +53,15 @@ class LimitTracker:
     def seconds(self) -> float:
         return time.perf_counter() - self._started
 
-    def run(self, advance: Callable[[Any, int], Result], space: Any, budget: int) -> Result:
-        """Let a kernel search up to `budget` more nodes in its workspace, if the limits leave it any."""
-        if self._limits.nodes is not None:
-            budget = int(min(budget, self._limits.nodes - self.nodes))
-        late = self._limits.seconds is not None and self.seconds > self._limits.seconds
-        if budget <= 0 or late or (self._cancel is not None and self._cancel.is_set()):
-            raise LimitReached
-        counter = space.search["nodes"]
-        before = counter.item()
-        result = advance(space, budget)
-        self.nodes += counter.item() - before
+    def run(self, advance: Callable[[Any, int], float], space: Any, nodes: float = math.inf) -> float:
+        """Let a kernel search in its workspace until it has a result. If that takes over `nodes`, it is PAUSED."""
+        counter, stop, result = space.search["nodes"], self.nodes + nodes, float(PAUSED)
+        while result == PAUSED and self.nodes < stop:
+            budget = int(min(_NODES_PER_CALL, min(stop, self._limits.nodes or stop) - self.nodes))
+            late = self._limits.seconds is not None and self.seconds > self._limits.seconds
+            if budget <= 0 or late or (self._cancel is not None and self._cancel.is_set()):
+                raise LimitReached
+            before = counter.item()
+            result = advance(space, budget)
+            self.nodes += counter.item() - before
         return result

@@ -1,15 +1,18 @@
 """The records of a search."""
 
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from pyramid_env.game.cards import DECK
+from pyramid_env.game.deadlock import DEALT
+from pyramid_env.solver.transpositions import SMALLEST
 
 # SCORE seeks the least cost of the cards that stay, and TARGET the fewest moves to a cost that is low enough.
 WIN, SHORTEST, SCORE, CLEAR, TARGET = range(5)
 OBJECTIVES = ("win", "shortest", "score", "clear", "rank")
 APEX = 1
+_CACHE_LINE = 64  # bytes
 MOST_DEPTH = 32  # a line has at most 24 pairs and 4 Kings
 MOST_CHILDREN = 84  # 12 free and 12 overlapping pairs in the pyramid, 28 of pyramid and talon, 23 in the talon, 5 Kings
 
@@ -52,3 +55,19 @@ SEARCH = np.dtype(
     align=True,
 )
 Search: TypeAlias = Any  # one SEARCH record
+
+
+class Workspace(NamedTuple):
+    """The memory of one search at a time."""
+
+    search: np.ndarray  # SEARCH[1]
+    dealt: np.ndarray  # DEALT[1]
+    stack: np.ndarray  # NODE[]: slot 0 holds the current node, the rest those still to try
+    arena: np.ndarray  # int64[]: the table. Pages that it never reaches cost no memory
+
+
+def new_workspace(megabytes: float) -> Workspace:
+    size = max(SMALLEST, int(megabytes * 2**20) // 8)
+    spare = np.empty(size + _CACHE_LINE // 8, np.int64)
+    arena = spare[-spare.ctypes.data % _CACHE_LINE // 8 :][:size]  # so that no bucket lies across two cache lines
+    return Workspace(np.zeros(1, SEARCH), np.zeros(1, DEALT), np.zeros(MOST_DEPTH * MOST_CHILDREN, NODE), arena)

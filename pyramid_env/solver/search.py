@@ -1,52 +1,22 @@
 """Depth-first search on an explicit stack, so that it can stop after any number of nodes and go on later."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import FULL, PYRAMID, TALON, waste_cards
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.deadlock import DEALT, Dealt, cost_of, fewest_stranded, load_deal
+from pyramid_env.game.deadlock import ALL_FAMILIES, Dealt, cost_of, fewest_stranded, load_deal
 from pyramid_env.game.rules import MOST_REDEALS
 from pyramid_env.game.step import DRAW, MOST_MOVES, State, cards_to_clear, is_face_up, rank_at, removed_by, step
 from pyramid_env.solver.bounds import fewest_moves
-from pyramid_env.solver.burial import ALL_FAMILIES, buried_cards, cards_of, pairing_families
+from pyramid_env.solver.burial import buried_cards, cards_of, pairing_families
 from pyramid_env.solver.children import push_children, remove_free_kings
-from pyramid_env.solver.nodes import (
-    CLEAR,
-    MOST_CHILDREN,
-    MOST_DEPTH,
-    NODE,
-    SCORE,
-    SEARCH,
-    SHORTEST,
-    TARGET,
-    WIN,
-    Node,
-    Search,
-)
-from pyramid_env.solver.transpositions import SMALLEST, clear_table, is_dominated
+from pyramid_env.solver.limits import PAUSED
+from pyramid_env.solver.nodes import CLEAR, SCORE, SHORTEST, TARGET, WIN, Node, Search, Workspace
+from pyramid_env.solver.transpositions import clear_table, is_dominated
 from pyramid_env.support.jit import inner, kernel
 
-EXHAUSTED, FOUND, PAUSED = range(3)
-_CACHE_LINE = 64  # bytes
-
-
-class Workspace(NamedTuple):
-    """The memory of one search at a time."""
-
-    search: np.ndarray  # SEARCH[1]
-    dealt: np.ndarray  # DEALT[1]
-    stack: np.ndarray  # NODE[]: slot 0 holds the current node, the rest those still to try
-    arena: np.ndarray  # int64[]: the table. Pages that it never reaches cost no memory
-
-
-def new_workspace(megabytes: float) -> Workspace:
-    size = max(SMALLEST, int(megabytes * 2**20) // 8)
-    spare = np.empty(size + _CACHE_LINE // 8, np.int64)
-    arena = spare[-spare.ctypes.data % _CACHE_LINE // 8 :][:size]  # so that no bucket lies across two cache lines
-    return Workspace(np.zeros(1, SEARCH), np.zeros(1, DEALT), np.zeros(MOST_DEPTH * MOST_CHILDREN, NODE), arena)
+EXHAUSTED, FOUND = range(2)
 
 
 @inner

@@ -13,7 +13,8 @@ from envs.helpers import IDS, make, random_steps, winning_steps
 from model import Model
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.envs import PyramidEnv
-from pyramid_env.game import ALL_RULES, DRAW, TRAINING_DEALS
+from pyramid_env.game import DRAW, TRAINING_DEALS
+from pyramid_env.game.rules import EVERY_SETTING
 from pyramid_env.solver import solve
 
 
@@ -23,9 +24,9 @@ def test_each_id_has_its_rules_and_options_override_them():
     assert make(IDS[1], redeals=0).unwrapped.options.rules == Rules("face-down", 0)
 
 
-@pytest.mark.parametrize("rules", ALL_RULES, ids=lambda rules: rules.key)
+@pytest.mark.parametrize("rules", EVERY_SETTING, ids=lambda rules: rules.key)
 def test_masks_scores_and_the_end_follow_the_game(rules):
-    env, game = make(stock=rules.stock, redeals=rules.redeals), Game(9, rules)
+    env, game = make(**rules.fields), Game(9, rules)
     _, info = env.reset(options={"deal": 9})
     rng = np.random.default_rng(0)
     while not game.over:
@@ -58,6 +59,20 @@ def test_rewards_sum_as_documented(play, scoring, tenths):
         assert steps[-1][4]["score"] == score
         assert steps[-1][4]["is_success"] == model.won == (play is winning_steps)
         assert reward != "win" or not any(step[1] for step in steps[:-1])
+
+
+@pytest.mark.parametrize("play", [winning_steps, random_steps])
+@pytest.mark.parametrize("overlap", [False, True])
+def test_rewards_under_all_52_and_microsofts_scoring(play, overlap):
+    for reward in ("win", "cards", "score"):
+        env = make(win="all", overlap=overlap, reward=reward, scoring="microsoft")
+        env.reset(options={"deal": 2})
+        steps, game = list(play(env)), env.unwrapped.game
+        model = Model.deal(str(Deal.of(2)), "face-up", 2, win="all", overlap=overlap).replay(game.moves)
+        total = {"win": model.won, "cards": model.won + model.points / 5 / 52, "score": model.microsoft_score()}
+        assert sum(step[1] for step in steps) == pytest.approx(float(total[reward]))
+        assert [step[2] for step in steps].index(True) == len(steps) - 1
+        assert steps[-1][4]["is_success"] == model.won == (steps[-1][4]["score"] == 1290) == (play is winning_steps)
 
 
 def test_an_illegal_action_changes_nothing():
@@ -158,6 +173,12 @@ def test_winnable_only_skips_exactly_the_lost_deals(env_id):
     winnable = [game.deal for game in dealt(make(env_id, redeals=1), 5, 20) if solve(game).winnable]
     assert 0 < len(winnable) < 20
     assert [game.deal for game in dealt(make(env_id, redeals=1, winnable_only=True), 5, len(winnable))] == winnable
+
+
+def test_winnable_only_is_refused_where_hardly_any_deal_can_be_won():
+    for deals in (None, TRAINING_DEALS[:5000]):
+        with pytest.raises(InputError, match=r"too few deals \(face-down, no redeal, all 52 cards\): 0 of 1,000"):
+            make(IDS[1], redeals=0, win="all", winnable_only=True, deals=deals)
 
 
 def test_winnable_only_plays_a_given_deal_as_it_is():

@@ -51,7 +51,7 @@ def test_a_bad_set_is_named(deals, cause):
 
 def test_a_set_with_nothing_winnable_is_refused_and_not_drawn_from_forever():
     lost = next(deal for deal in TRAINING_DEALS if not solve(Game(deal)).winnable)
-    with pytest.raises(InputError, match="leaves none"):
+    with pytest.raises(InputError, match="0 of 1 could be won"):
         PyramidEnv(deals=[lost], winnable_only=True)
 
 

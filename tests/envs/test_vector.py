@@ -73,6 +73,7 @@ def play_both(native, other, steps):
         (IDS[0], {"reward": "score", "seconds_per_move": 3, "redeals": 1}),
         (IDS[1], {"reward": "cards", "observe": "table", "scoring": "standard"}),
         (IDS[0], {"redeals": 0, "observe": "all", "winnable_only": True, "dtype": "int8"}),
+        (IDS[0], {"win": "all", "overlap": True, "reward": "score", "scoring": "microsoft"}),
     ],
 )
 def test_it_matches_single_envs_step_for_step(env_id, options, mode):

@@ -82,8 +82,7 @@ def test_a_review_solves_the_losing_position_once_for_its_verdict_and_its_list(d
     games = (view_of(ANSWERS[0]).sample(np.random.default_rng(seed)) for seed in count())
     game, solver = next(game for game in games if solve(game).winnable), Mock(wraps=solve_fair)
     game.play("Qd Ad")
-    for module in ("solver.blame", "solver.verdicts"):
-        monkeypatch.setattr(f"pyramid_env.{module}.solve_fair", solver)
+    monkeypatch.setattr("pyramid_env.solver.blame.solve_fair", solver)
     assert drive(entry.replay, [game], ["someone"]).pane.analysed.blame.judgement.cost == 0.75
     assert [call.args[0].move_count for call in solver.call_args_list].count(game.move_count - 1) == 1
 

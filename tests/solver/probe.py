@@ -5,8 +5,8 @@ from typing import NamedTuple
 from pyramid_env.game.deadlock import fewest_stranded
 from pyramid_env.solver.bounds import fewest_moves, fewest_removals
 from pyramid_env.solver.burial import buried_cards
-from pyramid_env.solver.nodes import SCORE, SHORTEST
-from pyramid_env.solver.search import begin, new_workspace
+from pyramid_env.solver.nodes import SCORE, SHORTEST, new_workspace
+from pyramid_env.solver.search import begin
 from pyramid_env.support.jit import kernel
 
 _SPACE = new_workspace(0.01)

@@ -74,7 +74,7 @@ def test_a_node_limit_gives_the_true_answer_or_none(objective):
 
 def test_pauses_change_nothing(monkeypatch):
     whole = [answer(solve(Game(2), objective)) for objective in OBJECTIVES]
-    monkeypatch.setattr(api, "_NODES_PER_CALL", 97)
+    monkeypatch.setattr("pyramid_env.solver.limits._NODES_PER_CALL", 97)
     assert [answer(solve(Game(2), objective)) for objective in OBJECTIVES] == whole
 
 

@@ -6,7 +6,7 @@ import pytest
 from pyramid_env import Game, Rules
 from pyramid_env.play.analysis.narration import verdict_kind, verdict_text
 from pyramid_env.solver import last_winnable, solve, verdicts
-from pyramid_env.solver.blame import blame
+from pyramid_env.solver.blame import blame, fair_chances
 from pyramid_env.solver.verdicts import judge_move, sampled_judgement
 from pyramid_experiments.evaluation.blunders import find_blunder
 from solver.test_fair import ANSWERS, view_of
@@ -25,8 +25,9 @@ def test_an_exact_verdict_allows_a_point_and_no_more():
     met = set()
     for answer in ANSWERS[1:]:
         view, chances = view_of(answer), answer["chances"]
+        exact = fair_chances(view)
         for move, chance in chances.items():
-            judged, cost = judge_move(view, view.action_of(move)), max(chances.values()) - chance
+            judged, cost = judge_move(view, view.action_of(move), exact), max(chances.values()) - chance
             assert judged.cost == pytest.approx(cost, abs=1e-9)
             assert judged.verdict == ("mistake" if cost > 0.01 else "bad-luck")
             met.add((judged.verdict, 0 < cost < 0.05))

@@ -49,7 +49,7 @@ def test_a_rank_has_several_names():
     [
         ({"objective": "rank"}, "needs a rank"),
         ({"objective": "score", "rank": "A"}, "needs the objective rank"),
-        ({"objective": "rank", "rank": "14"}, "rank must be"),
+        ({"objective": "rank", "rank": "14"}, "must be A, .* not '14'"),
         ({"target": 3}, "needs the objective score or rank"),
         ({"objective": "score", "scoring": "timed"}, "standard, microsoft"),
         *(({"objective": "score", "target": target}, "whole number") for target in (-1, 1.5, True, "3")),

@@ -10,7 +10,7 @@ from pyramid_env.envs import PyramidVectorEnv
 from pyramid_env.envs.dealing import require_winnable_deals
 from pyramid_env.game.position import Position
 from pyramid_env.game.rules import RULES_BY_KEY
-from pyramid_env.game.small_boards import start_all_on_board
+from pyramid_env.game.step import start_all
 from pyramid_env.solver import solve
 from pyramid_env.support.errors import require_choice
 
@@ -36,7 +36,7 @@ class MixedGames(PyramidVectorEnv):
             return
         dealt = self.states[games]  # deal numbers are random, so they can pick the rules too
         dealt["rules"] = self._codes[self.deal_numbers[games] % len(self.mix)]
-        start_all_on_board(dealt, self.options.rows)
+        start_all(dealt, self.options.rows)
         self.states[games] = dealt
         while self._winnable_only and (games := self._unwinnable(games)).any():
             super().deal_games(games)  # each keeps its rules

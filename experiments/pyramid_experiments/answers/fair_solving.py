@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pyramid_env import Deal, Game, Rules, View
 from pyramid_env.game.openings import deal_at
 from pyramid_env.play.analysis.partial_game import PartialGame
-from pyramid_env.render.text import pass_text, render_text
+from pyramid_env.render.text import pass_text, piles_text, pyramid_text
 from pyramid_env.solver import FairSolution, Limits, solve_fair
 from pyramid_env.solver.fair.pool import Pool
 from pyramid_experiments.intervals import mean_with_interval
@@ -57,8 +57,7 @@ def answer(limits: Limits, deal: Deal) -> FairAnswer:
 
 def position_text(game: Game) -> str:
     """The pyramid and the piles, without the moves and points so far."""
-    pyramid, piles = render_text(game).split("\n\n")
-    return f"{pyramid}\n\n{piles.splitlines()[0]}   {pass_text(game)}"
+    return f"{pyramid_text(game)}\n\n{piles_text(game)}   Removed {len(game.removed)}   {pass_text(game)}"
 
 
 def chance_text(chance: float) -> str:

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 from pyramid_env import Deal, Game
 from pyramid_env.game import DRAW, card_name
 from pyramid_env.game.board import PYRAMID_SIZE
-from pyramid_env.render.text import count_text, deal_text, render_text
+from pyramid_env.render.text import count_text, deal_text, pyramid_text
 from pyramid_env.solver import Limits, Solution, solve
 from pyramid_experiments.intervals import proportion
+
+_MADE_UP = "\nNo suits were given. These are made up, to tell the cards of one rank apart."
 
 
 class Answer(NamedTuple):
@@ -70,10 +72,10 @@ class Answer(NamedTuple):
         piles = [f"Stock, top card first: {_names(game.view(fair=False).stock)}"]
         if self.deal.in_progress:
             piles += [f"Waste, top card last: {_names(game.waste)}", f"Redeals left: {game.redeals_left}"]
-        lines = [f"{deal_text(game)} ({game.rules})", "", render_text(game).split("\n\n")[0], "", *piles, ""]
+        title = f"{deal_text(game)} ({game.rules}){'' if self.deal.suited else _MADE_UP}"
         line = self.clearing if self.clearing and self.solution.achieved is None else self.solution
-        steps = [f"{number:3}. {step}" for number, step in enumerate(_steps(game, line.actions), 1)]
-        return "\n".join([*lines, self.verdict(), *steps, ""])
+        steps = [f"{number:3}. {step}" for number, step in enumerate(_steps(game, line.moves), 1)]
+        return "\n".join([title, "", pyramid_text(game), "", *piles, "", self.verdict(), *steps, ""])
 
 
 def answer(objective: str, challenge: dict[str, Any], limits: Limits, with_clearing: bool, deal: Deal) -> Answer:
@@ -93,18 +95,13 @@ def move_text(game: Game, action: int) -> str:
     return f"Remove {' and '.join(card_name(card) + pile for card, pile in cards)}."
 
 
-def _steps(game: Game, actions: Iterable[int]) -> Iterator[str]:
-    said = []
-    for action in actions:
-        draws, text = game.move_name(action) == "draw", move_text(game, action)
-        game.play(action)
-        said.append((draws, card_name(game.waste[-1]) if draws else text))
-    for draws, run in groupby(said, key=lambda move: move[0]):
-        texts = [text for _, text in run]
-        if draws:
-            yield f"Draw {'a card' if len(texts) == 1 else f'{len(texts)} cards'}: {texts[-1]} tops the waste."
-        else:
-            yield from texts
+def _steps(game: Game, moves: Iterable[str]) -> Iterator[str]:
+    """Only draws come several in a row."""
+    for move, run in groupby(moves):
+        text, played = move_text(game, game.action_of(move)), [*run]
+        game = Game.at(game.state, moves=played)
+        cards = "a card" if len(played) == 1 else f"{len(played)} cards"
+        yield f"Draw {cards}: {card_name(game.waste[-1])} tops the waste." if move == "draw" else text
 
 
 def _names(cards: Iterable[Any]) -> str:

@@ -2,9 +2,9 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from pyramid_env.game.deals import Deal, parse_deal, parse_deals
 from pyramid_env.game.reader.parse import deals_in, require_size
@@ -21,15 +21,12 @@ def read_deals(path: str | Path, reading: Reading = DEFAULT_READING) -> Iterator
 
     Raises `InputError` if the file cannot be read, or when a wrong deal is reached.
     """
-    name = "standard input" if str(path) == "-" else path
+    name = "standard input" if (piped := str(path) == "-") else path
     named = replace(reading, notify=lambda notice: reading.notify(f"{name}: {notice}"))
     try:
-        if str(path) == "-":
-            yield from _read(sys.stdin.buffer, named)
-            return
-        require_size(Path(path).stat().st_size)
-        with open(path, "rb") as file:
-            yield from _read(file, named)
+        require_size(0 if piped else Path(path).stat().st_size)
+        with nullcontext(sys.stdin.buffer) if piped else open(path, "rb") as file, as_text(file) as text:
+            yield from (Deal(**fields) for fields in deals_in(text, named))
     except (OSError, InputError) as error:
         raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
 
@@ -41,9 +38,3 @@ def cards_named(text: str) -> list[set[int]]:
         for word in words_of(text)
         for typed in (cards_of(0, [word]) if is_cards(word) else [Card(0, word)])
     ]
-
-
-def _read(file: Any, reading: Reading) -> Iterator[Deal]:
-    with as_text(file) as text:
-        for fields in deals_in(text, reading):
-            yield Deal(**fields)

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from pyramid_env.game.cards import DECK
-from pyramid_env.game.progress import UNPLAYED, Cards, Progress, opening_rows
+from pyramid_env.game.progress import UNPLAYED, Cards, Progress
 from pyramid_env.game.reader import deck, phrases
 from pyramid_env.game.reader.blocks import blocks_of, over_defaults
 from pyramid_env.game.reader.json_values import JsonReader
@@ -111,7 +111,7 @@ def _deal_of(block: Block, defaults: Meaning, reading: Reading, notices: Notices
         named, progress = _rules_and_progress(cards, progress, meaning, piles, reading)
         rules = reading.rules_under(named)
         progress.redeals_under(rules)
-        if progress.redeals_left is None and rules.redeals and not opening_rows(cards, progress):
+        if progress.redeals_left is None and rules.redeals and not progress.opening_rows(cards):
             notices.add(line, "there is no 'Redeals left:', so the game is taken to be in its first pass")
         if overruled := [f"{name} = {value}" for name, value in named.items() if getattr(rules, name) != value]:
             notices.add(line, f"the text has {' and '.join(overruled)}, but is played as asked: {rules}")
@@ -137,6 +137,6 @@ def _rules_and_progress(
         named = Rules().fields | named
     redeals_left, unseen = (int(meaning[key]) if key in meaning else None for key in (REDEALS, UNSEEN))
     has_rule = "redeals" in named or ("redeals" in given_rules(reading.rules) and WASTE in piles)
-    if redeals_left is not None and unseen is None and not has_rule and opening_rows(cards, progress):
+    if redeals_left is not None and unseen is None and not has_rule and progress.opening_rows(cards):
         return given_rules(named | {"redeals": redeals_left}), progress
     return given_rules(named), progress._replace(redeals_left=redeals_left, unseen=unseen)

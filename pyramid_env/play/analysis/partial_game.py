@@ -14,7 +14,7 @@ from pyramid_env.render.text import as_estimate, suitless_cards, without_suits
 from pyramid_env.solver import solve_fair
 from pyramid_env.solver.fair.api import worth_trying
 from pyramid_env.solver.fair.pool import Pool
-from pyramid_env.solver.fair.sampling import sampled_move
+from pyramid_env.solver.verdicts import sampled_move
 from pyramid_env.support.errors import InputError
 
 _ORDERS = 32  # that an agent is shown, of the cards that were turned and are not known

@@ -10,11 +10,10 @@ from pyramid_env.game.step import states_after
 from pyramid_env.solver.api import workspace
 from pyramid_env.solver.fair.pool import Pool
 from pyramid_env.solver.fair.records import ORDERS, fair_workspace
-from pyramid_env.solver.fair.search import OPEN, advance, begin
+from pyramid_env.solver.fair.search import advance, begin
 from pyramid_env.solver.fair.transpositions import clear_table
 from pyramid_env.solver.limits import NO_LIMITS, LimitReached, Limits, LimitTracker
 
-_NODES_PER_CALL = 100_000  # nodes between looks at the clock and at Ctrl-C: some tens of milliseconds
 _NODES_PER_ORDER = 4  # with a redeal, about half of all positions take fewer
 _TRIAL_DIVISOR = 100  # even out of reach, 1/100 of the nodes is tried: a position that is plainly lost takes few
 _FORGOTTEN_DIVISOR, _HOPELESS_ORDERS = 3, 10**11  # or more, since play may never get back to most forgotten cards
@@ -104,7 +103,4 @@ class _MoveSearch:
     def orders_won(self, action: int, floor: float = 0.0) -> float:
         """Exact if it is above `floor`."""
         begin(self._space, states_after(self._state, [action]), self._unseen, floor)
-        won = OPEN
-        while won == OPEN:
-            won = self.tracker.run(advance, self._space, _NODES_PER_CALL)
-        return won
+        return self.tracker.run(advance, self._space)

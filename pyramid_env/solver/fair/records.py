@@ -12,8 +12,7 @@ import numpy as np
 
 from pyramid_env.game.board import TALON_SIZE
 from pyramid_env.game.cards import KING
-from pyramid_env.solver.nodes import MOST_CHILDREN, MOST_DEPTH, NODE
-from pyramid_env.solver.search import Workspace
+from pyramid_env.solver.nodes import MOST_CHILDREN, MOST_DEPTH, NODE, Workspace
 
 # The kinds of position: the player chooses a move; an unseen card is being turned; the whole order is known.
 CHOICE, CHANCE, KNOWN = range(3)

@@ -9,18 +9,19 @@ import numpy as np
 from pyramid_env.game.bits import count, lowest
 from pyramid_env.game.board import TALON
 from pyramid_env.game.cards import DECK, KING
-from pyramid_env.game.deadlock import Dealt, fewest_stranded
-from pyramid_env.solver.burial import ALL_FAMILIES, buried_cards, cards_of, pairing_families
+from pyramid_env.game.deadlock import ALL_FAMILIES, Dealt, fewest_stranded
+from pyramid_env.solver.burial import buried_cards, cards_of, pairing_families
 from pyramid_env.solver.children import push_children, remove_free_kings
 from pyramid_env.solver.fair.moves import push_single_moves, talon_tops
 from pyramid_env.solver.fair.records import CHANCE, CHOICE, KNOWN, ORDERS, USELESS, FairWorkspace, Frame
 from pyramid_env.solver.fair.transpositions import ABSENT, NEVER, find, make_key, store
 from pyramid_env.solver.fair.unseen import ranks_among, swap_cards, useless_cards
+from pyramid_env.solver.limits import PAUSED
 from pyramid_env.solver.nodes import WIN, Node, Search
 from pyramid_env.solver.search import load_cards, may_deadlock
 from pyramid_env.support.jit import inner, kernel
 
-OPEN = -1.0  # in place of a value: more search is needed
+OPEN = float(PAUSED)  # in place of a value: more search is needed
 _ALMOST_ONE = 1 - 2.0**-40
 _AVERAGING_RATE = 0.3  # of the moving average in `win_shares`
 

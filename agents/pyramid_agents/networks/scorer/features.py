@@ -13,7 +13,7 @@ from pyramid_agents.choices import candidate_masks
 from pyramid_agents.networks.scorer.matchings import IN_WINDOW, SIDE, WEIGHTINGS, log_ways, weigh_family
 from pyramid_agents.networks.scorer.timing import NOW, RELATED, SCHEDULE, Schedule, make_schedule
 from pyramid_env.game.bits import count, lowest
-from pyramid_env.game.board import BLOCKERS, PYRAMID, PYRAMID_SIZE, clear_free, free_cards, is_won, stock_cards
+from pyramid_env.game.board import BLOCKERS, PYRAMID, PYRAMID_SIZE, clear_free, free_cards, stock_cards
 from pyramid_env.game.cards import DECK, KING
 from pyramid_env.game.deadlock import DEALT, FAMILIES, Dealt, debt, fewest_stranded, highs, load_deal, lows
 from pyramid_env.game.step import ACTIONS, DRAW, State, is_face_up, rank_at, removed_by
@@ -60,7 +60,7 @@ def _apply_move(plan: Schedule, dealt: Dealt, state: State, action: int, row: np
     elif action == DRAW:
         plan.gap = lowest(stock_cards(state.left, state.gap)) + 1
     inside, freed = count(removed & PYRAMID), count(free_cards(plan.left) & ~free_cards(state.left))
-    row[AT_WON] = is_won(plan.left)
+    row[AT_WON] = plan.left & PYRAMID == 0
     from_stock = stock_cards(removed, state.gap) != 0
     _write(row, AT_MOVE, (1.0 * (action == DRAW), 1.0 * redeal))
     _write(row, AT_MOVE + 2, (1.0 * (inside == 2), 1.0 * (inside == 1), 1.0 * from_stock, freed / 2))
