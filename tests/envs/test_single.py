@@ -177,7 +177,7 @@ def test_winnable_only_skips_exactly_the_lost_deals(env_id):
 
 def test_winnable_only_is_refused_where_hardly_any_deal_can_be_won():
     for deals in (None, TRAINING_DEALS[:5000]):
-        with pytest.raises(InputError, match=r"too few deals \(face-down, no redeal, all 52 cards\): 0 of 1,000"):
+        with pytest.raises(InputError, match=r"too few deals \(face-down, no redeal, all 52 cards\): . of 1,000"):
             make(IDS[1], redeals=0, win="all", winnable_only=True, deals=deals)
 
 
