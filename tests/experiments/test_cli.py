@@ -33,6 +33,11 @@ def test_solve_answers_the_challenges(pyramid):
     assert "takes no --target" in pyramid("solve --deal 1 --objective fair --target 3").err
 
 
+def test_made_up_suits_are_called_so(pyramid):
+    ranks = "".join(card[0] for card in str(Deal.of(2)).split())
+    assert "made up" in pyramid(f"solve --deal {ranks}").out and "made up" not in pyramid("solve --deal 2").out
+
+
 def test_a_person_can_follow_the_printed_steps(pyramid):
     text, game = pyramid("solve --deal 3").out, Game(3)
     for step in re.findall(r"^ *\d+\. (.*)", text, re.MULTILINE):
