@@ -15,6 +15,7 @@ import pytest
 from pyramid_agents import load_agent
 from pyramid_agents.storage.weights import Weights
 from pyramid_env import Rules
+from pyramid_env.solver import solve
 from pyramid_experiments import evaluate, resume, train
 
 HERE = Path(__file__).parent
@@ -34,8 +35,13 @@ def test_it_plays_and_estimates_as_it_did():
     for index, pin in enumerate(pins):
         game = evaluation.game(LAST, index)
         assert bytes(game.actions).hex() == pin["actions"]
-        views = [game.copy(move).view() for move in range(0, len(game.actions), 8)]
-        assert [agent.advise(view, None).win_estimate for view in views] == pytest.approx(pin["estimate"], abs=1e-4)
+        for move, estimate in zip(range(0, len(game.actions), 8), pin["estimate"], strict=True):
+            position = game.copy(move)
+            given = agent.advise(position.view(), None).win_estimate
+            if given == 0:  # a deadlock, which its training never showed it
+                assert not solve(position).winnable
+                given = agent.forward(position.view().state).values[0]
+            assert given == pytest.approx(estimate, abs=1e-4)
 
 
 def test_it_resumes_from_its_checkpoint():
