@@ -135,7 +135,8 @@ def read_evaluations(path: str, task: str | None = None) -> list[Evaluation]:
                 raise InputError(f"its rules are {game.rules}, and those of the games before it {own.rules}")
             result = own.results[0]
             if own.has_blunders and fields["blunder_move"]:
-                result.blunders[len(own.deals)] = _BLUNDER.validate_python([fields[name] for name in COLUMNS])
+                blunder = {name: fields[column] for name, column in zip(Blunder._fields, COLUMNS, strict=True)}
+                result.blunders[len(own.deals)] = _BLUNDER.validate_python(blunder)
             result.games.append(
                 GameResult(bytes(game.actions), game.won, game.score(own.scoring), record.stopped or "")
             )
