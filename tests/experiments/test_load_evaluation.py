@@ -56,7 +56,9 @@ def test_files_that_do_not_fit_are_refused():
     saved("longer.jsonl", "greedy", 9)
     saved("down.jsonl", "greedy", 5, stock="face-down")
     Path("mixed.jsonl").write_text(Path("a.jsonl").read_text() + Path("down.jsonl").read_text())
+    Path("cut.jsonl").write_text(json.dumps(json.loads(Path("a.jsonl").read_text().splitlines()[0]) | {"moves": []}))
     for files, cause in {
+        ("cut.jsonl",): "before the game's end",
         ("a.jsonl", "longer.jsonl"): "no game of deal",
         ("a.jsonl", "down.jsonl"): "played under face-down",
         ("mixed.jsonl",): "game 6: its rules are face-down",

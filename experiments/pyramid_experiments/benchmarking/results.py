@@ -155,12 +155,10 @@ def require_same(place: str, stored: dict[str, Any], true: dict[str, Any], sourc
 def _replay(fields: dict[str, Any], result: BenchmarkResult, index: int) -> bool:
     """Returns whether this game, the one at `index` of its task, was won."""
     task, record = TASKS[fields["task"]], record_of(fields)
-    game, deals = record.game, task.deals[index : index + 1]
+    game, deals = record.whole_game(), task.deals[index : index + 1]
     if [game.deal] != deals or game.rules != task.rules:
         expected = f"deal {deals[0].number}, under {task.rules}" if deals else "no further game"
         raise InputError(f"{record.task} has {expected} here: a deal was changed, or a game dropped, added or moved")
-    if not (game.over or record.stopped):
-        raise InputError("its moves stop before the game's end")
     true = {"won": game.won, "score": game.score("standard"), "winnable": True, "number": deals[0].number}
     true |= result.model_dump(include={"agent", "fair", "searches", "seed"})
     require_same(f"deal {deals[0].number}", {key: fields[key] for key in true}, true, "should have")

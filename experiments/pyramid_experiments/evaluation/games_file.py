@@ -64,6 +64,11 @@ class Record(StoredRules, extra="allow"):
             deal = numbered if numbered == deal else deal  # a spreadsheet may have rounded the number
         return Game(deal, self.rules, self.moves)
 
+    def whole_game(self) -> Game:
+        if not (self.game.over or self.stopped):
+            raise InputError("its moves stop before the game's end")
+        return self.game
+
 
 def game_records(evaluation: Evaluation) -> Iterator[dict[str, Any]]:
     openings = opening_states(evaluation.deals, evaluation.rules)
@@ -129,7 +134,7 @@ def read_evaluations(path: str, task: str | None = None) -> list[Evaluation]:
         if task and fields.get("task", task) != task:
             continue
         with errors_at(place):
-            game = (record := record_of(fields)).game
+            game = (record := record_of(fields)).whole_game()
             own = found[record.agent] = found.get(record.agent) or _empty_evaluation(record)
             if game.rules != own.rules:
                 raise InputError(f"its rules are {game.rules}, and those of the games before it {own.rules}")
