@@ -6,11 +6,13 @@ from pathlib import Path
 import pygame
 import pytest
 
-from play.driver import Greedy, greedy_game, until_dead_end
-from pyramid_env import Game, Rules
+from play.driver import Greedy, deal_where, greedy_game, until_dead_end
+from pyramid_env import Deal, Game, Rules
 from pyramid_env import play as entry
+from pyramid_env.game.reader import Reading
 from pyramid_env.play.record.session import Session
 from pyramid_env.play.record.store import Store
+from pyramid_env.play.window.ui.widgets import play_area
 
 RELEASES = Path(__file__).parents[1] / "release"
 
@@ -97,3 +99,32 @@ def test_how_to_play_follows_the_rules_and_the_scoring_in_force(drive):
     assert "clear the pyramid" in lines and "You may redeal twice" in lines and "covers" not in lines
     table.press("Scoring and tips")
     assert "A pair earns 10 points" in table.words
+
+
+@pytest.mark.parametrize("size", [(640, 480), (800, 600), (1920, 1080)], ids=str)
+def test_the_fullest_side_panels_and_the_controls_fit(solo, size):
+    table, rules = solo(str(Game(1, Rules(win="all", overlap=True)))), Rules("face-down", 2)
+
+    def fits(title):
+        table.frame(size)
+        assert table.side.title == title and play_area(size).contains(table.app.layout.side.rect)
+
+    fits("How to play")
+    for tab in "2314":
+        table.key(tab)
+        table.wait(0)
+        table.key("?")
+        assert pygame.Rect((0, 0), size).contains(table.panel.rect) and "Menu" in table.words
+        table.key("escape")
+    table.key(*"aaaa2222333344445555666", *"-" * 5, "enter", "enter", "7")
+    fits("The piles")
+    table.screen.use_deal(Deal.of(str(Game(1, rules).view()), Reading(unknown=True)))
+    table.press("Drop it", "Draw")
+    fits("Which card?")
+
+
+def test_space_after_asking_for_a_solution_that_there_is_not_keeps_the_game(solo):
+    table = solo(deal_where(winnable=False))
+    table.press("Draw", "Show solution", "Show solution")
+    table.key(" ")
+    assert (table.title, table.game.moves) == (None, ["draw"])

@@ -35,7 +35,8 @@ def card_badges(game: Game, advice: CheckedAdvice, by: str) -> tuple[Marks, str]
     legend = f"Figures: {by}'s estimated chance to remove each card"
     if (hardest := hardest_card(chances)) is not None and (card := pyramid[hardest]) is not None:
         legend += f". Red: the {spelled(game, card_name(card))} holds up those above it"
-    return Marks(chances={place: each for place, each in chances.items() if each <= SAFE}, hardest=hardest), legend
+    shown = {place: chance for place, chance in chances.items() if chance <= SAFE}
+    return Marks(chances=shown, hardest=hardest), legend if shown else ""
 
 
 def move_badges(game: Game, advice: CheckedAdvice, by: str) -> tuple[Marks, str]:

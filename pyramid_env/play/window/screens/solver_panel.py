@@ -89,7 +89,7 @@ class SolverPanel:
 
     def _solved(self, show: bool, answer: _Answer) -> None:
         human, ask, goal = self._human, self._context.ask, goal_text(self._human.game.rules)
-        stay = Button("Stay here" if human.ended else "Keep playing", primary=bool(answer.win and not answer.loss))
+        stay = Button("Stay here" if human.ended else "Keep playing", primary=not (answer.loss or human.ended))
         human.note_solved()
         if found := answer.loss:
             moves = len(found.before.actions)
@@ -111,7 +111,7 @@ class SolverPanel:
             )
         elif not answer.win:
             text = f"No sequence of moves clears {goal} under these rules, even from the start."
-            ask("This deal cannot be won", text, stay, human.new_button())
+            ask("This deal cannot be won", text, stay, human.new_button(primary=human.ended))
         elif show:
             self._list(answer.win)
         else:

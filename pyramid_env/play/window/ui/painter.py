@@ -147,7 +147,7 @@ def _paint_steps(surface: DrawTarget, steps: Steps, rect: Rect, unit: float) -> 
     for index, name in enumerate(steps.names):
         cell = Rect(rect.x + index // rows * rect.w // 2, rect.y + index % rows * height, rect.w // 2, height)
         colour = gfx.MUTED if index < steps.at else gfx.GOLD if index == steps.at else gfx.WHITE
-        paint_move(surface, cell, str(index + 1), name, min(0.8 * height, cell.w / 9.8), colour, index == steps.at)
+        paint_move(surface, cell, f"{index + 1}.", name, min(0.8 * height, cell.w / 9.8), colour, index == steps.at)
 
 
 def paint_move(

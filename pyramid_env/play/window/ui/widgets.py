@@ -208,7 +208,7 @@ def _height(row: Row, width: int, unit: float) -> int:
 
 
 def place_panel(panel: Panel, size: tuple[int, int], close: Callable[[], None], near: Rect) -> PlacedPanel:
-    """A side panel fills the rectangle `near`, and a menu stands on it."""
+    """A side panel hangs in the rectangle `near`, which a list of steps fills, and a menu stands on it."""
 
     def choose(button: Button) -> None:
         close()
@@ -220,7 +220,8 @@ def place_panel(panel: Panel, size: tuple[int, int], close: Callable[[], None], 
     heights = [_height(row, width, unit) for row in panel.rows]
     rect = Rect(0, 0, width + 2 * padding, title + sum(heights) + spacing * (len(heights) - 1) + 2 * padding)
     rect.midtop = (size[0] // 2, (size[1] - max(rect.h, round(panel.room * unit))) // 2)
-    rect = {"dialog": rect, "side": near, "menu": rect.move_to(bottomright=near.topright)}[panel.kind]
+    beside = rect.move_to(topleft=near.topleft) if all(heights) else near
+    rect = {"dialog": rect, "side": beside, "menu": rect.move_to(bottomright=near.topright)}[panel.kind]
     inner = rect.inflate(-2 * padding, -2 * padding)
     placed, y = PlacedPanel(panel, rect, Rect(inner.topleft, (width, title * 0.6))), inner.y + title
     for row, height in zip(panel.rows, heights, strict=True):
