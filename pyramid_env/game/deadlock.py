@@ -154,13 +154,17 @@ def _push_children(dealt: Dealt, node: int, top: int) -> int:
             singles = free & side if count(pyramid & side) > _debt_at(node, family) else 0
             top = _push_each(dealt, node, singles, top)
     for family in range(FAMILIES):
-        low, high = lows(dealt, family), highs(dealt, family)
-        cards = free & (low | high if dealt.overlap else low)
-        while cards:
-            covered = covered_only_by(pyramid, lowest(cards)) if dealt.overlap else 0
-            partners = high & (free | covered) if low & cards & -cards else low & covered
-            top = _push_each(dealt, (node ^ cards & -cards) - _debt_unit(family), partners, top)
-            cards &= cards - 1
+        low = free & lows(dealt, family)
+        while low:
+            top = _push_each(dealt, (node ^ low & -low) - _debt_unit(family), free & highs(dealt, family), top)
+            low &= low - 1
+    for family in range(FAMILIES if dealt.overlap else 0):
+        for side, other in ((lows(dealt, family), highs(dealt, family)), (highs(dealt, family), lows(dealt, family))):
+            cards = free & side
+            while cards:
+                covered = covered_only_by(pyramid, lowest(cards)) & other
+                top = _push_each(dealt, (node ^ cards & -cards) - _debt_unit(family), covered, top)
+                cards &= cards - 1
     return top
 
 
@@ -172,9 +176,9 @@ def fewest_stranded(dealt: Dealt, left: int, families: int = ALL_FAMILIES) -> in
     """
     root, spare = left & PYRAMID, 0
     for family in range(FAMILIES):
-        pairs = debt(dealt, left, family) if families >> family & 1 else 0
-        root += max(0, pairs) * _debt_unit(family)
-        spare += max(0, -pairs) * dealt.card_costs[family] if dealt.spare_pairs_count else 0
+        root += max(0, debt(dealt, left, family)) * _debt_unit(family) if families >> family & 1 else 0
+    for family in range(FAMILIES if dealt.spare_pairs_count else 0):
+        spare += max(0, -debt(dealt, left, family)) * dealt.card_costs[family] if families >> family & 1 else 0
     return spare + _search(dealt, root)
 
 
