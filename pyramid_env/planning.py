@@ -14,7 +14,7 @@ from pyramid_env.game.position import Position, keys_of, stock_known
 from pyramid_env.game.scoring import SECONDS_PER_MOVE, scores_of, scoring_code
 from pyramid_env.game.shuffle import shuffle_from
 from pyramid_env.game.soundness import as_actions, require_one
-from pyramid_env.game.step import DRAW, STATE, is_legal, masks_of, step
+from pyramid_env.game.step import DRAW, STATE, masks_of, step_all
 from pyramid_env.solver.api import QUICK_NODES
 from pyramid_env.solver.batch import Solved, solve_all
 from pyramid_env.solver.limits import NO_LIMITS
@@ -77,7 +77,7 @@ class Games:
     def step(self, actions: Any) -> None:
         """Play int[n] `actions`. A finished game ignores its own. An illegal one raises `InputError`: no game moves."""
         actions = as_actions(actions, len(self))
-        if (game := _step_unfinished(self._states, actions)) != NOWHERE:
+        if (game := step_all(self._states, actions)) != NOWHERE:
             raise InputError(f"action {actions[game]} is not legal in game {game} (legal: {self[game].legal_actions})")
 
     def random_actions(self, rng: np.random.Generator) -> np.ndarray:
@@ -151,16 +151,6 @@ def _from_states(states: np.ndarray) -> Games:
     games = Games.__new__(Games)
     games._states = states
     return games
-
-
-@kernel
-def _step_unfinished(states: np.ndarray, actions: np.ndarray) -> int:
-    for game in range(len(states)):
-        if not is_legal(states[game], actions[game]) and states[game].legal:
-            return game
-    for game in range(len(states)):
-        step(states[game], actions[game])
-    return NOWHERE
 
 
 @kernel

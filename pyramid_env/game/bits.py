@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numba import types
+from numba.core.unsafe.bytes import grab_uint64_t
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.extending import intrinsic
 
@@ -21,12 +22,14 @@ def _count(_context: Any, _bits: Any) -> Any:
 
 count: Any = _count
 lowest: Any = trailing_zeros  # the lowest member of an int64, or 64 for no bits
+_leading_zeros: Any = leading_zeros
+eight_bytes: Any = grab_uint64_t  # from an address, and a count of eights to skip
 
 
 @inner
 def highest(bits: int) -> int:
     """The highest member, or -1 for no bits."""
-    return 63 - leading_zeros(np.int64(bits))
+    return 63 - _leading_zeros(np.int64(bits))
 
 
 @inner

@@ -3,9 +3,8 @@
 from typing import Any
 
 import numpy as np
-from numba.core.unsafe.bytes import grab_uint64_t
 
-from pyramid_env.game.bits import tops_from
+from pyramid_env.game.bits import eight_bytes, tops_from
 from pyramid_env.game.board import BLOCKERS, FULL, PYRAMID_SIZE
 from pyramid_env.game.cards import COPIES, DECK, KING
 from pyramid_env.game.rules import RULES_BY_CODE
@@ -63,9 +62,9 @@ def require_in_range(state: State) -> None:
 
 @inner
 def _range_fault(state: State) -> int:
-    too_high = tops_from(grab_uint64_t(state.cards.ctypes.data, DECK // 8) << 32, DECK)  # the last four cards
+    too_high = tops_from(eight_bytes(state.cards.ctypes.data, DECK // 8) << 32, DECK)  # the last four cards
     for word in range(DECK // 8):
-        too_high |= tops_from(grab_uint64_t(state.cards.ctypes.data, word), DECK)
+        too_high |= tops_from(eight_bytes(state.cards.ctypes.data, word), DECK)
     if too_high:
         return _CARDS
     if state.left & ~FULL or not PYRAMID_SIZE <= state.gap <= state.seen <= DECK:

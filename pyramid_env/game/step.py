@@ -246,12 +246,13 @@ def start_all(states: np.ndarray, rows: int) -> None:
 
 @kernel
 def step_all(states: np.ndarray, actions: np.ndarray) -> int:
-    """Play one action (int64) in each game. Returns the last game whose action was illegal, or NOWHERE."""
-    illegal = NOWHERE
+    """Play one action (int64) in each unfinished game. If one is illegal, none moves: returns its game, or NOWHERE."""
     for game in range(len(states)):
-        if not step(states[game], actions[game]):
-            illegal = game
-    return illegal
+        if not is_legal(states[game], actions[game]) and states[game].legal:
+            return game
+    for game in range(len(states)):
+        step(states[game], actions[game])
+    return NOWHERE
 
 
 def states_after(states: np.ndarray, actions: Any) -> np.ndarray:

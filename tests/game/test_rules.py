@@ -1,13 +1,15 @@
 """The compiled step against the plain model, and the game object around it."""
 
 import random
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from model import Model, move_of
 from pyramid_env.game import ACTIONS, ALL_RULES, DRAW, Game, Rules, board_deal, card_name
-from pyramid_env.game.rules import EVERY_SETTING
+from pyramid_env.game.rules import EVERY_SETTING, NAMED_RULES
 from pyramid_env.game.step import ACTION_SOURCES, FIRST_KING, king_actions, step_all
 from pyramid_env.solver import solve
 from pyramid_env.support.errors import InputError
@@ -161,3 +163,15 @@ def test_the_stock_picks_the_default_redeals():
 def test_unknown_rules_are_refused(arguments):
     with pytest.raises(InputError, match="must be one of"):
         Rules(*arguments)
+
+
+def test_the_rules_page_has_each_programs_settings():
+    page = (Path(__file__).parents[2] / "docs" / "rules.md").read_text("utf-8")
+    rows = re.findall(r"(?m)^\| (.+) \| `(face-\w+)` \| (\d)(?:, or (\d) on (\w+))? \|(.*)\|$", page)
+    listed = {}
+    for programs, stock, redeals, other, level, also in rows:
+        rules = Rules(stock, int(redeals), "all" if "all" in also else "pyramid", "overlap" in also)
+        listed |= dict.fromkeys(programs.lower().split("; "), rules)
+        if level:
+            listed[f"{programs} on {level}".lower()] = Rules(stock, int(other))
+    assert listed == {name.lower(): rules for name, rules in NAMED_RULES.items()}
