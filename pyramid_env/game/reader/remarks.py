@@ -21,7 +21,7 @@ _PILE_OF_SIZE = {TALON_SIZE: STOCK, PYRAMID_SIZE: PYRAMID}
 _BRACKETS = r"[(\[{<][^()\[\]{}<>]*[)\]}>]"
 _MARKED = re.compile(rf"{_BRACKETS}|(?<!\S)[-_>+]\w\S*|\b\w+[_+<](?!\S)")
 _WHOLE_PILE = re.compile(rf"[:=]\s*{_BRACKETS}\W*$")
-_ARROW = re.compile(r"(?i)(?:<-+|←)\s*(?:the )?(?:(top|next)|first|last|bottom)\b")
+_ARROW = re.compile(r"(?i)(?:<-+|←)\s*(?:the )?(?:top|next|first|last|bottom)\b")
 
 
 def quoted(text: str) -> str:
@@ -63,9 +63,12 @@ class Notices:
 
 
 def require_unmarked(block: Block, notices: Notices) -> None:
-    """Brackets and the like may stand around all cards, or a pile. Around a few, they may say that those are gone."""
-    for part in (part for part in block if _points_elsewhere(part, block)):
-        raise _refusal(part.line, part.comment)
+    """Brackets around a few cards may say that those are gone, and an arrow that a pile's top is not the usual one."""
+    for part in (part for part in block if part.words and part.pile != PYRAMID and _ARROW.match(part.comment)):
+        rows = [row for row in block if row.words and row.pile == part.pile]
+        on_top = part is rows[-1] if part.pile == WASTE else part is rows[0] and part.places == 1
+        if not (on_top and re.match(r"(?i)\W*(the )?(top|next)", part.comment)):
+            raise _refusal(part.line, part.comment)
     texts = dict.fromkeys((part.line, _WHOLE_PILE.sub("", part.text)) for part in block if part.words and part.text)
     marks = [(line, mark) for line, text in texts for mark in _MARKED.findall(text) if not is_remark(mark)]
     if 0 < sum(count_cards(words_of(mark)) for _, mark in marks) < min(TALON_SIZE, cards_in(block)):
@@ -93,14 +96,6 @@ def meaning_of_block(block: Block, notices: Notices) -> Meaning:
             raise InputError(f"line {part.line}: the {part.pile} is said to have {said[SIZE]} cards, and has {typed}")
         meaning = merged(meaning, said, part.line)
     return meaning
-
-
-def _points_elsewhere(part: Part, block: Block) -> bool:
-    """Whether an arrow such as "<- top" marks a card outside the pyramid, and not the usual top of its pile."""
-    if not (part.words and part.pile != PYRAMID and (arrow := _ARROW.match(part.comment))):
-        return False
-    first, last = ([row for row in block if row.words and row.pile == part.pile][end] for end in (0, -1))
-    return not (arrow[1] and (part is last if part.pile == WASTE else part is first and part.places == 1))
 
 
 def require_known_labels(block: Block, notices: Notices) -> None:
