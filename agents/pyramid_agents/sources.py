@@ -205,9 +205,8 @@ class _ShippedNetwork(NetworkAgent):
         if len(parts) == 1:
             return parts[0]
         back = np.concatenate([*settings.values()]).argsort()
-        return NetworkOutput(
-            *(each[0] if each[0] is None else np.concatenate(each)[back] for each in zip(*parts, strict=True))
-        )
+        joined: Any = (each[0] if each[0] is None else np.concatenate(each)[back] for each in zip(*parts, strict=True))
+        return NetworkOutput(*joined)
 
 
 class _ImportedAgent:

@@ -1,7 +1,7 @@
-"""CPU time of the envs and solvers, as a share of another checkout's: python experiments/benchmarks/against.py FOLDER
+"""CPU time as a share of another checkout's: python experiments/benchmarks/against.py FOLDER [WORD]
 
 A process for each checkout does the same work in turn, under the six settings of stock and redeals. A cell is the
-median ratio of 15 rounds. Observations are `int8`.
+median ratio of 15 rounds. Observations are `int8`. WORD picks the rows that have it, such as ppo.
 """
 
 import os
@@ -16,9 +16,11 @@ from subprocess import PIPE, Popen
 import gymnasium
 import numpy as np
 
+from pyramid_agents import load_agent
 from pyramid_env import Game, Rules
 from pyramid_env.game import ALL_RULES, board_deal
 from pyramid_env.solver import solve, solve_fair
+from pyramid_experiments import evaluate
 
 ROUNDS = 15
 Work = Callable[[], object]
@@ -58,6 +60,22 @@ def solving_fairly(rules: Rules) -> Work:
     return lambda: [solve_fair(game) for game in games]
 
 
+def evaluating(rules: Rules) -> Work:
+    return partial(evaluate, load_agent("ppo", rules), 32, stock=rules.stock, redeals=rules.redeals)
+
+
+def deciding(rules: Rules) -> Work:
+    """Every position of three games, one at a time."""
+    agent, rng = load_agent("ppo", rules), np.random.default_rng(0)
+    found = evaluate(agent, 3, stock=rules.stock, redeals=rules.redeals)
+    views = [
+        game.copy(move).view()
+        for game in map(partial(found.game, "ppo"), range(3))
+        for move in range(len(game.actions))
+    ]
+    return lambda: [agent.choose(view, rng) for view in views]
+
+
 TASKS = {
     "single env": partial(playing, None, 3000),
     "batched env": partial(playing, 1024, 200),
@@ -66,6 +84,8 @@ TASKS = {
     "`score`": partial(solving, "score", 10),
     "`clear`": partial(solving, "clear", 20),
     "fair solver": solving_fairly,
+    "`ppo` in `evaluate`": evaluating,
+    "`ppo`, one decision at a time": deciding,
 }
 
 
@@ -78,10 +98,15 @@ def serve() -> None:
         print(time.process_time() - started, flush=True)
 
 
-def compare(folder: str) -> None:
+def compare(folder: str, word: str = "") -> None:
     ours, theirs = (
         Popen(
-            [sys.executable, __file__], env=os.environ | {"PYTHONPATH": str(root)}, stdin=PIPE, stdout=PIPE, text=True
+            [sys.executable, __file__],
+            env=os.environ
+            | {"PYTHONPATH": os.pathsep.join(str(root / part) for part in ("", "agents", "experiments"))},
+            stdin=PIPE,
+            stdout=PIPE,
+            text=True,
         )
         for root in (Path(__file__).parents[2], Path(folder).resolve())
     )
@@ -91,7 +116,7 @@ def compare(folder: str) -> None:
         return float(process.stdout.readline())
 
     print(f"| what | {' | '.join(rules.key for rules in ALL_RULES)} | mean |\n{'|---' * (len(ALL_RULES) + 2)}|")
-    for task in TASKS:
+    for task in (task for task in TASKS if word in task):
         ratios = [
             statistics.median(seconds(ours, request) / seconds(theirs, request) for _ in range(ROUNDS))
             for request in (f"{setting} {task}" for setting in range(len(ALL_RULES)))
@@ -101,4 +126,4 @@ def compare(folder: str) -> None:
 
 
 if __name__ == "__main__":
-    compare(sys.argv[1]) if sys.argv[1:] else serve()
+    compare(*sys.argv[1:]) if sys.argv[1:] else serve()

@@ -61,7 +61,7 @@ class _DecisionGames(MixedGames):
 
     def deal_games(self, games: np.ndarray) -> None:
         in_vain = 0
-        while dealt := np.count_nonzero(games):
+        while dealt := int(games.sum()):
             if in_vain >= _MOST_DEALS:
                 raise InputError("there is nothing to learn from `deals`: nearly all are lost before the first choice")
             super().deal_games(games)

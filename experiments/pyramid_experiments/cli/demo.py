@@ -36,7 +36,7 @@ def demo(
     from pyramid_experiments.runs.config import load_config
 
     config = load_config(minutes=minutes, **rules)
-    print(_GAME + _TO_CLEAR_ALL * (config.win == "all") + _OVERLAP * config.overlap, flush=True)
+    print(_GAME + _TO_CLEAR_ALL * (config.rules.win == "all") + _OVERLAP * config.rules.overlap, flush=True)
     from pyramid_experiments import evaluate, train
 
     told = "which pairs would block the pyramid" if config.policy == "scorer" else "only where the cards lie"

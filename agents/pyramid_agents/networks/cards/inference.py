@@ -162,8 +162,8 @@ def _forward_all(
     for game in range(len(states)):
         _pool(listed[starts[game] : starts[game + 1]], x[starts[game] :], pooled[game])
     pooled = linear(pooled, layers.pooled)
-    for index in np.ndindex(pooled.shape):
-        pooled[index] = gelu(pooled[index])
+    for game, unit in np.ndindex(pooled.shape):
+        pooled[game, unit] = gelu(pooled[game, unit])
     table_outputs, card_outputs = linear(pooled, layers.table_head), linear(x, layers.card_head)
     for game in range(len(states)):
         state, nodes = states[game], listed[starts[game] : starts[game + 1]]
