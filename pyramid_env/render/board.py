@@ -141,8 +141,9 @@ class Board:
             over, face_up = _covering(slot), self.spots[pile[-1]].face_up
             picture = self._picture(pile[-1], face_up, theme, not over.isdisjoint(self.tops))
             gfx.blit_at(surface, cards.with_shadow(picture, False), center=self._rect(slot, now).center)
-            if over and face_up and still >= {slot, *over}:
-                self._paint_gap(surface, self.layout.slots[slot], self.layout.slots[min(over)].y)
+            if over and face_up and still >= {slot, *over}:  # slivers of pips between those would be smudges
+                rect, top = self.layout.slots[slot], self.layout.slots[min(over)].y
+                surface.fill("#b9b7b0", (rect.x + rect.w // 3, top, rect.w // 3, rect.bottom - top - 1))
         for slot, colour in marks.glows.items():
             self._paint_ring(surface, self._rect(slot, now), colour)
         self._paint_counts(surface, marks)
@@ -166,10 +167,6 @@ class Board:
     def _picture(self, card: int, face_up: bool, theme: Theme, covered: bool = False) -> Surface:
         size, suit = self.layout.card, None if card in self._suitless else suit_of(card)
         return cards.face(rank_of(card), suit, size, theme, covered) if face_up else cards.back(size, theme)
-
-    def _paint_gap(self, surface: DrawTarget, rect: Rect, top: int) -> None:
-        """Blank what shows between the two cards that cover this one: slivers of pips would look like smudges."""
-        surface.fill("#b9b7b0", (rect.x + rect.w // 3, top, rect.w // 3, rect.bottom - top - 1))
 
     def _paint_pile(self, surface: DrawTarget, slot: int, count: int, now: float, theme: Theme) -> None:
         """What lies under a pile's top card: the edges of the others, or the mark on the table."""

@@ -22,12 +22,11 @@ class Verdict(NamedTuple):
     text: str
 
 
-_KINDS: dict[str, VerdictKind] = {"mistake": "mistake", "bad-luck": "bad luck", "unclear": "unclear"}
 _RANK_NAMES = {1: "Ace", 11: "Jack", 12: "Queen"}
 
 
 def verdict_kind(found: Blame) -> VerdictKind:
-    return _KINDS[found.judgement.verdict]
+    return "bad luck" if found.judgement.verdict == "bad-luck" else found.judgement.verdict
 
 
 def verdict_text(found: Blame, spell: Spelling | None = None, here: bool = False) -> str:

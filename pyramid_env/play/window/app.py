@@ -24,7 +24,7 @@ from pyramid_env.play.window.screens.tabs import Tabs
 from pyramid_env.play.window.ui import keyboard, menus, painter, text_field, widgets
 from pyramid_env.play.window.ui.context import WindowContext
 from pyramid_env.play.window.ui.explanation import Explanation
-from pyramid_env.play.window.ui.how_to_play import HowToPlay
+from pyramid_env.play.window.ui.how_to_play import basics_panel
 from pyramid_env.play.window.ui.pointer import Pointer
 from pyramid_env.play.window.ui.sidebar import Sidebar, sidebar_rect
 from pyramid_env.play.window.ui.widgets import Button, Buttons, Panel, WindowLayout
@@ -45,7 +45,7 @@ ShowFirstScreen = Callable[[Tabs], object]
 class App:
     def __init__(self, context: WindowContext) -> None:
         self.context, self.tabs = context, Tabs(context)
-        self.how_to_play, self.sidebar, self.visible = HowToPlay(context), Sidebar(), True
+        self.sidebar, self.visible, self._how_to_play = Sidebar(), True, not context.options.introduced
         self._pointer, self._compiler, self._dirty_rects = Pointer(), CompilerWatch(), DirtyRects()
         self.fullscreen = self.closed = False
         self._stale = self._was_moving = self._compiling = False
@@ -203,8 +203,9 @@ class App:
         context, screen = self.context, self.tabs.screen
         own, session = screen.side(), screen.session if isinstance(screen, PlayScreen) else None
         fitting = session is not None or (self._compiling and not screen.tab)
-        context.piles_labelled = self.how_to_play.wanted and fitting and not own
-        return self.how_to_play.panel(session) if context.piles_labelled else own
+        context.piles_labelled = self._how_to_play and fitting and not own
+        dismiss = partial(setattr, self, "_how_to_play", False)
+        return basics_panel(context, session, dismiss) if context.piles_labelled else own
 
     def _tools(self) -> tuple[list[Button], list[Button]]:
         """The toolbar and the menu."""
@@ -217,11 +218,13 @@ class App:
             items = [Buttons([replace(button, primary=True)], height=30) for button in self._tools()[1]]
             return Panel("Menu", items, 220, kind="menu")
 
+        toggle = partial(setattr, self, "_how_to_play", not self._how_to_play)
+        how_to_play = Button("How to play", toggle, "i", "help", chosen=self._how_to_play)
         return [*screen.toolbar(), Button("Menu", partial(context.open_panel, menu), "f10 menu", "menu")], [
             *screen.menu(),
             Button("Deal…", lambda: self._deal_menu().open(), "g", "deal"),
             Button("Options", partial(context.open_panel, options), "o", "options"),
-            *([self.how_to_play.tool] if isinstance(screen, PlayScreen) else []),
+            *([how_to_play] if isinstance(screen, PlayScreen) else []),
             Button("Controls", self._show_controls, "?", "help"),
         ]
 

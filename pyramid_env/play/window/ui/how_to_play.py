@@ -1,5 +1,6 @@
 """How to play: a few lines beside the board, on a first visit and whenever asked for, and a panel with the rest."""
 
+from collections.abc import Callable
 from functools import partial
 
 from pyramid_env.game import Rules
@@ -46,26 +47,16 @@ def scoring_text(name: str) -> str:
     return f"{text} Every {PENALTY_SECONDS} seconds cost {PENALTY}. A win adds {bonus}."
 
 
-class HowToPlay:
-    """It stays until it is dismissed or the window is closed, and the game can be played meanwhile."""
-
-    def __init__(self, context: WindowContext) -> None:
-        self._context, self.wanted = context, not context.options.introduced
-
-    @property
-    def tool(self) -> Button:
-        return Button("How to play", partial(setattr, self, "wanted", not self.wanted), "i", "help", chosen=self.wanted)
-
-    def panel(self, playing: Session | None) -> Panel:
-        """To show it to one who waits for the first screen, and is not `playing`, does not use it up."""
-        context, options = self._context, self._context.options
-        rules, scoring = (playing.game.rules, playing.scoring) if playing else (options.rules, options.scoring)
-        if playing and not options.introduced:
-            context.profile.change_options(introduced=True)
-        lines = [Text(line, gfx.GOLD if line == WARNING else gfx.WHITE, 12) for line in basics(rules)]
-        more = Button("Scoring and tips", partial(context.open_panel, partial(_scoring_and_tips, scoring)))
-        buttons = Buttons([more, Button("Got it", self.tool.action, primary=True)], height=30)
-        return Panel("How to play", [*lines, buttons], kind="side")
+def basics_panel(context: WindowContext, playing: Session | None, dismiss: Callable[[], None]) -> Panel:
+    """To show it to one who waits for the first screen, and is not `playing`, does not use up the first visit."""
+    options = context.options
+    rules, scoring = (playing.game.rules, playing.scoring) if playing else (options.rules, options.scoring)
+    if playing and not options.introduced:
+        context.profile.change_options(introduced=True)
+    lines = [Text(line, gfx.GOLD if line == WARNING else gfx.WHITE, 12) for line in basics(rules)]
+    more = Button("Scoring and tips", partial(context.open_panel, partial(_scoring_and_tips, scoring)))
+    buttons = Buttons([more, Button("Got it", dismiss, primary=True)], height=30)
+    return Panel("How to play", [*lines, buttons], kind="side")
 
 
 def _scoring_and_tips(scoring: str) -> Panel:

@@ -24,19 +24,16 @@ class LegalMoves:
 
     def __init__(self, rect: Rect, unit: float, info: Explanation) -> None:
         self._rect, self._unit, self._info = rect, unit, info
-        header = round(HEADER_HEIGHT * unit)
-        height = (rect.h - header) // max(len(info.choices), LEGAL_ROWS)
-        self._rows = [
-            (each, Rect(rect.x, rect.y + header + n * height, rect.w, height)) for n, each in enumerate(info.choices)
-        ]
+        top = rect.y + round(HEADER_HEIGHT * unit)
+        first = Rect(rect.x, top, rect.w, (rect.bottom - top) // max(len(info.choices), LEGAL_ROWS))
+        self._rows = [(choice, first.move(0, index * first.h)) for index, choice in enumerate(info.choices)]
 
     def action_at(self, point: Point) -> int | None:
         return next((choice.action for choice, row in self._rows if row.collidepoint(point)), None)
 
     def buttons(self) -> Placed:
-        return [
-            (Button(each.name, partial(self._info.play, each.action), look="flat"), row) for each, row in self._rows
-        ]
+        play = self._info.play
+        return [(Button(each.name, partial(play, each.action), look="flat"), row) for each, row in self._rows]
 
     def paint(self, surface: DrawTarget) -> None:
         """A column that would say nothing is left out, and the bars have its room."""
