@@ -172,6 +172,13 @@ def test_any_algorithm_plays_and_an_illegal_move_loses(algorithm, wrap):
         load_agent(model).advise(Game(1).view(), RNG)
 
 
+def test_a_game_that_an_illegal_move_lost_counts_among_the_blunders():
+    found = evaluate(DQN("MlpPolicy", make(), seed=0, buffer_size=8), DEALS, blunders=True, fair_ceiling=False)
+    blunders = found["model"].blunders
+    assert len(blunders) == (found.winnable & ~found["model"].won).sum()
+    assert "illegal move" in {blunder.kind for blunder in blunders.values()}
+
+
 def test_the_env_and_the_model_are_not_disturbed_and_no_game_depends_on_another(tmp_path):
     inner = wrappers.NormalizeObservation(make())
     model = trained(VecNormalize(DummyVecEnv([lambda: Monitor(inner, str(tmp_path))])))

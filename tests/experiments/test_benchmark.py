@@ -196,6 +196,24 @@ def test_bad_input_is_named_and_no_other_file_is_written_over(pyramid):
     assert before == {name: Path(name).read_bytes() for name in before} and not Path("g").exists()
 
 
+def test_other_commands_read_a_finished_file_and_leave_it_whole(pyramid, short):
+    benchmark("greedy", "g.jsonl", "4-rows", jobs=1)
+    whole = Path("g.jsonl").read_text()
+    assert "holds a benchmark's results" in pyramid("evaluate careful --games g.jsonl --deals 2").err
+    assert [answer["winnable"] for answer in pyramid("solve g.jsonl --json").records] == [True] * 12
+    assert Path("g.jsonl").read_text() == whole
+    Path("g.jsonl").write_text("".join(whole.splitlines(keepends=True)[:-1]))
+    assert "was changed" in pyramid("evaluate g.jsonl").err
+
+
+def test_a_task_that_was_never_begun_can_be_left_out(pyramid, short):
+    with pytest.raises(KeyboardInterrupt):
+        benchmark(Own(games=iter(range(8))), "own.jsonl", ["4-rows", "5-rows"])
+    assert "unfinished" in pyramid("evaluate own.jsonl").err
+    benchmark(Own(), "own.jsonl", "4-rows")
+    assert list(results.verify("own.jsonl").tasks) == ["4-rows"]
+
+
 def test_the_file_of_release_0_3_replays(pyramid):
     stored = Path(__file__).parents[1] / "release" / "0.3" / "benchmark.jsonl"
     assert "right so far, but unfinished: 4-rows has 3 of" in pyramid("benchmark --verify", str(stored)).err

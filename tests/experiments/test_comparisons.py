@@ -41,6 +41,8 @@ def test_only_finished_runs_with_seeds_of_their_own_are_pooled():
         assert text in str(found)
     assert legend(plots.learning_curves(*runs[:3]))[1:] == ["r* (2 seeds)", "r2 (not pooled: it is unfinished)"]
 
+    assert pooling("r0/last.json", "r1/last.json", "r1/best.json") == [(True, ""), (True, ""), (False, "")]
+
     named = {"mine": runs[:3]}
     found = evaluate(named, 5)
     assert found.tables()[1].rows[0][:2] == ("mine", "3 agents") and not found.records()[0]["over_seeds"]["are_seeds"]

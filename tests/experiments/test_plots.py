@@ -50,9 +50,9 @@ def test_an_agent_keeps_its_colour_across_a_report(evaluation, monkeypatch):
 
 
 @pytest.mark.parametrize("plot", [plots.win_rates, lambda evaluation: plots.by_rules([evaluation])])
-def test_seeds_are_dots_and_only_a_single_agent_has_a_whisker(evaluation, plot):
+def test_seeds_are_dots_and_every_bar_has_a_whisker(evaluation, plot):
     axes = plot(evaluation).axes[0]
-    assert [bars.errorbar is not None for bars in axes.containers if hasattr(bars, "patches")][:4] == [1, 1, 0, 1]
+    assert [bars.errorbar is not None for bars in axes.containers if hasattr(bars, "patches")][:4] == [1, 1, 1, 1]
     (dots,) = (marks for marks in axes.collections if hasattr(marks, "get_sizes"))
     assert dots.get_offsets()[:, 0].tolist() == [evaluation.win_rate(f"seeds/{seed}").value for seed in range(2)]
 

@@ -26,6 +26,7 @@ from pyramid_env.game import TRAINING_DEALS
 from pyramid_env.game.small_boards import checked_rows
 from pyramid_env.planning import Games
 
+_AS_IT_IS = "Give the model itself to evaluate, or to a command as module:attribute"
 _OWN_CLASS = "Make it a policy class of your own, which sets that in its __init__, or play it from a FunctionAgent"
 
 
@@ -53,7 +54,7 @@ def save_model(
             wrapper, a `VecNormalize` or a features extractor.
     """
     if not isinstance(model, MaskablePPO | MaskableActorCriticPolicy):
-        raise InputError(f"save_model takes a MaskablePPO or its policy, not {type(model).__name__}: use FunctionAgent")
+        raise InputError(f"save_model takes a MaskablePPO or its policy, not {type(model).__name__}. {_AS_IT_IS}")
     folder, listed = Path(folder), rules or ()
     asked = tuple(listed) if isinstance(listed, list | tuple) else (listed,)
     if not all(isinstance(each, Rules) for each in asked):
@@ -79,7 +80,7 @@ def _as_trained(model: Any, observe: str | None, asked: tuple[Rules, ...]) -> Mo
     if (env := agent.own_env) and not (agent.advises and all(type(each) is ActionMasker for each in env.wrappers)):
         raise InputError(f"the folder would lack {env.names}: use train(wrapper=...), or evaluate the model itself")
     if agent.normalises:
-        raise InputError("stored weights read raw observations, and this model has a VecNormalize: use ModelAgent")
+        raise InputError(f"stored weights read raw observations, and this model has a VecNormalize. {_AS_IT_IS}")
     policy, has_env = agent.policy, options_of(getattr(model, "env", None)) is not None
     usual = policy.rules if isinstance(policy, WinPolicy) else Rules()
     known = agent.trained_for if has_env else ()

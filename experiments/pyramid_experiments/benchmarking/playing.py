@@ -81,8 +81,11 @@ def benchmark(
         raise InputError(f"cannot write {out}: it is not a file")
     with locked(out), Executor(jobs, scheduler) as executor:
         stored, lines = load(out, replay=False) if out.exists() and out.stat().st_size else (result, defaultdict(list))
-        chosen = [task for task in TASKS if task in asked or task in stored.tasks]
-        result.tasks = {task: _unplayed(task, players[task], other_rules, weights) for task in chosen}
+        for task in TASKS:  # one that was asked for before, and never begun, is dropped
+            if task in asked or task in lines:
+                result.tasks[task] = _unplayed(task, players[task], other_rules, weights)
+            elif task in stored.tasks and stored.tasks[task].skipped:
+                result.tasks[task] = stored.tasks[task]
         refusal = f"{out} was begun by another agent or with other settings, so choose another file"
         for task, before in ((task, stored.tasks[task]) for task in [*lines]):
             require_same(refusal, _identity(stored, task), _identity(result, task), "this run")
@@ -112,7 +115,7 @@ def _unplayed(task: str, player: Player, other_rules: bool, weights: str | Path 
     source, entry = player.source, TaskResult(task=task, deals_sha256=TASKS[task].sha256)
     untrained = player.rules not in (source.trained_for or [player.rules])
     if untrained and not other_rules:
-        entry.skipped = "the agent was not trained for these rules (--other-rules tries them)"
+        entry.skipped = f"the agent was not trained for {player.rules} (--other-rules tries that)"
     elif source.name == FAIR_SOLVER and TASKS[task].rows > FAIR_ROWS:
         entry.skipped = "the full game is out of the fair solver's reach"
     elif file := _weights_file(player) or weights:

@@ -110,12 +110,21 @@ def save(path: str | os.PathLike, result: BenchmarkResult, lines: Lines) -> None
         write_atomic(os.fspath(path), "\n".join([json.dumps(result.model_dump()), *games, ""]))
 
 
+def _first_line(path: str | os.PathLike) -> str:
+    with reporting_os_errors(f"read {path}"), open(path, "rb") as file, as_text(file) as text:
+        return text.readline(MAX_LINE)
+
+
+def has_suite(path: str | os.PathLike) -> bool:
+    """Whether it is a benchmark's file, as opposed to any other."""
+    return '"suite":' in _first_line(path)
+
+
 def load(path: str | os.PathLike, replay: bool) -> tuple[BenchmarkResult, Lines]:
     """The checksum finds any edit. To `replay` tells where it is, and finds one whose checksum was made anew."""
-    with reporting_os_errors(f"read {path}"), open(path, "rb") as file, as_text(file) as text:
-        first = text.readline(MAX_LINE)
-    if '"suite"' not in first:
+    if not has_suite(path):
         raise InputError(f"{path} is not a benchmark's file, and is left as it is")
+    first = _first_line(path)
     with errors_at(f"{path}, line 1"):
         require_choice("suite", (head := json.loads(first))["suite"], [SUITE])
         result = BenchmarkResult.model_validate_json(first, strict=True)
@@ -138,11 +147,14 @@ def load(path: str | os.PathLike, replay: bool) -> tuple[BenchmarkResult, Lines]
 
 
 def verify(path: str | os.PathLike) -> BenchmarkResult:
-    result, _ = load(path, replay=True)
+    return require_finished(path, load(path, replay=True)[0])
+
+
+def require_finished(path: str | os.PathLike, result: BenchmarkResult, task: str | None = None) -> BenchmarkResult:
     for name, each in result.tasks.items():
-        if not each.finished:
+        if not each.finished and task in (None, name):
             so_far = f"{name} has {each.deals:,} of its {len(TASKS[name].numbers):,} games"
-            raise InputError(f"{path} is right so far, but unfinished: {so_far}. Run its command again to go on")
+            raise InputError(f"{path} is right so far, but unfinished: {so_far}. To go on, run it with --tasks {name}")
     return result
 
 

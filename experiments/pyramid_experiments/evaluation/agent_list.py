@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from pyramid_agents.sources import is_stored
 from pyramid_env import InputError
 from pyramid_env.support.terminal import printable
+from pyramid_experiments.benchmarking.results import has_suite, load, require_finished
 from pyramid_experiments.evaluation.games_file import is_games_file, read_evaluations
 from pyramid_experiments.runs.config_file import read_toml
 from pyramid_experiments.runs.run_folder import RunFolder
@@ -20,7 +21,7 @@ class Training(NamedTuple):
     """How a run was trained."""
 
     seed: int
-    config: str  # without the seed
+    config: str  # without the seed, and with which of its weights play
     course: frozenset  # the callbacks and the length that it was started and resumed with
     flaw: str  # why it can be no seed of any group, or ""
 
@@ -48,7 +49,9 @@ def list_agents(agents: Any, task: str | None = None, only_files: bool = False) 
     def expand(source: Any) -> list[ListedAgent]:
         if not (only_files or is_games_file(os.fspath(source))):
             return _stored(source)
-        found = ((each, each.results[0]) for each in read_evaluations(os.fspath(source), task))
+        found = [(each, each.results[0]) for each in read_evaluations(os.fspath(source), task)]
+        if has_suite(source):
+            require_finished(source, load(source, replay=False)[0], task)
         return [ListedAgent(each, own.agent, own.group, None, own.agent, own.is_seed) for each, own in found]
 
     listed = list(_flatten(agents, expand))
@@ -139,7 +142,12 @@ def _training(name: str) -> Training | None:
     """None if there is no record of it to read: weights can play without one."""
     if not is_stored(name):
         return None
-    folder = RunFolder(name)
+    path = Path(name)
+    folder, weights = (
+        (RunFolder(path.parent), path.stem)
+        if path.stem in ("best", "last") and path.is_file()
+        else (RunFolder(path), "best")
+    )
     try:
         config, starts = folder.read_config(), []
     except InputError:
@@ -151,4 +159,4 @@ def _training(name: str) -> Training | None:
     callbacks = {callbacks for callbacks, _ in course}
     flaw = "" if len(callbacks) == 1 and None not in callbacks else "its callbacks cannot be compared"
     flaw = flaw if folder.is_finished(config) else "it is unfinished"
-    return Training(config.seed, config.model_dump_json(exclude={"seed"}), course, flaw)
+    return Training(config.seed, weights + config.model_dump_json(exclude={"seed"}), course, flaw)

@@ -3,10 +3,14 @@
 from typing import NamedTuple
 
 from pyramid_env import Game
+from pyramid_env.solver import solve
 from pyramid_env.solver.blame import before_loss, blame
 from pyramid_env.solver.verdicts import Verdict
 
-KINDS = ("draw", "redeal", "pyramid pair", "pyramid and waste", "pyramid and stock", "waste and stock", "King")
+DRAWS = ("draw", "redeal")
+REMOVALS = ("pyramid pair", "pyramid and waste", "pyramid and stock", "waste and stock", "King")
+_STOPS: dict[str, tuple[str, Verdict]] = {"illegal": ("illegal move", "mistake"), "wrapper": ("cut short", "unclear")}
+KINDS = (*DRAWS, *REMOVALS, *(kind for kind, _ in _STOPS.values()))
 
 
 class Blunder(NamedTuple):
@@ -23,10 +27,13 @@ class Blunder(NamedTuple):
 COLUMNS = tuple(f"blunder_{name.removeprefix('in_')}" for name in Blunder._fields)  # in a games file or a DataFrame
 
 
-def find_blunder(game: Game) -> Blunder | None:
-    """None if the game never was winnable, or still is."""
+def find_blunder(game: Game, stopped: str = "") -> Blunder | None:
+    """None if the game never was winnable; or if it still is, and nothing has `stopped` it as in a `GameResult`."""
     if (before := before_loss(game)) is None:
-        return None
+        if stopped not in _STOPS or not (win := solve(game).actions):
+            return None
+        (kind, verdict), better = _STOPS[stopped], game.move_name(win[0])
+        return Blunder(len(game.actions) + 1, game.current_pass, kind, game.stock_known, better, verdict, None, better)
     moves = len(before.actions)
     action = game.actions[moves]
     found, kind = blame(before, action), _kind(before, action)

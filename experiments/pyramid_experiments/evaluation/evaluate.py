@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from pyramid_agents.playing import GameResult
 from pyramid_agents.sources import resolve, rows_for, usual_rules
 from pyramid_env import Deal, Game, InputError, Rules
 from pyramid_env.game import DealLike
@@ -21,7 +22,7 @@ from pyramid_env.game.small_boards import board_deal, rows_of
 from pyramid_env.solver import solve
 from pyramid_env.support.errors import require_choice
 from pyramid_experiments.evaluation.agent_list import ListedAgent, list_agents
-from pyramid_experiments.evaluation.blunders import find_blunder
+from pyramid_experiments.evaluation.blunders import Blunder, find_blunder
 from pyramid_experiments.evaluation.players import Player
 from pyramid_experiments.evaluation.results import UNPLAYED, Evaluation, Result
 from pyramid_experiments.progress import progress_bar
@@ -147,8 +148,8 @@ def evaluate(
             found.fair_won = play(len(listed), player, player.empty_result(False), only_winnable=True).won
         for stage, result in enumerate(found.results if blunders else (), 1 + len(listed)):
             lost = set(np.flatnonzero(found.winnable & ~result.won).tolist()) - set(result.blunders)
-            games = {index: (deal_list[index], setting, result.games[index].actions) for index in sorted(lost)}
-            judged = each_deal(stage, f"{result.agent}: blunders", lambda game: find_blunder(Game(*game)), games, 25)
+            games = {index: (deal_list[index], result.games[index]) for index in sorted(lost)}
+            judged = each_deal(stage, f"{result.agent}: blunders", partial(_blunder, setting), games, 25)
             result.blunders |= {index: blunder for index, blunder in judged if blunder}
     return found
 
@@ -204,6 +205,11 @@ def _deal_list(deals: int | Path | str | Iterable[DealLike], reading: Reading) -
     if not 1 <= len(deal_list) <= MAX_DEALS:
         raise InputError(f"an evaluation takes between 1 and {MAX_DEALS:,} deals")
     return deal_list
+
+
+def _blunder(rules: Rules, played: tuple[Deal, GameResult]) -> Blunder | None:
+    deal, game = played
+    return find_blunder(Game(deal, rules, game.actions), game.stopped)
 
 
 def _is_winnable(rules: Rules, deal: Deal) -> bool:

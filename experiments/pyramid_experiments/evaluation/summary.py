@@ -8,6 +8,7 @@ from pyramid_env import Game
 from pyramid_env.game import board_deal
 from pyramid_env.game.board import ROWS
 from pyramid_env.game.small_boards import rows_of
+from pyramid_experiments.evaluation.blunders import DRAWS, REMOVALS
 from pyramid_experiments.intervals import proportion
 from pyramid_experiments.tables import Table
 
@@ -88,12 +89,12 @@ def _blunders(evaluation: Any) -> Table:
     for result in evaluation.results if evaluation.has_blunders else ():
         blunders = result.blunders.values()
         verdicts = Counter(blunder.verdict for blunder in blunders)
-        drawn = sum(blunder.kind in ("draw", "redeal") for blunder in blunders)
         counts = (
             *(len(blunders), verdicts["mistake"], verdicts["bad-luck"], verdicts["unclear"]),
             sum(blunder.cost is not None for blunder in blunders),
             *(sum(blunder.in_pass == number for blunder in blunders) for number in passes),
-            *(drawn, len(blunders) - drawn, sum(blunder.stock_seen for blunder in blunders)),
+            *(sum(blunder.kind in kinds for blunder in blunders) for kinds in (DRAWS, REMOVALS)),
+            sum(blunder.stock_seen for blunder in blunders),
         )
         rows.append((evaluation.label(result.agent), *(f"{count:,}" for count in counts)))
     header = ("agent", "lost", "mistakes", "bad luck", "unclear", "exact", *(f"in pass {n}" for n in passes))

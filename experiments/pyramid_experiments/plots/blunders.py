@@ -19,7 +19,9 @@ _SPLITS: dict[str, tuple[tuple[str, ...], Callable[[Blunder], str]]] = {
     "pass": (("pass 1", "pass 2", "pass 3"), lambda blunder: f"pass {blunder.in_pass}"),
     "verdict": (
         (_STOCK_SEEN, *_VERDICTS.values()),
-        lambda blunder: _STOCK_SEEN if blunder.stock_seen else _VERDICTS[blunder.verdict],
+        lambda blunder: (
+            _STOCK_SEEN if blunder.stock_seen and blunder.verdict == "mistake" else _VERDICTS[blunder.verdict]
+        ),
     ),
 }
 
@@ -48,7 +50,9 @@ def blunder_kinds(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
         axes.set_yticks(range(len(sides)), [name if panel == 0 else "" for name in names])
         axes.spines[["top", "right"]].set_visible(False)
         if left.any():
-            axes.legend(loc="upper left", bbox_to_anchor=(0, 0), borderaxespad=2, borderpad=0, frameon=False)
+            axes.legend(
+                loc="upper left", bbox_to_anchor=(0, 0), borderaxespad=2.4, borderpad=0, frameon=False, fontsize="small"
+            )
     return area.figure
 
 

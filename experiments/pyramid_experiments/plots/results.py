@@ -12,7 +12,7 @@ from pyramid_experiments.plots.style import CEILING, DARK, GREY, Figure, PlotAre
 
 
 def win_rates(evaluation: Evaluation, *, ax: Axes | None = None) -> Figure:
-    """Plot each win rate against the ceiling: an agent's with its 95% interval, a group's with a dot for each run."""
+    """Plot each win rate against the ceiling: with its 95% interval, and a dot for each run of a group."""
     sides, title = evaluation.sides, f"Win rate on {evaluation.sample} ({evaluation.setting})"
     area = PlotArea(ax, title, 1.6 + 0.36 * len(sides), percent="x")
     axes, white = area.axes, {"facecolor": "white", "edgecolor": "none", "pad": 1}
@@ -63,13 +63,13 @@ def _figures(evaluation: Evaluation, name: str) -> tuple[Estimate, list[float]]:
 
 
 def _bar(axes: Axes, rate: Estimate, seeds: list[float], place: float, height: float, colour: str) -> float:
-    """Returns where its marks end. A group gets no whisker: with few seeds, that would reach past the ceiling."""
-    axes.barh(place, rate.value, height, xerr=error_bars([rate]) if len(seeds) < 2 else None, color=colour)
+    """Returns where its marks end."""
+    axes.barh(place, rate.value, height, xerr=error_bars([rate]), color=colour)
     if len(seeds) < 2:
         return rate.high
     spread = np.linspace(-height / 4, height / 4, len(seeds))  # so that equal seeds do not hide each other
     axes.scatter(seeds, place + spread, 18, DARK, edgecolors="white", linewidths=0.5, zorder=3)
-    return max(seeds)
+    return max(rate.high, *seeds)
 
 
 def _key(evaluation: Evaluation) -> str:

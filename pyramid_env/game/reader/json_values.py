@@ -27,6 +27,8 @@ class JsonReader:
 
     def entry(self, value: Any, number: int = 0, depth: int = 0) -> Iterator[Part]:
         """A document, or an item of a list. It must hold cards, or later deals would shift."""
+        if _is_object(value) and {"suite", "checksum"} <= dict(value).keys():  # a benchmark's figures, above its games
+            return
         found, boundary = False, [BOUNDARY] if _is_object(value) else []
         yield from boundary
         for part in self._parts(value, depth):

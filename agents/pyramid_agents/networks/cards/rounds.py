@@ -4,7 +4,7 @@ A batch goes through one round at a time, so that the round's weights stay in th
 on alone, so that its own matrices do too, and no result depends on the batch.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -71,7 +71,7 @@ def _tail(x: np.float32) -> tuple[np.float32, np.float32]:
 
 
 @inner
-def gelu(value: np.float32) -> np.float32:
+def gelu(value: Any) -> np.float32:
     x = min(abs(value), _FLAT)
     return max(value, _ZERO) - x * _tail(x)[0]
 
