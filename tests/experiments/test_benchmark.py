@@ -209,7 +209,7 @@ def test_other_commands_read_a_finished_file_and_leave_it_whole(pyramid, short):
 def test_a_task_that_was_never_begun_can_be_left_out(pyramid, short):
     with pytest.raises(KeyboardInterrupt):
         benchmark(Own(games=iter(range(8))), "own.jsonl", ["4-rows", "5-rows"])
-    assert "unfinished" in pyramid("evaluate own.jsonl").err
+    assert "unfinished" in pyramid("evaluate own.jsonl").out
     benchmark(Own(), "own.jsonl", "4-rows")
     assert list(results.verify("own.jsonl").tasks) == ["4-rows"]
 

@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from pyramid_env import InputError
 from pyramid_env.support.errors import reporting_os_errors, require_choice
 from pyramid_env.support.files import as_text, write_atomic
+from pyramid_env.support.terminal import printable
 from pyramid_experiments.benchmarking.suite import SUITE, TASKS
 from pyramid_experiments.evaluation.games_file import MAX_LINE, errors_at, record_of, stored_games
 from pyramid_experiments.intervals import proportion
@@ -147,15 +148,17 @@ def load(path: str | os.PathLike, replay: bool) -> tuple[BenchmarkResult, Lines]
 
 
 def verify(path: str | os.PathLike) -> BenchmarkResult:
-    return require_finished(path, load(path, replay=True)[0])
+    result, _ = load(path, replay=True)
+    for note in unfinished(path, result):
+        raise InputError(note)
+    return result
 
 
-def require_finished(path: str | os.PathLike, result: BenchmarkResult, task: str | None = None) -> BenchmarkResult:
+def unfinished(path: str | os.PathLike, result: BenchmarkResult, task: str | None = None) -> Iterator[str]:
     for name, each in result.tasks.items():
         if not each.finished and task in (None, name):
             so_far = f"{name} has {each.deals:,} of its {len(TASKS[name].numbers):,} games"
-            raise InputError(f"{path} is right so far, but unfinished: {so_far}. To go on, run it with --tasks {name}")
-    return result
+            yield printable(f"{path} is right so far, but unfinished: {so_far}. To go on, run it with --tasks {name}")
 
 
 def require_same(place: str, stored: dict[str, Any], true: dict[str, Any], source: str) -> None:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pyramid_agents.sources import is_stored
 from pyramid_env import InputError
 from pyramid_env.support.terminal import printable
-from pyramid_experiments.benchmarking.results import has_suite, load, require_finished
+from pyramid_experiments.benchmarking.results import has_suite, load, unfinished
 from pyramid_experiments.evaluation.games_file import is_games_file, read_evaluations
 from pyramid_experiments.runs.config_file import read_toml
 from pyramid_experiments.runs.run_folder import RunFolder
@@ -51,7 +51,7 @@ def list_agents(agents: Any, task: str | None = None, only_files: bool = False) 
             return _stored(source)
         found = [(each, each.results[0]) for each in read_evaluations(os.fspath(source), task)]
         if has_suite(source):
-            require_finished(source, load(source, replay=False)[0], task)
+            found[0][1].notes += tuple(unfinished(source, load(source, replay=False)[0], task))
         return [ListedAgent(each, own.agent, own.group, None, own.agent, own.is_seed) for each, own in found]
 
     listed = list(_flatten(agents, expand))
