@@ -14,8 +14,8 @@ from pyramid_env import InputError
 from pyramid_env.game.small_boards import setting_text
 from pyramid_env.support.files import write_atomic
 from pyramid_experiments import BenchmarkResult, leaderboard
-from pyramid_experiments.benchmarking.results import verify
-from pyramid_experiments.benchmarking.suite import SUITE, TASKS
+from pyramid_experiments.evaluation.benchmarking.results import verify
+from pyramid_experiments.evaluation.benchmarking.suite import SUITE, TASKS
 from pyramid_experiments.tables import Table, formatted
 
 FILE, PAGE = RESULTS / "leaderboard.jsonl", RESULTS.parents[1] / "docs" / "benchmark.md"

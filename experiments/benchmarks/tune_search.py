@@ -2,8 +2,8 @@
 
 It stores decisions of `ppo` on validation deals where the network is unsure and the fair solver is out of reach. Each
 move gets a value from playouts that run until an exact solver can take over, and, from other samples, all that `search`
-would learn of it. Any setting can then be tried in seconds. The best is picked on half of the deals, and reported on
-the other half. A stopped run goes on from its file.
+would learn of it. Any setting can then be tried in seconds. The best one's figure flatters it, so the pick is
+also made on half of the deals, and judged on the rest. A stopped run goes on from its file.
 """
 
 import argparse
@@ -89,18 +89,22 @@ def report(stored: list[dict[str, Any]]) -> None:
     agents, deals = [Replayed(setting) for setting in settings], np.array([each["deal"] for each in stored])
     regrets = 100 * np.array([[agent.regret(each) for each in stored] for agent in agents])
     seconds, untuned = np.array([agent.seconds for agent in agents]) / len(stored), settings.index(UNTUNED)
-    best = np.where(seconds <= MOST_TIME * seconds[untuned], regrets[:, deals % 2 == 0].mean(axis=1), np.inf).argmin()
+    affordable, held_out = seconds <= MOST_TIME * seconds[untuned], deals % 2 == 1
+    by_half, by_all = (
+        np.where(affordable, part.mean(axis=1), np.inf).argmin() for part in (regrets[:, ~held_out], regrets)
+    )
     alone = 100 * np.array([max(each["values"]) - each["values"][0] for each in stored])
-    rows = {"the network alone": (alone, 0.0)} | {
-        str(settings[at]): (regrets[at], seconds[at]) for at in (untuned, best)
-    }
-    held_out = deals % 2 == 1
     print(f"{len(stored):,} decisions, {held_out.sum():,} of them held out. Points of chance a decision:\n")
     print("| setting | regret | less the untuned | seconds of playouts |\n|---|---|---|---|")
-    for name, (regret, cost) in rows.items():
-        change = (regret - regrets[untuned])[held_out]
+    for name, regret, cost, judged in (
+        ("the network alone", alone, 0, slice(None)),
+        (f"untuned: {UNTUNED}", regrets[untuned], seconds[untuned], slice(None)),
+        (f"the best on all: {settings[by_all]}", regrets[by_all], seconds[by_all], slice(None)),
+        (f"the best on half, judged on the rest: {settings[by_half]}", regrets[by_half], seconds[by_half], held_out),
+    ):
+        change = (regret - regrets[untuned])[judged]
         margin = 1.96 * change.std(ddof=1) / len(change) ** 0.5
-        print(f"| {name} | {regret[held_out].mean():.2f} | {change.mean():+.2f} ± {margin:.2f} | {cost:.3f} |")
+        print(f"| {name} | {regret[judged].mean():.2f} | {change.mean():+.2f} ± {margin:.2f} | {cost:.3f} |")
 
 
 def main() -> None:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pyramid_experiments import plots
-    from pyramid_experiments.benchmarking.playing import benchmark
-    from pyramid_experiments.benchmarking.results import BenchmarkResult, leaderboard
+    from pyramid_experiments.evaluation.benchmarking.playing import benchmark
+    from pyramid_experiments.evaluation.benchmarking.results import BenchmarkResult, leaderboard
     from pyramid_experiments.evaluation.evaluate import evaluate, load_evaluation
     from pyramid_experiments.evaluation.results import Evaluation
     from pyramid_experiments.offline.collect import collect
@@ -31,8 +31,8 @@ __all__ = [
 
 _MODULES = {
     "collect": "offline.collect",
-    "benchmark": "benchmarking.playing",
-    **dict.fromkeys(("BenchmarkResult", "leaderboard"), "benchmarking.results"),
+    "benchmark": "evaluation.benchmarking.playing",
+    **dict.fromkeys(("BenchmarkResult", "leaderboard"), "evaluation.benchmarking.results"),
     **dict.fromkeys(("evaluate", "load_evaluation"), "evaluation.evaluate"),
     "Evaluation": "evaluation.results",
     **dict.fromkeys(("Run", "resume", "train"), "training.loop"),

@@ -14,8 +14,8 @@ from pyramid_env import Game, InputError
 from pyramid_env.game import board_deal
 from pyramid_env.solver import solve
 from pyramid_experiments import BenchmarkResult, benchmark, evaluate, leaderboard, load_evaluation, train
-from pyramid_experiments.benchmarking import playing, results
-from pyramid_experiments.benchmarking.suite import TASKS, Task
+from pyramid_experiments.evaluation.benchmarking import playing, results
+from pyramid_experiments.evaluation.benchmarking.suite import TASKS, Task
 from pyramid_experiments.intervals import proportion
 from pyramid_experiments.runs.run_folder import locked
 

@@ -93,7 +93,7 @@ def test_what_would_not_come_back_the_same_is_refused_and_nothing_is_overwritten
         (model_of(Narrow, activation_fn=torch.nn.ReLU), "plain data"),
         (model_of("MlpPolicy", VecNormalize(PyramidVecEnv(2))), "VecNormalize"),
         (broken, "not finite"),
-        (torch.nn.Linear(898, 46), "FunctionAgent"),
+        (torch.nn.Linear(898, 46), "takes a MaskablePPO"),
     ):
         with pytest.raises(InputError, match=cause):
             save_model(model, "saved")

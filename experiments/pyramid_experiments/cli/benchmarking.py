@@ -33,7 +33,7 @@ def benchmark(
     options.at_most_one(verify=verify, tasks=tasks)
     options.start()
     from pyramid_env.support.terminal import printable
-    from pyramid_experiments.benchmarking import playing, results
+    from pyramid_experiments.evaluation.benchmarking import playing, results
     from pyramid_experiments.tables import formatted
 
     # Typer gives a flag one word. Its others come among `words`, perhaps before the AGENT.

@@ -113,7 +113,7 @@ def _start(agents: list[str], out: Path | None, flags: dict[str, Any]) -> None:
     options.at_most_one(deals=flags["deals"], deals_file=flags["deals_file"])
     options.check_output(out, flags["deals_file"], *(agent for _, agent in map(name_and_agent, agents)))
     options.start()
-    from pyramid_experiments.benchmarking.results import has_suite
+    from pyramid_experiments.evaluation.benchmarking.results import has_suite
 
     if out and out.is_file() and has_suite(out):
         raise TyperException(f"{out} holds a benchmark's results: give it as an AGENT, or choose another file to write")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pyramid_agents.sources import is_stored
 from pyramid_env import InputError
 from pyramid_env.support.terminal import printable
-from pyramid_experiments.benchmarking.results import has_suite, load, unfinished
+from pyramid_experiments.evaluation.benchmarking.results import has_suite, load, unfinished
 from pyramid_experiments.evaluation.games_file import is_games_file, read_evaluations
 from pyramid_experiments.runs.config_file import read_toml
 from pyramid_experiments.runs.run_folder import RunFolder

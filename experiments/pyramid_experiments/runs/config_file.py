@@ -42,12 +42,11 @@ def read_stored(path: Path) -> dict[str, Any]:
     if missing or not {"steps", "minutes"} & values.keys():
         lost = missing[0] if missing else "steps or minutes"
         raise InputError(f"{path} is damaged: it has no {lost}. Restore it, or train anew with start_from")
-    variants = values["sweep"].get("variants") if isinstance(values.get("sweep"), dict) else None
+    sweep = values.get("sweep")  # with `resolved`, a variant that names no policy need not have the config's
+    variants = sweep.get("variants") if isinstance(sweep, dict) and "resolved" not in sweep else None
     for each in (values, *(variants.values() if isinstance(variants, dict) else ())):
-        if isinstance(each, dict) and (each.get("start_from"), each.get("policy", values["policy"])) == (
-            "ppo",
-            "scorer",
-        ):
+        is_scorer = isinstance(each, dict) and each.get("policy", values["policy"]) == "scorer"
+        if is_scorer and each.get("start_from") == "ppo":
             each["start_from"] = "face-up-2"  # the move scorer that "ppo" named when this was stored
     return _FIRST_RELEASE_VALUES | values
 

@@ -14,7 +14,7 @@ from pyramid_env import InputError
 from pyramid_env.support.errors import reporting_os_errors, require_choice
 from pyramid_env.support.files import as_text, write_atomic
 from pyramid_env.support.terminal import printable
-from pyramid_experiments.benchmarking.suite import SUITE, TASKS
+from pyramid_experiments.evaluation.benchmarking.suite import SUITE, TASKS
 from pyramid_experiments.evaluation.games_file import MAX_LINE, errors_at, record_of, stored_games
 from pyramid_experiments.intervals import proportion
 from pyramid_experiments.tables import SEES_ALL, Table, marked

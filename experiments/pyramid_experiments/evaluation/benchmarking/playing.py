@@ -16,8 +16,8 @@ from pyramid_agents.sources import resolve, usual_rules
 from pyramid_agents.storage.shipped import FILES, shipped_file
 from pyramid_env import InputError
 from pyramid_env.support.errors import reporting_os_errors, require_choice
-from pyramid_experiments.benchmarking.results import BenchmarkResult, TaskResult, load, require_same, save
-from pyramid_experiments.benchmarking.suite import TASKS
+from pyramid_experiments.evaluation.benchmarking.results import BenchmarkResult, TaskResult, load, require_same, save
+from pyramid_experiments.evaluation.benchmarking.suite import TASKS
 from pyramid_experiments.evaluation.evaluate import FAIR_ROWS, FAIR_SOLVER
 from pyramid_experiments.evaluation.games_file import game_records
 from pyramid_experiments.evaluation.players import Player
