@@ -8,7 +8,7 @@ import pytest
 
 from play.driver import Greedy, deal_where
 from pyramid_env import Deal, Game, InputError, Rules, play
-from pyramid_env.game import View, card_name, rank_of
+from pyramid_env.game import View, card_name
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.reader import Reading
 from pyramid_env.game.rules import EVERY_SETTING
@@ -72,6 +72,7 @@ def test_it_advises_by_exact_chance_and_asks_for_each_card_as_it_is_turned(solo,
     info = table.sidebar.info
     assert (table.screen.tab, info.verdict.title, info.estimates) == ("Advice", "Best move: 4♣ 9♠", [(0.75, True)])
     assert [choice.chance for choice in info.choices] == ["75%", "75%", "0%", "0%", "0%"]
+    assert {choice.probability for choice in info.choices} == {None}
     table.press("Make this move", "Draw")
     assert not table.board.spots[table.board.tops[STOCK]].face_up
     table.key("2")
@@ -119,6 +120,7 @@ def test_the_rules_can_be_put_right_and_a_position_that_does_not_fit_them_is_ref
     table.key("d", "6")
     table.press("Options", "Face-up")
     assert (table.title, table.game.rules) == ("This game does not fit those rules", Rules("face-down"))
+    assert "this game keeps: face-down, 1 redeal" in table.words and "legal" not in table.words
     table.key("escape")
     paste(table, STUCK.replace("left: 1", "left: 2"))
     assert "more than the rules give" in table.words
@@ -162,7 +164,7 @@ def test_a_game_in_progress_is_entered_as_it_lies(empty, copied, rules, all_know
     if all_known:
         table.press("All the others are gone")
     else:
-        table.key(*keys(card for card in real.removed if rank_of(card) >= 7))
+        table.key(*keys(real.removed))
     table.press(*[str(real.redeals_left)] * bool(rules.redeals), "Begin", "Copy position")
     for position in (table.screen.step.position, PartialGame.of(Deal.of(copied[0], Reading(unknown=True)), rules)):
         game, unknown = position.game, position.candidates
@@ -224,10 +226,44 @@ def test_the_game_comes_back_after_a_restart_and_goes_with_an_export(empty, solo
     table.press("New game", "Drop it")
     assert play.export_record(tmp_path / "none.json") == 0
     stored = json.loads((tmp_path / "all.json").read_text())
-    for wrong in ({"result": "won"}, {"moves": "9"}):
+    for wrong in ({"result": "won"}, {"moves": "9"}, {"draft": [[14] * 28, {}, "stock", 0]}):
         (tmp_path / "bad.json").write_text(json.dumps(stored | {"games": [stored["games"][0] | wrong]}))
         with pytest.raises(InputError, match=stored["games"][0]["id"]):
             play.import_record(tmp_path / "bad.json")
+
+
+def test_what_was_entered_survives_each_restart_and_can_be_put_right(empty, solo):
+    def reopened(table):
+        table.close()
+        table = solo(1, "face-up")
+        table.key("4")
+        return table
+
+    rules, names = Rules("face-down"), keys(Game(5).pyramid)
+    table = empty(rules)
+    table.key("7", *names[1:10])
+    table = reopened(table)
+    table.key("u", *names[9:], "6", "k", "enter", "d")
+    table = reopened(table)
+    table.key("u", "u")
+    assert "Begin" in labels(table)
+    table = reopened(table)
+    table.key("u")
+    table.click(0)
+    table.key(names[0], "enter")
+    assert (keys(table.game.pyramid), table.game.rules) == (names, rules)
+    table.key("d")
+    assert keys(table.game.waste) == ["6"]
+    table.key("d")
+    assert table.screen.takes_ranks and not table.context.profile.store.notices
+
+
+def test_removed_cards_are_entered_one_by_one_and_must_pair_off(empty):
+    table = empty()
+    table.key(*"aaaa22223333555566667777kkk-", "enter", "enter", "4")
+    assert not table.enabled("Begin") and "partners: 9" in table.side.rows[-1].text
+    table.key("9", "enter")
+    assert sorted(keys(table.game.removed)) == ["4", "9"]
 
 
 @pytest.mark.parametrize("way", ["number", "position", "from Play", "new", "restart"])

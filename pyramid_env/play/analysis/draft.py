@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from pyramid_env.game import Deal, Rules
@@ -29,7 +30,7 @@ class Draft(NamedTuple):
     @property
     def left(self) -> Counter[int]:
         """The cards that have not been entered, by rank."""
-        entered = [*self.pyramid, *(rank for pile in self.piles.values() for rank in pile)]
+        entered = [*self.pyramid, *chain(*self.piles.values())]
         return Counter({rank: COPIES - entered.count(rank) for rank in range(1, KING + 1)})
 
     @property
@@ -42,28 +43,45 @@ class Draft(NamedTuple):
         """The cards that must be gone as well, since the pyramid has more gaps than there are removed cards."""
         return max(self.pyramid.count(GAP) - len(self.piles["removed"]), 0)
 
+    @property
+    def partners(self) -> list[int]:
+        """The ranks that must be gone as well, for the removed cards to pair off."""
+        removed = Counter(rank for rank in self.piles["removed"] if rank != KING)
+        return list((Counter(KING - rank for rank in removed.elements()) - removed).elements())
+
+    @property
+    def history(self) -> list["Draft"]:
+        """One way to enter it, card by card, for Undo to go back along."""
+        if pile := next((pile for pile in reversed(PILES) if self.piles[pile]), None):
+            return [*self._replace(piles={**self.piles, pile: self.piles[pile][:-1]}, pile=pile).history, self]
+        entered = [place for place, rank in enumerate(self.pyramid) if rank is not None]
+        return [*Draft(self.pyramid).without(entered[-1]).history, self] if entered else [self]
+
+    @property
+    def possible(self) -> bool:
+        shaped = len(self.pyramid) == PYRAMID_SIZE and set(self.piles) == {*PILES, self.pile} == set(PILES)
+        ranks = {*self.pyramid, *chain(*self.piles.values())} <= {None, *range(KING + 1)} and self.redeals_used >= 0
+        return shaped and ranks and min(self.left.values()) >= 0 and self.spare >= self.unaccounted
+
     def with_rank(self, rank: int) -> "Draft | None":
-        """None if no such card can come next. A gap's covering cards are gone too, and a removed card's partner."""
+        """None if no such card can come next. A gap's covering cards are gone too."""
         if self.place is None:
-            removing = self.pile == "removed"
-            ranks = (rank, KING - rank) if removing and rank != KING else (rank,)
-            return None if removing and rank == GAP else self._with_pile((*self.piles[self.pile], *ranks))
+            return None if (self.pile, rank) == ("removed", GAP) else self._with_pile((*self.piles[self.pile], rank))
         taken = 1 << self.place | (int(BLOCKERS[self.place]) if rank == GAP else 0)
         pyramid = tuple(rank if taken >> place & 1 else old for place, old in enumerate(self.pyramid))
         return self._replace(pyramid=pyramid)._if_possible()
 
     def with_rest_removed(self) -> "Draft | None":
         """None unless they pair off."""
-        left = self.left
-        paired = left.total() and all(left[rank] == left[KING - rank] for rank in range(1, KING))
-        return self._with_pile((*self.piles[self.pile], *left.elements())) if paired else None
+        draft = self._with_pile((*self.piles[self.pile], *self.left.elements()))
+        return draft if draft and draft != self and not draft.partners else None
 
     def without(self, place: int) -> "Draft":
         """To enter this place of the pyramid again."""
         return self._replace(pyramid=(*self.pyramid[:place], None, *self.pyramid[place + 1 :]))
 
     def deal(self, rules: Rules) -> Deal:
-        """Once the pyramid is whole, and no card is `unaccounted`."""
+        """Once the pyramid is whole, and no card is `unaccounted` or among `partners`."""
         copies = {rank: iter(range(COPIES * (rank - 1), COPIES * rank)) for rank in range(1, KING + 1)}
         ranks, unknown = [*self.piles["waste"][::-1], *self.piles["stock"], *[GAP] * self.spare], self.left.elements()
         pyramid = [next(copies[rank]) if rank else None for rank in self.pyramid]
@@ -77,4 +95,4 @@ class Draft(NamedTuple):
         return self._replace(piles={**self.piles, self.pile: ranks})._if_possible()
 
     def _if_possible(self) -> "Draft | None":
-        return self if min(self.left.values()) >= 0 and self.spare >= self.unaccounted else None
+        return self if self.possible else None

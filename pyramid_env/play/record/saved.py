@@ -7,13 +7,14 @@ from functools import reduce
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
 from pyramid_env.game import Deal, Game
 from pyramid_env.game.deals import MAX_DEAL
 from pyramid_env.game.reader import Reading
 from pyramid_env.game.stored_rules import StoredRules
 from pyramid_env.play.agents import MAX_NAME
+from pyramid_env.play.analysis.draft import Draft
 from pyramid_env.play.analysis.partial_game import PartialGame
 from pyramid_env.support.errors import InputError
 from pyramid_env.support.files import as_text
@@ -29,6 +30,7 @@ Practice = Literal["joined", "handed"]  # begun in mid-game, or handed to an age
 Scoring = Literal["timed", "standard", "microsoft"]
 Initials = Annotated[str, Field(max_length=MAX_INITIALS, pattern=r"^\w*$")]
 Name = Annotated[str, Field(max_length=MAX_NAME)]  # of an agent. It is only ever compared and shown
+Entered = Annotated[Draft, BeforeValidator(TypeAdapter(Draft).validate_python)]  # from JSON's lists
 Side = Annotated[int, Field(gt=0)]
 
 
@@ -67,11 +69,12 @@ class SavedGame(_Strict, StoredRules):
     hints: Annotated[int, Field(ge=0)] = 0
     practice: Practice | None = None  # such a game is in no figure of the record
     suited: bool = True  # or else the suits in `deal` and `moves` are made up
+    draft: Entered | None = None  # an advised game, as it was entered. Until it is begun, `deal` is ""
 
     @property
     def start(self) -> Deal:
         reading = Reading(rules=self.rules, unknown=self.mode == "advice", notify=lambda _: None)
-        return replace(Deal.of(self.deal, reading), suited=self.suited)
+        return replace(Deal.of(0 if self.draft and not self.deal else self.deal, reading), suited=self.suited)
 
     @property
     def move_list(self) -> list[str]:
@@ -79,6 +82,8 @@ class SavedGame(_Strict, StoredRules):
 
     def replay(self) -> Game:
         """The game, which must bear out the score and the result."""
+        if self.draft and not (self.mode == "advice" and self.draft.possible):
+            raise DamagedFile(f"the cards of game {self.id} cannot have been entered")
         try:
             if self.mode == "advice":
                 game = reduce(PartialGame.answered, self.move_list, PartialGame.of(self.start, self.rules)).game

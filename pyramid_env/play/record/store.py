@@ -138,9 +138,9 @@ class Store:
     def import_from(self, path: Path) -> int:
         with reporting_os_errors(f"read {path}"):
             incoming = saved.load(path, Record)
-        known = set(self.record().games)
+        known = {game.id: game for game in self.record().games}
         for game in incoming.games:
-            if game not in known:
+            if game != known.get(game.id):
                 game.replay()
         with self._locked():
             before, unfiled = self._read_record(), self._game_files()

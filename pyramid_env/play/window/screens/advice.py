@@ -8,7 +8,7 @@ from functools import partial
 import pygame
 from pygame import Event
 
-from pyramid_env.game import Deal, Rules, rank_of
+from pyramid_env.game import Deal, Game, Rules, rank_of
 from pyramid_env.game.board import PYRAMID_SIZE
 from pyramid_env.game.cards import DECK, RANKS
 from pyramid_env.play.agents import player_for_game
@@ -33,6 +33,7 @@ from pyramid_env.render.cards import RANK_LABELS
 from pyramid_env.render.motion import FLIGHT_SECONDS
 from pyramid_env.render.scene import Status
 from pyramid_env.render.text import ending_text, labelled_score
+from pyramid_env.support.errors import InputError
 
 _Past = Sequence[Draft | Step]
 
@@ -56,9 +57,12 @@ class AdviceScreen(Screen):
         self._past: _Past = [Draft()]  # after each of the player's answers
         self._before_one: _Past | None = None  # if the last answer was the key 1, which may begin a 10
         self._id, self._goal = uuid.uuid4().hex, Goal()
+        self._rules: Rules | None = None  # the game's own, which it keeps if it goes back to being entered
         with context.alerting("About your saved files"):
             if saved := context.profile.store.resume("advice"):
-                self._id, self._past = saved.id, steps_of(saved.start, saved.rules, saved.move_list)
+                steps = [] if saved.deal == "" else steps_of(saved.start, saved.rules, saved.move_list)
+                self._id, self._rules = saved.id, saved.rules
+                self._past = [*(saved.draft.history if saved.draft else []), *steps]
         return [self.table]
 
     @property
@@ -68,7 +72,7 @@ class AdviceScreen(Screen):
 
     @property
     def rules(self) -> Rules:
-        return self.step.position.game.rules if self.step else super().rules
+        return self._rules or super().rules
 
     @property
     def takes_ranks(self) -> bool:
@@ -77,13 +81,14 @@ class AdviceScreen(Screen):
     # What the player's answers do.
 
     def _go(self, past: _Past, seconds: float = 0) -> None:
-        was_saved, self._past, self._before_one = self.step, past, None
-        profile = self.context.profile
-        if step := self.step:
-            session = Session(step.position.game, "advice", "microsoft", id=self._id)
-            profile.update(partial(profile.store.save, session.saved(profile.record.initials, step.deal, step.answers)))
-        elif was_saved:
-            profile.update(partial(profile.store.discard, self._id))
+        self._past, self._before_one, profile = past, None, self.context.profile
+        step, draft = self.step, next((each for each in reversed(past) if isinstance(each, Draft)), None)
+        self._rules = step.position.game.rules if step else self._rules
+        session = Session(step.position.game if step else Game(0, self.rules), "advice", "microsoft", id=self._id)
+        saved = session.saved(profile.record.initials, step and step.deal, step.answers if step else ())
+        saved = saved.model_copy(update={"draft": draft, "deal": saved.deal if step else ""})
+        empty = past[-1] == Draft()
+        profile.update(partial(profile.store.discard, self._id) if empty else partial(profile.store.save, saved))
         self._show(seconds)
 
     def _add(self, now: Draft | Step) -> None:
@@ -120,7 +125,7 @@ class AdviceScreen(Screen):
         """After asking, if that drops a game that is not over."""
 
         def drop() -> None:
-            self._goal, self.line = Goal(), None
+            self._goal, self.line, self._rules = Goal(), None, None
             self._go(past)
 
         if self._past[-1] == Draft() or (self.step and self.step.position.game.over):
@@ -175,10 +180,17 @@ class AdviceScreen(Screen):
 
     def option_changed(self, name: str) -> None:
         """New rules hold from the game's start, if they allow its moves."""
-        if name == "rules" and (step := self.step):
-            with self.context.alerting("This game does not fit those rules"):
-                drafts = self._past[: -len(step.answers) - 1]
-                self._go([*drafts, *steps_of(step.deal, self.context.options.rules, step.answers)])
+        if name != "rules":
+            return
+        step, rules = self.step, self.context.options.rules
+        try:
+            steps = steps_of(step.deal, rules, step.answers) if step else []
+        except InputError:
+            text = f"What you entered or played is not possible with: {rules}. So this game keeps: {self.rules}."
+            self.context.alert("This game does not fit those rules", f"{text} To change them, undo first.")
+        else:
+            self._rules = rules
+            self._go([*(each for each in self._past if isinstance(each, Draft)), *steps])
 
     def handle(self, event: Event) -> bool:
         now = self._past[-1]

@@ -82,7 +82,8 @@ class Step(NamedTuple):
                 return Choice(action, name, None, "", PENDING)
             chance, advised = percent(advice.chances[action]) if advice.chances else UNKNOWN, action == advice.action
             colour = gfx.HINT if advised else None
-            return Choice(action, name, advice.probabilities[action], "", chance, colour, advised)
+            share = None if advice.chances else advice.probabilities[action]  # exact chances overrule the computer
+            return Choice(action, name, share, "", chance, colour, advised)
 
         return [choice(action) for action in (advice.ranked if advice else names)]
 

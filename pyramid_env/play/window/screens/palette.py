@@ -22,8 +22,8 @@ _ASKS = {
     "pyramid": "Click or type each rank, row by row from the top. A ten is T, 0 or 10. A dash, or Space, is a card "
     "that is gone. Click a card on the table to put it right.",
     "stock": "From its top, as many cards as you know, if any. ? or Space is one that you don't.",
-    "waste": "From its top, every card. ? or Space is one that you don't know.",
-    "removed": "One card of each pair that is gone, and each King.",
+    "waste": "Every card, beginning with the one on top. ? or Space is one that you don't know.",
+    "removed": "Every card that is gone, in any order: both cards of each pair, and each King.",
 }
 
 
@@ -45,7 +45,8 @@ def draft_panel(draft: Draft, rules: Rules, change: Callable[[Draft], None], beg
         rows.append(Text(f"Rules: {rules}. Options (O) has others.", gfx.MUTED, 12))
         return Panel("The pyramid", rows, kind="side")
     piles = [to(pile.capitalize(), draft._replace(pile=pile), chosen=pile == part) for pile in PILES]
-    onward = Button("Begin", partial(begin, draft), "return enter", enabled=not draft.unaccounted, primary=True)
+    whole = not (draft.unaccounted or draft.partners)
+    onward = Button("Begin", partial(begin, draft), "return enter", enabled=whole, primary=True)
     if part == "waste" or (part == "stock" and (GAP in draft.pyramid or draft.piles["waste"])):
         after = PILES[PILES.index(part) + 1]
         onward = Button(f"Next: {after}", partial(change, draft._replace(pile=after)), onward.keys, primary=True)
@@ -58,7 +59,9 @@ def draft_panel(draft: Draft, rules: Rules, change: Callable[[Draft], None], beg
         rows += [Buttons(redeals[::-1], "Redeals left", height=26)] if rules.redeals else []
     so_far = " ".join(RANK_LABELS[rank - 1] if rank else "?" for rank in draft.piles[part]) or "None yet"
     note = f"{so_far}. That leaves {count_text(len(draft.piles['stock']) + draft.spare, 'card')} in the stock."
-    if draft.unaccounted and part == "removed":
+    if draft.partners:
+        note = f"{so_far}. Removed still lacks the partners: {' '.join(RANK_LABELS[n - 1] for n in draft.partners)}."
+    elif draft.unaccounted and part == "removed":
         note = f"{so_far}. At least {count_text(draft.unaccounted, 'more card')} must be gone."
     rows += [Buttons([onward]), Text(note, gfx.GOLD, 11)]
     return Panel("The piles", [Buttons(piles, height=26), *rows], kind="side")
