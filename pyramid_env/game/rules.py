@@ -156,3 +156,5 @@ NAMED_RULES = {
     "Solitaire Bliss on Easy": Rules("face-down", 1),
 }
 """The settings that players know from other programs."""
+_SHORT_NAMES = {"Microsoft": "Microsoft Solitaire Collection", "Tut's Tomb": "Tut's Tomb, drawing one card"}
+RULES_BY_NAME = NAMED_RULES | {short: NAMED_RULES[name] for short, name in _SHORT_NAMES.items()}

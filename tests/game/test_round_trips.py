@@ -135,7 +135,7 @@ def test_a_refusal_of_prose_names_the_cure(name, words):
         "// Kh was gone",
     ),
     *("# Stock: 3s Jh 2d", "# Redeals left: none, I think", "# Rules: draw three", "# 52 cards", "# 3 cards", "# top"),
-    *("# top last", "# reversed", "# 5 redeals", "# all 52 cards", "# my game", "# (4d) ?? --", "# a;b\tc | d", "#"),
+    *("# top last", "# reversed", "# 5 redeals", "# all cards", "# my game", "# (4d) ?? --", "# a;b\tc | d", "#"),
     *("# waste reversed", "# {", "# see https://cards.example/?stock=1", "# moves: draw", "# " + "Kh " * 30),
 )
 def test_a_comment_is_never_refused(text):

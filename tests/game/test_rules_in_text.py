@@ -11,7 +11,7 @@ from game.test_phrases import each, refused
 from game.test_positions import POSITION
 from pyramid_env import Deal, Game, Rules
 from pyramid_env.game.reader import Reading
-from pyramid_env.game.rules import EVERY_SETTING
+from pyramid_env.game.rules import EVERY_SETTING, RULES_BY_NAME
 from pyramid_env.game.small_boards import board_deal
 
 ALL, OVERLAP = Rules(win="all"), Rules(overlap=True)
@@ -61,9 +61,9 @@ def test_rules_as_columns_and_keys(spell):
             ALL,
             ["Win: all 52 cards", "win=all", "Goal: remove all cards", "To win, clear all 52 cards"],
         ),
-        (ALL, ["Rules: all 52", "Mode: all 52", "face-up, all 52 cards"]),
+        (ALL, ["Rules: all 52", "Mode: all 52", "face-up, all 52 cards", "# all 52 cards", "Rules: pysolfc's pyramid"]),
         (OVERLAP, ["Rules: overlap allowed", "Overlap: yes", "# with overlap", "Rules: overlap, 2 redeals"]),
-        (Rules(), ["Win: pyramid", "Goal: clear the pyramid", "No overlap", "Overlap: off"]),
+        (Rules(), ["Win: pyramid", "Goal: clear the pyramid", "No overlap", "Overlap: off", "Rules: Microsoft"]),
         (Rules(redeals=0, overlap=True), ["Rules: overlap, no redeal", "Overlap: on\nRedeals: 0"]),
     ],
     ids=range(5),
@@ -74,7 +74,7 @@ def test_ways_to_say_a_rule(rules, texts):
 
 
 @each(
-    *("Rules: draw three", "Rules: deal 3", "Rules: Microsoft", "Rules:", "Rules: face-up, 3 cards", "Variant: Giza"),
+    *("Rules: draw three", "Rules: deal 3", "Rules: Giza", "Rules:", "Rules: face-up, 3 cards", "Variant: Giza"),
     *("Win: any two rows", "Win: 1000 points", "Win: 28 cards", "Goal: 2 boards", "All 52 cards", "Overlap: maybe"),
     *("Rules: face-up, face-down", "You must clear the whole deck", "Stock is face up at times"),
     *("Mode: relaxed", "Game mode: hard", "Strict Pyramid"),
@@ -88,8 +88,14 @@ def test_a_rule_that_is_not_understood_is_refused(text):
             refused(typed, "cannot tell what")
 
 
+def test_rules_are_read_by_name_and_unknown_ones_are_not_to_be_commented_out():
+    for name, rules in RULES_BY_NAME.items():
+        assert rules_in(f"Rules: {name}\n{A}") == rules_in(json.dumps({"rules": name, "deal": A})) == [rules]
+    refused(f"Rules: Giza\n{A}", "or give flags")
+
+
 def test_a_result_or_a_title_is_no_rule():
-    for text in (f"Easy win\n{A}", f"# all 52 cards\n{A}", f"deal,win\n{A},yes", json.dumps({"deal": A, "win": False})):
+    for text in (f"Easy win\n{A}", f"Microsoft\n{A}", f"deal,win\n{A},yes", json.dumps({"deal": A, "win": False})):
         assert rules_in(text) == [None]
 
 

@@ -9,7 +9,7 @@ from pyramid_env.game.board import TALON_SIZE
 from pyramid_env.game.cards import DECK
 from pyramid_env.game.reader.lines import text_parts
 from pyramid_env.game.reader.parts import BOUNDARY, Part
-from pyramid_env.game.reader.phrases import CARD, is_among, is_result, names_cards, pile_of
+from pyramid_env.game.reader.phrases import CARD, UNREAD, is_among, names_cards, pile_of
 from pyramid_env.game.reader.records import card_text, record_parts, size_of
 from pyramid_env.game.reader.words import BLANK
 from pyramid_env.support.errors import InputError
@@ -61,7 +61,7 @@ class JsonReader:
             raise InputError(f"line {self.line}: a JSON object has more than {MAX_KEYS:,} keys that hold no deal")
         for key, item in pairs:
             name = f"{prefix} {key}".strip()
-            nested = item and _is_object(item) and not is_result(name)
+            nested = item and _is_object(item) and not is_among(name, UNREAD)
             if nested and (size_of(self._text_of(item, depth)) < TALON_SIZE or pile_of(name)):
                 yield from self._flattened(item, name, depth + 1)
             else:
@@ -75,7 +75,7 @@ class JsonReader:
             return "" if value is None else str(value)
         if isinstance(value, tuple) and not _is_object(value):
             return card_text(self.line, value) + "".join(f" (key {key})" for key, _ in value if not is_among(key, CARD))
-        items = value if isinstance(value, list) else [item for key, item in value if not is_result(key)]
+        items = value if isinstance(value, list) else [item for key, item in value if not is_among(key, UNREAD)]
         texts = [self._text_of(item, depth + 1) for item in items[:_MOST_ITEMS]]
         groups = _is_object(value) or any(isinstance(item, list) or _is_object(item) for item in items[:_MOST_ITEMS])
         if groups or any(len(text) > 3 and size_of(text) > 1 for text in texts):

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from pyramid_env.game.reader.reading import BY_ROWS, DIAGONALS, TOP_FIRST, TOP_LAST
 from pyramid_env.game.reader.words import normalize
-from pyramid_env.game.rules import FIELDS, MOST_REDEALS
+from pyramid_env.game.rules import FIELDS, MOST_REDEALS, RULES_BY_NAME
 
 PYRAMID, STOCK, WASTE, REMOVED = "pyramid", "stock", "waste", "removed"
 DEAL, ROW, REVERSED = "deal", "row", "reversed"
@@ -65,6 +65,7 @@ RESULTS = (
     "blunder pass, blunder kind, blunder stock seen, blunder mistake, blunder verdict, blunder cost, "
     "stopped, scoring, seed, fair, searches, other rules, group, is seed, task"
 )
+UNREAD = f"{MOVES}, {RESULTS}"
 CARD = "card, rank, value, suit"
 CARD_KEYS = f"{CARD}, id, code, name, color, colour, symbol, image, images, note, notes, remarks, comment"
 # A text could change a game if it has one of the first list, or two of the others. Beside cards, one is enough.
@@ -84,6 +85,7 @@ _MEANINGS = {
     for row, meaning in PHRASES.items()
     for phrase in row.split(", ")
 }
+_NAMED = {re.sub(r"\W", "", f"rules {name}".lower()): f"Rules: {rules}" for name, rules in RULES_BY_NAME.items()}
 _LONGEST, _MOST_TERMS = max(map(len, _MEANINGS)), 24
 
 
@@ -99,18 +101,18 @@ def terms_of(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1024)
 def meaning_of(text: str) -> Meaning | None:
     """What the phrases of a text say together. None if a word is left over, or if they contradict each other."""
-    terms = terms_of(text)
-    if len(terms) > _MOST_TERMS or (found := _phrases(terms)) is None:
+    text = _NAMED.get(re.sub(r"\W", "", text.lower()), text)
+    terms = terms_of(re.sub(r"(?i)^(#+|//)\s*(?=all 52 cards\W*$)", "Win: ", text))  # a comment is no label of cards
+    if len(terms) > _MOST_TERMS or (meaning := _phrases(terms)) is None:
         return None
-    meaning = dict(found)
     if RULES_LINE in meaning and ({REDEALS, *RULES}.isdisjoint(meaning) or SIZE in meaning):
         return None  # "Rules: deal 3"
     if GOAL in meaning and WIN_RULE not in meaning:
         return None  # "Win: 28 cards"
-    if WIN_RULE in meaning and meaning.keys().isdisjoint({GOAL, RULES_LINE, STOCK_RULE}):
+    if WIN_RULE in meaning and meaning.keys().isdisjoint({GOAL, RULES_LINE, STOCK_RULE, REDEALS_RULE, OVERLAP_RULE}):
         return None  # "All 52 cards" may only say what is listed
     if PILE in meaning and ORDER in meaning:
-        meaning[str(meaning[PILE])] = meaning.pop(ORDER)
+        return {str(meaning[PILE]) if key == ORDER else key: value for key, value in meaning.items()}
     return meaning
 
 
@@ -149,10 +151,6 @@ def names_row(name: str) -> bool:
 
 def names_rules(text: str) -> bool:
     return not {RULES_LINE, GOAL}.isdisjoint(meaning_of(text) or ())
-
-
-def is_result(name: str) -> bool:
-    return is_among(name, MOVES) or is_among(name, RESULTS)
 
 
 @lru_cache(maxsize=1024)

@@ -9,7 +9,7 @@ from pyramid_env.game.cards import DECK
 from pyramid_env.game.reader import phrases
 from pyramid_env.game.reader.lines import text_parts
 from pyramid_env.game.reader.parts import Part, merged, part_of, places_in
-from pyramid_env.game.reader.phrases import Meaning, could_change_game, is_among, is_result, meaning_of, names_cards
+from pyramid_env.game.reader.phrases import UNREAD, Meaning, could_change_game, is_among, meaning_of, names_cards
 from pyramid_env.game.reader.remarks import quoted
 from pyramid_env.game.reader.words import has_suits
 from pyramid_env.support.errors import InputError
@@ -52,7 +52,7 @@ def size_of(text: str) -> int:
 
 def _setting(name: str, text: str) -> Meaning:
     """A field's directives: read with its name, as in "stock_order: top last", or without, as in "notes: top last"."""
-    alone = not (names_cards(name) or could_change_game(name) or is_result(name) or phrases.names_row(text))
+    alone = not (names_cards(name) or could_change_game(name) or is_among(name, UNREAD) or phrases.names_row(text))
     found = (meaning_of(f"{name}: {text}") or (alone and meaning_of(text))) if phrases.terms_of(text) else None
     meaning = {key: value for key, value in (found or {}).items() if key in phrases.DIRECTIVES}
     return {} if phrases.ORDER in meaning or phrases.names_row(name) else meaning
@@ -60,7 +60,7 @@ def _setting(name: str, text: str) -> Meaning:
 
 def _card_fields(fields: dict[int, Field]) -> list[int]:
     """Those that hold a whole deal or position, or else the piles and rows of one."""
-    sizes = {index: size_of(text) for index, (name, text) in fields.items() if not is_result(name)}
+    sizes = {index: size_of(text) for index, (name, text) in fields.items() if not is_among(name, UNREAD)}
     if whole := [index for index, size in sizes.items() if size >= DECK]:
         return [index for index in whole if names_cards(fields[index][0])] or whole
     named = [index for index in sizes if phrases.pile_of(fields[index][0]) or phrases.names_row(fields[index][0])]
@@ -76,7 +76,7 @@ def _unused(line: int, fields: list[Field]) -> Part:
     """A name may be refused, as may a text without one. The text under a name is only shown, where it may matter."""
     part, own_output = Part(line), any(is_among(name, "winnable, chances") for name, _ in fields)
     for name, text in fields:
-        if is_result(name) or not text or re.fullmatch(r"(?i)win: (true|false|yes|no|[01])", f"{name}: {text}"):
+        if is_among(name, UNREAD) or not text or re.fullmatch(r"(?i)win: (true|false|yes|no|[01])", f"{name}: {text}"):
             part.ignored += [name] if name and not own_output else []
         elif could_change_game(name or text):
             part.unknown.append(name or text)

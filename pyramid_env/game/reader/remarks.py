@@ -30,7 +30,8 @@ def quoted(text: str) -> str:
 
 def _refusal(line: int, text: str) -> InputError:
     hint = _RULES_HINT if re.search(r"(?i)\b(rule|varia|mode|relax|win|goal|all|overlap|face)", text) else _PILES_HINT
-    return InputError(f"line {line}: cannot tell what {quoted(text)} means: write as in {hint}, or put # before it")
+    cure = "give flags like --stock instead" if re.match(r"(?i)\W*rules?\W*[:=]", text) else "put # before it"
+    return InputError(f"line {line}: cannot tell what {quoted(text)} means: write as in {hint}, or {cure}")
 
 
 class Notices:
