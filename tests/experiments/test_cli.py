@@ -30,7 +30,14 @@ def test_solve_answers_the_challenges(pyramid):
     assert Game(2, moves=record["moves"]).score("microsoft") == record["score"] == record["achieved"] >= 400
     assert "2 cards of rank A can go in" in pyramid("solve --deal 2 --objective rank --rank a --target 2").out
     assert "out of reach. At most 2 cards" in pyramid("solve --deal 1 --objective rank --rank 6 --target 3").out
+    beyond = pyramid("solve --deal 2 --objective score --target 1200").out
+    assert "highest standard score" in beyond and "--scoring microsoft" in beyond
     assert "takes no --target" in pyramid("solve --deal 1 --objective fair --target 3").err
+
+
+def test_advice_says_when_it_ignores_the_order_of_the_stock(pyramid):
+    assert "run pyramid solve" in pyramid("advise --agent random --deal 2").out
+    assert "run pyramid solve" not in pyramid("advise --agent solver --deal 2").out
 
 
 def test_made_up_suits_are_called_so(pyramid):

@@ -53,6 +53,8 @@ def advice_text(position: PartialGame, record: dict[str, Any], player: Agent) ->
     lines = [without_suits(position_text(game), suitless, " "), ""]
     if record["move"] is None:
         return "\n".join([*lines, f"{ending_text(game)}."])
+    if player.fair and not position.unknown and len(game.unseen) > 1:
+        lines.append("This ignores the order of the stock's unseen cards. To use it, run pyramid solve.")
     who = printable(player.name) + ("" if player.fair else ", which sees every card,")
     advised, labels = game.action_of(record["move"]), move_labels(game, suitless)
     lines.append(f"{who} advises: {without_suits(move_text(game, advised), suitless)}")

@@ -9,10 +9,13 @@ from typing import Any, NamedTuple
 from pyramid_env import Deal, Game
 from pyramid_env.game import DRAW, card_name
 from pyramid_env.game.board import PYRAMID_SIZE
+from pyramid_env.game.cards import DECK
+from pyramid_env.game.scoring import SCORINGS
 from pyramid_env.render.text import count_text, deal_text, pyramid_text
 from pyramid_env.solver import Limits, Solution, solve
 from pyramid_experiments.intervals import proportion
 
+_MOST_STANDARD = DECK * SCORINGS["standard"].king
 _MADE_UP = "\nNo suits were given. These are made up, to tell the cards of one rank apart."
 
 
@@ -61,9 +64,12 @@ class Answer(NamedTuple):
         target, rank = self.challenge.get("target"), self.challenge.get("rank")
         moves = f"in {count_text(len(self.solution.actions), 'move')}{'' if target is None else ', and no fewer'}."
         cards = f"{count_text(achieved, 'card')} of rank {str(rank).upper()} can go"
+        scoring = self.challenge.get("scoring", "standard").replace("microsoft", "Microsoft")
         if target is not None and achieved >= target:
-            return f"{cards if rank else f'The score can reach {achieved}'} {moves}"
-        best = f"At most {cards}" if rank else f"The highest score is {achieved}"
+            return f"{cards if rank else f'The {scoring} score can reach {achieved}'} {moves}"
+        best = f"At most {cards}" if rank else f"The highest {scoring} score is {achieved}"
+        if scoring == "standard" and (target or 0) > _MOST_STANDARD:
+            moves += f" No standard score is above {_MOST_STANDARD}: for Microsoft's, give --scoring microsoft."
         return f"{'' if target is None else f'The target of {target} is out of reach. '}{best}, {moves}"
 
     def walkthrough(self) -> str:
