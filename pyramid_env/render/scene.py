@@ -36,10 +36,13 @@ def paint_status(surface: DrawTarget, status: Status, start: int = 0) -> None:
         gfx.blit_at(surface, gfx.text_image(value, size, gfx.WHITE, gfx.BOLD), midleft=(left, bar.centery))
         caption = gfx.text_image(label, 12 * unit, gfx.MUTED)
         right = gfx.blit_at(surface, caption, midright=(left - 5 * unit, bar.centery + 1)).left - 16 * unit
-    left = start + 12 * unit
-    for text, colour, font in ((title, gfx.GOLD, gfx.BOLD), (note, gfx.WHITE, gfx.REGULAR)):
-        words = gfx.text_image(gfx.shorten(text, 13 * unit, right - left, font), 13 * unit, colour, font)
-        left = gfx.blit_at(surface, words, midleft=(left, bar.centery)).right + 12 * unit
+    left, size = start + 12 * unit, 13 * unit
+    stacked = note and left + gfx.text_width(title, size, gfx.BOLD) + 12 * unit + gfx.text_width(note, size) > right
+    size, apart = (10 * unit, 7 * unit) if stacked else (size, 0)
+    for text, colour, font, down in ((title, gfx.GOLD, gfx.BOLD, -apart), (note, gfx.WHITE, gfx.REGULAR, apart)):
+        words = gfx.text_image(gfx.shorten(text, size, right - left, font), size, colour, font)
+        end = gfx.blit_at(surface, words, midleft=(left, bar.centery + down)).right
+        left = left if stacked else end + 12 * unit
 
 
 class Scene:

@@ -126,5 +126,5 @@ def test_the_fullest_side_panels_and_the_controls_fit(solo, size):
 def test_space_after_asking_for_a_solution_that_there_is_not_keeps_the_game(solo):
     table = solo(deal_where(winnable=False))
     table.press("Draw", "Show solution", "Show solution")
-    table.key(" ")
+    table.key(" ", "enter")
     assert (table.title, table.game.moves) == (None, ["draw"])

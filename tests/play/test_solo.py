@@ -182,10 +182,17 @@ def test_the_solution_waits_for_each_move_and_is_no_win(solo):
     table.play([table.screen.solver.line.moves[table.game.key].action])
     table.press("Hide")
     assert len(table.game.actions) == 1 and not table.cards.marks.glows
-    table.press("Show solution", "Show solution")
+    table.press("Show solution")
+    assert "counts as lost" in table.words
+    table.press("Show solution")
     while not table.game.won:
         table.key(" ")
     table.wait()
+    table.key(" ", " ")
+    assert (table.title, table.side.title) == ("That was the solution", "Solution")
+    (saved,) = Store().record().games
+    assert saved.score == saved.replay().score("standard")
+    saved.model_copy(update={"score": table.game.score("timed", saved.seconds)}).replay()  # as format 2 stored it
     assert [(game.result, game.cleared) for game in Store().record().games] == [("lost", False)]
     table.press("Back to my position")
     assert len(table.game.actions) == 1

@@ -12,6 +12,7 @@ from pyramid_env.game import board_deal, card_name
 from pyramid_env.play import Opponent
 from pyramid_env.play.record.stats import stats_by_category
 from pyramid_env.play.record.store import Store
+from pyramid_env.render import gfx
 from pyramid_env.render.motion import action_slots
 from pyramid_env.render.text import percent, symbol_text
 from pyramid_env.solver import solve, winning_actions
@@ -109,6 +110,9 @@ def test_the_losing_move_is_judged_and_the_win_that_it_missed_can_be_followed(wa
     winners = [action for action, wins in winning_actions(table.game).items() if wins]
     assert sorted(choice.action for choice in info.choices if choice.outcome == "wins") == winners
     table.press("Show the winning moves")
+    table.wait(100)
+    assert table.pane.at == info.at
+    table.key(" ")
     table.wait_until(lambda: table.game.over)
     assert table.game.won and table.game.moves[info.at] == blunder.better
     assert blunder.matters in table.game.moves and f"{symbol_text(blunder.matters)} would have won" in info.verdict.text
@@ -165,6 +169,23 @@ def test_a_game_that_is_handed_over_goes_on_from_there_and_sets_no_record(solo):
     table.key("1")
     table.press("New game")
     assert (table.title, stats_by_category(Store().record())) == (None, {})
+
+
+def test_end_goes_to_the_last_move_of_a_game_that_is_still_being_played(watching):
+    table = watching([1])
+    table.key("end")
+    for _ in range(len(greedy_game(1).actions)):
+        table.wait(0)
+    assert table.game.over and table.game.deal.number == 1
+
+
+def test_the_status_bar_shows_the_longest_rules_whole(solo, monkeypatch):
+    table, shown, shorten = solo(f"Rules: face-down, 2 redeals, all 52 cards, overlap\n{Deal.of(1)}"), [], gfx.shorten
+    monkeypatch.setattr(gfx, "shorten", lambda *given, **more: shown.append(shorten(*given, **more)) or shown[-1])
+    table.screen.note_solved()
+    table.key("d")
+    table.frame((800, 600))
+    assert "face-down, 2 redeals, all 52 cards, overlap · solver used" in shown
 
 
 def test_review_opens_your_game_at_the_move_that_lost_it(solo):

@@ -57,11 +57,10 @@ class Draft(NamedTuple):
         entered = [place for place, rank in enumerate(self.pyramid) if rank is not None]
         return [*Draft(self.pyramid).without(entered[-1]).history, self] if entered else [self]
 
-    @property
-    def possible(self) -> bool:
+    def if_possible(self) -> "Draft | None":
         shaped = len(self.pyramid) == PYRAMID_SIZE and set(self.piles) == {*PILES, self.pile} == set(PILES)
         ranks = {*self.pyramid, *chain(*self.piles.values())} <= {None, *range(KING + 1)} and self.redeals_used >= 0
-        return shaped and ranks and min(self.left.values()) >= 0 and self.spare >= self.unaccounted
+        return self if shaped and ranks and min(self.left.values()) >= 0 and self.spare >= self.unaccounted else None
 
     def with_rank(self, rank: int) -> "Draft | None":
         """None if no such card can come next. A gap's covering cards are gone too."""
@@ -69,7 +68,7 @@ class Draft(NamedTuple):
             return None if (self.pile, rank) == ("removed", GAP) else self._with_pile((*self.piles[self.pile], rank))
         taken = 1 << self.place | (int(BLOCKERS[self.place]) if rank == GAP else 0)
         pyramid = tuple(rank if taken >> place & 1 else old for place, old in enumerate(self.pyramid))
-        return self._replace(pyramid=pyramid)._if_possible()
+        return self._replace(pyramid=pyramid).if_possible()
 
     def with_rest_removed(self) -> "Draft | None":
         """None unless they pair off."""
@@ -92,7 +91,4 @@ class Draft(NamedTuple):
         return Deal(cards, None, progress._replace(unknown=places, redeals_left=redeals_left), rules, suited=False)
 
     def _with_pile(self, ranks: tuple[int, ...]) -> "Draft | None":
-        return self._replace(piles={**self.piles, self.pile: ranks})._if_possible()
-
-    def _if_possible(self) -> "Draft | None":
-        return self if self.possible else None
+        return self._replace(piles={**self.piles, self.pile: ranks}).if_possible()

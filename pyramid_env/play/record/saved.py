@@ -82,7 +82,7 @@ class SavedGame(_Strict, StoredRules):
 
     def replay(self) -> Game:
         """The game, which must bear out the score and the result."""
-        if self.draft and not (self.mode == "advice" and self.draft.possible):
+        if self.draft and not (self.mode == "advice" and self.draft.if_possible()):
             raise DamagedFile(f"the cards of game {self.id} cannot have been entered")
         try:
             if self.mode == "advice":
@@ -93,7 +93,9 @@ class SavedGame(_Strict, StoredRules):
             raise DamagedFile(f"game {self.id} does not replay: {error}") from error
         results = {"solo": ("won",) if self.cleared else ("lost", None), "advice": (None,)}
         false_result = self.mode in results and self.result not in results[self.mode]
-        if false_result or (self.cleared and not game.won) or self.score != game.score(self.scoring, self.seconds):
+        shown = game.won and not self.cleared and self.scoring == "timed"  # earlier releases gave it the time bonus
+        scores = game.score(self.scoring, self.seconds), game.score("standard") if shown else None
+        if false_result or (self.cleared and not game.won) or self.score not in scores:
             raise DamagedFile(f"the moves of game {self.id} do not lead to its score and result")
         return game
 

@@ -35,8 +35,13 @@ class Session:
         return self.game.won and not self.demonstrated
 
     @property
+    def scored_as(self) -> Scoring:
+        """The solver's win earns no bonus for time."""
+        return "standard" if self.demonstrated and self.scoring == "timed" else self.scoring
+
+    @property
     def score(self) -> int:
-        return self.game.score(self.scoring, self.seconds)
+        return self.game.score(self.scored_as, self.seconds)
 
     @property
     def under_way(self) -> bool:

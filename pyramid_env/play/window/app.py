@@ -279,7 +279,7 @@ class App:
             self._show_controls()
         elif not layout.panel:
             self._pass_on(event)
-        elif event.key in keyboard.ENTER:
+        elif event.key in keyboard.ENTER and (name != "space" or context.focus is not None):  # Space also makes moves
             layout.buttons[keyboard.focused(layout.buttons, context.focus)][0].action()
         else:
             context.focus = keyboard.steer(layout.buttons, context.focus, event)

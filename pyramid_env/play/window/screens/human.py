@@ -104,7 +104,7 @@ class PlayScreen(Screen, Controller):
             return Status("Dealing", str(self.context.options.rules))
         session = self.session
         note = " · ".join(filter(None, [str(self.game.rules), session.caveat]))
-        return Status(deal_text(self.game), note, status_numbers(self.game, session.scoring, session.seconds)[1:])
+        return Status(deal_text(self.game), note, status_numbers(self.game, session.scored_as, session.seconds)[1:])
 
     def idle_message(self) -> str:
         return FINDING if self.dealing else ending_text(self.game) if self.ended else ""

@@ -1,5 +1,6 @@
 """Moving through a game: by itself at some speed, by steps, or off into a variation."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -29,7 +30,8 @@ class Playback(Component):
         self.speed, self.paused, self.table = 1.0, False, Table(context, self.play)
 
     def begin(self, pane: AnalysisPane, paused: bool, find_blunder: bool = False) -> None:
-        self.pane, self.paused, self._stepping = pane, paused, False
+        self.pane, self.paused = pane, paused
+        self._wanted = 0.0  # the number of moves to go on to, as soon as the agent has made them
         self._show(0)
         self._waited, self._finding = 1.0 - OPENING_WAIT, find_blunder
 
@@ -38,7 +40,7 @@ class Playback(Component):
         self._go_to(moves)
 
     def pause(self) -> None:
-        self.paused, self._stepping, self._finding = True, False, False
+        self.paused, self._wanted, self._finding = True, 0, False
 
     def play(self, action: int) -> None:
         """Make this legal move. Unless it is the game's next, it begins a variation."""
@@ -54,7 +56,7 @@ class Playback(Component):
         return [
             Button("Back", partial(self.seek, pane.at - 1), "left", "back", pane.at > 0),
             Button(label, self._toggle, "space p", icon),
-            Button("Step", self._step, "right", "step", not pane.at_end),
+            Button("Step", partial(self._step_to, pane.at + 1), "right", "step", not pane.at_end),
         ]
 
     def menu(self) -> list[Button]:
@@ -73,6 +75,7 @@ class Playback(Component):
         on_card = event.type == pygame.MOUSEBUTTONDOWN and self.table.board.slot_at(event.pos) is not None
         if key in (pygame.K_HOME, pygame.K_END):
             self.seek(len(self.pane.analysed) if key == pygame.K_END else 0)
+            self._step_to(math.inf if key == pygame.K_END else 0)
         elif key == pygame.K_TAB or on_card:
             self.pause()
         return key is not None
@@ -88,9 +91,9 @@ class Playback(Component):
         if not self.paused and (pane.at < len(analysed) or pane.at_end):
             self._waited += seconds * self.speed
         wait = ENDING_WAIT if pane.at_end else BLUNDER_WAIT if pane.at == analysed.blunder else 1
-        if pane.at < len(analysed) and (self._stepping or self._waited >= wait):
-            self._stepping = False
-            self._context.sound(action_sound(pane.game, analysed.game.actions[pane.at]))
+        if pane.at < len(analysed) and (pane.at < self._wanted or self._waited >= wait):
+            if self._wanted < math.inf:
+                self._context.sound(action_sound(pane.game, analysed.game.actions[pane.at]))
             self._go_to(pane.at + 1)
         elif pane.at_end and not self.paused and not self._auto_advances():
             self.paused = self._context.changed = True
@@ -108,14 +111,14 @@ class Playback(Component):
         self.table.follow(self.pane.game)
         self._context.changed = True
 
-    def _step(self) -> None:
-        self.paused = self._stepping = True  # the move is made as soon as the agent has it
+    def _step_to(self, moves: float) -> None:
+        self.paused, self._wanted = True, moves
 
     def _toggle(self) -> None:
         if self.paused and self.pane.at_end:
             self._go_on()
         else:
-            self.paused = not self.paused
+            self.paused, self._wanted = not self.paused, 0
 
     def _shift_speed(self, steps: int) -> None:
         self.speed = SPEEDS[SPEEDS.index(self.speed) + steps]

@@ -19,6 +19,8 @@ from pyramid_env.solver import solve
 from pyramid_env.solver.blame import SOLVER_LIMITS, Blame, analyse, before_loss, blame
 from pyramid_env.support.errors import InputError
 
+_COUNTS = "If you let the solution make the last move, this game counts as lost."
+
 
 class _Answer(NamedTuple):
     """With neither a `win` nor a `loss`, no moves ever won."""
@@ -47,7 +49,7 @@ class SolverPanel:
     def solution_button(self) -> Button:
         if self.line:
             return Button("Hide solution", partial(self._list, None), "s", "close")
-        text = "Once you have seen it, no game on this deal can set a best score or time."
+        text = "Once you have seen it, no game on this deal can set a best score or time. " + _COUNTS
         offer = partial(self._context.confirm, "Show the solution?", text, "Show solution", partial(self.ask, True))
         return Button("Show solution", offer, "s", "play", self.ask_button().enabled)
 
@@ -116,7 +118,7 @@ class SolverPanel:
             self._list(answer.win)
         else:
             demonstrate = Button("Show solution", partial(self._list, answer.win), "s")
-            ask("Yes, you can still win", f"There is a way to clear {goal} from here.", demonstrate, stay)
+            ask("Yes, you can still win", f"There is a way to clear {goal} from here. {_COUNTS}", demonstrate, stay)
 
     def _go_back(self, found: Blame, winners: Sequence[int], show: Line | None) -> None:
         """The losing move is lit, and in green each one that wins."""

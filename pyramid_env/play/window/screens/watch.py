@@ -94,7 +94,8 @@ class WatchScreen(Screen):
         pane = self.pane
         if pane.analysed.blame:
             pane.explore(pane.analysed.blame.win, "The solver's win")
-            self.playback.begin(pane, paused=False)
+            self.playback.begin(pane, paused=True)
+            self.context.say("Step (→) makes each move, and Autoplay all of them", 6)
 
     def _restart(self, deal: Deal | None = None, agent: Opponent | None = None, rules: Rules | None = None) -> None:
         """What is not given stays as it is."""
