@@ -35,12 +35,17 @@ def result_tables() -> list[Table]:
     results.sort(key=lambda result: result.tasks["face-down-1"].wins or sys.maxsize)
 
     def by_task(title: str, cell) -> Table:
-        rows = [[each.label, *(cell(task) or "-" for task in each.tasks.values())] for each in results]
+        rows = [
+            [each.label, *((name in each.tasks and cell(each.tasks[name])) or "-" for name in TASKS)]
+            for each in results
+        ]
         return Table(title, ["agent", *TASKS], [row for row in rows if set(row[1:]) != {"-"}])
 
     versions = ", ".join(sorted({each.versions["pyramid-env"] for each in results}))
     return [
-        replace(leaderboard(*results), notes=[f"Played with pyramid-env {versions}."]),
+        replace(
+            leaderboard(*results), notes=[f"Played with pyramid-env {versions}. A dash is a task that was not played."]
+        ),
         by_task("CPU milliseconds a game", lambda task: task.deals and f"{1000 * task.seconds / task.deals:,.2f}"),
         by_task("The weights that played: how their SHA-256 begins", lambda task: task.weights and task.weights[:8]),
     ]
@@ -57,8 +62,8 @@ def page() -> str:
 def main(files: list[str]) -> None:
     for file in files:
         result = verify(file)
-        if list(result.tasks) != list(TASKS):
-            raise InputError(f"{file} lacks some tasks: run its command again, without --tasks")
+        if "face-down-1" not in result.tasks:
+            raise InputError(f"{file} lacks face-down-1, which orders the rows: run its command again with that task")
         replace_records(FILE, [result.model_dump()], ["agent"])
     write_atomic(PAGE, page())
 

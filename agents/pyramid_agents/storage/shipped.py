@@ -8,8 +8,8 @@ from pyramid_env import Rules
 from pyramid_env.game.rules import EVERY_SETTING
 
 _V2 = {rules: "cards" for rules in EVERY_SETTING if rules.win == "pyramid" and not rules.overlap}
-_ALL = {rules: "cards" for rules in EVERY_SETTING if rules.win == "all"}
-_OVERLAP = {rules: "cards" for rules in EVERY_SETTING if rules.win == "pyramid" and rules.overlap}
+_ALL = {rules: "cards-all" for rules in EVERY_SETTING if rules.win == "all"}
+_OVERLAP = {rules: "cards-overlap" for rules in EVERY_SETTING if rules.win == "pyramid" and rules.overlap}
 # For each name, the settings that it plays, and its file for each.
 FILES = {
     "ppo": _V2 | _ALL | _OVERLAP,
