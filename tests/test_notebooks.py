@@ -5,7 +5,7 @@ import pytest
 from nbclient import NotebookClient
 
 NOTEBOOKS = sorted((Path(__file__).parent.parent / "notebooks").glob("*.ipynb"))
-SMALL = "DEALS = 20\nSEARCH_DEALS = 2\nPLAIN_STEPS = STEPS = 1\nSIZES = [2, 4]"
+SMALL = "DEALS = 20\nSEARCH_DEALS = 2\nPLAIN_STEPS = STEPS = 1\nSIZES = [2, 4]\nMINUTES = 1e-4\nGAMES_AT_ONCE = 2"
 
 
 def pictures(notebook):

@@ -10,7 +10,6 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from records import RESULTS, percent, replace_records, stored_records
 
 from pyramid_agents.sb3.model import tensors_of
@@ -22,17 +21,14 @@ from pyramid_env.game import ALL_RULES
 from pyramid_env.game.rules import FIELDS, RULES_BY_KEY
 from pyramid_env.game.stored_rules import StoredRules
 from pyramid_experiments import evaluate, train
-from pyramid_experiments.intervals import group_difference
 from pyramid_experiments.runs.config import load_config
 
 FILE = RESULTS / "win-rates.jsonl"
 DEALS, UNTRAINED_DEALS = 10_000, 1000
-SEARCHING = ("ppo-lookahead", "search")
-# With one redeal, 3,000 winnable deals and more, which tell the two apart.
-SEARCH_DEALS = dict(zip(ALL_RULES, (2000, 5200, 1000, 2000, 6200, 1000), strict=True))
+LOOKAHEAD, LOOKAHEAD_DEALS = "ppo-lookahead", (2000, 1000, 1000)  # by the number of redeals
 NEW_RULES = [rules for rules in RULES_BY_KEY.values() if rules not in ALL_RULES]
 NEW_AGENTS, NEW_DEALS, FEWEST_WINNABLE = ("careful", "ppo-v2", "ppo"), 2000, 50
-AGENTS = ("random", "greedy", "careful", "ppo-v1", "ppo", *SEARCHING)
+AGENTS = ("random", "greedy", "careful", "ppo-v1", "ppo", LOOKAHEAD)
 OTHER_RULES = [Rules("face-up", 0), Rules("face-down", 0), Rules("face-down", 2)]
 NETWORKS = [name + stage for name in ("plain-mlp", "ppo-v1", "ppo") for stage in ("-untrained", "")]
 
@@ -52,24 +48,11 @@ def player(name: str, rules: Rules, folder: Path) -> Any:
 def measure(name: str, rules: Rules, deals: int | None, jobs: int | None) -> dict[str, Any]:
     usual = NEW_DEALS
     if rules in ALL_RULES:
-        usual = SEARCH_DEALS[rules] if name in SEARCHING else UNTRAINED_DEALS if name == "ppo-untrained" else DEALS
+        usual = {LOOKAHEAD: LOOKAHEAD_DEALS[rules.redeals], "ppo-untrained": UNTRAINED_DEALS}.get(name, DEALS)
     with tempfile.TemporaryDirectory() as folder:
         agent = player(name, rules, Path(folder))
         found = evaluate(agent, deals or usual, skip_unwinnable=True, jobs=jobs, other_rules=True, **rules.fields)
-    record = found.records()[0] | {"agent": name}
-    if name in SEARCHING:  # for their paired difference: a bit for each winnable deal
-        record["won"] = np.packbits(found.results[0].won[found.winnable]).tobytes().hex()
-    return record
-
-
-def difference_text(records: list[dict[str, Any]]) -> str:
-    """The second agent's share of the winnable deals less the first's, on those that both played."""
-    shared = min(record["winnable"] for record in records)
-    first, second = (
-        np.unpackbits(np.frombuffer(bytes.fromhex(record["won"]), np.uint8))[:shared] for record in records
-    )
-    value, low, high = (100 * each for each in group_difference(second[None] > 0, first[None] > 0))
-    return f"{value:+.1f} ({low:+.1f} to {high:+.1f})"
+    return found.records()[0] | {"agent": name}
 
 
 def print_tables() -> None:
@@ -79,19 +62,13 @@ def print_tables() -> None:
         for agent in agents:
             row = (records[agent, rules] for rules in settings)
             cells = (percent(record["share_of_winnable"], record["share_interval"]) for record in row)
-            print(f"| `{agent}`{' (searches)' * (agent in SEARCHING)} | {' | '.join(cells)} |")
+            print(f"| `{agent}`{' (searches)' * (agent == LOOKAHEAD)} | {' | '.join(cells)} |")
     print(f"\n| rules | deals | winnable | {' | '.join(f'`{agent}`' for agent in NEW_AGENTS)} |\n{'|---' * 6}|")
     for rules in sorted(NEW_RULES, key=lambda rules: (rules.win, rules.overlap)):
         found = [records[agent, rules] for agent in NEW_AGENTS if (agent, rules) in records]
         if found and found[0]["winnable"] >= FEWEST_WINNABLE:
             shares = " | ".join(percent(record["share_of_winnable"], record["share_interval"]) for record in found)
             print(f"| {rules} | {found[0]['deals']:,} | {found[0]['winnable']:,} | {shares} |")
-    print("\n| rules | winnable deals | `search` less `ppo-lookahead`, points | CPU seconds a game |")
-    print("|---|---|---|---|")
-    for rules in ALL_RULES:
-        both = [records[agent, rules] for agent in SEARCHING]
-        seconds = " / ".join(f"{record['seconds'] / record['played']:.2f}" for record in reversed(both))
-        print(f"| {rules} | {min(each['winnable'] for each in both):,} | {difference_text(both)} | {seconds} |")
 
 
 def main() -> None:

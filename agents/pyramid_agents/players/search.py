@@ -43,9 +43,9 @@ class SearchAgent(SearchingAgent):
     known_nodes: int | None = None  # for one search once the whole stock is known; None is no limit
     fair_nodes = 700_000  # for the fair solver, on one position
     confidence = 2.0  # a move is eliminated once it trails by this many standard errors
-    playout_margin = 0.01  # a move gets playouts if it trails by less than this, in an even game
-    horizon = 3  # the cards that a playout turns up
-    solver_weight = 0.4  # in a move's value; playouts have the rest
+    playout_margin = 0.04  # a move gets playouts if it trails by less than this, in an even game
+    horizon = 4  # the cards that a playout turns up
+    solver_weight = 0.2  # in a move's value; playouts have the rest
 
     def __init__(self, network: NetworkAgent, budget: int | None = None) -> None:
         self.network = network
@@ -143,7 +143,7 @@ class LookaheadAgent(SearchAgent):
     logit_margin, prior_weight = 7, 0.002
     budget, samples, confidence = 30_000, 64, 1.5
     sample_nodes, known_nodes, fair_nodes = 1500, 50_000, 50_000
-    playout_margin, horizon = 0.009, 1
+    playout_margin, horizon, solver_weight = 0.009, 1, 0.4
 
     def __init__(self, network: NetworkAgent, budget: int | None = None) -> None:
         super().__init__(network)
