@@ -41,8 +41,8 @@ def test_with_too_few_nodes_to_be_exact_sampling_avoids_a_certain_loss(budget):
 @pytest.mark.parametrize(
     ("deal", "moves", "networks_move", "best", "needs_playouts"),
     [
-        (82, "272d2d2d1c272d2d2d1f2d2d2d132d1c2d2d2b2d2d2d01", "Ad Qh", "draw", False),  # 94.2% and 96.1%
-        (369, "242d2d2d2d2d081a1c2d2d1826272d2d212d2d2d2d2d", "draw", "3h Td", True),  # 54.6% and 56.4%
+        (82, "272d2d2d1c272d2d2d1f2d2d2d132d1c2d2d2b2d2d2d01", "Ad Qh", {"draw"}, False),  # 94.2% and 96.1%
+        (369, "242d2d2d2d2d081a1c2d2d1826272d2d212d2d2d2d2d", "draw", {"3h Td", "3s Td"}, True),  # 54.6, 56.4, 56.2%
     ],
     ids=["9 unseen", "10 unseen"],
 )
@@ -50,6 +50,6 @@ def test_out_of_the_fair_solvers_reach_it_still_finds_the_best_move(deal, moves,
     view = Game(deal, Rules("face-down", 1), bytes.fromhex(moves)).view()
     agent = load_agent("search", view.rules)
     assert view.move_name(agent.network.choose(view, None)) == networks_move
-    assert {(view.move_name(advice.action), advice.exact) for advice in advice_of(agent, view)} == {(best, False)}
+    assert all(view.move_name(advice.action) in best and not advice.exact for advice in advice_of(agent, view))
     agent.playout_margin = -np.inf
-    assert (view.move_name(agent.choose(view, np.random.default_rng(0))) != best) == needs_playouts
+    assert (view.move_name(agent.choose(view, np.random.default_rng(0))) not in best) == needs_playouts

@@ -52,7 +52,10 @@ def test_the_options_keep_every_value():
 def test_a_new_export_holds_all_that_the_old_one_did(tmp_path):
     assert play.export_record(tmp_path / "again.json") == 6
     old, new = (json.loads(path.read_text()) for path in (STORED / "export.json", tmp_path / "again.json"))
-    assert new == old | {"version": 3, "games": [game | NEW_RULES | {"suited": True} for game in old["games"]]}
+    assert new == old | {
+        "version": 3,
+        "games": [game | NEW_RULES | {"suited": True, "draft": None} for game in old["games"]],
+    }
 
 
 def test_the_unfinished_game_resumes(monkeypatch, capsys):
